@@ -1,0 +1,129 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Every difference between the supported kernels. Kbuild sets NC_HAVE_* from
+ * the headers; a version number decides only what no header shows.
+ */
+#ifndef NC_COMPAT_H
+#define NC_COMPAT_H
+
+#include <linux/ftrace.h>
+#include <linux/hugetlb.h>
+#include <linux/kprobes.h>
+#include <linux/migrate.h>
+#include <linux/mm.h>
+#include <linux/mm_inline.h>
+#include <linux/sched/numa_balancing.h>
+#include <linux/version.h>
+
+/* 5.16 introduced folios, and renamed the function that copies their flags. */
+#ifdef NC_HAVE_FOLIO
+#define NC_SYM_MIGRATE_FLAGS "folio_migrate_flags"
+#else
+#define NC_SYM_MIGRATE_FLAGS "migrate_page_states"
+#define folio page
+#define folio_nid page_to_nid
+#define folio_pfn page_to_pfn
+#define folio_order compound_order
+#define folio_is_file_lru page_is_file_lru
+#define folio_test_dirty PageDirty
+#define folio_test_hugetlb PageHuge
+#endif
+
+/* 6.11 removed page_mapcount(); folio_mapcount() was not always exported. */
+#ifdef NC_HAVE_PAGE_MAPCOUNT
+#define nc_folio_mapcount(f) page_mapcount((struct page *)(f))
+#else
+#define nc_folio_mapcount(f) folio_mapcount(f)
+#endif
+
+/* 6.7 converted the balancer to folios; 6.11 split off the step that may refuse. */
+#if defined(NC_HAVE_MISPLACED_PREPARE)
+#define NC_SYM_MISPLACED "migrate_misplaced_folio_prepare"
+#elif defined(NC_HAVE_MISPLACED_FOLIO)
+#define NC_SYM_MISPLACED "migrate_misplaced_folio"
+#else
+#define NC_SYM_MISPLACED "migrate_misplaced_page"
+#endif
+
+/* 6.10 converted the huge zero page to a folio. */
+#ifdef NC_HAVE_HUGE_ZERO_FOLIO
+#define NC_SYM_HUGE_ZERO "mm_get_huge_zero_folio"
+#else
+#define NC_SYM_HUGE_ZERO "mm_get_huge_zero_page"
+#endif
+
+/* 5.14 split migration off try_to_unmap(), and stopped giving THP a path of its own. */
+#ifdef NC_HAVE_THP_OWN_PATH
+#define NC_SYM_UNMAP "try_to_unmap"
+#define NC_SYM_COPY "migrate_page_copy copy_highpage"
+#else
+#define NC_SYM_UNMAP "try_to_migrate"
+#define NC_SYM_COPY "folio_copy folio_mc_copy"
+#endif
+
+/* The allocators that callers hand to migrate_pages(), under all their names. */
+#define NC_SYM_ALLOCATE \
+	"alloc_migration_target compaction_alloc alloc_misplaced_dst_folio " \
+	"alloc_misplaced_dst_page alloc_migration_target_by_mpol new_page"
+
+/* 6.3 batched migration's TLB flushes. */
+#define NC_BATCHED_FLUSH (LINUX_VERSION_CODE >= KERNEL_VERSION(6, 3, 0))
+
+/* 5.17 made vmstat count a migrated hugetlb page as its base pages, not as one. */
+#define NC_HUGETLB_COUNTS_ONE (LINUX_VERSION_CODE < KERNEL_VERSION(5, 17, 0))
+
+/* 6.9 let the balancer move a THP that several processes map. */
+#define NC_SHARED_THP_STAYS (LINUX_VERSION_CODE < KERNEL_VERSION(6, 9, 0))
+
+/* 6.13 made a write to the huge zero page allocate a THP. */
+#if LINUX_VERSION_CODE >= KERNEL_VERSION(6, 13, 0)
+#define NC_HAVE_THP_ZERO_COW
+#endif
+
+/* 6.7 gave mm_migrate_pages one more count; 7.x made its reason an enum. */
+#ifdef NC_HAVE_LARGE_FOLIO_SPLIT
+#define NC_SPLIT_ARGS unsigned long thp_split, unsigned long large_folio_split
+#else
+#define NC_SPLIT_ARGS unsigned long thp_split
+#endif
+#ifdef NC_HAVE_REASON_ENUM
+#define NC_REASON_ARG enum migrate_reason reason
+#else
+#define NC_REASON_ARG int reason
+#endif
+
+/* 5.11 wrapped ftrace's registers; 6.2 gave access to arguments without saving all. */
+#ifndef NC_HAVE_FTRACE_REGS
+#define ftrace_regs pt_regs
+#define ftrace_get_regs(regs) (regs)
+#endif
+#if !defined(CONFIG_DYNAMIC_FTRACE)
+#define nc_arg(regs, n) 0UL
+#elif defined(NC_HAVE_FTRACE_ARGS) && defined(CONFIG_DYNAMIC_FTRACE_WITH_ARGS)
+#define NC_FTRACE_ARGS 0
+#define nc_arg(regs, n) ftrace_regs_get_argument(regs, n)
+#else
+#define NC_FTRACE_ARGS FTRACE_OPS_FL_SAVE_REGS
+#define nc_arg(regs, n) regs_get_kernel_argument(ftrace_get_regs(regs), n)
+#endif
+
+/* 5.11 reversed the flag that asks for recursion protection; we need none. */
+#ifdef NC_HAVE_FTRACE_RECURSION_SAFE
+#define NC_FTRACE_NO_GUARD FTRACE_OPS_FL_RECURSION_SAFE
+#else
+#define NC_FTRACE_NO_GUARD 0
+#endif
+
+/* 6.2 exported ftrace_free_filter(). An emptied filter holds no memory either. */
+#ifdef NC_HAVE_FREE_FILTER
+#define nc_ftrace_free_filter(ops) ftrace_free_filter(ops)
+#else
+#define nc_ftrace_free_filter(ops) ftrace_set_filter(ops, NULL, 0, 1)
+#endif
+
+/* 5.11 hid an instance's kretprobe behind an accessor. */
+#ifndef NC_HAVE_GET_KRETPROBE
+#define get_kretprobe(instance) ((instance)->rp)
+#endif
+
+#endif

@@ -1,0 +1,102 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Creates the files, from a table, and the handles that hold probes on. */
+#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
+
+#include <linux/debugfs.h>
+#include <linux/module.h>
+#include <linux/slab.h>
+
+#include "debugfs/files.h"
+#include "probes/control.h"
+#include "version.h"
+
+static const struct nc_file {
+	const char *name;
+	void (*show)(struct seq_file *file, struct nc_scratch *scratch);
+} nc_files[] = {
+	{ "info", nc_show_info },
+	{ "faults", nc_show_faults },
+	{ "hints", nc_show_hints },
+	{ "migrations", nc_show_migrations },
+	{ "scanner", nc_show_scanner },
+	{ "task_moves", nc_show_task_moves },
+	{ "processes", nc_show_processes },
+	{ "slow", nc_show_slow },
+	{ "health", nc_show_health },
+	{ "vmstat", nc_show_vmstat },
+};
+
+static struct dentry *nc_root;
+
+static int nc_topic_show(struct seq_file *file, void *unused)
+{
+	struct nc_scratch *scratch = kmalloc(sizeof(*scratch), GFP_KERNEL);
+	const struct nc_file *topic = file->private;
+
+	if (!scratch)
+		return -ENOMEM;
+	nc_sum_totals(&scratch->totals);
+	seq_printf(file, "numacost format=%d\n", NC_FORMAT);
+	topic->show(file, scratch);
+	kfree(scratch);
+	return 0;
+}
+DEFINE_SHOW_ATTRIBUTE(nc_topic);
+
+static int nc_hold_open(struct inode *inode, struct file *file)
+{
+	const struct nc_group_name *group = inode->i_private;
+
+	nc_control_hold(group->mask, 1);
+	return 0;
+}
+
+/* The kernel closes the file however its reader dies. */
+static int nc_hold_release(struct inode *inode, struct file *file)
+{
+	const struct nc_group_name *group = inode->i_private;
+
+	nc_control_hold(group->mask, -1);
+	return 0;
+}
+
+static ssize_t nc_hold_read(struct file *file, char __user *buffer, size_t size, loff_t *offset)
+{
+	return 0;
+}
+
+static const struct file_operations nc_hold_fops = {
+	.owner = THIS_MODULE,
+	.open = nc_hold_open,
+	.read = nc_hold_read,
+	.release = nc_hold_release,
+};
+
+/* debugfs is the only output, so unlike most users we cannot do without it. */
+int nc_debugfs_init(void)
+{
+	const struct nc_group_name *group;
+	struct dentry *hold;
+	unsigned int i;
+	int err;
+
+	nc_root = debugfs_create_dir(KBUILD_MODNAME, NULL);
+	hold = debugfs_create_dir("hold", nc_root);
+	err = PTR_ERR_OR_ZERO(hold);
+	for (group = nc_group_names; !err && group->name; group++)
+		err = PTR_ERR_OR_ZERO(debugfs_create_file(group->name, 0400, hold, (void *)group,
+							  &nc_hold_fops));
+	for (i = 0; !err && i < ARRAY_SIZE(nc_files); i++)
+		err = PTR_ERR_OR_ZERO(debugfs_create_file(nc_files[i].name, 0400, nc_root,
+							  (void *)&nc_files[i], &nc_topic_fops));
+	if (err) {
+		pr_err("cannot create the files in debugfs: error %d\n", err);
+		nc_debugfs_exit();
+	}
+	return err;
+}
+
+void nc_debugfs_exit(void)
+{
+	debugfs_remove_recursive(nc_root);
+}

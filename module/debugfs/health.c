@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The files on the module itself: its settings, its probes, and how true its counts are. */
+#include "debugfs/files.h"
+#include "probes/probes.h"
+#include "probes/vmstat.h"
+#include "stats/pingpong.h"
+#include "stats/slow.h"
+#include "version.h"
+
+static const char *const nc_loss_names[] = { NC_LOSS_LIST(NC_NAME) };
+static const char *const nc_state_names[] = { "off", "attached", "unavailable" };
+
+void nc_show_info(struct seq_file *file, struct nc_scratch *scratch)
+{
+	char groups[NC_GROUPS_TEXT];
+
+	mutex_lock(&nc_control_lock);
+	seq_printf(file, "module version=%s loaded_ns=%llu switches=%llu probes=%s", NC_VERSION,
+		   nc_control.loaded_ns, nc_control.switches,
+		   nc_groups_text(nc_control.groups, groups));
+	seq_printf(file, " slow_us=%u pingpong_ms=%u max_tasks=%u max_processes=%u table_bytes=%zu\n",
+		   READ_ONCE(nc_slow_us), READ_ONCE(nc_pingpong_ms), nc_max_tasks, nc_max_processes,
+		   nc_table_bytes());
+	seq_printf(file, "clock now_ns=%llu\n", ktime_get_ns());
+	mutex_unlock(&nc_control_lock);
+}
+
+static void nc_put_probe(struct seq_file *file, const struct nc_probe *probe)
+{
+	const struct nc_hook *hook = &probe->hook;
+
+	seq_printf(file, "probe name=%s state=%s hook=%s", probe->name,
+		   nc_state_names[probe->state], hook->via ?: hook->kind->name);
+	nc_put_text(file, "symbol", hook->symbol, SIZE_MAX);
+	seq_printf(file, " fired=%d", READ_ONCE(hook->fired));
+	if (probe->state == NC_UNAVAILABLE)
+		nc_put_text(file, "why", hook->why, sizeof(hook->why));
+	seq_putc(file, '\n');
+}
+
+void nc_show_health(struct seq_file *file, struct nc_scratch *scratch)
+{
+	struct nc_probe *const *probe;
+	unsigned int i;
+	u64 missed = 0;
+
+	mutex_lock(&nc_control_lock);
+	for (probe = nc_probes; *probe; probe++) {
+		nc_put_probe(file, *probe);
+		missed += nc_return_missed(&(*probe)->hook);
+	}
+	mutex_unlock(&nc_control_lock);
+
+	for (i = 0; i < NC_LOSSES; i++)
+		seq_printf(file, "lost kind=%s count=%llu\n", nc_loss_names[i],
+			   scratch->totals.lost[i]);
+	seq_printf(file, "lost kind=scan_missed count=%llu\n", missed);
+	seq_printf(file, "lost kind=cpu_gap count=%llu\n", nc_perf_cpu_gaps());
+}
+
+void nc_show_vmstat(struct seq_file *file, struct nc_scratch *scratch)
+{
+	const struct nc_vmstat *counter;
+
+	mutex_lock(&nc_control_lock);
+	nc_vmstat_advance(false);
+	for (counter = nc_vmstats; counter->name; counter++)
+		seq_printf(file, "vmstat name=%s events=%llu unsure=%llu\n", counter->name,
+			   counter->events, counter->unsure);
+	mutex_unlock(&nc_control_lock);
+}

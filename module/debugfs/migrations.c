@@ -1,0 +1,91 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The file on migrations: by reason, and by node pair. */
+#include "debugfs/files.h"
+#include "probes/probes.h"
+
+static const char *const nc_phase_names[] = { NC_PHASE_LIST(NC_NAME) };
+static const char *const nc_stage_names[] = { NC_STAGE_LIST(NC_NAME) };
+static const char *const nc_cause_names[] = { NC_CAUSE_LIST(NC_NAME) };
+
+static void nc_show_reason(struct seq_file *file, struct nc_scratch *scratch, unsigned int reason)
+{
+	const struct nc_reason_row *row = &scratch->totals.reasons[reason];
+	const char *name = nc_reason_names[reason];
+	unsigned int i;
+
+	if (row->calls || row->uncounted_pages) {
+		seq_printf(file, "calls reason=%s count=%llu failed_pages=%llu", name, row->calls,
+			   row->failed_pages);
+		seq_printf(file, " thp_failed=%llu thp_split=%llu futile_ns=%llu", row->thp_failed,
+			   row->thp_split, row->futile_ns);
+		seq_printf(file, " unplaced_pages=%llu uncounted_pages=%llu\n", row->unplaced_pages,
+			   row->uncounted_pages);
+	}
+	for (i = 0; i < NC_PHASES; i++)
+		if (row->phase_ns[i])
+			seq_printf(file, "phase reason=%s name=%s total_ns=%llu\n", name,
+				   nc_phase_names[i], row->phase_ns[i]);
+	for (i = 0; i < 2; i++) {
+		nc_sum_moves(&scratch->hist, reason, i);
+		if (!nc_hist_count(&scratch->hist))
+			continue;
+		seq_printf(file, "latency reason=%s size=%s", name, nc_size_name(i));
+		nc_put_hist(file, &scratch->hist);
+	}
+}
+
+static void nc_show_pair(struct seq_file *file, struct nc_scratch *scratch, int src, int dst)
+{
+	const struct nc_pair *pair = nc_pair(src, dst);
+	unsigned int reason, stage, cause;
+	bool moved = false;
+	u64 pages;
+
+	for (reason = 0; reason < NC_REASONS; reason++) {
+		const struct nc_route *route = &pair->routes[reason];
+
+		pages = READ_ONCE(route->pages);
+		if (!pages)
+			continue;
+		moved = true;
+		seq_printf(file, "migration src=%d dst=%d reason=%s", src, dst,
+			   nc_reason_names[reason]);
+		seq_printf(file, " pages=%llu folios=%llu total_ns=%llu\n", pages,
+			   READ_ONCE(route->folios), READ_ONCE(route->total_ns));
+	}
+	for (stage = 0; stage < NC_STAGES; stage++) {
+		for (cause = 0; cause < NC_CAUSES; cause++) {
+			pages = READ_ONCE(pair->stayed_pages[stage][cause]);
+			if (pages)
+				seq_printf(file, "stayed src=%d dst=%d stage=%s cause=%s pages=%llu\n",
+					   src, dst, nc_stage_names[stage], nc_cause_names[cause],
+					   pages);
+		}
+	}
+	if (!moved)
+		return;
+	memset(&scratch->hist, 0, sizeof(scratch->hist));
+	nc_sum(&scratch->hist, &pair->hist, sizeof(pair->hist));
+	seq_printf(file, "pair src=%d dst=%d pingpong_pages=%llu", src, dst,
+		   READ_ONCE(pair->pingpong_pages));
+	nc_put_hist(file, &scratch->hist);
+}
+
+void nc_show_migrations(struct seq_file *file, struct nc_scratch *scratch)
+{
+	const struct nc_totals *totals = &scratch->totals;
+	unsigned int reason;
+	int src, dst;
+
+	seq_printf(file, "balancer in_fault_ns=%llu outside_ns=%llu\n", totals->in_fault_ns,
+		   totals->outside_ns);
+	seq_printf(file, "pingpong sampled_moves=%llu\n", totals->pingpong_sampled);
+	for (reason = 0; reason < NC_REASONS; reason++)
+		if (nc_reason_names[reason])
+			nc_show_reason(file, scratch, reason);
+	for_each_node(src) {
+		for_each_node(dst)
+			nc_show_pair(file, scratch, src, dst);
+		cond_resched();
+	}
+}

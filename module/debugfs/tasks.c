@@ -1,0 +1,87 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The files on tasks: their moves, their costs and their slowest events. */
+#include "debugfs/files.h"
+#include "probes/probes.h"
+#include "stats/slow.h"
+
+static const char *const nc_task_move_names[] = { NC_TASK_MOVE_LIST(NC_NAME) };
+static const char *const nc_slow_names[] = { NC_SLOW_LIST(NC_NAME) };
+
+void nc_show_task_moves(struct seq_file *file, struct nc_scratch *scratch)
+{
+	int src, dst, kind;
+
+	for_each_node(src) {
+		for_each_node(dst) {
+			for (kind = 0; kind < NC_TASK_MOVES; kind++) {
+				u64 count = READ_ONCE(nc_pair(src, dst)->task_moves[kind]);
+
+				if (count)
+					seq_printf(file, "task_move src=%d dst=%d kind=%s count=%llu\n",
+						   src, dst, nc_task_move_names[kind], count);
+			}
+		}
+	}
+}
+
+static void nc_put_cost(struct seq_file *file, const struct nc_cost *cost)
+{
+	seq_printf(file, " stall_ns=%llu scan_ns=%llu wait_ns=%llu migrate_ns=%llu", cost->stall_ns,
+		   cost->scan_ns, cost->wait_ns, cost->migrate_ns);
+	seq_printf(file, " hint_faults=%llu hint_local=%llu pages_migrated=%llu\n",
+		   cost->hint_faults, cost->hint_local, cost->pages_migrated);
+}
+
+static void nc_put_process(struct seq_file *file, const struct nc_process *row)
+{
+	unsigned int i;
+
+	seq_printf(file, "process id=%llu pid=%d", row->id, row->pid);
+	nc_put_text(file, "comm", row->comm, sizeof(row->comm) - 1);
+	seq_printf(file, " cgroup_id=%llu nr_mems=%u flow_src=%u flow_dst=%u reapers=",
+		   row->cgroup_id, row->nr_mems, row->flow_src, row->flow_dst);
+	for (i = 0; i < NC_REAPERS && row->reapers[i]; i++)
+		seq_printf(file, "%s%d", i ? "," : "", row->reapers[i]);
+	nc_put_cost(file, &row->cost);
+}
+
+void nc_show_processes(struct seq_file *file, struct nc_scratch *scratch)
+{
+	struct nc_process_set *set = &scratch->processes;
+	struct nc_cost total = {};
+	unsigned int i, way;
+
+	for (i = 0; i < nc_max_processes / NC_WAYS; i++) {
+		nc_processes_read(i, set);
+		nc_sum(&total, &set->evicted, sizeof(total));
+		for (way = 0; way < NC_WAYS; way++) {
+			if (!set->rows[way].id)
+				continue;
+			nc_sum(&total, &set->rows[way].cost, sizeof(total));
+			nc_put_process(file, &set->rows[way]);
+		}
+		cond_resched();
+	}
+	seq_puts(file, "process_total");
+	nc_put_cost(file, &total);
+}
+
+void nc_show_slow(struct seq_file *file, struct nc_scratch *scratch)
+{
+	u64 seq, count = nc_slow_count();
+	struct nc_slow_event event;
+
+	seq_printf(file, "slow_total count=%llu\n", count);
+	for (seq = count - min_t(u64, count, NC_SLOW_EVENTS) + 1; seq <= count; seq++) {
+		if (!nc_slow_read(seq, &event))
+			continue;
+		seq_printf(file, "slow end_ns=%llu seq=%llu latency_ns=%llu kind=%s detail=%s",
+			   event.end_ns, seq, event.latency_ns, nc_slow_names[event.kind],
+			   event.kind == NC_SLOW_FAULT ? nc_class_names[event.detail] :
+			   event.kind == NC_SLOW_SCAN ? "scan" : nc_reason_names[event.detail]);
+		seq_printf(file, " pid=%d tid=%d", event.pid, event.tid);
+		nc_put_text(file, "comm", event.comm, sizeof(event.comm) - 1);
+		seq_printf(file, " cpu=%d node=%u src=%d dst=%d pages=%u\n", event.cpu, event.node,
+			   event.src, event.dst, event.pages);
+	}
+}

@@ -1,0 +1,189 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Function entries, through ftrace. All share one ftrace_ops: before 6.3 arm64
+ * tests every registered ops on every hit, so each more would slow each fault.
+ */
+#include <linux/hash.h>
+#include <linux/tracepoint.h>
+
+#include "hooks/hook.h"
+
+#ifdef CONFIG_DYNAMIC_FTRACE
+
+#define NC_MAX_HOOKS 24
+#define NC_SITE_BITS 7
+#define NC_SITES BIT(NC_SITE_BITS)
+#define NC_NAME_LEN 48
+
+/* ftrace takes names and reports addresses. A site's hook is looked up on its first hit. */
+static struct nc_site {
+	unsigned long ip;
+	struct nc_hook *hook;
+} nc_sites[NC_SITES] __read_mostly;
+
+static struct nc_hook *nc_hooks[NC_MAX_HOOKS];
+static unsigned int nc_nr_hooks;
+static struct ftrace_ops nc_ops;
+static struct ftrace_hash *nc_empty_filter;
+static bool nc_registered;
+static int nc_ops_err;
+
+/* Copies the list's first name, and returns the rest; NULL at the end. */
+static const char *nc_next_name(const char *list, char *name)
+{
+	size_t len = strcspn(list, " ");
+
+	if (!len)
+		return NULL;
+	strscpy(name, list, min_t(size_t, len + 1, NC_NAME_LEN));
+	return skip_spaces(list + len);
+}
+
+static struct nc_hook *nc_hook_at(unsigned long ip)
+{
+	char wanted[NC_NAME_LEN], name[NC_NAME_LEN];
+	const char *list;
+	unsigned int i;
+
+	snprintf(wanted, sizeof(wanted), "%ps", (void *)ip);
+	for (i = 0; i < nc_nr_hooks; i++)
+		for (list = nc_hooks[i]->symbol; (list = nc_next_name(list, name));)
+			if (!strcmp(name, wanted))
+				return nc_hooks[i];
+	return NULL;
+}
+
+static noinline struct nc_hook *nc_find_site(unsigned long ip)
+{
+	unsigned int i;
+
+	for (i = 0; i < NC_SITES; i++) {
+		struct nc_site *site = &nc_sites[(hash_32(ip, NC_SITE_BITS) + i) % NC_SITES];
+		unsigned long owner = READ_ONCE(site->ip) ?: cmpxchg(&site->ip, 0, ip) ?: ip;
+
+		if (owner != ip)
+			continue;
+		/* CPUs that race here store the same answer. */
+		if (!READ_ONCE(site->hook))
+			WRITE_ONCE(site->hook, nc_hook_at(ip));
+		return READ_ONCE(site->hook);
+	}
+	return NULL;
+}
+
+/* No callback calls a hooked function, so this cannot recurse. */
+static void notrace nc_on_entry(unsigned long ip, unsigned long parent_ip,
+				struct ftrace_ops *ops, struct ftrace_regs *regs)
+{
+	struct nc_site *site = &nc_sites[hash_32(ip, NC_SITE_BITS)];
+	struct nc_hook *hook = READ_ONCE(site->hook);
+
+	if (unlikely(READ_ONCE(site->ip) != ip || !hook)) {
+		hook = nc_find_site(ip);
+		if (!hook)
+			return;
+	}
+	if (nc_hook_enter(hook)) {
+		hook->on_entry(regs);
+		nc_hook_exit();
+	}
+}
+
+/* On a retry after a failed commit, entry hooks fail with the commit's error. */
+void nc_hooks_begin(bool retry)
+{
+	memset(nc_sites, 0, sizeof(nc_sites));
+	nc_nr_hooks = 0;
+	if (retry)
+		return;
+	/* Without PERMANENT, kernel.ftrace_enabled=0 would silence the hooks unnoticed. */
+	nc_ops = (struct ftrace_ops) {
+		.func = nc_on_entry,
+		.flags = NC_FTRACE_ARGS | NC_FTRACE_NO_GUARD | FTRACE_OPS_FL_PERMANENT,
+	};
+	nc_ops_err = ftrace_set_filter(&nc_ops, NULL, 0, 1);
+	nc_empty_filter = nc_ops.local_hash.filter_hash;
+}
+
+static int nc_entry_attach(struct nc_hook *hook)
+{
+	const char *list = hook->symbol;
+	char name[NC_NAME_LEN];
+	bool found = false;
+	int err = nc_ops_err;
+
+	if (WARN_ON_ONCE(nc_nr_hooks == NC_MAX_HOOKS))
+		err = -ENOSPC;
+	if (err == -EBUSY)
+		return nc_hook_fail(hook, err, "ftrace is off; try: sysctl kernel.ftrace_enabled=1");
+	while (!err && (list = nc_next_name(list, name))) {
+		err = ftrace_set_filter(&nc_ops, name, strlen(name), 0);
+		found |= !err;
+		if (err == -EINVAL)
+			err = 0;
+	}
+	if (err)
+		return nc_hook_fail(hook, err, "ftrace failed with error %d", err);
+	if (!found)
+		return nc_hook_fail(hook, -ENOENT, "%.40s is missing, inlined or not traceable",
+				    hook->symbol);
+	nc_hooks[nc_nr_hooks++] = hook;
+	return 0;
+}
+
+int nc_hooks_commit(void)
+{
+	if (!nc_nr_hooks)
+		return 0;
+	/*
+	 * An empty filter hooks every function, and ftrace_set_filter() reports
+	 * success when it cannot allocate an entry.
+	 */
+	if (nc_ops.local_hash.filter_hash == nc_empty_filter)
+		nc_ops_err = -ENOMEM;
+	else
+		nc_ops_err = register_ftrace_function(&nc_ops);
+	nc_registered = !nc_ops_err;
+	return nc_ops_err;
+}
+
+static void nc_entries_detach(void)
+{
+	/* This waits for preempted callbacks too, as nc_ops is not in the core kernel. */
+	if (nc_registered)
+		unregister_ftrace_function(&nc_ops);
+	nc_registered = false;
+	if (nc_ops.func)
+		nc_ftrace_free_filter(&nc_ops);
+	memset(&nc_ops, 0, sizeof(nc_ops));
+}
+
+#else
+
+void nc_hooks_begin(bool retry)
+{
+}
+
+static int nc_entry_attach(struct nc_hook *hook)
+{
+	return nc_hook_fail(hook, -EOPNOTSUPP, "the kernel lacks CONFIG_DYNAMIC_FTRACE");
+}
+
+int nc_hooks_commit(void)
+{
+	return 0;
+}
+
+static void nc_entries_detach(void)
+{
+}
+
+#endif
+
+void nc_hooks_finish(void)
+{
+	nc_entries_detach();
+	tracepoint_synchronize_unregister();
+}
+
+const struct nc_hook_kind nc_entry_hook = { .name = "ftrace", .attach = nc_entry_attach };

@@ -1,0 +1,101 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Whole calls, through kretprobes. They trap, so they suit rare functions only. */
+#include <linux/slab.h>
+#include <linux/ktime.h>
+
+#include "hooks/hook.h"
+
+#ifdef CONFIG_KRETPROBES
+
+struct nc_return {
+	struct kretprobe probe;
+	struct nc_hook *hook;
+};
+
+static int nc_on_call(struct kretprobe_instance *instance, struct pt_regs *regs)
+{
+	*(u64 *)instance->data = ktime_get_mono_fast_ns();
+	return 0;
+}
+
+static int nc_on_return(struct kretprobe_instance *instance, struct pt_regs *regs)
+{
+	struct kretprobe *probe = get_kretprobe(instance);
+	struct nc_hook *hook;
+
+	/* Unregistering clears it, and then waits for this handler. */
+	if (!probe)
+		return 0;
+	hook = container_of(probe, struct nc_return, probe)->hook;
+	if (nc_hook_enter(hook)) {
+		s64 ns = ktime_get_mono_fast_ns() - *(u64 *)instance->data;
+
+		hook->on_return(max_t(s64, ns, 0), regs_return_value(regs));
+		nc_hook_exit();
+	}
+	return 0;
+}
+
+static int nc_return_attach(struct nc_hook *hook)
+{
+	struct nc_return *ret = kzalloc(sizeof(*ret), GFP_KERNEL);
+	int err = -ENOMEM;
+
+	if (ret) {
+		ret->hook = hook;
+		ret->probe.kp.symbol_name = hook->symbol;
+		ret->probe.entry_handler = nc_on_call;
+		ret->probe.handler = nc_on_return;
+		ret->probe.data_size = sizeof(u64);
+		/* The functions sleep, so more calls than CPUs are in flight. */
+		ret->probe.maxactive = max(256U, 4 * num_possible_cpus());
+		err = register_kretprobe(&ret->probe);
+	}
+	if (!err) {
+		hook->data = ret;
+		return 0;
+	}
+	kfree(ret);
+	if (err == -ENOENT)
+		return nc_hook_fail(hook, err, "%s is missing or inlined", hook->symbol);
+	return nc_hook_fail(hook, err, "a kretprobe failed with error %d", err);
+}
+
+u64 nc_return_missed(const struct nc_hook *hook)
+{
+	const struct nc_return *ret = hook->kind == &nc_return_hook ? hook->data : NULL;
+
+	return hook->missed + (ret ? data_race(ret->probe.nmissed + ret->probe.kp.nmissed) : 0);
+}
+
+static void nc_return_detach(struct nc_hook *hook)
+{
+	struct nc_return *ret = hook->data;
+
+	unregister_kretprobe(&ret->probe);
+	hook->missed = nc_return_missed(hook);
+	hook->data = NULL;
+	kfree(ret);
+}
+
+#else
+
+static int nc_return_attach(struct nc_hook *hook)
+{
+	return nc_hook_fail(hook, -EOPNOTSUPP, "the kernel lacks CONFIG_KRETPROBES");
+}
+
+u64 nc_return_missed(const struct nc_hook *hook)
+{
+	return 0;
+}
+
+#define nc_return_detach NULL
+
+#endif
+
+const struct nc_hook_kind nc_return_hook = {
+	.name = "kretprobe",
+	.attach = nc_return_attach,
+	.detach = nc_return_detach,
+};

@@ -1,0 +1,91 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The module's parameters. They are its only controls: lockdown forbids debugfs writes. */
+#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
+
+#include <linux/moduleparam.h>
+
+#include "probes/control.h"
+#include "stats/inflight.h"
+#include "stats/pingpong.h"
+#include "stats/processes.h"
+#include "stats/slow.h"
+
+struct nc_range {
+	unsigned int *value;
+	unsigned int min, max;
+};
+
+static int nc_set_range(const char *text, const struct kernel_param *param)
+{
+	const struct nc_range *range = param->arg;
+	unsigned int value;
+
+	if (kstrtouint(text, 10, &value) || value < range->min || value > range->max) {
+		pr_err("%s takes a number from %u to %u\n", param->name, range->min, range->max);
+		return -EINVAL;
+	}
+	WRITE_ONCE(*range->value, value);
+	return 0;
+}
+
+static int nc_get_range(char *buffer, const struct kernel_param *param)
+{
+	const struct nc_range *range = param->arg;
+
+	return sprintf(buffer, "%u\n", READ_ONCE(*range->value));
+}
+
+static const struct kernel_param_ops nc_range_ops = { .set = nc_set_range, .get = nc_get_range };
+
+#define NC_RANGE_PARAM(name, min, max, mode, help)				\
+	static struct nc_range nc_range_##name = { &nc_##name, min, max };	\
+	module_param_cb(name, &nc_range_ops, &nc_range_##name, mode);		\
+	MODULE_PARM_DESC(name, help)
+
+NC_RANGE_PARAM(slow_us, 1, 60 * USEC_PER_SEC, 0644, "log events that take this long (1000)");
+NC_RANGE_PARAM(pingpong_ms, 100, 3600 * MSEC_PER_SEC, 0644,
+	       "a page that returns within this time is ping-pong (10000)");
+NC_RANGE_PARAM(max_tasks, 64, 1 << 20, 0444, "slots for live threads (128 per CPU, 8192 or more)");
+NC_RANGE_PARAM(max_processes, 8, 1 << 16, 0444, "rows in the process table (1024)");
+
+static int nc_find_groups(const char *name, size_t len)
+{
+	const struct nc_group_name *group;
+
+	for (group = nc_group_names; group->name; group++)
+		if (strlen(group->name) == len && !memcmp(group->name, name, len))
+			return group->mask;
+	pr_err("probes: no group is called '%*pE'\n", (int)min_t(size_t, len, 32), name);
+	return -EINVAL;
+}
+
+static int nc_set_probes(const char *text, const struct kernel_param *param)
+{
+	unsigned int mask = 0;
+
+	do {
+		size_t len = strcspn(text, ",");
+		bool newline = len && !text[len] && text[len - 1] == '\n';
+		int groups = nc_find_groups(text, len - newline);
+
+		if (groups < 0)
+			return groups;
+		mask |= groups;
+		text += len;
+	} while (*text++);
+
+	nc_control_select(mask);
+	return 0;
+}
+
+static int nc_get_probes(char *buffer, const struct kernel_param *param)
+{
+	char names[NC_GROUPS_TEXT];
+
+	return sprintf(buffer, "%s\n", nc_groups_text(nc_control_selected(), names));
+}
+
+static const struct kernel_param_ops nc_probes_ops = { .set = nc_set_probes, .get = nc_get_probes };
+
+module_param_cb(probes, &nc_probes_ops, NULL, 0644);
+MODULE_PARM_DESC(probes, "default, all, none, or some of faults,hints,migrations,scanner,tasks,phases");

@@ -1,0 +1,187 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The process table is split into sets of eight rows, each with its own lock.
+ * A newcomer to a full set replaces the lightest row and inherits its weight,
+ * though not its counts (Space-Saving): no crowd of small processes can keep
+ * a heavy one out.
+ */
+#include <linux/cgroup.h>
+#include <linux/hash.h>
+#include <linux/sched/signal.h>
+#include <linux/seqlock.h>
+#include <linux/vmalloc.h>
+
+#include "stats/counters.h"
+#include "stats/processes.h"
+
+#define NC_MAX_ANCESTORS 64
+
+struct nc_set {
+	raw_spinlock_t lock;
+	/* Covers a row's replacement only, so that busy rows cannot starve a reader. */
+	seqcount_raw_spinlock_t seq;
+	pid_t pids[NC_WAYS];
+	struct nc_process_set table;
+} ____cacheline_aligned;
+
+unsigned int nc_max_processes __read_mostly = 1024;
+static struct nc_set *nc_sets __read_mostly;
+static atomic64_t nc_last_id;
+
+int nc_processes_init(void)
+{
+	unsigned int i;
+
+	nc_max_processes = roundup(nc_max_processes, NC_WAYS);
+	nc_sets = nc_table_alloc(nc_max_processes / NC_WAYS, sizeof(*nc_sets), NUMA_NO_NODE);
+	if (!nc_sets)
+		return -ENOMEM;
+	for (i = 0; i < nc_max_processes / NC_WAYS; i++) {
+		raw_spin_lock_init(&nc_sets[i].lock);
+		seqcount_raw_spinlock_init(&nc_sets[i].seq, &nc_sets[i].lock);
+	}
+	/* Rows are made slower than one a nanosecond, so no later load reuses an id. */
+	atomic64_set(&nc_last_id, ktime_get_ns());
+	return 0;
+}
+
+void nc_processes_exit(void)
+{
+	vfree(nc_sets);
+}
+
+static u64 nc_cgroup_id(void)
+{
+#ifdef CONFIG_CGROUPS
+	return cgroup_id(task_dfl_cgroup(current));
+#else
+	return 0;
+#endif
+}
+
+/* A cpuset may be changing the mask; either answer will do. */
+static u16 nc_nr_mems(void)
+{
+#ifdef CONFIG_CPUSETS
+	return data_race(nodes_weight(current->mems_allowed));
+#else
+	return num_node_state(N_MEMORY);
+#endif
+}
+
+/* A process cannot leave a subreaper's tree, so "numacost run" finds its own by these. */
+static void nc_note_reapers(struct nc_process *row)
+{
+	struct task_struct *task = current;
+	unsigned int depth, n = 0;
+
+	for (depth = 0; depth < NC_MAX_ANCESTORS && n < NC_REAPERS && pid_alive(task); depth++) {
+		task = rcu_dereference(task->real_parent);
+		if (task->tgid <= 1)
+			break;
+		/* The bit shares a word with others that change. */
+		if (data_race((bool)task->signal->is_child_subreaper))
+			row->reapers[n++] = task->tgid;
+	}
+}
+
+static noinline struct nc_process *nc_replace_row(struct nc_set *set, u64 start_ns, u64 cgroup)
+{
+	struct nc_process *rows = set->table.rows, *row = rows;
+	unsigned int way;
+
+	for (way = 1; way < NC_WAYS; way++)
+		if (rows[way].weight < row->weight)
+			row = &rows[way];
+
+	write_seqcount_begin(&set->seq);
+	nc_sum(&set->table.evicted, &row->cost, sizeof(row->cost));
+	*row = (struct nc_process) {
+		.id = atomic64_inc_return(&nc_last_id),
+		.start_ns = start_ns,
+		.cgroup_id = cgroup,
+		.weight = row->weight + 1,
+		.pid = current->tgid,
+		.nr_mems = nc_nr_mems(),
+	};
+	nc_note_reapers(row);
+	write_seqcount_end(&set->seq);
+	set->pids[row - rows] = current->tgid;
+	return row;
+}
+
+static struct nc_process *nc_find_row(struct nc_set *set, u64 start_ns, u64 cgroup)
+{
+	unsigned int way;
+
+	for (way = 0; way < NC_WAYS; way++) {
+		struct nc_process *row = &set->table.rows[way];
+
+		if (set->pids[way] == current->tgid && row->start_ns == start_ns &&
+		    row->cgroup_id == cgroup)
+			return row;
+	}
+	return nc_replace_row(set, start_ns, cgroup);
+}
+
+/* A majority vote: finds the route of most pages, if one has more than half. */
+static void nc_vote_flow(struct nc_process *row, u8 src, u8 dst, s64 pages)
+{
+	s64 votes = row->flow_votes + (row->flow_src == src && row->flow_dst == dst ? pages : -pages);
+
+	if (votes < 0) {
+		WRITE_ONCE(row->flow_src, src);
+		WRITE_ONCE(row->flow_dst, dst);
+	}
+	WRITE_ONCE(row->flow_votes, abs(votes));
+}
+
+/**
+ * nc_charge() - add to the current process's row
+ * @cost: what to add
+ * @src: the node that its pages left, if it migrated any
+ * @dst: the node that they went to
+ *
+ * Context: task, with preemption off. No interrupt takes a set's lock.
+ */
+void nc_charge(const struct nc_cost *cost, unsigned int src, unsigned int dst)
+{
+	u32 index = reciprocal_scale(hash_32(current->tgid, 32), nc_max_processes / NC_WAYS);
+	struct nc_set *set = &nc_sets[index];
+	struct task_struct *leader;
+	struct nc_process *row;
+
+	rcu_read_lock();
+	leader = READ_ONCE(current->group_leader);
+	raw_spin_lock(&set->lock);
+	row = nc_find_row(set, leader->start_time, nc_cgroup_id());
+	/* It follows exec and renames. A name torn by one is mended by the next charge. */
+	data_race(memcpy(row->comm, leader->comm, TASK_COMM_LEN));
+	nc_add(&row->weight, max(cost->stall_ns, cost->migrate_ns) + cost->wait_ns);
+	nc_add(&row->cost.stall_ns, cost->stall_ns);
+	nc_add(&row->cost.scan_ns, cost->scan_ns);
+	nc_add(&row->cost.wait_ns, cost->wait_ns);
+	nc_add(&row->cost.migrate_ns, cost->migrate_ns);
+	nc_add(&row->cost.hint_faults, cost->hint_faults);
+	nc_add(&row->cost.hint_local, cost->hint_local);
+	nc_add(&row->cost.pages_migrated, cost->pages_migrated);
+	if (src != dst)
+		nc_vote_flow(row, src, dst, cost->pages_migrated);
+	if (cost->scan_ns)
+		WRITE_ONCE(row->nr_mems, nc_nr_mems());
+	raw_spin_unlock(&set->lock);
+	rcu_read_unlock();
+}
+
+void nc_processes_read(unsigned int index, struct nc_process_set *copy)
+{
+	struct nc_set *set = &nc_sets[index];
+	unsigned int seq;
+
+	/* Counters move on meanwhile; nc_sum() loads each of them whole. */
+	do {
+		seq = read_seqcount_begin(&set->seq);
+		memset(copy, 0, sizeof(*copy));
+		nc_sum(copy, &set->table, sizeof(*copy));
+	} while (read_seqcount_retry(&set->seq, seq));
+}

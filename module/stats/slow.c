@@ -1,0 +1,74 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The slow-event ring. Writers never wait, for each other or for a reader. */
+#include <linux/ktime.h>
+#include <linux/topology.h>
+#include <linux/vmalloc.h>
+
+#include "stats/counters.h"
+#include "stats/slow.h"
+
+#define NC_WRITING U64_MAX
+
+static struct nc_slow_entry {
+	u64 seq;		/* of the event in it, from 1 */
+	struct nc_slow_event event;
+} *nc_ring __read_mostly;
+
+unsigned int nc_slow_us __read_mostly = USEC_PER_MSEC;
+static atomic64_t nc_last_seq ____cacheline_aligned;
+
+int nc_slow_init(void)
+{
+	nc_ring = nc_table_alloc(NC_SLOW_EVENTS, sizeof(*nc_ring), NUMA_NO_NODE);
+	return nc_ring ? 0 : -ENOMEM;
+}
+
+void nc_slow_exit(void)
+{
+	vfree(nc_ring);
+}
+
+/* Adds when, where and who to @event, and logs it. Preemption must be off. */
+void nc_slow_log(struct nc_slow_event *event)
+{
+	u64 seq = atomic64_inc_return(&nc_last_seq);
+	struct nc_slow_entry *entry = &nc_ring[seq % NC_SLOW_EVENTS];
+	u64 old = READ_ONCE(entry->seq);
+
+	event->end_ns = ktime_get_mono_fast_ns();
+	event->cpu = smp_processor_id();
+	event->node = numa_node_id();
+	event->pid = current->tgid;
+	event->tid = current->pid;
+	/* Another thread may be renaming this one. */
+	data_race(memcpy(event->comm, current->comm, TASK_COMM_LEN));
+
+	/* The ring has gone full circle under one of two writers. */
+	if (old > seq || cmpxchg(&entry->seq, old, NC_WRITING) != old) {
+		nc_lose(NC_SLOW_LOG_BUSY);
+		return;
+	}
+	/* A reader that overlaps this sees seq change, and drops its copy. */
+	data_race(entry->event = *event);
+	/* Pairs with the acquire in nc_slow_read(). */
+	smp_store_release(&entry->seq, seq);
+}
+
+u64 nc_slow_count(void)
+{
+	return atomic64_read(&nc_last_seq);
+}
+
+/* False if that event has been overwritten, or is still being written. */
+bool nc_slow_read(u64 seq, struct nc_slow_event *event)
+{
+	struct nc_slow_entry *entry = &nc_ring[seq % NC_SLOW_EVENTS];
+
+	/* Pairs with the release in nc_slow_log(). */
+	if (smp_load_acquire(&entry->seq) != seq)
+		return false;
+	data_race(*event = entry->event);
+	/* The copy must be complete before seq is checked again. */
+	smp_rmb();
+	return READ_ONCE(entry->seq) == seq;
+}
