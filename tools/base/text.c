@@ -1,0 +1,134 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Escapes, clips and rounds. */
+#include <langinfo.h>
+#include <locale.h>
+#include <math.h>
+#include <wchar.h>
+#include <wctype.h>
+
+#include "base/text.h"
+
+bool text_locale_is_utf8;
+
+/* Names are decoded as UTF-8 in any locale, so that JSON does not depend on it. */
+void text_init(void)
+{
+	setlocale(LC_CTYPE, "");
+	text_locale_is_utf8 = same(nl_langinfo(CODESET), "UTF-8");
+	setlocale(LC_CTYPE, "C.UTF-8");
+}
+
+/* The length of the character at @text, or 0 if it must be escaped. */
+static size_t passes(const char *text, enum text_mode mode)
+{
+	unsigned char byte = *text;
+	mbstate_t state = {};
+	wchar_t wide;
+	size_t len;
+
+	if (byte < ' ')
+		return mode == TEXT_DATA;
+	if (byte < 0x7f)
+		return mode != TEXT_WORD || !strchr(" \\=", byte);
+	if (mode == TEXT_ASCII || mode == TEXT_WORD)
+		return 0;
+	len = mbrtowc(&wide, text, strnlen(text, 4), &state);
+	if (len > 4 || !iswprint(wide))
+		return 0;
+	/* Characters without a width can reorder a terminal's line. */
+	return mode == TEXT_DATA || wcwidth(wide) > 0 ? len : 0;
+}
+
+const char *text_escape(const char *text, enum text_mode mode)
+{
+	char *buffer = must(malloc(4 * strlen(text) + 1)), *to = buffer;
+	const char *result;
+
+	while (*text) {
+		size_t len = passes(text, mode);
+
+		if (len)
+			to = mempcpy(to, text, len);
+		else
+			to += sprintf(to, "\\x%02x", (unsigned char)*text);
+		text += len ? len : 1;
+	}
+	*to = '\0';
+	result = fmt("%s", buffer);
+	free(buffer);
+	return result;
+}
+
+/* Keeps the end, which is what tells two paths apart. */
+const char *text_clip(const char *escaped, size_t columns)
+{
+	const char *at = escaped + strlen(escaped), *keep = at;
+	size_t width = 0;
+
+	while (at > escaped) {
+		wchar_t wide;
+
+		if ((*--at & 0xc0) == 0x80)
+			continue;
+		width += mbtowc(&wide, at, strnlen(at, 4)) > 0 ? MAX(wcwidth(wide), 1) : 1;
+		if (width + 2 <= columns)
+			keep = at;
+	}
+	return width <= columns ? escaped : fmt("..%s", keep);
+}
+
+static const char *scaled(double value, double step, const char *const *units)
+{
+	bool whole = true;
+
+	for (; value >= 999.5 && units[1]; units++) {
+		value /= step;
+		whole = false;
+	}
+	return fmt("%.*f%s", !whole && value < 9.95, value, *units);
+}
+
+const char *text_ns(u64 ns)
+{
+	return ns ? scaled(ns, 1000, (const char *[]) { "ns", "us", "ms", "s", NULL }) : "0";
+}
+
+const char *text_count(u64 count)
+{
+	if (count < 100000000)
+		return fmt("%llu", count);
+	return scaled(count, 1000, (const char *[]) { "", "k", "M", "G", "T", "P", "E", NULL });
+}
+
+const char *text_bytes(u64 bytes)
+{
+	const char *unit = "BKMGTPE";
+
+	for (; bytes >= 1024 && (bytes % 1024 == 0 || bytes >= 10240); unit++)
+		bytes = (bytes + 512) / 1024;
+	return fmt("%llu%c", bytes, *unit);
+}
+
+const char *text_mib(u64 bytes)
+{
+	double mib = bytes / 1048576.0;
+
+	if (!bytes)
+		return "0";
+	if (mib < 0.05)
+		return "<0.1";
+	if (mib < 99999.5)
+		return fmt("%.*f", mib < 9999.95, mib);
+	return scaled(mib, 1000, (const char *[]) { "", "k", "M", "G", "T", NULL });
+}
+
+const char *text_percent(u64 part, u64 whole)
+{
+	return whole ? fmt("%.0f%%", 100.0 * part / whole) : "-";
+}
+
+/* Four significant digits, in at most nine columns. */
+const char *text_number(double value)
+{
+	return fabs(value) >= 1000 && fabs(value) < 1e8 ? fmt("%.0f", value) : fmt("%.4g", value);
+}

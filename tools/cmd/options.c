@@ -1,0 +1,162 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Parses flags, and prints the help. */
+#include <getopt.h>
+
+#include "base/child.h"
+#include "cmd/options.h"
+
+#define REPORTING (SHOW | RUN | REPORT)
+#define ANY (~0U)
+#define AT(member) offsetof(struct options, member)
+/* getopt's value for a flag without a letter is this plus its index. */
+#define LONG_ONLY 256
+
+enum kind { FLAG, TEXT, NUMBER, COUNT, VALUES };
+
+static const struct flag {
+	const char *name;
+	char letter;
+	enum kind kind;
+	size_t offset;
+	unsigned int commands;
+	const char *value, *help;
+} flags[] = {
+	{ "output", 'o', TEXT, AT(output), ANY & ~TOP, "FILE", "write to FILE" },
+	{ "json", 0, FLAG, AT(json), REPORTING | DIFF | AB | CHECK, NULL, "write JSON" },
+	{ "html", 0, FLAG, AT(html), RUN | REPORT, NULL, "write one self-contained web page" },
+	{ "markdown", 0, FLAG, AT(markdown), AB, NULL, "write Markdown, for a bug report" },
+	{ "prometheus", 0, FLAG, AT(prometheus), SHOW, NULL, "write metrics for node_exporter" },
+	{ "probes", 0, TEXT, AT(probes), SHOW | RUN | TOP | RECORD, "LIST",
+	  "hold these groups on meanwhile; all adds phases" },
+	{ "pid", 'p', COUNT, AT(selection.pid), REPORTING | TOP, "PID", "list only this process" },
+	{ "cgroup", 0, TEXT, AT(selection.cgroup), REPORTING | TOP, "PATH",
+	  "list only this cgroup and its subtree" },
+	{ "by", 0, TEXT, AT(by), REPORTING | TOP, "WHAT", "a row per process (default) or cgroup" },
+	{ "sort", 0, TEXT, AT(selection.sort), REPORTING | TOP, "KEY",
+	  "stall (default), hints, moved, scan, wait or pid" },
+	{ "batch", 'b', FLAG, AT(batch), TOP, NULL, "print plain text, for a log" },
+	{ "vary", 0, VALUES, AT(vary), AB, "KNOB=A,B", "numa_balancing or thp; give both to cross them" },
+	{ "param", 0, TEXT, AT(param), AB, "NAME=A,B", "repeat with {NAME} in COMMAND set to each value" },
+	{ "runs", 0, COUNT, AT(runs), AB, "N", "scored runs of each case (5)" },
+	{ "warmup", 0, NUMBER, AT(warmup), AB, "N", "unscored runs of each case before them (1)" },
+	{ "metric", 0, TEXT, AT(metric), AB, "REGEX", "score by the number that its first group matches" },
+	{ "probed", 0, FLAG, AT(probed), AB, NULL, "score with probes on, and save the extra run" },
+	{ "config", 0, TEXT, AT(config), CHECK, "FILE", "judge this kernel config, not the machine" },
+	{ "against", 0, TEXT, AT(against), CHECK, "OLD", "also compare it with an older config" },
+	{ "help", 'h', FLAG, AT(help), ANY, NULL, "show this help" },
+	{ "version", 'V', FLAG, AT(version), ANY, NULL, "show the version" },
+};
+
+void options_help(const struct command *command)
+{
+	printf("usage: numacost %s [OPTION...]%s\n\nTo %s.\n\nOptions:\n", command->name,
+	       command->usage, command->job);
+	for (const struct flag *flag = flags; flag < flags + ARRAY_SIZE(flags); flag++)
+		if (flag->commands & command->id)
+			printf("  %s --%-16s %s\n", flag->letter ? fmt("-%c,", flag->letter) : "   ",
+			       fmt("%s %s", flag->name, flag->value ? flag->value : ""), flag->help);
+	printf("\nExamples:\n%s", command->examples);
+}
+
+static void set_flag(struct options *options, const struct flag *flag, const char *value)
+{
+	void *to = (char *)options + flag->offset;
+	struct values *values = to;
+
+	switch (flag->kind) {
+	case FLAG:
+		*(bool *)to = true;
+		break;
+	case TEXT:
+		if (*(const char **)to)
+			die("--%s is given twice", flag->name);
+		*(const char **)to = value;
+		break;
+	case NUMBER:
+	case COUNT:
+		if (!parse_u64(value, to) || *(u64 *)to < (flag->kind == COUNT) || *(u64 *)to >> 31)
+			die("--%s takes a whole number from %d up, not '%s'", flag->name,
+			    flag->kind == COUNT, value);
+		break;
+	case VALUES:
+		if (values->count == ARRAY_SIZE(values->items))
+			die("--%s can be given at most twice", flag->name);
+		values->items[values->count++] = value;
+		break;
+	}
+}
+
+static int code_of(const struct flag *flag)
+{
+	return flag->letter ? flag->letter : LONG_ONLY + (int)(flag - flags);
+}
+
+static void check_options(struct options *options, const struct command *command)
+{
+	struct selection *selection = &options->selection;
+
+	if (options->nr_args < command->min_args ||
+	    (command->max_args >= 0 && options->nr_args > command->max_args))
+		die("usage: numacost %s [OPTION...]%s", command->name, command->usage);
+	if (options->json + options->html + options->markdown + options->prometheus > 1)
+		die("choose one output format");
+	if (options->by && !list_has("process,cgroup", options->by))
+		die("--by takes process or cgroup, not '%s'", options->by);
+	selection->by_cgroup = options->by && same(options->by, "cgroup");
+	if (!payers_can_sort(selection->sort))
+		die("--sort takes stall, hints, moved, scan, wait or pid, not '%s'", selection->sort);
+	if (selection->cgroup && starts(fmt("%s/", selection->cgroup), "/sys/fs/cgroup/"))
+		selection->cgroup += strlen("/sys/fs/cgroup");
+}
+
+void options_parse(struct options *options, const struct command *command, int argc, char **argv)
+{
+	struct option longs[ARRAY_SIZE(flags) + 1] = {}, *next = longs;
+	/* The flags of a command to be run are not ours. */
+	const char *letters = command->max_args < 0 ? "+:" : ":";
+	const struct flag *flag, *end = flags + ARRAY_SIZE(flags);
+	int code;
+
+	*options = (struct options) { .runs = 5, .warmup = 1 };
+	for (flag = flags; flag < end; flag++) {
+		if (!(flag->commands & command->id))
+			continue;
+		*next++ = (struct option) { flag->name, flag->kind != FLAG, NULL, code_of(flag) };
+		if (flag->letter)
+			letters = fmt("%s%c%s", letters, flag->letter, flag->kind != FLAG ? ":" : "");
+	}
+	while ((code = getopt_long(argc, argv, letters, longs, NULL)) != -1) {
+		if (code == ':')
+			die("%s needs a value", argv[optind - 1]);
+		for (flag = flags; flag < end && code_of(flag) != code;)
+			flag++;
+		if (flag == end)
+			die("%s has no option %s; try: numacost %s --help", command->name,
+			    optopt && optopt < LONG_ONLY ? fmt("-%c", optopt) : argv[optind - 1],
+			    command->name);
+		set_flag(options, flag, optarg);
+	}
+	options->args = argv + optind;
+	options->nr_args = argc - optind;
+	if (!options->help && !options->version)
+		check_options(options, command);
+}
+
+/* From the arguments [INTERVAL [COUNT]]. */
+struct interval options_interval(const struct options *options, u64 default_ns)
+{
+	struct interval interval = { default_ns, FOREVER };
+
+	if (options->nr_args > 0) {
+		char *end;
+		double seconds = strtod(options->args[0], &end);
+
+		if (*end || !(seconds >= 0.01 && seconds <= 1e6))
+			die("INTERVAL is a number of seconds from 0.01 to 1000000, not '%s'",
+			    options->args[0]);
+		interval.ns = (u64)(seconds * NS_PER_S);
+	}
+	if (options->nr_args > 1 && (!parse_u64(options->args[1], &interval.count) || !interval.count))
+		die("COUNT is a whole number from 1 up, not '%s'", options->args[1]);
+	return interval;
+}

@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The command line. One table of flags serves parsing and --help. */
+#ifndef NC_CMD_OPTIONS_H
+#define NC_CMD_OPTIONS_H
+
+#include "model/payers.h"
+#include "render/output.h"
+
+enum command_id {
+	SHOW = 1 << 0, RUN = 1 << 1, TOP = 1 << 2, RECORD = 1 << 3, REPORT = 1 << 4,
+	DIFF = 1 << 5, AB = 1 << 6, CHECK = 1 << 7,
+};
+
+/* The values of a flag that may be repeated. */
+struct values {
+	const char *items[2];
+	size_t count;
+};
+
+struct options {
+	const char *output, *probes, *by;
+	bool json, html, markdown, prometheus, batch, probed, help, version;
+	struct selection selection;
+	const char *config, *against;
+	struct values vary;
+	const char *param, *metric;
+	u64 runs, warmup;
+	char **args;		/* what follows the flags */
+	int nr_args;
+};
+
+struct command {
+	const char *name;
+	enum command_id id;
+	int (*run)(const struct options *options);
+	int min_args, max_args;	/* -1: a command line of any length */
+	const char *usage, *job, *examples;
+};
+
+struct interval {
+	u64 ns;
+	u64 count;
+};
+
+void options_parse(struct options *options, const struct command *command, int argc, char **argv);
+void options_help(const struct command *command);
+struct interval options_interval(const struct options *options, u64 default_ns);
+
+struct report;
+
+int cmd_show(const struct options *options);
+int cmd_run(const struct options *options);
+int cmd_top(const struct options *options);
+int cmd_record(const struct options *options);
+int cmd_report(const struct options *options);
+int cmd_diff(const struct options *options);
+int cmd_ab(const struct options *options);
+int cmd_check(const struct options *options);
+
+int print_report(const struct output *out, const struct options *options,
+		 const struct report *report);
+struct report *report_of(const struct snapshot *window, const struct selection *selection);
+
+#endif

@@ -1,0 +1,44 @@
+// SPDX-License-Identifier: GPL-2.0
+/* numacost report, and the printing that show and run share with it. */
+#include "cmd/options.h"
+#include "collect/recording.h"
+#include "render/render.h"
+
+/* Returns the exit status. */
+int print_report(const struct output *out, const struct options *options,
+		 const struct report *report)
+{
+	if (options->prometheus) {
+		render_prometheus(out, report);
+		return 0;
+	}
+	if (options->json)
+		render_json(out, report);
+	else if (options->html)
+		render_html(out, report);
+	else
+		render_text(out, report);
+	return report->findings.count ? EXIT_FINDING : 0;
+}
+
+struct report *report_of(const struct snapshot *window, const struct selection *selection)
+{
+	struct report *report = report_new(selection);
+
+	report_add(report, window);
+	report_finish(report);
+	return report;
+}
+
+int cmd_report(const struct options *options)
+{
+	struct report *report = recording_load(options->args[0], &options->selection);
+	struct output out;
+	int status;
+
+	output_open(&out, options->output, true);
+	status = print_report(&out, options, report);
+	output_close(&out);
+	report_free(report);
+	return status;
+}

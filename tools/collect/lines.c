@@ -1,0 +1,105 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The one place that reads text files. */
+#include <ctype.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdarg.h>
+#include <unistd.h>
+
+#include "collect/lines.h"
+
+/* Takes @fd over. @name must outlast the result. */
+struct lines *lines_from_fd(int fd, const char *name)
+{
+	struct lines *lines = must(malloc(sizeof(*lines)));
+
+	memset(lines, 0, offsetof(struct lines, line));
+	lines->file = must(gzdopen(fd, "r"));
+	lines->name = name;
+	return lines;
+}
+
+/* "-" is standard input. NULL, with errno, on failure. */
+struct lines *lines_open(const char *path)
+{
+	int fd = same(path, "-") ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+
+	return fd < 0 ? NULL : lines_from_fd(fd, path);
+}
+
+void lines_close(struct lines *lines)
+{
+	gzclose(lines->file);
+	free(lines);
+}
+
+/* Keeps the first error, with the file and line. Returns false. */
+bool lines_fail(struct lines *lines, const char *format, ...)
+{
+	char message[300];
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(message, sizeof(message), format, args);
+	va_end(args);
+	if (!*lines->error)
+		snprintf(lines->error, sizeof(lines->error), "%.160s:%lu: %s", lines->name,
+			 MAX(lines->number, 1), message);
+	return false;
+}
+
+static void note_end(struct lines *lines, int last)
+{
+	int err;
+
+	gzerror(lines->file, &err);
+	if (!last) {
+		lines->end = LINES_NUL;
+		lines_fail(lines, "holds a NUL byte: it is binary, or UTF-16 (try: iconv -f UTF-16 -t UTF-8)");
+	} else if (last != EOF) {
+		lines->end = LINES_TOO_LONG;
+		lines_fail(lines, "the line is longer than the limit of %d bytes", MAX_LINE);
+	} else if (err == Z_BUF_ERROR) {
+		lines->end = LINES_CUT;
+		lines_fail(lines, "the gzip data is cut off");
+	} else if (err) {
+		lines->end = LINES_FAILED;
+		lines_fail(lines, "%s", err == Z_ERRNO ? strerror(errno) : "the gzip data is damaged");
+	} else {
+		lines->end = LINES_EOF;
+	}
+}
+
+static char *trim(char *line, size_t len)
+{
+	while (len && isspace((unsigned char)line[len - 1]))
+		len--;
+	line[len] = '\0';
+	if (starts(line, "\xef\xbb\xbf"))
+		line += 3;
+	return line + strspn(line, " \t");
+}
+
+/* The next line, trimmed; NULL at the end, which lines->end then explains. */
+char *lines_next(struct lines *lines)
+{
+	size_t len = 0;
+	int c;
+
+	if (lines->end)
+		return NULL;
+	lines->number++;
+	while ((c = gzgetc(lines->file)) > 0 && c != '\n' && c != '\r' && len < MAX_LINE)
+		lines->line[len++] = (char)c;
+	if (c == '\r') {
+		c = gzgetc(lines->file);
+		if (c != '\n' && c != EOF)
+			gzungetc(c, lines->file);
+	} else if (c != '\n') {
+		note_end(lines, c);
+		if (lines->end != LINES_EOF || !len)
+			return NULL;
+		lines->unterminated = true;
+	}
+	return trim(lines->line, len);
+}

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Reads text as people have it: plain or gzipped, with any line end, with or without a BOM. */
+#ifndef NC_COLLECT_LINES_H
+#define NC_COLLECT_LINES_H
+
+#include <zlib.h>
+
+#include "base/util.h"
+
+#define MAX_LINE 32768
+
+enum lines_end { LINES_OPEN, LINES_EOF, LINES_CUT, LINES_NUL, LINES_TOO_LONG, LINES_FAILED };
+
+struct lines {
+	gzFile file;
+	const char *name;
+	unsigned long number;
+	enum lines_end end;
+	bool unterminated;	/* the last line had no line end */
+	char error[512];
+	char line[MAX_LINE + 1];
+};
+
+struct lines *lines_open(const char *path);
+struct lines *lines_from_fd(int fd, const char *name);
+char *lines_next(struct lines *lines);
+PRINTF(2) bool lines_fail(struct lines *lines, const char *format, ...);
+void lines_close(struct lines *lines);
+
+#endif

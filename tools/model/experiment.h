@@ -1,0 +1,91 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* An A/B experiment: its plan, its runs, and the comparisons that follow from them. */
+#ifndef NC_MODEL_EXPERIMENT_H
+#define NC_MODEL_EXPERIMENT_H
+
+#include "model/stats.h"
+#include "model/snapshot.h"
+
+#define MAX_FACTORS 2
+#define MAX_LEVELS 64
+
+enum outcome { SCORED, MISSING, NOT_CONVERGED, FAILED, NR_OUTCOMES };
+
+struct score {
+	char test[48];
+	const char *unit;
+	enum outcome outcome;
+	double value;
+};
+
+struct scores {
+	struct score *items;
+	size_t count;
+};
+
+/* The first three come from /proc/vmstat; the stall needs probes. */
+enum why { WHY_HINTS, WHY_PAGES, WHY_THP, WHY_STALL, NR_WHYS };
+
+enum run_kind { RUN_WARMUP, RUN_SCORE, RUN_STALL };
+
+struct run {
+	size_t setting, level;	/* which combination of knobs; which value of the sweep */
+	enum run_kind kind;
+	bool probed;
+	int status;
+	double why[NR_WHYS];	/* NAN if not measured */
+	struct scores scores;
+};
+
+/* A knob or the swept parameter, with its values. */
+struct factor {
+	const char *name;
+	const char *levels[MAX_LEVELS];
+	size_t count;
+};
+
+struct experiment {
+	char *const *command;
+	struct factor knobs[MAX_FACTORS];
+	size_t nr_knobs;
+	struct factor sweep;	/* one empty level if there is none */
+	bool probed, interrupted;
+	char no_stall[256];	/* why the module could not be used */
+	struct snapshot machine;
+	struct run *runs;
+	size_t nr_runs;
+};
+
+/* One test under one setting. */
+struct side {
+	struct sample sample;
+	size_t outcomes[NR_OUTCOMES];
+	struct sample why[NR_WHYS];
+};
+
+struct result {
+	size_t level;
+	const struct score *test;
+	struct side sides[2];
+	struct change change;
+	const char *verdict;
+	bool idle;		/* the varied mechanism fired on neither side */
+};
+
+/* Two settings that differ in one knob. */
+struct comparison {
+	size_t knob, settings[2];
+	struct result *results;
+	size_t count;
+};
+
+extern const char *const outcome_names[NR_OUTCOMES];
+
+struct score *scores_add(struct scores *scores, const char *test, const char *unit);
+size_t experiment_settings(const struct experiment *experiment);
+const char *experiment_level(const struct experiment *experiment, size_t setting, size_t knob);
+bool experiment_compare(const struct experiment *experiment, size_t *cursor,
+			struct comparison *comparison);
+void experiment_free(struct experiment *experiment);
+
+#endif

@@ -1,0 +1,62 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Percentiles and sums of histograms. */
+#include <math.h>
+
+#include "model/hist.h"
+
+u64 hist_count(const struct hist *hist)
+{
+	u64 count = 0;
+
+	for (int i = 0; i < NC_BUCKETS; i++)
+		count += hist->buckets[i];
+	return count;
+}
+
+/* A bucket's middle is within 6.25% of anything in it; interpolation could be twice that off. */
+static u64 bucket_value(int bucket)
+{
+	if (bucket == NC_BUCKETS - 1)
+		return nc_bucket_start(bucket);
+	return (nc_bucket_start(bucket) + nc_bucket_start(bucket + 1)) / 2;
+}
+
+/* By nearest rank; 0 for an empty histogram. */
+u64 hist_percentile(const struct hist *hist, double percent)
+{
+	double rank = fmax(ceil(hist_count(hist) * percent / 100), 1), seen = 0;
+
+	for (int i = 0; i < NC_BUCKETS; i++) {
+		seen += hist->buckets[i];
+		if (seen >= rank)
+			return bucket_value(i);
+	}
+	return hist_max(hist);
+}
+
+u64 hist_max(const struct hist *hist)
+{
+	for (int i = NC_BUCKETS - 1; i >= 0; i--)
+		if (hist->buckets[i])
+			return bucket_value(i);
+	return 0;
+}
+
+void hist_add_octaves(const struct hist *hist, u64 *octaves)
+{
+	for (int i = 0; i < NC_BUCKETS; i++)
+		octaves[(i + (1 << NC_SUB_BITS) - 1) >> NC_SUB_BITS] += hist->buckets[i];
+}
+
+u64 octave_start(unsigned int octave)
+{
+	return octave ? 1ULL << (NC_MIN_SHIFT + octave - 1) : 0;
+}
+
+void latency_add(struct latency *sum, const struct hist *hist, u64 total_ns)
+{
+	for (int i = 0; i < NC_BUCKETS; i++)
+		sum->hist.buckets[i] += hist->buckets[i];
+	sum->count += hist_count(hist);
+	sum->total_ns += total_ns;
+}

@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Latency histograms, in the module's buckets. */
+#ifndef NC_MODEL_HIST_H
+#define NC_MODEL_HIST_H
+
+#include "../module/stats/buckets.h"
+#include "base/util.h"
+
+/* A coarser view: the bucket below, a step for each power of two, the bucket above. */
+#define OCTAVES (NC_MAX_SHIFT - NC_MIN_SHIFT + 2)
+
+struct hist {
+	u64 buckets[NC_BUCKETS];
+};
+
+/* A histogram with its sums, as reports want it. */
+struct latency {
+	u64 count, total_ns;
+	struct hist hist;
+};
+
+u64 hist_count(const struct hist *hist);
+u64 hist_percentile(const struct hist *hist, double percent);
+u64 hist_max(const struct hist *hist);
+void hist_add_octaves(const struct hist *hist, u64 *octaves);
+u64 octave_start(unsigned int octave);
+void latency_add(struct latency *sum, const struct hist *hist, u64 total_ns);
+
+#endif

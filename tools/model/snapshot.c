@@ -1,0 +1,188 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Finds, subtracts and adds rows, by their schema. */
+#include "model/snapshot.h"
+
+static int compare_keys(enum table_id table, const void *a, const void *b)
+{
+	for_each_field(field, table) {
+		const void *x = field_in(field, a), *y = field_in(field, b);
+		int order;
+
+		if (field->role != KEY)
+			break;
+		if (field->type == TYPE_TEXT)
+			order = strcmp(x, y);
+		else
+			order = COMPARE(*(const s64 *)x, *(const s64 *)y);
+		if (order)
+			return order;
+	}
+	return 0;
+}
+
+/* True if the key is there; either way *index is where it belongs. */
+static bool search(const struct snapshot *snapshot, enum table_id id, const void *key,
+		   size_t *index)
+{
+	const struct table *table = &snapshot->tables[id];
+	size_t end = table->count;
+
+	for (*index = 0; *index < end;) {
+		size_t middle = (*index + end) / 2;
+		int order = compare_keys(id, table->rows[middle], key);
+
+		if (!order) {
+			*index = middle;
+			return true;
+		}
+		if (order < 0)
+			*index = middle + 1;
+		else
+			end = middle;
+	}
+	return false;
+}
+
+void *snapshot_find(const struct snapshot *snapshot, enum table_id table, const void *key)
+{
+	size_t index;
+
+	return search(snapshot, table, key, &index) ? snapshot->tables[table].rows[index] : NULL;
+}
+
+const void *snapshot_get(const struct snapshot *snapshot, enum table_id table, const void *key)
+{
+	static const union any_row zeroes;
+	const void *row = snapshot_find(snapshot, table, key);
+
+	return row ? row : &zeroes;
+}
+
+/* Stores a copy of @row, in place of any with the same keys. */
+void *snapshot_put(struct snapshot *snapshot, enum table_id id, const void *row)
+{
+	struct table *table = &snapshot->tables[id];
+	size_t index, size = schema_of(id)->row_size;
+
+	if (!search(snapshot, id, row, &index)) {
+		table->rows = grow(table->rows, table->count, sizeof(*table->rows));
+		memmove(table->rows + index + 1, table->rows + index,
+			(table->count++ - index) * sizeof(*table->rows));
+		table->rows[index] = must(malloc(size));
+	}
+	return memcpy(table->rows[index], row, size);
+}
+
+static int sort_by_key(const void *a, const void *b, void *table)
+{
+	return compare_keys(*(enum table_id *)table, *(void *const *)a, *(void *const *)b);
+}
+
+/* Drops all but the best @count rows. @better_first gets pointers to row pointers. */
+void snapshot_keep(struct snapshot *snapshot, enum table_id id, size_t count,
+		   int (*better_first)(const void *, const void *))
+{
+	struct table *table = &snapshot->tables[id];
+
+	if (table->count <= count)
+		return;
+	qsort(table->rows, table->count, sizeof(*table->rows), better_first);
+	while (table->count > count)
+		free(table->rows[--table->count]);
+	qsort_r(table->rows, table->count, sizeof(*table->rows), sort_by_key, &id);
+}
+
+static void add_row(enum table_id table, void *sum, const void *row)
+{
+	for_each_field(field, table) {
+		u64 *to = field_in(field, sum);
+		const u64 *from = field_in(field, row);
+
+		if (field->role == VALUE)
+			memcpy(to, from, field->size);
+		else if (field->role == MARGIN)
+			*to = MAX(*to, *from);
+		else if (field->role == COUNTER)
+			for (size_t i = 0; i < field->size / sizeof(u64); i++)
+				to[i] += from[i];
+	}
+}
+
+void snapshot_add(struct snapshot *sum, const struct snapshot *window)
+{
+	for (enum table_id id = 0; id < NR_TABLES; id++) {
+		for (size_t i = 0; i < window->tables[id].count; i++) {
+			const void *row = window->tables[id].rows[i];
+			void *old = snapshot_find(sum, id, row);
+
+			if (old)
+				add_row(id, old, row);
+			else
+				snapshot_put(sum, id, row);
+		}
+	}
+}
+
+/* True if any counter grew. */
+static bool subtract_row(enum table_id table, void *row, const void *before)
+{
+	bool grew = false;
+
+	for_each_field(field, table) {
+		u64 *to = field_in(field, row);
+		const u64 *from = field_in(field, before);
+
+		if (field->role == MARGIN)
+			*to += *from;
+		for (size_t i = 0; field->role == COUNTER && i < field->size / sizeof(u64); i++) {
+			to[i] = minus(to[i], from[i]);
+			grew |= to[i] != 0;
+		}
+	}
+	return grew;
+}
+
+/*
+ * With an empty @before, the window runs from the module's load. It does after a
+ * reload too, as the counters started again, and it says so.
+ */
+void snapshot_window(struct snapshot *window, const struct snapshot *before,
+		     const struct snapshot *after)
+{
+	static const struct snapshot empty;
+	const struct module_row *module = GET(after, module);
+	struct window_row span = {};
+	union any_row row;
+
+	span.reloads = ROWS(before, module) && GET(before, module)->loaded_ns != module->loaded_ns;
+	if (span.reloads)
+		before = &empty;
+	span.switches = minus(module->switches, GET(before, module)->switches);
+	span.ns = minus(GET(after, clock)->now_ns,
+			MAX(GET(before, clock)->now_ns, module->loaded_ns));
+
+	snapshot_free(window);
+	for (enum table_id id = 0; id < NR_TABLES; id++) {
+		const struct schema *schema = schema_of(id);
+
+		for (size_t i = 0; i < after->tables[id].count; i++) {
+			memcpy(&row, after->tables[id].rows[i], schema->row_size);
+			if (schema->nature == EVENTS && snapshot_find(before, id, &row))
+				continue;
+			if (schema->nature != COUNTS ||
+			    subtract_row(id, &row, snapshot_get(before, id, &row)))
+				snapshot_put(window, id, &row);
+		}
+	}
+	snapshot_put(window, TABLE_window, &span);
+}
+
+void snapshot_free(struct snapshot *snapshot)
+{
+	for (struct table *table = snapshot->tables; table < snapshot->tables + NR_TABLES; table++) {
+		while (table->count)
+			free(table->rows[--table->count]);
+		free(table->rows);
+		table->rows = NULL;
+	}
+}

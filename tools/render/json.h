@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Building JSON with json-c. Each adder takes its value over. */
+#ifndef NC_RENDER_JSON_H
+#define NC_RENDER_JSON_H
+
+#include <json.h>
+
+#include "model/findings.h"
+#include "render/output.h"
+
+#define JSON_FORMAT 1
+
+struct json_object *json_document(void);
+struct json_object *json_add(struct json_object *parent, const char *key, struct json_object *value);
+struct json_object *json_add_object(struct json_object *parent, const char *key);
+struct json_object *json_add_array(struct json_object *parent, const char *key);
+void json_add_u64(struct json_object *parent, const char *key, u64 value);
+void json_add_real(struct json_object *parent, const char *key, double value);
+void json_add_bool(struct json_object *parent, const char *key, bool value);
+void json_add_text(struct json_object *parent, const char *key, const char *text);
+void json_add_machine(struct json_object *parent, const struct snapshot *window);
+void json_add_findings(struct json_object *parent, const struct findings *findings);
+struct json_object *json_row(enum table_id table, const void *row);
+struct json_object *json_table(const struct snapshot *window, enum table_id table);
+void json_print(const struct output *out, struct json_object *document);
+
+#endif

@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The forms that a report takes. They read the model and nothing else. */
+#ifndef NC_RENDER_RENDER_H
+#define NC_RENDER_RENDER_H
+
+#include "model/report.h"
+#include "render/output.h"
+
+void render_text(const struct output *out, const struct report *report);
+void render_json(const struct output *out, const struct report *report);
+void render_html(const struct output *out, const struct report *report);
+void render_prometheus(const struct output *out, const struct report *report);
+
+/* Parts of the text report, which other commands and the HTML page use too. */
+const char *describe_balancing(s64 mode);
+const char *describe_machine(const struct snapshot *window);
+void render_summary(const struct output *out, const struct report *report);
+void render_faults(const struct output *out, const struct report *report);
+void render_locality(const struct output *out, const struct report *report);
+void render_matrix(const struct output *out, const struct report *report);
+void render_migrations(const struct output *out, const struct report *report);
+void render_scheduling(const struct output *out, const struct report *report);
+void render_payers(const struct output *out, const struct report *report,
+		   const struct selection *selection);
+void render_slow(const struct output *out, const struct report *report);
+void render_health(const struct output *out, const struct report *report);
+void render_findings(const struct output *out, const struct findings *findings);
+void render_audit(const struct output *out, const struct report *report);
+void render_histograms(const struct output *out, const struct report *report);
+
+/* Calls @draw for each histogram of the report that is not empty. */
+void for_each_histogram(const struct output *out, const struct report *report,
+			void (*draw)(const struct output *out, const char *title,
+				     const struct latency *latency));
+
+#endif
