@@ -1,0 +1,76 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2154
+# Builds the module, the reader and the selftests for a guest, under build/,
+# and packs them into its initramfs.
+
+build=$top/build
+
+# link_module DIR: kbuild writes beside the source, so each kernel gets links.
+link_module() {
+	mkdir -p "$1"
+	find "$1" -xtype l -delete
+	(cd "$top" && find Kbuild module -type f \( -name Kbuild -o -name '*.[ch]' -o -name '*.sh' \) \
+		! -name '*.mod.c' -printf '%h %p\n') | while read -r folder file; do
+		[[ -L $1/$file ]] || { mkdir -p "$1/$folder"; ln -sr "$top/$file" "$1/$file"; }
+	done
+}
+
+# make_module DIR KDIR [MAKE-ARG...]: any warning is an error.
+make_module() {
+	local cross compiler=()
+
+	cross=$(triplet "$arch")-
+	# bullseye's headers name gcc-10, which bookworm does not have.
+	[[ $suite != bullseye ]] || compiler=("CC=${cross}gcc")
+	link_module "$1"
+	# BTF would need pahole and the kernel's vmlinux, and nothing here reads it.
+	quietly in_toolchain make -s -j"$(nproc)" -C "$2" M="$1" ARCH="${arch/amd64/x86}" \
+		CROSS_COMPILE="$cross" "${compiler[@]}" CONFIG_DEBUG_INFO_BTF_MODULES= \
+		W=1 KCFLAGS=-Werror "${@:3}" modules
+}
+
+# make_programs DIR: install the reader and the selftests under DIR/usr/local.
+make_programs() {
+	local gnu part
+
+	gnu=$(triplet "$arch")
+	for part in tools selftests; do
+		PKG_CONFIG_SYSROOT_DIR=$sysroot PKG_CONFIG_LIBDIR=$sysroot/usr/lib/$gnu/pkgconfig \
+			quietly make -s -j"$(nproc)" -C "$top/$part" O="$build/$arch/$part" WERROR=1 \
+			CC="$gnu-gcc --sysroot=$sysroot" LDFLAGS="-Wl,-rpath-link,$sysroot/lib/$gnu" \
+			KSELFTEST="$source_dir/tools/testing/selftests" DESTDIR="$1" install
+	done
+}
+
+# make_payload DIR: all that the guest adds to its root.
+make_payload() {
+	local release modules
+
+	need kmod
+	prepare_toolchain
+	prepare_sysroot
+	prepare_source
+	release=$(<"$kernel_dir/release")
+	modules=$1/usr/lib/modules/$release
+	mkdir -p "$build" "$modules/extra" "$1/boot"
+	[[ -e $build/$kernel/numacost.ko ]] || say "building numacost for kernel $kernel"
+	(
+		flock 9
+		make_module "$build/$kernel" "$kernel_dir/build"
+		cp "$build/$kernel/numacost.ko" "$modules/extra"
+		make_programs "$1"
+	) 9>"$build/lock"
+	cp "$kernel_dir/config" "$1/boot/config-$release"
+	touch "$modules"/modules.{order,builtin,builtin.modinfo}
+	quietly depmod -b "$1/usr" "$release"
+}
+
+# make_initramfs DIR FILE: DIR may already hold payload/.
+make_initramfs() {
+	need cpio
+	mkdir -p "$1"/{bin,dev,payload,root}
+	cp "$root_dir/busybox" "$1/bin"
+	cp -r "$kernel_dir/modules" "$vm/init" "$1"
+	cp "$vm/guest" "$1/payload"
+	(cd "$1" && find . | cpio --quiet -o -H newc -R 0:0) >"$2"
+}

@@ -1,0 +1,88 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2154,SC2034
+# The guest kernels. Each ends up as a folder with vmlinuz, config, release,
+# build (what KDIR points at) and the modules that the initramfs loads.
+
+# "source" kernels are built from configs/; the rest are Debian's packages.
+#	name		arch	suite			flavour
+kernel_table='
+	6.12		arm64	bookworm-backports	arm64
+	5.10		arm64	bullseye		arm64
+	6.1		arm64	bookworm		arm64
+	latest		arm64	trixie-backports	arm64
+	6.12-16k	arm64	bookworm-backports	arm64-16k
+	6.12-rt		arm64	bookworm-backports	rt-arm64
+	6.12-x86	amd64	bookworm-backports	amd64
+	debug		arm64	source			debug
+	kcsan		arm64	source			kcsan
+'
+boot_modules=(virtio_pci virtio_blk 9pnet_virtio 9p crc32c_generic ext4)
+
+kernel_names() {
+	awk 'NF { printf "%s%s", n++ ? " " : "", $1 }' <<<"$kernel_table"
+}
+
+# select_kernel NAME: set kernel, arch, suite, flavour and kernel_dir.
+select_kernel() {
+	local row
+
+	row=$(name=$1 awk 'NF && $1 "" == ENVIRON["name"]' <<<"$kernel_table")
+	[[ $row ]] || die "unknown kernel '$1'; choose from: $(kernel_names)"
+	read -r kernel arch suite flavour <<<"$row"
+	kernel_dir=$cache/kernel-$kernel
+	[[ $suite != source ]] ||
+		kernel_dir+=-$(cat "$vm/configs/"{base,hooks,"$flavour"}.config | digest)
+}
+
+prepare_kernel() {
+	if [[ $suite == source ]]; then
+		cached "${kernel_dir##*/}" build_kernel
+	else
+		cached "${kernel_dir##*/}" fetch_kernel
+	fi
+}
+
+# keep_boot_modules ROOT RELEASE DIR: copy them uncompressed, in load order.
+keep_boot_modules() {
+	local n=10 file
+
+	mkdir "$3"
+	quietly depmod -b "$1" "$2"
+	modprobe -C /dev/null -d "$1" -S "$2" -qa --show-depends "${boot_modules[@]}" |
+		awk '$1 == "insmod" && !seen[$2]++ { print $2 }' >"$1/order" || true
+	while read -r file; do
+		xz -dcf "$file" >"$3/$n.ko"
+		n=$((n + 1))
+	done <"$1/order"
+}
+
+fetch_kernel() {
+	local dir=$1 image=$1/image parts kbuild release
+
+	need kmod
+	say "downloading kernel $kernel from $suite"
+	apt_open "$dir" "$arch" "$suite"
+	mapfile -t parts < <(apt_kernel_parts "linux-image-$flavour")
+	((${#parts[@]})) || die "$suite has no installable linux-image-$flavour"
+	unpack_packages "$image" "${parts[@]}"
+	mapfile -t parts < <(apt_kernel_parts "linux-headers-$flavour")
+	kbuild=$(printf '%s\n' "${parts[@]}" | grep ^linux-kbuild)
+	mapfile -t parts < <(printf '%s\n' "${parts[@]}" | grep -E '^linux-(headers|base-[0-9])')
+	unpack_packages "$dir" "${parts[@]}"
+	apt_close
+	# The build tools run on the host, so they come in its architecture.
+	apt_open "$dir" "$(dpkg --print-architecture)" "$suite"
+	unpack_packages "$dir" "$kbuild"
+	apt_close
+
+	[[ -e $image/lib/modules ]] || { rm -rf "${image:?}/lib"; ln -s usr/lib "$image/lib"; }
+	release=$(ls "$image/lib/modules")
+	echo "$release" >"$dir/release"
+	cp "$(find "$image" -type f -name 'vmlinuz*' -print -quit)" "$dir/vmlinuz"
+	keep_boot_modules "$image" "$release" "$dir/modules"
+	rm -rf "$image"
+
+	ln -s "usr/src/linux-headers-$release" "$dir/build"
+	cp "$dir/build/.config" "$dir/config"
+	sed -i "s|/usr/src/|$kernel_dir/usr/src/|" "$dir/build/Makefile"
+}

@@ -1,0 +1,99 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2154
+# The machine shapes, and QEMU's arguments for them.
+
+# A node is CPUS:MiB, and NODE*N repeats it. "paired" distances are the D05's.
+#	name		timer Hz	distances	nodes
+topology_table='
+	quad		62500000	flat		1:1024*4
+	d05		50000000	paired		2:1024*4
+	d05-full	50000000	paired		16:1024*4
+	d05-memoryless	50000000	paired		2:1024 2:0 2:1024 2:0
+	qdf2400		20000000	flat		4:4096
+	cpuless		62500000	flat		2:1024*2 0:1024*2
+	wide		62500000	flat		1:512*4 0:128*32
+'
+
+topology_names() {
+	awk 'NF { printf "%s%s", n++ ? " " : "", $1 }' <<<"$topology_table"
+}
+
+# select_topology NAME: set timer_hz, distances and nodes.
+select_topology() {
+	local row words word n
+
+	row=$(name=$1 awk 'NF && $1 == ENVIRON["name"]' <<<"$topology_table")
+	[[ $row ]] || die "unknown topology '$1'; choose from: $(topology_names)"
+	read -ra words <<<"$row"
+	timer_hz=${words[1]} distances=${words[2]} nodes=()
+	for word in "${words[@]:3}"; do
+		[[ $word == *\** ]] || word+='*1'
+		for ((n = ${word#*\*}; n > 0; n--)); do
+			nodes+=("${word%\**}")
+		done
+	done
+	[[ $arch != arm64 || ${#nodes[@]} -le 16 ]] ||
+		die "topology $1 has ${#nodes[@]} nodes and arm64 kernels allow 16; use --kernel 6.12-x86"
+}
+
+# Adds the nodes to qemu, and sets nr_cpus.
+qemu_numa() {
+	local total_mib=0 id other cpus mib node
+
+	nr_cpus=0
+	for id in "${!nodes[@]}"; do
+		cpus=${nodes[id]%:*} mib=${nodes[id]#*:} node=node,nodeid=$id
+		# With 64K pages a THP is 512 MiB, and KASAN takes an eighth.
+		[[ $kernel != debug ]] || mib=$((mib * 2))
+		((cpus == 0)) || node+=,cpus=$nr_cpus-$((nr_cpus + cpus - 1))
+		if ((mib)); then
+			qemu+=(-object "memory-backend-ram,id=m$id,size=${mib}M")
+			node+=,memdev=m$id
+		fi
+		qemu+=(-numa "$node")
+		nr_cpus=$((nr_cpus + cpus)) total_mib=$((total_mib + mib))
+	done
+	if [[ $distances == paired ]]; then
+		for id in "${!nodes[@]}"; do
+			for ((other = id + 1; other < ${#nodes[@]}; other++)); do
+				qemu+=(-numa "dist,src=$id,dst=$other,val=$((id / 2 == other / 2 ? 15 : 20))")
+			done
+		done
+	fi
+	qemu+=(-m "${total_mib}M" -smp "$nr_cpus,sockets=$nr_cpus")
+}
+
+# qemu_export TAG DIR: offer a host folder to the guest.
+qemu_export() {
+	qemu+=(-fsdev "local,id=$1,path=${2//,/,,},security_model=none"
+		-device "virtio-9p-pci,fsdev=$1,mount_tag=$1")
+}
+
+# qemu_machine WORK IMAGE ICOUNT: set qemu to the whole command line.
+qemu_machine() {
+	local work=$1 image=$2 icount=$3 cmdline='panic=-1 oops=panic loglevel=5 sysctl.kernel.printk=7'
+
+	if [[ $arch == arm64 ]]; then
+		need qemu-system-arm
+		qemu=(qemu-system-aarch64 -M 'virt,gic-version=3' -cpu "cortex-a72,cntfrq=$timer_hz")
+		cmdline+=' console=ttyAMA0'
+	else
+		need qemu-system-x86
+		qemu=(qemu-system-x86_64 -M q35 -cpu 'Nehalem,vendor=GenuineIntel')
+		# Emulated CPUs do not keep time well enough for these self-checks.
+		cmdline+=' console=ttyS0 no_timer_check tsc=reliable'
+	fi
+	qemu_numa
+	if ((icount)); then
+		qemu+=(-accel tcg -icount 'shift=0,sleep=off')
+	elif ((nr_cpus > 8)); then
+		# A thread each starves the CPU that holds a lock, and RCU stalls.
+		qemu+=(-accel 'tcg,thread=single')
+	else
+		qemu+=(-accel 'tcg,thread=multi')
+	fi
+	qemu+=(-nodefaults -display none -no-reboot -serial "file:$work/console"
+		-kernel "$kernel_dir/vmlinuz" -initrd "$work/initramfs" -append "$cmdline"
+		-drive "file=${image//,/,,},format=raw,if=virtio,snapshot=on")
+	qemu_export control "$work/control"
+}
