@@ -1,0 +1,326 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Known numbers of pages, of each kind and for each reason, must land in the right cells. */
+#include <fcntl.h>
+#include <numaif.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+
+#include "test.h"
+
+#define SYSCALL "syscall_or_cpuset"
+#define HUGETLB_SIZE (2L << 20)
+#define HUGETLB "/sys/kernel/mm/hugepages/hugepages-2048kB/nr_hugepages"
+
+struct matrix {
+	long long pages[MAX_NODES][MAX_NODES], folios[MAX_NODES][MAX_NODES];
+	long long module, kernel;
+};
+
+/* Called with -1 before the work and 1 after it, which leaves the difference. */
+static void add_matrix(struct matrix *matrix, const char *reason, int sign)
+{
+	for (int src = 0; src < nr_nodes; src++) {
+		for (int dst = 0; dst < nr_nodes; dst++) {
+			const char *cell = text("migration src=%d dst=%d reason=%s", nodes[src],
+						nodes[dst], reason);
+
+			matrix->pages[src][dst] += sign * total("migrations", cell, "pages");
+			matrix->folios[src][dst] += sign * total("migrations", cell, "folios");
+		}
+	}
+	matrix->module += sign * pages_moved("*");
+	matrix->kernel += sign * vmstat("pgmigrate_success");
+}
+
+static void expect_matrix(struct __test_metadata *_metadata, const struct matrix *got,
+			  const struct matrix *want)
+{
+	for (int src = 0; src < nr_nodes; src++) {
+		for (int dst = 0; dst < nr_nodes; dst++) {
+			EXPECT_EQ(want->pages[src][dst], got->pages[src][dst])
+				TH_LOG("from node %d to node %d", nodes[src], nodes[dst]);
+			if (want->folios[src][dst] >= 0)
+				EXPECT_EQ(want->folios[src][dst], got->folios[src][dst]);
+		}
+	}
+	EXPECT_EQ(got->kernel, got->module);
+}
+
+/* From the last node, where the kernel has left most room, to the one before it. */
+static void expect_move(struct __test_metadata *_metadata, struct region region, long folios)
+{
+	int src = nr_nodes - 1, dst = nr_nodes - 2;
+	struct matrix got = {}, want = {};
+
+	ASSERT_EQ(region.pages, pages_on(region, nodes[src]));
+	add_matrix(&got, SYSCALL, -1);
+	ASSERT_EQ(region.pages, move_to(region, nodes[dst]));
+	add_matrix(&got, SYSCALL, 1);
+	want.pages[src][dst] = region.pages;
+	want.folios[src][dst] = folios;
+	expect_matrix(_metadata, &got, &want);
+}
+
+static struct region map_last_node(long pages, int flags, int fd)
+{
+	struct region region = {
+		mmap(NULL, pages * page_size, PROT_READ | PROT_WRITE, flags, fd, 0), pages
+	};
+
+	if (region.start == MAP_FAILED)
+		fatal("mmap");
+	run_on(nodes[nr_nodes - 1]);
+	touch(region);
+	return region;
+}
+
+NC_TEST(primes_between_nodes)
+{
+	static const long primes[] = { 1009, 503, 257, 101 };
+	long long histogram = total("migrations", "latency reason=" SYSCALL " size=base", "count");
+	long long pairs = total("migrations", "pair", "count"), sum = 0;
+	struct matrix got = {}, want = {};
+
+	NEEDS_NODES(2);
+	add_matrix(&got, SYSCALL, -1);
+	for (int src = 0; src < nr_nodes; src++) {
+		int dst = (src + 1) % nr_nodes;
+
+		ASSERT_EQ(primes[src], move_to(place_pages(nodes[src], primes[src], false), nodes[dst]));
+		want.pages[src][dst] = primes[src];
+		want.folios[src][dst] = primes[src];
+		sum += primes[src];
+	}
+	add_matrix(&got, SYSCALL, 1);
+	expect_matrix(_metadata, &got, &want);
+	EXPECT_EQ(sum, total("migrations", "latency reason=" SYSCALL " size=base", "count") - histogram);
+	EXPECT_EQ(sum, total("migrations", "pair", "count") - pairs);
+}
+
+NC_TEST(thp)
+{
+	long long large = total("migrations", "latency size=large", "count");
+
+	NEEDS_NODES(2);
+	NEEDS_THP();
+	expect_move(_metadata, place_pages(nodes[nr_nodes - 1], thp_count() * thp_pages(), true),
+		    thp_count());
+	EXPECT_EQ(thp_count(), total("migrations", "latency size=large", "count") - large);
+}
+
+NC_TEST(multi_size_thp)
+{
+	const char *knob = text(THP "hugepages-%ldkB/enabled", 16 * page_size >> 10);
+
+	NEEDS_NODES(2);
+	NEEDS(exists(knob), "mTHP");
+	set(knob, "madvise");
+	set(THP "enabled", "never");
+	expect_move(_metadata, place_pages(nodes[nr_nodes - 1], 13 * 16, true), 13);
+}
+
+NC_TEST(hugetlb)
+{
+	NEEDS_NODES(2);
+	set(HUGETLB, text("%ld", atol(slurp(HUGETLB)) + 5 * nr_nodes));
+	expect_move(_metadata,
+		    map_last_node(5 * HUGETLB_SIZE / page_size,
+				  MAP_PRIVATE | MAP_ANONYMOUS | MAP_HUGETLB | 21 << MAP_HUGE_SHIFT, -1), 5);
+}
+
+NC_TEST(shared_memory)
+{
+	NEEDS_NODES(2);
+	expect_move(_metadata, map_last_node(211, MAP_SHARED | MAP_ANONYMOUS, -1), 211);
+}
+
+/* The file system picks the folios' sizes. */
+NC_TEST(page_cache)
+{
+	int fd = open("/var/tmp", O_TMPFILE | O_RDWR, 0600);
+	struct region region;
+
+	NEEDS_NODES(2);
+	ASSERT_EQ(0, ftruncate(fd, 307 * page_size));
+	region = map_last_node(307, MAP_SHARED, fd);
+	ASSERT_EQ(0, fsync(fd));
+	expect_move(_metadata, region, -1);
+}
+
+/* One call with more routes than the module tallies at once. */
+NC_TEST(mbind_many_routes)
+{
+	struct region region = map_pages(401, false);
+	struct matrix got = {}, want = {};
+	unsigned long mask = 0;
+	int from[401];
+
+	NEEDS_NODES(4);
+	for (int i = 0; i < region.pages; i++) {
+		from[i] = i / 7 % 2;
+		run_on(nodes[from[i]]);
+		touch((struct region) { region.start + i * page_size, 1 });
+	}
+	for (int i = 0; i < nr_nodes; i++)
+		mask |= (unsigned long)(i > 0) << nodes[i];
+	add_matrix(&got, "mempolicy_mbind", -1);
+	/* Pages already on a node of the mask stay, so a second call brings the other routes. */
+	ASSERT_EQ(0, mbind(region.start, region.pages * page_size, MPOL_INTERLEAVE, &mask, 64,
+			   MPOL_MF_MOVE));
+	for (int pass = 0; pass < 2; pass++) {
+		for (int i = 0; i < region.pages; i++) {
+			int to = 0;
+
+			while (nodes[to] != node_of(region.start + i * page_size))
+				to++;
+			want.pages[from[i]][to] += to != from[i];
+			want.folios[from[i]][to] += to != from[i];
+			from[i] = to;
+		}
+		mask = 1UL << nodes[0];
+		ASSERT_EQ(0, mbind(region.start, region.pages * page_size, MPOL_BIND, &mask, 64,
+				   MPOL_MF_MOVE));
+	}
+	add_matrix(&got, "mempolicy_mbind", 1);
+	expect_matrix(_metadata, &got, &want);
+}
+
+/* These two move all of the process that is on the node, so the known pages are a floor. */
+static void expect_whole_process(struct __test_metadata *_metadata, struct matrix *got,
+				 struct region region)
+{
+	for (int tries = 0; tries < 100 && pages_on(region, nodes[0]) < region.pages; tries++)
+		sleep_ms(100);
+	add_matrix(got, SYSCALL, 1);
+	EXPECT_EQ(region.pages, pages_on(region, nodes[0]));
+	EXPECT_GE(got->pages[1][0], region.pages);
+	EXPECT_EQ(0, got->pages[0][1]);
+	EXPECT_EQ(got->kernel, got->module);
+}
+
+NC_TEST(migrate_pages)
+{
+	unsigned long from = 1UL << nodes[1], to = 1UL << nodes[0];
+	struct matrix got = {};
+	struct region region;
+
+	NEEDS_NODES(2);
+	region = place_pages(nodes[1], 601, false);
+	add_matrix(&got, SYSCALL, -1);
+	ASSERT_LE(0, migrate_pages(0, 64, &from, &to));
+	expect_whole_process(_metadata, &got, region);
+}
+
+NC_TEST(cpuset)
+{
+	const char *group = "/sys/fs/cgroup/numacost-test";
+	bool enabled = strstr(slurp("/sys/fs/cgroup/cgroup.subtree_control"), "cpuset");
+	struct matrix got = {};
+	struct region region;
+
+	NEEDS_NODES(2);
+	ASSERT_TRUE(poke("/sys/fs/cgroup/cgroup.subtree_control", "+cpuset"));
+	ASSERT_EQ(0, mkdir(group, 0755));
+	EXPECT_TRUE(poke(text("%s/cpuset.mems", group), text("%d", nodes[1])));
+	EXPECT_TRUE(poke(text("%s/cgroup.procs", group), "0"));
+	region = place_pages(nodes[1], 701, false);
+	add_matrix(&got, SYSCALL, -1);
+	EXPECT_TRUE(poke(text("%s/cpuset.mems", group), text("%d", nodes[0])));
+	expect_whole_process(_metadata, &got, region);
+	EXPECT_TRUE(poke("/sys/fs/cgroup/cgroup.procs", "0"));
+	EXPECT_EQ(0, rmdir(group));
+	if (!enabled)
+		poke("/sys/fs/cgroup/cgroup.subtree_control", "-cpuset");
+}
+
+NC_TEST(compaction)
+{
+	long long pages = pages_moved("compaction"), within = 0;
+	struct matrix got = {};
+
+	add_matrix(&got, "compaction", -1);
+	compact_fragments();
+	add_matrix(&got, "compaction", 1);
+	EXPECT_EQ(got.kernel, pages_moved("compaction") - pages);
+	for (int src = 0; src < nr_nodes; src++) {
+		within += got.pages[src][src];
+		for (int dst = 0; dst < nr_nodes; dst++)
+			EXPECT_TRUE(src == dst || !got.pages[src][dst]);
+	}
+	EXPECT_GT(within, 0);
+}
+
+NC_TEST(failures)
+{
+	long long failed = total("migrations", "calls reason=" SYSCALL, "failed_pages");
+	long long kernel = vmstat("pgmigrate_fail"), moved = pages_moved("*");
+	struct region region;
+
+	NEEDS_NODES(2);
+	region = place_pages(nodes[0], 31, false);
+	pin_pages((struct region) { region.start, 13 });
+	ASSERT_EQ(31 - 13, move_to(region, nodes[1]));
+	EXPECT_EQ(13, total("migrations", "calls reason=" SYSCALL, "failed_pages") - failed);
+	EXPECT_EQ(13, vmstat("pgmigrate_fail") - kernel);
+	EXPECT_EQ(31 - 13, pages_moved("*") - moved);
+}
+
+static long long migration_ns(void)
+{
+	return total("migrations", "migration", "total_ns") + total("migrations", "calls", "futile_ns");
+}
+
+NC_TEST(phases_add_up)
+{
+	static const char *const names[] = { "allocate", "unmap", "copy", "remap" };
+	long long phases, whole, each[ARRAY_SIZE(names)];
+
+	NEEDS_NODES(2);
+	set(PARAM "probes", "all");
+	whole = migration_ns();
+	phases = total("migrations", "phase", "total_ns");
+	for (int i = 0; i < ARRAY_SIZE(names); i++)
+		each[i] = total("migrations", text("phase name=%s", names[i]), "total_ns");
+	ASSERT_EQ(1009, move_to(place_pages(nodes[0], 1009, false), nodes[1]));
+	compact_fragments();
+	EXPECT_EQ(migration_ns() - whole, total("migrations", "phase", "total_ns") - phases);
+	for (int i = 0; i < ARRAY_SIZE(names); i++)
+		EXPECT_GT(total("migrations", text("phase name=%s", names[i]), "total_ns"), each[i]);
+}
+
+static void expect_wait(struct __test_metadata *_metadata, struct region region, const char *probe)
+{
+	long long waits = total("faults", "fault class=migration_wait", "count");
+	int tries = 50;
+
+	do
+		move_under_readers(region, 4);
+	while (total("faults", "fault class=migration_wait", "count") == waits && --tries);
+	EXPECT_GT(tries, 0);
+	EXPECT_EQ(1, total("health", text("probe name=%s", probe), "fired"));
+}
+
+NC_TEST(wait_for_page)
+{
+	NEEDS_NODES(2);
+	expect_wait(_metadata, place_pages(nodes[0], 257, false), "wait");
+}
+
+NC_TEST(wait_for_thp)
+{
+	NEEDS_NODES(2);
+	NEEDS_THP();
+	expect_wait(_metadata, place_pages(nodes[1], thp_pages(), true), "wait_thp");
+}
+
+NC_TEST(wait_for_hugetlb)
+{
+	NEEDS_NODES(2);
+	set(HUGETLB, text("%ld", atol(slurp(HUGETLB)) + 2 * nr_nodes));
+	expect_wait(_metadata,
+		    map_last_node(HUGETLB_SIZE / page_size,
+				  MAP_PRIVATE | MAP_ANONYMOUS | MAP_HUGETLB | 21 << MAP_HUGE_SHIFT, -1),
+		    "wait_hugetlb");
+}
+
+TEST_HARNESS_MAIN

@@ -1,0 +1,234 @@
+// SPDX-License-Identifier: GPL-2.0
+/* debugfs is parsed here without the reader's code, so that neither vouches for the other. */
+#include <fcntl.h>
+#include <numa.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "machine.h"
+
+#define DEBUGFS "/sys/kernel/debug/"
+
+int nodes[MAX_NODES], nr_nodes;
+long page_size, thp_size;
+
+/* Shared, as the harness runs each test in a child that may die. */
+static struct {
+	pid_t owner;
+	int count;
+	struct {
+		char path[128], value[64];
+	} items[64];
+} *saved;
+
+void fatal(const char *what)
+{
+	perror(what);
+	exit(1);
+}
+
+const char *text(const char *format, ...)
+{
+	static char ring[16][256];
+	static unsigned int next;
+	char *buffer = ring[next++ % 16];
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(buffer, sizeof(ring[0]), format, args);
+	va_end(args);
+	return buffer;
+}
+
+long long now_ns(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * 1000 * MS + now.tv_nsec;
+}
+
+void sleep_ms(long ms)
+{
+	nanosleep(&(struct timespec) { ms / 1000, ms % 1000 * MS }, NULL);
+}
+
+bool exists(const char *path)
+{
+	return !access(path, F_OK);
+}
+
+/* The text lasts until the next call. */
+const char *slurp(const char *path)
+{
+	static char buffer[8 << 20];
+	int fd = open(path, O_RDONLY);
+	ssize_t got, len = 0;
+
+	if (fd < 0)
+		fatal(path);
+	while ((got = read(fd, buffer + len, sizeof(buffer) - 1 - len)) > 0)
+		len += got;
+	close(fd);
+	buffer[len] = '\0';
+	return buffer;
+}
+
+bool poke(const char *path, const char *value)
+{
+	int fd = open(path, O_WRONLY);
+	bool written = fd >= 0 && write(fd, value, strlen(value)) > 0;
+
+	close(fd);
+	return written;
+}
+
+void set(const char *path, const char *value)
+{
+	const char *old = slurp(path);
+
+	if (strchr(old, '['))
+		old = strchr(old, '[') + 1;
+	snprintf(saved->items[saved->count].path, sizeof(saved->items[0].path), "%s", path);
+	snprintf(saved->items[saved->count].value, sizeof(saved->items[0].value), "%.*s",
+		 (int)strcspn(old, "]\n"), old);
+	saved->count++;
+	if (!poke(path, value))
+		fatal(path);
+}
+
+void set_fast_scans(void)
+{
+	const char *prefix = exists(BALANCING "_scan_delay_ms") ? BALANCING "_" :
+								  DEBUGFS "sched/numa_balancing/";
+
+	set(text("%sscan_delay_ms", prefix), "10");
+	set(text("%sscan_period_min_ms", prefix), "100");
+	set(text("%sscan_period_max_ms", prefix), "200");
+}
+
+void restore_settings(void)
+{
+	while (saved->count) {
+		saved->count--;
+		poke(saved->items[saved->count].path, saved->items[saved->count].value);
+	}
+}
+
+static void restore_if_owner(void)
+{
+	if (getpid() == saved->owner)
+		restore_settings();
+}
+
+static void on_signal(int number)
+{
+	restore_if_owner();
+	signal(number, SIG_DFL);
+	raise(number);
+}
+
+static void __attribute__((__constructor__)) describe_machine(void)
+{
+	struct bitmask *cpus = numa_allocate_cpumask();
+
+	page_size = sysconf(_SC_PAGESIZE);
+	thp_size = exists(THP) ? atol(slurp(THP "hpage_pmd_size")) : 0;
+	for (int node = 0; node <= numa_max_node() && nr_nodes < MAX_NODES; node++)
+		if (numa_node_size64(node, NULL) > 0 && !numa_node_to_cpus(node, cpus) &&
+		    numa_bitmask_weight(cpus))
+			nodes[nr_nodes++] = node;
+	numa_free_cpumask(cpus);
+
+	saved = mmap(NULL, sizeof(*saved), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	if (saved == MAP_FAILED)
+		fatal("mmap");
+	saved->owner = getpid();
+	atexit(restore_if_owner);
+	signal(SIGINT, on_signal);
+	signal(SIGTERM, on_signal);
+	signal(SIGHUP, on_signal);
+}
+
+/* 0 where the kernel has no such counter. */
+long long vmstat(const char *name)
+{
+	const char *at = strstr(slurp("/proc/vmstat"), text("\n%s ", name));
+
+	return at ? atoll(at + strlen(name) + 2) : 0;
+}
+
+long long faults_of(int pid)
+{
+	long long minor, major;
+
+	if (sscanf(strrchr(slurp(text("/proc/%d/stat", pid)), ')'),
+		   ") %*c %*d %*d %*d %*d %*d %*u %lld %*d %lld", &minor, &major) != 2)
+		fatal("/proc/PID/stat");
+	return minor + major;
+}
+
+/* A word of @match that ends in * is a prefix. */
+static bool line_matches(const char *line, size_t len, const char *match)
+{
+	char padded[1024], word[128];
+
+	snprintf(padded, sizeof(padded), " %.*s ", (int)len, line);
+	while (*match) {
+		int size = strcspn(match, " ");
+		bool prefix = match[size - 1] == '*';
+
+		snprintf(word, sizeof(word), " %.*s%s", size - prefix, match, prefix ? "" : " ");
+		if (!strstr(padded, word))
+			return false;
+		match += size + !!match[size];
+	}
+	return true;
+}
+
+static long long field_of(const char *line, const char *field)
+{
+	char key[64];
+	int len = snprintf(key, sizeof(key), " %s=", field);
+	const char *at = memmem(line, strcspn(line, "\n"), key, len);
+
+	if (!at) {
+		fprintf(stderr, "no field %s in: %.80s\n", field, line);
+		exit(1);
+	}
+	return atoll(at + len);
+}
+
+/* Sums @field over the lines that have each word of @match; without a field, counts them. */
+long long total(const char *file, const char *match, const char *field)
+{
+	long long sum = 0;
+
+	for (const char *line = slurp(text(DEBUGFS "numacost/%s", file)); *line;
+	     line = strchr(line, '\n') + 1)
+		if (line_matches(line, strcspn(line, "\n"), match))
+			sum += field ? field_of(line, field) : 1;
+	return sum;
+}
+
+/* The faults in matching histograms whose buckets touch the range. */
+long long events_between(const char *match, long long from_ns, long long to_ns)
+{
+	bool inside = false;
+	long long sum = 0;
+
+	for (const char *line = slurp(DEBUGFS "numacost/faults"); *line;
+	     line = strchr(line, '\n') + 1) {
+		if (*line != ' ')
+			inside = line_matches(line, strcspn(line, "\n"), match);
+		else if (inside && field_of(line, "to_ns") > from_ns && field_of(line, "from_ns") <= to_ns)
+			sum += field_of(line, "count");
+	}
+	return sum;
+}

@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The machine under test: its nodes, its settings, and the two sets of counters. */
+#ifndef NC_LIB_MACHINE_H
+#define NC_LIB_MACHINE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define BALANCING "/proc/sys/kernel/numa_balancing"
+#define THP "/sys/kernel/mm/transparent_hugepage/"
+#define PARAM "/sys/module/numacost/parameters/"
+#define MS 1000000LL
+#define MAX_NODES 4
+
+/* The first nodes that have both CPUs and memory. */
+extern int nodes[MAX_NODES], nr_nodes;
+extern long page_size, thp_size;
+
+_Noreturn void fatal(const char *what);
+const char *text(const char *format, ...) __attribute__((__format__(printf, 1, 2)));
+long long now_ns(void);
+void sleep_ms(long ms);
+bool exists(const char *path);
+const char *slurp(const char *path);
+bool poke(const char *path, const char *value);
+
+/* Settings are put back by restore_settings(), at exit, and on a fatal signal. */
+void set(const char *path, const char *value);
+void set_fast_scans(void);
+void restore_settings(void);
+
+long long vmstat(const char *name);
+long long faults_of(int pid);
+long long total(const char *file, const char *match, const char *field);
+long long events_between(const char *match, long long from_ns, long long to_ns);
+
+#endif

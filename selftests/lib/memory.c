@@ -1,0 +1,273 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The workloads that tests, scenarios and the benchmark share. */
+#include <fcntl.h>
+#include <linux/userfaultfd.h>
+#include <numa.h>
+#include <numaif.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <sys/uio.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "memory.h"
+
+#define PATIENCE_NS (120000 * MS)
+
+void run_on(int node)
+{
+	if (numa_run_on_node(node))
+		fatal("numa_run_on_node");
+}
+
+void run_anywhere(void)
+{
+	run_on(-1);
+}
+
+void opt_out_of_balancing(bool out)
+{
+	if (set_mempolicy(out ? MPOL_LOCAL : MPOL_DEFAULT, NULL, 0))
+		fatal("set_mempolicy");
+}
+
+/* In a mapping of its own, aligned for huge pages if it is to have them. */
+struct region map_pages(long pages, bool huge)
+{
+	long align = huge ? thp_size : page_size, size = pages * page_size;
+	char *start = mmap(NULL, size + 2 * align, PROT_NONE,
+			   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+
+	if (start == MAP_FAILED)
+		fatal("mmap");
+	start += align - (unsigned long)start % align;
+	if (mprotect(start, size, PROT_READ | PROT_WRITE))
+		fatal("mprotect");
+	madvise(start, size, huge ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
+	return (struct region) { start, pages };
+}
+
+/* By first touch, which leaves the balancer free to move them. The caller stays on @node. */
+struct region place_pages(int node, long pages, bool huge)
+{
+	struct region region = map_pages(pages, huge);
+
+	run_on(node);
+	touch(region);
+	return region;
+}
+
+void unmap(struct region region)
+{
+	munmap(region.start, region.pages * page_size);
+}
+
+void touch(struct region region)
+{
+	for (long i = 0; i < region.pages; i++)
+		__atomic_store_n(region.start + i * page_size, 1, __ATOMIC_RELAXED);
+}
+
+/* Moves the pages if @move; either way, counts those on @node. */
+static long visit(struct region region, int node, bool move)
+{
+	void **pages = calloc(region.pages, sizeof(*pages));
+	int *targets = calloc(region.pages, sizeof(int)), *status = calloc(region.pages, sizeof(int));
+	long count = 0;
+
+	for (long i = 0; i < region.pages; i++) {
+		pages[i] = region.start + i * page_size;
+		targets[i] = node;
+	}
+	if ((move && move_pages(0, region.pages, pages, targets, status, MPOL_MF_MOVE) < 0) ||
+	    move_pages(0, region.pages, pages, NULL, status, 0))
+		fatal("move_pages");
+	for (long i = 0; i < region.pages; i++)
+		count += status[i] == node;
+	free(pages);
+	free(targets);
+	free(status);
+	return count;
+}
+
+long move_to(struct region region, int node)
+{
+	return visit(region, node, true);
+}
+
+long pages_on(struct region region, int node)
+{
+	return visit(region, node, false);
+}
+
+int node_of(const char *address)
+{
+	int status;
+
+	if (move_pages(0, 1, (void **)&address, NULL, &status, 0))
+		fatal("move_pages");
+	return status;
+}
+
+/* A pipe's reference makes a migration fail. It lasts until the process ends. */
+void pin_pages(struct region region)
+{
+	struct iovec all = { region.start, region.pages * page_size };
+	int ends[2];
+
+	if (pipe(ends) || fcntl(ends[1], F_SETPIPE_SZ, all.iov_len) < 0 ||
+	    vmsplice(ends[1], &all, 1, 0) != (ssize_t)all.iov_len)
+		fatal("vmsplice");
+}
+
+/* Works on the pages from @node until the balancer has brought them all there. */
+void pull_to(struct region region, int node)
+{
+	long long deadline = now_ns() + PATIENCE_NS;
+
+	run_on(node);
+	while (pages_on(region, node) < region.pages) {
+		for (long long until = now_ns() + 20 * MS; now_ns() < until;)
+			touch(region);
+		if (now_ns() > deadline)
+			fatal("the balancer did not move the pages");
+	}
+}
+
+static void *touch_one(void *address)
+{
+	touch((struct region) { address, 1 });
+	return NULL;
+}
+
+/* Returns once all are in their faults. */
+void hold_faults(struct held *held, int count)
+{
+	struct uffdio_register range = { .mode = UFFDIO_REGISTER_MODE_MISSING };
+	struct uffdio_api api = { .api = UFFD_API };
+	pthread_attr_t small;
+	struct uffd_msg fault;
+
+	held->region = map_pages(count, false);
+	held->threads = calloc(count, sizeof(pthread_t));
+	held->uffd = syscall(SYS_userfaultfd, O_CLOEXEC);
+	range.range = (struct uffdio_range) { (unsigned long)held->region.start, count * page_size };
+	if (ioctl(held->uffd, UFFDIO_API, &api) || ioctl(held->uffd, UFFDIO_REGISTER, &range))
+		fatal("userfaultfd");
+	pthread_attr_init(&small);
+	pthread_attr_setstacksize(&small, 256 << 10);
+	for (int i = 0; i < count; i++)
+		if (pthread_create(&held->threads[i], &small, touch_one,
+				   held->region.start + i * page_size))
+			fatal("pthread_create");
+	for (int i = 0; i < count; i++)
+		if (read(held->uffd, &fault, sizeof(fault)) != sizeof(fault))
+			fatal("reading userfaultfd");
+}
+
+void release_faults(struct held *held)
+{
+	close(held->uffd);
+	for (int i = 0; i < held->region.pages; i++)
+		pthread_join(held->threads[i], NULL);
+	free(held->threads);
+	unmap(held->region);
+}
+
+static atomic_bool readers_stop;
+
+static void *keep_touching(void *region)
+{
+	run_on(nodes[nr_nodes - 1]);
+	while (!readers_stop)
+		touch(*(struct region *)region);
+	return NULL;
+}
+
+/* Another thread runs into the pages while they are on their way. */
+void move_under_readers(struct region region, int rounds)
+{
+	pthread_t reader;
+
+	readers_stop = false;
+	run_on(nodes[0]);
+	pthread_create(&reader, NULL, keep_touching, &region);
+	for (int i = 0; i < rounds; i++)
+		move_to(region, nodes[i % 2]);
+	readers_stop = true;
+	pthread_join(reader, NULL);
+}
+
+void compact_fragments(void)
+{
+	struct region region = place_pages(nodes[nr_nodes - 1], 4096, false);
+
+	for (long i = 0; i < region.pages; i += 2)
+		madvise(region.start + i * page_size, page_size, MADV_DONTNEED);
+	if (!poke("/proc/sys/vm/compact_memory", "1"))
+		fatal("compact_memory");
+	unmap(region);
+}
+
+/*
+ * Reaches the pages only through get_user_pages(), as KVM does. Newer kernels let
+ * that read past a hint, so a fork first makes it need a write fault.
+ */
+void migrate_through_gup(long pages)
+{
+	struct region region = place_pages(nodes[0], pages, false);
+	long long deadline = now_ns() + PATIENCE_NS;
+	char byte = 1;
+
+	run_on(nodes[1]);
+	while (pages_on(region, nodes[1]) < pages / 2) {
+		pid_t pid = fork();
+
+		if (!pid)
+			_exit(0);
+		child_succeeded(pid);
+		for (long long until = now_ns() + 300 * MS; now_ns() < until;)
+			;
+		for (long i = 0; i < pages; i++)
+			if (process_vm_writev(getpid(), &(struct iovec) { &byte, 1 }, 1,
+					      &(struct iovec) { region.start + i * page_size, 1 }, 1, 0) < 0)
+				fatal("process_vm_writev");
+		if (now_ns() > deadline)
+			fatal("the balancer did not move the pages");
+	}
+}
+
+static int live_briefly(void *page)
+{
+	int node, status;
+
+	if (!page)
+		return 0;
+	node = nodes[node_of(page) == nodes[0]];
+	return move_pages(0, 1, &page, &node, &status, MPOL_MF_MOVE) || status != node;
+}
+
+/* With @migrate, each moves one page and so earns a row. They share memory, to be quick. */
+void churn_processes(long count, bool migrate)
+{
+	struct region page = place_pages(nodes[0], 1, false);
+	static char stack[65536] __attribute__((__aligned__(16)));
+
+	while (count--)
+		if (!child_succeeded(clone(live_briefly, stack + sizeof(stack),
+					   CLONE_VM | CLONE_VFORK | CLONE_FILES | CLONE_FS | SIGCHLD,
+					   migrate ? page.start : NULL)))
+			fatal("a short-lived process");
+}
+
+bool child_succeeded(pid_t pid)
+{
+	int status;
+
+	return waitpid(pid, &status, 0) == pid && !status;
+}

@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Memory in known places, and ways to make the kernel move it or wait for it. */
+#ifndef NC_LIB_MEMORY_H
+#define NC_LIB_MEMORY_H
+
+#include <pthread.h>
+#include <sys/types.h>
+
+#include "machine.h"
+
+struct region {
+	char *start;
+	long pages;
+};
+
+/* Threads that are asleep in a page fault until release_faults(). */
+struct held {
+	struct region region;
+	pthread_t *threads;
+	int uffd;
+};
+
+void run_on(int node);
+void run_anywhere(void);
+void opt_out_of_balancing(bool out);
+
+struct region map_pages(long pages, bool huge);
+struct region place_pages(int node, long pages, bool huge);
+void unmap(struct region region);
+void touch(struct region region);
+long move_to(struct region region, int node);
+long pages_on(struct region region, int node);
+int node_of(const char *address);
+void pin_pages(struct region region);
+void pull_to(struct region region, int node);
+
+void hold_faults(struct held *held, int count);
+void release_faults(struct held *held);
+void move_under_readers(struct region region, int rounds);
+void compact_fragments(void);
+void migrate_through_gup(long pages);
+void churn_processes(long count, bool migrate);
+bool child_succeeded(pid_t pid);
+
+#endif

@@ -1,0 +1,191 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2034
+# Shell tests that speak TAP. Each function named test_* is one; it runs in a
+# subshell and a scratch folder, and fails with its first failing command.
+
+debugfs=/sys/kernel/debug/numacost
+params=/sys/module/numacost/parameters
+balancing=/proc/sys/kernel/numa_balancing
+thp=/sys/kernel/mm/transparent_hugepage
+
+fail() {
+	echo "$*" >&2
+	exit 1
+}
+
+# lacks WHAT: skip. The test's host decides whether that was to be expected.
+lacks() {
+	echo "lacks $1" >"$scratch/skip"
+	exit 0
+}
+
+# later COMMAND...: run it when the test ends, latest first.
+later() {
+	undo="$(printf '%q ' "$@") || true; $undo"
+}
+
+poke() {
+	echo "$2" >"$1"
+}
+
+# current FILE: its value, or of a list of choices the one in brackets.
+current() {
+	sed -E 's/.*\[(.*)\].*/\1/' "$1"
+}
+
+# setting FILE VALUE: for this test only.
+setting() {
+	later poke "$1" "$(current "$1")"
+	poke "$1" "$2"
+}
+
+fast_scans() {
+	local prefix=/sys/kernel/debug/sched/numa_balancing/
+
+	[[ -e $balancing ]] || lacks balancing
+	[[ -d $prefix ]] || prefix=${balancing}_
+	setting "${prefix}scan_delay_ms" 10
+	setting "${prefix}scan_period_min_ms" 100
+	setting "${prefix}scan_period_max_ms" 200
+	setting $balancing 1
+}
+
+# quiet_machine: nothing migrates unless the test makes it.
+quiet_machine() {
+	[[ ! -e $balancing ]] || setting $balancing 0
+	setting /proc/sys/vm/compaction_proactiveness 0
+}
+
+unload() {
+	[[ ! -d /sys/module/numacost ]] || rmmod numacost
+}
+
+# load [PARAMETER...]: afresh.
+load() {
+	unload
+	insmod "$NUMACOST_KO" "$@"
+}
+
+# load_without SYMBOL...: with those names misspelt, so that the kernel cannot find them.
+load_without() {
+	local symbol
+
+	cp "$NUMACOST_KO" broken.ko
+	for symbol; do
+		LC_ALL=C sed -i "s/$symbol\\x00/${symbol%?}X\\x00/g" broken.ko
+	done
+	! cmp -s "$NUMACOST_KO" broken.ko || fail "the module does not name $*"
+	NUMACOST_KO=broken.ko load
+}
+
+# make_cpuset: $cpuset, a cgroup that may use only node 0's memory.
+make_cpuset() {
+	local control=/sys/fs/cgroup/cgroup.subtree_control
+
+	grep -q cpuset $control || later poke $control -cpuset
+	poke $control +cpuset
+	cpuset=/sys/fs/cgroup/numacost-test
+	mkdir $cpuset
+	later rmdir $cpuset
+	poke $cpuset/cpuset.mems 0
+}
+
+# background COMMAND...: $! is its pid; it is killed when the test ends.
+background() {
+	"$@" &
+	later stop $!
+}
+
+stop() {
+	kill -KILL "$1" 2>/dev/null && wait "$1" 2>/dev/null
+}
+
+# eventually COMMAND...: within two minutes, which is for an overloaded emulator.
+eventually() {
+	local deadline=$((SECONDS + 120))
+
+	until "$@"; do
+		((SECONDS < deadline)) || fail "never true: $*"
+		sleep 0.1
+	done
+}
+
+equal() {
+	[[ $1 == "$2" ]] || fail "expected '$1', got '$2'"
+}
+
+# says FILE REGEX: line breaks count as spaces, so that wrapping does not matter.
+says() {
+	tr -s '\n ' ' ' <"$1" | grep -Eq -- "$2" || fail "no '$2' in: $(head -c 3000 "$1")"
+}
+
+never_says() {
+	! grep -Eaq -- "$2" "$1" || fail "'$2' in: $(grep -Ea -m3 -- "$2" "$1")"
+}
+
+# exits STATUS COMMAND...: its output is left in ./out, and its errors in ./err.
+exits() {
+	local status=0
+
+	"${@:2}" >out 2>err || status=$?
+	[[ $status == @($1) ]] || fail "status $status, not $1: ${*:2}: $(cat err; tail -n 20 out)"
+}
+
+# refuses REGEX COMMAND...: an error, with that message.
+refuses() {
+	exits 2 "${@:2}"
+	says err "$1"
+}
+
+# holds FILE FILTER [JQ-ARG...]: the jq filter is true of the JSON.
+holds() {
+	local helpers='def sum(f): [f] | add // 0; def found: [.findings[].id];
+		def agrees: .health.vmstat | length > 0 and all(.verdict == "agrees");'
+
+	jq -e "${@:3}" "$helpers $2" "$1" >/dev/null ||
+		fail "not true: $2; of: $(jq -c 'del(.. | .buckets?, .probes?, .slow_events?, .timeline?)' "$1" | head -c 6000)"
+}
+
+fits() {
+	(($(LC_ALL=C.UTF-8 wc -L <"$1") <= 80)) || fail "wider than 80 columns: $(grep -E '.{81}' "$1")"
+}
+
+# field FILE LINE-REGEX NAME: the sum of a field in one of the module's files.
+field() {
+	awk -v match_="$2" -v name="$3=" '$0 ~ match_ {
+		for (i = 2; i <= NF; i++)
+			if (index($i, name) == 1) sum += substr($i, length(name) + 1)
+	} END { printf "%.0f\n", sum }' "$debugfs/$1"
+}
+
+# run_tests: all of them, or those that match $ONLY.
+run_tests() {
+	local name names count=0 status
+
+	mapfile -t names < <(grep -Eo '^test_[a-z0-9_]+' "$0" | grep -E "${ONLY:-.}")
+	printf 'TAP version 13\n1..%d\n' "${#names[@]}"
+	for name in "${names[@]}"; do
+		scratch=$(mktemp -d)
+		(
+			set -eEo pipefail
+			undo=
+			trap 'echo "line $LINENO failed: $BASH_COMMAND" >&2' ERR
+			trap 'set +e; eval "$undo"' EXIT
+			trap 'exit 130' INT TERM HUP
+			cd "$scratch"
+			"$name"
+		) >"$scratch/log" 2>&1
+		status=$?
+		count=$((count + 1))
+		if ((status)); then
+			sed 's/^/# /' "$scratch/log"
+			echo "not ok $count ${name#test_}"
+		elif [[ -e $scratch/skip ]]; then
+			echo "ok $count ${name#test_} # SKIP $(<"$scratch/skip")"
+		else
+			grep '^# ' "$scratch/log"
+			echo "ok $count ${name#test_}"
+		fi
+		rm -rf "$scratch"
+	done
+}

@@ -1,0 +1,59 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The fixture of the tests in exact/: a loaded module, and a machine at rest. */
+#ifndef NC_LIB_TEST_H
+#define NC_LIB_TEST_H
+
+#include <kselftest_harness.h>
+
+#include "memory.h"
+
+#define NC_TEST(name) TEST_F_TIMEOUT(numacost, name, 600)
+
+/* A skip is a failure unless the test's host expects it. */
+#define NEEDS(condition, what)					\
+	do {							\
+		if (!(condition))				\
+			SKIP(return, "lacks %s", what);		\
+	} while (0)
+#define NEEDS_NODES(count) NEEDS(nr_nodes >= (count), "nodes")
+#define NEEDS_THP() NEEDS(thp_size, "THP")
+
+FIXTURE(numacost) {
+};
+
+FIXTURE_SETUP(numacost)
+{
+	restore_settings();
+	opt_out_of_balancing(true);
+	if (exists(BALANCING))
+		set(BALANCING, "0");
+	if (thp_size)
+		set(THP "enabled", "madvise");
+	set("/proc/sys/vm/compaction_proactiveness", "0");
+}
+
+FIXTURE_TEARDOWN(numacost)
+{
+	restore_settings();
+}
+
+/* A prime number of huge pages that fits a guest's node. */
+static inline long thp_count(void)
+{
+	return thp_size > (2 << 20) ? 2 : 7;
+}
+
+static inline long thp_pages(void)
+{
+	return thp_size / page_size;
+}
+
+/* What vmstat should say: the routes, and the two named differences. */
+static inline long long pages_moved(const char *reason)
+{
+	return total("migrations", text("migration reason=%s", reason), "pages") +
+	       total("migrations", text("calls reason=%s", reason), "unplaced_pages") -
+	       total("migrations", text("calls reason=%s", reason), "uncounted_pages");
+}
+
+#endif

@@ -1,0 +1,93 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# Staged situations, each of which must give its finding and figures.
+# shellcheck source=selftests/lib/tap.sh disable=SC2016
+. "$(dirname "$0")/tap.sh"
+
+# stage COMMAND...: leaves the report in ./out.
+stage() {
+	setting /proc/sys/vm/compaction_proactiveness 0
+	setting $thp/enabled madvise
+	exits 0 numacost run --json -- "$@"
+	jq -r '.findings[] | "# " + .text' out
+}
+
+test_confined_by_a_cpuset() {
+	! grep -q 'skip_cpuset state=attached' $debugfs/health || lacks 'scans of confined tasks'
+	fast_scans
+	make_cpuset
+	stage sh -c "echo 0 >$cpuset/cgroup.procs; exec workload steady 2000"
+	holds out '.findings[] | select(.id == "cpuset_confined") | .text |
+		test("Cgroup /numacost-test .* wasted [0-9.]+[mu]?s")'
+	holds out '.cgroups | any(.cgroup == "/numacost-test" and .hint_faults >= 1009 and
+		.pages_migrated == 0 and .stall_ns > 0)'
+}
+
+test_scanner_dominates() {
+	fast_scans
+	stage workload sparse 3000
+	holds out '(found | index("scanner_dominates")) and .scanner.ptes >= 65536'
+}
+
+test_pingpong() {
+	fast_scans
+	setting $params/pingpong_ms 120000
+	stage workload bounce 4
+	echo "# $(jq .pingpong.pages out) of 6009 returns"
+	holds out '(found | index("pingpong")) and (.pingpong.pages / 6009 | . > 0.9 and . < 1.1)'
+}
+
+test_destination_is_full() {
+	fast_scans
+	stage workload full 2000
+	holds out '.findings[] | select(.id == "node_full") | .text | test("^Node 1 .* rose by 0")'
+	holds out 'sum(.stayed[] | select(.stage == "refused" and .cause == "node_full") | .pages) >= 2003'
+}
+
+test_compaction() {
+	stage workload compact
+	holds out 'found | index("compaction")'
+}
+
+test_huge_first_touches() {
+	stage workload huge 24
+	holds out 'found == ["thp_first_touch"]'
+	holds out 'sum(.faults[] | select(.class == "thp_alloc") | .count) == 384'
+}
+
+test_waits() {
+	stage workload waits 60
+	holds out '(found | index("migration_waits")) and .stall.wait_ns > 0'
+}
+
+test_balancing_off() {
+	setting $balancing 0
+	stage true
+	holds out 'found == ["balancing_off"]'
+	exits 1 numacost show 0.1 1
+	says out 'balancing is off .* numacost ab --vary'
+}
+
+test_idle_machine_has_none() {
+	setting $balancing 1
+	stage sleep 2
+	holds out 'found == []'
+	exits 0 numacost show 0.5 1
+}
+
+test_settled_workload_has_none() {
+	fast_scans
+	background numactl --cpunodebind 1 workload steady 60000
+	sleep 2
+	stage sleep 3
+	holds out 'found == [] and sum(.hints[].count) >= 1009'
+}
+
+test_moves_through_gup_show_in_the_stall() {
+	fast_scans
+	stage workload gup 503
+	holds out '.stall | .outside_ns > 0 and .total_ns == .hint_ns + .followup_ns + .scan_ns + .outside_ns'
+	holds out '.untimed.hint_faults >= 251 and sum(.processes[].stall_ns) == .stall.total_ns'
+}
+
+run_tests

@@ -1,0 +1,213 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# show, run, record and top against the live module.
+# shellcheck source=selftests/lib/tap.sh disable=SC2016
+. "$(dirname "$0")/tap.sh"
+
+probes_are() {
+	grep -q " probes=$1 " $debugfs/info
+}
+
+test_run_reports_the_known_move() {
+	quiet_machine
+	exits 0 numacost run --json -- sh -c 'echo noise; workload move 1009'
+	holds out '.format == 1 and .window_ns > 0 and .machine.nodes[0].memory_bytes > 0 and agrees'
+	holds out '[.migrations[] | [.src, .dst, .reason, .pages, .folios]] ==
+		[[0, 1, "syscall_or_cpuset", 1009, 1009]]'
+	holds out '.faults | all(.count == sum(.buckets[].count) and .p50_ns <= .p99_ns)'
+	says err noise
+}
+
+test_text_report_has_the_designed_order() {
+	fast_scans
+	exits 0 numacost run --probes all -- workload balance 1009
+	says out 'balancing on.*Balancing stall .*FAULTS COUNT.*hint migrated.*MiB MOVED to 0.*PHASES.*\*[0-9]+ workload .*0->1.*Faults: hint migrated.*Migrations: numa_misplaced'
+	tail -n 1 out >last
+	says last '^(Agrees|In step) with /proc/vmstat: hint faults [0-9]+/[0-9]+, pages.* Lost: 0'
+	fits out
+	never_says out '[^ -~]'
+}
+
+test_run_passes_on_the_status() {
+	exits 7 numacost run -- sh -c 'exit 7'
+	exits 137 numacost run -- sh -c 'kill -KILL $$'
+	exits 127 numacost run -- no-such-command
+	says err 'cannot run no-such-command'
+	exits 0 numacost run -o report -- grep -c ' default' /proc/self/numa_maps
+}
+
+test_run_marks_orphans_but_not_strangers() {
+	quiet_machine
+	mkfifo go gone
+	background sh -c 'read -r _ <go; workload move 101 stranger; echo >gone'
+	exits 0 numacost run --json -- sh -c \
+		'(sh -c "sleep 0.5; workload move 211 orphan; echo >go" &); read -r _ <gone'
+	holds out '[.processes[] | select(.other | not) | [.comm, .marked]] | sort ==
+		[["orphan", true], ["stranger", false]]'
+}
+
+test_selection_and_other_add_up() {
+	local group=/sys/fs/cgroup/numacost-test pid
+
+	quiet_machine
+	load
+	mkdir -p $group/inner $group-2
+	later rmdir $group/inner $group $group-2
+	sh -c "echo 0 >$group/inner/cgroup.procs; exec workload move 101"
+	sh -c "echo 0 >$group-2/cgroup.procs; exec workload move 211"
+	workload move 307 &
+	pid=$!
+	wait $pid
+	exits '0|1' numacost show --json --cgroup /numacost-test
+	holds out '[.processes[] | [.cgroup, .pages_migrated]] == [["/numacost-test/inner", 101], ["", 518]]'
+	exits '0|1' numacost show --json --pid $pid
+	holds out '[.processes[].pages_migrated] == [307, 312]'
+	exits '0|1' numacost show --json --sort moved
+	holds out '[.cgroups[].pages_migrated] == [307, 211, 101, 0]'
+}
+
+test_hostile_names_stay_text() {
+	local name=$'a b\n"\e[1m\xff\\<i>=' group=/sys/fs/cgroup/$'x "\e[2J\xfe<b>'
+
+	quiet_machine
+	mkdir "$group"
+	later rmdir "$group"
+	setting $params/slow_us 1
+	exits 0 numacost run --html -o page -- sh -c 'echo 0 >"$1/cgroup.procs"; exec workload move 4001 "$2"' \
+		sh "$group" "$name"
+	never_says page $'<i>|<b>|\e'
+	cat $debugfs/{processes,slow} >lines
+	never_says lines '[^ -~]'
+	says lines 'comm=a\\x20b\\x0a"\\x1b\[1m\\xff\\x5c<i>\\x3d '
+	exits '0|1' numacost show
+	never_says out '[^ -~]'
+	fits out
+	exits '0|1' numacost show --json
+	holds out '.processes | any(.comm == "a b\n\"\u001b[1m\\xff\\<i>=" and (.cgroup | test("xfe<b>")))'
+}
+
+test_colour_and_unicode_follow_the_terminal() {
+	on_terminal() {
+		env "$@" script -qec 'numacost show' /dev/null >screen </dev/null || true
+		says screen FAULTS
+	}
+	on_terminal TERM=xterm LANG=C.UTF-8
+	says screen $'\e\\[1mFAULTS.*█'
+	on_terminal TERM=xterm LANG=C.UTF-8 NO_COLOR=1
+	never_says screen $'\e'
+	on_terminal TERM=xterm LANG=C
+	never_says screen █
+	on_terminal TERM=dumb LANG=C.UTF-8
+	never_says screen $'\e|█'
+}
+
+test_closed_pipe_is_no_error() {
+	{ numacost show 0.05 2>err || echo $? >status; } | head -n 1 >out
+	equal "" "$(<err)"
+	[[ ! -e status ]] || equal 1 "$(<status)"
+	refuses 'No space left' numacost show -o /dev/full
+}
+
+test_changed_probes_and_reloads_are_flagged() {
+	quiet_machine
+	exits 0 numacost run --json -- sh -c "echo all >$params/probes; echo default >$params/probes"
+	holds out '.health.probes_changed and (.health.reloaded | not)'
+	workload move 503
+	background numacost show --json -o stream 0.2
+	eventually test -s stream
+	# Stopped, it may have a file open; then the unload is refused, and it tries again.
+	until kill -STOP $! && rmmod numacost; do
+		kill -CONT $!
+		sleep 0.1
+	done
+	load
+	workload move 101
+	kill -CONT $!
+	eventually grep -q '"reloaded":true.*}}$' stream
+	grep '"reloaded":true' stream >out
+	holds out 'sum(.migrations[].pages) == 101'
+}
+
+test_killed_reader_leaves_probes_off() {
+	load probes=none
+	later unload
+	background numacost record -o recording --probes all
+	eventually probes_are all
+	exits 1 rmmod numacost
+	kill -KILL $!
+	eventually probes_are none
+	never_says $debugfs/health state=attached
+	never_says /sys/kernel/tracing/enabled_functions numacost
+}
+
+test_run_loads_and_unloads() {
+	unload
+	refuses 'not loaded; try: sudo modprobe numacost' numacost show
+	exits 0 numacost run -- test -d $debugfs
+	[[ ! -d /sys/module/numacost ]]
+	load
+}
+
+test_errors_name_cause_and_remedy() {
+	refuses 'no permission .* sudo' setpriv --reuid 65534 numacost show
+	refuses 'debugfs is not mounted; try: mount' \
+		unshare -m sh -c 'umount -l /sys/kernel/debug; numacost show'
+	refuses "no probe group is called 'nope'" numacost run --probes nope -- true
+}
+
+test_recording_gives_the_same_report() {
+	quiet_machine
+	background numacost record -o recording 0.2
+	eventually grep -qs '^end' recording
+	workload move 1009
+	kill -TERM $!
+	wait $!
+	unload
+	chmod -R a+rX .
+	exits '0|1' setpriv --reuid 65534 numacost report --json recording
+	equal "" "$(<err)"
+	holds out 'sum(.migrations[].pages) == 1009 and .samples > 1 and agrees'
+	load
+}
+
+test_full_disk_keeps_whole_samples() {
+	mkdir small
+	mount -t tmpfs -o size=64k small small
+	later umount small
+	refuses 'No space left' numacost record -o small/recording 0.01
+	exits '0|1' numacost report --json small/recording
+	says err 'cut off'
+	holds out '.samples == $whole and .health.cut_short' \
+		--argjson whole "$(grep -Ec '^end lines=[0-9]+$' small/recording)"
+}
+
+screen_says() {
+	tmux -S socket capture-pane -p >screen
+	tr -s '\n ' ' ' <screen | grep -Eq -- "$1"
+}
+
+test_top_in_tmux() {
+	quiet_machine
+	background sh -c 'while workload move 2003 big && workload move 11 small; do :; done'
+	tmux -S socket new-session -d -x 80 -y 24 \
+		'echo before; stty -g >tty1; numacost top 2; stty -g >tty2; echo after; sleep 600'
+	later tmux -S socket kill-server
+	eventually screen_says 'PID COMMAND CGROUP STALL.* other .*q quit'
+	tmux -S socket send-keys m
+	eventually screen_says 'FLOW [0-9]+ big .*by moved'
+	tmux -S socket resize-window -x 100 -y 9
+	eventually screen_says ' other .*by moved'
+	equal 9 "$(wc -l <screen)"
+	tmux -S socket send-keys c
+	eventually screen_says 'CGROUP PROCS STALL'
+	tmux -S socket send-keys q
+	eventually screen_says 'before after'
+	never_says screen STALL
+	cmp tty1 tty2
+
+	exits 0 numacost top -b --sort moved 2 2
+	equal 2 "$(grep -c 'PID COMMAND' out)"
+	never_says out $'\e'
+}
+
+run_tests
