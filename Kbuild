@@ -2,7 +2,7 @@
 
 obj-m := numacost.o
 numacost-y := $(addprefix module/, main.o params.o \
-	$(addprefix hooks/, hook.o entry.o perf.o return.o tracepoint.o) \
+	$(addprefix hooks/, hook.o clock.o entry.o perf.o return.o tracepoint.o) \
 	$(addprefix probes/, control.o faults.o hints.o migrations.o phases.o scanner.o \
 		tasks.o vmstat.o) \
 	$(addprefix stats/, counters.o inflight.o pingpong.o processes.o slow.o) \
@@ -36,3 +36,5 @@ nc-features := \
 		echo -DNC_HAVE_FREE_FILTER)
 
 ccflags-y := -I$(src)/module $(nc-features)
+# The probes run inside ftrace's callback: tracing them would only add to each event.
+ccflags-remove-y := $(CC_FLAGS_FTRACE)

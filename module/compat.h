@@ -15,6 +15,11 @@
 #include <linux/sched/numa_balancing.h>
 #include <linux/version.h>
 
+/* arm64's handler is barred to kprobes but not to ftrace. x86's is entry code, barred to both. */
+#ifdef CONFIG_ARM64
+#define NC_SYM_FAULT_ENTRY "do_page_fault"
+#endif
+
 /* 5.16 introduced folios, and renamed the function that copies their flags. */
 #ifdef NC_HAVE_FOLIO
 #define NC_SYM_MIGRATE_FLAGS "folio_migrate_flags"

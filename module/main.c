@@ -3,6 +3,7 @@
 #include <linux/module.h>
 
 #include "debugfs/files.h"
+#include "hooks/clock.h"
 #include "probes/control.h"
 #include "stats/counters.h"
 #include "stats/inflight.h"
@@ -18,6 +19,7 @@ static int __init nc_init(void)
 	/* Readers load counters that other CPUs are writing. */
 	BUILD_BUG_ON_MSG(BITS_PER_LONG != 64, "numacost needs a 64-bit kernel");
 
+	nc_clock_init();
 	err = nc_counters_init();
 	if (err)
 		return err;

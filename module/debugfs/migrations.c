@@ -39,7 +39,7 @@ static void nc_show_pair(struct seq_file *file, struct nc_scratch *scratch, int 
 	const struct nc_pair *pair = nc_pair(src, dst);
 	unsigned int reason, stage, cause;
 	bool moved = false;
-	u64 pages;
+	u64 pages, ns, total_ns = 0;
 
 	for (reason = 0; reason < NC_REASONS; reason++) {
 		const struct nc_route *route = &pair->routes[reason];
@@ -48,10 +48,12 @@ static void nc_show_pair(struct seq_file *file, struct nc_scratch *scratch, int 
 		if (!pages)
 			continue;
 		moved = true;
+		ns = READ_ONCE(route->total_ns);
+		total_ns += ns;
 		seq_printf(file, "migration src=%d dst=%d reason=%s", src, dst,
 			   nc_reason_names[reason]);
 		seq_printf(file, " pages=%llu folios=%llu total_ns=%llu\n", pages,
-			   READ_ONCE(route->folios), READ_ONCE(route->total_ns));
+			   READ_ONCE(route->folios), ns);
 	}
 	for (stage = 0; stage < NC_STAGES; stage++) {
 		for (cause = 0; cause < NC_CAUSES; cause++) {
@@ -65,7 +67,8 @@ static void nc_show_pair(struct seq_file *file, struct nc_scratch *scratch, int 
 	if (!moved)
 		return;
 	memset(&scratch->hist, 0, sizeof(scratch->hist));
-	nc_sum(&scratch->hist, &pair->hist, sizeof(pair->hist));
+	scratch->hist.total_ns = total_ns;
+	nc_sum(scratch->hist.buckets, pair->buckets, sizeof(pair->buckets));
 	seq_printf(file, "pair src=%d dst=%d pingpong_pages=%llu", src, dst,
 		   READ_ONCE(pair->pingpong_pages));
 	nc_put_hist(file, &scratch->hist);

@@ -11,7 +11,7 @@
 #ifdef CONFIG_DYNAMIC_FTRACE
 
 #define NC_MAX_HOOKS 24
-#define NC_SITE_BITS 7
+#define NC_SITE_BITS 9
 #define NC_SITES BIT(NC_SITE_BITS)
 #define NC_NAME_LEN 48
 
@@ -39,7 +39,7 @@ static const char *nc_next_name(const char *list, char *name)
 	return skip_spaces(list + len);
 }
 
-static struct nc_hook *nc_hook_at(unsigned long ip)
+static noinline struct nc_hook *nc_hook_at(unsigned long ip)
 {
 	char wanted[NC_NAME_LEN], name[NC_NAME_LEN];
 	const char *list;
@@ -53,7 +53,7 @@ static struct nc_hook *nc_hook_at(unsigned long ip)
 	return NULL;
 }
 
-static noinline struct nc_hook *nc_find_site(unsigned long ip)
+static struct nc_hook *nc_find_site(unsigned long ip)
 {
 	unsigned int i;
 
@@ -71,6 +71,24 @@ static noinline struct nc_hook *nc_find_site(unsigned long ip)
 	return NULL;
 }
 
+static __always_inline void nc_call(struct nc_hook *hook, struct ftrace_regs *regs)
+{
+	if (nc_gate_enter()) {
+		hook->on_entry(regs);
+		nc_hook_exit();
+	}
+}
+
+static noinline void nc_find_and_call(unsigned long ip, struct ftrace_regs *regs)
+{
+	struct nc_hook *hook = nc_find_site(ip);
+
+	if (!hook)
+		return;
+	WRITE_ONCE(hook->fired, true);
+	nc_call(hook, regs);
+}
+
 /* No callback calls a hooked function, so this cannot recurse. */
 static void notrace nc_on_entry(unsigned long ip, unsigned long parent_ip,
 				struct ftrace_ops *ops, struct ftrace_regs *regs)
@@ -78,15 +96,10 @@ static void notrace nc_on_entry(unsigned long ip, unsigned long parent_ip,
 	struct nc_site *site = &nc_sites[hash_32(ip, NC_SITE_BITS)];
 	struct nc_hook *hook = READ_ONCE(site->hook);
 
-	if (unlikely(READ_ONCE(site->ip) != ip || !hook)) {
-		hook = nc_find_site(ip);
-		if (!hook)
-			return;
-	}
-	if (nc_hook_enter(hook)) {
-		hook->on_entry(regs);
-		nc_hook_exit();
-	}
+	if (likely(READ_ONCE(site->ip) == ip && hook))
+		nc_call(hook, regs);
+	else
+		nc_find_and_call(ip, regs);
 }
 
 /* On a retry after a failed commit, entry hooks fail with the commit's error. */

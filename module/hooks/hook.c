@@ -18,14 +18,19 @@ int nc_hook_fail(struct nc_hook *hook, int err, const char *format, ...)
 
 int nc_hook_attach(struct nc_hook *hook)
 {
+	int err;
+
 	hook->via = NULL;
-	return hook->kind->attach(hook);
+	err = hook->kind->attach(hook);
+	hook->attached = !err;
+	return err;
 }
 
 void nc_hook_detach(struct nc_hook *hook)
 {
 	if (hook->kind->detach)
 		hook->kind->detach(hook);
+	hook->attached = false;
 }
 
 /*

@@ -31,6 +31,8 @@ extern const struct nc_hook_kind nc_entry_hook, nc_fault_hook, nc_return_hook, n
  * @on_event: for the fault hook where ftrace cannot serve it
  * @on_return: for return hooks, with the call's duration and result
  * @on_trace: for tracepoints; gets the hook first, and must call nc_hook_enter()
+ * @start: for the fault hook; while that hook is attached, it reports the starts
+ * @attached: is attached
  * @fired: has been called since the module was loaded
  * @via: the mechanism in use, if it is not @kind's own
  * @why: the reason that it could not be attached
@@ -46,6 +48,8 @@ struct nc_hook {
 	void (*on_event)(u32 event, unsigned long address);
 	void (*on_return)(u64 ns, long result);
 	void *on_trace;
+	const struct nc_hook *start;
+	bool attached;
 	bool fired;
 	const char *via;
 	char why[80];
@@ -71,21 +75,29 @@ extern bool nc_armed;
  * Hooks attach one by one. This gate opens them all at once, so that no probe
  * sees an event begin whose end it would miss.
  */
-static __always_inline bool nc_hook_enter(struct nc_hook *hook)
+static __always_inline bool nc_gate_enter(void)
 {
 	preempt_disable_notrace();
-	if (unlikely(!READ_ONCE(nc_armed))) {
-		preempt_enable_notrace();
+	if (likely(READ_ONCE(nc_armed)))
+		return true;
+	preempt_enable_notrace();
+	return false;
+}
+
+static __always_inline bool nc_hook_enter(struct nc_hook *hook)
+{
+	if (!nc_gate_enter())
 		return false;
-	}
 	if (unlikely(!READ_ONCE(hook->fired)))
 		WRITE_ONCE(hook->fired, true);
 	return true;
 }
 
+/* Without a preemption count this is only a barrier, which would prevent a tail call. */
 static __always_inline void nc_hook_exit(void)
 {
-	preempt_enable_notrace();
+	if (IS_ENABLED(CONFIG_PREEMPT_COUNT))
+		preempt_enable_notrace();
 }
 
 #endif

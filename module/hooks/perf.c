@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * The start and end of page faults, from perf's software events: arm64 has no
- * tracepoint for them. Where __perf_sw_event() is traceable, three disabled
+ * tracepoint for them. Where __perf_sw_event() is traceable, a few disabled
  * counters switch its call sites on and ftrace does the rest. Elsewhere each
  * CPU gets counters that overflow on every event, which costs more.
  */
@@ -29,6 +29,7 @@ struct nc_events {
 	struct perf_event *event[ARRAY_SIZE(nc_event_ids)];
 };
 
+static unsigned int nc_nr_events;
 static struct nc_events nc_switches;
 static DEFINE_PER_CPU(struct nc_events, nc_samplers);
 static struct nc_hook *nc_sampled_hook;
@@ -66,7 +67,7 @@ static int nc_create_events(struct nc_events *events, int cpu, perf_overflow_han
 	struct perf_event *event;
 	unsigned int i;
 
-	for (i = 0; i < ARRAY_SIZE(nc_event_ids); i++) {
+	for (i = 0; i < nc_nr_events; i++) {
 		attr.config = nc_event_ids[i];
 		event = perf_event_create_kernel_counter(&attr, cpu, NULL, handler, NULL);
 		if (IS_ERR(event)) {
@@ -147,8 +148,10 @@ static int nc_attach_samplers(struct nc_hook *hook)
 
 static int nc_fault_attach(struct nc_hook *hook)
 {
-	int err = nc_attach_switches();
+	int err;
 
+	nc_nr_events = ARRAY_SIZE(nc_event_ids) - hook->start->attached;
+	err = nc_attach_switches();
 	if (!err && nc_entry_hook.attach(hook)) {
 		hook->via = "perf";
 		err = nc_attach_samplers(hook);

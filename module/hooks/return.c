@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Whole calls, through kretprobes. They trap, so they suit rare functions only. */
 #include <linux/slab.h>
-#include <linux/ktime.h>
 
+#include "hooks/clock.h"
 #include "hooks/hook.h"
 
 #ifdef CONFIG_KRETPROBES
@@ -14,7 +14,7 @@ struct nc_return {
 
 static int nc_on_call(struct kretprobe_instance *instance, struct pt_regs *regs)
 {
-	*(u64 *)instance->data = ktime_get_mono_fast_ns();
+	*(u64 *)instance->data = nc_now();
 	return 0;
 }
 
@@ -28,9 +28,7 @@ static int nc_on_return(struct kretprobe_instance *instance, struct pt_regs *reg
 		return 0;
 	hook = container_of(probe, struct nc_return, probe)->hook;
 	if (nc_hook_enter(hook)) {
-		s64 ns = ktime_get_mono_fast_ns() - *(u64 *)instance->data;
-
-		hook->on_return(max_t(s64, ns, 0), regs_return_value(regs));
+		hook->on_return(nc_since(*(u64 *)instance->data, nc_now()), regs_return_value(regs));
 		nc_hook_exit();
 	}
 	return 0;

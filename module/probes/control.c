@@ -24,6 +24,9 @@ const struct nc_group_name nc_group_names[] = {
 
 struct nc_probe *const nc_probes[] = {
 	&nc_probe_task_free,
+#ifdef NC_SYM_FAULT_ENTRY
+	&nc_probe_fault_entry,
+#endif
 	&nc_probe_faults,
 	&nc_probe_thp_zero,
 	&nc_probe_thp,

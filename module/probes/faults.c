@@ -4,6 +4,7 @@
  * thread, with preemption off.
  */
 #include <linux/perf_event.h>
+#include <linux/uaccess.h>
 
 #include "probes/probes.h"
 #include "stats/processes.h"
@@ -37,7 +38,7 @@ static __always_inline void nc_fault_start(unsigned long address)
 	task->fault.marks = 0;
 	task->fault.node = numa_node_id();
 	task->fault.switches = nc_switches();
-	task->fault.start_ns = ktime_get_mono_fast_ns();
+	task->fault.start_ns = nc_now();
 }
 
 /* A large folio can take a follow-up on each of its pages; any other fault ends the run. */
@@ -76,25 +77,26 @@ static enum nc_class nc_classify(struct nc_task *task, enum nc_class plain)
 static void nc_charge_fault(struct nc_task *task, enum nc_class class, u64 ns)
 {
 	struct nc_hint *hint = &task->hint;
-	struct nc_cost cost = {};
 
-	if (class == NC_MIGRATION_WAIT)
-		cost.wait_ns = ns;
-	else
-		cost.stall_ns = ns;
-	if (class < NC_HINT_CLASSES) {
+	if (class == NC_MIGRATION_WAIT) {
+		nc_charge((struct nc_cost) { .wait_ns = ns }, 0, 0);
+	} else if (class == NC_FOLLOWUP) {
+		nc_charge((struct nc_cost) { .stall_ns = ns }, 0, 0);
+	} else {
 		if (hint->pending)
 			nc_hint_refused(task);
 		hint->timed = false;
-		cost.hint_faults = 1;
-		cost.hint_local = !!(task->fault.marks & NC_MARK_LOCAL);
-		cost.pages_migrated = hint->moved_pages;
-		cost.migrate_ns = hint->migrate_ns;
+		nc_charge((struct nc_cost) {
+			.stall_ns = ns,
+			.migrate_ns = hint->migrate_ns,
+			.hint_faults = 1,
+			.hint_local = !!(task->fault.marks & NC_MARK_LOCAL),
+			.pages_migrated = hint->moved_pages,
+		}, hint->src, hint->dst);
 	}
-	nc_charge(&cost, hint->src, class == NC_HINT_MIGRATED ? hint->dst : hint->src);
 }
 
-static void nc_log_fault(struct nc_task *task, enum nc_class class, u64 ns)
+static noinline void nc_log_fault(struct nc_task *task, enum nc_class class, u64 ns)
 {
 	bool hint = class < NC_HINT_CLASSES;
 
@@ -110,13 +112,13 @@ static void nc_log_fault(struct nc_task *task, enum nc_class class, u64 ns)
 }
 
 /* The thread may have woken on another node, whose CPUs keep other rows. */
-static void nc_record_offcpu(struct nc_task *task, unsigned int index, u64 ns)
+static noinline void nc_record_offcpu(struct nc_task *task, unsigned int index, u64 ns)
 {
 	struct nc_fault_row *row = &nc_this_cpu()->faults[index];
 
 	if (task->fault.node != numa_node_id())
 		row = &nc_nodes[task->fault.node].faults[index];
-	nc_hist_add_shared(&row->hist, ns, 1);
+	nc_hist_add_shared(&row->hist, nc_bucket(ns), ns, 1);
 	nc_add_shared(&row->offcpu_count, 1);
 	nc_add_shared(&row->offcpu_ns, ns);
 }
@@ -138,14 +140,14 @@ static noinline void nc_record_fault(struct nc_task *task, enum nc_class plain, 
 
 static __always_inline void nc_fault_end(enum nc_class plain)
 {
-	u64 ns, now = ktime_get_mono_fast_ns();
 	struct nc_task *task = nc_task_find();
+	u64 ns;
 
 	if (unlikely(!task || !task->fault.start_ns)) {
 		nc_add(&nc_this_cpu()->totals.untimed_faults, 1);
 		return;
 	}
-	ns = nc_since(task->fault.start_ns, now);
+	ns = nc_since(task->fault.start_ns, nc_now());
 	task->fault.start_ns = 0;
 	/* Most faults need nothing that nc_record_fault() decides. */
 	if (likely(!task->fault.marks && !task->moved.shift &&
@@ -158,11 +160,30 @@ static __always_inline void nc_fault_end(enum nc_class plain)
 /* Other perf users' events come here too, some of them in interrupts. */
 static __always_inline void nc_on_event(u32 event, unsigned long address)
 {
-	if (event == PERF_COUNT_SW_PAGE_FAULTS)
-		nc_fault_start(address);
-	else if (event == PERF_COUNT_SW_PAGE_FAULTS_MIN || event == PERF_COUNT_SW_PAGE_FAULTS_MAJ)
+	if (likely(event == PERF_COUNT_SW_PAGE_FAULTS_MIN || event == PERF_COUNT_SW_PAGE_FAULTS_MAJ))
 		nc_fault_end(event == PERF_COUNT_SW_PAGE_FAULTS_MIN ? NC_MINOR : NC_MAJOR);
+	else if (event == PERF_COUNT_SW_PAGE_FAULTS && !nc_probe_fault_entry.hook.attached)
+		nc_fault_start(address);
 }
+
+#ifdef NC_SYM_FAULT_ENTRY
+/* do_page_fault(address, esr, regs): cheaper than perf's start event, and a little earlier. */
+static void nc_on_fault_entry(struct ftrace_regs *regs)
+{
+	/* These are not handled, and may come in the middle of a fault that is. */
+	if (likely(!pagefault_disabled()))
+		nc_fault_start(untagged_addr((unsigned long)nc_arg(regs, 0)));
+}
+
+struct nc_probe nc_probe_fault_entry = {
+	.name = "fault_entry",
+	.groups = NC_GROUP_FAULTS,
+	.lacks = NC_LACKS(CONFIG_PERF_EVENTS),
+	.hook = { &nc_entry_hook, NC_SYM_FAULT_ENTRY, .on_entry = nc_on_fault_entry },
+};
+#else
+struct nc_probe nc_probe_fault_entry;
+#endif
 
 /* __perf_sw_event(event, count, regs, address) */
 static void nc_on_perf_sw_event(struct ftrace_regs *regs)
@@ -174,7 +195,7 @@ struct nc_probe nc_probe_faults = {
 	.name = "faults",
 	.groups = NC_GROUP_FAULTS,
 	.hook = { &nc_fault_hook, "__perf_sw_event", .on_entry = nc_on_perf_sw_event,
-		  .on_event = nc_on_event },
+		  .on_event = nc_on_event, .start = &nc_probe_fault_entry.hook },
 };
 
 /* do_huge_pmd_anonymous_page(vmf), which gives up if the huge page does not fit. */

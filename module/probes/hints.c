@@ -93,7 +93,7 @@ static void nc_on_hint(struct ftrace_regs *regs)
 		return;
 	}
 	nc_add(&cpu->totals.untimed_hints, 1);
-	nc_charge(&(struct nc_cost) { .hint_faults = 1, .hint_local = local }, node, node);
+	nc_charge((struct nc_cost) { .hint_faults = 1, .hint_local = local }, node, node);
 }
 
 struct nc_probe nc_probe_hints = {

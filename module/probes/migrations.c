@@ -23,17 +23,7 @@ const char *const nc_reason_names[NC_REASONS] = {
 	[NC_REASON_UNKNOWN] = "unknown",
 };
 
-void nc_call_tick(struct nc_call *call, u64 now)
-{
-	u64 ns = nc_since(call->since_ns, now);
-
-	call->since_ns = now;
-	call->elapsed_ns += ns;
-	if (nc_probe_phases.state == NC_ATTACHED)
-		nc_add(&nc_this_cpu()->totals.reasons[call->reason].phase_ns[call->phase], ns);
-}
-
-static void nc_count_route(const struct nc_tally *tally, unsigned int reason, u64 ns)
+static __always_inline void nc_count_route(const struct nc_tally *tally, unsigned int reason, u64 ns)
 {
 	struct nc_route *route = &nc_pair(tally->src, tally->dst)->routes[reason];
 
@@ -42,8 +32,19 @@ static void nc_count_route(const struct nc_tally *tally, unsigned int reason, u6
 	nc_add_shared(&route->total_ns, ns);
 }
 
+static __always_inline void nc_book_tally(const struct nc_tally *tally, unsigned int reason, u64 ns)
+{
+	struct nc_hist *by_reason = &nc_nodes[numa_node_id()].moves[reason][!!tally->order];
+	unsigned int bucket = nc_bucket(ns / tally->folios);
+	u64 folios = tally->folios;
+
+	nc_count_route(tally, reason, ns);
+	nc_add_shared(&nc_pair(tally->src, tally->dst)->buckets[bucket], folios);
+	nc_hist_add_shared(by_reason, bucket, ns, folios);
+}
+
 /* Shares the time not yet shared among the tallied folios, by their size. */
-static void nc_share_time(struct nc_call *call)
+static noinline void nc_share_time(struct nc_call *call)
 {
 	struct nc_tally *tally, *end = call->tallies + call->nr_tallies;
 	u64 ns = call->elapsed_ns - call->shared_ns, pages = 0;
@@ -54,10 +55,7 @@ static void nc_share_time(struct nc_call *call)
 		u64 own = (u64)tally->folios << tally->order;
 		u64 share = own == pages ? ns : ns / pages * own;
 
-		nc_count_route(tally, call->reason, share);
-		nc_hist_add_shared(&nc_pair(tally->src, tally->dst)->hist, share, tally->folios);
-		nc_hist_add_shared(&nc_nodes[numa_node_id()].moves[call->reason][!!tally->order],
-				   share, tally->folios);
+		nc_book_tally(tally, call->reason, share);
 		ns -= share;
 		pages -= own;
 	}
@@ -65,11 +63,11 @@ static void nc_share_time(struct nc_call *call)
 	call->nr_tallies = 0;
 }
 
-static struct nc_call *nc_call_start(unsigned int reason)
+static __always_inline struct nc_call *nc_call_start(unsigned int reason)
 {
 	struct nc_task *task = nc_task_claim();
 	struct nc_call *call = nc_current_call(task);
-	u64 now = ktime_get_mono_fast_ns();
+	u64 now = nc_now();
 
 	if (unlikely(call))
 		nc_call_tick(call, now);
@@ -78,10 +76,22 @@ static struct nc_call *nc_call_start(unsigned int reason)
 		return NULL;
 	}
 	call = nc_current_call(task);
-	memset(call, 0, offsetof(struct nc_call, tallies));
+	__builtin_memset(call, 0, offsetof(struct nc_call, tallies));
 	call->since_ns = now;
 	call->reason = min_t(unsigned int, reason, NC_REASON_UNKNOWN);
 	return call;
+}
+
+static noinline void nc_log_call(const struct nc_call *call, unsigned long pages, bool routed)
+{
+	nc_slow_log(&(struct nc_slow_event) {
+		.kind = NC_SLOW_MIGRATION,
+		.detail = call->reason,
+		.latency_ns = call->elapsed_ns,
+		.pages = pages,
+		.src = routed ? call->tallies[0].src : NUMA_NO_NODE,
+		.dst = routed ? call->tallies[0].dst : NUMA_NO_NODE,
+	});
 }
 
 /* Books a call that was seen from its start. */
@@ -89,10 +99,11 @@ static void nc_call_finish(struct nc_task *task, struct nc_call *call, unsigned 
 {
 	struct nc_reason_row *row = &nc_this_cpu()->totals.reasons[call->reason];
 	bool routed = call->nr_tallies, balancer = call->reason == MR_NUMA_MISPLACED;
-	struct nc_tally first = routed ? call->tallies[0] : (struct nc_tally) {};
 	u64 ns = call->elapsed_ns;
 
-	if (routed)
+	if (likely(call->nr_tallies == 1))
+		nc_book_tally(call->tallies, call->reason, ns - call->shared_ns);
+	else if (routed)
 		nc_share_time(call);
 	else
 		nc_add(&row->futile_ns, ns);
@@ -100,33 +111,27 @@ static void nc_call_finish(struct nc_task *task, struct nc_call *call, unsigned 
 		nc_add(&row->unplaced_pages, pages - call->seen_pages);
 
 	if (!balancer || !nc_hint_migrated(task, pages, ns))
-		nc_charge(&(struct nc_cost) {
+		nc_charge((struct nc_cost) {
 			.stall_ns = balancer ? ns : 0,
 			.migrate_ns = ns,
 			.pages_migrated = pages,
-		}, first.src, first.dst);
+		}, routed ? call->tallies[0].src : 0, routed ? call->tallies[0].dst : 0);
 	if (nc_is_slow(ns))
-		nc_slow_log(&(struct nc_slow_event) {
-			.kind = NC_SLOW_MIGRATION,
-			.detail = call->reason,
-			.latency_ns = ns,
-			.pages = pages,
-			.src = routed ? first.src : NUMA_NO_NODE,
-			.dst = routed ? first.dst : NUMA_NO_NODE,
-		});
+		nc_log_call(call, pages, routed);
 }
 
-static struct nc_reason_row *nc_call_end(unsigned int reason, unsigned long pages,
-					 unsigned long failed_pages)
+static __always_inline struct nc_reason_row *nc_call_end(unsigned int reason, unsigned long pages,
+							 unsigned long failed_pages)
 {
 	struct nc_task *task = nc_task_find();
 	struct nc_call *call = nc_current_call(task);
-	u64 now = ktime_get_mono_fast_ns();
+	u64 now = nc_now();
 	struct nc_reason_row *row;
 
 	row = &nc_this_cpu()->totals.reasons[min_t(unsigned int, reason, NC_REASON_UNKNOWN)];
 	nc_add(&row->calls, 1);
-	nc_add(&row->failed_pages, failed_pages);
+	if (unlikely(failed_pages))
+		nc_add(&row->failed_pages, failed_pages);
 	if (likely(call)) {
 		nc_call_tick(call, now);
 		nc_call_finish(task, call, pages);
@@ -151,8 +156,10 @@ static void nc_on_end(void *hook, unsigned long succeeded, unsigned long failed,
 	if (!nc_hook_enter(hook))
 		return;
 	row = nc_call_end(reason, succeeded, failed);
-	nc_add(&row->thp_failed, thp_failed);
-	nc_add(&row->thp_split, thp_split);
+	if (unlikely(thp_failed | thp_split)) {
+		nc_add(&row->thp_failed, thp_failed);
+		nc_add(&row->thp_split, thp_split);
+	}
 	nc_hook_exit();
 }
 
@@ -192,7 +199,7 @@ struct nc_probe nc_probe_migration_start = {
 	.hook = NC_START_HOOK,
 };
 
-static void nc_tally(struct nc_call *call, const struct nc_tally *one)
+static __always_inline void nc_tally(struct nc_call *call, const struct nc_tally *one)
 {
 	struct nc_tally *tally;
 
@@ -204,7 +211,7 @@ static void nc_tally(struct nc_call *call, const struct nc_tally *one)
 	}
 	/* With more routes than tallies, a call's time is shared stretch by stretch. */
 	if (call->nr_tallies == NC_TALLIES) {
-		nc_call_tick(call, ktime_get_mono_fast_ns());
+		nc_call_tick(call, nc_now());
 		nc_share_time(call);
 	}
 	call->tallies[call->nr_tallies++] = *one;
@@ -219,12 +226,8 @@ static void nc_on_folio(struct ftrace_regs *regs)
 	unsigned long pages = BIT(one.order);
 
 	if (one.src != one.dst)
-		nc_pingpong_note(&(struct nc_move) {
-			.identity = (unsigned long)new->mapping * GOLDEN_RATIO_64 + new->index,
-			.old_pfn = folio_pfn(old),
-			.new_pfn = folio_pfn(new),
-			.src = one.src, .dst = one.dst, .order = one.order,
-		});
+		nc_pingpong_note((unsigned long)new->mapping * GOLDEN_RATIO_64 + new->index,
+				 folio_pfn(old), folio_pfn(new), one.src, one.dst, one.order);
 
 	/* A device's migration, or a call whose start was not seen. */
 	if (unlikely(!call)) {
@@ -238,7 +241,7 @@ static void nc_on_folio(struct ftrace_regs *regs)
 	}
 	call->seen_pages += pages;
 	if (nc_probe_phases.state == NC_ATTACHED) {
-		nc_call_tick(call, ktime_get_mono_fast_ns());
+		nc_call_tick(call, nc_now());
 		call->phase = NC_REMAP;
 	}
 	nc_tally(call, &one);

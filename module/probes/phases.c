@@ -15,7 +15,7 @@ static void nc_enter_phase(enum nc_phase phase)
 	/* Reclaim for the allocation unmaps and flushes too. */
 	if (phase == NC_FLUSH && call->phase != NC_UNMAP)
 		return;
-	nc_call_tick(call, ktime_get_mono_fast_ns());
+	nc_call_tick(call, nc_now());
 	call->phase = phase;
 }
 

@@ -3,8 +3,7 @@
 #ifndef NC_PROBES_PROBES_H
 #define NC_PROBES_PROBES_H
 
-#include <linux/ktime.h>
-
+#include "hooks/clock.h"
 #include "probes/control.h"
 #include "stats/counters.h"
 #include "stats/inflight.h"
@@ -18,8 +17,8 @@ enum nc_mark {
 	NC_MARK_THP = BIT(4),
 };
 
-extern struct nc_probe nc_probe_faults, nc_probe_thp_zero, nc_probe_thp, nc_probe_thp_cow,
-	nc_probe_wait, nc_probe_wait_thp, nc_probe_wait_hugetlb;
+extern struct nc_probe nc_probe_fault_entry, nc_probe_faults, nc_probe_thp_zero, nc_probe_thp,
+	nc_probe_thp_cow, nc_probe_wait, nc_probe_wait_thp, nc_probe_wait_hugetlb;
 extern struct nc_probe nc_probe_hints, nc_probe_outcomes;
 extern struct nc_probe nc_probe_migration_end, nc_probe_migration_start, nc_probe_routes,
 	nc_probe_thp_move_end, nc_probe_thp_move;
@@ -39,7 +38,17 @@ void nc_fault_abandon(struct nc_task *task);
 void nc_hint_want(struct nc_task *task, struct folio *folio, struct vm_area_struct *vma, int node);
 void nc_hint_refused(struct nc_task *task);
 bool nc_hint_migrated(struct nc_task *task, unsigned long pages, u64 ns);
-void nc_call_tick(struct nc_call *call, u64 now);
+
+/* Brings a migration call's time, and that of its phase, up to @now. */
+static __always_inline void nc_call_tick(struct nc_call *call, u64 now)
+{
+	u64 ns = nc_since(call->since_ns, now);
+
+	call->since_ns = now;
+	call->elapsed_ns += ns;
+	if (unlikely(nc_probe_phases.state == NC_ATTACHED))
+		nc_add(&nc_this_cpu()->totals.reasons[call->reason].phase_ns[call->phase], ns);
+}
 
 /* The migration call that the thread is in, if it is being timed. */
 static inline struct nc_call *nc_current_call(struct nc_task *task)
@@ -55,12 +64,6 @@ static inline struct nc_call *nc_current_call(struct nc_task *task)
 static inline bool nc_in_fault(struct nc_task *task, unsigned long address, unsigned int shift)
 {
 	return task && task->fault.start_ns && !((task->fault.address ^ address) >> shift);
-}
-
-/* The fast clock may step back by a few nanoseconds. */
-static inline u64 nc_since(u64 start_ns, u64 now)
-{
-	return max_t(s64, now - start_ns, 0);
 }
 
 #endif

@@ -27,7 +27,7 @@ static void nc_on_scan(u64 ns, long result)
 	struct nc_task *task = nc_task_find();
 
 	nc_hist_add(&nc_this_cpu()->totals.scans, ns);
-	nc_charge(&(struct nc_cost) { .stall_ns = ns, .scan_ns = ns }, 0, 0);
+	nc_charge((struct nc_cost) { .stall_ns = ns, .scan_ns = ns }, 0, 0);
 	if (nc_is_slow(ns))
 		nc_slow_log(&(struct nc_slow_event) {
 			.kind = NC_SLOW_SCAN,

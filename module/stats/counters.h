@@ -114,7 +114,7 @@ struct nc_pair {
 	u64 stayed_pages[NC_STAGES][NC_CAUSES];
 	u64 task_moves[NC_TASK_MOVES];
 	u64 pingpong_pages;
-	struct nc_hist hist;
+	u64 buckets[NC_BUCKETS];	/* the routes have their total time */
 } ____cacheline_aligned;
 
 DECLARE_PER_CPU(struct nc_cpu *, nc_cpus);
@@ -163,9 +163,10 @@ static inline void nc_hist_add(struct nc_hist *hist, u64 ns)
 }
 
 /* Enters @count events that took @total_ns together. */
-static inline void nc_hist_add_shared(struct nc_hist *hist, u64 total_ns, u64 count)
+static inline void nc_hist_add_shared(struct nc_hist *hist, unsigned int bucket, u64 total_ns,
+				      u64 count)
 {
-	nc_add_shared(&hist->buckets[nc_bucket(total_ns / count)], count);
+	nc_add_shared(&hist->buckets[bucket], count);
 	nc_add_shared(&hist->total_ns, total_ns);
 }
 

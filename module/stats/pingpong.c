@@ -54,15 +54,16 @@ void nc_pingpong_exit(void)
 }
 
 /* A product's low bits are poor, and regular inputs give regular outputs: mix twice. */
-static u32 nc_mix(u64 value)
+static u64 nc_mix(u64 value)
 {
 	value *= GOLDEN_RATIO_64;
-	return hash_64(value ^ value >> 32, 32);
+	return (value ^ value >> 32) * GOLDEN_RATIO_64;
 }
 
-static u32 nc_tag(u64 identity, unsigned long pfn)
+/* From other bits of the hash than those that choose the set. */
+static u32 nc_tag(u64 hash, unsigned long pfn)
 {
-	return nc_mix(identity + ((u64)pfn << 24)) | BIT(31);
+	return ((hash >> 20) ^ pfn) | BIT(31);
 }
 
 static bool nc_in_sample(u32 tag, unsigned int level)
@@ -75,8 +76,29 @@ static bool nc_expired(u32 tick, u32 now, u32 window)
 	return ((now - tick) & (BIT(NC_TICK_BITS) - 1)) > window;
 }
 
+static struct nc_trace *nc_find_tag(struct nc_trace_set *set, u32 tag)
+{
+	int i;
+
+#pragma GCC unroll 8
+	for (i = 0; i < NC_SET_WAYS; i++)
+		if (set->ways[i].tag == tag)
+			return &set->ways[i];
+	return NULL;
+}
+
+static struct nc_trace *nc_find_free(struct nc_trace_set *set, u32 now, u32 window)
+{
+	struct nc_trace *way;
+
+	for (way = set->ways; way < set->ways + NC_SET_WAYS; way++)
+		if (!way->tag || nc_expired(way->tick, now, window))
+			return way;
+	return NULL;
+}
+
 /* Halves the sample of a full set. Returns a way that this freed, if any. */
-static struct nc_trace *nc_raise_level(struct nc_trace_set *set, u32 now)
+static noinline struct nc_trace *nc_raise_level(struct nc_trace_set *set, u32 now)
 {
 	struct nc_trace *way, *free = NULL;
 
@@ -92,30 +114,39 @@ static struct nc_trace *nc_raise_level(struct nc_trace_set *set, u32 now)
 	return free;
 }
 
-/* Context: task, with preemption off. No interrupt takes a set's lock. */
-void nc_pingpong_note(const struct nc_move *move)
+/**
+ * nc_pingpong_note() - follow a folio from one node to another
+ * @identity: the same for the folio's contents wherever they are
+ * @old_pfn: where it was
+ * @new_pfn: where it is now
+ * @src: the node of @old_pfn
+ * @dst: the node of @new_pfn
+ * @order: its size
+ *
+ * Context: task, with preemption off. No interrupt takes a set's lock.
+ */
+void nc_pingpong_note(u64 identity, unsigned long old_pfn, unsigned long new_pfn, u8 src, u8 dst,
+		      unsigned int order)
 {
-	struct nc_trace_set *set = &nc_traces[nc_mix(move->identity) >> (32 - NC_SET_BITS)];
+	u64 hash = nc_mix(identity);
+	struct nc_trace_set *set = &nc_traces[hash >> (64 - NC_SET_BITS)];
 	u32 now = jiffies / (HZ * NC_TICK_MS / MSEC_PER_SEC);
 	u32 window = READ_ONCE(nc_pingpong_ms) / NC_TICK_MS;
-	u32 old_tag = nc_tag(move->identity, move->old_pfn);
-	u32 tag = nc_tag(move->identity, move->new_pfn);
-	struct nc_trace *way, *free = NULL;
+	u32 old_tag = nc_tag(hash, old_pfn);
+	u32 tag = nc_tag(hash, new_pfn);
+	struct nc_trace *free;
 	bool sampled = false;
 
 	raw_spin_lock(&set->lock);
-	for (way = set->ways; way < set->ways + NC_SET_WAYS; way++) {
-		if (!way->tag || nc_expired(way->tick, now, window)) {
-			free = way;
-		} else if (way->tag == old_tag) {
-			if (way->from == move->dst)
-				nc_add_shared(&nc_pair(move->src, move->dst)->pingpong_pages,
-					      BIT_ULL(move->order + way->level));
-			sampled = way->level;
-			way->tag = 0;
-			free = way;
-			break;
-		}
+	free = nc_find_tag(set, old_tag);
+	if (!free) {
+		free = nc_find_free(set, now, window);
+	} else {
+		if (free->from == dst && !nc_expired(free->tick, now, window))
+			nc_add_shared(&nc_pair(src, dst)->pingpong_pages,
+				      BIT_ULL(order + free->level));
+		sampled = free->level;
+		free->tag = 0;
 	}
 
 	if (set->level && nc_expired(set->level_tick, now, window)) {
@@ -125,7 +156,7 @@ void nc_pingpong_note(const struct nc_move *move)
 	while (!free && set->level < NC_MAX_LEVEL && nc_in_sample(tag, set->level))
 		free = nc_raise_level(set, now);
 	if (free && nc_in_sample(tag, set->level))
-		*free = (struct nc_trace) { tag, now, set->level, move->src };
+		*free = (struct nc_trace) { tag, now, set->level, src };
 	if (sampled || set->level)
 		nc_add(&nc_this_cpu()->totals.pingpong_sampled, 1);
 	raw_spin_unlock(&set->lock);

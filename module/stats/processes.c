@@ -53,14 +53,14 @@ void nc_processes_exit(void)
 static u64 nc_cgroup_id(void)
 {
 #ifdef CONFIG_CGROUPS
-	return cgroup_id(task_dfl_cgroup(current));
+	return cgroup_id(rcu_dereference_sched(current->cgroups)->dfl_cgrp);
 #else
 	return 0;
 #endif
 }
 
 /* A cpuset may be changing the mask; either answer will do. */
-static u16 nc_nr_mems(void)
+u16 nc_nr_mems(void)
 {
 #ifdef CONFIG_CPUSETS
 	return data_race(nodes_weight(current->mems_allowed));
@@ -76,7 +76,7 @@ static void nc_note_reapers(struct nc_process *row)
 	unsigned int depth, n = 0;
 
 	for (depth = 0; depth < NC_MAX_ANCESTORS && n < NC_REAPERS && pid_alive(task); depth++) {
-		task = rcu_dereference(task->real_parent);
+		task = rcu_dereference_sched(task->real_parent);
 		if (task->tgid <= 1)
 			break;
 		/* The bit shares a word with others that change. */
@@ -124,53 +124,20 @@ static struct nc_process *nc_find_row(struct nc_set *set, u64 start_ns, u64 cgro
 	return nc_replace_row(set, start_ns, cgroup);
 }
 
-/* A majority vote: finds the route of most pages, if one has more than half. */
-static void nc_vote_flow(struct nc_process *row, u8 src, u8 dst, s64 pages)
-{
-	s64 votes = row->flow_votes + (row->flow_src == src && row->flow_dst == dst ? pages : -pages);
-
-	if (votes < 0) {
-		WRITE_ONCE(row->flow_src, src);
-		WRITE_ONCE(row->flow_dst, dst);
-	}
-	WRITE_ONCE(row->flow_votes, abs(votes));
-}
-
-/**
- * nc_charge() - add to the current process's row
- * @cost: what to add
- * @src: the node that its pages left, if it migrated any
- * @dst: the node that they went to
- *
- * Context: task, with preemption off. No interrupt takes a set's lock.
- */
-void nc_charge(const struct nc_cost *cost, unsigned int src, unsigned int dst)
+/* Preemption is off, which keeps the leader, the parents and the cgroup from being freed. */
+struct nc_locked_row nc_lock_row(void)
+	__acquires(nc_row)
 {
 	u32 index = reciprocal_scale(hash_32(current->tgid, 32), nc_max_processes / NC_WAYS);
+	struct task_struct *leader = READ_ONCE(current->group_leader);
 	struct nc_set *set = &nc_sets[index];
-	struct task_struct *leader;
 	struct nc_process *row;
 
-	rcu_read_lock();
-	leader = READ_ONCE(current->group_leader);
 	raw_spin_lock(&set->lock);
 	row = nc_find_row(set, leader->start_time, nc_cgroup_id());
 	/* It follows exec and renames. A name torn by one is mended by the next charge. */
-	data_race(memcpy(row->comm, leader->comm, TASK_COMM_LEN));
-	nc_add(&row->weight, max(cost->stall_ns, cost->migrate_ns) + cost->wait_ns);
-	nc_add(&row->cost.stall_ns, cost->stall_ns);
-	nc_add(&row->cost.scan_ns, cost->scan_ns);
-	nc_add(&row->cost.wait_ns, cost->wait_ns);
-	nc_add(&row->cost.migrate_ns, cost->migrate_ns);
-	nc_add(&row->cost.hint_faults, cost->hint_faults);
-	nc_add(&row->cost.hint_local, cost->hint_local);
-	nc_add(&row->cost.pages_migrated, cost->pages_migrated);
-	if (src != dst)
-		nc_vote_flow(row, src, dst, cost->pages_migrated);
-	if (cost->scan_ns)
-		WRITE_ONCE(row->nr_mems, nc_nr_mems());
-	raw_spin_unlock(&set->lock);
-	rcu_read_unlock();
+	data_race(__builtin_memcpy(row->comm, leader->comm, TASK_COMM_LEN));
+	return (struct nc_locked_row) { row, &set->lock };
 }
 
 void nc_processes_read(unsigned int index, struct nc_process_set *copy)

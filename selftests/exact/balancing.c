@@ -165,15 +165,12 @@ NC_TEST(thirty_two_threads)
 
 static void pull_pinned_pages(void)
 {
-	struct region region = place_pages(nodes[0], 13, false);
-	long long failed = vmstat("pgmigrate_fail");
+	struct region region = place_pinned(nodes[0], 13);
+	long long failed = vmstat("pgmigrate_fail"), deadline = now_ns() + PATIENCE_NS;
 
-	pin_pages(region);
-	/* This also flushes them onto the LRU, without which a move is refused instead. */
-	move_to(region, nodes[0]);
 	run_on(nodes[1]);
-	while (vmstat("pgmigrate_fail") < failed + 13)
-		touch(region);
+	while (vmstat("pgmigrate_fail") < failed + 13 && now_ns() < deadline)
+		peek(region);
 }
 
 NC_TEST(failed_moves)

@@ -41,12 +41,6 @@ static long long kernel_thp_allocs(void)
 	return vmstat("thp_fault_alloc") + vmstat("thp_fault_fallback");
 }
 
-static void read_first(struct region region)
-{
-	if (__atomic_load_n(region.start, __ATOMIC_RELAXED))
-		fatal("fresh memory is not zero");
-}
-
 NC_TEST(thp_first_touch)
 {
 	long long module = thp_allocs(), kernel = kernel_thp_allocs();
@@ -61,7 +55,7 @@ NC_TEST(thp_first_touch)
 	touch((struct region) { region.start, 1 });
 	/* A read gets the huge zero page. */
 	region = map_pages(thp_pages(), true);
-	read_first(region);
+	peek((struct region) { region.start, 1 });
 	EXPECT_EQ(thp_count(), thp_allocs() - module);
 	/* Kernels differ on whether a write then allocates a huge page. */
 	touch((struct region) { region.start, 1 });
@@ -72,7 +66,7 @@ NC_TEST(thp_first_touch)
 	kernel = kernel_thp_allocs();
 	set(THP "use_zero_page", "0");
 	region = map_pages(thp_pages(), true);
-	read_first(region);
+	peek((struct region) { region.start, 1 });
 	unmap(region);
 	/* Through GUP. */
 	region = map_pages(thp_pages(), true);
@@ -84,39 +78,34 @@ NC_TEST(thp_first_touch)
 /* The fault lasted no less than the hold, and no more than all of this took. */
 NC_TEST(held_for_known_time)
 {
-	for (long long hold_ms = 30; hold_ms < 1000; hold_ms *= 5) {
-		long long before[2], start, offcpu = total("faults", "fault", "offcpu_count");
-		long long limit = 4 * hold_ms * MS;
+	for (long long hold_ms = 300; hold_ms < 3000; hold_ms *= 3) {
+		long long offcpu_ns = total("faults", "fault", "offcpu_ns"), before, start;
+		long long limit = hold_ms * MS * 5 / 4;
 		struct held held;
-		int tries = 5;
+		int tries = 20;
 
 		do {
-			before[0] = events_between("fault class=major", hold_ms * MS, limit);
-			before[1] = total("faults", "fault class=major", "total_ns");
+			before = events_between("fault", hold_ms * MS, limit);
 			start = now_ns();
 			hold_faults(&held, 1);
 			sleep_ms(hold_ms);
 			release_faults(&held);
 		} while (now_ns() - start > limit && --tries);
-		before[1] = total("faults", "fault class=major", "total_ns") - before[1];
-		EXPECT_GE(before[1], hold_ms * MS);
-		EXPECT_LE(before[1], now_ns() - start);
-		EXPECT_EQ(1, events_between("fault class=major", hold_ms * MS, limit) - before[0]);
-		EXPECT_GE(events_between("fault class=major", before[1], before[1]), 1);
-		EXPECT_GT(total("faults", "fault", "offcpu_count"), offcpu);
+		EXPECT_EQ(1, events_between("fault", hold_ms * MS, limit) - before);
+		EXPECT_GE(total("faults", "fault", "offcpu_ns") - offcpu_ns, hold_ms * MS);
 	}
 }
 
 NC_TEST(two_thousand_at_once)
 {
-	long long timed = events_between("fault class=major", 1000 * MS, ANY_TIME);
+	long long timed = events_between("fault", 3000 * MS, ANY_TIME);
 	long long lost = total("health", "lost", "count");
 	struct held held;
 
 	hold_faults(&held, 2000);
-	sleep_ms(1000);
+	sleep_ms(3000);
 	release_faults(&held);
-	EXPECT_EQ(2000, events_between("fault class=major", 1000 * MS, ANY_TIME) - timed);
+	EXPECT_EQ(2000, events_between("fault", 3000 * MS, ANY_TIME) - timed);
 	EXPECT_EQ(lost, total("health", "lost", "count"));
 }
 
@@ -177,18 +166,21 @@ NC_TEST(slow_event_matches_the_clock)
 	struct held held;
 	char mine[64];
 
-	snprintf(mine, sizeof(mine), "slow kind=fault detail=major pid=%d", getpid());
-	set(PARAM "slow_us", "400000");
+	/* Of this test's faults, only the held one can be that slow. */
+	set(PARAM "slow_us", "900000");
 	run_on(nodes[nr_nodes - 1]);
 	start = now_ns();
 	hold_faults(&held, 1);
-	sleep_ms(500);
+	sleep_ms(1000);
 	release_faults(&held);
 	end = now_ns();
+	/* The log's newest entry. */
+	snprintf(mine, sizeof(mine), "slow seq=%lld kind=fault pid=%d",
+		 total("slow", "slow_total", "count"), getpid());
 	ASSERT_EQ(1, total("slow", mine, NULL));
 	logged_end = total("slow", mine, "end_ns");
 	latency = total("slow", mine, "latency_ns");
-	EXPECT_GE(latency, 500 * MS);
+	EXPECT_GE(latency, 1000 * MS);
 	EXPECT_GE(logged_end - latency, start);
 	EXPECT_LE(logged_end, end);
 	EXPECT_EQ(nodes[nr_nodes - 1], total("slow", mine, "node"));

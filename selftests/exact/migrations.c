@@ -1,13 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Known numbers of pages, of each kind and for each reason, must land in the right cells. */
-#include <fcntl.h>
 #include <numaif.h>
+#include <sched.h>
 #include <sys/mman.h>
+#include <sys/mount.h>
 #include <sys/stat.h>
 
 #include "test.h"
 
 #define SYSCALL "syscall_or_cpuset"
+#define CGROUPS "/sys/fs/cgroup"
+#define CPUSET CGROUPS "/numacost-test"
 #define HUGETLB_SIZE (2L << 20)
 #define HUGETLB "/sys/kernel/mm/hugepages/hugepages-2048kB/nr_hugepages"
 
@@ -61,17 +64,11 @@ static void expect_move(struct __test_metadata *_metadata, struct region region,
 	expect_matrix(_metadata, &got, &want);
 }
 
-static struct region map_last_node(long pages, int flags, int fd)
+static struct region place_hugetlb(long count)
 {
-	struct region region = {
-		mmap(NULL, pages * page_size, PROT_READ | PROT_WRITE, flags, fd, 0), pages
-	};
-
-	if (region.start == MAP_FAILED)
-		fatal("mmap");
-	run_on(nodes[nr_nodes - 1]);
-	touch(region);
-	return region;
+	set(HUGETLB, text("%ld", atol(slurp(HUGETLB)) + (count + 1) * nr_nodes));
+	return place_mapping(nodes[nr_nodes - 1], count * HUGETLB_SIZE / page_size,
+			     MAP_PRIVATE | MAP_ANONYMOUS | MAP_HUGETLB | 21 << MAP_HUGE_SHIFT, -1);
 }
 
 NC_TEST(primes_between_nodes)
@@ -122,29 +119,21 @@ NC_TEST(multi_size_thp)
 NC_TEST(hugetlb)
 {
 	NEEDS_NODES(2);
-	set(HUGETLB, text("%ld", atol(slurp(HUGETLB)) + 5 * nr_nodes));
-	expect_move(_metadata,
-		    map_last_node(5 * HUGETLB_SIZE / page_size,
-				  MAP_PRIVATE | MAP_ANONYMOUS | MAP_HUGETLB | 21 << MAP_HUGE_SHIFT, -1), 5);
+	expect_move(_metadata, place_hugetlb(5), 5);
 }
 
 NC_TEST(shared_memory)
 {
 	NEEDS_NODES(2);
-	expect_move(_metadata, map_last_node(211, MAP_SHARED | MAP_ANONYMOUS, -1), 211);
+	expect_move(_metadata,
+		    place_mapping(nodes[nr_nodes - 1], 211, MAP_SHARED | MAP_ANONYMOUS, -1), 211);
 }
 
 /* The file system picks the folios' sizes. */
 NC_TEST(page_cache)
 {
-	int fd = open("/var/tmp", O_TMPFILE | O_RDWR, 0600);
-	struct region region;
-
 	NEEDS_NODES(2);
-	ASSERT_EQ(0, ftruncate(fd, 307 * page_size));
-	region = map_last_node(307, MAP_SHARED, fd);
-	ASSERT_EQ(0, fsync(fd));
-	expect_move(_metadata, region, -1);
+	expect_move(_metadata, place_file(nodes[nr_nodes - 1], 307), -1);
 }
 
 /* One call with more routes than the module tallies at once. */
@@ -211,26 +200,36 @@ NC_TEST(migrate_pages)
 	expect_whole_process(_metadata, &got, region);
 }
 
+/* cgroup v2 has migrated a cpuset's memory only since 5.15; before that it takes v1. */
 NC_TEST(cpuset)
 {
-	const char *group = "/sys/fs/cgroup/numacost-test";
-	bool enabled = strstr(slurp("/sys/fs/cgroup/cgroup.subtree_control"), "cpuset");
+	bool v1 = strverscmp(slurp("/proc/sys/kernel/osrelease"), "5.15") < 0;
+	bool enabled = strstr(slurp(CGROUPS "/cgroup.subtree_control"), "cpuset");
 	struct matrix got = {};
 	struct region region;
 
 	NEEDS_NODES(2);
-	ASSERT_TRUE(poke("/sys/fs/cgroup/cgroup.subtree_control", "+cpuset"));
-	ASSERT_EQ(0, mkdir(group, 0755));
-	EXPECT_TRUE(poke(text("%s/cpuset.mems", group), text("%d", nodes[1])));
-	EXPECT_TRUE(poke(text("%s/cgroup.procs", group), "0"));
+	if (v1) {
+		ASSERT_EQ(0, unshare(CLONE_NEWNS) || mount("", "/", "", MS_REC | MS_PRIVATE, ""));
+		ASSERT_EQ(0, mount("cpuset", CGROUPS, "cgroup", 0, "cpuset"));
+	} else {
+		ASSERT_TRUE(poke(CGROUPS "/cgroup.subtree_control", "+cpuset"));
+	}
+	ASSERT_EQ(0, mkdir(CPUSET, 0755));
+	if (v1) {
+		EXPECT_TRUE(poke(CPUSET "/cpuset.cpus", slurp(CGROUPS "/cpuset.cpus")));
+		EXPECT_TRUE(poke(CPUSET "/cpuset.memory_migrate", "1"));
+	}
+	EXPECT_TRUE(poke(CPUSET "/cpuset.mems", text("%d", nodes[1])));
+	EXPECT_TRUE(poke(CPUSET "/cgroup.procs", "0"));
 	region = place_pages(nodes[1], 701, false);
 	add_matrix(&got, SYSCALL, -1);
-	EXPECT_TRUE(poke(text("%s/cpuset.mems", group), text("%d", nodes[0])));
+	EXPECT_TRUE(poke(CPUSET "/cpuset.mems", text("%d", nodes[0])));
 	expect_whole_process(_metadata, &got, region);
-	EXPECT_TRUE(poke("/sys/fs/cgroup/cgroup.procs", "0"));
-	EXPECT_EQ(0, rmdir(group));
-	if (!enabled)
-		poke("/sys/fs/cgroup/cgroup.subtree_control", "-cpuset");
+	if (!v1 && !enabled)
+		poke(CGROUPS "/cgroup.subtree_control", "-cpuset");
+	EXPECT_TRUE(poke(CGROUPS "/cgroup.procs", "0"));
+	EXPECT_EQ(0, rmdir(CPUSET));
 }
 
 NC_TEST(compaction)
@@ -254,15 +253,12 @@ NC_TEST(failures)
 {
 	long long failed = total("migrations", "calls reason=" SYSCALL, "failed_pages");
 	long long kernel = vmstat("pgmigrate_fail"), moved = pages_moved("*");
-	struct region region;
 
 	NEEDS_NODES(2);
-	region = place_pages(nodes[0], 31, false);
-	pin_pages((struct region) { region.start, 13 });
-	ASSERT_EQ(31 - 13, move_to(region, nodes[1]));
+	ASSERT_EQ(0, move_to(place_pinned(nodes[0], 13), nodes[1]));
 	EXPECT_EQ(13, total("migrations", "calls reason=" SYSCALL, "failed_pages") - failed);
 	EXPECT_EQ(13, vmstat("pgmigrate_fail") - kernel);
-	EXPECT_EQ(31 - 13, pages_moved("*") - moved);
+	EXPECT_EQ(moved, pages_moved("*"));
 }
 
 static long long migration_ns(void)
@@ -294,7 +290,7 @@ static void expect_wait(struct __test_metadata *_metadata, struct region region,
 	int tries = 50;
 
 	do
-		move_under_readers(region, 4);
+		move_under_readers(region, 2);
 	while (total("faults", "fault class=migration_wait", "count") == waits && --tries);
 	EXPECT_GT(tries, 0);
 	EXPECT_EQ(1, total("health", text("probe name=%s", probe), "fired"));
@@ -310,17 +306,13 @@ NC_TEST(wait_for_thp)
 {
 	NEEDS_NODES(2);
 	NEEDS_THP();
-	expect_wait(_metadata, place_pages(nodes[1], thp_pages(), true), "wait_thp");
+	expect_wait(_metadata, place_pages(nodes[nr_nodes - 1], thp_pages(), true), "wait_thp");
 }
 
 NC_TEST(wait_for_hugetlb)
 {
 	NEEDS_NODES(2);
-	set(HUGETLB, text("%ld", atol(slurp(HUGETLB)) + 2 * nr_nodes));
-	expect_wait(_metadata,
-		    map_last_node(HUGETLB_SIZE / page_size,
-				  MAP_PRIVATE | MAP_ANONYMOUS | MAP_HUGETLB | 21 << MAP_HUGE_SHIFT, -1),
-		    "wait_hugetlb");
+	expect_wait(_metadata, place_hugetlb(1), "wait_hugetlb");
 }
 
 TEST_HARNESS_MAIN

@@ -108,6 +108,9 @@ void set_fast_scans(void)
 	const char *prefix = exists(BALANCING "_scan_delay_ms") ? BALANCING "_" :
 								  DEBUGFS "sched/numa_balancing/";
 
+	/* Without CONFIG_SCHED_DEBUG there are no such settings, and the tests wait longer. */
+	if (!exists(text("%sscan_delay_ms", prefix)))
+		return;
 	set(text("%sscan_delay_ms", prefix), "10");
 	set(text("%sscan_period_min_ms", prefix), "100");
 	set(text("%sscan_period_max_ms", prefix), "200");

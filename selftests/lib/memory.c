@@ -17,8 +17,6 @@
 
 #include "memory.h"
 
-#define PATIENCE_NS (120000 * MS)
-
 void run_on(int node)
 {
 	if (numa_run_on_node(node))
@@ -34,6 +32,22 @@ void opt_out_of_balancing(bool out)
 {
 	if (set_mempolicy(out ? MPOL_LOCAL : MPOL_DEFAULT, NULL, 0))
 		fatal("set_mempolicy");
+}
+
+static void *stay_idle(void *unused)
+{
+	for (;;)
+		pause();
+	return NULL;
+}
+
+/* The scanner passes over the local pages of a process that has only one thread. */
+void add_idle_thread(void)
+{
+	pthread_t thread;
+
+	if (pthread_create(&thread, NULL, stay_idle, NULL))
+		fatal("pthread_create");
 }
 
 /* In a mapping of its own, aligned for huge pages if it is to have them. */
@@ -71,6 +85,12 @@ void touch(struct region region)
 {
 	for (long i = 0; i < region.pages; i++)
 		__atomic_store_n(region.start + i * page_size, 1, __ATOMIC_RELAXED);
+}
+
+void peek(struct region region)
+{
+	for (long i = 0; i < region.pages; i++)
+		__atomic_load_n(region.start + i * page_size, __ATOMIC_RELAXED);
 }
 
 /* Moves the pages if @move; either way, counts those on @node. */
@@ -114,15 +134,54 @@ int node_of(const char *address)
 	return status;
 }
 
-/* A pipe's reference makes a migration fail. It lasts until the process ends. */
-void pin_pages(struct region region)
+/* New pages wait in a CPU's batch, where the balancer cannot get at them. Any move flushes it. */
+void flush_to_lru(struct region region)
 {
-	struct iovec all = { region.start, region.pages * page_size };
+	move_to((struct region) { region.start, 1 }, node_of(region.start));
+}
+
+struct region place_mapping(int node, long pages, int flags, int fd)
+{
+	struct region region = {
+		mmap(NULL, pages * page_size, PROT_READ | PROT_WRITE, flags, fd, 0), pages
+	};
+
+	if (region.start == MAP_FAILED)
+		fatal("mmap");
+	run_on(node);
+	touch(region);
+	return region;
+}
+
+struct region place_file(int node, long pages)
+{
+	int fd = open("/var/tmp", O_TMPFILE | O_RDWR, 0600);
+	struct region region;
+
+	if (ftruncate(fd, pages * page_size))
+		fatal("a file in /var/tmp");
+	region = place_mapping(node, pages, MAP_SHARED, fd);
+	if (fsync(fd))
+		fatal("fsync");
+	return region;
+}
+
+/*
+ * A pipe's reference makes a migration fail, until the process ends. These are a
+ * file's pages, to be read only: scanners pass over dirty ones, over shared memory,
+ * and in some kernels over private pages with a reference.
+ */
+struct region place_pinned(int node, long pages)
+{
+	struct region region = place_file(node, pages);
+	struct iovec all = { region.start, pages * page_size };
 	int ends[2];
 
+	flush_to_lru(region);
 	if (pipe(ends) || fcntl(ends[1], F_SETPIPE_SZ, all.iov_len) < 0 ||
 	    vmsplice(ends[1], &all, 1, 0) != (ssize_t)all.iov_len)
 		fatal("vmsplice");
+	return region;
 }
 
 /* Works on the pages from @node until the balancer has brought them all there. */
@@ -130,6 +189,7 @@ void pull_to(struct region region, int node)
 {
 	long long deadline = now_ns() + PATIENCE_NS;
 
+	flush_to_lru(region);
 	run_on(node);
 	while (pages_on(region, node) < region.pages) {
 		for (long long until = now_ns() + 20 * MS; now_ns() < until;)
@@ -198,20 +258,24 @@ void move_under_readers(struct region region, int rounds)
 	run_on(nodes[0]);
 	pthread_create(&reader, NULL, keep_touching, &region);
 	for (int i = 0; i < rounds; i++)
-		move_to(region, nodes[i % 2]);
+		move_to(region, nodes[nr_nodes - 2 + i % 2]);
 	readers_stop = true;
 	pthread_join(reader, NULL);
 }
 
+/* Compaction moves pages upwards, so it leaves the highest ones alone: keep adding more. */
 void compact_fragments(void)
 {
-	struct region region = place_pages(nodes[nr_nodes - 1], 4096, false);
+	long long moved = vmstat("pgmigrate_success");
 
-	for (long i = 0; i < region.pages; i += 2)
-		madvise(region.start + i * page_size, page_size, MADV_DONTNEED);
-	if (!poke("/proc/sys/vm/compact_memory", "1"))
-		fatal("compact_memory");
-	unmap(region);
+	for (int i = 0; i < 16 && vmstat("pgmigrate_success") < moved + 512; i++) {
+		struct region region = place_pages(nodes[i % nr_nodes], 2048, false);
+
+		for (long page = 0; page < region.pages; page += 16)
+			madvise(region.start + page * page_size, 8 * page_size, MADV_DONTNEED);
+		if (!poke("/proc/sys/vm/compact_memory", "1"))
+			fatal("compact_memory");
+	}
 }
 
 /*

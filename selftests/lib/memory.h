@@ -8,6 +8,9 @@
 
 #include "machine.h"
 
+/* How long the balancer may take, on an overloaded emulator. */
+#define PATIENCE_NS (120000 * MS)
+
 struct region {
 	char *start;
 	long pages;
@@ -23,15 +26,20 @@ struct held {
 void run_on(int node);
 void run_anywhere(void);
 void opt_out_of_balancing(bool out);
+void add_idle_thread(void);
 
 struct region map_pages(long pages, bool huge);
 struct region place_pages(int node, long pages, bool huge);
+struct region place_mapping(int node, long pages, int flags, int fd);
+struct region place_file(int node, long pages);
+struct region place_pinned(int node, long pages);
 void unmap(struct region region);
 void touch(struct region region);
+void peek(struct region region);
 long move_to(struct region region, int node);
 long pages_on(struct region region, int node);
 int node_of(const char *address);
-void pin_pages(struct region region);
+void flush_to_lru(struct region region);
 void pull_to(struct region region, int node);
 
 void hold_faults(struct held *held, int count);

@@ -44,9 +44,12 @@ fast_scans() {
 
 	[[ -e $balancing ]] || lacks balancing
 	[[ -d $prefix ]] || prefix=${balancing}_
-	setting "${prefix}scan_delay_ms" 10
-	setting "${prefix}scan_period_min_ms" 100
-	setting "${prefix}scan_period_max_ms" 200
+	# Without CONFIG_SCHED_DEBUG there are no such settings, and the tests wait longer.
+	if [[ -e ${prefix}scan_delay_ms ]]; then
+		setting "${prefix}scan_delay_ms" 10
+		setting "${prefix}scan_period_min_ms" 100
+		setting "${prefix}scan_period_max_ms" 200
+	fi
 	setting $balancing 1
 }
 
@@ -173,6 +176,7 @@ run_tests() {
 			trap 'set +e; eval "$undo"' EXIT
 			trap 'exit 130' INT TERM HUP
 			cd "$scratch"
+			[[ ! ${NUMACOST_KO:-} || -d $debugfs ]] || load
 			"$name"
 		) >"$scratch/log" 2>&1
 		status=$?

@@ -37,10 +37,10 @@ FIXTURE_TEARDOWN(numacost)
 	restore_settings();
 }
 
-/* A prime number of huge pages that fits a guest's node. */
+/* As many huge pages as surely fit a guest's node. */
 static inline long thp_count(void)
 {
-	return thp_size > (2 << 20) ? 2 : 7;
+	return thp_size > (32 << 20) ? 1 : thp_size > (2 << 20) ? 3 : 7;
 }
 
 static inline long thp_pages(void)

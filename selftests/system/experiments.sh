@@ -32,9 +32,9 @@ test_no_convergence_is_no_time() {
 }
 
 test_thp_investigation() {
-	exits 0 numacost ab --probed --markdown --vary thp=always,madvise --param size=8M,16M --runs 2 \
-		--warmup 0 -- stress-ng --malloc 1 --malloc-bytes '{size}' --malloc-max 8 -t 1 --metrics
-	says out '\| 8M malloc \| ops/s \| [0-9.]+ \| [0-9.]+ \| [-+][0-9.]+% .* \| [1-9][0-9]* / 0 \|.*\| 16M malloc'
+	exits 0 numacost ab --probed --markdown --vary thp=always,madvise --param size=4M,8M --runs 2 \
+		--warmup 0 -- stress-ng --malloc 1 --malloc-bytes '{size}' --malloc-max 32 -t 1 --metrics
+	says out '\| 4M malloc \| ops/s \| [0-9.]+ \| [0-9.]+ \| [-+][0-9.]+% .* \| [1-9][0-9]* / 0 \|.*\| 8M malloc'
 	says out 'with probes on'
 }
 

@@ -25,8 +25,11 @@ test_confined_by_a_cpuset() {
 
 test_scanner_dominates() {
 	fast_scans
-	stage workload sparse 3000
-	holds out '(found | index("scanner_dominates")) and .scanner.ptes >= 65536'
+	background workload sparse 600000 >ready
+	eventually test -s ready
+	stage sleep 4
+	holds out '(.findings[] | select(.id == "scanner_dominates") | .text | test("^workload")) and
+		.scanner.total_ns > sum(.migrations[].total_ns)'
 }
 
 test_pingpong() {

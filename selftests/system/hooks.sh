@@ -16,7 +16,7 @@ strays() {
 	local node
 
 	for node; do
-		workload stray "$node" &
+		workload stray "$node" $((8 + 8 * round)) &
 	done
 	wait
 }
@@ -24,9 +24,9 @@ strays() {
 stray_until_fired() {
 	local round
 
-	for ((round = 0; round < 20; round++)); do
-		[[ $(unfired) == *task_* ]] || return 0
-		[[ $(unfired) != *task_move* ]] || strays 0
+	for ((round = 0; round < 10; round++)); do
+		[[ $(unfired) == *task_* ]] || ! grep -q sched_ "$trace/trace" || return 0
+		[[ $(unfired) != *task_move* ]] && grep -q sched_ "$trace/trace" || strays 0
 		[[ $(unfired) != *task_swap* ]] || strays 0 1 2 3
 		[[ $(unfired) != *task_stick* ]] || strays 0 0 0 0 0 1
 	done
@@ -45,7 +45,6 @@ test_task_moves_equal_the_tracepoints() {
 		before[$kind]=$(field task_moves "kind=$kind" count)
 	done
 	poke $balancing 1
-	strays 0
 	stray_until_fired
 	poke $balancing 0
 	cat $trace/trace >trace
@@ -57,6 +56,7 @@ test_task_moves_equal_the_tracepoints() {
 }
 
 test_every_attached_hook_fires() {
+	setting $params/probes all
 	if [[ $(unfired) == *skip_cpuset* ]]; then
 		fast_scans
 		make_cpuset
@@ -74,6 +74,7 @@ test_only_expected_probes_are_unavailable() {
 	[[ -e $balancing ]] || allowed+='|hints|outcomes|scanner|ptes|task_(move|swap|stick)'
 	[[ -d $thp ]] || allowed+='|thp|thp_zero|wait_thp'
 	exits '0|1' numacost show --json
+	jq -c .health.unavailable out
 	# shellcheck disable=SC2016
 	holds out '.health.unavailable | all(.why != "" and (.probe | test("^(" + $ok + ")$")))' \
 		--arg ok "$allowed"

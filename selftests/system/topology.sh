@@ -55,7 +55,9 @@ test_locality_of_the_last_cpu_node() {
 	node=$(expand $sys/has_cpu | tail -n 1)
 	fast_scans
 	exits 0 numacost run -- taskset -c "$(<"$sys/node$node/cpulist")" sh -c \
-		'until grep -q "cpu_node=$0 .*count=[0-9]\{4\}" $1/hints; do workload steady 1500; done' \
+		'for ms in 1500 3000 9000 30000; do
+			grep -q "cpu_node=$0 .*count=[0-9]\{4\}" $1/hints || workload steady $ms
+		done' \
 		"$node" $debugfs
 	fits out
 	if expand $sys/has_memory | grep -qx "$node"; then

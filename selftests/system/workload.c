@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Staged situations for the shell tests: workload NAME [NUMBER [TEXT]]. */
+#include <fcntl.h>
 #include <numaif.h>
 #include <numa.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "memory.h"
@@ -45,6 +47,7 @@ static void balance(void)
 /* Works for NUMBER ms wherever it was started. */
 static void steady(void)
 {
+	add_idle_thread();
 	work(map_pages(1009, false), number);
 }
 
@@ -52,6 +55,9 @@ static void sparse(void)
 {
 	struct region region = place_pages(nodes[1], (384L << 20) / page_size, false);
 
+	add_idle_thread();
+	puts("ready");
+	fflush(stdout);
 	work((struct region) { region.start, 1 }, number);
 }
 
@@ -123,17 +129,52 @@ static void churn(void)
 	churn_processes(number, argument);
 }
 
-/* Pinned pages cannot come to a task that strays, so the balancer has to move the task. */
+/* Pinned pages cannot come to a task that strays, so the task is moved. TEXT rounds. */
 static void stray(void)
 {
-	struct region region = place_pages(nodes[number % nr_nodes], 251, false);
+	struct region region = place_pinned(nodes[number % nr_nodes], 251);
 
-	pin_pages(region);
-	for (int i = 0; i < 8; i++) {
+	for (int i = 0; i < atol(argument); i++) {
 		run_on(nodes[(number ^ 1) % nr_nodes]);
 		run_anywhere();
-		work(region, 250);
+		for (long long until = now_ns() + 250 * MS; now_ns() < until;)
+			peek(region);
 	}
+}
+
+static long load_module(int fd)
+{
+	return syscall(SYS_finit_module, fd, "probes=none", 0);
+}
+
+static long write_argument(int fd)
+{
+	return write(fd, argument, strlen(argument));
+}
+
+/* Makes the call's NUMBERth allocation fail; prints "spared" if it made fewer. */
+static void inject(long (*call)(int fd), int fd)
+{
+	int control = open("/proc/thread-self/fail-nth", O_RDWR);
+	char left[32] = "";
+	long result;
+
+	if (fd < 0 || control < 0 || dprintf(control, "%ld", number) < 0)
+		fatal("fail-nth");
+	result = call(fd);
+	if (pread(control, left, sizeof(left) - 1, 0) < 0 || write(control, "0", 1) < 0)
+		fatal("fail-nth");
+	puts(atol(left) ? "spared" : result < 0 ? "failed" : "survived");
+}
+
+static void fail_load(void)
+{
+	inject(load_module, open(argument, O_RDONLY));
+}
+
+static void fail_switch(void)
+{
+	inject(write_argument, open(PARAM "probes", O_WRONLY));
 }
 
 static const struct {
@@ -143,7 +184,8 @@ static const struct {
 	{ "move", move }, { "scatter", scatter }, { "balance", balance }, { "steady", steady },
 	{ "sparse", sparse }, { "bounce", bounce }, { "full", full }, { "huge", huge },
 	{ "waits", waits }, { "gup", gup }, { "hold", hold }, { "churn", churn },
-	{ "stray", stray }, { "compact", compact_fragments },
+	{ "stray", stray }, { "compact", compact_fragments }, { "fail-load", fail_load },
+	{ "fail-switch", fail_switch },
 };
 
 int main(int argc, char **argv)

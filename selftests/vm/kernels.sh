@@ -4,7 +4,7 @@
 # build (what KDIR points at) and the modules that the initramfs loads.
 
 # "source" kernels are built from configs/; the rest are Debian's packages.
-#	name		arch	suite			flavour
+#	name		arch	suite			flavour, or config fragments
 kernel_table='
 	6.12		arm64	bookworm-backports	arm64
 	5.10		arm64	bullseye		arm64
@@ -13,8 +13,9 @@ kernel_table='
 	6.12-16k	arm64	bookworm-backports	arm64-16k
 	6.12-rt		arm64	bookworm-backports	rt-arm64
 	6.12-x86	amd64	bookworm-backports	amd64
-	debug		arm64	source			debug
-	kcsan		arm64	source			kcsan
+	debug		arm64	source			base hooks debug
+	kcsan		arm64	source			base hooks kcsan
+	bare		arm64	source			base
 '
 boot_modules=(virtio_pci virtio_blk 9pnet_virtio 9p crc32c_generic ext4)
 
@@ -30,8 +31,7 @@ select_kernel() {
 	[[ $row ]] || die "unknown kernel '$1'; choose from: $(kernel_names)"
 	read -r kernel arch suite flavour <<<"$row"
 	kernel_dir=$cache/kernel-$kernel
-	[[ $suite != source ]] ||
-		kernel_dir+=-$(cat "$vm/configs/"{base,hooks,"$flavour"}.config | digest)
+	[[ $suite != source ]] || kernel_dir+=-$(fragments "$flavour" | digest)
 }
 
 prepare_kernel() {

@@ -32,18 +32,24 @@ tree_make() {
 	make -s -C "$cache/tree" -j"$(nproc)" ARCH=arm64 CROSS_COMPILE=aarch64-linux-gnu- "$@"
 }
 
+fragments() {
+	local name
+
+	for name in $1; do
+		cat "$vm/configs/$name.config"
+	done
+}
+
 # configure_tree OUTPUT FRAGMENTS [MAKE-ARG...]: allnoconfig plus the fragments.
 # Kconfig drops an option whose dependencies are unmet, and says nothing.
 configure_tree() {
-	local out=$1 name lacking
+	local out=$1 lacking
 
 	need_compiler arm64
 	need flex bison bc perl
 	cached tree unpack_tree
 	mkdir -p "$out"
-	for name in $2; do
-		grep ^CONFIG_ "$vm/configs/$name.config"
-	done >"$out/wanted"
+	fragments "$2" | grep ^CONFIG_ >"$out/wanted"
 	quietly tree_make O="$out" "${@:3}" KCONFIG_ALLCONFIG="$out/wanted" allnoconfig
 	lacking=$(grep -vxFf <(sed -E 's/^# (.*) is not set/\1=n/' "$out/.config") "$out/wanted") ||
 		return 0
@@ -53,7 +59,7 @@ configure_tree() {
 build_kernel() {
 	local dir=$1
 
-	configure_tree "$dir/build" "base hooks $flavour"
+	configure_tree "$dir/build" "$flavour"
 	say "building kernel $kernel; this takes about ten minutes, once"
 	quietly tree_make O="$dir/build" Image modules
 	mv "$dir/build/arch/arm64/boot/Image" "$dir/vmlinuz"

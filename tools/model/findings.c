@@ -57,10 +57,12 @@ static const char *confined(const struct snapshot *window, const struct summary 
 
 static const char *scanner(const struct snapshot *window, const struct summary *summary)
 {
+	/* A settled process is still scanned now and then; the kernel's own cap is 3%. */
+	u64 floor_ns = MAX(MIN_NS, summary->window_ns / 200);
 	const struct process_row *worst = NULL;
 
 	for_each_row(row, window, process)
-		if (matters(row->scan_ns, summary) && row->scan_ns > row->stall_ns / 2 &&
+		if (row->scan_ns >= floor_ns && row->scan_ns > row->stall_ns / 2 &&
 		    (!worst || row->scan_ns > worst->scan_ns))
 			worst = row;
 	/* Without fault timing, the scanner is all that there is to see. */

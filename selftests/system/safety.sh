@@ -1,0 +1,194 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# Overload, access, hotplug, and living beside other tracers.
+# shellcheck source=selftests/lib/tap.sh disable=SC2016
+. "$(dirname "$0")/tap.sh"
+
+tracing=/sys/kernel/tracing
+as_nobody=(setpriv --reuid 65534 --regid 65534 --clear-groups)
+
+long_faults() {
+	awk '/bucket/ && substr($3, 7) + 0 > 2e9 { n += substr($4, 7) } END { print n + 0 }' $debugfs/faults
+}
+
+test_thread_table_overload_is_counted() {
+	local timed
+
+	quiet_machine
+	load max_tasks=64
+	later unload
+	exits 0 numacost run --json -- workload hold 307 2100
+	timed=$(long_faults)
+	echo "# $timed of 307 held faults timed"
+	((timed > 0 && timed <= 96))
+	holds out '(found | index("lost_events")) and .health.lost >= 307 - $timed and
+		.untimed.faults >= 307 - $timed' --argjson timed "$timed"
+	# Recorded plus lost is what happened, by perf's own count of completed faults.
+	background workload hold 307 600000 >holding
+	eventually test -s holding
+	exits 0 perf stat -a -x, -e minor-faults,major-faults -o all -- numacost run --json -- \
+		perf stat -x, -e minor-faults,major-faults -o own -- workload move 1009
+	holds out 'sum(.faults[].count) + .untimed.faults | . >= $own and . <= $all' \
+		--argjson own "$(awk -F, '{ n += $1 } END { print n }' own)" \
+		--argjson all "$(awk -F, '{ n += $1 } END { print n }' all)"
+	holds out 'sum(.migrations[].pages) == 1009 and agrees'
+}
+
+test_process_and_slow_tables_overflow_visibly() {
+	quiet_machine
+	load max_processes=8 slow_us=1
+	later unload
+	workload churn 1201 migrate
+	exits '0|1' numacost show --json
+	holds out '(.processes | length == 9) and sum(.processes[].pages_migrated) == 1201 and
+		.processes[-1].pages_migrated == 1193'
+	holds out '.slow_event_count >= 1201 and (.slow_events | length <= 1024 and length > 1000)'
+}
+
+test_bad_parameters_change_nothing() {
+	local before pair
+
+	before=$(cat $params/*; field info module switches)
+	for pair in probes= probes=nope 'probes=faults,' probes=faults,,hints 'probes=faults hints' \
+		"probes=$(printf %02000d 1)" slow_us=0 slow_us=-1 slow_us=1x pingpong_ms=99 \
+		pingpong_ms=4294967396 max_tasks=128; do
+		exits 1 poke "$params/${pair%%=*}" "${pair#*=}"
+	done
+	equal "$before" "$(cat $params/*; field info module switches)"
+	for pair in probes=nope max_tasks=1 max_processes=99999999; do
+		exits 1 load $pair
+		[[ ! -e $debugfs ]]
+	done
+}
+
+test_unprivileged_user_reads_and_changes_nothing() {
+	local file
+
+	later chmod "$(stat -c %a /sys/kernel/debug)" /sys/kernel/debug
+	chmod 755 /sys/kernel/debug
+	while read -r file; do
+		equal 400 "$(stat -c %a "$file")"
+		exits 1 "${as_nobody[@]}" cat "$file"
+	done < <(find $debugfs -type f)
+	for file in "$params"/*; do
+		exits 1 "${as_nobody[@]}" cp "$file" "$file.new"
+		exits 2 "${as_nobody[@]}" sh -c 'echo 1000 >"$0"' "$file"
+	done
+	refuses sudo "${as_nobody[@]}" numacost ab --vary thp=always,never -- true
+	cat $debugfs/{info,faults,processes,slow,health} >all
+	never_says all 'ffff[0-9a-f]{12}|=1844[0-9]{16}'
+}
+
+test_root_is_not_steered_by_planted_files() {
+	echo precious >victim
+	ln -s victim link
+	chown -h 65534 link
+	refuses "another user's symbolic link" numacost show -o link
+	refuses "another user's symbolic link" numacost record -o link 0.1 1
+	mkdir -p /run/numacost
+	later rm -rf /run/numacost
+	ln -sf "$PWD/victim" /run/numacost/changed
+	refuses 'cannot open /run/numacost/changed' numacost ab --vary thp=always,never -- true
+	chown 65534 /run/numacost
+	refuses 'belongs to another user' numacost ab --vary thp=always,never -- true
+	equal precious "$(<victim)"
+}
+
+measured_on() {
+	local before
+
+	before=$(field faults "^fault.* node=$1 " count)
+	numactl --cpunodebind "$1" workload steady 1
+	(($(field faults "^fault.* node=$1 " count) - before >= 1009))
+}
+
+offline_and_back() {
+	local cpu before
+
+	cpu=/sys/devices/system/cpu/cpu$(cut -d- -f1 /sys/devices/system/node/node1/cpulist)/online
+	setting "$cpu" 0
+	"$@"
+	poke "$cpu" 1
+	eventually measured_on 1
+	before=$(field faults '^fault.* node=1 ' count)
+	poke "$cpu" 0
+	(($(field faults '^fault.* node=1 ' count) >= before))
+	poke "$cpu" 1
+	eventually measured_on 1
+}
+
+test_cpu_hotplug() {
+	offline_and_back load
+}
+
+test_cpu_hotplug_with_perf_counters() {
+	later unload
+	offline_and_back load_without __perf_sw_event
+	equal 2 "$(field health cpu_gap count)"
+}
+
+test_unload_with_a_file_open_is_refused() {
+	exec 3<$debugfs/faults
+	exits 1 rmmod numacost
+	equal "$(dd bs=1 count=17 status=none <&3)" 'numacost format=1'
+	exec 3<&-
+	rmmod numacost
+}
+
+test_unload_under_sleeping_faults() {
+	background workload hold 53 4000 >holding
+	eventually test -s holding
+	load
+	wait $!
+	equal 0 "$(long_faults)"
+}
+
+test_a_stalled_reader_blocks_no_probe() {
+	quiet_machine
+	exec 3<$debugfs/processes 4<$debugfs/health
+	dd bs=1 count=1 status=none <&3 >/dev/null
+	dd bs=1 count=1 status=none <&4 >/dev/null
+	exits 0 numacost run --json -- workload move 503
+	holds out 'sum(.migrations[].pages) == 503'
+}
+
+# Prints what perf, ftrace and bpftrace count of the same functions and events.
+others_count() {
+	local trace=$tracing/instances/numacost symbol=$1
+
+	echo >$trace/trace
+	perf stat -x, -o perf -e migrate:mm_migrate_pages,page-faults -- "${@:2}" >out
+	awk -F, '/migrate/ { print "perf", $1 } /page-faults/ { print "faults", ($1 >= 503) }' perf
+	echo "ftrace $(grep -c "$symbol" $trace/trace)"
+}
+
+test_beside_other_tracers() {
+	local trace=$tracing/instances/numacost symbol alone
+
+	quiet_machine
+	symbol=$(sed -n 's/.*name=routes .*symbol=\([a-z_]*\).*/\1/p' $debugfs/health)
+	mkdir $trace
+	later rmdir $trace
+	poke $trace/set_ftrace_filter "$symbol"
+	poke $trace/current_tracer function
+	unload
+	alone=$(others_count "$symbol" workload move 503)
+	equal $'perf 1\nfaults 1\nftrace 503' "$alone"
+	load
+	equal "$alone" "$(others_count "$symbol" numacost run --json -- workload move 503)"
+	holds out 'sum(.migrations[].pages) == 503 and sum(.faults[].count) >= 503 and agrees'
+}
+
+test_beside_bpftrace() {
+	local symbol
+
+	grep -q CONFIG_BPF_EVENTS=y "/boot/config-$(uname -r)" || lacks BPF
+	quiet_machine
+	symbol=$(sed -n 's/.*name=routes .*symbol=\([a-z_]*\).*/\1/p' $debugfs/health)
+	bpftrace -o bpf -c "$(command -v numacost) run --json -o out -- workload move 503" -e \
+		"kprobe:$symbol { @folios = count(); } kretprobe:task_numa_work { @scans = count(); }"
+	says bpf '@folios: 503'
+	holds out 'sum(.migrations[].pages) == 503 and agrees'
+}
+
+run_tests

@@ -1,0 +1,127 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# Everything at once, for $TORTURE_SECONDS, in an order that $SEED decides. For guests.
+# shellcheck source=selftests/lib/tap.sh
+. "$(dirname "$0")/tap.sh"
+
+seconds=${TORTURE_SECONDS:-60} seed=${SEED:-1}
+tracing=/sys/kernel/tracing
+
+# pick WORD...: sets $picked. A subshell would draw from an unseeded $RANDOM.
+pick() {
+	shift $((RANDOM % $#))
+	picked=$1
+}
+
+# repeat SEED PAUSE COMMAND...: until the end. A workload may fail, as CPUs vanish under it.
+repeat() {
+	RANDOM=$((seed + $1))
+	trap - ERR EXIT
+	set +e
+	while [[ ! -e finished ]]; do
+		"${@:3}" &>/dev/null && echo "$3" >>worked
+		sleep "$2"
+	done
+}
+
+stir() {
+	pick 'balance 503' 'move 1009' 'waits 6' 'hold 31 1500' 'sparse 500' 'steady 1000' 'gup 53'
+	# shellcheck disable=SC2086
+	timeout 20 workload $picked
+}
+
+storm() {
+	workload churn 31 migrate
+	((RANDOM % 4)) || workload compact
+}
+
+read_files() {
+	pick info faults hints migrations scanner task_moves processes slow health vmstat hold/phases
+	case $((RANDOM % 4)) in
+	0) dd "if=$debugfs/$picked" bs=1 count=200 ;;
+	1) dd "if=$debugfs/$picked" bs=1 skip=$((RANDOM % 3000)) count=20 ;;
+	2) numacost show --json; (($? < 2)) ;;
+	*) cat "$debugfs/$picked" ;;
+	esac
+}
+
+hotplug() {
+	local cpu=/sys/devices/system/cpu/cpu$((2 + RANDOM % 2))/online
+
+	poke "$cpu" 0
+	sleep 2
+	poke "$cpu" 1
+}
+
+trace() {
+	case $((RANDOM % 3)) in
+	0) perf stat -a -e page-faults,minor-faults,migrate:mm_migrate_pages sleep 1 ;;
+	1)
+		poke $tracing/set_ftrace_filter '*_misplaced' && poke $tracing/current_tracer function
+		sleep 2
+		poke $tracing/current_tracer nop
+		;;
+	2)
+		poke $tracing/kprobe_events 'r:scan task_numa_work' && poke $tracing/events/kprobes/enable 1
+		sleep 2
+		poke $tracing/events/kprobes/enable 0 && poke $tracing/kprobe_events ''
+		;;
+	esac
+}
+
+pick_probes() {
+	pick default all default none faults hints scanner,tasks migrations faults,scanner phases
+}
+
+cycle() {
+	pick_probes
+	insmod "$NUMACOST_KO" "probes=$picked" max_tasks=$((64 << RANDOM % 8)) \
+		max_processes=$((8 << RANDOM % 8))
+	poke $params/slow_us $((1 + RANDOM % 2000))
+	poke $params/pingpong_ms $((100 + RANDOM))
+	sleep "0.$((RANDOM % 10))"
+	if ((RANDOM % 3 == 0)); then
+		pick_probes
+		poke $params/probes "$picked"
+	fi
+	if ((RANDOM % 4 == 0)); then
+		exits 1 rmmod numacost 3<$debugfs/faults
+	fi
+	# A reader may have a file open.
+	eventually rmmod numacost 2>/dev/null
+}
+
+test_torture() {
+	local end=$((SECONDS + seconds)) cycles=0 job
+
+	[[ -e /guest ]] || lacks 'a guest to throw away'
+	[[ ! -e $balancing ]] || fast_scans
+	unload
+	repeat 1 0.5 stir &
+	repeat 2 2 stir &
+	repeat 3 3 storm &
+	repeat 4 1 read_files &
+	repeat 5 1 read_files &
+	repeat 6 1 read_files &
+	repeat 7 8 hotplug &
+	repeat 8 8 trace &
+	later touch finished
+	RANDOM=$seed
+	while ((SECONDS < end)); do
+		cycle
+		cycles=$((cycles + 1))
+	done
+	touch finished
+	wait
+	echo "# seed $seed, $seconds s, $cycles load cycles;$(sort worked | uniq -c | tr -s ' \n' ' ')"
+	for job in stir storm read_files hotplug trace; do
+		says worked $job
+	done
+
+	quiet_machine
+	load
+	exits 0 numacost run --json -- workload move 1009
+	holds out 'sum(.migrations[] | select(.reason == "syscall_or_cpuset") | .pages) == 1009'
+}
+
+run_tests

@@ -1,0 +1,161 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Buckets, percentiles and statistics, against exact answers on seeded samples. */
+#include "test.h"
+
+#include "model/report.h"
+#include "model/stats.h"
+
+TEST(buckets_tile_the_range_in_narrow_steps)
+{
+	for (unsigned int i = 0; i < NC_BUCKETS; i++) {
+		u64 from = nc_bucket_start(i), to = nc_bucket_start(i + 1);
+
+		ASSERT_LT(from, to);
+		ASSERT_EQ(i, nc_bucket(from));
+		ASSERT_EQ(i, nc_bucket(to - 1));
+		if (i && i < NC_BUCKETS - 1)
+			ASSERT_LE((to - from) * 8, from);
+	}
+	EXPECT_EQ(128, nc_bucket_start(1));
+	EXPECT_GE(nc_bucket_start(NC_BUCKETS - 1), 60 * NS_PER_S);
+	EXPECT_EQ(NC_BUCKETS - 1, nc_bucket(~0ULL));
+}
+
+static int ascending(const void *a, const void *b)
+{
+	return COMPARE(*(const u64 *)a, *(const u64 *)b);
+}
+
+TEST(percentiles_are_within_seven_percent)
+{
+	static const int percents[] = { 1, 50, 90, 99, 100 };
+	static u64 samples[3000];
+	double worst = 0;
+
+	seed_random();
+	for (int round = 0; round < 1000; round++) {
+		double centre = 6 + 17 * drand48(), spread = round % 4 * drand48();
+		size_t count = 1 + lrand48() % ARRAY_SIZE(samples);
+		u64 octaves[OCTAVES] = {}, sum = 0;
+		struct hist hist = {};
+
+		for (size_t i = 0; i < count; i++) {
+			/* Every third round has a second mode. */
+			double ns = exp(centre + spread * gaussian() + (round % 3 || i % 20 ? 0 : 5));
+
+			samples[i] = fmin(fmax(ns, 128), 60e9);
+			hist.buckets[nc_bucket(samples[i])]++;
+		}
+		qsort(samples, count, sizeof(*samples), ascending);
+		for (size_t i = 0; i < ARRAY_SIZE(percents); i++) {
+			double exact = samples[(count * percents[i] + 99) / 100 - 1];
+
+			worst = fmax(worst, fabs(hist_percentile(&hist, percents[i]) / exact - 1));
+		}
+		hist_add_octaves(&hist, octaves);
+		for (int i = 0; i < OCTAVES; sum += octaves[i++])
+			ASSERT_TRUE(!octaves[i] || (samples[sum] >= octave_start(i) &&
+						    samples[sum + octaves[i] - 1] < octave_start(i + 1)));
+		ASSERT_EQ(count, sum);
+	}
+	ksft_print_msg("worst percentile error %.2f%%\n", 100 * worst);
+	EXPECT_TRUE(worst < 0.07);
+	EXPECT_EQ(0, hist_percentile(&(struct hist) {}, 50));
+}
+
+TEST(t_matches_the_tables)
+{
+	static const double table[][2] = { { 1, 12.706 }, { 4, 2.776 }, { 8, 2.306 }, { 1000, 1.962 } };
+
+	for (size_t i = 0; i < ARRAY_SIZE(table); i++)
+		EXPECT_TRUE(fabs(student_t95(table[i][0]) - table[i][1]) < 0.002);
+}
+
+/* The share of five-run experiments that claim a difference. */
+static double claims(double factor, double noise_a, double noise_b, int experiments)
+{
+	int count = 0;
+
+	for (int i = 0; i < experiments; i++) {
+		struct sample a = {}, b = {};
+
+		for (int run = 0; run < 5; run++) {
+			sample_add(&a, 100 * (1 + noise_a * gaussian()));
+			sample_add(&b, 100 * factor * (1 + noise_b * gaussian()));
+		}
+		count += sample_change(&a, &b).conclusive;
+	}
+	return (double)count / experiments;
+}
+
+TEST(false_claims_are_one_in_twenty)
+{
+	double equal, unequal, found;
+
+	seed_random();
+	equal = claims(1, 0.05, 0.05, 4000);
+	unequal = claims(1, 0.02, 0.15, 4000);
+	found = claims(1.2, 0.05, 0.05, 1000);
+	ksft_print_msg("false claims %.1f%% and %.1f%%; a true 20%% found %.1f%%\n", 100 * equal,
+		       100 * unequal, 100 * found);
+	EXPECT_TRUE(equal > 0.03 && equal < 0.07);
+	EXPECT_TRUE(unequal > 0.03 && unequal < 0.07);
+	EXPECT_TRUE(found > 0.98);
+}
+
+TEST(one_run_claims_nothing)
+{
+	struct sample a = {}, b = {};
+
+	sample_add(&a, 1);
+	sample_add(&b, 100);
+	EXPECT_FALSE(sample_change(&a, &b).conclusive);
+	EXPECT_TRUE(isnan(sample_change(&a, &b).low));
+}
+
+TEST(timeline_keeps_every_sample_in_bounded_room)
+{
+	struct report *report = report_new(&(struct selection) {});
+	struct point sum;
+
+	for (int second = 0; second < 10007; second++) {
+		struct snapshot window = {};
+
+		snapshot_put(&window, TABLE_window, &(struct window_row) { NS_PER_S });
+		snapshot_put(&window, TABLE_migration,
+			     &(struct migration_row) { 0, 1, BALANCER, second < 1024 ? 100 : 1 });
+		report_add(report, &window);
+		snapshot_free(&window);
+	}
+	report_finish(report);
+	ASSERT_LE(report->timeline.count, MAX_POINTS);
+	timeline_merge(&sum, report->timeline.points, report->timeline.count);
+	EXPECT_EQ(10007 * NS_PER_S, sum.ns);
+	EXPECT_EQ(1024 * 99 + 10007, sum.pages);
+	EXPECT_TRUE(report->convergence.settled);
+	EXPECT_EQ(1024 * NS_PER_S, report->convergence.settled_ns);
+	report_free(report);
+}
+
+/* An allowance for events in flight must not excuse a difference at rest. */
+TEST(audit_is_exact_at_rest)
+{
+	static const struct {
+		u64 kernel, moving;
+		enum verdict verdict;
+	} cases[] = { { 100, 0, AGREES }, { 101, 0, DIFFERS }, { 101, 3, IN_FLIGHT }, { 150, 3, DIFFERS } };
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		struct summary summary = { .has[FIGURE_HINTS] = true, .hints = 100 };
+		struct snapshot window = {};
+		struct audits audits;
+
+		snapshot_put(&window, TABLE_vmstat,
+			     &(struct vmstat_row) { "numa_hint_faults", cases[i].kernel, 0, cases[i].moving });
+		audit_window(&audits, &window, &summary);
+		EXPECT_EQ(cases[i].verdict, audits.verdict);
+		snapshot_free(&window);
+	}
+}
+
+TEST_HARNESS_MAIN

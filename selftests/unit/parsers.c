@@ -1,0 +1,160 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The reader's parsers, on real output, on seeded rows and on damage. */
+#include "test.h"
+
+#include "collect/recording.h"
+#include "collect/scores.h"
+
+#define HEADER "numacost format=1\n"
+
+static void randomize(enum table_id table, union any_row *row)
+{
+	u64 *count = NULL;
+
+	memset(row, 0, sizeof(*row));
+	for_each_field(field, table) {
+		void *to = field_in(field, row);
+
+		if (same(field->name, "count"))
+			count = to;
+		if (field->type == TYPE_U64)
+			*(u64 *)to = (u64)mrand48() * lrand48() >> lrand48() % 64;
+		if (field->type == TYPE_S64)
+			*(s64 *)to = lrand48() % 300 - 1;
+		for (int i = 0; field->type == TYPE_TEXT && i < 1 + lrand48() % 31; i++)
+			((char *)to)[i] = field->role == KEY ? 'a' + lrand48() % 26 : 1 + lrand48() % 255;
+		for (int i = 0; field->type == TYPE_HIST && i < 9; i++) {
+			((u64 *)to)[lrand48() % NC_BUCKETS] += lrand48();
+			*count = hist_count(to);
+		}
+	}
+}
+
+static bool parse(const char *text, struct snapshot *snapshot, char *error)
+{
+	struct lines *lines = lines_of_text(text);
+	bool parsed = rows_read_debugfs(lines, snapshot);
+
+	memcpy(error, lines->error, sizeof(lines->error));
+	lines_close(lines);
+	return parsed;
+}
+
+TEST(any_row_survives_writing_and_parsing)
+{
+	seed_random();
+	for (int round = 0; round < 3000; round++) {
+		enum table_id table = round % NR_TABLES;
+		struct snapshot snapshot = {};
+		char *text, error[512];
+		union any_row row;
+		size_t size;
+		FILE *file = open_memstream(&text, &size);
+
+		randomize(table, &row);
+		fputs(HEADER, file);
+		rows_write(file, table, &row);
+		fclose(file);
+		ASSERT_TRUE(parse(text, &snapshot, error)) TH_LOG("%s", error);
+		ASSERT_EQ(0, memcmp(&row, snapshot_get(&snapshot, table, &row), schema_of(table)->row_size));
+		snapshot_free(&snapshot);
+		free(text);
+	}
+}
+
+TEST(damage_is_named)
+{
+	static const char *const cases[][2] = {
+		{ "numacost format=2\n", "writes format 2" },
+		{ "", "does not start" },
+		{ HEADER "hint cpu_node=0 count=1\n", "input:2: the field memory_node is missing" },
+		{ HEADER "lost kind=a count=-1\n", "bad value '-1'" },
+		{ HEADER "lost kind=a count=18446744073709551616\n", "bad value" },
+		{ HEADER "lost kind=a\\x22 count=1\n", "bad value" },
+		{ HEADER "lost kind=a count=1 count=2\n", "given twice" },
+		{ HEADER "lost kind=a count=1\nlost kind=a count=1\n", "given twice" },
+		{ HEADER "process id=1 comm=\\x4\n", "bad value" },
+		{ HEADER "bucket from_ns=128 to_ns=144 count=1\n", "no histogram" },
+		{ HEADER "scanner count=1\nbucket from_ns=128 to_ns=256 count=1\n", "no bucket runs" },
+		{ HEADER "scanner count=2\nbucket from_ns=128 to_ns=144 count=1\n", "hold 1 events, not 2" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		struct snapshot snapshot = {};
+		char error[512];
+
+		EXPECT_FALSE(parse(cases[i][0], &snapshot, error));
+		EXPECT_NE(NULL, strstr(error, cases[i][1])) TH_LOG("%s", error);
+		snapshot_free(&snapshot);
+	}
+}
+
+TEST(a_later_release_may_add_lines_and_fields)
+{
+	struct snapshot snapshot = {};
+	char error[512];
+
+	ASSERT_TRUE(parse(HEADER "novel a=1\n  bucket x=1\nscanner new=x ptes=7\n", &snapshot, error));
+	EXPECT_EQ(7, GET(&snapshot, scanner)->ptes);
+	snapshot_free(&snapshot);
+}
+
+TEST(a_recording_cut_anywhere_gives_its_whole_samples)
+{
+	static char text[1 << 20];
+	FILE *file = fopen("data/version-1.rec", "r");
+	size_t size = fread(text, 1, sizeof(text), file);
+
+	fclose(file);
+	seed_random();
+	for (int round = 0; round < 200; round++) {
+		size_t cut = lrand48() % (size - 1), whole = 0;
+		struct report *report = report_new(&(struct selection) {});
+		struct lines *lines = lines_of(text, cut);
+
+		for (const char *at = text; (at = strstr(at + 1, "\nend lines="));)
+			whole += strchr(at + 1, '\n') <= text + cut;
+		ASSERT_EQ(whole > 0, recording_read(lines, report));
+		ASSERT_EQ(whole, report->timeline.samples);
+		ASSERT_EQ(whole > 0, report->cut_short);
+		lines_close(lines);
+		report_free(report);
+	}
+}
+
+/* Each line of data/scores holds a file, then a score that it gives. All must be listed. */
+TEST(real_benchmark_output)
+{
+	FILE *list = fopen("data/scores", "r");
+	char line[256], file[64] = "";
+	struct scores scores = {};
+	size_t next = 0;
+
+	ASSERT_NE(NULL, list);
+	while (fgets(line, sizeof(line), list)) {
+		char *rest = line, *name = strsep(&rest, "\t");
+		const struct score *score;
+
+		if (!same(name, file)) {
+			struct lines *lines = lines_open(fmt("data/%s", name));
+
+			ASSERT_EQ(scores.count, next) TH_LOG("%s", file);
+			COPY(file, name);
+			scores.count = 0;
+			next = 0;
+			ASSERT_TRUE(scores_read(lines, NULL, &scores));
+			lines_close(lines);
+		}
+		ASSERT_LT(next, scores.count) TH_LOG("%s", file);
+		score = &scores.items[next++];
+		EXPECT_STREQ(rest, fmt("%s\t%s\t%s\n", score->test, score->unit,
+				       score->outcome == SCORED ? fmt("%.10g", score->value) :
+								  outcome_names[score->outcome]));
+	}
+	EXPECT_EQ(scores.count, next);
+	EXPECT_GT(next, 0);
+	free(scores.items);
+	fclose(list);
+}
+
+TEST_HARNESS_MAIN
