@@ -15,9 +15,9 @@
 #include <linux/sched/numa_balancing.h>
 #include <linux/version.h>
 
-/* arm64's handler is barred to kprobes but not to ftrace. x86's is entry code, barred to both. */
+/* arm64's abort handler is open to ftrace, unlike do_page_fault(). x86's is entry code. */
 #ifdef CONFIG_ARM64
-#define NC_SYM_FAULT_ENTRY "do_page_fault"
+#define NC_SYM_FAULT_ENTRY "do_mem_abort"
 #endif
 
 /* 5.16 introduced folios, and renamed the function that copies their flags. */

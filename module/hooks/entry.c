@@ -24,7 +24,7 @@ static struct nc_site {
 static struct nc_hook *nc_hooks[NC_MAX_HOOKS];
 static unsigned int nc_nr_hooks;
 static struct ftrace_ops nc_ops;
-static struct ftrace_hash *nc_empty_filter;
+static struct ftrace_hash __rcu *nc_empty_filter;
 static bool nc_registered;
 static int nc_ops_err;
 

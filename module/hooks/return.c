@@ -63,6 +63,7 @@ u64 nc_return_missed(const struct nc_hook *hook)
 {
 	const struct nc_return *ret = hook->kind == &nc_return_hook ? hook->data : NULL;
 
+	/* kprobes counts these without a lock. */
 	return hook->missed + (ret ? data_race(ret->probe.nmissed + ret->probe.kp.nmissed) : 0);
 }
 

@@ -167,12 +167,15 @@ static __always_inline void nc_on_event(u32 event, unsigned long address)
 }
 
 #ifdef NC_SYM_FAULT_ENTRY
-/* do_page_fault(address, esr, regs): cheaper than perf's start event, and a little earlier. */
+/* do_mem_abort(address, esr, regs): cheaper than perf's start event, and a little earlier. */
 static void nc_on_fault_entry(struct ftrace_regs *regs)
 {
-	/* These are not handled, and may come in the middle of a fault that is. */
-	if (likely(!pagefault_disabled()))
-		nc_fault_start(untagged_addr((unsigned long)nc_arg(regs, 0)));
+	unsigned long address = nc_arg(regs, 0);
+
+	/* The others are not handled, and may come in the middle of a fault that is. */
+	address = untagged_addr(address);
+	if (likely((long)address >= 0 && !pagefault_disabled()))
+		nc_fault_start(address);
 }
 
 struct nc_probe nc_probe_fault_entry = {

@@ -16,8 +16,8 @@ static bool nc_node_is_full(int node, unsigned long pages)
 {
 	struct zone *zones = NODE_DATA(node)->node_zones, *zone;
 
-	/* These change as we look; the cause is a judgement, the count is exact. */
 	for (zone = zones; zone < zones + MAX_NR_ZONES; zone++)
+		/* These change as we look; the cause is a judgement, the count is exact. */
 		if (data_race(populated_zone(zone) && zone_page_state(zone, NR_FREE_PAGES) >
 			      high_wmark_pages(zone) + zone->lowmem_reserve[ZONE_MOVABLE] +
 			      zone->nr_reserved_highatomic + pages))

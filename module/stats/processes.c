@@ -59,10 +59,10 @@ static u64 nc_cgroup_id(void)
 #endif
 }
 
-/* A cpuset may be changing the mask; either answer will do. */
 u16 nc_nr_mems(void)
 {
 #ifdef CONFIG_CPUSETS
+	/* A cpuset may be changing the mask; either answer will do. */
 	return data_race(nodes_weight(current->mems_allowed));
 #else
 	return num_node_state(N_MEMORY);
@@ -126,7 +126,7 @@ static struct nc_process *nc_find_row(struct nc_set *set, u64 start_ns, u64 cgro
 
 /* Preemption is off, which keeps the leader, the parents and the cgroup from being freed. */
 struct nc_locked_row nc_lock_row(void)
-	__acquires(nc_row)
+	__acquires(&nc_sets->lock)
 {
 	u32 index = reciprocal_scale(hash_32(current->tgid, 32), nc_max_processes / NC_WAYS);
 	struct task_struct *leader = READ_ONCE(current->group_leader);

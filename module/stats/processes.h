@@ -51,7 +51,7 @@ struct nc_locked_row {
 	raw_spinlock_t *lock;
 };
 
-struct nc_locked_row nc_lock_row(void) __acquires(nc_row);
+struct nc_locked_row nc_lock_row(void);
 u16 nc_nr_mems(void);
 
 /* A majority vote: finds the route of most pages, if one has more than half. */
@@ -100,6 +100,7 @@ static __always_inline void nc_charge(const struct nc_cost cost, unsigned int sr
 		nc_vote_flow(row, src, dst, cost.pages_migrated);
 	if (cost.scan_ns)
 		WRITE_ONCE(row->nr_mems, nc_nr_mems());
+	__acquire(locked.lock);
 	raw_spin_unlock(locked.lock);
 }
 

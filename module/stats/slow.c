@@ -67,6 +67,7 @@ bool nc_slow_read(u64 seq, struct nc_slow_event *event)
 	/* Pairs with the release in nc_slow_log(). */
 	if (smp_load_acquire(&entry->seq) != seq)
 		return false;
+	/* A writer may overlap this; seq then shows it. */
 	data_race(*event = entry->event);
 	/* The copy must be complete before seq is checked again. */
 	smp_rmb();

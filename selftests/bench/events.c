@@ -102,7 +102,7 @@ static void *measure(void *data)
 	if (event->placed) {
 		run_on(event->remote ? nodes[nodes[0] == node] : node);
 		touch(region);
-		flush_to_lru(region);
+		flush_to_lru();
 	}
 	run_on_cpu(cpu);
 	for (int i = 0; i < nr_events; i++) {

@@ -135,11 +135,17 @@ sources() {
 	done | sort
 }
 
-# The exceptions: kernel-only advice in programs, and macros that are tables or loops.
+# Not applied: what an out-of-tree module or a program needs, and macros that are tables.
 checkpatch() {
+	local ignore=LINUX_VERSION_CODE,CONSTANT_COMPARISON,NEW_TYPEDEFS,EMBEDDED_FUNCTION_NAME
+
+	ignore+=,SPDX_LICENSE_TAG,PREFER_DEFINED_ATTRIBUTE_MACRO,IS_ENABLED_CONFIG,BRACKET_SPACE
+	ignore+=,COMPLEX_MACRO,MACRO_ARG_UNUSED,MACRO_WITH_FLOW_CONTROL,TRAILING_SEMICOLON
+	ignore+=,MULTISTATEMENT_MACRO_USE_DO_WHILE
+	# checkpatch's own test of the tag needs a kernel tree.
+	! sources '*.[ch]' | xargs grep -L 'SPDX-License-Identifier: GPL-2.0' | grep . || return
 	sources '*.[ch]' | xargs -P"$(nproc)" -n 30 perl "$source_dir/scripts/checkpatch.pl" \
-		--no-tree --quiet --terse --show-types --file --ignore \
-		"NEW_TYPEDEFS,SPDX_LICENSE_TAG,PREFER_DEFINED_ATTRIBUTE_MACRO,COMPLEX_MACRO,MACRO_ARG_UNUSED"
+		--no-tree --quiet --terse --no-summary --show-types --file --ignore "$ignore"
 }
 
 shell_check() {

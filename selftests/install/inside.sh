@@ -33,8 +33,8 @@ test_packages() {
 
 	apt_install tiny-initramfs linux-image-cloud-amd64 linux-headers-cloud-amd64
 	second=$(basename /lib/modules/*cloud*)
-	modinfo -k "$second" -F vermagic numacost >vermagic
-	says vermagic "^$second "
+	modinfo -k "$second" -F vermagic numacost >magic
+	says magic "^$second "
 
 	apt-get -qq -y purge numacost numacost-dkms
 	nothing_is_left

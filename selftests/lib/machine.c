@@ -13,7 +13,7 @@
 
 #include "machine.h"
 
-#define DEBUGFS "/sys/kernel/debug/"
+#define CHUNK 16384
 
 int nodes[MAX_NODES], nr_nodes;
 long page_size, thp_size;
@@ -69,12 +69,16 @@ const char *slurp(const char *path)
 {
 	static char buffer[8 << 20];
 	int fd = open(path, O_RDONLY);
-	ssize_t got, len = 0;
+	ssize_t got = 0;
+	size_t len = 0;
 
 	if (fd < 0)
 		fatal(path);
-	while ((got = read(fd, buffer + len, sizeof(buffer) - 1 - len)) > 0)
+	/* A sysctl file allocates as much as is asked for, so ask for little. */
+	while (len + CHUNK < sizeof(buffer) && (got = read(fd, buffer + len, CHUNK)) > 0)
 		len += got;
+	if (got)
+		fatal(path);
 	close(fd);
 	buffer[len] = '\0';
 	return buffer;

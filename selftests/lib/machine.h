@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#define DEBUGFS "/sys/kernel/debug/"
 #define BALANCING "/proc/sys/kernel/numa_balancing"
 #define THP "/sys/kernel/mm/transparent_hugepage/"
 #define PARAM "/sys/module/numacost/parameters/"

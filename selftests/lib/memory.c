@@ -135,9 +135,10 @@ int node_of(const char *address)
 }
 
 /* New pages wait in a CPU's batch, where the balancer cannot get at them. Any move flushes it. */
-void flush_to_lru(struct region region)
+void flush_to_lru(void)
 {
-	move_to((struct region) { region.start, 1 }, node_of(region.start));
+	if (move_pages(0, 0, NULL, nodes, NULL, MPOL_MF_MOVE))
+		fatal("move_pages");
 }
 
 struct region place_mapping(int node, long pages, int flags, int fd)
@@ -177,7 +178,7 @@ struct region place_pinned(int node, long pages)
 	struct iovec all = { region.start, pages * page_size };
 	int ends[2];
 
-	flush_to_lru(region);
+	flush_to_lru();
 	if (pipe(ends) || fcntl(ends[1], F_SETPIPE_SZ, all.iov_len) < 0 ||
 	    vmsplice(ends[1], &all, 1, 0) != (ssize_t)all.iov_len)
 		fatal("vmsplice");
@@ -189,7 +190,7 @@ void pull_to(struct region region, int node)
 {
 	long long deadline = now_ns() + PATIENCE_NS;
 
-	flush_to_lru(region);
+	flush_to_lru();
 	run_on(node);
 	while (pages_on(region, node) < region.pages) {
 		for (long long until = now_ns() + 20 * MS; now_ns() < until;)

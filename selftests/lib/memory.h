@@ -39,7 +39,7 @@ void peek(struct region region);
 long move_to(struct region region, int node);
 long pages_on(struct region region, int node);
 int node_of(const char *address);
-void flush_to_lru(struct region region);
+void flush_to_lru(void);
 void pull_to(struct region region, int node);
 
 void hold_faults(struct held *held, int count);

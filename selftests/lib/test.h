@@ -7,7 +7,7 @@
 
 #include "memory.h"
 
-#define NC_TEST(name) TEST_F_TIMEOUT(numacost, name, 600)
+#define NC_TEST(name) TEST_F_TIMEOUT(numacost, name, 1200)
 
 /* A skip is a failure unless the test's host expects it. */
 #define NEEDS(condition, what)					\

@@ -26,7 +26,9 @@ stray_until_fired() {
 
 	for ((round = 0; round < 10; round++)); do
 		[[ $(unfired) == *task_* ]] || ! grep -q sched_ "$trace/trace" || return 0
-		[[ $(unfired) != *task_move* ]] && grep -q sched_ "$trace/trace" || strays 0
+		if [[ $(unfired) == *task_move* ]] || ! grep -q sched_ "$trace/trace"; then
+			strays 0
+		fi
 		[[ $(unfired) != *task_swap* ]] || strays 0 1 2 3
 		[[ $(unfired) != *task_stick* ]] || strays 0 0 0 0 0 1
 	done
@@ -47,10 +49,10 @@ test_task_moves_equal_the_tracepoints() {
 	poke $balancing 1
 	stray_until_fired
 	poke $balancing 0
-	cat $trace/trace >trace
-	says trace sched_
+	cat $trace/trace >events
+	says events sched_
 	for kind in move swap stick; do
-		equal "$(grep -c "sched_${kind}_numa" trace)" \
+		equal "$(grep -c "sched_${kind}_numa" events)" \
 			$(($(field task_moves "kind=$kind" count) - before[$kind]))
 	done
 }

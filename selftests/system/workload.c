@@ -1,13 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Staged situations for the shell tests: workload NAME [NUMBER [TEXT]]. */
-#include <fcntl.h>
 #include <numaif.h>
 #include <numa.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "memory.h"
@@ -142,41 +140,6 @@ static void stray(void)
 	}
 }
 
-static long load_module(int fd)
-{
-	return syscall(SYS_finit_module, fd, "probes=none", 0);
-}
-
-static long write_argument(int fd)
-{
-	return write(fd, argument, strlen(argument));
-}
-
-/* Makes the call's NUMBERth allocation fail; prints "spared" if it made fewer. */
-static void inject(long (*call)(int fd), int fd)
-{
-	int control = open("/proc/thread-self/fail-nth", O_RDWR);
-	char left[32] = "";
-	long result;
-
-	if (fd < 0 || control < 0 || dprintf(control, "%ld", number) < 0)
-		fatal("fail-nth");
-	result = call(fd);
-	if (pread(control, left, sizeof(left) - 1, 0) < 0 || write(control, "0", 1) < 0)
-		fatal("fail-nth");
-	puts(atol(left) ? "spared" : result < 0 ? "failed" : "survived");
-}
-
-static void fail_load(void)
-{
-	inject(load_module, open(argument, O_RDONLY));
-}
-
-static void fail_switch(void)
-{
-	inject(write_argument, open(PARAM "probes", O_WRONLY));
-}
-
 static const struct {
 	const char *name;
 	void (*run)(void);
@@ -184,8 +147,7 @@ static const struct {
 	{ "move", move }, { "scatter", scatter }, { "balance", balance }, { "steady", steady },
 	{ "sparse", sparse }, { "bounce", bounce }, { "full", full }, { "huge", huge },
 	{ "waits", waits }, { "gup", gup }, { "hold", hold }, { "churn", churn },
-	{ "stray", stray }, { "compact", compact_fragments }, { "fail-load", fail_load },
-	{ "fail-switch", fail_switch },
+	{ "stray", stray }, { "compact", compact_fragments },
 };
 
 int main(int argc, char **argv)

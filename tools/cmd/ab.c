@@ -116,7 +116,7 @@ static char *fill_in(const char *word, const struct factor *sweep, size_t level)
 
 static void show_progress(const struct ab *ab, bool done)
 {
-	size_t runs = ab->experiment.nr_runs, filled = BAR_WIDTH * runs / ab->planned_runs;
+	size_t runs = ab->experiment.nr_runs, filled = BAR_WIDTH * runs / MAX(ab->planned_runs, 1);
 	u64 left_s = runs ? (now_ns() - ab->start_ns) / runs * (ab->planned_runs - runs) / NS_PER_S : 0;
 	char bar[BAR_WIDTH + 1] = {};
 

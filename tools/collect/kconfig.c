@@ -63,7 +63,7 @@ void kconfig_load(const char *path, struct kconfig *config)
 /* The running kernel's, or NULL. */
 const char *kconfig_find(const char *release)
 {
-	const char *paths[] = {
+	const char *const paths[] = {
 		system_path("/proc/config.gz"), system_path(fmt("/boot/config-%s", release)),
 		system_path(fmt("/lib/modules/%s/config", release)),
 	};

@@ -130,10 +130,11 @@ static int open_journal(void)
 /* From here on, every exit restores the settings. */
 void knobs_begin(void)
 {
+	struct flock lock = { .l_type = F_WRLCK };
 	const char *changes;
 
 	journal = open_journal();
-	if (fcntl(journal, F_OFD_SETLK, &(struct flock) { .l_type = F_WRLCK }))
+	if (fcntl(journal, F_OFD_SETLK, &lock))
 		die("another numacost ab is running; wait for it to end");
 	read_journal();
 	changes = list_changes();

@@ -251,7 +251,7 @@ void render_html(const struct output *out, const struct report *report)
 	else
 		put_text(file, report, render_matrix);
 	fputs("<h2>Histograms</h2>\n<div class=cards>\n", file);
-	for_each_histogram(out, report, put_histogram);
+	draw_histograms(out, report, put_histogram);
 	fputs("</div>\n<h2>Details</h2>\n", file);
 	put_text(file, report, details);
 	fputs("</html>\n", file);

@@ -29,8 +29,8 @@ void render_audit(const struct output *out, const struct report *report);
 void render_histograms(const struct output *out, const struct report *report);
 
 /* Calls @draw for each histogram of the report that is not empty. */
-void for_each_histogram(const struct output *out, const struct report *report,
-			void (*draw)(const struct output *out, const char *title,
-				     const struct latency *latency));
+void draw_histograms(const struct output *out, const struct report *report,
+		     void (*draw)(const struct output *out, const char *title,
+				  const struct latency *latency));
 
 #endif

@@ -65,9 +65,9 @@ void render_faults(const struct output *out, const struct report *report)
 	grid_print(grid, out);
 }
 
-void for_each_histogram(const struct output *out, const struct report *report,
-			void (*draw)(const struct output *out, const char *title,
-				     const struct latency *latency))
+void draw_histograms(const struct output *out, const struct report *report,
+		     void (*draw)(const struct output *out, const char *title,
+				  const struct latency *latency))
 {
 	const struct scanner_row *scanner = GET(&report->window, scanner);
 	struct latency sum;
@@ -115,5 +115,5 @@ static void draw_histogram(const struct output *out, const char *title,
 
 void render_histograms(const struct output *out, const struct report *report)
 {
-	for_each_histogram(out, report, draw_histogram);
+	draw_histograms(out, report, draw_histogram);
 }

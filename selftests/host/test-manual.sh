@@ -1,0 +1,93 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# Flags, help, completion and manual stay in step.
+# shellcheck source=selftests/lib/tap.sh
+. "$(dirname "$0")/../lib/tap.sh"
+
+top=$(realpath "$(dirname "$0")/../..")
+
+commands() {
+	numacost --help | sed -En '/^Commands/,/^$/s/^  ([a-z]+) .*/\1/p'
+}
+
+flags_of() {
+	numacost "$1" --help | sed -En 's/^  (-.,|   ) (--[a-z-]+).*/\2/p'
+}
+
+test_man_page_lists_each_flag_for_its_commands() {
+	local command flag
+
+	for command in $(commands); do
+		for flag in $(flags_of "$command"); do
+			echo "$flag $command"
+		done
+		grep -q "^\.B numacost $command" "$top/docs/numacost.8"
+	done | sort >help
+	# An option's entry ends with the commands that take it, in brackets.
+	sed 's/\\-/-/g' "$top/docs/numacost.8" | awk -v all="$(commands)" '
+		/^\.SH/ { inside = /OPTIONS/ }
+		inside && /^\.B/ && match($0, /--[a-z]+/) { flag = substr($0, RSTART, RLENGTH) }
+		inside && /^\[/ { gsub(/[][,]/, ""); $0 = $0 == "all" ? all : $0; for (i = 1; i <= NF; i++) print flag, $i }
+	' | sort >man
+	diff help man
+	[[ -s help ]]
+	MANWIDTH=80 man --warnings -l "$top/docs/numacost.8" >page 2>warnings
+	equal "" "$(<warnings)"
+	says page 'FIELDS.*OVERHEAD.*EXAMPLES'
+}
+
+test_help_has_examples_and_fits() {
+	local command
+
+	for command in $(commands); do
+		exits 0 numacost "$command" --help
+		says out "Examples: numacost $command"
+		fits out
+	done
+	equal "numacost $(sed -n 's/.*NC_VERSION "\(.*\)"/\1/p' "$top/module/version.h")" "$(numacost --version)"
+}
+
+test_bad_usage_is_named() {
+	refuses "no command 'shwo'" numacost shwo
+	refuses 'report has no option --runs' numacost report --runs 3 file
+	refuses '--pid needs a value' numacost show --pid
+	refuses "INTERVAL is a number.*'0,5'" numacost show 0,5
+	refuses 'one output format' numacost report --json --html file
+	refuses 'usage: numacost run' numacost run
+	refuses "not 'x.x1b'" numacost top --sort $'x\e'
+}
+
+complete_line() {
+	COMP_WORDS=("$@") COMP_CWORD=$(($# - 1))
+	_numacost numacost
+	echo "${COMPREPLY[*]}"
+}
+
+test_completion() {
+	# shellcheck source=tools/dist/completion.bash
+	. "$top/tools/dist/completion.bash"
+	equal 'record report' "$(complete_line numacost re)"
+	equal '--markdown --metric' "$(complete_line numacost ab --m)"
+	equal cgroup "$(complete_line numacost top --by c)"
+}
+
+test_reference_names_every_line_and_field() {
+	local word
+
+	cat "$top"/selftests/data/root$debugfs/* "$top/selftests/data/odd/gaps.rec" |
+		grep -v '^#' | grep -Eo '^[a-z_]+ | [a-z_]+=' | tr -d ' =' | sort -u >words
+	while read -r word; do
+		grep -qw "$word" "$top/docs/reference.md" || fail "docs/reference.md lacks $word"
+	done <words
+	[[ -s words ]]
+}
+
+test_systemd_units_are_valid() {
+	sed "s|^ExecStart=numacost|ExecStart=$(command -v numacost)|; s|=modprobe|=/bin/true|; /^Documentation/d" \
+		"$top/tools/dist/numacost-prometheus.service" >numacost-prometheus.service
+	cp "$top/tools/dist/numacost-prometheus.timer" .
+	exits 0 systemd-analyze verify --man=no ./numacost-prometheus.{timer,service}
+	never_says err numacost
+}
+
+run_tests

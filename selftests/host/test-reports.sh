@@ -1,0 +1,153 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# Reports from saved data: recordings, the web page and the metrics.
+# shellcheck source=selftests/lib/tap.sh disable=SC2016
+. "$(dirname "$0")/../lib/tap.sh"
+
+data=$(realpath "$(dirname "$0")/../data")
+recording=$data/version-1.rec
+gaps=$data/odd/gaps.rec
+
+# in_file FILE KIND FIELD: its sum, without the reader's help.
+in_file() {
+	debugfs=$(dirname "$1") field "${1##*/}" "^$2 " "$3"
+}
+
+test_version_1_opens_whole() {
+	exits '0|1' numacost report --json "$recording"
+	equal "" "$(<err)"
+	holds out '.machine.arch == "arm64" and .samples == $samples and (.timeline | length) == $samples and
+		sum(.migrations[].pages) == $pages and $pages > 0 and sum(.faults[].count) == $faults and
+		sum(.timeline[].hint_faults) == sum(.hints[].count)' \
+		--argjson samples "$(grep -c ^end "$recording")" \
+		--argjson pages "$(in_file "$recording" migration pages)" \
+		--argjson faults "$(in_file "$recording" fault count)"
+	exits '0|1' numacost report "$recording"
+	says out 'Local hint faults went from [0-9]+% to [0-9]+%.* OVER TIME'
+	fits out
+}
+
+test_node_ids_with_gaps() {
+	exits 1 numacost report "$gaps"
+	says out 'MiB MOVED to 0 to 8 to 250 from 0 - 10.0 0 from 8 0 - 20.0 from 250 0 0 - '
+	says out '25% of 400 hint faults were local.* node 9 900 no local memory'
+	says out 'Agrees with /proc/vmstat: hint faults 1300/1300, pages 480/480'
+	never_says out '[^ -~]'
+	fits out
+	exits 1 numacost report --by cgroup "$gaps"
+	fits out
+}
+
+test_a_wrong_count_is_called_out() {
+	sed 's/pgmigrate_success events=480/pgmigrate_success events=481/' "$gaps" >wrong
+	exits 1 numacost report wrong
+	says out 'DIFFERS from /proc/vmstat: pages 480/481'
+}
+
+test_cut_recordings_warn_and_damaged_ones_fail() {
+	local second
+
+	second=$(grep -n ^end "$recording" | sed -n '2s/:.*//p')
+	head -n $((second + 3)) "$recording" >cut
+	{ cat cut; head -c 100000 /dev/zero; } >zeroes
+	gzip <cut | head -c -8 >gzipped
+	for file in cut zeroes gzipped; do
+		exits '0|1' numacost report --json $file
+		says err 'cut off .* 2 whole samples'
+		holds out '.samples == 2 and .health.cut_short'
+	done
+	sed "$((second + 1))d" "$recording" >damaged
+	refuses 'damaged:[0-9]+: the sample has [0-9]+ lines, not' numacost report damaged
+	cat "$gaps" "$gaps" >twice
+	refuses "more after the recording's end" numacost report twice
+	sed 1s/version=1/version=2/ "$gaps" >future
+	refuses 'has version 2.*use a newer numacost' numacost report future
+	refuses 'this is no recording' numacost report "$data/stock.config"
+	{ head -n 1 "$gaps"; head -c 40000 /dev/zero | tr '\0' '['; } >long
+	refuses 'long:2: the line is longer than the limit of 32768 bytes' numacost report long
+}
+
+test_a_failed_report_leaves_the_old_file() {
+	echo old >report
+	exits 2 numacost report -o report absent
+	exits 2 bash -c 'ulimit -f 1; numacost report -o report "$0"' "$recording"
+	equal old "$(<report)"
+	equal report "$(echo report*)"
+}
+
+test_a_day_of_samples() {
+	awk 'BEGIN {
+		print "numacost-recording version=1\nmachine page_size=4096\nprobe name=routes state=attached"
+		for (i = 0; i < 86400; i++) {
+			print "window ns=1000000000\nmigration src=0 dst=1 reason=numa_misplaced pages=3"
+			print "process id=" i " stall_ns=" i "\nprocess_total stall_ns=" i
+			print "slow end_ns=" i " seq=" i " latency_ns=" i "\nend lines=" (i ? 5 : 7)
+		}
+		print "done"
+	}' >day
+	exits 0 numacost report --json day
+	holds out '.samples == 86400 and .migrations[0].pages == 259200 and (.timeline | length <= 240) and
+		sum(.processes[].stall_ns) == 86400 * 86399 / 2 and ([.slow_events[].latency_ns] | max) == 86399'
+}
+
+test_diff_compares_rates() {
+	sed 's/window ns=2/window ns=4/; s/kernel=6.12.0/kernel=7.0/' "$gaps" >slower
+	exits 0 numacost diff "$gaps" slower
+	says out 'old: 6.12.0.* new: 7.0.* moved MiB/s 15 7.5 -50.0%'
+	fits out
+	exits 0 numacost diff --json "$gaps" slower
+	holds out '.figures[] | select(.name == "hint faults") | .old == 650 and .change_percent == -50'
+}
+
+# browse FILE: the page as Chromium built it, in ./dom.
+browse() {
+	local sandbox=()
+
+	# The sandbox needs privileges that root and a chroot do not give it; the page is our own.
+	((EUID)) && unshare -Ur true 2>/dev/null || sandbox=(--no-sandbox)
+	timeout 300 chromium --headless --disable-gpu --disable-quic --no-first-run \
+		--disable-background-networking --disable-component-update --disable-sync \
+		--user-data-dir="$PWD/profile" "${sandbox[@]}" --dump-dom "file://$PWD/$1" >dom 2>browser
+}
+
+test_page_in_chromium() {
+	exits '0|1' numacost report --html -o page.html "$recording"
+	never_says page.html '<script|<link|src=|href=|url\(|//'
+	browse page.html
+	says dom '<svg id="heat-hints".*<rect x=.*<svg id="locality".*<circle.*<table id="matrix">.*<svg class="histogram"'
+	never_says dom 'nan|inf\b'
+	exits 1 numacost report --html -o page.html "$gaps"
+	browse page.html
+	says dom '&lt;img.*&lt;script&gt;|&lt;script&gt;.*&lt;img'
+	never_says dom '<script|<img|<b>'
+}
+
+test_metrics_pass_promtool_and_node_exporter() {
+	local port pages
+
+	mkdir metrics
+	NUMACOST_ROOT=$data/root exits 0 numacost show --prometheus -o metrics/numacost.prom
+	equal metrics/numacost.prom "$(echo metrics/*)"
+	promtool check metrics <metrics/numacost.prom
+	never_says metrics/numacost.prom 'pid|comm|cgroup'
+
+	background prometheus-node-exporter --web.listen-address=127.0.0.1:0 --collector.disable-defaults \
+		--collector.textfile --collector.textfile.directory=metrics 2>exporter
+	eventually grep -q 'Listening on.*127.0.0.1:[1-9]' exporter
+	port=$(sed -n 's/.*Listening on.*127.0.0.1:\([0-9]*\).*/\1/p' exporter)
+	curl -sS --noproxy '*' "http://127.0.0.1:$port/metrics" >scraped
+	says scraped 'node_textfile_scrape_error 0'
+	pages=$(in_file "$data/root$debugfs/migrations" migration pages)
+	equal "$pages" "$(awk '/^numacost_migrated_pages_total/ { n += $2 } END { print n }' scraped)"
+	equal "$(in_file "$data/root$debugfs/faults" fault count)" \
+		"$(awk '/^numacost_fault_duration_seconds_bucket.*Inf/ { n += $2 } END { print n }' scraped)"
+}
+
+test_unknown_format_names_the_remedy() {
+	cp -r "$data/root" root
+	sed -i s/format=1/format=2/ root$debugfs/*
+	NUMACOST_ROOT=root refuses 'writes format 2, and this reader .* install the reader and the module of one release' \
+		numacost show
+}
+
+run_tests
