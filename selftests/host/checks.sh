@@ -6,9 +6,13 @@ sanitize='-g -O1 -fsanitize=address,undefined -fno-sanitize-recover=all'
 
 # verdict NAME COMMAND...: its output shows only if it fails.
 verdict() {
-	local output
+	local output status
 
-	if output=$("${@:2}" 2>&1); then
+	set +e
+	output=$(set -e; "${@:2}" 2>&1)
+	status=$?
+	set -e
+	if ((status == 0)); then
 		echo "ok $1"
 	else
 		tail -n 60 <<<"$output" | sed 's/^/# /'
@@ -174,7 +178,7 @@ layers() {
 		! grep -rnE '#include "(collect|render|cmd)/' tools/model &&
 		! grep -rnE '#include "(render|cmd)/' tools/collect &&
 		! grep -rnE '#include "(collect|cmd)/' tools/render &&
-		! grep -rn --exclude=compat.h --include='*.[ch]' LINUX_VERSION_CODE module
+		! grep -rn --include='*.[ch]' --exclude=compat.h LINUX_VERSION_CODE module
 }
 
 lint() {

@@ -38,6 +38,13 @@ test_thp_investigation() {
 	says out 'with probes on'
 }
 
+test_stream_investigation() {
+	exits 0 numacost ab --probed --json --vary thp=always,madvise --runs 1 --warmup 0 -- \
+		stress-ng --stream 1 --stream-l3-size 1M -t 7 --metrics
+	holds out '[.results[] | select(.a.mean > 0 and .b.mean > 0) | .test] ==
+		["stream", "stream read", "stream write"]'
+}
+
 test_score_runs_have_probes_off() {
 	exits 0 numacost ab --json --vary thp=always,never --vary numa_balancing=0,1 --runs 1 --warmup 0 \
 		--metric 'attached ([0-9]+)' -- sh -c "echo attached \$(grep -c state=attached $debugfs/health)"

@@ -170,6 +170,25 @@ test_recording_gives_the_same_report() {
 	load
 }
 
+has_samples() {
+	(($(grep -cs '^end' recording) >= $1))
+}
+
+test_recorder_does_not_grow() {
+	local early late
+
+	load slow_us=60000000
+	later unload
+	: >recording
+	background numacost record -o recording 0.01
+	eventually has_samples 20
+	early=$(awk '/^RssAnon/ { print $2 }' /proc/$!/status)
+	eventually has_samples 170
+	late=$(awk '/^RssAnon/ { print $2 }' /proc/$!/status)
+	echo "# $early KiB after 20 samples, $late KiB after 170"
+	((late - early < 256))
+}
+
 test_full_disk_keeps_whole_samples() {
 	mkdir small
 	mount -t tmpfs -o size=64k small small

@@ -59,22 +59,35 @@ const char *text_escape(const char *text, enum text_mode mode)
 	return result;
 }
 
+/* Of the character that starts at @at; 0 in the middle of one. */
+static size_t width_at(const char *at)
+{
+	wchar_t wide;
+
+	if (!(*at & 0x80))
+		return 1;
+	return mbtowc(&wide, at, strnlen(at, 4)) > 0 ? MAX(wcwidth(wide), 1) : 0;
+}
+
+size_t text_width(const char *escaped)
+{
+	size_t width = 0;
+
+	while (*escaped)
+		width += width_at(escaped++);
+	return width;
+}
+
 /* Keeps the end, which is what tells two paths apart. */
 const char *text_clip(const char *escaped, size_t columns)
 {
-	const char *at = escaped + strlen(escaped), *keep = at;
-	size_t width = 0;
+	size_t width = text_width(escaped);
 
-	while (at > escaped) {
-		wchar_t wide;
-
-		if ((*--at & 0xc0) == 0x80)
-			continue;
-		width += mbtowc(&wide, at, strnlen(at, 4)) > 0 ? MAX(wcwidth(wide), 1) : 1;
-		if (width + 2 <= columns)
-			keep = at;
-	}
-	return width <= columns ? escaped : fmt("..%s", keep);
+	if (width <= columns)
+		return escaped;
+	while (*escaped && (width + 2 > columns || !width_at(escaped)))
+		width -= width_at(escaped++);
+	return fmt("..%s", escaped);
 }
 
 static const char *scaled(double value, double step, const char *const *units)

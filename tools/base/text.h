@@ -18,6 +18,7 @@ extern bool text_locale_is_utf8;
 
 void text_init(void);
 const char *text_escape(const char *text, enum text_mode mode);
+size_t text_width(const char *escaped);
 const char *text_clip(const char *escaped, size_t columns);
 const char *text_ns(u64 ns);
 const char *text_count(u64 count);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Loads the module with its probes off, so that a killed reader leaves nothing running. */
 #include <errno.h>
+#include <libgen.h>
 #include <libkmod.h>
 #include <limits.h>
 #include <unistd.h>
@@ -32,8 +33,8 @@ const char *module_file(void)
 	/* Another machine's files are being read, so this one's kernel is not to be touched. */
 	if (*system_path(""))
 		return NULL;
-	if (realpath("/proc/self/exe", self) && strstr(self, "/tools/numacost")) {
-		path = fmt("%.*s/numacost.ko", (int)(strlen(self) - strlen("/tools/numacost")), self);
+	if (realpath("/proc/self/exe", self) && same(basename(dirname(self)), "tools")) {
+		path = fmt("%s/numacost.ko", dirname(self));
 		if (!access(path, R_OK))
 			return path;
 		path = NULL;

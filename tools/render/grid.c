@@ -32,6 +32,24 @@ void grid_row(struct libscols_table *grid, const char *format, ...)
 		scols_line_set_data(line, column, cell);
 }
 
+/* In columns of the screen. */
+size_t grid_width(struct libscols_table *grid)
+{
+	char *text = NULL, *rest, *line;
+	size_t width = 0;
+
+	if (!scols_print_table_to_string(grid, &text))
+		for (rest = text; (line = strsep(&rest, "\n"));)
+			width = MAX(width, text_width(line));
+	free(text);
+	return width;
+}
+
+void grid_free(struct libscols_table *grid)
+{
+	scols_unref_table(grid);
+}
+
 /* Prints it after a blank line, unless it has no rows, and frees it. */
 void grid_print(struct libscols_table *grid, const struct output *out)
 {
@@ -50,5 +68,5 @@ void grid_print(struct libscols_table *grid, const struct output *out)
 		}
 	}
 	free(text);
-	scols_unref_table(grid);
+	grid_free(grid);
 }

@@ -9,6 +9,8 @@ struct libscols_table;
 
 struct libscols_table *grid_new(const char *headings);
 PRINTF(2) void grid_row(struct libscols_table *grid, const char *format, ...);
+size_t grid_width(struct libscols_table *grid);
+void grid_free(struct libscols_table *grid);
 void grid_print(struct libscols_table *grid, const struct output *out);
 
 #endif

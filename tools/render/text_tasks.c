@@ -4,9 +4,7 @@
 #include "render/render.h"
 
 #define LISTED_SLOW 5
-/* What the other columns of the payers' tables can take at most. */
-#define PROCESS_COLUMNS 68
-#define CGROUP_COLUMNS 50
+#define MIN_CGROUP_COLUMNS 6
 
 static const char *name(const struct output *out, const char *text, size_t columns)
 {
@@ -26,25 +24,20 @@ static const char *costs(const struct report *report, const struct process_row *
 		   text_mib(row->pages_migrated * sum->page_size));
 }
 
-void render_payers(const struct output *out, const struct report *report,
-		   const struct selection *selection)
+static struct libscols_table *payers_grid(const struct output *out, const struct report *report,
+					  const struct payers *payers, bool by_cgroup, size_t room)
 {
-	size_t room = minus(out->width, selection->by_cgroup ? CGROUP_COLUMNS : PROCESS_COLUMNS);
+	const struct payer *payer, *other = &payers->other;
 	struct libscols_table *grid;
-	struct payers payers;
-	bool marked = false;
 
-	room = MAX(room, 6);
-	grid = grid_new(selection->by_cgroup ?
+	grid = grid_new(by_cgroup ?
 			"CGROUP\t>PROCS\t>STALL\t>SCAN\t>HINTS\t>LOCAL\t>MiB\t>WAIT" :
 			">PID\tCOMMAND\tCGROUP\t>STALL\t>SCAN\t>HINTS\t>LOCAL\t>MiB\tFLOW");
-	payers_list(&payers, &report->window, selection);
-	for (const struct payer *payer = payers.items; payer < payers.items + payers.count; payer++) {
+	for (payer = payers->items; payer < payers->items + payers->count; payer++) {
 		const struct process_row *row = &payer->row;
 		const char *mark = payer->marked ? "*" : "";
 
-		marked |= payer->marked;
-		if (selection->by_cgroup)
+		if (by_cgroup)
 			grid_row(grid, "%s%s\t%llu\t%s\t%s", mark, name(out, payer->cgroup, room),
 				 payer->processes, costs(report, row), text_ns(row->wait_ns));
 		else
@@ -55,10 +48,27 @@ void render_payers(const struct output *out, const struct report *report,
 				 fmt("%lld->%lld", row->flow_src, row->flow_dst) : "");
 	}
 	if (ROWS(&report->window, process_total))
-		grid_row(grid, "%s\t\t%s\t%s", selection->by_cgroup ? "other" : "-\tother",
-			 costs(report, &payers.other.row),
-			 selection->by_cgroup ? text_ns(payers.other.row.wait_ns) : "");
-	grid_print(grid, out);
+		grid_row(grid, "%s\t\t%s\t%s", by_cgroup ? "other" : "-\tother",
+			 costs(report, &other->row), by_cgroup ? text_ns(other->row.wait_ns) : "");
+	return grid;
+}
+
+void render_payers(const struct output *out, const struct report *report,
+		   const struct selection *selection)
+{
+	struct libscols_table *grid;
+	struct payers payers;
+	bool marked = false;
+	size_t room;
+
+	payers_list(&payers, &report->window, selection);
+	/* The cgroup gets what the other columns leave. */
+	grid = payers_grid(out, report, &payers, selection->by_cgroup, MIN_CGROUP_COLUMNS);
+	room = MIN_CGROUP_COLUMNS + minus(out->width, grid_width(grid));
+	grid_free(grid);
+	grid_print(payers_grid(out, report, &payers, selection->by_cgroup, room), out);
+	for (size_t i = 0; i < payers.count; i++)
+		marked |= payers.items[i].marked;
 	if (marked)
 		output_wrap(out, "* the command and its children");
 	free(payers.items);
