@@ -59,7 +59,8 @@ static void nc_show_pair(struct seq_file *file, struct nc_scratch *scratch, int 
 		for (cause = 0; cause < NC_CAUSES; cause++) {
 			pages = READ_ONCE(pair->stayed_pages[stage][cause]);
 			if (pages)
-				seq_printf(file, "stayed src=%d dst=%d stage=%s cause=%s pages=%llu\n",
+				seq_printf(file,
+					   "stayed src=%d dst=%d stage=%s cause=%s pages=%llu\n",
 					   src, dst, nc_stage_names[stage], nc_cause_names[cause],
 					   pages);
 		}

@@ -17,7 +17,8 @@ void nc_show_task_moves(struct seq_file *file, struct nc_scratch *scratch)
 				u64 count = READ_ONCE(nc_pair(src, dst)->task_moves[kind]);
 
 				if (count)
-					seq_printf(file, "task_move src=%d dst=%d kind=%s count=%llu\n",
+					seq_printf(file,
+						   "task_move src=%d dst=%d kind=%s count=%llu\n",
 						   src, dst, nc_task_move_names[kind], count);
 			}
 		}

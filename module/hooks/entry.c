@@ -128,7 +128,8 @@ static int nc_entry_attach(struct nc_hook *hook)
 	if (WARN_ON_ONCE(nc_nr_hooks == NC_MAX_HOOKS))
 		err = -ENOSPC;
 	if (err == -EBUSY)
-		return nc_hook_fail(hook, err, "ftrace is off; try: sysctl kernel.ftrace_enabled=1");
+		return nc_hook_fail(hook, err,
+				    "ftrace is off; try: sysctl kernel.ftrace_enabled=1");
 	while (!err && (list = nc_next_name(list, name))) {
 		err = ftrace_set_filter(&nc_ops, name, strlen(name), 0);
 		found |= !err;

@@ -28,7 +28,8 @@ static int nc_on_return(struct kretprobe_instance *instance, struct pt_regs *reg
 		return 0;
 	hook = container_of(probe, struct nc_return, probe)->hook;
 	if (nc_hook_enter(hook)) {
-		hook->on_return(nc_since(*(u64 *)instance->data, nc_now()), regs_return_value(regs));
+		hook->on_return(nc_since(*(u64 *)instance->data, nc_now()),
+				regs_return_value(regs));
 		nc_hook_exit();
 	}
 	return 0;

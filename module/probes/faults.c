@@ -126,7 +126,8 @@ static noinline void nc_record_offcpu(struct nc_task *task, unsigned int index, 
 static noinline void nc_record_fault(struct nc_task *task, enum nc_class plain, u64 ns)
 {
 	enum nc_class class = nc_classify(task, plain);
-	unsigned int index = class < NC_HINT_CLASSES && task->hint.order ? NC_CLASSES + class : class;
+	unsigned int index = class < NC_HINT_CLASSES && task->hint.order ? NC_CLASSES + class :
+									   class;
 
 	if (task->fault.switches == nc_switches())
 		nc_hist_add(&nc_this_cpu()->faults[index].hist, ns);
@@ -160,7 +161,8 @@ static __always_inline void nc_fault_end(enum nc_class plain)
 /* Other perf users' events come here too, some of them in interrupts. */
 static __always_inline void nc_on_event(u32 event, unsigned long address)
 {
-	if (likely(event == PERF_COUNT_SW_PAGE_FAULTS_MIN || event == PERF_COUNT_SW_PAGE_FAULTS_MAJ))
+	if (likely(event == PERF_COUNT_SW_PAGE_FAULTS_MIN ||
+		   event == PERF_COUNT_SW_PAGE_FAULTS_MAJ))
 		nc_fault_end(event == PERF_COUNT_SW_PAGE_FAULTS_MIN ? NC_MINOR : NC_MAJOR);
 	else if (event == PERF_COUNT_SW_PAGE_FAULTS && !nc_probe_fault_entry.hook.attached)
 		nc_fault_start(address);

@@ -23,7 +23,8 @@ const char *const nc_reason_names[NC_REASONS] = {
 	[NC_REASON_UNKNOWN] = "unknown",
 };
 
-static __always_inline void nc_count_route(const struct nc_tally *tally, unsigned int reason, u64 ns)
+static __always_inline void nc_count_route(const struct nc_tally *tally, unsigned int reason,
+					   u64 ns)
 {
 	struct nc_route *route = &nc_pair(tally->src, tally->dst)->routes[reason];
 
@@ -204,7 +205,8 @@ static __always_inline void nc_tally(struct nc_call *call, const struct nc_tally
 	struct nc_tally *tally;
 
 	for (tally = call->tallies; tally < call->tallies + call->nr_tallies; tally++) {
-		if (tally->src == one->src && tally->dst == one->dst && tally->order == one->order) {
+		if (tally->src == one->src && tally->dst == one->dst &&
+		    tally->order == one->order) {
 			tally->folios++;
 			return;
 		}

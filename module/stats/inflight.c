@@ -48,7 +48,8 @@ struct nc_task *nc_task_search(struct task_struct *owner, bool claim)
 			return &nc_inflight.slots[i];
 
 	for (i = home; claim && i < home + NC_REACH; i++) {
-		if (READ_ONCE(nc_inflight.owners[i]) || cmpxchg(&nc_inflight.owners[i], NULL, owner))
+		if (READ_ONCE(nc_inflight.owners[i]) ||
+		    cmpxchg(&nc_inflight.owners[i], NULL, owner))
 			continue;
 		memset(&nc_inflight.slots[i], 0, sizeof(*nc_inflight.slots));
 		return &nc_inflight.slots[i];

@@ -66,7 +66,8 @@ static void wait_for_scan(long long marked)
 	while (!__atomic_load_n(&done, __ATOMIC_RELAXED)) {
 		for (long long until = now_ns() + 5 * MS; now_ns() < until;)
 			;
-		if (gettid() == getpid() && vmstat("numa_pte_updates") - marked >= nr_threads * nr_pages)
+		if (gettid() == getpid() &&
+		    vmstat("numa_pte_updates") - marked >= nr_threads * nr_pages)
 			__atomic_store_n(&done, true, __ATOMIC_RELAXED);
 	}
 }
@@ -153,7 +154,8 @@ static int time_event(long rounds)
 
 	nr_events = event->huge ? HUGE_PAGES : PAGES;
 	nr_pages = event->huge ? HUGE_PAGES * thp_size / page_size : PAGES;
-	elapsed_ns = mmap(NULL, page_size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	elapsed_ns =
+		mmap(NULL, page_size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 	opt_out_of_balancing(true);
 	/* A round in which the kernel did not do all that was asked is not a measurement. */
 	for (long tries = 0; good < rounds && tries < 4 * rounds; tries++) {
@@ -188,8 +190,10 @@ static int cost_of(char **command)
 	/* 1 is numacost's status for a finding. */
 	if (wait4(pid, &status, 0, &usage) != pid || !WIFEXITED(status) || WEXITSTATUS(status) > 1)
 		return 1;
-	printf("%lld %ld\n", (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1000 * MS +
-			     (usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * 1000, usage.ru_maxrss);
+	printf("%lld %ld\n",
+	       (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1000 * MS +
+		       (usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * 1000,
+	       usage.ru_maxrss);
 	return 0;
 }
 
@@ -198,7 +202,8 @@ int main(int argc, char **argv)
 	if (argc > 2 && !strcmp(argv[1], "cost"))
 		return cost_of(argv + 2);
 	nr_threads = argc == 4 ? atol(argv[2]) : 0;
-	for (event = events; nr_threads > 0 && event < events + sizeof(events) / sizeof(*event); event++)
+	for (event = events; nr_threads > 0 && event < events + sizeof(events) / sizeof(*event);
+	     event++)
 		if (!strcmp(argv[1], event->name))
 			return time_event(atol(argv[3]));
 	fputs("usage: events EVENT THREADS ROUNDS | events cost COMMAND...\n", stderr);

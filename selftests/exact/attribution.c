@@ -109,8 +109,10 @@ NC_TEST(reused_pid_is_a_new_row)
 	pid = run_mover(0, 101);
 	ASSERT_EQ(pid, run_mover(pid, 211));
 	EXPECT_EQ(1, total("processes", text("process pid=%d pages_migrated=101", pid), NULL));
-	EXPECT_EQ(1, total("processes", text("process pid=%d pages_migrated=211 flow_src=%d flow_dst=%d",
-					     pid, nodes[0], nodes[1]), NULL));
+	EXPECT_EQ(1, total("processes",
+			   text("process pid=%d pages_migrated=211 flow_src=%d flow_dst=%d", pid,
+				nodes[0], nodes[1]),
+			   NULL));
 }
 
 TEST_HARNESS_MAIN

@@ -101,7 +101,8 @@ NC_TEST(base_pages)
 	long long pages, remote;
 
 	NEEDS_BALANCING();
-	snprintf(cell, sizeof(cell), "migration src=%d dst=%d reason=" BALANCER, nodes[0], nodes[1]);
+	snprintf(cell, sizeof(cell), "migration src=%d dst=%d reason=" BALANCER, nodes[0],
+		 nodes[1]);
 	snprintf(hints, sizeof(hints), "cpu_node=%d memory_node=%d", nodes[1], nodes[0]);
 	pages = total("migrations", cell, "pages");
 	remote = total("hints", hints, "count");
@@ -114,7 +115,8 @@ NC_TEST(base_pages)
 
 static void pull_huge_pages(void)
 {
-	pull_to(place_pages(nodes[nr_nodes - 1], thp_count() * thp_pages(), true), nodes[nr_nodes - 2]);
+	pull_to(place_pages(nodes[nr_nodes - 1], thp_count() * thp_pages(), true),
+		nodes[nr_nodes - 2]);
 }
 
 NC_TEST(huge_pages)

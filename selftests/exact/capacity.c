@@ -19,7 +19,8 @@ NC_TEST(heavy_process_after_a_crowd)
 	EXPECT_EQ(4001, total("processes", text("process pid=%d pages_migrated=4001", pid),
 			      "pages_migrated"));
 	EXPECT_EQ(total("info", "module", "max_processes"), total("processes", "process", NULL));
-	EXPECT_EQ(100003 + 4001 + 3001, total("processes", "process_total", "pages_migrated") - pages);
+	EXPECT_EQ(100003 + 4001 + 3001,
+		  total("processes", "process_total", "pages_migrated") - pages);
 	EXPECT_EQ(0, total("health", "lost", "count"));
 }
 

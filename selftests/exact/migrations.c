@@ -83,14 +83,16 @@ NC_TEST(primes_between_nodes)
 	for (int src = 0; src < nr_nodes; src++) {
 		int dst = (src + 1) % nr_nodes;
 
-		ASSERT_EQ(primes[src], move_to(place_pages(nodes[src], primes[src], false), nodes[dst]));
+		ASSERT_EQ(primes[src],
+			  move_to(place_pages(nodes[src], primes[src], false), nodes[dst]));
 		want.pages[src][dst] = primes[src];
 		want.folios[src][dst] = primes[src];
 		sum += primes[src];
 	}
 	add_matrix(&got, SYSCALL, 1);
 	expect_matrix(_metadata, &got, &want);
-	EXPECT_EQ(sum, total("migrations", "latency reason=" SYSCALL " size=base", "count") - histogram);
+	EXPECT_EQ(sum,
+		  total("migrations", "latency reason=" SYSCALL " size=base", "count") - histogram);
 	EXPECT_EQ(sum, total("migrations", "pair", "count") - pairs);
 }
 
@@ -263,7 +265,8 @@ NC_TEST(failures)
 
 static long long migration_ns(void)
 {
-	return total("migrations", "migration", "total_ns") + total("migrations", "calls", "futile_ns");
+	return total("migrations", "migration", "total_ns") +
+	       total("migrations", "calls", "futile_ns");
 }
 
 NC_TEST(phases_add_up)
@@ -281,7 +284,8 @@ NC_TEST(phases_add_up)
 	compact_fragments();
 	EXPECT_EQ(migration_ns() - whole, total("migrations", "phase", "total_ns") - phases);
 	for (int i = 0; i < ARRAY_SIZE(names); i++)
-		EXPECT_GT(total("migrations", text("phase name=%s", names[i]), "total_ns"), each[i]);
+		EXPECT_GT(total("migrations", text("phase name=%s", names[i]), "total_ns"),
+			  each[i]);
 }
 
 static void expect_wait(struct __test_metadata *_metadata, struct region region, const char *probe)

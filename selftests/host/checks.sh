@@ -102,6 +102,24 @@ build_with_llvm() {
 	grep -aq 'clang version' "$build/llvm/numacost.ko"
 }
 
+# runner_says STATUS TEXT ARG...
+runner_says() {
+	local output status=0
+
+	output=$("$vm/run" --topology qdf2400 "${@:3}" 2>&1) || status=$?
+	echo "$output"
+	[[ $output != *'the console is in '* ]] || rm "${output##*the console is in }"
+	((status == $1)) && [[ $output == *$2* ]]
+}
+
+runner_checks() {
+	verdict 'the runner passes on arguments and status' \
+		runner_says 7 "<a b'>" -- sh -c 'echo "<$*>"; exit 7' sh "a b'"
+	verdict 'a missing verdict fails' \
+		runner_says 125 'without a verdict' -- sh -c 'echo o >/proc/sysrq-trigger; sleep 600'
+	verdict 'a hang fails' runner_says 125 'the guest hung' --timeout 3 -- sleep 600
+}
+
 other_builds() {
 	verdict 'a kernel before 5.10 gets a one-line error' refuses_old_kernel
 	verdict 'LLVM=1 and W=1 give no warning' build_with_llvm
@@ -109,13 +127,8 @@ other_builds() {
 }
 
 catches() {
-	local output status=0
-
-	output=$("$vm/run" --kernel debug --share "$build/planted" -- \
-		sh -c "insmod /share/bugs.ko bug=$1 && rmmod bugs" 2>&1) || status=$?
-	echo "$output"
-	rm -f "${output##*the console is in }"
-	((status == 125)) && [[ $output == *$2* ]]
+	runner_says 125 "$2" --kernel debug --share "$build/planted" -- \
+		sh -c "insmod /share/bugs.ko bug=$1 && rmmod bugs"
 }
 
 planted_bugs() {

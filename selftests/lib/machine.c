@@ -153,7 +153,8 @@ static void __attribute__((__constructor__)) describe_machine(void)
 			nodes[nr_nodes++] = node;
 	numa_free_cpumask(cpus);
 
-	saved = mmap(NULL, sizeof(*saved), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	saved = mmap(NULL, sizeof(*saved), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1,
+		     0);
 	if (saved == MAP_FAILED)
 		fatal("mmap");
 	saved->owner = getpid();
@@ -234,7 +235,8 @@ long long events_between(const char *match, long long from_ns, long long to_ns)
 	     line = strchr(line, '\n') + 1) {
 		if (*line != ' ')
 			inside = line_matches(line, strcspn(line, "\n"), match);
-		else if (inside && field_of(line, "to_ns") > from_ns && field_of(line, "from_ns") <= to_ns)
+		else if (inside && field_of(line, "to_ns") > from_ns &&
+			 field_of(line, "from_ns") <= to_ns)
 			sum += field_of(line, "count");
 	}
 	return sum;

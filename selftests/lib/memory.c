@@ -97,7 +97,8 @@ void peek(struct region region)
 static long visit(struct region region, int node, bool move)
 {
 	void **pages = calloc(region.pages, sizeof(*pages));
-	int *targets = calloc(region.pages, sizeof(int)), *status = calloc(region.pages, sizeof(int));
+	int *targets = calloc(region.pages, sizeof(int)),
+	    *status = calloc(region.pages, sizeof(int));
 	long count = 0;
 
 	for (long i = 0; i < region.pages; i++) {
@@ -217,7 +218,8 @@ void hold_faults(struct held *held, int count)
 	held->region = map_pages(count, false);
 	held->threads = calloc(count, sizeof(pthread_t));
 	held->uffd = syscall(SYS_userfaultfd, O_CLOEXEC);
-	range.range = (struct uffdio_range) { (unsigned long)held->region.start, count * page_size };
+	range.range =
+		(struct uffdio_range) { (unsigned long)held->region.start, count * page_size };
 	if (ioctl(held->uffd, UFFDIO_API, &api) || ioctl(held->uffd, UFFDIO_REGISTER, &range))
 		fatal("userfaultfd");
 	pthread_attr_init(&small);
@@ -300,7 +302,8 @@ void migrate_through_gup(long pages)
 			;
 		for (long i = 0; i < pages; i++)
 			if (process_vm_writev(getpid(), &(struct iovec) { &byte, 1 }, 1,
-					      &(struct iovec) { region.start + i * page_size, 1 }, 1, 0) < 0)
+					      &(struct iovec) { region.start + i * page_size, 1 },
+					      1, 0) < 0)
 				fatal("process_vm_writev");
 		if (now_ns() > deadline)
 			fatal("the balancer did not move the pages");

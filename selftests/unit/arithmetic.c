@@ -41,7 +41,8 @@ TEST(percentiles_are_within_seven_percent)
 
 		for (size_t i = 0; i < count; i++) {
 			/* Every third round has a second mode. */
-			double ns = exp(centre + spread * gaussian() + (round % 3 || i % 20 ? 0 : 5));
+			double ns =
+				exp(centre + spread * gaussian() + (round % 3 || i % 20 ? 0 : 5));
 
 			samples[i] = fmin(fmax(ns, 128), 60e9);
 			hist.buckets[nc_bucket(samples[i])]++;
@@ -54,8 +55,9 @@ TEST(percentiles_are_within_seven_percent)
 		}
 		hist_add_octaves(&hist, octaves);
 		for (int i = 0; i < OCTAVES; sum += octaves[i++])
-			ASSERT_TRUE(!octaves[i] || (samples[sum] >= octave_start(i) &&
-						    samples[sum + octaves[i] - 1] < octave_start(i + 1)));
+			ASSERT_TRUE(!octaves[i] ||
+				    (samples[sum] >= octave_start(i) &&
+				     samples[sum + octaves[i] - 1] < octave_start(i + 1)));
 		ASSERT_EQ(count, sum);
 	}
 	ksft_print_msg("worst percentile error %.2f%%\n", 100 * worst);
@@ -151,7 +153,8 @@ TEST(audit_is_exact_at_rest)
 		struct audits audits;
 
 		snapshot_put(&window, TABLE_vmstat,
-			     &(struct vmstat_row) { "numa_hint_faults", cases[i].kernel, 0, cases[i].moving });
+			     &(struct vmstat_row) { "numa_hint_faults", cases[i].kernel, 0,
+						    cases[i].moving });
 		audit_window(&audits, &window, &summary);
 		EXPECT_EQ(cases[i].verdict, audits.verdict);
 		snapshot_free(&window);

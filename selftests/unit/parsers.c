@@ -22,7 +22,8 @@ static void randomize(enum table_id table, union any_row *row)
 		if (field->type == TYPE_S64)
 			*(s64 *)to = lrand48() % 300 - 1;
 		for (int i = 0; field->type == TYPE_TEXT && i < 1 + lrand48() % 31; i++)
-			((char *)to)[i] = field->role == KEY ? 'a' + lrand48() % 26 : 1 + lrand48() % 255;
+			((char *)to)[i] = field->role == KEY ? 'a' + lrand48() % 26 :
+							       1 + lrand48() % 255;
 		for (int i = 0; field->type == TYPE_HIST && i < 9; i++) {
 			((u64 *)to)[lrand48() % NC_BUCKETS] += lrand48();
 			*count = hist_count(to);
@@ -56,7 +57,8 @@ TEST(any_row_survives_writing_and_parsing)
 		rows_write(file, table, &row);
 		fclose(file);
 		ASSERT_TRUE(parse(text, &snapshot, error)) TH_LOG("%s", error);
-		ASSERT_EQ(0, memcmp(&row, snapshot_get(&snapshot, table, &row), schema_of(table)->row_size));
+		ASSERT_EQ(0, memcmp(&row, snapshot_get(&snapshot, table, &row),
+				    schema_of(table)->row_size));
 		snapshot_free(&snapshot);
 		free(text);
 	}
@@ -94,7 +96,8 @@ TEST(a_later_release_may_add_lines_and_fields)
 	struct snapshot snapshot = {};
 	char error[512];
 
-	ASSERT_TRUE(parse(HEADER "novel a=1\n  bucket x=1\nscanner new=x ptes=7\n", &snapshot, error));
+	ASSERT_TRUE(parse(HEADER "novel a=1\n  bucket x=1\nscanner new=x ptes=7\n", &snapshot,
+			  error));
 	EXPECT_EQ(7, GET(&snapshot, scanner)->ptes);
 	snapshot_free(&snapshot);
 }

@@ -83,6 +83,8 @@ qemu_machine() {
 		# Emulated CPUs do not keep time well enough for these self-checks.
 		cmdline+=' console=ttyS0 no_timer_check tsc=reliable'
 	fi
+	# KCSAN also reports the kernel's own races, which must not end the run.
+	[[ $kernel == kcsan ]] || cmdline+=' panic_on_warn=1'
 	qemu_numa
 	if ((icount)); then
 		qemu+=(-accel tcg -icount 'shift=0,sleep=off')

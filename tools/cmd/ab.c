@@ -55,7 +55,8 @@ static enum knob_id check_knob(const struct factor *factor)
 			die("--vary %s needs two values to compare", knob->name);
 		for (size_t i = 0; i < factor->count; i++)
 			if (!list_has(knob->values, factor->levels[i]))
-				die("%s takes %s, not '%s'", knob->name, knob->values, factor->levels[i]);
+				die("%s takes %s, not '%s'", knob->name, knob->values,
+				    factor->levels[i]);
 		if (!system_read(knob->path))
 			die("%s cannot be varied: this kernel lacks %s", knob->name, knob->option);
 		return id;
@@ -85,7 +86,8 @@ static void plan(struct ab *ab, const struct options *options)
 		for (char *const *word = options->args; *word; word++)
 			used |= !!strstr(*word, fmt("{%s}", experiment->sweep.name));
 		if (!used)
-			die("the command has no {%s} for --param to fill in", experiment->sweep.name);
+			die("the command has no {%s} for --param to fill in",
+			    experiment->sweep.name);
 	} else {
 		experiment->sweep = (struct factor) { .levels = { "" }, .count = 1 };
 	}
@@ -117,7 +119,8 @@ static char *fill_in(const char *word, const struct factor *sweep, size_t level)
 static void show_progress(const struct ab *ab, bool done)
 {
 	size_t runs = ab->experiment.nr_runs, filled = BAR_WIDTH * runs / MAX(ab->planned_runs, 1);
-	u64 left_s = runs ? (now_ns() - ab->start_ns) / runs * (ab->planned_runs - runs) / NS_PER_S : 0;
+	u64 left_s =
+		runs ? (now_ns() - ab->start_ns) / runs * (ab->planned_runs - runs) / NS_PER_S : 0;
 	char bar[BAR_WIDTH + 1] = {};
 
 	if (!isatty(STDERR_FILENO)) {

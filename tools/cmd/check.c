@@ -136,7 +136,8 @@ static void scan_facts(struct check *check)
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
-		const char *value = system_read(fmt(PATH_DEBUGFS "/sched/numa_balancing/%s", names[i]));
+		const char *value =
+			system_read(fmt(PATH_DEBUGFS "/sched/numa_balancing/%s", names[i]));
 
 		if (!value)
 			value = system_read(fmt(PATH_BALANCING "_%s", names[i]));
@@ -167,8 +168,8 @@ static void print_nodes(const struct output *out, const struct snapshot *machine
 	for_each_row(node, machine, node)
 		grid_row(grid, "%lld\t%s\t%s\t%.*s%s", node->id,
 			 *node->cpus ? text_clip(output_safe(out, node->cpus), 24) : "none",
-			 node->memory_bytes ? text_bytes(node->memory_bytes) : "none", MAX_DISTANCES,
-			 output_safe(out, node->distances),
+			 node->memory_bytes ? text_bytes(node->memory_bytes) : "none",
+			 MAX_DISTANCES, output_safe(out, node->distances),
 			 strlen(node->distances) > MAX_DISTANCES ? " .." : "");
 	grid_print(grid, out);
 }

@@ -79,14 +79,16 @@ static void print_text(const struct output *out, struct report *const *reports,
 
 		output_wrap(out, "%s: %s; %.1f s%s", i ? "new" : "old",
 			    describe_machine(&reports[i]->window), span->ns / 1e9,
-			    span->reloads || span->switches ? ", with probes changed on the way" : "");
+			    span->reloads || span->switches ? ", with probes changed on the way" :
+							      "");
 	}
 	for (size_t i = 0; i < lists->count; i++) {
 		const struct measure *item = &lists->items[i];
 		double old = item->value, new = lists[1].items[i].value;
 
 		if (old > 0 || new > 0)
-			grid_row(grid, "%s\t%s\t%s\t%s\t%s", item->name, item->unit, cell(old), cell(new),
+			grid_row(grid, "%s\t%s\t%s\t%s\t%s", item->name, item->unit, cell(old),
+				 cell(new),
 				 isnan(change(old, new)) ? "-" : fmt("%+.1f%%", change(old, new)));
 	}
 	grid_print(grid, out);

@@ -53,8 +53,10 @@ void options_help(const struct command *command)
 	       command->usage, command->job);
 	for (const struct flag *flag = flags; flag < flags + ARRAY_SIZE(flags); flag++)
 		if (flag->commands & command->id)
-			printf("  %s --%-16s %s\n", flag->letter ? fmt("-%c,", flag->letter) : "   ",
-			       fmt("%s %s", flag->name, flag->value ? flag->value : ""), flag->help);
+			printf("  %s --%-16s %s\n",
+			       flag->letter ? fmt("-%c,", flag->letter) : "   ",
+			       fmt("%s %s", flag->name, flag->value ? flag->value : ""),
+			       flag->help);
 	printf("\nExamples:\n%s", command->examples);
 }
 
@@ -123,7 +125,8 @@ void options_parse(struct options *options, const struct command *command, int a
 			continue;
 		*next++ = (struct option) { flag->name, flag->kind != FLAG, NULL, code_of(flag) };
 		if (flag->letter)
-			letters = fmt("%s%c%s", letters, flag->letter, flag->kind != FLAG ? ":" : "");
+			letters =
+				fmt("%s%c%s", letters, flag->letter, flag->kind != FLAG ? ":" : "");
 	}
 	while ((code = getopt_long(argc, argv, letters, longs, NULL)) != -1) {
 		if (code == ':')
@@ -156,7 +159,8 @@ struct interval options_interval(const struct options *options, u64 default_ns)
 			    options->args[0]);
 		interval.ns = (u64)(seconds * NS_PER_S);
 	}
-	if (options->nr_args > 1 && (!parse_u64(options->args[1], &interval.count) || !interval.count))
+	if (options->nr_args > 1 &&
+	    (!parse_u64(options->args[1], &interval.count) || !interval.count))
 		die("COUNT is a whole number from 1 up, not '%s'", options->args[1]);
 	return interval;
 }

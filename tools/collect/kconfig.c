@@ -34,7 +34,8 @@ bool kconfig_read(struct lines *lines, struct kconfig *config)
 		if (!*line || (*line == '#' && !same(value + strspn(value, " \t"), "is not set")))
 			continue;
 		if (*line != '#' && (!starts(name, "CONFIG_") || *value != '='))
-			return lines_fail(lines, "this is no kernel config: '%.40s' is not CONFIG_NAME=value",
+			return lines_fail(lines,
+					  "this is no kernel config: '%.40s' is not CONFIG_NAME=value",
 					  line);
 		if (option < 0)
 			continue;

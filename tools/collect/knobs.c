@@ -49,8 +49,9 @@ static const char *list_changes(void)
 		const char *now = system_setting(knobs[id].path);
 
 		if (*originals[id] && now && !same(now, originals[id]))
-			list = fmt("%s%s is %s, and was %s (echo %s > %s)", list ? fmt("%s; ", list) : "",
-				   knobs[id].name, now, originals[id], originals[id], knobs[id].path);
+			list = fmt("%s%s is %s, and was %s (echo %s > %s)",
+				   list ? fmt("%s; ", list) : "", knobs[id].name, now,
+				   originals[id], originals[id], knobs[id].path);
 	}
 	return list;
 }

@@ -64,7 +64,8 @@ static void note_end(struct lines *lines, int last)
 		lines_fail(lines, "the gzip data is cut off");
 	} else if (err) {
 		lines->end = LINES_FAILED;
-		lines_fail(lines, "%s", err == Z_ERRNO ? strerror(errno) : "the gzip data is damaged");
+		lines_fail(lines, "%s",
+			   err == Z_ERRNO ? strerror(errno) : "the gzip data is damaged");
 	} else {
 		lines->end = LINES_EOF;
 	}

@@ -22,7 +22,8 @@ void recording_write(FILE *out, const struct snapshot *window, const struct snap
 			const void *row = window->tables[id].rows[i];
 			const void *old = snapshot_find(previous, id, row);
 
-			if (schema->nature != STATE || !old || memcmp(row, old, schema->row_size) != 0)
+			if (schema->nature != STATE || !old ||
+			    memcmp(row, old, schema->row_size) != 0)
 				lines += rows_write(out, id, row);
 		}
 	}
@@ -48,7 +49,8 @@ static bool end_sample(struct row_parser *parser, struct report *report, u64 sai
 	snapshot_free(sample);
 	for (enum table_id id = 0; id < NR_TABLES; id++)
 		if (report->window.tables[id].count > MAX_ROWS)
-			return lines_fail(parser->lines, "more different %s lines than the limit of %d",
+			return lines_fail(parser->lines,
+					  "more different %s lines than the limit of %d",
 					  schema_of(id)->name, MAX_ROWS);
 	return true;
 }
@@ -93,7 +95,8 @@ bool recording_read(struct lines *lines, struct report *report)
 	bool done;
 
 	if (!rows_header(next_line(lines), "numacost-recording version=", &version))
-		return lines_fail(lines, "this is no recording; make one with: numacost record -o FILE");
+		return lines_fail(lines,
+				  "this is no recording; make one with: numacost record -o FILE");
 	if (version != RECORDING_VERSION)
 		return lines_fail(lines, "the recording has version %llu, and numacost %s knows version %d; use a newer numacost",
 				  version, NC_VERSION, RECORDING_VERSION);
@@ -101,7 +104,7 @@ bool recording_read(struct lines *lines, struct report *report)
 	snapshot_free(&sample);
 	if (done && next_line(lines))
 		return lines_fail(lines, "there is more after the recording's end; keep one recording in a file");
-	/* A crash leaves half a line, a short gzip stream or a tail of zeroes. Else it is damage. */
+	/* A crash leaves half a line, a short gzip stream or zeroes. All else is damage. */
 	if (!done && lines->end != LINES_EOF && lines->end != LINES_CUT && lines->end != LINES_NUL)
 		return false;
 	if (!report->timeline.samples)

@@ -34,7 +34,8 @@ static bool read_perf_options(struct reader *reader, const char *at)
 	while ((at = strstr(at, " -"))) {
 		at += 2;
 		if (starts(at, "-nr_secs"))
-			reader->limit_s = strtod(at + strcspn(at, "= ") + !!strpbrk(at, "= "), NULL);
+			reader->limit_s =
+				strtod(at + strcspn(at, "= ") + !!strpbrk(at, "= "), NULL);
 		converges |= starts(at, "-measure_conv");
 		for (; *at && !strchr(" -" PERF_VALUED, *at); at++)
 			converges |= *at == 'm';
@@ -79,7 +80,8 @@ static void read_perf_result(struct reader *reader, const char *line)
 			score->outcome = NOT_CONVERGED;
 		else
 			set_score(score, value);
-	} else if (!same(score->unit, "s") && (strstr(end, "total-speed") || strstr(end, "total speed"))) {
+	} else if (!same(score->unit, "s") &&
+		   (strstr(end, "total-speed") || strstr(end, "total speed"))) {
 		set_score(score, value);
 	}
 }
@@ -118,8 +120,10 @@ static void read_stress_ng(struct reader *reader, const char *line)
 			scores_add(reader->scores, "stream write", "MB/s");
 		}
 	} else if (count == 1 && strstr(rest, "MB per sec")) {
-		score = find_score(reader->scores, fmt("%s %s", test, strstr(rest, "read") ? "read" :
-								       strstr(rest, "write") ? "write" : ""));
+		score = find_score(reader->scores, fmt("%s %s", test,
+						       strstr(rest, "read")  ? "read" :
+						       strstr(rest, "write") ? "write" :
+									       ""));
 		if (score && numbers[0] > 0)
 			set_score(score, numbers[0]);
 	}

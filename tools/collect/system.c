@@ -107,7 +107,8 @@ void system_describe(struct snapshot *snapshot)
 static void walk_cgroups(struct snapshot *snapshot)
 {
 	bool hybrid = !access(system_path("/sys/fs/cgroup/unified/cgroup.procs"), F_OK);
-	char *root = must(strdup(system_path(hybrid ? "/sys/fs/cgroup/unified" : "/sys/fs/cgroup")));
+	char *root =
+		must(strdup(system_path(hybrid ? "/sys/fs/cgroup/unified" : "/sys/fs/cgroup")));
 	FTS *tree = fts_open((char *[]) { root, NULL },
 			     FTS_PHYSICAL | FTS_NOCHDIR | FTS_XDEV | FTS_NOSTAT, NULL);
 	struct cgroup_row key, *row;

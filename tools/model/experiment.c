@@ -4,7 +4,8 @@
 
 #include "model/experiment.h"
 
-const char *const outcome_names[NR_OUTCOMES] = { "scored", "no metric", "no convergence", "failed" };
+const char *const outcome_names[NR_OUTCOMES] = { "scored", "no metric", "no convergence",
+						 "failed" };
 
 /* It is MISSING until it is given a value. */
 struct score *scores_add(struct scores *scores, const char *test, const char *unit)

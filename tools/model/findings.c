@@ -106,7 +106,8 @@ static const char *node_full(const struct snapshot *window, const struct summary
 
 static const char *compaction(const struct snapshot *window, const struct summary *summary)
 {
-	if (summary->compaction_pages < MIN_PAGES || summary->compaction_pages <= summary->pages / 2)
+	if (summary->compaction_pages < MIN_PAGES ||
+	    summary->compaction_pages <= summary->pages / 2)
 		return NULL;
 	return fmt("Compaction, not the balancer, is behind pgmigrate_success: it moved %llu of %llu pages, and the balancer %llu. Look at THP's defrag setting and vm.compaction_proactiveness; switching balancing off will not help.",
 		   summary->compaction_pages, summary->pages, summary->balancer_pages);

@@ -179,7 +179,8 @@ void snapshot_window(struct snapshot *window, const struct snapshot *before,
 
 void snapshot_free(struct snapshot *snapshot)
 {
-	for (struct table *table = snapshot->tables; table < snapshot->tables + NR_TABLES; table++) {
+	for (struct table *table = snapshot->tables; table < snapshot->tables + NR_TABLES;
+	     table++) {
 		while (table->count)
 			free(table->rows[--table->count]);
 		free(table->rows);

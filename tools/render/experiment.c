@@ -56,7 +56,8 @@ static const char *score_cells(const struct result *result)
 	return fmt("%s\t%s\t%s\t%s\t%s\t%s", result->test->unit, value_cell(&result->sides[0]),
 		   value_cell(&result->sides[1]),
 		   isnan(change->percent) ? "" : fmt("%s%%", percent(change->percent)),
-		   isnan(change->low) ? "" : fmt("%s..%s", percent(change->low), percent(change->high)),
+		   isnan(change->low) ? "" :
+					fmt("%s..%s", percent(change->low), percent(change->high)),
 		   isnan(change->percent) ? "" : result->verdict);
 }
 
@@ -93,9 +94,10 @@ static void markdown_row(const struct output *out, const char *cells, bool headi
 static void print_tables(const struct output *out, const struct experiment *experiment,
 			 const struct comparison *comparison, bool markdown)
 {
-	const char *headings = fmt("TEST\tUNIT\t>%s\t>%s\t>CHANGE\t>95%% CI\tVERDICT",
-				   experiment_level(experiment, comparison->settings[0], comparison->knob),
-				   experiment_level(experiment, comparison->settings[1], comparison->knob));
+	const char *headings =
+		fmt("TEST\tUNIT\t>%s\t>%s\t>CHANGE\t>95%% CI\tVERDICT",
+		    experiment_level(experiment, comparison->settings[0], comparison->knob),
+		    experiment_level(experiment, comparison->settings[1], comparison->knob));
 	const struct result *result, *results = comparison->results;
 	struct libscols_table *scores, *whys;
 
@@ -152,11 +154,13 @@ static void print_caveats(const struct output *out, const struct experiment *exp
 				runs += outcomes[outcome];
 			for (enum outcome outcome = MISSING; outcome < NR_OUTCOMES; outcome++)
 				if (outcomes[outcome] && outcomes[outcome] < runs)
-					say(out, fmt("%s, %s=%s: %s in %zu of %zu runs.",
-						     row_name(experiment, result), knob,
-						     experiment_level(experiment, comparison->settings[side],
-								      comparison->knob),
-						     outcome_names[outcome], outcomes[outcome], runs),
+					say(out,
+					    fmt("%s, %s=%s: %s in %zu of %zu runs.",
+						row_name(experiment, result), knob,
+						experiment_level(experiment,
+								 comparison->settings[side],
+								 comparison->knob),
+						outcome_names[outcome], outcomes[outcome], runs),
 					    markdown);
 		}
 	}

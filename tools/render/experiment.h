@@ -6,7 +6,8 @@
 #include "model/experiment.h"
 #include "render/output.h"
 
-void render_experiment(const struct output *out, const struct experiment *experiment, bool markdown);
+void render_experiment(const struct output *out, const struct experiment *experiment,
+		       bool markdown);
 void render_experiment_json(const struct output *out, const struct experiment *experiment);
 
 #endif

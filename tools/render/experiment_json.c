@@ -99,7 +99,8 @@ void render_experiment_json(const struct output *out, const struct experiment *e
 		json_add_text(array, NULL, *word);
 	json_add_bool(document, "interrupted", experiment->interrupted);
 	json_add_bool(document, "scores_probed", experiment->probed);
-	json_add_text(document, "stall_unavailable", *experiment->no_stall ? experiment->no_stall : NULL);
+	json_add_text(document, "stall_unavailable",
+		      *experiment->no_stall ? experiment->no_stall : NULL);
 	array = json_add_array(document, "results");
 	for (size_t cursor = 0; experiment_compare(experiment, &cursor, &comparison);) {
 		for (size_t i = 0; i < comparison.count; i++)

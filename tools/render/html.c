@@ -74,7 +74,8 @@ static double time_x(const struct report *report, u64 ns)
 
 static void open_time_chart(FILE *file, const struct report *report, const char *id)
 {
-	fprintf(file, "<svg id='%s' role='img' viewBox='0 -10 %d %d'>", id, 2 * LEFT + PLOT, TALL + 34);
+	fprintf(file, "<svg id='%s' role='img' viewBox='0 -10 %d %d'>", id, 2 * LEFT + PLOT,
+		TALL + 34);
 	fprintf(file, "<rect class='back' x='%d' width='%d' height='%d'/>\n", LEFT, PLOT, TALL);
 	for (int i = 0; i <= 5; i++)
 		label(file, LEFT + PLOT * i / 5.0, TALL + 18, "middle",
@@ -112,9 +113,9 @@ static void put_heat_map(FILE *file, const struct report *report, bool hints)
 			u64 count = (hints ? point->hint_octaves : point->fault_octaves)[i];
 
 			if (count)
-				box(file, time_x(report, point->start_ns), TALL - (i - low + 1) * height,
-				    time_x(report, point->ns) - LEFT, height,
-				    0.1 + 0.9 * log1p(count) / log1p(peak),
+				box(file, time_x(report, point->start_ns),
+				    TALL - (i - low + 1) * height, time_x(report, point->ns) - LEFT,
+				    height, 0.1 + 0.9 * log1p(count) / log1p(peak),
 				    fmt("%llu from %s", count, text_ns(octave_start(i))));
 		}
 	}
@@ -148,7 +149,8 @@ static void put_locality(FILE *file, const struct report *report)
 		fputs(dots ? "'/>\n" : "<polyline points='", file);
 		for (point = points; point < end; point++)
 			if (point->hints)
-				fprintf(file, dots ? "<circle cx='%.1f' cy='%.1f' r='3'/>" : "%.1f,%.1f ",
+				fprintf(file,
+					dots ? "<circle cx='%.1f' cy='%.1f' r='3'/>" : "%.1f,%.1f ",
 					time_x(report, point->start_ns + point->ns / 2),
 					TALL - (double)TALL * point->hints_local / point->hints);
 	}

@@ -40,7 +40,8 @@ void json_add_u64(struct json_object *parent, const char *key, u64 value)
 void json_add_real(struct json_object *parent, const char *key, double value)
 {
 	json_add(parent, key,
-		 isfinite(value) ? must(json_object_new_double_s(value, fmt("%.12g", value))) : NULL);
+		 isfinite(value) ? must(json_object_new_double_s(value, fmt("%.12g", value))) :
+				   NULL);
 }
 
 void json_add_bool(struct json_object *parent, const char *key, bool value)
@@ -86,7 +87,8 @@ struct json_object *json_row(enum table_id table, const void *row)
 		else if (field->type == TYPE_TEXT)
 			json_add_text(object, field->name, value);
 		else if (field->type == TYPE_S64)
-			json_add(object, field->name, must(json_object_new_int64(*(const s64 *)value)));
+			json_add(object, field->name,
+				 must(json_object_new_int64(*(const s64 *)value)));
 		else
 			json_add_u64(object, field->name, *(const u64 *)value);
 	}

@@ -11,7 +11,8 @@
 #define JSON_FORMAT 1
 
 struct json_object *json_document(void);
-struct json_object *json_add(struct json_object *parent, const char *key, struct json_object *value);
+struct json_object *json_add(struct json_object *parent, const char *key,
+			     struct json_object *value);
 struct json_object *json_add_object(struct json_object *parent, const char *key);
 struct json_object *json_add_array(struct json_object *parent, const char *key);
 void json_add_u64(struct json_object *parent, const char *key, u64 value);

@@ -67,7 +67,8 @@ static void put_counter(FILE *file, const struct snapshot *window, const struct 
 	for (size_t i = 0; i < table->count; i++) {
 		u64 value = *(const u64 *)field_in(field, table->rows[i]);
 
-		sample(file, fmt("%s_total", counter->name), labels_of(counter->table, table->rows[i]),
+		sample(file, fmt("%s_total", counter->name),
+		       labels_of(counter->table, table->rows[i]),
 		       strstr(field->name, "_ns") ? seconds(value) : fmt("%llu", value));
 	}
 }
@@ -98,10 +99,11 @@ static void put_histograms(FILE *file, const struct snapshot *window, const bool
 	for (const struct fault_class *class = fault_classes; class->name; class++) {
 		sum_faults(&sum, window, class->name, NULL);
 		if (has[FIGURE_FAULTS] && has[class->figure])
-			put_histogram(file, "fault_duration_seconds", fmt("class=\"%s\"", class->name),
-				      &sum.hist, sum.total_ns);
+			put_histogram(file, "fault_duration_seconds",
+				      fmt("class=\"%s\"", class->name), &sum.hist, sum.total_ns);
 	}
-	declare(file, "migration_duration_seconds", "histogram", "A folio's share of its migration.");
+	declare(file, "migration_duration_seconds", "histogram",
+		"A folio's share of its migration.");
 	for_each_row(row, window, latency)
 		put_histogram(file, "migration_duration_seconds", labels_of(TABLE_latency, row),
 			      &row->hist, row->total_ns);
@@ -126,7 +128,8 @@ void render_prometheus(const struct output *out, const struct report *report)
 		       same(probe->state, "attached") ? "1" : "0");
 	declare(file, "lost_events_total", "counter", "Events that could not be recorded.");
 	sample(file, "lost_events_total", "", fmt("%llu", sum->lost));
-	declare(file, "stall_seconds_total", "counter", "Time for which balancing stalled threads.");
+	declare(file, "stall_seconds_total", "counter",
+		"Time for which balancing stalled threads.");
 	if (sum->has[FIGURE_HINTS] || sum->has[FIGURE_SCANS])
 		sample(file, "stall_seconds_total", "", seconds(sum->stall_ns));
 	for (size_t i = 0; i < ARRAY_SIZE(counters); i++)

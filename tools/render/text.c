@@ -36,14 +36,17 @@ static void render_ledger(const struct output *out, const struct report *report)
 		     sum->has[FIGURE_OUTCOMES] && sum->has[FIGURE_SCANS];
 
 	if (!sum->has[FIGURE_HINTS] && !sum->has[FIGURE_SCANS]) {
-		output_wrap(out, "Balancing stall: %s", figure_missing(&report->window, FIGURE_HINTS));
+		output_wrap(out, "Balancing stall: %s",
+			    figure_missing(&report->window, FIGURE_HINTS));
 		return;
 	}
 	output_wrap(out, "Balancing stall %s%s: hint faults %s, follow-ups %s, scans %s%s",
 		    whole ? "" : "at least ", text_ns(sum->stall_ns),
-		    part(sum, FIGURE_HINTS, sum->hint_ns), part(sum, FIGURE_OUTCOMES, sum->followup_ns),
+		    part(sum, FIGURE_HINTS, sum->hint_ns),
+		    part(sum, FIGURE_OUTCOMES, sum->followup_ns),
 		    sum->has[FIGURE_SCANS] ? text_ns(sum->scan_ns) : "unavailable",
-		    sum->outside_ns ? fmt(", moves outside faults %s", text_ns(sum->outside_ns)) : "");
+		    sum->outside_ns ? fmt(", moves outside faults %s", text_ns(sum->outside_ns)) :
+				      "");
 	if (sum->hint_ns)
 		output_wrap(out, "Those faults: %s on the CPU, %s slept or preempted; %s was migrating",
 			    text_ns(minus(sum->hint_ns + sum->followup_ns, sum->offcpu_ns)),
@@ -78,7 +81,8 @@ static void render_one_node(const struct output *out, const struct summary *sum)
 	output_wrap(out, "Page faults took %s; first touches of huge pages %s; compaction moved %s",
 		    part(sum, FIGURE_FAULTS, sum->fault_ns), part(sum, FIGURE_THP, sum->thp_ns),
 		    sum->has[FIGURE_CALLS] ?
-		    fmt("%s MiB", text_mib(sum->compaction_pages * sum->page_size)) : "unavailable");
+			    fmt("%s MiB", text_mib(sum->compaction_pages * sum->page_size)) :
+			    "unavailable");
 	output_wrap(out, "With one node there is nothing to balance, and so no node matrix. To see those, run on a machine with several, or enable NUMA in the firmware.");
 }
 
@@ -181,11 +185,12 @@ void render_audit(const struct output *out, const struct report *report)
 
 	for (size_t i = 0; i < audits->count; i++) {
 		const struct audit *item = &audits->items[i];
-		const char *longer = fmt("%s%s %s %llu/%llu", line, comma, item->label, item->module,
-					 item->kernel);
+		const char *longer = fmt("%s%s %s %llu/%llu", line, comma, item->label,
+					 item->module, item->kernel);
 
-		if (audits->verdict == DIFFERS ? item->verdict != DIFFERS :
-						 !list_has("hint faults,pages,THP faults", item->label))
+		if (audits->verdict == DIFFERS ?
+			    item->verdict != DIFFERS :
+			    !list_has("hint faults,pages,THP faults", item->label))
 			continue;
 		if (strlen(longer) + strlen(lost) <= out->width) {
 			line = longer;

@@ -55,8 +55,9 @@ void render_faults(const struct output *out, const struct report *report)
 		for (size_t i = 0; i < ARRAY_SIZE(sizes); i++) {
 			sum_faults(&sum, &report->window, class->name, sizes[i]);
 			if (sum.count)
-				grid_row(grid, "%s\t%s\t%s\t%s\t%s\t%s\t%s", fault_label(class, sizes[i]),
-					 text_count(sum.count), text_ns(hist_percentile(&sum.hist, 50)),
+				grid_row(grid, "%s\t%s\t%s\t%s\t%s\t%s\t%s",
+					 fault_label(class, sizes[i]), text_count(sum.count),
+					 text_ns(hist_percentile(&sum.hist, 50)),
 					 text_ns(hist_percentile(&sum.hist, 99)),
 					 text_ns(hist_max(&sum.hist)), text_ns(sum.total_ns),
 					 sparkline(out, &sum.hist));

@@ -52,7 +52,8 @@ static int busier_first(const void *a, const void *b)
 
 static void render_flows(const struct output *out, const struct report *report, size_t limit)
 {
-	struct libscols_table *grid = grid_new("BUSIEST FLOWS\t>MiB\t>FOLIOS\t>P50\t>P99\t>TOTAL\t>MiB BACK");
+	struct libscols_table *grid =
+		grid_new("BUSIEST FLOWS\t>MiB\t>FOLIOS\t>P50\t>P99\t>TOTAL\t>MiB BACK");
 	const struct snapshot *window = &report->window;
 	struct flow *flows = must(calloc(ROWS(window, migration) + 1, sizeof(*flows)));
 	size_t count = 0;
@@ -60,8 +61,9 @@ static void render_flows(const struct output *out, const struct report *report, 
 
 	/* The rows are sorted by pair. */
 	for_each_row(row, window, migration) {
-		const struct pair_row *pair = snapshot_find(window, TABLE_pair,
-							    &(struct pair_row) { row->src, row->dst });
+		const struct pair_row *pair =
+			snapshot_find(window, TABLE_pair,
+				      &(struct pair_row) { row->src, row->dst });
 
 		if (!pair)
 			continue;
@@ -121,7 +123,8 @@ static void render_phases(const struct output *out, const struct snapshot *windo
 		{ "allocate", { "phases" } }, { "unmap", { "unmap" } }, { "flush", { "flush" } },
 		{ "copy", { "copy" } }, { "remap", { "routes" } },
 	};
-	struct libscols_table *grid = grid_new("PHASES\t>ALLOCATE\t>UNMAP\t>TLB FLUSH\t>COPY\t>REMAP");
+	struct libscols_table *grid =
+		grid_new("PHASES\t>ALLOCATE\t>UNMAP\t>TLB FLUSH\t>COPY\t>REMAP");
 
 	for_each_row(calls, window, calls) {
 		const char *line = calls->reason;
@@ -190,7 +193,8 @@ void render_migrations(const struct output *out, const struct report *report)
 
 void render_locality(const struct output *out, const struct report *report)
 {
-	struct libscols_table *grid = grid_new("HINT FAULTS BY CPU\t>COUNT\t>LOCAL\tMOST REMOTE ONES");
+	struct libscols_table *grid =
+		grid_new("HINT FAULTS BY CPU\t>COUNT\t>LOCAL\tMOST REMOTE ONES");
 	const struct snapshot *window = &report->window;
 	size_t listed = 0;
 
@@ -209,7 +213,8 @@ void render_locality(const struct output *out, const struct report *report)
 		}
 		if (count && listed++ < LISTED_NODES)
 			grid_row(grid, "node %lld\t%s\t%s\t%s", node->id, text_count(count),
-				 node->memory_bytes ? text_percent(local, count) : "no local memory",
+				 node->memory_bytes ? text_percent(local, count) :
+						      "no local memory",
 				 remote ? fmt("on node %lld", remote->memory_node) : "");
 	}
 	if (listed > LISTED_NODES)
@@ -239,7 +244,8 @@ void render_scheduling(const struct output *out, const struct report *report)
 	fputc('\n', out->file);
 	output_wrap(out, "Scanner: calls %s, PTEs marked %s",
 		    has[FIGURE_SCANS] ? fmt("%llu (p99 %s)", scanner->count,
-					    text_ns(hist_percentile(&scanner->hist, 99))) : "unavailable",
+					    text_ns(hist_percentile(&scanner->hist, 99))) :
+					"unavailable",
 		    has[FIGURE_PTES] ? text_count(scanner->ptes) : "unavailable");
 	for_each_row(row, window, skip)
 		skips = fmt("%s%s %s %llu", skips, *skips ? "," : "", row->reason, row->count);
