@@ -27,7 +27,7 @@ test_scanner_dominates() {
 	fast_scans
 	background workload sparse 600000 >ready
 	eventually test -s ready
-	stage sleep 4
+	stage sleep 6
 	holds out '(.findings[] | select(.id == "scanner_dominates") | .text | test("^workload")) and
 		.scanner.total_ns > sum(.migrations[].total_ns)'
 }

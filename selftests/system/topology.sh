@@ -54,6 +54,7 @@ test_locality_of_the_last_cpu_node() {
 	((nr_memory > 1)) || lacks nodes
 	node=$(expand $sys/has_cpu | tail -n 1)
 	fast_scans
+	load
 	exits 0 numacost run -- taskset -c "$(<"$sys/node$node/cpulist")" sh -c \
 		'for ms in 1500 3000 9000 30000; do
 			grep -q "cpu_node=$0 .*count=[0-9]\{4\}" $1/hints || workload steady $ms

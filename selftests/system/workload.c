@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
@@ -51,12 +52,17 @@ static void steady(void)
 
 static void sparse(void)
 {
-	struct region region = place_pages(nodes[1], (384L << 20) / page_size, false);
+	struct region region = place_pages(nodes[1], (256L << 20) / page_size, false);
 
 	add_idle_thread();
 	puts("ready");
 	fflush(stdout);
-	work((struct region) { region.start, 1 }, number);
+	/* Like a runtime that protects its heap: that undoes the marks, without a fault. */
+	for (long ms = 0; ms < number; ms += 200) {
+		work((struct region) { region.start, 1 }, 200);
+		mprotect(region.start, region.pages * page_size, PROT_READ);
+		mprotect(region.start, region.pages * page_size, PROT_READ | PROT_WRITE);
+	}
 }
 
 static void *pull_from_thread(void *data)

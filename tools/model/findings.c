@@ -58,7 +58,7 @@ static const char *confined(const struct snapshot *window, const struct summary 
 static const char *scanner(const struct snapshot *window, const struct summary *summary)
 {
 	/* A settled process is still scanned now and then; the kernel's own cap is 3%. */
-	u64 floor_ns = MAX(MIN_NS, summary->window_ns / 200);
+	u64 floor_ns = MAX(25 * NS_PER_MS, summary->window_ns / 200);
 	const struct process_row *worst = NULL;
 
 	for_each_row(row, window, process)
