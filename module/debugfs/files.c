@@ -4,26 +4,29 @@
 
 #include <linux/debugfs.h>
 #include <linux/module.h>
+#include <linux/sizes.h>
 #include <linux/slab.h>
 
 #include "debugfs/files.h"
 #include "probes/control.h"
 #include "version.h"
 
+/* seq_file starts a file again each time that it outgrows its buffer, so that begins roomy. */
 static const struct nc_file {
 	const char *name;
+	size_t size;
 	void (*show)(struct seq_file *file, struct nc_scratch *scratch);
 } nc_files[] = {
-	{ "info", nc_show_info },
-	{ "faults", nc_show_faults },
-	{ "hints", nc_show_hints },
-	{ "migrations", nc_show_migrations },
-	{ "scanner", nc_show_scanner },
-	{ "task_moves", nc_show_task_moves },
-	{ "processes", nc_show_processes },
-	{ "slow", nc_show_slow },
-	{ "health", nc_show_health },
-	{ "vmstat", nc_show_vmstat },
+	{ "info", SZ_4K, nc_show_info },
+	{ "faults", SZ_64K, nc_show_faults },
+	{ "hints", SZ_4K, nc_show_hints },
+	{ "migrations", SZ_64K, nc_show_migrations },
+	{ "scanner", SZ_4K, nc_show_scanner },
+	{ "task_moves", SZ_4K, nc_show_task_moves },
+	{ "processes", SZ_256K, nc_show_processes },
+	{ "slow", SZ_256K, nc_show_slow },
+	{ "health", SZ_4K, nc_show_health },
+	{ "vmstat", SZ_4K, nc_show_vmstat },
 };
 
 static struct dentry *nc_root;
@@ -41,7 +44,21 @@ static int nc_topic_show(struct seq_file *file, void *unused)
 	kfree(scratch);
 	return 0;
 }
-DEFINE_SHOW_ATTRIBUTE(nc_topic);
+
+static int nc_topic_open(struct inode *inode, struct file *file)
+{
+	struct nc_file *topic = inode->i_private;
+
+	return single_open_size(file, nc_topic_show, topic, topic->size);
+}
+
+static const struct file_operations nc_topic_fops = {
+	.owner = THIS_MODULE,
+	.open = nc_topic_open,
+	.read = seq_read,
+	.llseek = seq_lseek,
+	.release = single_release,
+};
 
 static int nc_hold_open(struct inode *inode, struct file *file)
 {

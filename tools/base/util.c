@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Errors, memory and short-lived strings. */
-#include <ctype.h>
-#include <errno.h>
 #include <stdarg.h>
 #include <time.h>
 
@@ -81,14 +79,18 @@ const char *fmt(const char *format, ...)
 	return ring[next++];
 }
 
-/* Digits only: strtoull() alone would take a sign, blanks and trailing text. */
+/* Digits only: strtoull() is slow, and would take a sign, blanks and trailing text. */
 bool parse_u64(const char *text, u64 *value)
 {
-	char *end;
+	const char *at = text;
+	u64 sum = 0;
 
-	errno = 0;
-	*value = strtoull(text, &end, 10);
-	return isdigit((unsigned char)*text) && !*end && !errno;
+	for (; *at >= '0' && *at <= '9'; at++)
+		if (__builtin_mul_overflow(sum, 10, &sum) ||
+		    __builtin_add_overflow(sum, *at - '0', &sum))
+			return false;
+	*value = sum;
+	return at > text && !*at;
 }
 
 /* Whether the comma-separated @list holds @item. */

@@ -72,7 +72,7 @@ static bool parse_fields(struct lines *lines, const struct field *fields, void *
 			return lines_fail(lines, "'%.40s' is not of the form field=value", name);
 		*value++ = '\0';
 		for (int i = 0; fields[i].name; i++) {
-			if (!same(fields[i].name, name))
+			if (*fields[i].name != *name || !same(fields[i].name, name))
 				continue;
 			if (seen & 1U << i)
 				return lines_fail(lines, "the field %s is given twice", name);
@@ -161,7 +161,7 @@ bool rows_parse(struct row_parser *parser, char *line)
 		return false;
 	parser->skipping = false;
 	for (enum table_id table = 0; table < NR_TABLES; table++)
-		if (same(kind, schema_of(table)->name))
+		if (*kind == *schema_of(table)->name && same(kind, schema_of(table)->name))
 			return parse_row(parser, table, line);
 	parser->skipping = true;
 	if (kind[strspn(kind, "abcdefghijklmnopqrstuvwxyz_")])

@@ -27,6 +27,10 @@ static bool search(const struct snapshot *snapshot, enum table_id id, const void
 	const struct table *table = &snapshot->tables[id];
 	size_t end = table->count;
 
+	/* Rows mostly arrive in order. */
+	*index = end;
+	if (!end || compare_keys(id, table->rows[end - 1], key) < 0)
+		return false;
 	for (*index = 0; *index < end;) {
 		size_t middle = (*index + end) / 2;
 		int order = compare_keys(id, table->rows[middle], key);
