@@ -36,7 +36,7 @@ storm() {
 }
 
 read_files() {
-	pick info faults hints migrations scanner task_moves processes slow health vmstat hold/phases
+	pick info faults hints migrations scanner task_moves processes slow health vmstat hold/scanner
 	case $((RANDOM % 4)) in
 	0) dd "if=$debugfs/$picked" bs=1 count=200 ;;
 	1) dd "if=$debugfs/$picked" bs=1 skip=$((RANDOM % 3000)) count=20 ;;
@@ -69,8 +69,10 @@ trace() {
 	esac
 }
 
+# ftrace searches all functions for each name, so the large groups make slow cycles.
 pick_probes() {
-	pick default all default none faults hints scanner,tasks migrations faults,scanner phases
+	pick default faults none hints hints,scanner scanner scanner,tasks migrations migrations,tasks
+	((RANDOM % 24)) || picked=all
 }
 
 cycle() {
@@ -79,8 +81,8 @@ cycle() {
 		max_processes=$((8 << RANDOM % 8))
 	poke $params/slow_us $((1 + RANDOM % 2000))
 	poke $params/pingpong_ms $((100 + RANDOM))
-	sleep "0.$((RANDOM % 10))"
-	if ((RANDOM % 3 == 0)); then
+	sleep "$((RANDOM % 2)).$((RANDOM % 10))"
+	if ((RANDOM % 4 == 0)); then
 		pick_probes
 		poke $params/probes "$picked"
 	fi
@@ -106,6 +108,8 @@ test_torture() {
 	repeat 7 8 hotplug &
 	repeat 8 8 trace &
 	later touch finished
+	# Loading is slow enough without a queue for the CPU.
+	renice -n -10 $BASHPID >/dev/null
 	RANDOM=$seed
 	while ((SECONDS < end)); do
 		cycle
