@@ -71,11 +71,14 @@ qemu_export() {
 
 # qemu_machine WORK IMAGE ICOUNT: set qemu to the whole command line.
 qemu_machine() {
-	local work=$1 image=$2 icount=$3 cmdline='panic=-1 oops=panic loglevel=5 sysctl.kernel.printk=7'
+	local work=$1 image=$2 icount=$3 cpu=cortex-a72
+	local cmdline='panic=-1 oops=panic loglevel=5 sysctl.kernel.printk=7'
 
 	if [[ $arch == arm64 ]]; then
 		need qemu-system-arm
-		qemu=(qemu-system-aarch64 -M 'virt,gic-version=3' -cpu "cortex-a72,cntfrq=$timer_hz")
+		# The D05's Cortex-A72 has no 16K pages.
+		! grep -q '^CONFIG_ARM64_16K_PAGES=y' "$kernel_dir/config" || cpu=neoverse-n1
+		qemu=(qemu-system-aarch64 -M 'virt,gic-version=3' -cpu "$cpu,cntfrq=$timer_hz")
 		cmdline+=' console=ttyAMA0'
 	else
 		need qemu-system-x86
