@@ -291,12 +291,12 @@ NC_TEST(phases_add_up)
 static void expect_wait(struct __test_metadata *_metadata, struct region region, const char *probe)
 {
 	long long waits = total("faults", "fault class=migration_wait", "count");
-	int tries = 50;
+	long long deadline = now_ns() + PATIENCE_NS;
 
-	do
+	while (total("faults", "fault class=migration_wait", "count") == waits) {
+		ASSERT_LT(now_ns(), deadline);
 		move_under_readers(region, 2);
-	while (total("faults", "fault class=migration_wait", "count") == waits && --tries);
-	EXPECT_GT(tries, 0);
+	}
 	EXPECT_EQ(1, total("health", text("probe name=%s", probe), "fired"));
 }
 

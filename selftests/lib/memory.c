@@ -242,12 +242,12 @@ void release_faults(struct held *held)
 	unmap(held->region);
 }
 
-static atomic_bool readers_stop;
+static atomic_bool reading;
 
 static void *keep_touching(void *region)
 {
 	run_on(nodes[nr_nodes - 1]);
-	while (!readers_stop)
+	for (reading = true; reading;)
 		touch(*(struct region *)region);
 	return NULL;
 }
@@ -257,12 +257,14 @@ void move_under_readers(struct region region, int rounds)
 {
 	pthread_t reader;
 
-	readers_stop = false;
 	run_on(nodes[0]);
 	pthread_create(&reader, NULL, keep_touching, &region);
+	/* It starts on our CPU, and would not get a turn before the moves are over. */
+	while (!reading)
+		sleep_ms(1);
 	for (int i = 0; i < rounds; i++)
 		move_to(region, nodes[nr_nodes - 2 + i % 2]);
-	readers_stop = true;
+	reading = false;
 	pthread_join(reader, NULL);
 }
 
