@@ -36,9 +36,11 @@ static long long thp_allocs(void)
 	       total("faults", "untimed", "thp_allocs");
 }
 
+/* The kernel also counts a fallback for a read that finds no room for the huge zero page. */
 static long long kernel_thp_allocs(void)
 {
-	return vmstat("thp_fault_alloc") + vmstat("thp_fault_fallback");
+	return vmstat("thp_fault_alloc") + vmstat("thp_fault_fallback") -
+	       vmstat("thp_zero_page_alloc_failed");
 }
 
 NC_TEST(thp_first_touch)

@@ -88,6 +88,8 @@ qemu_machine() {
 	fi
 	# KCSAN also reports the kernel's own races, which must not end the run.
 	[[ $kernel == kcsan ]] || cmdline+=' panic_on_warn=1'
+	# The kernel's own pages would leave no node a free 512 MiB for a THP.
+	[[ $kernel != debug ]] || cmdline+=' kernelcore=2G'
 	qemu_numa
 	if ((icount)); then
 		qemu+=(-accel tcg -icount 'shift=0,sleep=off')
