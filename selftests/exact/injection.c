@@ -17,6 +17,23 @@ static void allow_injection(void)
 	set(DEBUGFS "fail_page_alloc/verbose", "0");
 }
 
+/* The module loader's own allocations are many, and not ours to unwind. */
+static void inject_only_below_init(void)
+{
+	static const char *const kinds[] = { "failslab", "fail_page_alloc" };
+	const char *name = strstr(slurp("/proc/kallsyms"), " T do_one_initcall\n");
+	unsigned long start, end;
+
+	if (!name)
+		fatal("do_one_initcall");
+	start = strtoul(name - 2 * sizeof(start), NULL, 16);
+	end = strtoul(strchr(name, '\n'), NULL, 16);
+	for (int i = 0; i < ARRAY_SIZE(kinds); i++) {
+		set(text(DEBUGFS "%s/require-start", kinds[i]), text("%#lx", start));
+		set(text(DEBUGFS "%s/require-end", kinds[i]), text("%#lx", end));
+	}
+}
+
 static long load(int fd, const char *probes)
 {
 	return syscall(SYS_finit_module, fd, probes, 0);
@@ -62,6 +79,7 @@ NC_TEST(at_load)
 
 	NEEDS(exists(FAIL_NTH), "injection");
 	allow_injection();
+	inject_only_below_init();
 	ASSERT_EQ(0, unload());
 	do {
 		injected = inject(++nth, load, fd, "probes=tasks", &result);

@@ -291,7 +291,7 @@ void migrate_through_gup(long pages)
 {
 	struct region region = place_pages(nodes[0], pages, false);
 	long long deadline = now_ns() + PATIENCE_NS;
-	int memory = open("/proc/self/mem", O_WRONLY);
+	char byte = 1;
 
 	run_on(nodes[1]);
 	while (pages_on(region, nodes[1]) < pages / 2) {
@@ -303,8 +303,10 @@ void migrate_through_gup(long pages)
 		for (long long until = now_ns() + 300 * MS; now_ns() < until;)
 			;
 		for (long i = 0; i < pages; i++)
-			if (pwrite(memory, "x", 1, (off_t)(region.start + i * page_size)) != 1)
-				fatal("/proc/self/mem");
+			if (process_vm_writev(getpid(), &(struct iovec) { &byte, 1 }, 1,
+					      &(struct iovec) { region.start + i * page_size, 1 },
+					      1, 0) < 0)
+				fatal("process_vm_writev");
 		if (now_ns() > deadline)
 			fatal("the balancer did not move the pages");
 	}
