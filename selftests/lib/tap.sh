@@ -75,7 +75,7 @@ load_without() {
 
 	cp "$NUMACOST_KO" broken.ko
 	for symbol; do
-		LC_ALL=C sed -i "s/$symbol\\x00/${symbol%?}X\\x00/g" broken.ko
+		LC_ALL=C sed -Ei "s/$symbol( |\\x00)/${symbol%?}X\\1/g" broken.ko
 	done
 	! cmp -s "$NUMACOST_KO" broken.ko || fail "the module does not name $*"
 	NUMACOST_KO=broken.ko load
