@@ -102,6 +102,29 @@ TEST(a_later_release_may_add_lines_and_fields)
 	snapshot_free(&snapshot);
 }
 
+TEST(a_line_may_end_anywhere_in_a_chunk)
+{
+	static const char *const ends[] = { "\n", "\r\n", "\r" };
+	static char text[2 * MAX_LINE];
+
+	for (size_t len = 4090; len <= MAX_LINE + 1; len += len == 4100 ? MAX_LINE - 4100 : 1) {
+		for (int i = 0; i < ARRAY_SIZE(ends); i++) {
+			struct lines *lines;
+
+			memset(text, 'x', len);
+			snprintf(text + len, 16, "%sy%s", ends[i], ends[i]);
+			lines = lines_of_text(text);
+			if (len <= MAX_LINE) {
+				EXPECT_EQ(len, strlen(lines_next(lines)));
+				EXPECT_STREQ("y", lines_next(lines));
+			}
+			EXPECT_EQ(NULL, lines_next(lines));
+			EXPECT_EQ(len <= MAX_LINE ? LINES_EOF : LINES_TOO_LONG, lines->end);
+			lines_close(lines);
+		}
+	}
+}
+
 TEST(a_recording_cut_anywhere_gives_its_whole_samples)
 {
 	static char text[1 << 20];

@@ -78,7 +78,22 @@ static char *trim(char *line, size_t len)
 	line[len] = '\0';
 	if (starts(line, "\xef\xbb\xbf"))
 		line += 3;
-	return line + strspn(line, " \t");
+	while (*line == ' ' || *line == '\t')
+		line++;
+	return line;
+}
+
+/* The next byte, which stays in the chunk, or EOF. */
+static int peek(struct lines *lines)
+{
+	if (lines->at >= lines->filled) {
+		lines->at = 0;
+		lines->filled = gzread(lines->file, lines->chunk, sizeof(lines->chunk) - 1);
+		if (lines->filled <= 0)
+			return EOF;
+		lines->chunk[lines->filled] = '\0';
+	}
+	return (unsigned char)lines->chunk[lines->at];
 }
 
 /* The next line, trimmed; NULL at the end, which lines->end then explains. */
@@ -90,13 +105,19 @@ char *lines_next(struct lines *lines)
 	if (lines->end)
 		return NULL;
 	lines->number++;
-	while ((c = gzgetc(lines->file)) > 0 && c != '\n' && c != '\r' && len < MAX_LINE)
-		lines->line[len++] = (char)c;
-	if (c == '\r') {
-		c = gzgetc(lines->file);
-		if (c != '\n' && c != EOF)
-			gzungetc(c, lines->file);
-	} else if (c != '\n') {
+	while ((c = peek(lines)) > 0 && c != '\n' && c != '\r' && len < MAX_LINE) {
+		size_t size = strcspn(lines->chunk + lines->at, "\r\n");
+
+		size = MIN(size, MAX_LINE - len);
+		memcpy(lines->line + len, lines->chunk + lines->at, size);
+		lines->at += (int)size;
+		len += size;
+	}
+	if (c == '\r' || c == '\n') {
+		lines->at++;
+		if (c == '\r' && peek(lines) == '\n')
+			lines->at++;
+	} else {
 		note_end(lines, c);
 		if (lines->end != LINES_EOF || !len)
 			return NULL;

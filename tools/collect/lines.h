@@ -17,8 +17,10 @@ struct lines {
 	unsigned long number;
 	enum lines_end end;
 	bool unterminated;	/* the last line had no line end */
+	int at, filled;		/* in chunk */
 	char error[512];
 	char line[MAX_LINE + 1];
+	char chunk[4096 + 1];
 };
 
 struct lines *lines_open(const char *path);

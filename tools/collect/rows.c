@@ -12,10 +12,15 @@
 /* Far above any real one, and safe to use as a size or an index. */
 #define MAX_S64 (1ULL << 31)
 
+/* strspn() and strcspn() build a table on each call, which costs more than a word. */
 static char *next_word(char **line)
 {
-	char *word = *line + strspn(*line, " \t"), *end = word + strcspn(word, " \t");
+	char *word = *line, *end;
 
+	while (*word == ' ' || *word == '\t')
+		word++;
+	for (end = word; *end && *end != ' ' && *end != '\t';)
+		end++;
 	*line = end + !!*end;
 	*end = '\0';
 	return *word ? word : NULL;
@@ -143,7 +148,7 @@ static bool parse_row(struct row_parser *parser, enum table_id table, char *line
 	for_each_field(field, table) {
 		if (field->type == TYPE_HIST)
 			parser->hist = field_in(field, stored);
-		else if (same(field->name, "count"))
+		else if (*field->name == 'c' && same(field->name, "count"))
 			parser->hist_count = *(u64 *)field_in(field, stored);
 	}
 	return true;
