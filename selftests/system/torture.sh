@@ -36,6 +36,7 @@ storm() {
 }
 
 read_files() {
+	[[ ! -e unloading ]] || return
 	pick info faults hints migrations scanner task_moves processes slow health vmstat hold/scanner
 	case $((RANDOM % 4)) in
 	0) dd "if=$debugfs/$picked" bs=1 count=200 ;;
@@ -89,8 +90,11 @@ cycle() {
 	if ((RANDOM % 4 == 0)); then
 		exits 1 rmmod numacost 3<$debugfs/faults
 	fi
-	# A reader may have a file open.
+	# A reader may have a file open. Then no more start, or one always would.
+	rmmod numacost 2>/dev/null && return
+	: >unloading
 	eventually rmmod numacost 2>/dev/null
+	rm unloading
 }
 
 test_torture() {
@@ -114,6 +118,7 @@ test_torture() {
 	while ((SECONDS < end)); do
 		cycle
 		cycles=$((cycles + 1))
+		echo "numacost torture: $cycles cycles" >/dev/kmsg
 	done
 	touch finished
 	wait
