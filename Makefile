@@ -37,12 +37,13 @@ demo: ## boot a four-node guest, and report on perf bench numa
 test: ## unit tests, and the selftests on 6.12 and 6.1
 test-matrix: ## the exactness tests on every kernel, and every topology
 test-debug: ## the selftests under KASAN, lockdep, kmemleak and fault injection
+test-bare: ## boot a kernel that has almost nothing to hook
 test-install: ## install and purge in a clean Debian guest
 torture: ## everything at once; takes KERNEL, DURATION (seconds) and SEED
 fuzz: ## fuzz the reader's parsers; takes DURATION (seconds each) and SEED
 lint: ## checkpatch, shellcheck, sparse and clang-tidy
 bench: ## instructions added per event, beside other tools; takes KERNEL
-test test-matrix test-debug test-install torture fuzz lint bench:
+test test-matrix test-debug test-bare test-install torture fuzz lint bench:
 	@selftests/suite $@
 
 selftests: ## build the selftests and the benchmark for this machine, in build/native
@@ -56,5 +57,5 @@ clean: ## remove what was built; the guests' cache stays
 help: ## list the targets
 	@awk -F':.*## ' '/^[a-z-]+:.*## / { printf "  %-13s %s\n", $$1, $$2 }' Makefile
 
-.PHONY: all module tools install uninstall deb demo test test-matrix test-debug test-install \
-	torture fuzz lint bench selftests clean help
+.PHONY: all module tools install uninstall deb demo test test-matrix test-debug test-bare \
+	test-install torture fuzz lint bench selftests clean help

@@ -90,15 +90,20 @@ refuses_old_kernel() {
 		[[ $output == *'needs Linux 5.10 or later; this is 5.4.'* && $output != *$'\n'* ]]
 }
 
-build_with_llvm() {
+# build_against NAME FRAGMENTS [MAKE-ARG...]
+build_against() {
 	local tree
 
-	need clang lld llvm
 	select_kernel debug
-	tree=llvm-$(fragments 'base hooks' | digest)
-	cached "$tree" prepare_headers 'base hooks' LLVM=1
+	tree=$1-$(fragments "$2" | digest)
+	cached "$tree" prepare_headers "${@:2}"
 	# A tree that is only prepared has no symbol list to check against.
-	make_module "$build/llvm" "$cache/$tree" LLVM=1 KBUILD_MODPOST_WARN=1
+	make_module "$build/$1" "$cache/$tree" "${@:3}" KBUILD_MODPOST_WARN=1
+}
+
+build_with_llvm() {
+	need clang lld llvm
+	build_against llvm 'base hooks' LLVM=1
 	grep -aq 'clang version' "$build/llvm/numacost.ko"
 }
 
@@ -123,6 +128,7 @@ runner_checks() {
 other_builds() {
 	verdict 'a kernel before 5.10 gets a one-line error' refuses_old_kernel
 	verdict 'LLVM=1 and W=1 give no warning' build_with_llvm
+	verdict 'it builds without ftrace, kprobes, THP and balancing' build_against minimal base
 	fuzz_parsers -runs=5000
 }
 
