@@ -118,8 +118,8 @@ runner_says() {
 }
 
 runner_checks() {
-	verdict 'the runner passes on arguments and status' \
-		runner_says 7 "<a b'>" -- sh -c 'echo "<$*>"; exit 7' sh "a b'"
+	verdict "the runner passes on arguments and status, and the guest's files are root's" \
+		runner_says 7 "<a b'>" -- sh -c 'test -O /bin/mount && echo "<$*>"; exit 7' sh "a b'"
 	verdict 'a missing verdict fails' \
 		runner_says 125 'without a verdict' -- sh -c 'echo o >/proc/sysrq-trigger; sleep 600'
 	verdict 'a hang fails' runner_says 125 'the guest hung' --timeout 3 -- sleep 600

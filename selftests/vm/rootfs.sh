@@ -13,7 +13,7 @@ reader_packages=(libjson-c-dev libsmartcols-dev libkmod-dev libncurses-dev zlib1
 make_root() {
 	local root=$1/root
 
-	need e2fsprogs
+	need e2fsprogs fakeroot
 	say "downloading the $arch guest's root file system"
 	apt_open "$1" "$arch" trixie
 	unpack_closure "$root" "${guest_packages[@]}"
@@ -24,7 +24,9 @@ make_root() {
 	printf '%s\n' root:x:0: nogroup:x:65534: >"$root/etc/group"
 	rm -rf "$root"/usr/share/{doc,man,locale}
 	cp "$root/usr/bin/busybox" "$1/busybox"
-	quietly mke2fs -q -t ext4 -b 4096 -O ^has_journal,^metadata_csum -d "$root" "$1/root.img" 2G
+	# The files must be root's, whoever unpacked them: mount is setuid.
+	quietly fakeroot mke2fs -q -t ext4 -b 4096 -O ^has_journal,^metadata_csum -d "$root" \
+		"$1/root.img" 2G
 	rm -rf "$root"
 }
 
