@@ -92,6 +92,8 @@ test_ab_shows_failures_and_missing_metrics() {
 		sh -c 'echo got 1,234; exit $(cat "$0")' root$balancing
 	says out 'metric no metric failed'
 	says err 'failed with status 1: got 1,234'
+	exits 1 numacost ab --vary numa_balancing=0,1 --runs 1 -- sh -c 'printf "a\\0b\\nlast words"; exit 3'
+	says err 'failed with status 3: last words'
 	exits 0 numacost ab --json --vary numa_balancing=0,1 --runs 1 -- true
 	holds out '.results[0] | .test == "wall time" and .verdict == "inconclusive" and .low_percent == null'
 	exits 0 numacost ab --markdown --vary numa_balancing=0,1 --param 'n=a|<b>' -- echo '{n}'

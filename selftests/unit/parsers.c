@@ -183,4 +183,29 @@ TEST(real_benchmark_output)
 	fclose(list);
 }
 
+TEST(a_score_is_found_after_output_that_is_not_text)
+{
+	static const char result[] = "\nrate: 42\n";
+	static char text[3 * MAX_LINE + sizeof(result)];
+	static const int sizes[] = { 1, 4096, MAX_LINE, MAX_LINE + 1, 3 * MAX_LINE };
+	regex_t metric;
+
+	ASSERT_EQ(0, regcomp(&metric, "rate: ([0-9]+)", REG_EXTENDED));
+	for (size_t i = 0; i < 2 * ARRAY_SIZE(sizes); i++) {
+		int size = sizes[i / 2];
+		struct scores scores = {};
+		struct lines *lines;
+
+		memset(text, i % 2 ? 'x' : '\0', size);
+		memcpy(text + size, result, sizeof(result));
+		lines = lines_of(text, size + strlen(result));
+		ASSERT_TRUE(scores_read(lines, &metric, &scores));
+		EXPECT_EQ(SCORED, scores.items->outcome);
+		EXPECT_EQ(42, (int)scores.items->value);
+		free(scores.items);
+		lines_close(lines);
+	}
+	regfree(&metric);
+}
+
 TEST_HARNESS_MAIN

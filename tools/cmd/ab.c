@@ -184,7 +184,7 @@ static void score(struct ab *ab, struct run *run, int output, u64 ns)
 	lseek(output, 0, SEEK_SET);
 	lines = lines_from_fd(output, "output");
 	if (run->status) {
-		while ((line = lines_next(lines)))
+		while ((line = lines_next_text(lines)))
 			if (*line)
 				COPY(last, line);
 		if (!stop_signal) {

@@ -125,3 +125,17 @@ char *lines_next(struct lines *lines)
 	}
 	return trim(lines->line, len);
 }
+
+/* For a command's output, which may hold anything: passes over what is not text. */
+char *lines_next_text(struct lines *lines)
+{
+	for (;;) {
+		char *line = lines_next(lines);
+
+		if (line || (lines->end != LINES_NUL && lines->end != LINES_TOO_LONG))
+			return line;
+		/* The byte that ended the line is still in the chunk. */
+		lines->at++;
+		lines->end = LINES_OPEN;
+	}
+}

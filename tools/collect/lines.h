@@ -26,6 +26,7 @@ struct lines {
 struct lines *lines_open(const char *path);
 struct lines *lines_from_fd(int fd, const char *name);
 char *lines_next(struct lines *lines);
+char *lines_next_text(struct lines *lines);
 PRINTF(2) bool lines_fail(struct lines *lines, const char *format, ...);
 void lines_close(struct lines *lines);
 

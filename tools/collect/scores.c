@@ -154,15 +154,7 @@ bool scores_read(struct lines *lines, const regex_t *metric, struct scores *scor
 
 	if (metric)
 		scores_add(scores, "metric", "");
-	while (scores->count < MAX_SCORES) {
-		line = lines_next(lines);
-		/* A command may print anything before its result. */
-		if (!line && (lines->end == LINES_NUL || lines->end == LINES_TOO_LONG)) {
-			lines->end = LINES_OPEN;
-			continue;
-		}
-		if (!line)
-			break;
+	while (scores->count < MAX_SCORES && (line = lines_next_text(lines))) {
 		at = strstr(line, PERF_HEADER);
 		if (metric)
 			read_metric(scores->items, metric, line);
