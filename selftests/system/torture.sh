@@ -76,17 +76,26 @@ pick_probes() {
 	((RANDOM % 24)) || picked=all
 }
 
+# step WORD...: a crash in the console then shows what led to it.
+step() {
+	echo "numacost torture: cycle $cycles: $*" >/dev/kmsg
+}
+
 cycle() {
 	pick_probes
+	step load "$picked"
 	insmod "$NUMACOST_KO" "probes=$picked" max_tasks=$((64 << RANDOM % 8)) \
 		max_processes=$((8 << RANDOM % 8))
 	poke $params/slow_us $((1 + RANDOM % 2000))
 	poke $params/pingpong_ms $((100 + RANDOM))
-	sleep "$((RANDOM % 2)).$((RANDOM % 10))"
+	step loaded
+	sleep "0.$((RANDOM % 10))"
 	if ((RANDOM % 4 == 0)); then
 		pick_probes
+		step switch to "$picked"
 		poke $params/probes "$picked"
 	fi
+	step unload
 	if ((RANDOM % 4 == 0)); then
 		exits 1 rmmod numacost 3<$debugfs/faults
 	fi
@@ -103,22 +112,21 @@ test_torture() {
 	[[ -e /guest ]] || lacks 'a guest to throw away'
 	[[ ! -e $balancing ]] || fast_scans
 	unload
-	repeat 1 0.5 stir &
-	repeat 2 2 stir &
-	repeat 3 3 storm &
+	repeat 1 1 stir &
+	repeat 2 4 stir &
+	repeat 3 6 storm &
 	repeat 4 1 read_files &
 	repeat 5 1 read_files &
 	repeat 6 1 read_files &
-	repeat 7 8 hotplug &
-	repeat 8 8 trace &
+	repeat 7 15 hotplug &
+	repeat 8 15 trace &
 	later touch finished
 	# Loading is slow enough without a queue for the CPU.
 	renice -n -10 $BASHPID >/dev/null
 	RANDOM=$seed
 	while ((SECONDS < end)); do
-		cycle
 		cycles=$((cycles + 1))
-		echo "numacost torture: $cycles cycles" >/dev/kmsg
+		cycle
 	done
 	touch finished
 	wait
