@@ -133,17 +133,26 @@ other_builds() {
 }
 
 catches() {
-	runner_says 125 "$2" --kernel debug --share "$build/planted" -- \
+	runner_says 125 "$2" --kernel "$kernel" --share "$build/planted-$kernel" -- \
 		sh -c "insmod /share/bugs.ko bug=$1 && rmmod bugs"
 }
 
-planted_bugs() {
-	select_kernel debug
+build_planted() {
+	select_kernel "$1"
 	prepare_kernel
-	mkdir -p "$build/planted"
-	cp selftests/planted/* "$build/planted"
-	quietly make -C "$kernel_dir/build" M="$build/planted" ARCH=arm64 \
+	mkdir -p "$build/planted-$kernel"
+	cp selftests/planted/* "$build/planted-$kernel"
+	quietly make -C "$kernel_dir/build" M="$build/planted-$kernel" ARCH=arm64 \
 		CROSS_COMPILE=aarch64-linux-gnu- modules
+}
+
+planted_race() {
+	build_planted kcsan
+	verdict 'a data race is caught' catches race 'KCSAN: data-race in nc_race'
+}
+
+planted_bugs() {
+	build_planted debug
 	verdict 'a use after free is caught' catches use-after-free 'KASAN: slab-use-after-free'
 	verdict 'a leak is caught' catches leak 'unreferenced object'
 	verdict 'a warning is caught' catches warning 'WARNING:'

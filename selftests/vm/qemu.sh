@@ -86,8 +86,12 @@ qemu_machine() {
 		# Emulated CPUs do not keep time well enough for these self-checks.
 		cmdline+=' console=ttyS0 no_timer_check tsc=reliable'
 	fi
-	# KCSAN also reports the kernel's own races, which must not end the run.
-	[[ $kernel == kcsan ]] || cmdline+=' panic_on_warn=1'
+	if [[ $kernel == kcsan ]]; then
+		# It is off until asked. It also reports the kernel's own races, which must not panic.
+		cmdline+=' kcsan.early_enable=1'
+	else
+		cmdline+=' panic_on_warn=1'
+	fi
 	# The kernel's own pages would leave no node a free 512 MiB for a THP.
 	[[ $kernel != debug ]] || cmdline+=' kernelcore=2G'
 	qemu_numa
