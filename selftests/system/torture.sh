@@ -81,6 +81,31 @@ step() {
 	echo "numacost torture: cycle $cycles: $*" >/dev/kmsg
 }
 
+# Each process that has one of the module's files open, and where it sleeps.
+readers() {
+	local fd
+
+	for fd in $(find /proc/[0-9]*/fd -lname "$debugfs/*" 2>/dev/null || true); do
+		echo -n "$(readlink "$fd") in $(cat "${fd%/fd/*}/wchan"); "
+	done
+}
+
+# A reader has a file open. No more start, or one always would. Under KCSAN it can take minutes.
+unload_after_readers() {
+	local deadline=$((SECONDS + 400)) report=$((SECONDS + 30))
+
+	: >unloading
+	until rmmod numacost 2>/dev/null; do
+		((SECONDS < deadline)) || fail "the module stays in use: $(readers)"
+		if ((SECONDS >= report)); then
+			step waits for "$(readers)"
+			report=$((SECONDS + 30))
+		fi
+		sleep 0.5
+	done
+	rm unloading
+}
+
 cycle() {
 	pick_probes
 	step load "$picked"
@@ -99,11 +124,7 @@ cycle() {
 	if ((RANDOM % 4 == 0)); then
 		exits 1 rmmod numacost 3<$debugfs/faults
 	fi
-	# A reader may have a file open. Then no more start, or one always would.
-	rmmod numacost 2>/dev/null && return
-	: >unloading
-	eventually rmmod numacost 2>/dev/null
-	rm unloading
+	rmmod numacost 2>/dev/null || unload_after_readers
 }
 
 test_torture() {
