@@ -81,13 +81,13 @@ step() {
 	echo "numacost torture: cycle $cycles: $*" >/dev/kmsg
 }
 
-# Each process that has one of the module's files open, and where it sleeps.
+# Where each reader sleeps. Not by descriptor: one that is closing a hold has none left.
 readers() {
-	local fd
+	local comm
 
-	for fd in $(find /proc/[0-9]*/fd -lname "$debugfs/*" 2>/dev/null || true); do
-		echo -n "$(readlink "$fd") in $(cat "${fd%/fd/*}/wchan"); "
-	done
+	while read -r comm; do
+		grep -sH . "$comm" "${comm%comm}wchan" | tr '\n' ' ' || true
+	done < <(grep -slxE 'cat|dd|numacost' /proc/[0-9]*/comm || true)
 }
 
 # A reader has a file open. No more start, or one always would. Under KCSAN it can take minutes.
