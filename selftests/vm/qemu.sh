@@ -74,6 +74,8 @@ qemu_machine() {
 	local work=$1 image=$2 icount=$3 cpu=cortex-a72
 	local cmdline='panic=-1 oops=panic loglevel=5 sysctl.kernel.printk=7'
 
+	# A busy host can stop an emulated CPU for 20 s, so a stall or lockup must last 120 s.
+	cmdline+=' rcupdate.rcu_cpu_stall_timeout=120 watchdog_thresh=60'
 	if [[ $arch == arm64 ]]; then
 		need qemu-system-arm
 		# The D05's Cortex-A72 has no 16K pages.
