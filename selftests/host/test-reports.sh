@@ -44,6 +44,21 @@ test_a_wrong_count_is_called_out() {
 	says out 'DIFFERS from /proc/vmstat: pages 480/481'
 }
 
+# confined_and_moving FIELDS: the report, if the process that has one node did that too.
+confined_and_moving() {
+	sed "s/nr_mems=1 /&$1 /" "$gaps" >moving
+	exits '0|1' numacost report --json moving
+}
+
+test_a_few_moves_do_not_hide_a_confined_process() {
+	confined_and_moving 'flow_src=8 flow_dst=0 pages_migrated=2'
+	holds out 'found | index("cpuset_confined")'
+	confined_and_moving 'flow_src=0 flow_dst=0 pages_migrated=50000000'
+	holds out 'found | index("cpuset_confined")'
+	confined_and_moving 'flow_src=8 flow_dst=0 pages_migrated=50000000'
+	holds out 'found | index("cpuset_confined") | not'
+}
+
 test_cut_recordings_warn_and_damaged_ones_fail() {
 	local second
 

@@ -35,6 +35,13 @@ const char *finding_balancing_not_built(const struct snapshot *window,
 		   summary->memory_nodes);
 }
 
+/* Stray pages still come home to the one node, and compaction moves pages within it. */
+static bool faults_in_vain(const struct process_row *row)
+{
+	return row->nr_mems == 1 && row->hint_faults &&
+	       (row->flow_src == row->flow_dst || row->pages_migrated <= row->hint_faults / 10);
+}
+
 static const char *confined(const struct snapshot *window, const struct summary *summary)
 {
 	struct snapshot stuck = {};
@@ -42,11 +49,11 @@ static const char *confined(const struct snapshot *window, const struct summary 
 	struct payers payers;
 
 	for_each_row(row, window, process)
-		if (row->nr_mems == 1 && row->hint_faults && !row->pages_migrated)
+		if (faults_in_vain(row))
 			snapshot_put(&stuck, TABLE_process, row);
 	payers_list(&payers, &stuck, &(struct selection) { .by_cgroup = true });
 	if (summary->memory_nodes > 1 && payers.items->row.hint_faults >= MIN_PAGES)
-		text = fmt("Cgroup %s is confined to one node by its cpuset, so nothing can move, yet scans and %llu hint faults wasted %s. Give it a memory policy (numactl --membind), which stops the scans, or widen cpuset.mems.",
+		text = fmt("Cgroup %s is confined to one node by its cpuset, so its pages have nowhere to go, yet scans and %llu hint faults wasted %s. Give it a memory policy (numactl --membind), which stops the scans, or widen cpuset.mems.",
 			   text_clip(text_escape(cgroup_path(window, payers.items->row.cgroup_id),
 						 TEXT_UNICODE), 200),
 			   payers.items->row.hint_faults, text_ns(payers.items->row.stall_ns));
