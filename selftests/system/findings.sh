@@ -19,8 +19,9 @@ test_confined_by_a_cpuset() {
 	stage sh -c "echo 0 >$cpuset/cgroup.procs; exec workload steady 2000"
 	holds out '.findings[] | select(.id == "cpuset_confined") | .text |
 		test("Cgroup /numacost-test .* wasted [0-9.]+[mu]?s")'
+	# A few pages of its libraries may come to its node.
 	holds out '.cgroups | any(.cgroup == "/numacost-test" and .hint_faults >= 1009 and
-		.pages_migrated == 0 and .stall_ns > 0)'
+		.pages_migrated < 101 and .stall_ns > 0)'
 }
 
 test_scanner_dominates() {
@@ -43,7 +44,10 @@ test_pingpong() {
 test_destination_is_full() {
 	fast_scans
 	stage workload full 2000
-	holds out '.findings[] | select(.id == "node_full") | .text | test("^Node 1 .* rose by 0")'
+	# A full node wakes compaction, whose own failures do count in pgmigrate_fail.
+	holds out '(.health.vmstat[] | select(.name == "pgmigrate_fail") | .kernel) as $failed |
+		(.findings[] | select(.id == "node_full") | .text | test("^Node 1 .* rose by \($failed)[.]")) and
+		$failed - sum(.migration_calls[] | select(.reason == "compaction") | .failed_pages) < 20'
 	holds out 'sum(.stayed[] | select(.stage == "refused" and .cause == "node_full") | .pages) >= 2003'
 }
 
