@@ -103,9 +103,9 @@ stop() {
 	kill -KILL "$1" 2>/dev/null && wait "$1" 2>/dev/null
 }
 
-# eventually COMMAND...: within two minutes, which is for an overloaded emulator.
+# eventually COMMAND...: within $patience seconds. The default is for an overloaded emulator.
 eventually() {
-	local deadline=$((SECONDS + 120))
+	local deadline=$((SECONDS + ${patience:-120}))
 
 	until "$@"; do
 		((SECONDS < deadline)) || fail "never true: $*"

@@ -90,19 +90,24 @@ readers() {
 	done < <(grep -slxE 'cat|dd|numacost' /proc/[0-9]*/comm || true)
 }
 
-# A reader has a file open. No more start, or one always would. Under KCSAN it can take minutes.
-unload_after_readers() {
-	local deadline=$((SECONDS + 400)) report=$((SECONDS + 30))
+# Says twice a minute whom it waits for.
+try_unload() {
+	rmmod numacost 2>/dev/null && return
+	if ((SECONDS >= report)); then
+		step waits for "$(readers)"
+		report=$((SECONDS + 30))
+	fi
+	return 1
+}
 
+# A reader has a file open. No more start, or one always would.
+unload_after_readers() {
+	local report=$((SECONDS + 30)) patience=
+
+	# Under KCSAN it can take minutes.
+	[[ ! -e /sys/kernel/debug/kcsan ]] || patience=400
 	: >unloading
-	until rmmod numacost 2>/dev/null; do
-		((SECONDS < deadline)) || fail "the module stays in use: $(readers)"
-		if ((SECONDS >= report)); then
-			step waits for "$(readers)"
-			report=$((SECONDS + 30))
-		fi
-		sleep 0.5
-	done
+	eventually try_unload
 	rm unloading
 }
 
