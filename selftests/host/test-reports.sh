@@ -59,6 +59,22 @@ test_a_few_moves_do_not_hide_a_confined_process() {
 	holds out 'found | index("cpuset_confined") | not'
 }
 
+# longest_scan PID NS: the report, if process 4194302 scanned for 60 ms, and PID once for NS.
+longest_scan() {
+	sed "s/comm=fifteen-letters cgroup_id=5 /&stall_ns=61000000 scan_ns=60000000 /
+		s/^slow end_ns.*/slow end_ns=1 seq=1 kind=scan pid=$1 latency_ns=$2/" "$gaps" >scans
+	exits '0|1' numacost report --json scans
+}
+
+test_one_slow_scan_is_no_finding() {
+	longest_scan 4194302 59000000
+	holds out 'found | index("scanner_dominates") | not'
+	longest_scan 4194302 20000000
+	holds out 'found | index("scanner_dominates")'
+	longest_scan 4194303 59000000
+	holds out 'found | index("scanner_dominates")'
+}
+
 test_cut_recordings_warn_and_damaged_ones_fail() {
 	local second
 

@@ -62,6 +62,17 @@ static const char *confined(const struct snapshot *window, const struct summary 
 	return text;
 }
 
+/* Latency is wall time, so any one scan may have been slow only for being preempted. */
+static u64 all_but_longest_scan(const struct snapshot *window, const struct process_row *process)
+{
+	u64 longest_ns = 0;
+
+	for_each_row(row, window, slow)
+		if (row->pid == process->pid && same(row->kind, "scan"))
+			longest_ns = MAX(longest_ns, row->latency_ns);
+	return minus(process->scan_ns, longest_ns);
+}
+
 static const char *scanner(const struct snapshot *window, const struct summary *summary)
 {
 	/* A settled process is still scanned now and then; the kernel's own cap is 3%. */
@@ -70,7 +81,8 @@ static const char *scanner(const struct snapshot *window, const struct summary *
 
 	for_each_row(row, window, process)
 		if (row->scan_ns >= floor_ns && row->scan_ns > row->stall_ns / 2 &&
-		    (!worst || row->scan_ns > worst->scan_ns))
+		    (!worst || row->scan_ns > worst->scan_ns) &&
+		    all_but_longest_scan(window, row) >= floor_ns)
 			worst = row;
 	/* Without fault timing, the scanner is all that there is to see. */
 	if (!worst || !summary->has[FIGURE_FAULTS] || !summary->has[FIGURE_HINTS])
