@@ -7,7 +7,7 @@ CFLAGS ?= -O2 -g
 O ?= ../build/native/selftests
 
 flags = -std=gnu11 -D_GNU_SOURCE -Wall $(if $(WERROR),-Werror) -Ilib -isystem $(KSELFTEST)
-programs := $(addprefix $O/,$(basename $(notdir $(wildcard exact/*.c))) workload events)
+programs := $(addprefix $O/,$(basename $(notdir $(wildcard exact/*.c))) workload stray events)
 library := $(patsubst %.c,$O/%.o,$(wildcard lib/*.c))
 scripts := run-tests lib/tap.sh $(wildcard system/*.sh) bench/bench bench/faults.bt
 

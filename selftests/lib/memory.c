@@ -23,11 +23,6 @@ void run_on(int node)
 		fatal("numa_run_on_node");
 }
 
-void run_anywhere(void)
-{
-	run_on(-1);
-}
-
 void opt_out_of_balancing(bool out)
 {
 	if (set_mempolicy(out ? MPOL_LOCAL : MPOL_DEFAULT, NULL, 0))

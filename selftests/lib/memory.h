@@ -24,7 +24,6 @@ struct held {
 };
 
 void run_on(int node);
-void run_anywhere(void);
 void opt_out_of_balancing(bool out);
 void add_idle_thread(void);
 

@@ -11,31 +11,15 @@ unfired() {
 	awk '/^probe/ && !/state=unavailable/ && /fired=0/ { print $2 }' $debugfs/health
 }
 
-# Alone a task is moved; with its partner's CPU busy it is swapped; in a crowd it sticks.
-strays() {
-	local node
-
-	for node; do
-		workload stray "$node" $((8 + 8 * round)) &
-	done
-	wait
-}
-
-stray_until_fired() {
-	local round
-
-	for ((round = 0; round < 10; round++)); do
-		[[ $(unfired) == *task_* ]] || ! grep -q sched_ "$trace/trace" || return 0
-		if [[ $(unfired) == *task_move* ]] || ! grep -q sched_ "$trace/trace"; then
-			strays 0
-		fi
-		[[ $(unfired) != *task_swap* ]] || strays 0 1 2 3
-		[[ $(unfired) != *task_stick* ]] || strays 0 0 0 0 0 1
-	done
+# provoked KIND: one try. Any other task that wakes at that moment can spoil it.
+provoked() {
+	stray "$1" || fail "stray $1 failed"
+	tries=$((tries + 1))
+	grep -q "sched_$1_numa" "$trace/trace"
 }
 
 test_task_moves_equal_the_tracepoints() {
-	local kind trace=$tracing/instances/numacost
+	local kind tries=0 trace=$tracing/instances/numacost
 	local -A before
 
 	fast_scans
@@ -47,10 +31,12 @@ test_task_moves_equal_the_tracepoints() {
 		before[$kind]=$(field task_moves "kind=$kind" count)
 	done
 	poke $balancing 1
-	stray_until_fired
+	for kind in move swap stick; do
+		eventually provoked $kind
+	done
+	echo "# 3 kinds of task move in $tries tries"
 	poke $balancing 0
 	cat $trace/trace >events
-	says events sched_
 	for kind in move swap stick; do
 		equal "$(grep -c "sched_${kind}_numa" events)" \
 			$(($(field task_moves "kind=$kind" count) - before[$kind]))

@@ -133,19 +133,6 @@ static void churn(void)
 	churn_processes(number, argument);
 }
 
-/* Pinned pages cannot come to a task that strays, so the task is moved. TEXT rounds. */
-static void stray(void)
-{
-	struct region region = place_pinned(nodes[number % nr_nodes], 251);
-
-	for (int i = 0; i < atol(argument); i++) {
-		run_on(nodes[(number ^ 1) % nr_nodes]);
-		run_anywhere();
-		for (long long until = now_ns() + 250 * MS; now_ns() < until;)
-			peek(region);
-	}
-}
-
 static const struct {
 	const char *name;
 	void (*run)(void);
@@ -153,7 +140,7 @@ static const struct {
 	{ "move", move }, { "scatter", scatter }, { "balance", balance }, { "steady", steady },
 	{ "sparse", sparse }, { "bounce", bounce }, { "full", full }, { "huge", huge },
 	{ "waits", waits }, { "gup", gup }, { "hold", hold }, { "churn", churn },
-	{ "stray", stray }, { "compact", compact_fragments },
+	{ "compact", compact_fragments },
 };
 
 int main(int argc, char **argv)
