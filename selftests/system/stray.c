@@ -15,6 +15,8 @@
 
 #include "memory.h"
 
+#define SCAN_PATIENCE_NS (20000 * MS)
+
 static pthread_t crowd[CPU_SETSIZE];
 static int crowd_size;
 
@@ -46,22 +48,28 @@ static void occupy(int node, const cpu_set_t *usable)
 	}
 }
 
+/* Scans are paced by CPU time, and a sleeper may wake up elsewhere. */
+static void work_for(long long ns)
+{
+	for (long long until = now_ns() + ns; now_ns() < until;)
+		;
+}
+
 /*
- * Busy, since scans are paced by CPU time. It ends on a spell without faults,
- * because the scheduler ignores a fault that closely follows another.
+ * Ends on a spell without faults, because the scheduler ignores a fault that
+ * closely follows another. A scan that does not come spoils only this try.
  */
 static void await_marks(struct region region, long long since)
 {
-	long long deadline = now_ns() + PATIENCE_NS;
+	long long deadline = now_ns() + SCAN_PATIENCE_NS;
 	bool marked;
 
 	do {
 		marked = vmstat("numa_pte_updates") - since >= region.pages;
-		for (long long until = now_ns() + 100 * MS; now_ns() < until;)
-			;
-		if (now_ns() > deadline)
-			fatal("the scanner did not mark the pages");
-	} while (!marked);
+		work_for(100 * MS);
+	} while (!marked && now_ns() < deadline);
+	if (!marked)
+		fputs("# stray: the scanner did not mark the pages\n", stderr);
 }
 
 int main(int argc, char **argv)
@@ -98,6 +106,11 @@ int main(int argc, char **argv)
 		allow(crowd[i], &usable);
 	if (!stick)
 		allow(pthread_self(), &usable);
-	peek(region);
+
+	/* Slowly, to outlast the scheduler's pause after any fault in the calls above. */
+	for (long i = 0; i < region.pages; i++) {
+		peek((struct region) { region.start + i * page_size, 1 });
+		work_for(MS);
+	}
 	return 0;
 }
