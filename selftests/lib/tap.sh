@@ -53,6 +53,17 @@ fast_scans() {
 	setting $balancing 1
 }
 
+# run_balanced SCRIPT: its JSON report in ./out, with balancing on for the script alone.
+# A fast scan can catch the reader as it starts, or starts a command. It then takes hint
+# faults between the files that it reads, and their counts differ.
+run_balanced() {
+	fast_scans
+	poke $balancing 0
+	exits 0 numacost run --json -- sh -c "echo 1 >$balancing && $1 && echo 0 >$balancing"
+	poke $balancing 1
+	holds out '.processes | all(.comm != "numacost" or .hint_faults == 0)'
+}
+
 # quiet_machine: nothing migrates unless the test makes it.
 quiet_machine() {
 	[[ ! -e $balancing ]] || setting $balancing 0
@@ -144,9 +155,10 @@ refuses() {
 holds() {
 	local helpers='def sum(f): [f] | add // 0; def found: [.findings[].id];
 		def agrees: .health.vmstat | length > 0 and all(.verdict == "agrees");'
+	local brief='(.health?.vmstat // empty), del(.. | .buckets?, .probes?, .slow_events?, .timeline?)'
 
 	jq -e "${@:3}" "$helpers $2" "$1" >/dev/null ||
-		fail "not true: $2; of: $(jq -c 'del(.. | .buckets?, .probes?, .slow_events?, .timeline?)' "$1" | head -c 6000)"
+		fail "not true: $2; of: $(jq -c "$brief" "$1" | head -c 6000)"
 }
 
 fits() {

@@ -5,9 +5,9 @@
 . "$(dirname "$0")/tap.sh"
 
 measure() {
-	fast_scans
 	later unload
-	exits 0 numacost run --json -o json -- sh -c 'workload balance 503 && workload move 211'
+	run_balanced 'workload balance 503 && workload move 211'
+	mv out json
 	exits '0|1' numacost show
 }
 

@@ -91,10 +91,9 @@ test_settled_workload_has_none() {
 }
 
 test_moves_through_gup_show_in_the_stall() {
-	fast_scans
-	# Otherwise the reader itself may be scanned between two of the files that it reads.
-	poke $balancing 0
-	stage sh -c "echo 1 >$balancing && workload gup 503 && echo 0 >$balancing"
+	quiet_machine
+	setting $thp/enabled madvise
+	run_balanced 'workload gup 503'
 	holds out '.stall | .outside_ns > 0 and .total_ns == .hint_ns + .followup_ns + .scan_ns + .outside_ns'
 	holds out '.untimed.hint_faults >= 251 and sum(.processes[].stall_ns) == .stall.total_ns'
 }

@@ -21,7 +21,7 @@ static void set_policy(int policy)
 		syscall(SYS_set_mempolicy, policy, NULL, 0);
 }
 
-/* The balancer passes over a process with a memory policy, so the reader causes no hint faults. */
+/* The balancer passes over a process with a memory policy, which keeps the reader out of it. */
 void stand_aside(void)
 {
 	int policy;
