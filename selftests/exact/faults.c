@@ -98,16 +98,18 @@ NC_TEST(held_for_known_time)
 	}
 }
 
+/* While so many threads start or exit, their other faults can take seconds too. */
 NC_TEST(two_thousand_at_once)
 {
-	long long timed = events_between("fault", 3000 * MS, ANY_TIME);
-	long long lost = total("health", "lost", "count");
+	long long timed, lost = total("health", "lost", "count");
 	struct held held;
 
 	hold_faults(&held, 2000);
+	timed = events_between("fault", 3000 * MS, ANY_TIME);
 	sleep_ms(3000);
-	release_faults(&held);
+	end_faults(&held);
 	EXPECT_EQ(2000, events_between("fault", 3000 * MS, ANY_TIME) - timed);
+	release_faults(&held);
 	EXPECT_EQ(lost, total("health", "lost", "count"));
 }
 
@@ -145,20 +147,27 @@ NC_TEST(segv_lends_no_start)
 /* The new threads are likely to get the dead ones' task_structs, and so their slots. */
 NC_TEST(killed_thread_lends_no_start)
 {
-	long long slow, unfinished = total("faults", "untimed", "unfinished");
-	pid_t pid = fork();
+	long long unfinished = total("faults", "untimed", "unfinished");
+	long long slow, start, gap_ms = 1200;
 	struct held held;
 
-	if (!pid) {
+	/* A lent start is older than the gap, which must far outlast the new threads. */
+	do {
+		pid_t pid = fork();
+
+		if (!pid) {
+			hold_faults(&held, 53);
+			raise(SIGKILL);
+		}
+		ASSERT_FALSE(child_succeeded(pid));
+		gap_ms *= 2;
+		slow = events_between("fault", gap_ms * MS, ANY_TIME);
+		sleep_ms(gap_ms);
+		start = now_ns();
 		hold_faults(&held, 53);
-		raise(SIGKILL);
-	}
-	ASSERT_FALSE(child_succeeded(pid));
-	slow = events_between("fault", 2000 * MS, ANY_TIME);
-	sleep_ms(2400);
-	hold_faults(&held, 53);
-	release_faults(&held);
-	EXPECT_EQ(slow, events_between("fault", 2000 * MS, ANY_TIME));
+		release_faults(&held);
+	} while (now_ns() - start > gap_ms * MS * 3 / 4);
+	EXPECT_EQ(slow, events_between("fault", gap_ms * MS, ANY_TIME));
 	EXPECT_GE(total("faults", "untimed", "unfinished") - unfinished, 53);
 }
 

@@ -5,6 +5,7 @@
 #include <numa.h>
 #include <numaif.h>
 #include <sched.h>
+#include <semaphore.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -196,9 +197,13 @@ void pull_to(struct region region, int node)
 	}
 }
 
+static sem_t touched, may_exit;
+
 static void *touch_one(void *address)
 {
 	touch((struct region) { address, 1 });
+	sem_post(&touched);
+	sem_wait(&may_exit);
 	return NULL;
 }
 
@@ -210,6 +215,11 @@ void hold_faults(struct held *held, int count)
 	pthread_attr_t small;
 	struct uffd_msg fault;
 
+	sem_init(&touched, 0, 0);
+	sem_init(&may_exit, 0, 0);
+	/* One use of each call now, so that no thread faults on its code later. */
+	sem_post(&touched);
+	sem_wait(&touched);
 	held->region = map_pages(count, false);
 	held->threads = calloc(count, sizeof(pthread_t));
 	held->uffd = syscall(SYS_userfaultfd, O_CLOEXEC);
@@ -228,9 +238,21 @@ void hold_faults(struct held *held, int count)
 			fatal("reading userfaultfd");
 }
 
-void release_faults(struct held *held)
+/* Returns once all faults have ended. The threads stay, and take no others. */
+void end_faults(struct held *held)
 {
 	close(held->uffd);
+	held->uffd = -1;
+	for (int i = 0; i < held->region.pages; i++)
+		sem_wait(&touched);
+}
+
+void release_faults(struct held *held)
+{
+	if (held->uffd >= 0)
+		end_faults(held);
+	for (int i = 0; i < held->region.pages; i++)
+		sem_post(&may_exit);
 	for (int i = 0; i < held->region.pages; i++)
 		pthread_join(held->threads[i], NULL);
 	free(held->threads);

@@ -16,7 +16,7 @@ struct region {
 	long pages;
 };
 
-/* Threads that are asleep in a page fault until release_faults(). */
+/* Threads that are asleep in a page fault until end_faults() or release_faults(). */
 struct held {
 	struct region region;
 	pthread_t *threads;
@@ -42,6 +42,7 @@ void flush_to_lru(void);
 void pull_to(struct region region, int node);
 
 void hold_faults(struct held *held, int count);
+void end_faults(struct held *held);
 void release_faults(struct held *held);
 void move_under_readers(struct region region, int rounds);
 void compact_fragments(void);
