@@ -65,6 +65,14 @@ static bool inject(int nth, long (*call)(int fd, const char *probes), int fd, co
 	return !atol(left);
 }
 
+/* With STRIDE, only some allocations are failed, once one of them has shown an effect. */
+static int step(int effects)
+{
+	const char *stride = getenv("STRIDE");
+
+	return effects && stride && atoi(stride) > 0 ? atoi(stride) : 1;
+}
+
 static void expect_unhooked(struct __test_metadata *_metadata)
 {
 	ASSERT_STREQ("", slurp(HOOKED));
@@ -73,7 +81,7 @@ static void expect_unhooked(struct __test_metadata *_metadata)
 
 NC_TEST(at_load)
 {
-	int fd = open(getenv("NUMACOST_KO"), O_RDONLY), nth = 0, errors = 0;
+	int fd = open(getenv("NUMACOST_KO"), O_RDONLY), nth = 0, tries = 0, errors = 0;
 	bool injected;
 	long result;
 
@@ -82,14 +90,16 @@ NC_TEST(at_load)
 	inject_only_below_init();
 	ASSERT_EQ(0, unload());
 	do {
-		injected = inject(++nth, load, fd, "probes=tasks", &result);
+		nth += step(errors);
+		injected = inject(nth, load, fd, "probes=tasks", &result);
+		tries += injected;
 		errors += result != 0;
 		if (!result)
 			ASSERT_EQ(0, unload());
 		ASSERT_FALSE(exists(DEBUGFS "numacost"));
 		ASSERT_EQ(NULL, strstr(slurp("/proc/vmallocinfo"), "nc_table_alloc"));
 	} while (injected);
-	ksft_print_msg("%d allocations, %d errors\n", nth - 1, errors);
+	ksft_print_msg("%d allocations, %d errors\n", tries, errors);
 	EXPECT_GT(errors, 0);
 	ASSERT_EQ(0, load(fd, ""));
 }
@@ -104,12 +114,14 @@ NC_TEST(when_switching_on)
 	allow_injection();
 	set(PARAM "probes", "none");
 	for (int i = 0; i < ARRAY_SIZE(groups); i++) {
-		int nth = 0, degraded = 0;
+		int nth = 0, tries = 0, degraded = 0;
 		bool injected;
 		long result;
 
 		do {
-			injected = inject(++nth, switch_to, fd, groups[i], &result);
+			nth += step(degraded);
+			injected = inject(nth, switch_to, fd, groups[i], &result);
+			tries += injected;
 			degraded += !!strstr(slurp(DEBUGFS "numacost/health"), "error");
 			/* An empty filter would hook every function. */
 			ASSERT_LT(strlen(slurp(HOOKED)), 8192);
@@ -118,7 +130,7 @@ NC_TEST(when_switching_on)
 			expect_unhooked(_metadata);
 		} while (injected);
 		ksft_print_msg("%s: %d allocations, %d left a probe unavailable\n", groups[i],
-			       nth - 1, degraded);
+			       tries, degraded);
 		EXPECT_GT(degraded, 0);
 	}
 }

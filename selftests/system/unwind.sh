@@ -21,7 +21,8 @@ test_each_hook_in_turn() {
 	quiet_machine
 	load probes=all
 	awk '/state=attached/ { gsub(/\\x20/, " "); sub(/ fired.*/, ""); sub(/ state.*symbol=/, " ")
-		print substr($0, 12) }' $debugfs/health >probes
+		print substr($0, 12) }' $debugfs/health | sed -n "1~${STRIDE:-1}p" >probes
+	test -s probes
 	while read -r name symbols; do
 		# shellcheck disable=SC2086
 		load_without $symbols
