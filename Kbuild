@@ -1,11 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0
 
 obj-m := numacost.o
-numacost-y := $(addprefix module/, main.o params.o \
-	$(addprefix hooks/, hook.o clock.o entry.o perf.o return.o tracepoint.o) \
-	$(addprefix probes/, control.o faults.o hints.o migrations.o phases.o scanner.o \
-		tasks.o vmstat.o) \
-	$(addprefix stats/, counters.o inflight.o pingpong.o processes.o slow.o) \
+numacost-y := $(addprefix module/, main.o params.o pipeline.o tables.o \
+	$(addprefix hooks/, hook.o clock.o ftrace.o kretprobe.o perf.o tracepoint.o) \
+	$(addprefix probes/, control.o balancer.o faults.o hints.o migrations.o phases.o \
+		scanner.o tasks.o thp_moves.o threads.o vmstat.o) \
+	$(addprefix core/, payers.o pingpong.o slots.o) \
+	$(addprefix sinks/, counters.o pingpong.o) \
 	$(addprefix debugfs/, files.o format.o faults.o health.o migrations.o tasks.o))
 
 ifneq ($(shell test $$(($(VERSION) * 1000 + $(PATCHLEVEL))) -ge 5010 || echo old),)

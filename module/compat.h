@@ -20,12 +20,16 @@
 #define NC_SYM_FAULT_ENTRY "do_mem_abort"
 #endif
 
-/* 5.16 introduced folios, and renamed the function that copies their flags. */
+/*
+ * 5.16 introduced folios, and renamed the function that copies their flags.
+ * Before that, the head page of a compound page stood for all of it.
+ */
 #ifdef NC_HAVE_FOLIO
 #define NC_SYM_MIGRATE_FLAGS "folio_migrate_flags"
+typedef struct folio nc_folio_t;
 #else
 #define NC_SYM_MIGRATE_FLAGS "migrate_page_states"
-#define folio page
+typedef struct page nc_folio_t;
 #define folio_nid page_to_nid
 #define folio_pfn page_to_pfn
 #define folio_order compound_order
@@ -100,16 +104,37 @@
 /* 5.11 wrapped ftrace's registers; 6.2 gave access to arguments without saving all. */
 #ifndef NC_HAVE_FTRACE_REGS
 #define ftrace_regs pt_regs
-#define ftrace_get_regs(regs) (regs)
+#define ftrace_get_regs(fregs) (fregs)
 #endif
-#if !defined(CONFIG_DYNAMIC_FTRACE)
-#define nc_arg(regs, n) 0UL
-#elif defined(NC_HAVE_FTRACE_ARGS) && defined(CONFIG_DYNAMIC_FTRACE_WITH_ARGS)
-#define NC_FTRACE_ARGS 0
-#define nc_arg(regs, n) ftrace_regs_get_argument(regs, n)
+#if defined(NC_HAVE_FTRACE_ARGS) && defined(CONFIG_DYNAMIC_FTRACE_WITH_ARGS)
+#define NC_FTRACE_SAVE_ARGS 0
+#define nc_ftrace_arg(fregs, n) ftrace_regs_get_argument(fregs, n)
+/* 6.13 made struct ftrace_regs opaque. */
+#ifdef arch_ftrace_regs
+#define nc_ftrace_saved(fregs) arch_ftrace_regs(fregs)
 #else
-#define NC_FTRACE_ARGS FTRACE_OPS_FL_SAVE_REGS
-#define nc_arg(regs, n) regs_get_kernel_argument(ftrace_get_regs(regs), n)
+#define nc_ftrace_saved(fregs) (fregs)
+#endif
+#else
+#define NC_FTRACE_SAVE_ARGS FTRACE_OPS_FL_SAVE_REGS
+#define nc_ftrace_arg(fregs, n) regs_get_kernel_argument(ftrace_get_regs(fregs), n)
+#define nc_ftrace_saved(fregs) ftrace_get_regs(fregs)
+#endif
+
+/*
+ * Declares @name, the hooked function's arguments. arm64 has saved them in order.
+ * Only the THP path that 5.14 removed has a seventh, which may be on the stack.
+ */
+#ifdef CONFIG_ARM64
+#define NC_FTRACE_ARGS(name, fregs) \
+	const unsigned long *name = (const unsigned long *)nc_ftrace_saved(fregs)->regs
+#else
+#define NC_FTRACE_ARGS(name, fregs)							\
+	const unsigned long name[] = {							\
+		nc_ftrace_arg(fregs, 0), nc_ftrace_arg(fregs, 1), nc_ftrace_arg(fregs, 2),	\
+		nc_ftrace_arg(fregs, 3), nc_ftrace_arg(fregs, 4), nc_ftrace_arg(fregs, 5),	\
+		__is_defined(NC_HAVE_THP_OWN_PATH) ? nc_ftrace_arg(fregs, 6) : 0,	\
+	}
 #endif
 
 /* 5.11 reversed the flag that asks for recursion protection; we need none. */

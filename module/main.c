@@ -5,11 +5,8 @@
 #include "debugfs/files.h"
 #include "hooks/clock.h"
 #include "probes/control.h"
-#include "stats/counters.h"
-#include "stats/inflight.h"
-#include "stats/pingpong.h"
-#include "stats/processes.h"
-#include "stats/slow.h"
+#include "probes/threads.h"
+#include "sinks/sinks.h"
 #include "version.h"
 
 static int __init nc_init(void)
@@ -20,50 +17,37 @@ static int __init nc_init(void)
 	BUILD_BUG_ON_MSG(BITS_PER_LONG != 64, "numacost needs a 64-bit kernel");
 
 	nc_clock_init();
-	err = nc_counters_init();
+	err = nc_sinks_init();
 	if (err)
 		return err;
-	err = nc_inflight_init();
+	err = nc_threads_init();
 	if (err)
-		goto free_counters;
-	err = nc_processes_init();
-	if (err)
-		goto free_inflight;
-	err = nc_pingpong_init();
-	if (err)
-		goto free_processes;
-	err = nc_slow_init();
-	if (err)
-		goto free_pingpong;
+		goto free_sinks;
 	err = nc_debugfs_init();
 	if (err)
-		goto free_slow;
+		goto free_threads;
 	nc_control_start();
 	return 0;
 
-free_slow:
-	nc_slow_exit();
-free_pingpong:
-	nc_pingpong_exit();
-free_processes:
-	nc_processes_exit();
-free_inflight:
-	nc_inflight_exit();
-free_counters:
-	nc_counters_exit();
+free_threads:
+	nc_threads_exit();
+free_sinks:
+	nc_sinks_exit();
 	return err;
 }
 
+/*
+ * Only probes and readers touch the tables. After nc_control_stop() no probe runs
+ * (see nc_switch_off()), and none can be switched on again, though the probes
+ * parameter stays writable. An open file pins the module, so no reader is left,
+ * and after nc_debugfs_exit() no new one comes.
+ */
 static void __exit nc_exit(void)
 {
-	/* An open file pins the module, so after these two nothing touches the tables. */
 	nc_control_stop();
 	nc_debugfs_exit();
-	nc_slow_exit();
-	nc_pingpong_exit();
-	nc_processes_exit();
-	nc_inflight_exit();
-	nc_counters_exit();
+	nc_threads_exit();
+	nc_sinks_exit();
 }
 
 module_init(nc_init);

@@ -5,10 +5,10 @@
 #include <linux/moduleparam.h>
 
 #include "probes/control.h"
-#include "stats/inflight.h"
-#include "stats/pingpong.h"
-#include "stats/processes.h"
-#include "stats/slow.h"
+#include "probes/threads.h"
+#include "sinks/pingpong.h"
+#include "sinks/processes.h"
+#include "sinks/slow.h"
 
 struct nc_range {
 	unsigned int *value;

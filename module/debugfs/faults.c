@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The files on faults and on the scanner that causes hint faults. */
 #include "debugfs/files.h"
-#include "probes/probes.h"
+#include "probes/names.h"
 
 const char *const nc_class_names[NC_CLASSES] = { NC_CLASS_LIST(NC_NAME) };
 

@@ -5,8 +5,8 @@
 
 #include <linux/seq_file.h>
 
-#include "stats/counters.h"
-#include "stats/processes.h"
+#include "sinks/counters.h"
+#include "sinks/processes.h"
 
 /* Room for one file's sums, which are too large for the stack. */
 struct nc_scratch {

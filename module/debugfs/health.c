@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The files on the module itself: its settings, its probes, and how true its counts are. */
 #include "debugfs/files.h"
-#include "probes/probes.h"
+#include "probes/control.h"
+#include "probes/threads.h"
 #include "probes/vmstat.h"
-#include "stats/pingpong.h"
-#include "stats/slow.h"
+#include "sinks/pingpong.h"
+#include "sinks/slow.h"
+#include "tables.h"
 #include "version.h"
 
 static const char *const nc_loss_names[] = { NC_LOSS_LIST(NC_NAME) };
@@ -16,7 +18,7 @@ void nc_show_info(struct seq_file *file, struct nc_scratch *scratch)
 
 	mutex_lock(&nc_control_lock);
 	seq_printf(file, "module version=%s loaded_ns=%llu switches=%llu probes=%s", NC_VERSION,
-		   nc_control.loaded_ns, nc_control.switches,
+		   nc_control.loaded_ns, nc_control.nr_changes,
 		   nc_groups_text(nc_control.groups, groups));
 	seq_printf(file, " slow_us=%u pingpong_ms=%u max_tasks=%u max_processes=%u table_bytes=%zu\n",
 		   READ_ONCE(nc_slow_us), READ_ONCE(nc_pingpong_ms), nc_max_tasks, nc_max_processes,
@@ -30,24 +32,24 @@ static void nc_put_probe(struct seq_file *file, const struct nc_probe *probe)
 	const struct nc_hook *hook = &probe->hook;
 
 	seq_printf(file, "probe name=%s state=%s hook=%s", probe->name,
-		   nc_state_names[probe->state], hook->via ?: hook->kind->name);
+		   nc_state_names[probe->state], nc_hook_source_name(hook));
 	nc_put_text(file, "symbol", hook->symbol, SIZE_MAX);
 	seq_printf(file, " fired=%d", READ_ONCE(hook->fired));
 	if (probe->state == NC_UNAVAILABLE)
-		nc_put_text(file, "why", hook->why, sizeof(hook->why));
+		nc_put_text(file, "why", hook->failure, sizeof(hook->failure));
 	seq_putc(file, '\n');
 }
 
 void nc_show_health(struct seq_file *file, struct nc_scratch *scratch)
 {
-	struct nc_probe *const *probe;
+	struct nc_probe *const *table, *probe;
 	unsigned int i;
 	u64 missed = 0;
 
 	mutex_lock(&nc_control_lock);
-	for (probe = nc_probes; *probe; probe++) {
-		nc_put_probe(file, *probe);
-		missed += nc_return_missed(&(*probe)->hook);
+	nc_for_each_probe(table, probe) {
+		nc_put_probe(file, probe);
+		missed += nc_hook_missed(&probe->hook);
 	}
 	mutex_unlock(&nc_control_lock);
 
@@ -55,7 +57,7 @@ void nc_show_health(struct seq_file *file, struct nc_scratch *scratch)
 		seq_printf(file, "lost kind=%s count=%llu\n", nc_loss_names[i],
 			   scratch->totals.lost[i]);
 	seq_printf(file, "lost kind=scan_missed count=%llu\n", missed);
-	seq_printf(file, "lost kind=cpu_gap count=%llu\n", nc_perf_cpu_gaps());
+	seq_printf(file, "lost kind=cpu_gap count=%llu\n", nc_hooks_cpu_gaps());
 }
 
 void nc_show_vmstat(struct seq_file *file, struct nc_scratch *scratch)

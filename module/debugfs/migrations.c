@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The file on migrations: by reason, and by node pair. */
 #include "debugfs/files.h"
-#include "probes/probes.h"
+#include "probes/names.h"
 
 static const char *const nc_phase_names[] = { NC_PHASE_LIST(NC_NAME) };
 static const char *const nc_stage_names[] = { NC_STAGE_LIST(NC_NAME) };
-static const char *const nc_cause_names[] = { NC_CAUSE_LIST(NC_NAME) };
+static const char *const nc_obstacle_names[] = { NC_OBSTACLE_LIST(NC_NAME) };
 
 static void nc_show_reason(struct seq_file *file, struct nc_scratch *scratch, unsigned int reason)
 {
@@ -37,7 +37,7 @@ static void nc_show_reason(struct seq_file *file, struct nc_scratch *scratch, un
 static void nc_show_pair(struct seq_file *file, struct nc_scratch *scratch, int src, int dst)
 {
 	const struct nc_pair *pair = nc_pair(src, dst);
-	unsigned int reason, stage, cause;
+	unsigned int reason, stage, obstacle;
 	bool moved = false;
 	u64 pages, ns, total_ns = 0;
 
@@ -56,13 +56,13 @@ static void nc_show_pair(struct seq_file *file, struct nc_scratch *scratch, int 
 			   READ_ONCE(route->folios), ns);
 	}
 	for (stage = 0; stage < NC_STAGES; stage++) {
-		for (cause = 0; cause < NC_CAUSES; cause++) {
-			pages = READ_ONCE(pair->stayed_pages[stage][cause]);
+		for (obstacle = 0; obstacle < NC_OBSTACLES; obstacle++) {
+			pages = READ_ONCE(pair->stayed_pages[stage][obstacle]);
 			if (pages)
 				seq_printf(file,
 					   "stayed src=%d dst=%d stage=%s cause=%s pages=%llu\n",
-					   src, dst, nc_stage_names[stage], nc_cause_names[cause],
-					   pages);
+					   src, dst, nc_stage_names[stage],
+					   nc_obstacle_names[obstacle], pages);
 		}
 	}
 	if (!moved)

@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The files on tasks: their moves, their costs and their slowest events. */
 #include "debugfs/files.h"
-#include "probes/probes.h"
-#include "stats/slow.h"
+#include "probes/names.h"
+#include "sinks/slow.h"
 
 static const char *const nc_task_move_names[] = { NC_TASK_MOVE_LIST(NC_NAME) };
-static const char *const nc_slow_names[] = { NC_SLOW_LIST(NC_NAME) };
 
 void nc_show_task_moves(struct seq_file *file, struct nc_scratch *scratch)
 {
@@ -37,10 +36,10 @@ static void nc_put_process(struct seq_file *file, const struct nc_process *row)
 {
 	unsigned int i;
 
-	seq_printf(file, "process id=%llu pid=%d", row->id, row->pid);
+	seq_printf(file, "process id=%llu pid=%d", row->id, row->payer.pid);
 	nc_put_text(file, "comm", row->comm, sizeof(row->comm) - 1);
 	seq_printf(file, " cgroup_id=%llu nr_mems=%u flow_src=%u flow_dst=%u reapers=",
-		   row->cgroup_id, row->nr_mems, row->flow_src, row->flow_dst);
+		   row->payer.cgroup_id, row->nr_mems, row->flow_src, row->flow_dst);
 	for (i = 0; i < NC_REAPERS && row->reapers[i]; i++)
 		seq_printf(file, "%s%d", i ? "," : "", row->reapers[i]);
 	nc_put_cost(file, &row->cost);
@@ -67,6 +66,16 @@ void nc_show_processes(struct seq_file *file, struct nc_scratch *scratch)
 	nc_put_cost(file, &total);
 }
 
+static void nc_put_origin(struct seq_file *file, const struct nc_slow_event *event)
+{
+	if (event->origin == NC_FAULT)
+		seq_printf(file, " kind=fault detail=%s", nc_class_names[event->detail]);
+	else if (event->origin == NC_MIGRATION)
+		seq_printf(file, " kind=migration detail=%s", nc_reason_names[event->detail]);
+	else
+		seq_puts(file, " kind=scan detail=scan");
+}
+
 void nc_show_slow(struct seq_file *file, struct nc_scratch *scratch)
 {
 	u64 seq, count = nc_slow_count();
@@ -76,10 +85,9 @@ void nc_show_slow(struct seq_file *file, struct nc_scratch *scratch)
 	for (seq = count - min_t(u64, count, NC_SLOW_EVENTS) + 1; seq <= count; seq++) {
 		if (!nc_slow_read(seq, &event))
 			continue;
-		seq_printf(file, "slow end_ns=%llu seq=%llu latency_ns=%llu kind=%s detail=%s",
-			   event.end_ns, seq, event.latency_ns, nc_slow_names[event.kind],
-			   event.kind == NC_SLOW_FAULT ? nc_class_names[event.detail] :
-			   event.kind == NC_SLOW_SCAN ? "scan" : nc_reason_names[event.detail]);
+		seq_printf(file, "slow end_ns=%llu seq=%llu latency_ns=%llu", event.end_ns, seq,
+			   event.latency_ns);
+		nc_put_origin(file, &event);
 		seq_printf(file, " pid=%d tid=%d", event.pid, event.tid);
 		nc_put_text(file, "comm", event.comm, sizeof(event.comm) - 1);
 		seq_printf(file, " cpu=%d node=%u src=%d dst=%d pages=%u\n", event.cpu, event.node,

@@ -22,10 +22,4 @@ static __always_inline u64 nc_now(void)
 	return ktime_get_mono_fast_ns();
 }
 
-/* The fast clock may step back by a few nanoseconds. */
-static inline u64 nc_since(u64 start_ns, u64 now)
-{
-	return max_t(s64, now - start_ns, 0);
-}
-
 #endif

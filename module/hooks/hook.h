@@ -1,64 +1,58 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Ways to have a function called when the kernel does something. */
+/*
+ * A hook has a function called when the kernel does something. It says where and
+ * of what type; the mechanism is a source's business (see source.h).
+ */
 #ifndef NC_HOOKS_HOOK_H
 #define NC_HOOKS_HOOK_H
 
 #include <linux/preempt.h>
-
-#include "compat.h"
-
-struct nc_hook;
+#include <linux/types.h>
 
 /**
- * struct nc_hook_kind - one mechanism
- * @name: what debugfs calls it
- * @attach: returns 0, or an error after nc_hook_fail()
- * @detach: undoes @attach, if nc_hooks_finish() does not do all of it
+ * enum nc_hook_type - what a hook sees
+ * @NC_ENTRY: a function's entry, with its arguments
+ * @NC_RETURN: a function's return, with the call's duration and result; it traps
+ * @NC_TRACEPOINT: a tracepoint, with its own prototype
+ * @NC_FAULT_EVENTS: perf's page-fault events, as the entry of __perf_sw_event()
+ * @NC_HOOK_TYPES: their number
  */
-struct nc_hook_kind {
-	const char *name;
-	int (*attach)(struct nc_hook *hook);
-	void (*detach)(struct nc_hook *hook);
-};
-
-extern const struct nc_hook_kind nc_entry_hook, nc_fault_hook, nc_return_hook, nc_tracepoint_hook;
+enum nc_hook_type { NC_ENTRY, NC_RETURN, NC_TRACEPOINT, NC_FAULT_EVENTS, NC_HOOK_TYPES };
 
 /**
  * struct nc_hook - one place in the kernel, and what to call there
- * @kind: the mechanism
+ * @type: what it sees
  * @symbol: the function or tracepoint; an entry hook takes a list, and needs one of it
- * @on_entry: for entry hooks and the fault hook
- * @on_event: for the fault hook where ftrace cannot serve it
- * @on_return: for return hooks, with the call's duration and result
+ * @on_entry: for entries and fault events
+ * @on_return: for returns
  * @on_trace: for tracepoints; gets the hook first, and must call nc_hook_enter()
- * @start: for the fault hook; while that hook is attached, it reports the starts
+ * @start: for fault events, or NULL: while that hook is attached, it reports the starts
  * @attached: is attached
  * @fired: has been called since the module was loaded
- * @via: the mechanism in use, if it is not @kind's own
- * @why: the reason that it could not be attached
- * @missed: events that the mechanism dropped while it was last attached, and before
- * @data: belongs to the mechanism
+ * @via: the source that delivers its events, or last did
+ * @failure: the reason that it could not be attached
+ * @missed: events that its source dropped, before it was last attached
+ * @data: belongs to the source
  *
  * Callbacks run with preemption off, and only while the hooks are armed.
  */
 struct nc_hook {
-	const struct nc_hook_kind *kind;
+	enum nc_hook_type type;
 	const char *symbol;
-	void (*on_entry)(struct ftrace_regs *regs);
-	void (*on_event)(u32 event, unsigned long address);
+	void (*on_entry)(const unsigned long *args);
 	void (*on_return)(u64 ns, long result);
 	void *on_trace;
 	const struct nc_hook *start;
 	bool attached;
 	bool fired;
-	const char *via;
-	char why[80];
+	const struct nc_source *via;
+	char failure[80];
 	u64 missed;
 	void *data;
 };
 
 /* The caller serialises these: begin, attach each, commit, arm; disarm, detach each, finish. */
-void nc_hooks_begin(bool retry);
+void nc_hooks_begin(bool after_failure);
 int nc_hook_attach(struct nc_hook *hook);
 int nc_hooks_commit(void);
 void nc_hooks_arm(bool armed);
@@ -66,8 +60,14 @@ void nc_hook_detach(struct nc_hook *hook);
 void nc_hooks_finish(void);
 
 __printf(3, 4) int nc_hook_fail(struct nc_hook *hook, int err, const char *format, ...);
-u64 nc_return_missed(const struct nc_hook *hook);
-u64 nc_perf_cpu_gaps(void);
+const char *nc_hook_source_name(const struct nc_hook *hook);
+u64 nc_hook_missed(const struct nc_hook *hook);
+u64 nc_hooks_cpu_gaps(void);
+
+static inline bool nc_start_is_hooked(const struct nc_hook *hook)
+{
+	return hook->start && hook->start->attached;
+}
 
 extern bool nc_armed;
 

@@ -2,18 +2,19 @@
 /*
  * The start and end of page faults, from perf's software events: arm64 has no
  * tracepoint for them. Where __perf_sw_event() is traceable, a few disabled
- * counters switch its call sites on and ftrace does the rest. Elsewhere each
- * CPU gets counters that overflow on every event, which costs more.
+ * counters, the enablers, switch its call sites on, and an entry hook does the
+ * rest. Elsewhere each CPU gets samplers: counters that overflow on every event,
+ * which costs more.
  */
 #include <linux/cpuhotplug.h>
 #include <linux/perf_event.h>
 #include <linux/workqueue.h>
 
-#include "hooks/hook.h"
+#include "hooks/source.h"
 
 static atomic64_t nc_cpu_gaps;
 
-u64 nc_perf_cpu_gaps(void)
+u64 nc_hooks_cpu_gaps(void)
 {
 	return atomic64_read(&nc_cpu_gaps);
 }
@@ -30,17 +31,20 @@ struct nc_events {
 };
 
 static unsigned int nc_nr_events;
-static struct nc_events nc_switches;
+static struct nc_events nc_enablers;
 static DEFINE_PER_CPU(struct nc_events, nc_samplers);
 static struct nc_hook *nc_sampled_hook;
 static struct cpumask nc_returned_cpus;
 static int nc_hotplug_state;
 
+/* Stands in for the entry of __perf_sw_event(). */
 static void nc_on_overflow(struct perf_event *event, struct perf_sample_data *data,
 			   struct pt_regs *regs)
 {
+	const unsigned long args[] = { event->attr.config, 1, (unsigned long)regs, data->addr };
+
 	if (nc_hook_enter(nc_sampled_hook)) {
-		nc_sampled_hook->on_event(event->attr.config, data->addr);
+		nc_sampled_hook->on_entry(args);
 		nc_hook_exit();
 	}
 }
@@ -104,7 +108,7 @@ static int nc_cpu_returned(unsigned int cpu)
 	return 0;
 }
 
-static void nc_fault_detach(struct nc_hook *hook)
+static void nc_perf_detach(struct nc_hook *hook)
 {
 	int cpu;
 
@@ -114,16 +118,16 @@ static void nc_fault_detach(struct nc_hook *hook)
 	cancel_work_sync(&nc_renew_work);
 	for_each_possible_cpu(cpu)
 		nc_release_events(per_cpu_ptr(&nc_samplers, cpu));
-	nc_release_events(&nc_switches);
+	nc_release_events(&nc_enablers);
 }
 
 /* ENODEV means that the CPU went offline meanwhile. */
-static int nc_attach_switches(void)
+static int nc_attach_enablers(void)
 {
 	int cpu, err = -ENODEV;
 
 	for_each_online_cpu(cpu) {
-		err = nc_create_events(&nc_switches, cpu, NULL);
+		err = nc_create_events(&nc_enablers, cpu, NULL);
 		if (err != -ENODEV)
 			break;
 	}
@@ -146,35 +150,30 @@ static int nc_attach_samplers(struct nc_hook *hook)
 	return min(nc_hotplug_state, 0);
 }
 
-static int nc_fault_attach(struct nc_hook *hook)
+static int nc_perf_attach(struct nc_hook *hook)
 {
 	int err;
 
-	nc_nr_events = ARRAY_SIZE(nc_event_ids) - hook->start->attached;
-	err = nc_attach_switches();
-	if (!err && nc_entry_hook.attach(hook)) {
-		hook->via = "perf";
+	nc_nr_events = ARRAY_SIZE(nc_event_ids) - nc_start_is_hooked(hook);
+	err = nc_attach_enablers();
+	if (!err && nc_attach_through(NC_ENTRY, hook)) {
+		hook->via = &nc_perf_source;
 		err = nc_attach_samplers(hook);
 	}
 	if (!err)
 		return 0;
-	nc_fault_detach(hook);
+	nc_perf_detach(hook);
 	return nc_hook_fail(hook, err, "a perf counter failed with error %d", err);
 }
 
+const struct nc_source nc_perf_source = {
+	.name = "perf",
+	.attach = nc_perf_attach,
+	.detach = nc_perf_detach,
+};
+
 #else
 
-static int nc_fault_attach(struct nc_hook *hook)
-{
-	return nc_hook_fail(hook, -EOPNOTSUPP, "the kernel lacks CONFIG_PERF_EVENTS");
-}
-
-#define nc_fault_detach NULL
+const struct nc_source nc_perf_source = { .name = "perf", .lacks = "CONFIG_PERF_EVENTS" };
 
 #endif
-
-const struct nc_hook_kind nc_fault_hook = {
-	.name = "ftrace",
-	.attach = nc_fault_attach,
-	.detach = nc_fault_detach,
-};

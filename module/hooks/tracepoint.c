@@ -2,7 +2,7 @@
 /* Tracepoints. Those that we need are not exported, so they are found by name. */
 #include <linux/tracepoint.h>
 
-#include "hooks/hook.h"
+#include "hooks/source.h"
 
 #ifdef CONFIG_TRACEPOINTS
 
@@ -33,19 +33,18 @@ static void nc_tracepoint_detach(struct nc_hook *hook)
 	tracepoint_probe_unregister(hook->data, hook->on_trace, hook);
 }
 
-#else
-
-static int nc_tracepoint_attach(struct nc_hook *hook)
-{
-	return nc_hook_fail(hook, -EOPNOTSUPP, "the kernel lacks CONFIG_TRACEPOINTS");
-}
-
-#define nc_tracepoint_detach NULL
-
-#endif
-
-const struct nc_hook_kind nc_tracepoint_hook = {
+const struct nc_source nc_tracepoint_source = {
 	.name = "tracepoint",
 	.attach = nc_tracepoint_attach,
 	.detach = nc_tracepoint_detach,
+	.finish = tracepoint_synchronize_unregister,
 };
+
+#else
+
+const struct nc_source nc_tracepoint_source = {
+	.name = "tracepoint",
+	.lacks = "CONFIG_TRACEPOINTS",
+};
+
+#endif

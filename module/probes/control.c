@@ -3,11 +3,12 @@
  * Switches probes on and off. Every change detaches all and attaches afresh:
  * it is rare, and no state from before it can then be mistaken for current.
  */
-#include <linux/mutex.h>
+#include <linux/ktime.h>
 
-#include "probes/probes.h"
+#include "probes/control.h"
+#include "probes/threads.h"
 #include "probes/vmstat.h"
-#include "stats/pingpong.h"
+#include "sinks/pingpong.h"
 
 const struct nc_group_name nc_group_names[] = {
 	{ "faults", NC_GROUP_FAULTS },
@@ -22,40 +23,16 @@ const struct nc_group_name nc_group_names[] = {
 	{}
 };
 
-struct nc_probe *const nc_probes[] = {
-	&nc_probe_task_free,
-#ifdef NC_SYM_FAULT_ENTRY
-	&nc_probe_fault_entry,
-#endif
-	&nc_probe_faults,
-	&nc_probe_thp_zero,
-	&nc_probe_thp,
-#ifdef NC_HAVE_THP_ZERO_COW
-	&nc_probe_thp_cow,
-#endif
-	&nc_probe_wait,
-	&nc_probe_wait_thp,
-	&nc_probe_wait_hugetlb,
-	&nc_probe_migration_end,
-	&nc_probe_migration_start,
-	&nc_probe_routes,
-#ifdef NC_HAVE_THP_OWN_PATH
-	&nc_probe_thp_move_end,
-	&nc_probe_thp_move,
-#endif
-	&nc_probe_hints,
-	&nc_probe_outcomes,
-	&nc_probe_scanner,
-	&nc_probe_ptes,
-	&nc_probe_skip_vma,
-	&nc_probe_skip_cpuset,
-	&nc_probe_task_move,
-	&nc_probe_task_swap,
-	&nc_probe_task_stick,
-	&nc_probe_phases,
-	&nc_probe_unmap,
-	&nc_probe_flush,
-	&nc_probe_copy,
+/* In the order in which they attach. */
+struct nc_probe *const nc_probe_tables[] = {
+	nc_thread_probes,
+	nc_fault_probes,
+	nc_migration_probes,
+	nc_thp_move_probes,
+	nc_hint_probes,
+	nc_scanner_probes,
+	nc_task_probes,
+	nc_phase_probes,
 	NULL
 };
 
@@ -82,38 +59,93 @@ const char *nc_groups_text(unsigned int groups, char *buffer)
 	return buffer;
 }
 
+bool nc_probe_is_attached(const char *name)
+{
+	struct nc_probe *const *table, *probe;
+
+	lockdep_assert_held(&nc_control_lock);
+	nc_for_each_probe(table, probe)
+		if (!strcmp(probe->name, name))
+			return probe->state == NC_ATTACHED;
+	WARN_ONCE(true, "numacost has no probe %s\n", name);
+	return false;
+}
+
 static int nc_probe_attach(struct nc_probe *probe)
 {
 	struct nc_hook *hook = &probe->hook;
 
 	if (probe->lacks)
 		return nc_hook_fail(hook, -EOPNOTSUPP, "the kernel lacks %s", probe->lacks);
-	if (probe->needs && probe->needs->state != NC_ATTACHED)
-		return nc_hook_fail(hook, -ENOENT, "needs the probe %s", probe->needs->name);
+	if (probe->needs && !nc_probe_is_attached(probe->needs))
+		return nc_hook_fail(hook, -ENOENT, "needs the probe %s", probe->needs);
 	return nc_hook_attach(hook);
 }
 
-static int nc_attach(unsigned int groups, bool retry)
+static int nc_attach(unsigned int groups, bool after_failure)
 {
-	struct nc_probe *const *probe;
+	struct nc_probe *const *table, *probe;
 
-	nc_hooks_begin(retry);
-	for (probe = nc_probes; *probe; probe++)
-		if ((*probe)->groups & groups)
-			(*probe)->state = nc_probe_attach(*probe) ? NC_UNAVAILABLE : NC_ATTACHED;
+	nc_hooks_begin(after_failure);
+	nc_for_each_probe(table, probe)
+		if (probe->groups & groups)
+			probe->state = nc_probe_attach(probe) ? NC_UNAVAILABLE : NC_ATTACHED;
 	return nc_hooks_commit();
 }
 
 static void nc_detach(void)
 {
-	struct nc_probe *const *probe;
+	struct nc_probe *const *table, *probe;
 
-	for (probe = nc_probes; *probe; probe++) {
-		if ((*probe)->state == NC_ATTACHED)
-			nc_hook_detach(&(*probe)->hook);
-		(*probe)->state = NC_OFF;
+	nc_for_each_probe(table, probe) {
+		if (probe->state == NC_ATTACHED)
+			nc_hook_detach(&probe->hook);
+		probe->state = NC_OFF;
 	}
 	nc_hooks_finish();
+}
+
+/*
+ * When this returns, none of the module's code runs on a hook's behalf, and none
+ * will. That makes it safe to clear the tables, free them, or unload:
+ *
+ * 1. A probe touches the tables only between nc_gate_enter() and nc_hook_exit(),
+ *    with preemption off. Closing the gate waits for an RCU grace period, so each
+ *    probe that got in has left, and each later one turns back at the gate.
+ * 2. Outside the gate a callback may be preempted, but it uses only its hook and
+ *    its source's own data. Each source's detach() or finish() waits for its
+ *    callbacks, preempted ones too, before it frees that data.
+ * 3. A thread that is asleep in an event holds no pointer into the module, as each
+ *    probe looks its slot up anew. One that is inside a kretprobed function returns
+ *    through the kernel's trampoline, which finds that the probe has gone.
+ * 4. The one piece of deferred work, perf's, is cancelled by its detach(), after
+ *    the hotplug callback that queues it has been removed.
+ */
+static void nc_switch_off(void)
+{
+	nc_vmstat_advance(false);
+	nc_hooks_arm(false);
+	nc_vmstat_advance(true);
+	nc_detach();
+}
+
+/*
+ * The gate stays shut until all is attached, so no probe runs meanwhile. Events
+ * that were open at the last switch have missed their ends, and threads their
+ * release, so all slots are forgotten: an end without a start counts as untimed.
+ */
+static void nc_switch_on(unsigned int groups)
+{
+	nc_threads_clear();
+	nc_pingpong_clear();
+	/* The second round goes without the source that failed, and has nothing to commit. */
+	if (nc_attach(groups, false)) {
+		nc_detach();
+		nc_attach(groups, true);
+	}
+	nc_vmstat_restart();
+	nc_hooks_arm(true);
+	nc_vmstat_advance(true);
 }
 
 static void nc_apply(void)
@@ -129,26 +161,12 @@ static void nc_apply(void)
 	if (groups == nc_control.groups)
 		return;
 
-	if (nc_control.groups) {
-		nc_vmstat_advance(false);
-		nc_hooks_arm(false);
-		nc_vmstat_advance(true);
-		nc_detach();
-	}
-	if (groups) {
-		nc_inflight_clear();
-		nc_pingpong_clear();
-		/* The second try goes without ftrace, and has nothing to commit. */
-		if (nc_attach(groups, false)) {
-			nc_detach();
-			nc_attach(groups, true);
-		}
-		nc_vmstat_restart();
-		nc_hooks_arm(true);
-		nc_vmstat_advance(true);
-	}
+	if (nc_control.groups)
+		nc_switch_off();
+	if (groups)
+		nc_switch_on(groups);
 	nc_control.groups = groups;
-	nc_control.switches++;
+	nc_control.nr_changes++;
 }
 
 static void nc_set_running(bool running)
@@ -157,7 +175,7 @@ static void nc_set_running(bool running)
 	nc_running = running;
 	nc_apply();
 	nc_control.loaded_ns = ktime_get_ns();
-	nc_control.switches = 0;
+	nc_control.nr_changes = 0;
 	mutex_unlock(&nc_control_lock);
 }
 

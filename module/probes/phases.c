@@ -1,39 +1,65 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The borders between a migration's phases. A phase lasts until the next border,
- * so the phases add up to the call; the remap begins in nc_on_folio(). The probes
- * run with preemption off, also in threads that are not migrating.
+ * The borders between a migration's phases; the remap begins at the probe "routes".
+ * These run with preemption off, also in threads that are not migrating.
  */
-#include "probes/probes.h"
+#include "compat.h"
+#include "core/migration.h"
+#include "hooks/clock.h"
+#include "probes/probe.h"
+#include "probes/threads.h"
 
-static void nc_enter_phase(enum nc_phase phase)
+static __always_inline void nc_on_phase(enum nc_phase phase)
 {
-	struct nc_call *call = in_task() ? nc_current_call(nc_task_find()) : NULL;
+	struct nc_thread *thread = in_task() ? nc_thread_find() : NULL;
+	struct nc_call *call = nc_open_call(thread);
 
-	if (!call || call->phase == phase)
-		return;
-	/* Reclaim for the allocation unmaps and flushes too. */
-	if (phase == NC_FLUSH && call->phase != NC_UNMAP)
-		return;
-	nc_call_tick(call, nc_now());
-	call->phase = phase;
+	if (call && nc_call_is_border(call, phase))
+		nc_call_enter(thread, call, phase, nc_now());
 }
 
-#define NC_PHASE_PROBE(id, phase, symbol, needed, lacking)			\
-	static void nc_on_##id(struct ftrace_regs *regs)			\
-	{									\
-		nc_enter_phase(phase);						\
-	}									\
-	struct nc_probe nc_probe_##id = {					\
-		.name = #id,							\
-		.groups = NC_GROUP_PHASES,					\
-		.lacks = lacking,						\
-		.needs = needed,						\
-		.hook = { &nc_entry_hook, symbol, .on_entry = nc_on_##id },	\
-	}
+static void nc_on_allocate(const unsigned long *args)
+{
+	nc_on_phase(NC_ALLOCATE);
+}
 
-NC_PHASE_PROBE(phases, NC_ALLOCATE, NC_SYM_ALLOCATE, &nc_probe_routes, NULL);
-NC_PHASE_PROBE(unmap, NC_UNMAP, NC_SYM_UNMAP, &nc_probe_phases, NULL);
-NC_PHASE_PROBE(flush, NC_FLUSH, "try_to_unmap_flush", &nc_probe_unmap,
-	       NC_BATCHED_FLUSH ? NULL : "a flush apart from the unmap");
-NC_PHASE_PROBE(copy, NC_COPY, NC_SYM_COPY, &nc_probe_phases, NULL);
+static void nc_on_unmap(const unsigned long *args)
+{
+	nc_on_phase(NC_UNMAP);
+}
+
+static void nc_on_flush(const unsigned long *args)
+{
+	nc_on_phase(NC_FLUSH);
+}
+
+static void nc_on_copy(const unsigned long *args)
+{
+	nc_on_phase(NC_COPY);
+}
+
+struct nc_probe nc_phase_probes[] = {
+	{
+		.name = "phases",
+		.groups = NC_GROUP_PHASES,
+		.needs = "routes",
+		.hook = { NC_ENTRY, NC_SYM_ALLOCATE, nc_on_allocate },
+	}, {
+		.name = "unmap",
+		.groups = NC_GROUP_PHASES,
+		.needs = "phases",
+		.hook = { NC_ENTRY, NC_SYM_UNMAP, nc_on_unmap },
+	}, {
+		.name = "flush",
+		.groups = NC_GROUP_PHASES,
+		.lacks = NC_BATCHED_FLUSH ? NULL : "a flush apart from the unmap",
+		.needs = "unmap",
+		.hook = { NC_ENTRY, "try_to_unmap_flush", nc_on_flush },
+	}, {
+		.name = "copy",
+		.groups = NC_GROUP_PHASES,
+		.needs = "phases",
+		.hook = { NC_ENTRY, NC_SYM_COPY, nc_on_copy },
+	},
+	{}
+};

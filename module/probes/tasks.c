@@ -1,33 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The scheduler's events: tasks that the balancer moves, and tasks that end. */
-#include "probes/probes.h"
+/* Tasks that the balancer moves. These take no time of their own, so they are only counted. */
+#include "probes/probe.h"
+#include "sinks/counters.h"
 
 #include <trace/events/sched.h>
-
-/* In an RCU callback, so in any context. A task can still fault after its exit event. */
-static void nc_on_free(void *hook, struct task_struct *owner)
-{
-	struct nc_task *task;
-
-	check_trace_callback_type_sched_process_free(nc_on_free);
-	if (!nc_hook_enter(hook))
-		return;
-	task = nc_task_lookup(owner, false);
-	if (task) {
-		if (task->fault.start_ns)
-			nc_fault_abandon(task);
-		if (task->hint.pending)
-			nc_hint_refused(task);
-		nc_task_release(task);
-	}
-	nc_hook_exit();
-}
-
-struct nc_probe nc_probe_task_free = {
-	.name = "task_free",
-	.groups = NC_GROUP_ALL & ~NC_GROUP_TASKS,
-	.hook = { &nc_tracepoint_hook, "sched_process_free", .on_trace = nc_on_free },
-};
 
 /*
  * In a hint fault. Moves and swaps are attempts. A "stick" is a failed one, or
@@ -69,14 +45,22 @@ static void nc_on_stick(void *hook, struct task_struct *task, int src_cpu,
 	nc_count_task_move(hook, NC_TASK_STICK, src_cpu, dst);
 }
 
-#define NC_TASK_PROBE(id)								\
-	struct nc_probe nc_probe_task_##id = {						\
-		.name = "task_" #id,							\
-		.groups = NC_GROUP_TASKS,						\
-		.lacks = NC_LACKS(CONFIG_NUMA_BALANCING),				\
-		.hook = { &nc_tracepoint_hook, "sched_" #id "_numa", .on_trace = nc_on_##id }, \
-	}
-
-NC_TASK_PROBE(move);
-NC_TASK_PROBE(swap);
-NC_TASK_PROBE(stick);
+struct nc_probe nc_task_probes[] = {
+	{
+		.name = "task_move",
+		.groups = NC_GROUP_TASKS,
+		.lacks = NC_LACKS(CONFIG_NUMA_BALANCING),
+		.hook = { NC_TRACEPOINT, "sched_move_numa", .on_trace = nc_on_move },
+	}, {
+		.name = "task_swap",
+		.groups = NC_GROUP_TASKS,
+		.lacks = NC_LACKS(CONFIG_NUMA_BALANCING),
+		.hook = { NC_TRACEPOINT, "sched_swap_numa", .on_trace = nc_on_swap },
+	}, {
+		.name = "task_stick",
+		.groups = NC_GROUP_TASKS,
+		.lacks = NC_LACKS(CONFIG_NUMA_BALANCING),
+		.hook = { NC_TRACEPOINT, "sched_stick_numa", .on_trace = nc_on_stick },
+	},
+	{}
+};

@@ -2,24 +2,24 @@
 /* Follows the vmstat counters that the reader checks the probes against. */
 #include <linux/mm.h>
 
-#include "probes/probes.h"
+#include "probes/control.h"
 #include "probes/vmstat.h"
 
 struct nc_vmstat nc_vmstats[] = {
 #ifdef CONFIG_VM_EVENT_COUNTERS
 #ifdef CONFIG_NUMA_BALANCING
-	{ "numa_hint_faults", NUMA_HINT_FAULTS, &nc_probe_hints },
-	{ "numa_hint_faults_local", NUMA_HINT_FAULTS_LOCAL, &nc_probe_hints },
-	{ "numa_pte_updates", NUMA_PTE_UPDATES, &nc_probe_ptes },
-	{ "numa_pages_migrated", NUMA_PAGE_MIGRATE, &nc_probe_migration_end },
+	{ "numa_hint_faults", NUMA_HINT_FAULTS, "hints" },
+	{ "numa_hint_faults_local", NUMA_HINT_FAULTS_LOCAL, "hints" },
+	{ "numa_pte_updates", NUMA_PTE_UPDATES, "ptes" },
+	{ "numa_pages_migrated", NUMA_PAGE_MIGRATE, "migration_end" },
 #endif
 #ifdef CONFIG_MIGRATION
-	{ "pgmigrate_success", PGMIGRATE_SUCCESS, &nc_probe_migration_end },
-	{ "pgmigrate_fail", PGMIGRATE_FAIL, &nc_probe_migration_end },
+	{ "pgmigrate_success", PGMIGRATE_SUCCESS, "migration_end" },
+	{ "pgmigrate_fail", PGMIGRATE_FAIL, "migration_end" },
 #endif
 #ifdef CONFIG_TRANSPARENT_HUGEPAGE
-	{ "thp_fault_alloc", THP_FAULT_ALLOC, &nc_probe_thp },
-	{ "thp_fault_fallback", THP_FAULT_FALLBACK, &nc_probe_thp },
+	{ "thp_fault_alloc", THP_FAULT_ALLOC, "thp" },
+	{ "thp_fault_fallback", THP_FAULT_FALLBACK, "thp" },
 #endif
 #endif
 	{}
@@ -49,7 +49,7 @@ void nc_vmstat_advance(bool switching)
 		u64 growth = max_t(s64, nc_events[counter->item] - counter->last, 0);
 
 		counter->last += growth;
-		if (counter->probe->state != NC_ATTACHED)
+		if (!nc_probe_is_attached(counter->probe))
 			continue;
 		if (switching)
 			counter->unsure += growth;

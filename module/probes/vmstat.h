@@ -3,7 +3,7 @@
 #ifndef NC_PROBES_VMSTAT_H
 #define NC_PROBES_VMSTAT_H
 
-#include "probes/control.h"
+#include <linux/types.h>
 
 /**
  * struct nc_vmstat - one of the kernel's counters
@@ -17,7 +17,7 @@
 struct nc_vmstat {
 	const char *name;
 	unsigned int item;
-	const struct nc_probe *probe;
+	const char *probe;
 	u64 last, events, unsure;
 };
 

@@ -1,25 +1,21 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A ring of the latest events that took longer than a threshold. */
-#ifndef NC_STATS_SLOW_H
-#define NC_STATS_SLOW_H
+/* The sink that keeps the latest events that took longer than a threshold. */
+#ifndef NC_SINKS_SLOW_H
+#define NC_SINKS_SLOW_H
 
 #include <linux/sched.h>
 #include <linux/time64.h>
 
-#include "stats/counters.h"
+#include "core/event.h"
 
 #define NC_SLOW_EVENTS 1024
-
-#define NC_SLOW_LIST(X) X(SLOW_FAULT, fault) X(SLOW_SCAN, scan) X(SLOW_MIGRATION, migration)
-
-enum nc_slow_kind { NC_SLOW_LIST(NC_ENUM) };
 
 struct nc_slow_event {
 	u64 end_ns;
 	u64 latency_ns;
 	u32 pages;
 	s16 src, dst;		/* NUMA_NO_NODE where there is none */
-	u8 kind;
+	u8 origin;		/* a fault, a scan or a migration */
 	u8 detail;		/* a fault's class, or a migration's reason */
 	u8 node;
 	int cpu;
@@ -31,7 +27,7 @@ extern unsigned int nc_slow_us;
 
 int nc_slow_init(void);
 void nc_slow_exit(void);
-void nc_slow_log(struct nc_slow_event *event);
+void nc_slow_add(const struct nc_event *event);
 u64 nc_slow_count(void);
 bool nc_slow_read(u64 seq, struct nc_slow_event *event);
 

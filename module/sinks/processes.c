@@ -1,18 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * The process table is split into sets of eight rows, each with its own lock.
- * A newcomer to a full set replaces the lightest row and inherits its weight,
- * though not its counts (Space-Saving): no crowd of small processes can keep
- * a heavy one out.
- */
+/* The process table: sets of eight rows, each with its own lock. core/payers.h has the rules. */
 #include <linux/cgroup.h>
 #include <linux/hash.h>
 #include <linux/sched/signal.h>
 #include <linux/seqlock.h>
-#include <linux/vmalloc.h>
 
-#include "stats/counters.h"
-#include "stats/processes.h"
+#include "sinks/processes.h"
+#include "tables.h"
 
 #define NC_MAX_ANCESTORS 64
 
@@ -20,7 +14,6 @@ struct nc_set {
 	raw_spinlock_t lock;
 	/* Covers a row's replacement only, so that busy rows cannot starve a reader. */
 	seqcount_raw_spinlock_t seq;
-	pid_t pids[NC_WAYS];
 	struct nc_process_set table;
 } ____cacheline_aligned;
 
@@ -59,7 +52,7 @@ static u64 nc_cgroup_id(void)
 #endif
 }
 
-u16 nc_nr_mems(void)
+static u16 nc_nr_mems(void)
 {
 #ifdef CONFIG_CPUSETS
 	/* A cpuset may be changing the mask; either answer will do. */
@@ -85,59 +78,51 @@ static void nc_note_reapers(struct nc_process *row)
 	}
 }
 
-static noinline struct nc_process *nc_replace_row(struct nc_set *set, u64 start_ns, u64 cgroup)
+static noinline struct nc_process *nc_make_row(struct nc_set *set, pid_t pid, u64 start_ns,
+					       u64 cgroup_id)
 {
-	struct nc_process *rows = set->table.rows, *row = rows;
-	unsigned int way;
+	struct nc_payer payer = { start_ns, cgroup_id, pid };
+	struct nc_process *row;
 
-	for (way = 1; way < NC_WAYS; way++)
-		if (rows[way].weight < row->weight)
-			row = &rows[way];
-
+	lockdep_assert_held(&set->lock);
 	write_seqcount_begin(&set->seq);
-	nc_sum(&set->table.evicted, &row->cost, sizeof(row->cost));
-	*row = (struct nc_process) {
-		.id = atomic64_inc_return(&nc_last_id),
-		.start_ns = start_ns,
-		.cgroup_id = cgroup,
-		.weight = row->weight + 1,
-		.pid = current->tgid,
-		.nr_mems = nc_nr_mems(),
-	};
+	row = nc_row_replace(&set->table, &payer, atomic64_inc_return(&nc_last_id));
+	row->nr_mems = nc_nr_mems();
 	nc_note_reapers(row);
 	write_seqcount_end(&set->seq);
-	set->pids[row - rows] = current->tgid;
 	return row;
 }
 
-static struct nc_process *nc_find_row(struct nc_set *set, u64 start_ns, u64 cgroup)
-{
-	unsigned int way;
-
-	for (way = 0; way < NC_WAYS; way++) {
-		struct nc_process *row = &set->table.rows[way];
-
-		if (set->pids[way] == current->tgid && row->start_ns == start_ns &&
-		    row->cgroup_id == cgroup)
-			return row;
-	}
-	return nc_replace_row(set, start_ns, cgroup);
-}
-
-/* Preemption is off, which keeps the leader, the parents and the cgroup from being freed. */
-struct nc_locked_row nc_lock_row(void)
-	__acquires(&nc_sets->lock)
+/*
+ * Charges the current process. Preemption is off, which keeps its leader, parents
+ * and cgroup from being freed. No interrupt takes a set's lock.
+ */
+static __always_inline void nc_charge(const struct nc_event *event)
 {
 	u32 index = reciprocal_scale(hash_32(current->tgid, 32), nc_max_processes / NC_WAYS);
-	struct task_struct *leader = READ_ONCE(current->group_leader);
 	struct nc_set *set = &nc_sets[index];
+	struct task_struct *leader;
 	struct nc_process *row;
+	struct nc_payer payer;
 
 	raw_spin_lock(&set->lock);
-	row = nc_find_row(set, leader->start_time, nc_cgroup_id());
+	leader = READ_ONCE(current->group_leader);
+	payer = (struct nc_payer) { leader->start_time, nc_cgroup_id(), current->tgid };
+	row = nc_row_find(&set->table, &payer);
+	if (unlikely(!row))
+		row = nc_make_row(set, payer.pid, payer.start_ns, payer.cgroup_id);
 	/* It follows exec and renames. A name torn by one is mended by the next charge. */
 	data_race(__builtin_memcpy(row->comm, leader->comm, TASK_COMM_LEN));
-	return (struct nc_locked_row) { row, &set->lock };
+	nc_row_charge(row, event);
+	if (unlikely(event->origin == NC_SCAN))
+		WRITE_ONCE(row->nr_mems, nc_nr_mems());
+	raw_spin_unlock(&set->lock);
+}
+
+__always_inline void nc_processes_add(const struct nc_event *event)
+{
+	if (nc_is_charged(event))
+		nc_charge(event);
 }
 
 void nc_processes_read(unsigned int index, struct nc_process_set *copy)

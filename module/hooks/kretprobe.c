@@ -2,8 +2,9 @@
 /* Whole calls, through kretprobes. They trap, so they suit rare functions only. */
 #include <linux/slab.h>
 
+#include "core/base.h"
 #include "hooks/clock.h"
-#include "hooks/hook.h"
+#include "hooks/source.h"
 
 #ifdef CONFIG_KRETPROBES
 
@@ -35,7 +36,7 @@ static int nc_on_return(struct kretprobe_instance *instance, struct pt_regs *reg
 	return 0;
 }
 
-static int nc_return_attach(struct nc_hook *hook)
+static int nc_kretprobe_attach(struct nc_hook *hook)
 {
 	struct nc_return *ret = kzalloc(sizeof(*ret), GFP_KERNEL);
 	int err = -ENOMEM;
@@ -60,42 +61,32 @@ static int nc_return_attach(struct nc_hook *hook)
 	return nc_hook_fail(hook, err, "a kretprobe failed with error %d", err);
 }
 
-u64 nc_return_missed(const struct nc_hook *hook)
+static u64 nc_kretprobe_missed(const struct nc_hook *hook)
 {
-	const struct nc_return *ret = hook->kind == &nc_return_hook ? hook->data : NULL;
+	const struct nc_return *ret = hook->data;
 
 	/* kprobes counts these without a lock. */
-	return hook->missed + (ret ? data_race(ret->probe.nmissed + ret->probe.kp.nmissed) : 0);
+	return data_race(ret->probe.nmissed + ret->probe.kp.nmissed);
 }
 
-static void nc_return_detach(struct nc_hook *hook)
+static void nc_kretprobe_detach(struct nc_hook *hook)
 {
 	struct nc_return *ret = hook->data;
 
 	unregister_kretprobe(&ret->probe);
-	hook->missed = nc_return_missed(hook);
-	hook->data = NULL;
 	kfree(ret);
+	hook->data = NULL;
 }
+
+const struct nc_source nc_kretprobe_source = {
+	.name = "kretprobe",
+	.attach = nc_kretprobe_attach,
+	.detach = nc_kretprobe_detach,
+	.missed = nc_kretprobe_missed,
+};
 
 #else
 
-static int nc_return_attach(struct nc_hook *hook)
-{
-	return nc_hook_fail(hook, -EOPNOTSUPP, "the kernel lacks CONFIG_KRETPROBES");
-}
-
-u64 nc_return_missed(const struct nc_hook *hook)
-{
-	return 0;
-}
-
-#define nc_return_detach NULL
+const struct nc_source nc_kretprobe_source = { .name = "kretprobe", .lacks = "CONFIG_KRETPROBES" };
 
 #endif
-
-const struct nc_hook_kind nc_return_hook = {
-	.name = "kretprobe",
-	.attach = nc_return_attach,
-	.detach = nc_return_detach,
-};

@@ -4,9 +4,8 @@
  * tests every registered ops on every hit, so each more would slow each fault.
  */
 #include <linux/hash.h>
-#include <linux/tracepoint.h>
 
-#include "hooks/hook.h"
+#include "hooks/source.h"
 
 #ifdef CONFIG_DYNAMIC_FTRACE
 
@@ -73,8 +72,10 @@ static struct nc_hook *nc_find_site(unsigned long ip)
 
 static __always_inline void nc_call(struct nc_hook *hook, struct ftrace_regs *regs)
 {
+	NC_FTRACE_ARGS(args, regs);
+
 	if (nc_gate_enter()) {
-		hook->on_entry(regs);
+		hook->on_entry(args);
 		nc_hook_exit();
 	}
 }
@@ -102,23 +103,23 @@ static void notrace nc_on_entry(unsigned long ip, unsigned long parent_ip,
 		nc_find_and_call(ip, regs);
 }
 
-/* On a retry after a failed commit, entry hooks fail with the commit's error. */
-void nc_hooks_begin(bool retry)
+/* In the round after a failed commit, hooks fail with the commit's error. */
+static void nc_ftrace_begin(bool after_failure)
 {
 	memset(nc_sites, 0, sizeof(nc_sites));
 	nc_nr_hooks = 0;
-	if (retry)
+	if (after_failure)
 		return;
 	/* Without PERMANENT, kernel.ftrace_enabled=0 would silence the hooks unnoticed. */
 	nc_ops = (struct ftrace_ops) {
 		.func = nc_on_entry,
-		.flags = NC_FTRACE_ARGS | NC_FTRACE_NO_GUARD | FTRACE_OPS_FL_PERMANENT,
+		.flags = NC_FTRACE_SAVE_ARGS | NC_FTRACE_NO_GUARD | FTRACE_OPS_FL_PERMANENT,
 	};
 	nc_ops_err = ftrace_set_filter(&nc_ops, NULL, 0, 1);
 	nc_empty_filter = nc_ops.local_hash.filter_hash;
 }
 
-static int nc_entry_attach(struct nc_hook *hook)
+static int nc_ftrace_attach(struct nc_hook *hook)
 {
 	const char *list = hook->symbol;
 	char name[NC_NAME_LEN];
@@ -145,7 +146,7 @@ static int nc_entry_attach(struct nc_hook *hook)
 	return 0;
 }
 
-int nc_hooks_commit(void)
+static int nc_ftrace_commit(void)
 {
 	if (!nc_nr_hooks)
 		return 0;
@@ -161,7 +162,7 @@ int nc_hooks_commit(void)
 	return nc_ops_err;
 }
 
-static void nc_entries_detach(void)
+static void nc_ftrace_finish(void)
 {
 	/* This waits for preempted callbacks too, as nc_ops is not in the core kernel. */
 	if (nc_registered)
@@ -172,32 +173,16 @@ static void nc_entries_detach(void)
 	memset(&nc_ops, 0, sizeof(nc_ops));
 }
 
+const struct nc_source nc_ftrace_source = {
+	.name = "ftrace",
+	.begin = nc_ftrace_begin,
+	.attach = nc_ftrace_attach,
+	.commit = nc_ftrace_commit,
+	.finish = nc_ftrace_finish,
+};
+
 #else
 
-void nc_hooks_begin(bool retry)
-{
-}
-
-static int nc_entry_attach(struct nc_hook *hook)
-{
-	return nc_hook_fail(hook, -EOPNOTSUPP, "the kernel lacks CONFIG_DYNAMIC_FTRACE");
-}
-
-int nc_hooks_commit(void)
-{
-	return 0;
-}
-
-static void nc_entries_detach(void)
-{
-}
+const struct nc_source nc_ftrace_source = { .name = "ftrace", .lacks = "CONFIG_DYNAMIC_FTRACE" };
 
 #endif
-
-void nc_hooks_finish(void)
-{
-	nc_entries_detach();
-	tracepoint_synchronize_unregister();
-}
-
-const struct nc_hook_kind nc_entry_hook = { .name = "ftrace", .attach = nc_entry_attach };

@@ -2,10 +2,10 @@
 /* The slow-event ring. Writers never wait, for each other or for a reader. */
 #include <linux/ktime.h>
 #include <linux/topology.h>
-#include <linux/vmalloc.h>
 
-#include "stats/counters.h"
-#include "stats/slow.h"
+#include "sinks/counters.h"
+#include "sinks/slow.h"
+#include "tables.h"
 
 #define NC_WRITING U64_MAX
 
@@ -28,20 +28,29 @@ void nc_slow_exit(void)
 	vfree(nc_ring);
 }
 
-/* Adds when, where and who to @event, and logs it. Preemption must be off. */
-void nc_slow_log(struct nc_slow_event *event)
+/* Adds when, where and who to what a record said. Preemption is off. */
+static noinline void nc_slow_write(u64 latency_ns, u32 pages, s16 src, s16 dst, u8 origin,
+				   u8 detail)
 {
 	u64 seq = atomic64_inc_return(&nc_last_seq);
 	struct nc_slow_entry *entry = &nc_ring[seq % NC_SLOW_EVENTS];
 	u64 old = READ_ONCE(entry->seq);
+	struct nc_slow_event event = {
+		.end_ns = ktime_get_mono_fast_ns(),
+		.latency_ns = latency_ns,
+		.pages = pages,
+		.src = src,
+		.dst = dst,
+		.origin = origin,
+		.detail = detail,
+		.node = numa_node_id(),
+		.cpu = smp_processor_id(),
+		.pid = current->tgid,
+		.tid = current->pid,
+	};
 
-	event->end_ns = ktime_get_mono_fast_ns();
-	event->cpu = smp_processor_id();
-	event->node = numa_node_id();
-	event->pid = current->tgid;
-	event->tid = current->pid;
 	/* Another thread may be renaming this one. */
-	data_race(memcpy(event->comm, current->comm, TASK_COMM_LEN));
+	data_race(memcpy(event.comm, current->comm, TASK_COMM_LEN));
 
 	/* The ring has gone full circle under one of two writers. */
 	if (old > seq || cmpxchg(&entry->seq, old, NC_WRITING) != old) {
@@ -49,9 +58,17 @@ void nc_slow_log(struct nc_slow_event *event)
 		return;
 	}
 	/* A reader that overlaps this sees seq change, and drops its copy. */
-	data_race(entry->event = *event);
+	data_race(entry->event = event);
 	/* Pairs with the acquire in nc_slow_read(). */
 	smp_store_release(&entry->seq, seq);
+}
+
+/* A route is only a share of a call, which has a record of its own. */
+__always_inline void nc_slow_add(const struct nc_event *event)
+{
+	if (event->origin != NC_ROUTE && nc_is_slow(event->ns))
+		nc_slow_write(event->ns, event->pages, event->src, event->dst, event->origin,
+			      event->origin == NC_FAULT ? event->fault.class : event->reason);
 }
 
 u64 nc_slow_count(void)
@@ -64,7 +81,7 @@ bool nc_slow_read(u64 seq, struct nc_slow_event *event)
 {
 	struct nc_slow_entry *entry = &nc_ring[seq % NC_SLOW_EVENTS];
 
-	/* Pairs with the release in nc_slow_log(). */
+	/* Pairs with the release in nc_slow_write(). */
 	if (smp_load_acquire(&entry->seq) != seq)
 		return false;
 	/* A writer may overlap this; seq then shows it. */

@@ -3,31 +3,16 @@
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
 #include <linux/cpuhotplug.h>
-#include <linux/mm.h>
-#include <linux/slab.h>
 #include <linux/topology.h>
-#include <linux/vmalloc.h>
 
-#include "stats/counters.h"
+#include "sinks/counters.h"
+#include "tables.h"
 
 DEFINE_PER_CPU(struct nc_cpu *, nc_cpus);
 struct nc_node *nc_nodes __read_mostly;
 struct nc_pair *nc_pairs __read_mostly;
 
-static size_t nc_bytes;
 static int nc_hotplug_state;
-
-/* Every table comes from here, at load, and is freed with vfree(). */
-void *nc_table_alloc(size_t count, size_t size, int node)
-{
-	nc_bytes += PAGE_ALIGN(count * size);
-	return vzalloc_node(array_size(count, size), node);
-}
-
-size_t nc_table_bytes(void)
-{
-	return nc_bytes;
-}
 
 /* arm64 forgets an offline CPU's node, and its counts must stay with that node. */
 static int nc_note_node(unsigned int cpu)
@@ -79,17 +64,6 @@ void nc_counters_exit(void)
 		vfree(per_cpu(nc_cpus, cpu));
 	vfree(nc_pairs);
 	vfree(nc_nodes);
-}
-
-/* Adds a structure of u64 counters to another. */
-void nc_sum(void *sum, const void *counters, size_t size)
-{
-	const u64 *from = counters;
-	u64 *to = sum;
-	size_t i;
-
-	for (i = 0; i < size / sizeof(u64); i++)
-		to[i] += READ_ONCE(from[i]);
 }
 
 void nc_sum_totals(struct nc_totals *sum)

@@ -2,54 +2,22 @@
 /*
  * The machine's counters and histograms: per CPU where events are frequent, and
  * per node or node pair where a copy for each CPU would not scale. All are u64
- * and only grow.
+ * and only grow. Records reach them through histograms.c. What takes no time and
+ * has no payer needs no record, and a probe counts it here itself.
  */
-#ifndef NC_STATS_COUNTERS_H
-#define NC_STATS_COUNTERS_H
+#ifndef NC_SINKS_COUNTERS_H
+#define NC_SINKS_COUNTERS_H
 
 #include <linux/atomic.h>
 #include <linux/cache.h>
 #include <linux/nodemask.h>
 #include <linux/percpu.h>
 
+#include "core/base.h"
+#include "core/terms.h"
 #include "stats/buckets.h"
 
-/* Node ids are stored in a byte. */
-#define NC_MAX_NODES 256
-#define NC_REASONS 14
-#define NC_SKIPS 12
-
-/* The last reason and the first skip are ours; the kernel numbers the others. */
-#define NC_REASON_UNKNOWN (NC_REASONS - 1)
-#define NC_SKIP_CPUSET 0
-
-/* Each list yields an enum here, and the names in debugfs. */
-#define NC_CLASS_LIST(X)							\
-	X(HINT_MIGRATED, hint_migrated) X(HINT_FAILED, hint_failed)		\
-	X(HINT_LOCAL, hint_local) X(HINT_REMOTE, hint_remote)			\
-	X(MIGRATION_WAIT, migration_wait) X(FOLLOWUP, followup)			\
-	X(THP_ALLOC, thp_alloc) X(MAJOR, major) X(MINOR, minor)
-#define NC_PHASE_LIST(X)							\
-	X(ALLOCATE, allocate) X(UNMAP, unmap) X(FLUSH, flush) X(COPY, copy) X(REMAP, remap)
-#define NC_STAGE_LIST(X) X(REFUSED, refused) X(FAILED, failed)
-#define NC_CAUSE_LIST(X) X(BUSY, busy) X(NODE_FULL, node_full) X(SHARED, shared) X(DIRTY, dirty)
-#define NC_TASK_MOVE_LIST(X) X(TASK_MOVE, move) X(TASK_SWAP, swap) X(TASK_STICK, stick)
-#define NC_LOSS_LIST(X)								\
-	X(FAULT_NO_SLOT, fault_no_slot) X(MIGRATION_NO_SLOT, migration_no_slot)	\
-	X(HINT_UNFINISHED, hint_unfinished) X(SLOW_LOG_BUSY, slow_log_busy)
-
-#define NC_ENUM(id, name) NC_##id,
-#define NC_NAME(id, name) #name,
-
-enum nc_class { NC_CLASS_LIST(NC_ENUM) NC_CLASSES };
-enum nc_phase { NC_PHASE_LIST(NC_ENUM) NC_PHASES };
-enum nc_stage { NC_STAGE_LIST(NC_ENUM) NC_STAGES };
-enum nc_cause { NC_CAUSE_LIST(NC_ENUM) NC_CAUSES };
-enum nc_task_move { NC_TASK_MOVE_LIST(NC_ENUM) NC_TASK_MOVES };
-enum nc_loss { NC_LOSS_LIST(NC_ENUM) NC_LOSSES };
-
 /* Only the hint classes have a large size; its rows follow those of the classes. */
-#define NC_HINT_CLASSES (NC_HINT_REMOTE + 1)
 #define NC_FAULT_ROWS (NC_CLASSES + NC_HINT_CLASSES)
 
 struct nc_hist {
@@ -58,16 +26,16 @@ struct nc_hist {
 };
 
 struct nc_fault_row {
-	u64 offcpu_count;
-	u64 offcpu_ns;
+	u64 offcpu_count;	/* faults during which the thread was switched out */
+	u64 offcpu_ns;		/* their whole latency */
 	struct nc_hist hist;
 };
 
 struct nc_reason_row {
 	u64 calls;
 	u64 failed_pages;
-	u64 thp_failed;
-	u64 thp_split;
+	u64 thp_failed;		/* huge pages that could not be moved whole */
+	u64 thp_split;		/* those that were split, to move the parts */
 	u64 futile_ns;		/* in calls that placed no folio */
 	u64 unplaced_pages;	/* moved, says vmstat, but seen on no route */
 	u64 uncounted_pages;	/* seen on a route, but not in vmstat */
@@ -76,15 +44,15 @@ struct nc_reason_row {
 
 /* The part of a CPU's counters that is summed over the whole machine. */
 struct nc_totals {
-	u64 unfinished_faults;
-	u64 untimed_faults;
-	u64 untimed_hints;
-	u64 untimed_thp;
-	u64 in_fault_ns;
-	u64 outside_ns;
-	u64 ptes;
-	u64 pingpong_sampled;
-	u64 skips[NC_SKIPS];
+	u64 unfinished_faults;	/* ended in a signal */
+	u64 untimed_faults;	/* ended, with no known start */
+	u64 untimed_hints;	/* hint faults outside a timed fault */
+	u64 untimed_thp;	/* huge first touches outside one */
+	u64 in_fault_ns;	/* the balancer's migrations, inside timed faults */
+	u64 outside_ns;		/* and outside them */
+	u64 ptes;		/* marked by the scanner */
+	u64 pingpong_sampled;	/* moves that met a sampling set */
+	u64 skips[NC_SKIPS];	/* scans that passed over a mapping or a task */
 	u64 lost[NC_LOSSES];
 	struct nc_reason_row reasons[NC_REASONS];
 	struct nc_hist scans;
@@ -111,7 +79,7 @@ struct nc_route {
 
 struct nc_pair {
 	struct nc_route routes[NC_REASONS];
-	u64 stayed_pages[NC_STAGES][NC_CAUSES];
+	u64 stayed_pages[NC_STAGES][NC_OBSTACLES];
 	u64 task_moves[NC_TASK_MOVES];
 	u64 pingpong_pages;
 	u64 buckets[NC_BUCKETS];	/* the routes have their total time */
@@ -124,10 +92,6 @@ extern struct nc_pair *nc_pairs;
 int nc_counters_init(void);
 void nc_counters_exit(void);
 
-void *nc_table_alloc(size_t count, size_t size, int node);
-size_t nc_table_bytes(void);
-
-void nc_sum(void *sum, const void *counters, size_t size);
 void nc_sum_totals(struct nc_totals *sum);
 void nc_sum_faults(struct nc_fault_row *sum, int node, unsigned int row);
 void nc_sum_moves(struct nc_hist *sum, unsigned int reason, bool large);
@@ -139,15 +103,19 @@ static inline struct nc_cpu *nc_this_cpu(void)
 	return __this_cpu_read(nc_cpus);
 }
 
+static inline struct nc_totals *nc_this_totals(void)
+{
+	return &nc_this_cpu()->totals;
+}
+
+static inline unsigned int nc_fault_row_index(enum nc_class class, bool large)
+{
+	return class < NC_HINT_CLASSES && large ? NC_CLASSES + class : class;
+}
+
 static inline struct nc_pair *nc_pair(unsigned int src, unsigned int dst)
 {
 	return &nc_pairs[src * nr_node_ids + dst];
-}
-
-/* For a counter with one writer at a time, which readers load without a lock. */
-static inline void nc_add(u64 *counter, u64 n)
-{
-	WRITE_ONCE(*counter, *counter + n);
 }
 
 /* For a counter that other CPUs, or an interrupt, may write too. */
@@ -172,7 +140,7 @@ static inline void nc_hist_add_shared(struct nc_hist *hist, unsigned int bucket,
 
 static inline void nc_lose(enum nc_loss loss)
 {
-	nc_add_shared(&nc_this_cpu()->totals.lost[loss], 1);
+	nc_add_shared(&nc_this_totals()->lost[loss], 1);
 }
 
 #endif

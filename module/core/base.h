@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * core/ turns facts into finished records, with plain functions: it reads no
+ * clock, takes no lock and knows no hook. Of the kernel it uses only the types
+ * and macros of these two headers, so the tests also build it on the host.
+ */
+#ifndef NC_CORE_BASE_H
+#define NC_CORE_BASE_H
+
+#include <linux/hash.h>
+#include <linux/mm.h>
+
+/* For a counter with one writer at a time, which readers load without a lock. */
+static inline void nc_add(u64 *counter, u64 n)
+{
+	WRITE_ONCE(*counter, *counter + n);
+}
+
+/* Adds a structure of u64 counters to another, and loads each of them whole. */
+static inline void nc_sum(void *sum, const void *counters, size_t size)
+{
+	const u64 *from = counters;
+	u64 *to = sum;
+	size_t i;
+
+	for (i = 0; i < size / sizeof(u64); i++)
+		to[i] += READ_ONCE(from[i]);
+}
+
+/* The fast clock may step back by a few nanoseconds. */
+static inline u64 nc_since(u64 start_ns, u64 now_ns)
+{
+	return max_t(s64, now_ns - start_ns, 0);
+}
+
+#endif

@@ -1,0 +1,96 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The finished record of an event: all that a sink gets to know of it. */
+#ifndef NC_CORE_EVENT_H
+#define NC_CORE_EVENT_H
+
+#include "core/base.h"
+#include "core/terms.h"
+
+/**
+ * enum nc_origin - what a record is of
+ * @NC_FAULT: a page fault; @pages is the size of its folio
+ * @NC_MIGRATION: a migration call, without the calls nested in it; @pages moved
+ * @NC_SCAN: a run of the balancer's scanner, which marked @pages
+ * @NC_ROUTE: folios of one size that a call moved from @src to @dst. @ns is their
+ *	share of the call's time. A call's routes come before its own record.
+ * @NC_STAYED: @pages that the balancer wanted on @dst, and did not get there
+ * @NC_UNTIMED_HINT: a hint fault outside any timed fault, as in GUP
+ * @NC_UNTIMED_MIGRATION: the end of a call whose start is not known
+ * @NC_UNTIMED_ROUTE: a folio that moved outside any known call, as a device's does
+ * @NC_UNFINISHED_FAULT: a fault that ended in a signal, at an unknown time
+ *
+ * Records are made by the thread that they are about, with preemption off.
+ * @NC_STAYED and @NC_UNFINISHED_FAULT can also come after its death, in any context.
+ */
+enum nc_origin {
+	NC_FAULT,
+	NC_MIGRATION,
+	NC_SCAN,
+	NC_ROUTE,
+	NC_STAYED,
+	NC_UNTIMED_HINT,
+	NC_UNTIMED_MIGRATION,
+	NC_UNTIMED_ROUTE,
+	NC_UNFINISHED_FAULT,
+};
+
+struct nc_fault_record {
+	unsigned long address;
+	u64 migrate_ns;		/* the part of its time in the balancer's migration calls */
+	u32 moved_pages;	/* by those calls */
+	u8 class;		/* an unfinished fault's is as far as it got */
+	u8 node;		/* of the CPU on which it began */
+	bool local;		/* a hint fault on that node's memory */
+	bool offcpu;		/* the thread was switched out meanwhile */
+};
+
+/* Whose time a migration call is. */
+enum nc_caller {
+	NC_BY_OTHER,		/* not the balancer's: a system call, compaction and so on */
+	NC_BY_FAULT,		/* the balancer's, in a fault whose record will include it */
+	NC_BY_GUP,		/* the balancer's, outside any timed fault */
+};
+
+struct nc_migration_record {
+	const u64 *phase_ns;	/* NC_PHASES times that add up to the call's, or NULL */
+	u32 failed_pages;
+	u32 unplaced_pages;	/* moved, says the kernel, but seen on no route */
+	u32 thp_failed;
+	u32 thp_split;
+};
+
+/**
+ * struct nc_event - a finished record
+ * @ns: wall time; 0 where the origin has none
+ * @pages: base pages; see &enum nc_origin
+ * @src: the node that the pages were on, or NUMA_NO_NODE
+ * @dst: the node that they went to or were wanted on, or NUMA_NO_NODE
+ * @origin: an &enum nc_origin
+ * @reason: for migrations and routes, the kernel's reason
+ * @caller: for migrations, an &enum nc_caller
+ * @fault: for faults and hints
+ * @migration: for migrations; @src and @dst are one of its routes, if it has any
+ * @folios: for routes
+ * @stayed: for %NC_STAYED, an &enum nc_stage and an &enum nc_obstacle
+ */
+struct nc_event {
+	u64 ns;
+	u32 pages;
+	s16 src, dst;
+	u8 origin;
+	u8 reason;
+	u8 caller;
+	union {
+		struct nc_fault_record fault;
+		struct nc_migration_record migration;
+		u32 folios;
+		struct {
+			u8 stage, obstacle;
+		} stayed;
+	};
+};
+
+/* Where every record goes: sinks/sinks.c, or a test. It lasts only for the call. */
+void nc_emit(const struct nc_event *event);
+
+#endif

@@ -1,0 +1,95 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Sorts a fault into its class, and makes its record. */
+#include "core/fault.h"
+#include "core/hint.h"
+
+static __always_inline void nc_describe_hint(const struct nc_thread *thread, struct nc_event *event)
+{
+	const struct nc_hint *hint = &thread->hint;
+	struct nc_fault_record *record = &event->fault;
+
+	record->local = thread->fault.marks & NC_MARK_LOCAL;
+	record->migrate_ns = hint->migrate_ns;
+	record->moved_pages = hint->moved_pages;
+	event->pages = BIT(hint->order);
+	event->src = hint->src;
+	if (hint->moved_pages || thread->fault.marks & NC_MARK_WANTED) {
+		record->class = hint->moved_pages ? NC_HINT_MIGRATED : NC_HINT_FAILED;
+		event->dst = hint->dst;
+	} else {
+		record->class = record->local ? NC_HINT_LOCAL : NC_HINT_REMOTE;
+	}
+}
+
+/* A large folio can take a follow-up on each of its pages; any other fault ends the run. */
+static bool nc_take_followup(struct nc_thread *thread, u64 now_ns)
+{
+	struct nc_moved *moved = &thread->moved;
+	bool due = moved->shift && !((thread->fault.address ^ moved->address) >> moved->shift) &&
+		   (s32)(moved->deadline - nc_coarse(now_ns)) >= 0;
+
+	if (!due || moved->shift == PAGE_SHIFT)
+		moved->shift = 0;
+	return due;
+}
+
+/* The record of a fault about which there is nothing more to say. */
+static __always_inline struct nc_event nc_plain_record(const struct nc_fault *fault,
+						       enum nc_origin origin, enum nc_class class)
+{
+	return (struct nc_event) {
+		.origin = origin,
+		.pages = 1,
+		.src = NUMA_NO_NODE,
+		.dst = NUMA_NO_NODE,
+		.fault = { .address = fault->address, .class = class, .node = fault->node },
+	};
+}
+
+/**
+ * nc_fault_finish() - end the open fault, and emit its record
+ * @thread: has an open fault
+ * @plain: the kernel's verdict, NC_MAJOR or NC_MINOR
+ * @now_ns: the time
+ * @context_switches: the thread's count
+ */
+void nc_fault_finish(struct nc_thread *thread, enum nc_class plain, u64 now_ns,
+		     u32 context_switches)
+{
+	const struct nc_fault *fault = &thread->fault;
+	struct nc_event event = nc_plain_record(fault, NC_FAULT, plain);
+
+	event.ns = nc_since(fault->start_ns, now_ns);
+	event.fault.offcpu = fault->context_switches != context_switches;
+	nc_fault_close(thread);
+
+	if (fault->marks & NC_MARK_HINT) {
+		nc_describe_hint(thread, &event);
+		if (!thread->hint.moved_pages)
+			thread->moved.shift = 0;
+		nc_hint_settle(thread);
+	} else {
+		bool followup = nc_take_followup(thread, now_ns);
+
+		if (fault->marks & NC_MARK_WAIT) {
+			event.fault.class = NC_MIGRATION_WAIT;
+		} else if (followup) {
+			event.fault.class = NC_FOLLOWUP;
+		} else if (fault->marks & NC_MARK_THP) {
+			event.fault.class = NC_THP_ALLOC;
+			event.pages = BIT(PMD_SHIFT - PAGE_SHIFT);
+		}
+	}
+	nc_emit(&event);
+}
+
+/* The open fault ended in a signal some time ago. Its start must time no other. */
+void nc_fault_abandon(struct nc_thread *thread)
+{
+	struct nc_event event = nc_plain_record(&thread->fault, NC_UNFINISHED_FAULT, NC_MINOR);
+
+	nc_fault_close(thread);
+	if (thread->fault.marks & NC_MARK_HINT)
+		nc_describe_hint(thread, &event);
+	nc_emit(&event);
+}

@@ -1,0 +1,94 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A NUMA hint fault, and what becomes of the move that it asks for. */
+#ifndef NC_CORE_HINT_H
+#define NC_CORE_HINT_H
+
+#include "core/thread.h"
+
+/* The core's one question to the kernel: probes/balancer.c answers it, or a test. */
+bool nc_node_is_full(int node, unsigned long pages);
+
+void nc_hint_untimed(struct nc_thread *thread, unsigned long address, int node,
+		     unsigned int order, bool local);
+void nc_hint_stayed(struct nc_thread *thread, enum nc_stage stage);
+
+/* A fault later than this is no consequence of the move. */
+#define NC_FOLLOWUP_NS NSEC_PER_SEC
+
+static inline bool nc_in_hint_fault(const struct nc_thread *thread)
+{
+	return nc_fault_is_open(thread) && thread->fault.marks & NC_MARK_HINT;
+}
+
+/* The thread has gone on to something else: a move that has not begun was refused. */
+static inline void nc_hint_settle(struct nc_thread *thread)
+{
+	if (unlikely(thread->move_pending))
+		nc_hint_stayed(thread, NC_REFUSED);
+}
+
+static inline void nc_hint_replace(struct nc_thread *thread, unsigned long address, int node,
+				   unsigned int order)
+{
+	thread->hint = (struct nc_hint) {
+		.address = address, .src = node, .dst = node, .order = order,
+	};
+}
+
+/**
+ * nc_hint_seen() - the kernel is judging a folio that the scanner had marked
+ * @thread: NULL where it has no slot
+ * @address: where the folio is mapped
+ * @node: where it is
+ * @order: its size
+ * @local: the CPU is on @node
+ */
+static __always_inline void nc_hint_seen(struct nc_thread *thread, unsigned long address, int node,
+					 unsigned int order, bool local)
+{
+	if (unlikely(!nc_fault_is_at(thread, address, order ? PMD_SHIFT : PAGE_SHIFT) ||
+		     nc_in_hint_fault(thread))) {
+		nc_hint_untimed(thread, address, node, order, local);
+		return;
+	}
+	nc_hint_settle(thread);
+	nc_hint_replace(thread, address, node, order);
+	thread->fault.marks |= NC_MARK_HINT | (local ? NC_MARK_LOCAL : 0);
+}
+
+/* The policy wants the last hint's folio on @node. */
+static inline void nc_hint_want(struct nc_thread *thread, int node, enum nc_obstacle likely)
+{
+	/* That hint fault began before the probes were on. */
+	if (!thread->hint.address)
+		return;
+	thread->move_pending = true;
+	thread->hint.dst = node;
+	thread->hint.obstacle = likely;
+	if (nc_in_hint_fault(thread))
+		thread->fault.marks |= NC_MARK_WANTED;
+}
+
+/* The balancer's migration call moved @pages in @ns, and has just ended. */
+static inline enum nc_caller nc_hint_migrated(struct nc_thread *thread, u32 pages, u64 ns,
+					      u64 now_ns)
+{
+	struct nc_hint *hint = &thread->hint;
+
+	if (thread->move_pending && pages)
+		thread->moved = (struct nc_moved) {
+			.address = hint->address,
+			.deadline = nc_coarse(now_ns + NC_FOLLOWUP_NS),
+			.shift = PAGE_SHIFT + hint->order,
+		};
+	else if (thread->move_pending)
+		nc_hint_stayed(thread, NC_FAILED);
+	thread->move_pending = false;
+	if (!nc_in_hint_fault(thread))
+		return NC_BY_GUP;
+	hint->moved_pages += pages;
+	hint->migrate_ns += ns;
+	return NC_BY_FAULT;
+}
+
+#endif

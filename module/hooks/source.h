@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A source is one mechanism for hooks. hook.c says which one serves each type. */
+#ifndef NC_HOOKS_SOURCE_H
+#define NC_HOOKS_SOURCE_H
+
+#include "compat.h"
+#include "hooks/hook.h"
+
+/**
+ * struct nc_source - one mechanism
+ * @name: what debugfs calls it
+ * @lacks: the option that this kernel was built without; then there is nothing else
+ * @begin: optional; a round of @attach calls follows, perhaps after a failed @commit
+ * @attach: returns 0, or an error after nc_hook_fail()
+ * @commit: optional; the round is over. After an error, all is detached again.
+ * @detach: undoes @attach; optional where @finish does that
+ * @finish: optional; all hooks have been detached
+ * @missed: optional; the events of an attached hook that the mechanism dropped
+ *
+ * A source calls a hook only inside the gate. When @detach and @finish have
+ * returned, none of its callbacks may be running, not even a preempted one.
+ */
+struct nc_source {
+	const char *name;
+	const char *lacks;
+	void (*begin)(bool after_failure);
+	int (*attach)(struct nc_hook *hook);
+	int (*commit)(void);
+	void (*detach)(struct nc_hook *hook);
+	void (*finish)(void);
+	u64 (*missed)(const struct nc_hook *hook);
+};
+
+extern const struct nc_source nc_ftrace_source, nc_kretprobe_source, nc_perf_source,
+	nc_tracepoint_source;
+
+/* For a source that builds on the one that serves @type. */
+int nc_attach_through(enum nc_hook_type type, struct nc_hook *hook);
+
+#endif

@@ -1,0 +1,62 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * A probe reads what the kernel passes to a hook, and adds that as a fact to the
+ * thread's open event in core/. It keeps no state, and calls no other probe.
+ */
+#ifndef NC_PROBES_PROBE_H
+#define NC_PROBES_PROBE_H
+
+#include <linux/bits.h>
+
+#include "hooks/hook.h"
+
+enum nc_group {
+	NC_GROUP_FAULTS = BIT(0),
+	NC_GROUP_HINTS = BIT(1),
+	NC_GROUP_MIGRATIONS = BIT(2),
+	NC_GROUP_SCANNER = BIT(3),
+	NC_GROUP_TASKS = BIT(4),
+	NC_GROUP_PHASES = BIT(5),
+};
+
+#define NC_GROUPS 6
+#define NC_GROUP_ALL (BIT(NC_GROUPS) - 1)
+#define NC_GROUP_DEFAULT (NC_GROUP_ALL & ~NC_GROUP_PHASES)
+
+/* The groups that need migrations seen: a hint fault's class depends on its move. */
+#define NC_GROUPS_MIGRATING (NC_GROUP_MIGRATIONS | NC_GROUP_HINTS | NC_GROUP_PHASES)
+
+enum nc_probe_state { NC_OFF, NC_ATTACHED, NC_UNAVAILABLE };
+
+/**
+ * struct nc_probe - a hook, and when to attach it
+ * @name: what debugfs calls it
+ * @groups: it is wanted while any of these is on
+ * @lacks: what this kernel was built without, or NULL
+ * @needs: the name of an earlier probe without which its figures would be wrong
+ * @hook: where it attaches
+ * @state: changes only under nc_control_lock, and while the gate is shut
+ */
+struct nc_probe {
+	const char *name;
+	unsigned int groups;
+	const char *lacks;
+	const char *needs;
+	struct nc_hook hook;
+	enum nc_probe_state state;
+};
+
+#define NC_LACKS(option) (IS_ENABLED(option) ? NULL : #option)
+
+/* A table for each file. Each ends with an empty entry. */
+extern struct nc_probe nc_thread_probes[], nc_fault_probes[], nc_migration_probes[],
+	nc_thp_move_probes[], nc_hint_probes[], nc_scanner_probes[], nc_task_probes[],
+	nc_phase_probes[];
+
+/* The first of the phase probes is the one that all others need. */
+static inline bool nc_phases_are_hooked(void)
+{
+	return unlikely(nc_phase_probes[0].state == NC_ATTACHED);
+}
+
+#endif

@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Before 5.14 the balancer moves a THP on a path of its own, which fires no
+ * tracepoint. The probes run in the faulting thread, with preemption off.
+ */
+#include "core/hint.h"
+#include "core/migration.h"
+#include "hooks/clock.h"
+#include "probes/balancer.h"
+#include "probes/probe.h"
+#include "probes/threads.h"
+#include "sinks/counters.h"
+
+#ifdef NC_HAVE_THP_OWN_PATH
+/* migrate_misplaced_transhuge_page(mm, vma, pmd, entry, address, page, node) */
+static void nc_on_thp_move(const unsigned long *args)
+{
+	unsigned int flags = NC_CALL_BALANCER | NC_CALL_UNTRACED |
+			     (nc_phases_are_hooked() ? NC_CALL_PHASED : 0);
+	struct nc_thread *thread = nc_thread_claim();
+
+	if (nc_call_start(thread, MR_NUMA_MISPLACED, flags, nc_now()))
+		nc_hint_want(thread, args[6], nc_likely_obstacle((void *)args[5], (void *)args[1]));
+	else
+		nc_lose(NC_MIGRATION_NO_SLOT);
+}
+
+/* task_numa_fault(cpupid, node, pages, flags) */
+static void nc_on_thp_move_end(const unsigned long *args)
+{
+	struct nc_thread *thread = nc_thread_find();
+	struct nc_call *call = nc_open_call(thread);
+	struct nc_outcome outcome = {};
+
+	if (!call || !(call->flags & NC_CALL_UNTRACED))
+		return;
+	if (args[3] & TNF_MIGRATED)
+		outcome.moved_pages = args[2];
+	else if (call->seen_pages)
+		nc_call_undo(call);	/* vmstat then counts no failure */
+	else
+		outcome.failed_pages = args[2];
+	nc_call_finish(thread, MR_NUMA_MISPLACED, outcome, nc_now());
+}
+#endif
+
+struct nc_probe nc_thp_move_probes[] = {
+#ifdef NC_HAVE_THP_OWN_PATH
+	{
+		.name = "thp_move_end",
+		.groups = NC_GROUPS_MIGRATING,
+		.lacks = NC_LACKS(CONFIG_NUMA_BALANCING),
+		.needs = "migration_start",
+		.hook = { NC_ENTRY, "task_numa_fault", nc_on_thp_move_end },
+	}, {
+		.name = "thp_move",
+		.groups = NC_GROUPS_MIGRATING,
+		.lacks = NC_LACKS(CONFIG_TRANSPARENT_HUGEPAGE),
+		.needs = "thp_move_end",
+		.hook = { NC_ENTRY, "migrate_misplaced_transhuge_page", nc_on_thp_move },
+	},
+#endif
+	{}
+};

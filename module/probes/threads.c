@@ -1,0 +1,63 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The table of slots, and the probe that frees a slot when its thread has gone. */
+#include <linux/log2.h>
+
+#include "probes/probe.h"
+#include "probes/threads.h"
+#include "tables.h"
+
+#include <trace/events/sched.h>
+
+unsigned int nc_max_tasks;
+struct nc_slots nc_slots __read_mostly;
+
+int nc_threads_init(void)
+{
+	nc_max_tasks = roundup_pow_of_two(nc_max_tasks ?: max(8192U, 128 * num_possible_cpus()));
+	nc_slots.shift = 64 - ilog2(nc_max_tasks);
+	nc_slots.owners = nc_table_alloc(nc_max_tasks + NC_REACH, sizeof(*nc_slots.owners),
+					 NUMA_NO_NODE);
+	nc_slots.threads = nc_table_alloc(nc_max_tasks + NC_REACH, sizeof(*nc_slots.threads),
+					  NUMA_NO_NODE);
+	if (nc_slots.owners && nc_slots.threads)
+		return 0;
+	nc_threads_exit();
+	return -ENOMEM;
+}
+
+void nc_threads_exit(void)
+{
+	vfree(nc_slots.threads);
+	vfree(nc_slots.owners);
+}
+
+/* No probe may be running. */
+void nc_threads_clear(void)
+{
+	memset(nc_slots.owners, 0, (nc_max_tasks + NC_REACH) * sizeof(*nc_slots.owners));
+}
+
+/* In an RCU callback, so in any context. A task can still fault after its exit event. */
+static void nc_on_free(void *hook, struct task_struct *task)
+{
+	struct nc_thread *thread;
+
+	check_trace_callback_type_sched_process_free(nc_on_free);
+	if (!nc_hook_enter(hook))
+		return;
+	thread = nc_slot_lookup(&nc_slots, task, false);
+	if (thread) {
+		nc_thread_finish(thread);
+		nc_slot_release(&nc_slots, thread);
+	}
+	nc_hook_exit();
+}
+
+struct nc_probe nc_thread_probes[] = {
+	{
+		.name = "task_free",
+		.groups = NC_GROUP_ALL & ~NC_GROUP_TASKS,
+		.hook = { NC_TRACEPOINT, "sched_process_free", .on_trace = nc_on_free },
+	},
+	{}
+};

@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Enters records in the counters. What can come from any context is added atomically. */
+#include <linux/topology.h>
+
+#include "sinks/counters.h"
+#include "sinks/histograms.h"
+
+static __always_inline void nc_add_fault(const struct nc_event *event)
+{
+	const struct nc_fault_record *fault = &event->fault;
+	unsigned int index = nc_fault_row_index(fault->class, event->pages > 1);
+	struct nc_fault_row *row = &nc_this_cpu()->faults[index];
+	u64 ns = event->ns;
+
+	if (likely(!fault->offcpu)) {
+		nc_hist_add(&row->hist, ns);
+		return;
+	}
+	/* The thread may have woken on another node, whose CPUs keep other rows. */
+	if (fault->node != numa_node_id())
+		row = &nc_nodes[fault->node].faults[index];
+	nc_hist_add_shared(&row->hist, nc_bucket(ns), ns, 1);
+	nc_add_shared(&row->offcpu_count, 1);
+	nc_add_shared(&row->offcpu_ns, ns);
+}
+
+static __always_inline void nc_add_unfinished_fault(const struct nc_event *event)
+{
+	nc_add_shared(&nc_this_totals()->unfinished_faults, 1);
+	if (event->fault.class < NC_HINT_CLASSES)
+		nc_lose(NC_HINT_UNFINISHED);
+}
+
+static __always_inline void nc_add_route(const struct nc_event *event)
+{
+	unsigned int reason = event->reason, bucket;
+	struct nc_pair *pair = nc_pair(event->src, event->dst);
+	u64 ns = event->ns, pages = event->pages, folios = event->folios;
+
+	nc_add_shared(&pair->routes[reason].pages, pages);
+	nc_add_shared(&pair->routes[reason].folios, folios);
+	if (unlikely(event->origin == NC_UNTIMED_ROUTE)) {
+		nc_add(&nc_this_totals()->reasons[reason].uncounted_pages, pages);
+		return;
+	}
+	bucket = nc_bucket(ns / folios);
+	nc_add_shared(&pair->routes[reason].total_ns, ns);
+	nc_add_shared(&pair->buckets[bucket], folios);
+	nc_hist_add_shared(&nc_nodes[numa_node_id()].moves[reason][pages > folios], bucket, ns,
+			   folios);
+}
+
+static __always_inline void nc_add_migration(const struct nc_event *event)
+{
+	const struct nc_migration_record *call = &event->migration;
+	struct nc_totals *totals = nc_this_totals();
+	struct nc_reason_row *row = &totals->reasons[event->reason];
+	int phase;
+
+	nc_add(&row->calls, 1);
+	if (event->caller != NC_BY_OTHER)
+		nc_add(event->caller == NC_BY_FAULT ? &totals->in_fault_ns : &totals->outside_ns,
+		       event->ns);
+	if (unlikely(event->src == NUMA_NO_NODE))
+		nc_add(&row->futile_ns, event->ns);
+	if (unlikely(call->failed_pages | call->unplaced_pages | call->thp_failed |
+		     call->thp_split)) {
+		nc_add(&row->failed_pages, call->failed_pages);
+		nc_add(&row->unplaced_pages, call->unplaced_pages);
+		nc_add(&row->thp_failed, call->thp_failed);
+		nc_add(&row->thp_split, call->thp_split);
+	}
+	for (phase = 0; call->phase_ns && phase < NC_PHASES; phase++)
+		nc_add(&row->phase_ns[phase], call->phase_ns[phase]);
+}
+
+static __always_inline void nc_add_stayed(const struct nc_event *event)
+{
+	struct nc_pair *pair = nc_pair(event->src, event->dst);
+
+	nc_add_shared(&pair->stayed_pages[event->stayed.stage][event->stayed.obstacle],
+		      event->pages);
+}
+
+__always_inline void nc_histograms_add(const struct nc_event *event)
+{
+	switch ((enum nc_origin)event->origin) {
+	case NC_FAULT:
+		nc_add_fault(event);
+		break;
+	case NC_MIGRATION:
+	case NC_UNTIMED_MIGRATION:
+		nc_add_migration(event);
+		break;
+	case NC_SCAN:
+		nc_hist_add(&nc_this_totals()->scans, event->ns);
+		break;
+	case NC_ROUTE:
+	case NC_UNTIMED_ROUTE:
+		nc_add_route(event);
+		break;
+	case NC_STAYED:
+		nc_add_stayed(event);
+		break;
+	case NC_UNTIMED_HINT:
+		nc_add(&nc_this_totals()->untimed_hints, 1);
+		break;
+	case NC_UNFINISHED_FAULT:
+		nc_add_unfinished_fault(event);
+		break;
+	}
+}

@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Counts the pages that go straight back to the node they came from. */
+#ifndef NC_SINKS_PINGPONG_H
+#define NC_SINKS_PINGPONG_H
+
+#include <linux/types.h>
+
+extern unsigned int nc_pingpong_ms;
+
+int nc_pingpong_init(void);
+void nc_pingpong_exit(void);
+void nc_pingpong_clear(void);
+void nc_count_move(u64 identity, unsigned long old_pfn, unsigned long new_pfn, u8 src, u8 dst,
+		   unsigned int order);
+
+#endif

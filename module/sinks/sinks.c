@@ -1,0 +1,50 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The list of sinks: their set-up, and the way from a record to each. */
+#include "sinks/histograms.h"
+#include "sinks/pingpong.h"
+#include "sinks/processes.h"
+#include "sinks/sinks.h"
+
+static const struct {
+	int (*init)(void);
+	void (*exit)(void);
+} nc_sinks[] = {
+	{ nc_counters_init, nc_counters_exit },
+	{ nc_processes_init, nc_processes_exit },
+	{ nc_pingpong_init, nc_pingpong_exit },
+	{ nc_slow_init, nc_slow_exit },
+};
+
+/* Each sink picks what it wants. None may let the pointer escape: see pipeline.c. */
+__always_inline void nc_emit(const struct nc_event *event)
+{
+	nc_histograms_add(event);
+	nc_processes_add(event);
+	nc_slow_add(event);
+}
+
+static void nc_sinks_unwind(unsigned int count)
+{
+	while (count--)
+		nc_sinks[count].exit();
+}
+
+int nc_sinks_init(void)
+{
+	unsigned int i;
+	int err;
+
+	for (i = 0; i < ARRAY_SIZE(nc_sinks); i++) {
+		err = nc_sinks[i].init();
+		if (err) {
+			nc_sinks_unwind(i);
+			return err;
+		}
+	}
+	return 0;
+}
+
+void nc_sinks_exit(void)
+{
+	nc_sinks_unwind(ARRAY_SIZE(nc_sinks));
+}

@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* As much of the kernel as module/core uses, for the host. Its pages are 4K. */
+#ifndef NC_HOST_MM_H
+#define NC_HOST_MM_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/types.h>
+
+typedef unsigned char u8;
+typedef unsigned short u16;
+typedef unsigned int u32;
+typedef unsigned long long u64;
+typedef short s16;
+typedef int s32;
+typedef long long s64;
+
+#define PAGE_SHIFT 12
+#define PMD_SHIFT 21
+#define NUMA_NO_NODE (-1)
+#define NSEC_PER_SEC 1000000000L
+#define TASK_COMM_LEN 16
+
+#define BIT(n) (1UL << (n))
+#define likely(condition) (condition)
+#define unlikely(condition) (condition)
+#define noinline
+#define ____cacheline_aligned
+
+#define min(a, b) ((a) < (b) ? (a) : (b))
+#define min_t(type, a, b) min((type)(a), (type)(b))
+#define max_t(type, a, b) ((type)(a) > (type)(b) ? (type)(a) : (type)(b))
+#define abs(n) llabs(n)
+
+#define READ_ONCE(x) __atomic_load_n(&(x), __ATOMIC_RELAXED)
+#define WRITE_ONCE(x, value) __atomic_store_n(&(x), value, __ATOMIC_RELAXED)
+#define cmpxchg(p, old, new) __sync_val_compare_and_swap(p, old, new)
+/* The kernel's callers say what they pair it with. */
+#define smp_store_release(p, value) __atomic_store_n(p, value, __ATOMIC_RELEASE)
+
+#endif

@@ -1,0 +1,66 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Each thread has one slot of its own, or none, and inherits nothing with it. */
+#include "core/slots.h"
+#include "test.h"
+
+#define BITS 6
+#define SLOTS (BIT(BITS) + NC_REACH)
+
+static const void *owners[SLOTS];
+static struct nc_thread threads[SLOTS];
+static const struct nc_slots slots = { owners, threads, 64 - BITS };
+
+/* Made-up addresses, so that a seed gives the same table wherever the test is loaded. */
+static const void *task(long n)
+{
+	return (const void *)(4096 * (n + 1));
+}
+
+TEST(killed_thread_lends_no_start)
+{
+	struct nc_thread *dead = nc_slot_lookup(&slots, task(1), true), *heir;
+
+	nc_fault_open(dead, PAGE, 0, 0);
+	nc_fault_start(dead, 1000);
+	nc_call_start(dead, SYSCALL, 0, 2000);
+	nc_thread_finish(dead);
+	nc_slot_release(&slots, dead);
+	EXPECT_EQ(1, count(NC_UNFINISHED_FAULT));
+	EXPECT_EQ(NULL, nc_slot_lookup(&slots, task(1), false));
+
+	/* The next thread gets the same task_struct. */
+	heir = nc_slot_lookup(&slots, task(1), true);
+	ASSERT_EQ(dead, heir);
+	EXPECT_FALSE(nc_fault_is_open(heir));
+	EXPECT_EQ(NULL, nc_open_call(heir));
+}
+
+TEST(threads_come_and_go)
+{
+	struct nc_thread *own[211] = {};
+	int refused = 0;
+
+	srand48(first_seed());
+	for (int step = 0; step < 200003; step++) {
+		int n = below(ARRAY_SIZE(own));
+
+		ASSERT_EQ(own[n], nc_slot_lookup(&slots, task(n), false));
+		if (own[n] && below(2)) {
+			ASSERT_EQ(own[n], nc_slot_lookup(&slots, task(n), true));
+		} else if (own[n]) {
+			ASSERT_EQ(n + 1, own[n]->scanned_ptes);
+			nc_slot_release(&slots, own[n]);
+			own[n] = NULL;
+		} else {
+			own[n] = nc_slot_lookup(&slots, task(n), true);
+			refused += !own[n];
+			if (!own[n])
+				continue;
+			ASSERT_EQ(0, own[n]->scanned_ptes);
+			nc_scan_add(own[n], n + 1);
+		}
+	}
+	EXPECT_GT(refused, 0);
+}
+
+TEST_HARNESS_MAIN

@@ -1,0 +1,96 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Stands in for the kernel and the sinks: it keeps the records that the core emits. */
+#ifndef NC_CORE_TEST_H
+#define NC_CORE_TEST_H
+
+#include <assert.h>
+#include <kselftest_harness.h>
+
+#include "core/fault.h"
+#include "core/hint.h"
+#include "core/migration.h"
+
+#define PAGE (1UL << PAGE_SHIFT)
+#define THP_ORDER (PMD_SHIFT - PAGE_SHIFT)
+#define MS 1000000ULL
+
+/* The kernel's numbers for these reasons mean nothing to the core. */
+#define COMPACTION 0
+#define SYSCALL 3
+#define BALANCER 5
+
+/* As EXPECT_EQ(), and says which case it was. */
+#define EXPECT_IN(what, expected, seen)						\
+	do {									\
+		EXPECT_EQ((long long)(expected), (long long)(seen))		\
+			TH_LOG("in: %s", what);					\
+	} while (0)
+
+static struct record {
+	struct nc_event event;
+	u64 phase_ns[NC_PHASES];
+} records[64];
+
+static int nr_records;
+static int full_node = NUMA_NO_NODE;
+
+void nc_emit(const struct nc_event *event)
+{
+	struct record *record = &records[nr_records++];
+
+	assert(record < records + ARRAY_SIZE(records));
+	*record = (struct record) { *event };
+	if (event->origin == NC_MIGRATION && event->migration.phase_ns)
+		memcpy(record->phase_ns, event->migration.phase_ns, sizeof(record->phase_ns));
+}
+
+bool nc_node_is_full(int node, unsigned long pages)
+{
+	return node == full_node;
+}
+
+/* The @nth record of that origin, from 0; NULL if there are fewer. */
+static inline const struct nc_event *find(enum nc_origin origin, int nth)
+{
+	for (int i = 0; i < nr_records; i++)
+		if (records[i].event.origin == origin && !nth--)
+			return &records[i].event;
+	return NULL;
+}
+
+static inline int count(enum nc_origin origin)
+{
+	int n = 0;
+
+	while (find(origin, n))
+		n++;
+	return n;
+}
+
+/* As the probe does. */
+static inline void add_folio(struct nc_thread *thread, struct nc_tally folio, u64 now_ns)
+{
+	struct nc_call *call = nc_open_call(thread);
+
+	if (!call) {
+		nc_folio_untimed(folio);
+		return;
+	}
+	if (nc_call_is_border(call, NC_REMAP))
+		nc_call_enter(thread, call, NC_REMAP, now_ns);
+	while (!nc_call_add_folio(call, folio, BIT(folio.order)))
+		nc_call_make_room(thread, now_ns);
+}
+
+/* The property tests take the seeds from this one on. */
+static inline long first_seed(void)
+{
+	return atol(getenv("SEED") ?: "1");
+}
+
+static inline unsigned int below(unsigned int limit)
+{
+	return lrand48() % limit;
+}
+
+#endif
