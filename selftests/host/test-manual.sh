@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # Flags, help, completion and manual stay in step.
-# shellcheck source=selftests/lib/tap.sh
+# shellcheck source=selftests/lib/tap.sh disable=SC2016
 . "$(dirname "$0")/../lib/tap.sh"
 
 top=$(realpath "$(dirname "$0")/../..")
@@ -71,15 +71,24 @@ test_completion() {
 	equal cgroup "$(complete_line numacost top --by c)"
 }
 
-test_reference_names_every_line_and_field() {
-	local word
+# unexplained REFERENCE: those words of ./words that no table's row gives a meaning.
+unexplained() {
+	awk -F'|' '/^\|/ && $(NF - 1) ~ /[a-z]/' "$1" | grep -Eo '`[a-z0-9_-]+`' | tr -d '`' |
+		sort -u | comm -13 - <(sort -u words)
+}
 
-	cat "$top"/selftests/data/root$debugfs/* "$top/selftests/data/odd/gaps.rec" |
-		grep -v '^#' | grep -Eo '^[a-z_]+ | [a-z_]+=' | tr -d ' =' | sort -u >words
-	while read -r word; do
-		grep -qw "$word" "$top/docs/reference.md" || fail "docs/reference.md lacks $word"
-	done <words
-	[[ -s words ]]
+test_reference_explains_every_line_field_and_key() {
+	local data=$top/selftests/data
+
+	cat "$data"/root$debugfs/* "$data/odd/gaps.rec" | grep -Ev '^(#|numacost format)' |
+		grep -Eo '^[a-z_]+ | [a-z_]+=' | tr -d ' =' >words
+	exits '0|1' numacost report --json "$data/version-1.rec"
+	numacost diff --json "$data"/version-1.rec{,} >>out
+	numacost check --json --config "$data/stock.config" >>out
+	jq -r 'del(.format) | .. | objects | keys[]' out >>words
+	equal "" "$(unexplained "$top/docs/reference.md")"
+	grep -v '`futile_ns`' "$top/docs/reference.md" >less
+	equal futile_ns "$(unexplained less)"
 }
 
 test_systemd_units_are_valid() {
