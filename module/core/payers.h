@@ -56,12 +56,13 @@ static __always_inline bool nc_is_charged(const struct nc_event *event)
 static __always_inline struct nc_process *nc_row_find(struct nc_process_set *set,
 						      const struct nc_payer *payer)
 {
-	struct nc_process *row;
+	struct nc_process *row = set->rows;
 
-	for (row = set->rows; row < set->rows + NC_WAYS; row++)
+	do {
 		if (row->payer.pid == payer->pid && row->payer.start_ns == payer->start_ns &&
 		    row->payer.cgroup_id == payer->cgroup_id)
 			return row;
+	} while (++row != set->rows + NC_WAYS);
 	return NULL;
 }
 

@@ -33,6 +33,7 @@ static __always_inline void nc_on_start(unsigned long address)
 static __always_inline void nc_on_end(enum nc_class plain)
 {
 	struct nc_thread *thread = nc_thread_find();
+	u32 context_switches;
 	u64 now_ns;
 
 	if (unlikely(!nc_fault_is_open(thread))) {
@@ -40,11 +41,12 @@ static __always_inline void nc_on_end(enum nc_class plain)
 		return;
 	}
 	now_ns = nc_now();
-	if (likely(nc_fault_is_ordinary(thread, nc_context_switches()) &&
+	context_switches = nc_context_switches();
+	if (likely(nc_fault_is_ordinary(thread, context_switches) &&
 		   nc_emit_ordinary(plain, nc_since(thread->fault.start_ns, now_ns))))
 		nc_fault_close(thread);
 	else
-		nc_fault_finish(thread, plain, now_ns, nc_context_switches());
+		nc_fault_finish(thread, plain, now_ns, context_switches);
 }
 
 #ifdef NC_SYM_FAULT_ENTRY

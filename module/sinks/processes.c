@@ -101,13 +101,11 @@ static __always_inline void nc_charge(const struct nc_event *event)
 {
 	u32 index = reciprocal_scale(hash_32(current->tgid, 32), nc_max_processes / NC_WAYS);
 	struct nc_set *set = &nc_sets[index];
-	struct task_struct *leader;
+	struct task_struct *leader = READ_ONCE(current->group_leader);
+	struct nc_payer payer = { leader->start_time, nc_cgroup_id(), current->tgid };
 	struct nc_process *row;
-	struct nc_payer payer;
 
 	raw_spin_lock(&set->lock);
-	leader = READ_ONCE(current->group_leader);
-	payer = (struct nc_payer) { leader->start_time, nc_cgroup_id(), current->tgid };
 	row = nc_row_find(&set->table, &payer);
 	if (unlikely(!row))
 		row = nc_make_row(set, payer.pid, payer.start_ns, payer.cgroup_id);
