@@ -20,11 +20,8 @@
 #define BALANCER 5
 
 /* As EXPECT_EQ(), and says which case it was. */
-#define EXPECT_IN(what, expected, seen)						\
-	do {									\
-		EXPECT_EQ((long long)(expected), (long long)(seen))		\
-			TH_LOG("in: %s", what);					\
-	} while (0)
+#define EXPECT_IN(what, expected, seen) \
+	EXPECT_EQ((long long)(expected), (long long)(seen)) TH_LOG("in: %s", what)
 
 static struct record {
 	struct nc_event event;
