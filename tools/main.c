@@ -45,17 +45,17 @@ static const struct command commands[] = {
 static void help(void)
 {
 	puts("usage: numacost [COMMAND] [OPTION...] [ARGUMENT...]\n\nCommands:");
-	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
-		printf("  %-7s %s\n", commands[i].name, commands[i].job);
+	for_each_in(command, commands)
+		printf("  %-7s %s\n", command->name, command->job);
 	puts("\nThe default is show. 'numacost COMMAND --help' has options and examples.\n"
 	     "Exit status: 0 success, 1 a finding, 2 an error; run passes on its command's.");
 }
 
 static const struct command *find_command(const char *name)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
-		if (same(name, commands[i].name))
-			return &commands[i];
+	for_each_in(command, commands)
+		if (same(name, command->name))
+			return command;
 	die("there is no command '%s'; try: numacost --help", name);
 }
 
@@ -69,7 +69,7 @@ int main(int argc, char **argv)
 	signal(SIGPIPE, SIG_IGN);
 	signal(SIGXFSZ, SIG_IGN);
 	text_init();
-	stand_aside();
+	hide_from_balancer();
 	options_parse(&options, command, argc - named, argv + named);
 	if (options.version)
 		puts("numacost " NC_VERSION);

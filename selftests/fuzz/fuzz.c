@@ -4,7 +4,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "cmd/options.h"
 #include "collect/kconfig.h"
 #include "collect/recording.h"
 #include "collect/scores.h"
@@ -14,7 +13,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static void render(const struct report *report)
 {
-	static struct output out = { .width = WIDTH, .unicode = true };
+	static struct output out = { .width = WIDTH, .unicode = true, .max_payers = 10 };
 
 	if (!out.file)
 		out.file = must(fopen("/dev/null", "w"));

@@ -118,7 +118,7 @@ TEST(one_run_claims_nothing)
 TEST(timeline_keeps_every_sample_in_bounded_room)
 {
 	struct report *report = report_new(&(struct selection) {});
-	struct point sum;
+	struct point_row sum;
 
 	for (int second = 0; second < 10007; second++) {
 		struct snapshot window = {};
@@ -131,9 +131,9 @@ TEST(timeline_keeps_every_sample_in_bounded_room)
 	}
 	report_finish(report);
 	ASSERT_LE(report->timeline.count, MAX_POINTS);
-	timeline_merge(&sum, report->timeline.points, report->timeline.count);
-	EXPECT_EQ(10007 * NS_PER_S, sum.ns);
-	EXPECT_EQ(1024 * 99 + 10007, sum.pages);
+	sum = timeline_merge(report->timeline.points, report->timeline.count);
+	EXPECT_EQ(10007 * NS_PER_S, sum.window_ns);
+	EXPECT_EQ(1024 * 99 + 10007, sum.pages_migrated);
 	EXPECT_TRUE(report->convergence.settled);
 	EXPECT_EQ(1024 * NS_PER_S, report->convergence.settled_ns);
 	report_free(report);
@@ -148,7 +148,7 @@ TEST(audit_is_exact_at_rest)
 	} cases[] = { { 100, 0, AGREES }, { 101, 0, DIFFERS }, { 101, 3, IN_FLIGHT }, { 150, 3, DIFFERS } };
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
-		struct summary summary = { .has[FIGURE_HINTS] = true, .hints = 100 };
+		struct summary summary = { .measured = FIGURE_HINTS, .hints = 100 };
 		struct snapshot window = {};
 		struct audits audits;
 

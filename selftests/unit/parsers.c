@@ -2,6 +2,10 @@
 /* The reader's parsers, on real output, on seeded rows and on damage. */
 #include "test.h"
 
+#include "collect/debugfs.h"
+#include "collect/kconfig.h"
+#include "collect/knobs.h"
+#include "collect/module.h"
 #include "collect/recording.h"
 #include "collect/scores.h"
 
@@ -160,10 +164,13 @@ TEST(real_benchmark_output)
 	while (fgets(line, sizeof(line), list)) {
 		char *rest = line, *name = strsep(&rest, "\t");
 		const struct score *score;
+		struct phrase seen;
 
 		if (!same(name, file)) {
-			struct lines *lines = lines_open(fmt("data/%s", name));
+			struct phrase path = phrase("data/%s", name);
+			struct lines *lines;
 
+			ASSERT_EQ(NULL, lines_open(path.s, &lines));
 			ASSERT_EQ(scores.count, next) TH_LOG("%s", file);
 			COPY(file, name);
 			scores.count = 0;
@@ -173,9 +180,10 @@ TEST(real_benchmark_output)
 		}
 		ASSERT_LT(next, scores.count) TH_LOG("%s", file);
 		score = &scores.items[next++];
-		EXPECT_STREQ(rest, fmt("%s\t%s\t%s\n", score->test, score->unit,
-				       score->outcome == SCORED ? fmt("%.10g", score->value) :
-								  outcome_names[score->outcome]));
+		seen = phrase("%s\t%s\t%s\n", score->test, score->unit,
+			      score->outcome == SCORED ? phrase("%.10g", score->value).s :
+							 outcome_names[score->outcome].label);
+		EXPECT_STREQ(rest, seen.s);
 	}
 	EXPECT_EQ(scores.count, next);
 	EXPECT_GT(next, 0);
@@ -206,6 +214,44 @@ TEST(a_score_is_found_after_output_that_is_not_text)
 		lines_close(lines);
 	}
 	regfree(&metric);
+}
+
+/* Frees @error. */
+static bool says(struct error *error, const char *text)
+{
+	bool found = error && strstr(error->text, text);
+
+	if (!found)
+		ksft_print_msg("expected '%s', seen '%s'\n", text, error ? error->text : "no error");
+	free(error);
+	return found;
+}
+
+TEST(collectors_return_their_errors)
+{
+	struct report *report = report_new(&(struct selection) {});
+	struct sampler sampler = {};
+	struct kconfig config;
+	u64 clock_ns;
+
+	setenv("NUMACOST_ROOT", "data/root", 1);
+	ASSERT_EQ(NULL, sampler_next(&sampler));
+	clock_ns = GET(&sampler.last, clock)->now_ns;
+	EXPECT_TRUE(says(probes_hold("nope"), "no probe group is called 'nope'"));
+	EXPECT_TRUE(says(probes_hold("../info"), "takes group names"));
+
+	setenv("NUMACOST_ROOT", "data/absent", 1);
+	EXPECT_TRUE(says(sampler_next(&sampler), "the module is not loaded"));
+	EXPECT_NE(0, clock_ns);
+	EXPECT_EQ(clock_ns, GET(&sampler.last, clock)->now_ns);
+	EXPECT_TRUE(says(module_use(NULL), "not installed"));
+	EXPECT_TRUE(says(knobs_begin(), "cannot use /run/numacost"));
+	EXPECT_TRUE(says(knob_set(KNOB_THP, "never"), "cannot read"));
+	EXPECT_TRUE(says(kconfig_load("data/absent", &config), "cannot open data/absent"));
+	EXPECT_TRUE(says(kconfig_load("data/scores", &config), "no kernel config"));
+	EXPECT_TRUE(says(recording_load("data/scores", report), "no recording"));
+	sampler_free(&sampler);
+	report_free(report);
 }
 
 TEST_HARNESS_MAIN

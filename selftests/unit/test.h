@@ -7,6 +7,8 @@
 #include <math.h>
 #include <sys/mman.h>
 
+/* The harness has its own. */
+#undef ARRAY_SIZE
 #include "collect/lines.h"
 
 static inline void seed_random(void)

@@ -10,23 +10,25 @@
 #include <unistd.h>
 
 #include "base/child.h"
+#include "base/error.h"
 
 int stop_signal;
 static sigset_t deferred, original;
-static bool aside;
+static bool policy_was_default;
 
 static void set_policy(int policy)
 {
-	if (aside)
+	if (policy_was_default)
 		syscall(SYS_set_mempolicy, policy, NULL, 0);
 }
 
 /* The balancer passes over a process with a memory policy, which keeps the reader out of it. */
-void stand_aside(void)
+void hide_from_balancer(void)
 {
 	int policy;
 
-	aside = !syscall(SYS_get_mempolicy, &policy, NULL, 0, NULL, 0) && policy == MPOL_DEFAULT;
+	policy_was_default = !syscall(SYS_get_mempolicy, &policy, NULL, 0, NULL, 0) &&
+			     policy == MPOL_DEFAULT;
 	set_policy(MPOL_LOCAL);
 }
 
@@ -38,8 +40,8 @@ void signals_defer(void)
 	struct sigaction action;
 
 	sigfillset(&deferred);
-	for (size_t i = 0; i < ARRAY_SIZE(harmless); i++)
-		sigdelset(&deferred, harmless[i]);
+	for_each_in(number, harmless)
+		sigdelset(&deferred, *number);
 	/* nohup's choice stands. */
 	if (!sigaction(SIGHUP, NULL, &action) && action.sa_handler == SIG_IGN)
 		sigdelset(&deferred, SIGHUP);
@@ -74,9 +76,10 @@ bool sleep_until(u64 deadline_ns)
 }
 
 /* Keeps the beat, but does not race to catch up after a stall. */
-u64 next_tick(u64 last_ns, u64 interval_ns)
+u64 next_tick(u64 *tick_ns, u64 interval_ns)
 {
-	return last_ns + interval_ns > now_ns() ? last_ns + interval_ns : now_ns() + interval_ns;
+	*tick_ns = (*tick_ns + interval_ns > now_ns() ? *tick_ns : now_ns()) + interval_ns;
+	return *tick_ns;
 }
 
 /*

@@ -39,10 +39,9 @@ static size_t passes(const char *text, enum text_mode mode)
 	return mode == TEXT_DATA || wcwidth(wide) > 0 ? len : 0;
 }
 
-const char *text_escape(const char *text, enum text_mode mode)
+char *text_escape(const char *text, enum text_mode mode)
 {
 	char *buffer = must(malloc(4 * strlen(text) + 1)), *to = buffer;
-	const char *result;
 
 	while (*text) {
 		size_t len = passes(text, mode);
@@ -54,9 +53,7 @@ const char *text_escape(const char *text, enum text_mode mode)
 		text += len ? len : 1;
 	}
 	*to = '\0';
-	result = fmt("%s", buffer);
-	free(buffer);
-	return result;
+	return buffer;
 }
 
 /* Of the character that starts at @at; 0 in the middle of one. */
@@ -78,19 +75,21 @@ size_t text_width(const char *escaped)
 	return width;
 }
 
-/* Keeps the end, which is what tells two paths apart. */
-const char *text_clip(const char *escaped, size_t columns)
+/* In place, to two or more @columns. Keeps the end, which is what tells two paths apart. */
+char *text_clip(char *escaped, size_t columns)
 {
 	size_t width = text_width(escaped);
+	const char *rest = escaped;
 
 	if (width <= columns)
 		return escaped;
-	while (*escaped && (width + 2 > columns || !width_at(escaped)))
-		width -= width_at(escaped++);
-	return fmt("..%s", escaped);
+	while (*rest && (width + 2 > columns || !width_at(rest)))
+		width -= width_at(rest++);
+	memmove(escaped + 2, rest, strlen(rest) + 1);
+	return memset(escaped, '.', 2);
 }
 
-static const char *scaled(double value, double step, const char *const *units)
+static struct phrase scaled(double value, double step, const char *const *units)
 {
 	bool whole = true;
 
@@ -98,50 +97,48 @@ static const char *scaled(double value, double step, const char *const *units)
 		value /= step;
 		whole = false;
 	}
-	return fmt("%.*f%s", !whole && value < 9.95, value, *units);
+	return phrase("%.*f%s", !whole && value < 9.95, value, *units);
 }
 
-const char *text_ns(u64 ns)
+struct phrase text_ns(u64 ns)
 {
-	return ns ? scaled(ns, 1000, (const char *[]) { "ns", "us", "ms", "s", NULL }) : "0";
+	return scaled(ns, 1000, (const char *[]) { ns ? "ns" : "", "us", "ms", "s", NULL });
 }
 
-const char *text_count(u64 count)
+struct phrase text_count(u64 count)
 {
 	if (count < 100000000)
-		return fmt("%llu", count);
+		return phrase("%llu", count);
 	return scaled(count, 1000, (const char *[]) { "", "k", "M", "G", "T", "P", "E", NULL });
 }
 
-const char *text_bytes(u64 bytes)
+struct phrase text_bytes(u64 bytes)
 {
 	const char *unit = "BKMGTPE";
 
 	for (; bytes >= 1024 && (bytes % 1024 == 0 || bytes >= 10240); unit++)
 		bytes = (bytes + 512) / 1024;
-	return fmt("%llu%c", bytes, *unit);
+	return phrase("%llu%c", bytes, *unit);
 }
 
-const char *text_mib(u64 bytes)
+struct phrase text_mib(u64 bytes)
 {
 	double mib = bytes / 1048576.0;
 
-	if (!bytes)
-		return "0";
 	if (mib < 0.05)
-		return "<0.1";
+		return phrase(bytes ? "<0.1" : "0");
 	if (mib < 99999.5)
-		return fmt("%.*f", mib < 9999.95, mib);
+		return phrase("%.*f", mib < 9999.95, mib);
 	return scaled(mib, 1000, (const char *[]) { "", "k", "M", "G", "T", NULL });
 }
 
-const char *text_percent(u64 part, u64 whole)
+struct phrase text_percent(u64 part, u64 whole)
 {
-	return whole ? fmt("%.0f%%", 100.0 * part / whole) : "-";
+	return whole ? phrase("%.0f%%", 100.0 * part / whole) : phrase("-");
 }
 
 /* Four significant digits, in at most nine columns. */
-const char *text_number(double value)
+struct phrase text_number(double value)
 {
-	return fabs(value) >= 1000 && fabs(value) < 1e8 ? fmt("%.0f", value) : fmt("%.4g", value);
+	return phrase(fabs(value) >= 1000 && fabs(value) < 1e8 ? "%.0f" : "%.4g", value);
 }

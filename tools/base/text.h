@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Figures and untrusted text, made fit to show. Results come from fmt(). */
+/* Figures and untrusted text, made fit to show. */
 #ifndef NC_BASE_TEXT_H
 #define NC_BASE_TEXT_H
 
@@ -17,14 +17,14 @@ enum text_mode {
 extern bool text_locale_is_utf8;
 
 void text_init(void);
-const char *text_escape(const char *text, enum text_mode mode);
+char *text_escape(const char *text, enum text_mode mode);
 size_t text_width(const char *escaped);
-const char *text_clip(const char *escaped, size_t columns);
-const char *text_ns(u64 ns);
-const char *text_count(u64 count);
-const char *text_bytes(u64 bytes);
-const char *text_mib(u64 bytes);
-const char *text_percent(u64 part, u64 whole);
-const char *text_number(double value);
+char *text_clip(char *escaped, size_t columns);
+struct phrase text_ns(u64 ns);
+struct phrase text_count(u64 count);
+struct phrase text_bytes(u64 bytes);
+struct phrase text_mib(u64 bytes);
+struct phrase text_percent(u64 part, u64 whole);
+struct phrase text_number(double value);
 
 #endif

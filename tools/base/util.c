@@ -1,41 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Errors, memory and short-lived strings. */
-#include <stdarg.h>
+/* Memory and strings. */
 #include <time.h>
 
-#include "base/text.h"
-
-void (*before_error)(void);
-
-/* Messages quote file names and file contents, so they are escaped too. */
-static void complain(const char *format, va_list args)
-{
-	char message[1024];
-
-	vsnprintf(message, sizeof(message), format, args);
-	fprintf(stderr, "numacost: %s\n", text_escape(message, TEXT_ASCII));
-}
-
-void die(const char *format, ...)
-{
-	va_list args;
-
-	if (before_error)
-		before_error();
-	va_start(args, format);
-	complain(format, args);
-	va_end(args);
-	exit(EXIT_ERROR);
-}
-
-void warn(const char *format, ...)
-{
-	va_list args;
-
-	va_start(args, format);
-	complain(format, args);
-	va_end(args);
-}
+#include "base/util.h"
 
 void *must(void *allocation)
 {
@@ -62,21 +29,26 @@ void copy_text(char *to, size_t size, const char *text)
 	memset(to + len, 0, size - len);
 }
 
-/* The result lasts for the next 255 calls: long enough for any one line or table row. */
-const char *fmt(const char *format, ...)
+struct phrase phrase(const char *format, ...)
 {
-	static char *ring[256];
-	static unsigned char next;
-	va_list args;
-	char *text;
+	char *text __free = format_arguments(format);
+	struct phrase result;
 
-	va_start(args, format);
-	if (vasprintf(&text, format, args) < 0)
-		text = NULL;
-	va_end(args);
-	free(ring[next]);
-	ring[next] = must(text);
-	return ring[next++];
+	COPY(result.s, text);
+	return result;
+}
+
+char *aprintf(const char *format, ...)
+{
+	return format_arguments(format);
+}
+
+/* Adds an item to a @list that starts as NULL. */
+void append(char **list, const char *separator, const char *format, ...)
+{
+	char *item __free = format_arguments(format), *old __free = *list;
+
+	*list = aprintf("%s%s%s", old ?: "", old ? separator : "", item);
 }
 
 /* Digits only: strtoull() is slow, and would take a sign, blanks and trailing text. */
@@ -96,7 +68,9 @@ bool parse_u64(const char *text, u64 *value)
 /* Whether the comma-separated @list holds @item. */
 bool list_has(const char *list, const char *item)
 {
-	return strstr(fmt(",%s,", list), fmt(",%s,", item));
+	char *all __free = aprintf(",%s,", list), *one __free = aprintf(",%s,", item);
+
+	return strstr(all, one);
 }
 
 u64 now_ns(void)

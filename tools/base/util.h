@@ -1,8 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Errors, memory and short-lived strings, for every layer. */
+/*
+ * Memory, arrays and strings, for every layer.
+ *
+ * A string has one owner. A short one is a struct phrase, passed by value. A
+ * "char *" result is the caller's, who mostly declares it __free. A "const char *"
+ * is borrowed.
+ */
 #ifndef NC_BASE_UTIL_H
 #define NC_BASE_UTIL_H
 
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdio.h>
@@ -18,25 +25,52 @@ typedef long long s64;
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 #define COPY(array, text) copy_text(array, sizeof(array), text)
 #define PRINTF(n) __attribute__((__format__(printf, n, (n) + 1)))
+#define __must_check __attribute__((__warn_unused_result__))
+#define __cleanup(function) __attribute__((__cleanup__(function)))
+#define __free __cleanup(free_variable)
+
+#define for_each(item, items, count) \
+	for (typeof(&*(items)) item = (items); (item) && (item) < (items) + (count); (item)++)
+#define for_each_in(item, array) for_each(item, array, ARRAY_SIZE(array))
+
+/* A new last element, of an array that only push() has sized. */
+#define push(items, count) ((items) = grow(items, count, sizeof(*(items))), &(items)[(count)++])
+
+/* In a function like printf(), its arguments as a string. */
+#define format_arguments(format) ({	\
+	va_list args;			\
+	char *text_;			\
+					\
+	va_start(args, format);		\
+	text_ = must(vasprintf(&text_, format, args) < 0 ? NULL : text_); \
+	va_end(args);			\
+	text_;				\
+})
 
 #define NS_PER_MS 1000000ULL
 #define NS_PER_S 1000000000ULL
 
 enum { EXIT_FINDING = 1, EXIT_ERROR = 2 };
 
-/* Called before die() prints, so that a full-screen command can leave the screen. */
-extern void (*before_error)(void);
-
-PRINTF(1) _Noreturn void die(const char *format, ...);
-PRINTF(1) void warn(const char *format, ...);
+/* For text of a known bound. That of "f().s" lasts to the end of its statement. */
+struct phrase {
+	char s[512];
+};
 
 void *must(void *allocation);
 void *grow(void *array, size_t count, size_t size);
 void copy_text(char *to, size_t size, const char *text);
-PRINTF(1) const char *fmt(const char *format, ...);
+PRINTF(1) struct phrase phrase(const char *format, ...);
+PRINTF(1) __must_check char *aprintf(const char *format, ...);
+PRINTF(3) void append(char **list, const char *separator, const char *format, ...);
 bool parse_u64(const char *text, u64 *value);
 bool list_has(const char *list, const char *item);
 u64 now_ns(void);
+
+static inline void free_variable(void *variable)
+{
+	free(*(void **)variable);
+}
 
 static inline bool same(const char *a, const char *b)
 {

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* numacost ab: runs a command under each setting in turn, and compares. */
+#include <argz.h>
 #include <errno.h>
 #include <math.h>
 #include <sys/mman.h>
@@ -7,18 +8,19 @@
 
 #include "base/child.h"
 #include "cmd/options.h"
+#include "collect/debugfs.h"
 #include "collect/knobs.h"
 #include "collect/module.h"
 #include "collect/scores.h"
 #include "collect/system.h"
-#include "model/summary.h"
-#include "render/experiment.h"
+#include "render/render.h"
 
 #define BAR_WIDTH 30
 
 struct ab {
 	struct experiment experiment;
 	enum knob_id knob_ids[MAX_FACTORS];
+	char *placeholder;	/* of the sweep, in the command; or NULL */
 	regex_t regex, *metric;
 	size_t planned_runs;
 	u64 start_ns;
@@ -57,7 +59,7 @@ static enum knob_id check_knob(const struct factor *factor)
 			if (!list_has(knob->values, factor->levels[i]))
 				die("%s takes %s, not '%s'", knob->name, knob->values,
 				    factor->levels[i]);
-		if (!system_read(knob->path))
+		if (!system_has(knob->path))
 			die("%s cannot be varied: this kernel lacks %s", knob->name, knob->option);
 		return id;
 	}
@@ -83,37 +85,23 @@ static void plan(struct ab *ab, const struct options *options)
 	}
 	if (options->param) {
 		parse_factor(&experiment->sweep, "--param", options->param);
+		ab->placeholder = aprintf("{%s}", experiment->sweep.name);
 		for (char *const *word = options->args; *word; word++)
-			used |= !!strstr(*word, fmt("{%s}", experiment->sweep.name));
+			used |= !!strstr(*word, ab->placeholder);
 		if (!used)
-			die("the command has no {%s} for --param to fill in",
-			    experiment->sweep.name);
+			die("the command has no %s for --param to fill in", ab->placeholder);
 	} else {
 		experiment->sweep = (struct factor) { .levels = { "" }, .count = 1 };
 	}
 	if (options->metric) {
-		char why[128];
+		char problem[128];
 
 		err = regcomp(&ab->regex, options->metric, REG_EXTENDED);
-		regerror(err, &ab->regex, why, sizeof(why));
+		regerror(err, &ab->regex, problem, sizeof(problem));
 		if (err)
-			die("--metric '%s': %s", options->metric, why);
+			die("--metric '%s': %s", options->metric, problem);
 		ab->metric = &ab->regex;
 	}
-}
-
-static char *fill_in(const char *word, const struct factor *sweep, size_t level)
-{
-	const char *key = sweep->name ? fmt("{%s}", sweep->name) : NULL, *at;
-	char *text;
-	size_t size;
-	FILE *file = must(open_memstream(&text, &size));
-
-	for (; key && (at = strstr(word, key)); word = at + strlen(key))
-		fprintf(file, "%.*s%s", (int)(at - word), word, sweep->levels[level]);
-	fputs(word, file);
-	fclose(file);
-	return text;
 }
 
 static void show_progress(const struct ab *ab, bool done)
@@ -134,43 +122,41 @@ static void show_progress(const struct ab *ab, bool done)
 	else
 		fprintf(stderr, "\r[%-*s] run %zu of %zu%-24s", BAR_WIDTH, bar, runs + 1,
 			ab->planned_runs,
-			runs ? fmt(", %llu:%02llu left", left_s / 60, left_s % 60) : "");
+			runs ? phrase(", %llu:%02llu left", left_s / 60, left_s % 60).s : "");
 }
 
 /* Called with -1 before a run and 1 after it, which leaves the difference. */
-static void add_vmstat(double *why, int sign)
+static void add_vmstat(struct run *run, int sign)
 {
-	why[WHY_HINTS] += sign * (double)system_vmstat("numa_hint_faults");
-	why[WHY_PAGES] += sign * (double)system_vmstat("pgmigrate_success");
-	why[WHY_THP] += sign * (double)(system_vmstat("thp_fault_alloc") +
-					system_vmstat("thp_fault_fallback"));
+	for (enum activity_id id = 0; id < NR_ACTIVITIES; id++)
+		for_each_in(counter, activities[id].counters)
+			run->activity[id] += *counter ? sign * (double)system_vmstat(*counter) : 0;
 }
 
 /* Returns its wall time. */
-static u64 execute(const struct experiment *experiment, struct run *run, int output)
+static u64 execute(const struct ab *ab, struct run *run, int output)
 {
-	size_t count = 0;
+	char *words __free = NULL, **argv __free = NULL;
+	const struct experiment *experiment = &ab->experiment;
 	struct child child;
-	char **argv;
+	size_t size;
 	u64 ns;
 
-	while (experiment->command[count])
-		count++;
-	argv = must(calloc(count + 1, sizeof(*argv)));
-	for (size_t i = 0; i < count; i++)
-		argv[i] = fill_in(experiment->command[i], &experiment->sweep, run->level);
-	add_vmstat(run->why, -1);
+	if (argz_create(experiment->command, &words, &size) ||
+	    argz_replace(&words, &size, ab->placeholder ?: "",
+			 experiment->sweep.levels[run->level], NULL))
+		must(NULL);
+	argv = must(calloc(argz_count(words, size) + 1, sizeof(*argv)));
+	argz_extract(words, size, argv);
+	add_vmstat(run, -1);
 	ns = now_ns();
 	if (child_start(&child, argv, output, true))
 		child_wait(&child, FOREVER);
 	else if (!experiment->nr_runs)
 		exit(EXIT_ERROR);
 	ns = now_ns() - ns;
-	add_vmstat(run->why, 1);
+	add_vmstat(run, 1);
 	run->status = child.status;
-	while (count)
-		free(argv[--count]);
-	free(argv);
 	return ns;
 }
 
@@ -205,7 +191,7 @@ static void run_once(struct ab *ab, struct run run)
 {
 	struct experiment *experiment = &ab->experiment;
 	int output = memfd_create("numacost-ab", MFD_CLOEXEC);
-	struct sampler sampler = {};
+	struct sampler sampler __cleanup(sampler_free) = {};
 	struct summary summary;
 	u64 ns;
 
@@ -213,22 +199,20 @@ static void run_once(struct ab *ab, struct run run)
 		die("cannot keep the command's output: %s", strerror(errno));
 	show_progress(ab, false);
 	for (size_t i = 0; i < experiment->nr_knobs; i++)
-		knob_set(ab->knob_ids[i], experiment_level(experiment, run.setting, i));
+		die_on(knob_set(ab->knob_ids[i], experiment_level(experiment, run.setting, i)));
 	if (run.probed)
-		sampler_next(&sampler);
-	ns = execute(experiment, &run, output);
-	run.why[WHY_STALL] = NAN;
+		die_on(sampler_next(&sampler));
+	ns = execute(ab, &run, output);
+	run.activity[ACTIVITY_STALL] = NAN;
 	if (run.probed) {
-		summarize(&summary, sampler_next(&sampler));
-		if (summary.has[FIGURE_HINTS])
-			run.why[WHY_STALL] = summary.stall_ns;
-		sampler_free(&sampler);
+		die_on(sampler_next(&sampler));
+		summarize(&summary, &sampler.window);
+		if (has(&summary, FIGURE_HINTS))
+			run.activity[ACTIVITY_STALL] = summary.stall.total_ns;
 	}
 	score(ab, &run, output, ns);
-	if (stop_signal && run.status)
-		return;
-	experiment->runs = grow(experiment->runs, experiment->nr_runs, sizeof(run));
-	experiment->runs[experiment->nr_runs++] = run;
+	if (!stop_signal || !run.status)
+		*push(experiment->runs, experiment->nr_runs) = run;
 }
 
 /* Rounds go through the settings forwards and backwards in turn, so that drift cancels. */
@@ -243,39 +227,41 @@ static void run_rounds(struct ab *ab, u64 rounds, enum run_kind kind, bool probe
 							    kind, probed });
 }
 
+/* Sets the probes as scored runs need them. False if there is no module to measure with. */
+static bool prepare_module(struct experiment *experiment)
+{
+	struct sampler sampler __cleanup(sampler_free) = {};
+	char *obstacle __free = NULL;
+
+	die_on(experiment->probed ? module_use("default") : module_load(&obstacle));
+	if (obstacle) {
+		COPY(experiment->no_stall, obstacle);
+		return false;
+	}
+	if (!experiment->probed)
+		die_on(knob_set(KNOB_PROBES, "none"));
+	/* Fail now, rather than after the runs. */
+	die_on(sampler_next(&sampler));
+	if (!experiment->probed && !same(GET(&sampler.last, module)->probes, "none"))
+		die("another reader is holding probes on; end it, or score with them: --probed");
+	return true;
+}
+
 static void run_all(struct ab *ab, const struct options *options)
 {
 	struct experiment *experiment = &ab->experiment;
-	const char *why = module_load();
-	bool extra = !why && !options->probed;
+	bool extra = prepare_module(experiment) && !options->probed;
 
-	if (why && options->probed)
-		die("%s", why);
-	if (why)
-		COPY(experiment->no_stall, why);
-	else if (options->probed)
-		module_hold("default");
-	else
-		knob_set(KNOB_PROBES, "none");
-	if (!why) {
-		struct sampler sampler = {};
-
-		/* Fail now, rather than after the runs. */
-		sampler_next(&sampler);
-		if (extra && !same(GET(&sampler.last, module)->probes, "none"))
-			die("another reader is holding probes on; end it, or score with them: --probed");
-		sampler_free(&sampler);
-	}
 	ab->planned_runs = (options->warmup + options->runs + extra) * experiment->sweep.count *
 			   experiment_settings(experiment);
 	ab->start_ns = now_ns();
 	run_rounds(ab, options->warmup, RUN_WARMUP, options->probed);
 	run_rounds(ab, options->runs, RUN_SCORE, options->probed);
 	if (extra && !stop_signal) {
-		module_hold("default");
+		die_on(probes_hold("default"));
 		run_rounds(ab, 1, RUN_STALL, true);
 	}
-	module_release();
+	probes_release();
 	show_progress(ab, true);
 }
 
@@ -287,18 +273,17 @@ int cmd_ab(const struct options *options)
 	plan(&ab, options);
 	signals_defer();
 	output_open(&out, options->output, true);
-	knobs_begin();
+	die_on(knobs_begin());
 	system_describe(&ab.experiment.machine);
 	run_all(&ab, options);
 	knobs_restore();
 
 	ab.experiment.interrupted = stop_signal;
-	if (options->json)
-		render_experiment_json(&out, &ab.experiment);
-	else
-		render_experiment(&out, &ab.experiment, options->markdown);
+	out.markdown = options->markdown;
+	(options->json ? render_experiment_json : render_experiment)(&out, &ab.experiment);
 	output_close(&out);
 	experiment_free(&ab.experiment);
+	free(ab.placeholder);
 	if (stop_signal)
 		return 128 + stop_signal;
 	return ab.failed ? EXIT_FINDING : 0;

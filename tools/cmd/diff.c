@@ -8,133 +8,108 @@
 #include "render/json.h"
 #include "render/render.h"
 
-#define MAX_MEASURES 48
-
-/* Both recordings give the same list; NAN marks what one did not measure. */
-struct measures {
-	struct measure {
-		char name[48];
-		const char *unit;
-		double value;
-	} items[MAX_MEASURES];
-	size_t count;
+struct diff {
+	struct report *reports[2];
+	struct diff_row *rows;
+	size_t count, next;
 };
 
-static void add(struct measures *list, const char *name, const char *unit, bool known, double value)
+/* Both recordings give the same list, the old one first. */
+static void add(struct diff *diff, const char *name, const char *unit, bool known, double value)
 {
-	struct measure *item = &list->items[list->count++];
+	struct diff_row *row;
 
-	COPY(item->name, name);
-	item->unit = unit;
-	item->value = known ? value : NAN;
+	if (diff->next == diff->count)
+		*push(diff->rows, diff->count) = (struct diff_row) {};
+	row = &diff->rows[diff->next++];
+	COPY(row->name, name);
+	COPY(row->unit, unit);
+	row->old = row->new;
+	row->new = known ? value : NAN;
+	row->change_percent = row->old > 0 ? 100 * (row->new - row->old) / row->old : NAN;
 }
 
-static void measure(struct measures *list, const struct report *report)
+static void measure(struct diff *diff, const struct report *report)
 {
 	const struct summary *sum = &report->summary;
+	bool moves = has(sum, FIGURE_CALLS);
 	double seconds = MAX(sum->window_ns, 1) / 1e9, mib = sum->page_size / 1048576.0 / seconds;
-	const bool *has = sum->has;
-	struct latency faults;
 
-	add(list, "balancing stall", "ms/s", has[FIGURE_HINTS], sum->stall_ns / 1e6 / seconds);
-	add(list, "scanner", "ms/s", has[FIGURE_SCANS], sum->scan_ns / 1e6 / seconds);
-	add(list, "all faults", "ms/s", has[FIGURE_FAULTS], sum->fault_ns / 1e6 / seconds);
-	add(list, "hint faults", "1/s", has[FIGURE_HINTS], sum->hints / seconds);
-	add(list, "local hint faults", "%", hints_at_home(sum),
-	    100.0 * sum->hints_local / MAX(hints_at_home(sum), 1));
-	add(list, "moved", "MiB/s", has[FIGURE_CALLS], sum->pages * mib);
-	add(list, "moved by the balancer", "MiB/s", has[FIGURE_CALLS], sum->balancer_pages * mib);
-	add(list, "moved by compaction", "MiB/s", has[FIGURE_CALLS], sum->compaction_pages * mib);
-	add(list, "moved back", "MiB/s", has[FIGURE_ROUTES], sum->pingpong_pages * mib);
-	add(list, "moves died down after", "s", report->convergence.settled,
+	diff->next = 0;
+	add(diff, "balancing stall", "ms/s", has(sum, FIGURE_HINTS),
+	    sum->stall.total_ns / 1e6 / seconds);
+	add(diff, "scanner", "ms/s", has(sum, FIGURE_SCANS), sum->stall.scan_ns / 1e6 / seconds);
+	add(diff, "all faults", "ms/s", has(sum, FIGURE_FAULTS), sum->fault_ns / 1e6 / seconds);
+	add(diff, "hint faults", "1/s", has(sum, FIGURE_HINTS), sum->hints / seconds);
+	add(diff, "local hint faults", "%", sum->hints_could_be_local,
+	    100.0 * sum->hints_local / MAX(sum->hints_could_be_local, 1));
+	add(diff, "moved", "MiB/s", moves, sum->pages * mib);
+	add(diff, "moved by the balancer", "MiB/s", moves, sum->balancer_pages * mib);
+	add(diff, "moved by compaction", "MiB/s", moves, sum->compaction_pages * mib);
+	add(diff, "moved back", "MiB/s", has(sum, FIGURE_ROUTES), sum->pingpong_pages * mib);
+	add(diff, "moves died down after", "s", report->convergence.settled,
 	    report->convergence.settled_ns / 1e9);
 	for (const struct fault_class *class = fault_classes; class->name; class++) {
-		sum_faults(&faults, &report->window, class->name, NULL);
-		add(list, class->label, "1/s", has[FIGURE_FAULTS] && has[class->figure],
+		struct latency faults = sum_faults(&report->window, class->name, NULL);
+
+		add(diff, class->label, "1/s", has(sum, FIGURE_FAULTS | class->figure),
 		    faults.count / seconds);
-		add(list, fmt("%s p50", class->label), "us", faults.count,
-		    hist_percentile(&faults.hist, 50) / 1e3);
-		add(list, fmt("%s p99", class->label), "us", faults.count,
-		    hist_percentile(&faults.hist, 99) / 1e3);
+		for_each_in(at, percentiles)
+			add(diff, phrase("%s %s", class->label, at->name).s, "us", faults.count,
+			    hist_percentile(&faults.hist, at->percent) / 1e3);
 	}
 }
 
-static double change(double old, double new)
+static void print_text(const struct output *out, const struct diff *diff)
 {
-	return old > 0 ? 100 * (new - old) / old : NAN;
-}
-
-static const char *cell(double value)
-{
-	return isnan(value) ? "-" : text_number(value);
-}
-
-static void print_text(const struct output *out, struct report *const *reports,
-		       const struct measures *lists)
-{
-	struct libscols_table *grid = grid_new("FIGURE\tUNIT\t>OLD\t>NEW\t>CHANGE");
+	struct grid grid = { out };
 
 	for (int i = 0; i < 2; i++) {
-		const struct window_row *span = GET(&reports[i]->window, window);
+		const struct window_row *span = GET(&diff->reports[i]->window, window);
 
 		output_wrap(out, "%s: %s; %.1f s%s", i ? "new" : "old",
-			    describe_machine(&reports[i]->window), span->ns / 1e9,
-			    span->reloads || span->switches ? ", with probes changed on the way" :
-							      "");
+			    describe_machine(&diff->reports[i]->window).s, span->ns / 1e9,
+			    span->reloads || span->probe_changes ?
+			    ", with probes changed on the way" : "");
 	}
-	for (size_t i = 0; i < lists->count; i++) {
-		const struct measure *item = &lists->items[i];
-		double old = item->value, new = lists[1].items[i].value;
-
-		if (old > 0 || new > 0)
-			grid_row(grid, "%s\t%s\t%s\t%s\t%s", item->name, item->unit, cell(old),
-				 cell(new),
-				 isnan(change(old, new)) ? "-" : fmt("%+.1f%%", change(old, new)));
-	}
-	grid_print(grid, out);
-	fputc('\n', out->file);
-	output_wrap(out, "One recording each shows no spread, and percentiles are within 7%%. For an interval, use numacost ab.");
+	for_each(row, diff->rows, diff->count)
+		if (row->old > 0 || row->new > 0)
+			grid_fields(&grid, TABLE_diff, row);
+	grid_print(&grid);
+	output_wrap(out, "\nOne recording each shows no spread, and percentiles are within 7%%. For an interval, use numacost ab.");
 }
 
-static void print_json(const struct output *out, struct report *const *reports,
-		       const struct measures *lists)
+static void print_json(const struct output *out, const struct diff *diff)
 {
-	struct json_object *document = json_document(), *array, *object;
+	struct json_object *document = json_document();
 
 	for (int i = 0; i < 2; i++) {
-		object = json_add_object(document, i ? "new" : "old");
-		json_add_machine(object, &reports[i]->window);
-		json_add_u64(object, "window_ns", reports[i]->summary.window_ns);
-		json_add_findings(object, &reports[i]->findings);
-	}
-	array = json_add_array(document, "figures");
-	for (size_t i = 0; i < lists->count; i++) {
-		double old = lists[0].items[i].value, new = lists[1].items[i].value;
+		struct json_object *object = json_add_object(document, i ? "new" : "old");
 
-		object = json_add_object(array, NULL);
-		json_add_text(object, "name", lists->items[i].name);
-		json_add_text(object, "unit", lists->items[i].unit);
-		json_add_real(object, "old", old);
-		json_add_real(object, "new", new);
-		json_add_real(object, "change_percent", change(old, new));
+		json_add_machine(object, &diff->reports[i]->window);
+		json_add_u64(object, "window_ns", diff->reports[i]->summary.window_ns);
+		json_add_rows(object, "findings", TABLE_finding, diff->reports[i]->findings.items,
+			      diff->reports[i]->findings.count);
 	}
+	json_add_rows(document, "figures", TABLE_diff, diff->rows, diff->count);
 	json_print(out, document);
 }
 
 int cmd_diff(const struct options *options)
 {
-	struct measures lists[2] = {};
-	struct report *reports[2];
+	struct diff diff = {};
 	struct output out;
 
 	for (int i = 0; i < 2; i++) {
-		reports[i] = recording_load(options->args[i], &options->selection);
-		measure(&lists[i], reports[i]);
+		diff.reports[i] = report_new(&options->selection);
+		die_on(recording_load(options->args[i], diff.reports[i]));
+		measure(&diff, diff.reports[i]);
 	}
 	output_open(&out, options->output, true);
-	(options->json ? print_json : print_text)(&out, reports, lists);
+	(options->json ? print_json : print_text)(&out, &diff);
 	output_close(&out);
-	report_free(reports[0]);
-	report_free(reports[1]);
+	report_free(diff.reports[0]);
+	report_free(diff.reports[1]);
+	free(diff.rows);
 	return 0;
 }

@@ -32,7 +32,7 @@ static const struct flag {
 	{ "cgroup", 0, TEXT, AT(selection.cgroup), REPORTING | TOP, "PATH",
 	  "list only this cgroup and its subtree" },
 	{ "by", 0, TEXT, AT(by), REPORTING | TOP, "WHAT", "a row per process (default) or cgroup" },
-	{ "sort", 0, TEXT, AT(selection.sort), REPORTING | TOP, "KEY",
+	{ "sort", 0, TEXT, AT(sort), REPORTING | TOP, "KEY",
 	  "stall (default), hints, moved, scan, wait or pid" },
 	{ "batch", 'b', FLAG, AT(batch), TOP, NULL, "print plain text, for a log" },
 	{ "vary", 0, VALUES, AT(vary), AB, "KNOB=A,B", "numa_balancing or thp; give both to cross them" },
@@ -51,12 +51,11 @@ void options_help(const struct command *command)
 {
 	printf("usage: numacost %s [OPTION...]%s\n\nTo %s.\n\nOptions:\n", command->name,
 	       command->usage, command->job);
-	for (const struct flag *flag = flags; flag < flags + ARRAY_SIZE(flags); flag++)
+	for_each_in(flag, flags)
 		if (flag->commands & command->id)
 			printf("  %s --%-16s %s\n",
-			       flag->letter ? fmt("-%c,", flag->letter) : "   ",
-			       fmt("%s %s", flag->name, flag->value ? flag->value : ""),
-			       flag->help);
+			       flag->letter ? phrase("-%c,", flag->letter).s : "   ",
+			       phrase("%s %s", flag->name, flag->value ?: "").s, flag->help);
 	printf("\nExamples:\n%s", command->examples);
 }
 
@@ -93,6 +92,27 @@ static int code_of(const struct flag *flag)
 	return flag->letter ? flag->letter : LONG_ONLY + (int)(flag - flags);
 }
 
+/* The arguments INTERVAL [COUNT]. */
+static void parse_interval(struct options *options)
+{
+	char *const *args = options->args, *end;
+	double seconds = strtod(args[0], &end);
+
+	if (*end || !(seconds >= 0.01 && seconds <= 1e6))
+		die("INTERVAL is a number of seconds from 0.01 to 1000000, not '%s'", args[0]);
+	options->interval_ns = (u64)(seconds * NS_PER_S);
+	if (args[1] && (!parse_u64(args[1], &options->count) || !options->count))
+		die("COUNT is a whole number from 1 up, not '%s'", args[1]);
+}
+
+static const struct sort_key *find_sort_key(const char *name)
+{
+	for (const struct sort_key *key = sort_keys; key->name; key++)
+		if (!name || same(name, key->name))
+			return key;
+	die("--sort takes stall, hints, moved, scan, wait or pid, not '%s'", name);
+}
+
 static void check_options(struct options *options, const struct command *command)
 {
 	struct selection *selection = &options->selection;
@@ -105,28 +125,28 @@ static void check_options(struct options *options, const struct command *command
 	if (options->by && !list_has("process,cgroup", options->by))
 		die("--by takes process or cgroup, not '%s'", options->by);
 	selection->by_cgroup = options->by && same(options->by, "cgroup");
-	if (!payers_can_sort(selection->sort))
-		die("--sort takes stall, hints, moved, scan, wait or pid, not '%s'", selection->sort);
-	if (selection->cgroup && starts(fmt("%s/", selection->cgroup), "/sys/fs/cgroup/"))
+	selection->sort = find_sort_key(options->sort);
+	if (selection->cgroup && starts(phrase("%s/", selection->cgroup).s, "/sys/fs/cgroup/"))
 		selection->cgroup += strlen("/sys/fs/cgroup");
+	if (options->nr_args && command->id & (SHOW | TOP | RECORD))
+		parse_interval(options);
 }
 
 void options_parse(struct options *options, const struct command *command, int argc, char **argv)
 {
 	struct option longs[ARRAY_SIZE(flags) + 1] = {}, *next = longs;
 	/* The flags of a command to be run are not ours. */
-	const char *letters = command->max_args < 0 ? "+:" : ":";
+	char *letters __free = aprintf(command->max_args < 0 ? "+:" : ":");
 	const struct flag *flag, *end = flags + ARRAY_SIZE(flags);
 	int code;
 
-	*options = (struct options) { .runs = 5, .warmup = 1 };
+	*options = (struct options) { .runs = 5, .warmup = 1, .count = FOREVER };
 	for (flag = flags; flag < end; flag++) {
 		if (!(flag->commands & command->id))
 			continue;
 		*next++ = (struct option) { flag->name, flag->kind != FLAG, NULL, code_of(flag) };
 		if (flag->letter)
-			letters =
-				fmt("%s%c%s", letters, flag->letter, flag->kind != FLAG ? ":" : "");
+			append(&letters, "", "%c%s", flag->letter, flag->kind != FLAG ? ":" : "");
 	}
 	while ((code = getopt_long(argc, argv, letters, longs, NULL)) != -1) {
 		if (code == ':')
@@ -135,32 +155,12 @@ void options_parse(struct options *options, const struct command *command, int a
 			flag++;
 		if (flag == end)
 			die("%s has no option %s; try: numacost %s --help", command->name,
-			    optopt && optopt < LONG_ONLY ? fmt("-%c", optopt) : argv[optind - 1],
-			    command->name);
+			    optopt && optopt < LONG_ONLY ? phrase("-%c", optopt).s :
+			    argv[optind - 1], command->name);
 		set_flag(options, flag, optarg);
 	}
 	options->args = argv + optind;
 	options->nr_args = argc - optind;
 	if (!options->help && !options->version)
 		check_options(options, command);
-}
-
-/* From the arguments [INTERVAL [COUNT]]. */
-struct interval options_interval(const struct options *options, u64 default_ns)
-{
-	struct interval interval = { default_ns, FOREVER };
-
-	if (options->nr_args > 0) {
-		char *end;
-		double seconds = strtod(options->args[0], &end);
-
-		if (*end || !(seconds >= 0.01 && seconds <= 1e6))
-			die("INTERVAL is a number of seconds from 0.01 to 1000000, not '%s'",
-			    options->args[0]);
-		interval.ns = (u64)(seconds * NS_PER_S);
-	}
-	if (options->nr_args > 1 &&
-	    (!parse_u64(options->args[1], &interval.count) || !interval.count))
-		die("COUNT is a whole number from 1 up, not '%s'", options->args[1]);
-	return interval;
 }

@@ -3,7 +3,8 @@
 #ifndef NC_CMD_OPTIONS_H
 #define NC_CMD_OPTIONS_H
 
-#include "model/payers.h"
+#include "base/error.h"
+#include "model/report.h"
 #include "render/output.h"
 
 enum command_id {
@@ -18,13 +19,14 @@ struct values {
 };
 
 struct options {
-	const char *output, *probes, *by;
+	const char *output, *probes, *by, *sort;
 	bool json, html, markdown, prometheus, batch, probed, help, version;
 	struct selection selection;
 	const char *config, *against;
 	struct values vary;
 	const char *param, *metric;
 	u64 runs, warmup;
+	u64 interval_ns, count;	/* 0 and FOREVER unless given */
 	char **args;		/* what follows the flags */
 	int nr_args;
 };
@@ -37,16 +39,8 @@ struct command {
 	const char *usage, *job, *examples;
 };
 
-struct interval {
-	u64 ns;
-	u64 count;
-};
-
 void options_parse(struct options *options, const struct command *command, int argc, char **argv);
 void options_help(const struct command *command);
-struct interval options_interval(const struct options *options, u64 default_ns);
-
-struct report;
 
 int cmd_show(const struct options *options);
 int cmd_run(const struct options *options);
@@ -59,6 +53,5 @@ int cmd_check(const struct options *options);
 
 int print_report(const struct output *out, const struct options *options,
 		 const struct report *report);
-struct report *report_of(const struct snapshot *window, const struct selection *selection);
 
 #endif

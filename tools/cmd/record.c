@@ -4,39 +4,37 @@
 
 #include "base/child.h"
 #include "cmd/options.h"
+#include "collect/debugfs.h"
 #include "collect/module.h"
 #include "collect/recording.h"
 
 int cmd_record(const struct options *options)
 {
-	struct interval interval = options_interval(options, NS_PER_S);
-	struct snapshot previous = {};
-	struct sampler sampler = {};
+	struct snapshot previous __cleanup(snapshot_free) = {};
+	struct sampler sampler __cleanup(sampler_free) = {};
 	struct output out;
 	u64 done, tick;
 
 	if (!options->output && isatty(STDOUT_FILENO))
 		die("say where the recording goes: numacost record -o FILE");
 	signals_defer();
-	module_use(options->probes);
-	sampler_next(&sampler);
+	die_on(module_use(options->probes));
+	die_on(sampler_next(&sampler));
 	output_open(&out, options->output, false);
 	recording_begin(out.file);
 	if (isatty(STDERR_FILENO))
 		warn("recording; Ctrl-C ends it");
 
 	/* A signal cuts the last interval short, and that sample is still written. */
-	for (done = 0, tick = now_ns(); done < interval.count && !stop_signal && output_flush(&out);
+	for (done = 0, tick = now_ns(); done < options->count && !stop_signal && output_flush(&out);
 	     done++) {
-		tick = next_tick(tick, interval.ns);
-		sleep_until(tick);
-		recording_write(out.file, sampler_next(&sampler), &previous);
+		sleep_until(next_tick(&tick, options->interval_ns ?: NS_PER_S));
+		die_on(sampler_next(&sampler));
+		recording_write(out.file, &sampler.window, &previous);
 		snapshot_free(&previous);
 		snapshot_add(&previous, &sampler.window);
 	}
 	recording_end(out.file);
 	output_close(&out);
-	snapshot_free(&previous);
-	sampler_free(&sampler);
 	return 0;
 }

@@ -21,21 +21,13 @@ int print_report(const struct output *out, const struct options *options,
 	return report->findings.count ? EXIT_FINDING : 0;
 }
 
-struct report *report_of(const struct snapshot *window, const struct selection *selection)
-{
-	struct report *report = report_new(selection);
-
-	report_add(report, window);
-	report_finish(report);
-	return report;
-}
-
 int cmd_report(const struct options *options)
 {
-	struct report *report = recording_load(options->args[0], &options->selection);
+	struct report *report = report_new(&options->selection);
 	struct output out;
 	int status;
 
+	die_on(recording_load(options->args[0], report));
 	output_open(&out, options->output, true);
 	status = print_report(&out, options, report);
 	output_close(&out);

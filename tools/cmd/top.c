@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* numacost top: who paid in the last interval. */
 #include <curses.h>
-#include <signal.h>
 #include <unistd.h>
 
 #include "base/child.h"
 #include "cmd/options.h"
+#include "collect/debugfs.h"
 #include "collect/module.h"
 #include "render/render.h"
 
@@ -13,25 +13,11 @@
 #define FIXED_LINES 4
 #define KEY_WAIT_MS 100
 
-static const struct {
-	int key;
-	const char *sort;
-} sort_keys[] = {
-	{ 's', "stall" }, { 'h', "hints" }, { 'm', "moved" }, { 'n', "scan" }, { 'w', "wait" },
-	{ 'p', "pid" },
-};
-
-static void restore_terminal(void)
-{
-	if (!isendwin())
-		endwin();
-}
-
 /* Draws the text report's own summary and table. */
-static void draw(const struct report *report, struct selection *selection)
+static void draw(struct report *report, const struct selection *selection)
 {
+	char *buffer __free = NULL, *keys __free = NULL, *rest, *line;
 	struct output out = { .unicode = text_locale_is_utf8, .width = MAX(COLS - 1, 20) };
-	char *buffer, *rest, *line;
 	int heading = 1, y = 0;
 	size_t size;
 
@@ -41,8 +27,9 @@ static void draw(const struct report *report, struct selection *selection)
 		fflush(out.file);
 		for (size_t i = 0; i < size; i++)
 			heading += buffer[i] == '\n';
-		selection->limit = MAX(LINES + 1 - heading - FIXED_LINES, 1);
-		render_payers(&out, report, selection);
+		out.max_payers = MAX(LINES + 1 - heading - FIXED_LINES, 1);
+		report->selection = *selection;
+		render_payers(&out, report);
 	} else {
 		fputs("Measuring...\n", out.file);
 	}
@@ -56,16 +43,16 @@ static void draw(const struct report *report, struct selection *selection)
 		if (getcury(stdscr) > y && move(y + 1, 0) == OK)
 			clrtobot();
 	}
+	for (const struct sort_key *key = sort_keys; key->name; key++)
+		append(&keys, "  ", "%c %s", key->letter, key->name);
 	attrset(A_REVERSE);
-	mvaddnstr(LINES - 1, 0, fmt("by %s: s stall  h hints  m moved  n scan  w wait  p pid | c %s  q quit",
-				    selection->sort ? selection->sort : "stall",
-				    selection->by_cgroup ? "processes" : "cgroups"), COLS);
+	mvaddnstr(LINES - 1, 0, phrase("by %s: %s | c %s  q quit", selection->sort->name, keys,
+				       selection->by_cgroup ? "processes" : "cgroups").s, COLS);
 	refresh();
-	free(buffer);
 }
 
 /* False to quit. A resize arrives as a key too. */
-static bool take_keys(const struct report *report, struct selection *selection, u64 deadline_ns)
+static bool take_keys(struct report *report, struct selection *selection, u64 deadline_ns)
 {
 	draw(report, selection);
 	while (sleep_until(0)) {
@@ -78,9 +65,9 @@ static bool take_keys(const struct report *report, struct selection *selection, 
 			return false;
 		if (key == 'c')
 			selection->by_cgroup ^= true;
-		for (size_t i = 0; i < ARRAY_SIZE(sort_keys); i++)
-			if (key == sort_keys[i].key)
-				selection->sort = sort_keys[i].sort;
+		for (const struct sort_key *sort = sort_keys; sort->name; sort++)
+			if (key == sort->letter)
+				selection->sort = sort;
 		if (key != ERR)
 			draw(report, selection);
 		if (left_ns < NS_PER_MS)
@@ -93,7 +80,6 @@ static void open_screen(void)
 {
 	if (!newterm(NULL, stdout, stdin))
 		die("the terminal type is unknown; set TERM, or use --batch");
-	before_error = restore_terminal;
 	cbreak();
 	noecho();
 	keypad(stdscr, TRUE);
@@ -103,39 +89,42 @@ static void open_screen(void)
 int cmd_top(const struct options *options)
 {
 	bool batch = options->batch || !isatty(STDOUT_FILENO) || !isatty(STDIN_FILENO);
-	struct interval interval = options_interval(options, 2 * NS_PER_S);
+	u64 interval_ns = options->interval_ns ?: 2 * NS_PER_S;
 	struct selection selection = options->selection;
 	struct report *report = NULL;
-	struct sampler sampler = {};
+	struct sampler sampler __cleanup(sampler_free) = {};
+	struct error *error = NULL;
 	struct output out;
 
 	signals_defer();
-	module_use(options->probes);
-	sampler_next(&sampler);
+	die_on(module_use(options->probes));
+	die_on(sampler_next(&sampler));
 	output_open(&out, NULL, false);
+	out.max_payers = 0;
 	if (!batch)
 		open_screen();
 	/* The screen stays for an interval after its last sample. */
-	for (u64 done = 0, tick = now_ns(); !batch || done < interval.count; done++) {
-		tick = next_tick(tick, interval.ns);
+	for (u64 done = 0, tick = now_ns(); !batch || done < options->count; done++) {
+		next_tick(&tick, interval_ns);
 		if (!(batch ? sleep_until(tick) : take_keys(report, &selection, tick)) ||
-		    done == interval.count)
+		    done == options->count)
 			break;
-		if (report)
-			report_free(report);
-		report = report_of(sampler_next(&sampler), &selection);
+		error = sampler_next(&sampler);
+		if (error)
+			break;
+		report_free(report);
+		report = report_of(&sampler.window, &selection);
 		if (!batch)
 			continue;
 		render_summary(&out, report);
-		render_payers(&out, report, &selection);
+		render_payers(&out, report);
 		fputc('\n', out.file);
 		if (!output_flush(&out))
 			break;
 	}
 	if (!batch)
-		restore_terminal();
-	if (report)
-		report_free(report);
-	sampler_free(&sampler);
+		endwin();
+	report_free(report);
+	die_on(error);
 	return 0;
 }

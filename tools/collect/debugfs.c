@@ -4,102 +4,118 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "collect/module.h"
+#include "collect/debugfs.h"
 #include "collect/rows.h"
 #include "collect/system.h"
+
+#define DIRECTORY PATH_DEBUGFS "/numacost"
 
 static int holds[16];
 static size_t nr_holds;
 
-static _Noreturn void explain(const char *name, int err)
+static struct error *explain(const char *name, int err)
 {
-	const char *lockdown = system_setting("/sys/kernel/security/lockdown");
-
-	if (!module_is_loaded())
-		die("the module is not loaded; try: sudo modprobe numacost, or: sudo numacost run -- COMMAND");
+	if (!system_has(PATH_MODULE))
+		return error_new("the module is not loaded; try: sudo modprobe numacost, or: sudo numacost run -- COMMAND");
 	if ((err == EACCES || err == EPERM) && geteuid())
-		die("no permission to read " PATH_DEBUGFS "/numacost; try again with sudo");
-	if (err == EPERM && lockdown && same(lockdown, "confidentiality"))
-		die("lockdown=confidentiality forbids tracing; boot with lockdown=integrity");
-	if (access(system_path(PATH_DEBUGFS "/numacost"), F_OK))
-		die("debugfs is not mounted; try: mount -t debugfs none " PATH_DEBUGFS);
+		return error_new("no permission to read " DIRECTORY "; try again with sudo");
+	if (err == EPERM && system_setting_is(PATH_LOCKDOWN, "confidentiality"))
+		return error_new("lockdown=confidentiality forbids tracing; boot with lockdown=integrity");
+	if (!system_has(DIRECTORY))
+		return error_new("debugfs is not mounted; try: mount -t debugfs none "
+				 PATH_DEBUGFS);
 	if (starts(name, "hold/") && err == ENOENT)
-		die("no probe group is called '%s'; choose from default, all, faults, hints, migrations, scanner, tasks, phases",
-		    name + strlen("hold/"));
-	die("cannot open " PATH_DEBUGFS "/numacost/%s: %s", name, strerror(err));
+		return error_new("no probe group is called '%s'; choose from default, all, faults, hints, migrations, scanner, tasks, phases",
+				 name + strlen("hold/"));
+	return error_new("cannot open " DIRECTORY "/%s: %s", name, strerror(err));
 }
 
-static int open_file(const char *name)
+static struct error *open_file(const char *name, int *fd)
 {
-	int fd = open(system_path(fmt(PATH_DEBUGFS "/numacost/%s", name)), O_RDONLY | O_CLOEXEC);
-
-	if (fd < 0)
-		explain(name, errno);
-	return fd;
+	*fd = open(system_path(DIRECTORY "/%s", name).s, O_RDONLY | O_CLOEXEC);
+	return *fd < 0 ? explain(name, errno) : NULL;
 }
 
-void module_hold(const char *groups)
+/* Keeps @groups on until probes_release(), or the end of this process. */
+struct error *probes_hold(const char *groups)
 {
+	struct error *error;
+
 	do {
-		int len = (int)strcspn(groups, ",");
+		char *name __free = aprintf("hold/%.*s", (int)strcspn(groups, ","), groups);
+		size_t len = strcspn(groups, ",");
 
-		if (!len || strcspn(groups, "./") < (size_t)len || nr_holds == ARRAY_SIZE(holds))
-			die("--probes takes group names with commas between them");
-		holds[nr_holds++] = open_file(fmt("hold/%.*s", len, groups));
+		if (!len || strcspn(groups, "./") < len || nr_holds == ARRAY_SIZE(holds))
+			return error_new("--probes takes group names with commas between them");
+		error = open_file(name, &holds[nr_holds]);
+		nr_holds += !error;
 		groups += len;
-	} while (*groups++);
+	} while (!error && *groups++);
+	return error;
 }
 
-void module_release(void)
+void probes_release(void)
 {
 	while (nr_holds)
 		close(holds[--nr_holds]);
 }
 
-static void read_file(struct snapshot *snapshot, const char *name)
+static struct error *read_file(struct snapshot *snapshot, const char *name)
 {
-	struct lines *lines = lines_from_fd(open_file(name), name);
+	struct phrase path = phrase(DIRECTORY "/%s", name);
+	struct lines *lines;
+	int fd;
+	struct error *error = open_file(name, &fd);
 
-	if (!rows_read_debugfs(lines, snapshot))
-		die(PATH_DEBUGFS "/numacost/%s", lines->error);
-	lines_close(lines);
+	if (error)
+		return error;
+	lines = lines_from_fd(fd, path.s);
+	return lines_finish(lines, rows_read_debugfs(lines, snapshot));
 }
 
-static void take_snapshot(struct snapshot *snapshot, const struct snapshot *previous)
+static struct error *read_files(struct snapshot *snapshot)
 {
 	static const char *const files[] = {
 		"hints", "scanner", "faults", "migrations", "task_moves", "processes", "vmstat",
 		"slow", "health", "info",
 	};
-	/* An open file pins the module, so all that follows is from one load. */
-	int pin = open_file("info");
-	struct snapshot first = {};
+	struct snapshot first __cleanup(snapshot_free) = {};
+	struct error *error;
+	int pin;
 
+	/* An open file pins the module, so all that follows is from one load. */
+	error = open_file("info", &pin);
+	if (error)
+		return error;
 	/* vmstat is read on both sides of the counts, to learn how much was in flight. */
-	read_file(&first, "vmstat");
-	for (size_t i = 0; i < ARRAY_SIZE(files); i++)
-		read_file(snapshot, files[i]);
+	error = read_file(&first, "vmstat");
+	for_each_in(file, files)
+		error = error ?: read_file(snapshot, *file);
 	close(pin);
 	for_each_row(row, snapshot, vmstat) {
 		const struct vmstat_row *earlier = snapshot_get(&first, TABLE_vmstat, row);
 
 		row->moving = minus(row->events, earlier->events);
 	}
-	snapshot_free(&first);
-	system_describe(snapshot);
-	system_name_cgroups(snapshot, previous);
+	return error;
 }
 
-/* The window since the last call. It lasts until the next. */
-const struct snapshot *sampler_next(struct sampler *sampler)
+/* Makes sampler->window the window since the last call. A failure changes nothing. */
+struct error *sampler_next(struct sampler *sampler)
 {
 	struct snapshot now = {};
+	struct error *error = read_files(&now);
 
-	take_snapshot(&now, &sampler->last);
+	if (error) {
+		snapshot_free(&now);
+		return error;
+	}
+	system_describe(&now);
+	system_name_cgroups(&now, &sampler->last);
 	snapshot_window(&sampler->window, &sampler->last, &now);
 	snapshot_free(&sampler->last);
 	sampler->last = now;
-	return &sampler->window;
+	return NULL;
 }
 
 void sampler_free(struct sampler *sampler)

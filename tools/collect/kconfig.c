@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reads kernel configs. As in Kconfig, the last word on an option stands. */
-#include <errno.h>
 #include <unistd.h>
 
 #include "collect/kconfig.h"
@@ -50,28 +49,24 @@ bool kconfig_read(struct lines *lines, struct kconfig *config)
 	return lines->end == LINES_EOF;
 }
 
-void kconfig_load(const char *path, struct kconfig *config)
+struct error *kconfig_load(const char *path, struct kconfig *config)
 {
-	struct lines *lines = lines_open(path);
+	struct lines *lines;
 
-	if (!lines)
-		die("cannot open %s: %s", path, strerror(errno));
-	if (!kconfig_read(lines, config))
-		die("%s", lines->error);
-	lines_close(lines);
+	return lines_open(path, &lines) ?: lines_finish(lines, kconfig_read(lines, config));
 }
 
 /* The running kernel's, or NULL. */
-const char *kconfig_find(const char *release)
+char *kconfig_find(const char *release)
 {
-	const char *const paths[] = {
-		system_path("/proc/config.gz"), system_path(fmt("/boot/config-%s", release)),
-		system_path(fmt("/lib/modules/%s/config", release)),
+	const struct path paths[] = {
+		system_path("/proc/config.gz"), system_path("/boot/config-%s", release),
+		system_path("/lib/modules/%s/config", release),
 	};
 
-	for (size_t i = 0; i < ARRAY_SIZE(paths); i++)
-		if (!access(paths[i], R_OK))
-			return paths[i];
+	for_each_in(path, paths)
+		if (!access(path->s, R_OK))
+			return must(strdup(path->s));
 	return NULL;
 }
 

@@ -23,8 +23,8 @@ struct kconfig {
 extern const char *const kconfig_names[NR_OPTIONS];
 
 bool kconfig_read(struct lines *lines, struct kconfig *config);
-void kconfig_load(const char *path, struct kconfig *config);
-const char *kconfig_find(const char *release);
+__must_check struct error *kconfig_load(const char *path, struct kconfig *config);
+char *kconfig_find(const char *release);
 const char *kconfig_thp_default(const struct kconfig *config);
 
 #endif

@@ -11,12 +11,12 @@
 #include <unistd.h>
 
 #include "collect/knobs.h"
-#include "collect/module.h"
 #include "collect/system.h"
 
 #define JOURNAL_DIR "/run/numacost"
 #define JOURNAL_NAME "changed"
 #define JOURNAL JOURNAL_DIR "/" JOURNAL_NAME
+#define MAX_VALUE 79
 
 const struct knob knobs[NR_KNOBS] = {
 	[KNOB_BALANCING] = { "numa_balancing", PATH_BALANCING, "0,1,2,3", "CONFIG_NUMA_BALANCING" },
@@ -25,61 +25,56 @@ const struct knob knobs[NR_KNOBS] = {
 	[KNOB_PROBES] = { "probes", PATH_PROBES },
 };
 
-static char originals[NR_KNOBS][80];
+/* The journal, and the values in it that are yet to be restored. They outlast main(). */
 static int journal = -1;
+static char *originals[NR_KNOBS];
 
-static void read_journal(void)
+static void remember(enum knob_id id, const char *value, size_t len)
 {
-	const char *text = system_read(JOURNAL);
-
-	for (int id = 0; id < NR_KNOBS; id++) {
-		const char *key = fmt("\n%s=", knobs[id].name);
-		const char *at = text ? strstr(fmt("\n%s", text), key) : NULL;
-
-		at = at ? at + strlen(key) : "";
-		COPY(originals[id], fmt("%.*s", (int)strcspn(at, "\n"), at));
-	}
+	free(originals[id]);
+	originals[id] = len ? must(strndup(value, MIN(len, MAX_VALUE))) : NULL;
 }
 
-static const char *list_changes(void)
+/* Reads the journal, and lists the settings that differ from it. */
+static char *read_journal(void)
 {
-	const char *list = NULL;
+	char *text __free = system_read(JOURNAL), *lines __free = aprintf("\n%s", text ?: "");
+	char *changes = NULL;
 
 	for (int id = 0; id < NR_KNOBS; id++) {
-		const char *now = system_setting(knobs[id].path);
+		char *now __free = system_setting(knobs[id].path);
+		struct phrase key = phrase("\n%s=", knobs[id].name);
+		const char *at = strstr(lines, key.s);
 
-		if (*originals[id] && now && !same(now, originals[id]))
-			list = fmt("%s%s is %s, and was %s (echo %s > %s)",
-				   list ? fmt("%s; ", list) : "", knobs[id].name, now,
-				   originals[id], originals[id], knobs[id].path);
+		at = at ? at + strlen(key.s) : "";
+		remember(id, at, strcspn(at, "\n"));
+		if (originals[id] && now && !same(now, originals[id]))
+			append(&changes, "; ", "%s is %s, and was %s (echo %s > %s)",
+			       knobs[id].name, now, originals[id], originals[id], knobs[id].path);
 	}
-	return list;
+	return changes;
 }
 
 /* What a killed experiment left changed, or NULL. Any user may ask. */
-const char *knobs_left_changed(void)
+char *knobs_left_changed(void)
 {
-	int fd = open(system_path(JOURNAL), O_RDONLY | O_CLOEXEC | O_NOFOLLOW);
+	int fd = open(system_path(JOURNAL).s, O_RDONLY | O_CLOEXEC | O_NOFOLLOW);
 	struct flock lock = { .l_type = F_RDLCK };
 	bool dead = fd >= 0 && !fcntl(fd, F_OFD_GETLK, &lock) && lock.l_type == F_UNLCK;
 
 	if (fd >= 0)
 		close(fd);
-	if (!dead)
-		return NULL;
-	read_journal();
-	return list_changes();
+	return dead ? read_journal() : NULL;
 }
 
 static bool write_setting(enum knob_id id, const char *value)
 {
-	const char *now = system_setting(knobs[id].path);
 	bool written;
 	int fd;
 
-	if (now && same(now, value))
+	if (system_setting_is(knobs[id].path, value))
 		return true;
-	fd = open(system_path(knobs[id].path), O_WRONLY | O_CLOEXEC | O_TRUNC);
+	fd = open(system_path("%s", knobs[id].path).s, O_WRONLY | O_CLOEXEC | O_TRUNC);
 	if (fd < 0)
 		return false;
 	written = write(fd, value, strlen(value)) == (ssize_t)strlen(value);
@@ -91,11 +86,11 @@ void knobs_restore(void)
 	bool restored = true;
 
 	for (int id = 0; id < NR_KNOBS; id++) {
-		if (!*originals[id])
+		if (!originals[id])
 			continue;
 		/* The module may be gone, and its parameter with it. */
 		if (write_setting(id, originals[id]) || errno == ENOENT) {
-			*originals[id] = '\0';
+			remember(id, "", 0);
 			continue;
 		}
 		warn("cannot restore %s to %s: %s", knobs[id].path, originals[id], strerror(errno));
@@ -105,59 +100,65 @@ void knobs_restore(void)
 		warn("cannot clear " JOURNAL ": %s", strerror(errno));
 }
 
-static int open_journal(void)
-{
-	/* Any user's "check" must be able to read it, whatever root's umask is. */
-	mode_t mask = umask(022);
-	struct stat status;
-	int dir, fd;
-
-	mkdir(system_path(JOURNAL_DIR), 0755);
-	dir = open(system_path(JOURNAL_DIR), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-	if (dir < 0 || fstat(dir, &status))
-		die("cannot use " JOURNAL_DIR ": %s%s", strerror(errno),
-		    geteuid() ? "; changing settings needs root, so try again with sudo" : "");
-	if (status.st_uid != geteuid() || status.st_mode & 022)
-		die(JOURNAL_DIR " belongs to another user or is open to others; %s",
-		    geteuid() ? "try again with sudo" : "remove it");
-	fd = openat(dir, JOURNAL_NAME, O_RDWR | O_APPEND | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0644);
-	if (fd < 0)
-		die("cannot open " JOURNAL ": %s", strerror(errno));
-	close(dir);
-	umask(mask);
-	return fd;
-}
-
-/* From here on, every exit restores the settings. */
-void knobs_begin(void)
+static struct error *open_journal(int dir)
 {
 	struct flock lock = { .l_type = F_WRLCK };
-	const char *changes;
+	struct stat status;
 
-	journal = open_journal();
+	if (dir < 0 || fstat(dir, &status))
+		return error_new("cannot use " JOURNAL_DIR ": %s%s", strerror(errno), geteuid() ?
+				 "; changing settings needs root, so try again with sudo" : "");
+	if (status.st_uid != geteuid() || status.st_mode & 022)
+		return error_new(JOURNAL_DIR " belongs to another user or is open to others; %s",
+				 geteuid() ? "try again with sudo" : "remove it");
+	journal = openat(dir, JOURNAL_NAME, O_RDWR | O_APPEND | O_CREAT | O_NOFOLLOW | O_CLOEXEC,
+			 0644);
+	if (journal < 0)
+		return error_new("cannot open " JOURNAL ": %s", strerror(errno));
 	if (fcntl(journal, F_OFD_SETLK, &lock))
-		die("another numacost ab is running; wait for it to end");
-	read_journal();
-	changes = list_changes();
+		return error_new("another numacost ab is running; wait for it to end");
+	return NULL;
+}
+
+/* If this succeeds, every exit restores the settings. */
+struct error *knobs_begin(void)
+{
+	char *changes __free = NULL;
+	/* Any user's "check" must be able to read the journal, whatever root's umask is. */
+	mode_t mask = umask(022);
+	struct error *error;
+	int dir;
+
+	mkdir(system_path(JOURNAL_DIR).s, 0755);
+	dir = open(system_path(JOURNAL_DIR).s, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+	error = open_journal(dir);
+	if (dir >= 0)
+		close(dir);
+	umask(mask);
+	if (error)
+		return error;
+	changes = read_journal();
 	if (changes)
 		warn("restoring what a killed numacost ab left changed: %s", changes);
 	knobs_restore();
 	atexit(knobs_restore);
+	return NULL;
 }
 
-void knob_set(enum knob_id id, const char *value)
+struct error *knob_set(enum knob_id id, const char *value)
 {
 	const struct knob *knob = &knobs[id];
 
-	if (!*originals[id]) {
-		const char *now = system_setting(knob->path);
+	if (!originals[id]) {
+		char *now __free = system_setting(knob->path);
 
 		if (!now)
-			die("cannot read %s: %s", knob->path, strerror(errno));
-		COPY(originals[id], now);
+			return error_new("cannot read %s: %s", knob->path, strerror(errno));
+		remember(id, now, strlen(now));
 		if (dprintf(journal, "%s=%s\n", knob->name, now) < 0)
-			die("cannot write " JOURNAL ": %s", strerror(errno));
+			return error_new("cannot write " JOURNAL ": %s", strerror(errno));
 	}
 	if (!write_setting(id, value))
-		die("cannot set %s to %s: %s", knob->path, value, strerror(errno));
+		return error_new("cannot set %s to %s: %s", knob->path, value, strerror(errno));
+	return NULL;
 }

@@ -3,7 +3,7 @@
 #ifndef NC_COLLECT_KNOBS_H
 #define NC_COLLECT_KNOBS_H
 
-#include "base/util.h"
+#include "base/error.h"
 
 enum knob_id { KNOB_BALANCING, KNOB_THP, KNOB_PROBES, NR_KNOBS };
 
@@ -16,9 +16,9 @@ struct knob {
 
 extern const struct knob knobs[NR_KNOBS];
 
-const char *knobs_left_changed(void);
-void knobs_begin(void);
-void knob_set(enum knob_id id, const char *value);
+char *knobs_left_changed(void);
+__must_check struct error *knobs_begin(void);
+__must_check struct error *knob_set(enum knob_id id, const char *value);
 void knobs_restore(void);
 
 #endif

@@ -3,7 +3,6 @@
 #include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <stdarg.h>
 #include <unistd.h>
 
 #include "collect/lines.h"
@@ -19,12 +18,15 @@ struct lines *lines_from_fd(int fd, const char *name)
 	return lines;
 }
 
-/* "-" is standard input. NULL, with errno, on failure. */
-struct lines *lines_open(const char *path)
+/* "-" is standard input. */
+struct error *lines_open(const char *path, struct lines **lines)
 {
 	int fd = same(path, "-") ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
 
-	return fd < 0 ? NULL : lines_from_fd(fd, path);
+	if (fd < 0)
+		return error_new("cannot open %s: %s", path, strerror(errno));
+	*lines = lines_from_fd(fd, path);
+	return NULL;
 }
 
 void lines_close(struct lines *lines)
@@ -33,17 +35,22 @@ void lines_close(struct lines *lines)
 	free(lines);
 }
 
+/* Closes them, and gives their error unless they were @parsed. */
+struct error *lines_finish(struct lines *lines, bool parsed)
+{
+	struct error *error = parsed ? NULL : error_new("%s", lines->error);
+
+	lines_close(lines);
+	return error;
+}
+
 /* Keeps the first error, with the file and line. Returns false. */
 bool lines_fail(struct lines *lines, const char *format, ...)
 {
-	char message[300];
-	va_list args;
+	char *message __free = format_arguments(format);
 
-	va_start(args, format);
-	vsnprintf(message, sizeof(message), format, args);
-	va_end(args);
 	if (!*lines->error)
-		snprintf(lines->error, sizeof(lines->error), "%.160s:%lu: %s", lines->name,
+		snprintf(lines->error, sizeof(lines->error), "%.160s:%lu: %.299s", lines->name,
 			 MAX(lines->number, 1), message);
 	return false;
 }
@@ -83,20 +90,7 @@ static char *trim(char *line, size_t len)
 	return line;
 }
 
-/* The next byte, which stays in the chunk, or EOF. */
-static int peek(struct lines *lines)
-{
-	if (lines->at >= lines->filled) {
-		lines->at = 0;
-		lines->filled = gzread(lines->file, lines->chunk, sizeof(lines->chunk) - 1);
-		if (lines->filled <= 0)
-			return EOF;
-		lines->chunk[lines->filled] = '\0';
-	}
-	return (unsigned char)lines->chunk[lines->at];
-}
-
-/* The next line, trimmed; NULL at the end, which lines->end then explains. */
+/* The next line, trimmed and kept in @lines; NULL at the end, which lines->end explains. */
 char *lines_next(struct lines *lines)
 {
 	size_t len = 0;
@@ -105,23 +99,16 @@ char *lines_next(struct lines *lines)
 	if (lines->end)
 		return NULL;
 	lines->number++;
-	while ((c = peek(lines)) > 0 && c != '\n' && c != '\r' && len < MAX_LINE) {
-		size_t size = strcspn(lines->chunk + lines->at, "\r\n");
-
-		size = MIN(size, MAX_LINE - len);
-		memcpy(lines->line + len, lines->chunk + lines->at, size);
-		lines->at += (int)size;
-		len += size;
-	}
-	if (c == '\r' || c == '\n') {
-		lines->at++;
-		if (c == '\r' && peek(lines) == '\n')
-			lines->at++;
-	} else {
+	while ((c = gzgetc(lines->file)) > 0 && c != '\n' && c != '\r' && len < MAX_LINE)
+		lines->line[len++] = (char)c;
+	if (c == '\r') {
+		c = gzgetc(lines->file);
+		if (c != '\n')
+			gzungetc(c, lines->file);
+	} else if (c != '\n') {
 		note_end(lines, c);
 		if (lines->end != LINES_EOF || !len)
 			return NULL;
-		lines->unterminated = true;
 	}
 	return trim(lines->line, len);
 }
@@ -134,8 +121,6 @@ char *lines_next_text(struct lines *lines)
 
 		if (line || (lines->end != LINES_NUL && lines->end != LINES_TOO_LONG))
 			return line;
-		/* The byte that ended the line is still in the chunk. */
-		lines->at++;
 		lines->end = LINES_OPEN;
 	}
 }

@@ -5,7 +5,7 @@
 
 #include <zlib.h>
 
-#include "base/util.h"
+#include "base/error.h"
 
 #define MAX_LINE 32768
 
@@ -16,18 +16,16 @@ struct lines {
 	const char *name;
 	unsigned long number;
 	enum lines_end end;
-	bool unterminated;	/* the last line had no line end */
-	int at, filled;		/* in chunk */
 	char error[512];
 	char line[MAX_LINE + 1];
-	char chunk[4096 + 1];
 };
 
-struct lines *lines_open(const char *path);
+__must_check struct error *lines_open(const char *path, struct lines **lines);
 struct lines *lines_from_fd(int fd, const char *name);
 char *lines_next(struct lines *lines);
 char *lines_next_text(struct lines *lines);
 PRINTF(2) bool lines_fail(struct lines *lines, const char *format, ...);
+__must_check struct error *lines_finish(struct lines *lines, bool parsed);
 void lines_close(struct lines *lines);
 
 #endif

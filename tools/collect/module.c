@@ -1,83 +1,152 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Loads the module with its probes off, so that a killed reader leaves nothing running. */
+/*
+ * Loads the module with its probes off, so that a killed reader leaves nothing running.
+ * libkmod is opened only when needed: it brings in libcrypto, and linking that costs
+ * as much as a whole report.
+ */
+#include <dlfcn.h>
 #include <errno.h>
 #include <libgen.h>
-#include <limits.h>
+#include <libkmod.h>
 #include <unistd.h>
 
-#include "collect/loader.h"
+#include "collect/debugfs.h"
 #include "collect/module.h"
 #include "collect/system.h"
 
-bool module_is_loaded(void)
+#define FUNCTIONS(X)									\
+	X(new) X(set_log_priority) X(module_new_from_name) X(module_new_from_path)	\
+	X(module_get_path) X(module_get_options) X(module_insert_module)		\
+	X(module_remove_module) X(module_unref)
+#define POINTER(name) typeof(kmod_##name) *(name);
+#define LACKS(name) || !(kmod.name = (typeof(kmod.name))dlsym(library, "kmod_" #name))
+
+static struct {
+	struct kmod_ctx *context;
+
+	FUNCTIONS(POINTER)
+} kmod;
+
+static struct error *open_library(void)
 {
-	return !access(system_path("/sys/module/numacost"), F_OK);
+	void *library;
+
+	if (kmod.context)
+		return NULL;
+	library = dlopen("libkmod.so.2", RTLD_LAZY);
+	if (!library FUNCTIONS(LACKS))
+		return error_new("%s; try: sudo apt install libkmod2", dlerror());
+	kmod.context = must(kmod.new(NULL, NULL));
+	kmod.set_log_priority(kmod.context, 0);
+	return NULL;
 }
 
-/* The one built beside this program in a checkout, else the installed one, else NULL. */
-const char *module_file(void)
+/* Sets @path to the one built beside this program in a checkout, else to any installed one. */
+struct error *module_find(char **path)
 {
+	struct kmod_module *module;
+	struct error *error;
 	char self[PATH_MAX];
 
+	*path = NULL;
 	/* Another machine's files are being read, so this one's kernel is not to be touched. */
-	if (*system_path(""))
+	if (!same(system_path("/").s, "/"))
 		return NULL;
 	if (realpath("/proc/self/exe", self) && same(basename(dirname(self)), "tools")) {
-		const char *path = fmt("%s/numacost.ko", dirname(self));
+		char *beside __free = aprintf("%s/numacost.ko", dirname(self));
 
-		if (!access(path, R_OK))
-			return path;
+		if (!access(beside, R_OK)) {
+			*path = must(strdup(beside));
+			return NULL;
+		}
 	}
-	return loader_find();
+	error = open_library();
+	if (error || kmod.module_new_from_name(kmod.context, "numacost", &module))
+		return error;
+	if (kmod.module_get_path(module))
+		*path = must(strdup(kmod.module_get_path(module)));
+	kmod.module_unref(module);
+	return NULL;
+}
+
+/* Returns 0 or an errno. */
+static int insert(const char *path)
+{
+	char *options __free = NULL;
+	struct kmod_module *module;
+	int err = kmod.module_new_from_path(kmod.context, path, &module);
+
+	if (err)
+		return -err;
+	/* Ours comes after those of modprobe.d, and so wins. */
+	options = aprintf("%s probes=none", kmod.module_get_options(module) ?: "");
+	err = kmod.module_insert_module(module, 0, options);
+	kmod.module_unref(module);
+	return -err;
 }
 
 /* It stays if another reader has a file open, or someone has set probes= since. */
 static void unload(void)
 {
-	const char *probes = system_read(PATH_PROBES);
+	bool unwanted = system_setting_is(PATH_PROBES, "none");
+	struct kmod_module *module;
 
-	module_release();
-	if (probes && same(probes, "none"))
-		loader_remove();
+	probes_release();
+	if (!unwanted || kmod.module_new_from_name(kmod.context, "numacost", &module))
+		return;
+	kmod.module_remove_module(module, 0);
+	kmod.module_unref(module);
 }
 
-static const char *explain(int err, const char *path)
+static char *explain(int err, const char *path)
 {
-	const char *lockdown = system_setting("/sys/kernel/security/lockdown");
+	char *lockdown __free = system_setting(PATH_LOCKDOWN);
 
 	if (err == EPERM && geteuid())
-		return "loading the module needs root; try again with sudo";
+		return aprintf("loading the module needs root; try again with sudo");
 	if (err == EKEYREJECTED || err == ENOKEY || err == EBADMSG ||
 	    (err == EPERM && lockdown && !same(lockdown, "none")))
-		return "the kernel rejected the module's signature (Secure Boot or lockdown); sign it and enrol the key, as under SECURE BOOT in 'man numacost'";
+		return aprintf("the kernel rejected the module's signature (Secure Boot or lockdown); sign it and enrol the key, as under SECURE BOOT in 'man numacost'");
 	if (err == ENOEXEC || err == EINVAL || err == ENOENT)
-		return fmt("%s does not fit this kernel; rebuild it with 'make', and see dmesg", path);
-	return fmt("cannot load %s: %s; see dmesg", path, strerror(err));
+		return aprintf("%s does not fit this kernel; rebuild it with 'make', and see dmesg",
+			       path);
+	return aprintf("cannot load %s: %s; see dmesg", path, strerror(err));
 }
 
-/* NULL, or why not. If this call loaded the module, it is unloaded at exit. */
-const char *module_load(void)
+/*
+ * Sets @obstacle if the module is not to be had, which is no error, as a command
+ * may do without. If this call loaded it, it is unloaded at exit.
+ */
+struct error *module_load(char **obstacle)
 {
-	const char *path;
+	char *path __free = NULL;
+	struct error *error;
 	int err;
 
-	if (module_is_loaded())
+	if (system_has(PATH_MODULE))
 		return NULL;
-	path = module_file();
-	if (!path)
-		return "the module is not installed for this kernel; try: make && sudo make install";
-	err = loader_insert(path, "probes=none");
+	error = module_find(&path) ?: path ? open_library() : NULL;
+	if (error)
+		return error;
+	if (!path) {
+		*obstacle = aprintf("the module is not installed for this kernel; try: make && sudo make install");
+		return NULL;
+	}
+	err = insert(path);
 	if (!err)
 		atexit(unload);
-	return !err || err == EEXIST ? NULL : explain(err, path);
+	else if (err != EEXIST)
+		*obstacle = explain(err, path);
+	return NULL;
 }
 
 /* Loads it if need be, and keeps @groups on until this process ends. */
-void module_use(const char *groups)
+struct error *module_use(const char *groups)
 {
-	const char *why = module_load();
+	char *obstacle __free = NULL;
+	struct error *error = module_load(&obstacle);
 
-	if (why)
-		die("%s", why);
-	module_hold(groups ? groups : "default");
+	if (obstacle)
+		return error_new("%s", obstacle);
+	return error ?: probes_hold(groups ?: "default");
 }

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Writes and reads recordings. docs/reference.md gives the format. */
-#include <errno.h>
-
 #include "../module/version.h"
 #include "collect/recording.h"
 
@@ -18,13 +16,12 @@ void recording_write(FILE *out, const struct snapshot *window, const struct snap
 	for (enum table_id id = 0; id < NR_TABLES; id++) {
 		const struct schema *schema = schema_of(id);
 
-		for (size_t i = 0; i < window->tables[id].count; i++) {
-			const void *row = window->tables[id].rows[i];
-			const void *old = snapshot_find(previous, id, row);
+		for_each(row, window->tables[id].rows, window->tables[id].count) {
+			const void *old = snapshot_find(previous, id, *row);
 
-			if (schema->nature != STATE || !old ||
-			    memcmp(row, old, schema->row_size) != 0)
-				lines += rows_write(out, id, row);
+			if (schema->presence != STATE || !old ||
+			    memcmp(*row, old, schema->row_size) != 0)
+				lines += rows_write(out, id, *row);
 		}
 	}
 	fprintf(out, "end lines=%zu\n", lines);
@@ -66,9 +63,10 @@ static char *next_line(struct lines *lines)
 }
 
 /* Returns true if it got to "done". */
-static bool read_samples(struct lines *lines, struct report *report, struct snapshot *sample)
+static bool read_samples(struct lines *lines, struct report *report)
 {
-	struct row_parser parser = { lines, sample };
+	struct snapshot sample __cleanup(snapshot_free) = {};
+	struct row_parser parser = { lines, &sample };
 	u64 seen = 0, said;
 	char *line;
 
@@ -90,7 +88,6 @@ static bool read_samples(struct lines *lines, struct report *report, struct snap
 
 bool recording_read(struct lines *lines, struct report *report)
 {
-	struct snapshot sample = {};
 	u64 version;
 	bool done;
 
@@ -100,8 +97,7 @@ bool recording_read(struct lines *lines, struct report *report)
 	if (version != RECORDING_VERSION)
 		return lines_fail(lines, "the recording has version %llu, and numacost %s knows version %d; use a newer numacost",
 				  version, NC_VERSION, RECORDING_VERSION);
-	done = read_samples(lines, report, &sample);
-	snapshot_free(&sample);
+	done = read_samples(lines, report);
 	if (done && next_line(lines))
 		return lines_fail(lines, "there is more after the recording's end; keep one recording in a file");
 	/* A crash leaves half a line, a short gzip stream or zeroes. All else is damage. */
@@ -114,19 +110,14 @@ bool recording_read(struct lines *lines, struct report *report)
 	return true;
 }
 
-struct report *recording_load(const char *path, const struct selection *selection)
+struct error *recording_load(const char *path, struct report *report)
 {
-	struct lines *lines = lines_open(path);
-	struct report *report;
+	struct lines *lines;
+	struct error *error = lines_open(path, &lines);
+	bool parsed = !error && recording_read(lines, report);
 
-	if (!lines)
-		die("cannot open %s: %s", path, strerror(errno));
-	report = report_new(selection);
-	if (!recording_read(lines, report))
-		die("%s", lines->error);
 	if (report->cut_short)
 		warn("%s is cut off at line %lu; using its %llu whole samples", path, lines->number,
 		     report->timeline.samples);
-	lines_close(lines);
-	return report;
+	return error ?: lines_finish(lines, parsed);
 }

@@ -12,6 +12,6 @@ void recording_begin(FILE *out);
 void recording_write(FILE *out, const struct snapshot *window, const struct snapshot *previous);
 void recording_end(FILE *out);
 bool recording_read(struct lines *lines, struct report *report);
-struct report *recording_load(const char *path, const struct selection *selection);
+__must_check struct error *recording_load(const char *path, struct report *report);
 
 #endif

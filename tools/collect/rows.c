@@ -95,26 +95,20 @@ static bool parse_fields(struct lines *lines, const struct field *fields, void *
 
 static bool parse_bucket(struct row_parser *parser, char *line)
 {
-	static const struct field fields[] = {
-		{ "from_ns", KEY, TYPE_U64, 0 },
-		{ "to_ns", KEY, TYPE_U64, sizeof(u64) },
-		{ "count", KEY, TYPE_U64, 2 * sizeof(u64) },
-		{}
-	};
-	u64 values[3] = {};
+	struct bucket_row row = {};
 	unsigned int bucket;
 
 	if (parser->skipping)
 		return true;
 	if (!parser->hist)
 		return lines_fail(parser->lines, "a bucket belongs to no histogram");
-	if (!parse_fields(parser->lines, fields, values, line))
+	if (!parse_fields(parser->lines, schema_of(TABLE_bucket)->fields, &row, line))
 		return false;
-	bucket = nc_bucket(values[0]);
-	if (values[0] != nc_bucket_start(bucket) || values[1] != nc_bucket_start(bucket + 1))
-		return lines_fail(parser->lines, "no bucket runs from %llu to %llu ns", values[0],
-				  values[1]);
-	parser->hist->buckets[bucket] += values[2];
+	bucket = nc_bucket(row.from_ns);
+	if (row.from_ns != nc_bucket_start(bucket) || row.to_ns != nc_bucket_start(bucket + 1))
+		return lines_fail(parser->lines, "no bucket runs from %llu to %llu ns", row.from_ns,
+				  row.to_ns);
+	parser->hist->buckets[bucket] += row.count;
 	return true;
 }
 
@@ -149,7 +143,7 @@ static bool parse_row(struct row_parser *parser, enum table_id table, char *line
 		if (field->type == TYPE_HIST)
 			parser->hist = field_in(field, stored);
 		else if (*field->name == 'c' && same(field->name, "count"))
-			parser->hist_count = *(u64 *)field_in(field, stored);
+			parser->hist_count = field_u64(field, stored);
 	}
 	return true;
 }
@@ -177,10 +171,13 @@ bool rows_parse(struct row_parser *parser, char *line)
 /* Whether @line is @prefix and a number, with or without more fields after it. */
 bool rows_header(const char *line, const char *prefix, u64 *number)
 {
+	char *digits __free = NULL;
+
 	if (!line || !starts(line, prefix))
 		return false;
 	line += strlen(prefix);
-	return parse_u64(fmt("%.*s", (int)strcspn(line, " "), line), number);
+	digits = must(strndup(line, strcspn(line, " ")));
+	return parse_u64(digits, number);
 }
 
 bool rows_read_debugfs(struct lines *lines, struct snapshot *snapshot)
@@ -206,26 +203,22 @@ size_t rows_write(FILE *out, enum table_id table, const void *row)
 	const struct hist *hist = NULL;
 	size_t lines = 1;
 
-	fputs(schema_of(table)->name, out);
+	fprintf(out, "%s%s", table == TABLE_bucket ? "  " : "", schema_of(table)->name);
 	for_each_field(field, table) {
-		const void *value = field_in(field, row);
+		char *word __free = field->type != TYPE_TEXT ? NULL :
+				    text_escape(field_in(field, row), TEXT_WORD);
 
 		if (field->type == TYPE_HIST)
-			hist = value;
-		else if (field->type == TYPE_TEXT)
-			fprintf(out, " %s=%s", field->name, text_escape(value, TEXT_WORD));
-		else if (field->type == TYPE_S64)
-			fprintf(out, " %s=%lld", field->name, *(const s64 *)value);
+			hist = field_in(field, row);
+		else if (word)
+			fprintf(out, " %s=%s", field->name, word);
 		else
-			fprintf(out, " %s=%llu", field->name, *(const u64 *)value);
+			fprintf(out, field->type == TYPE_S64 ? " %s=%lld" : " %s=%llu", field->name,
+				field_u64(field, row));
 	}
 	fputc('\n', out);
-	for (int i = 0; hist && i < NC_BUCKETS; i++) {
-		if (!hist->buckets[i])
-			continue;
-		fprintf(out, "  bucket from_ns=%llu to_ns=%llu count=%llu\n", nc_bucket_start(i),
-			nc_bucket_start(i + 1), hist->buckets[i]);
-		lines++;
-	}
+	for (int i = 0; hist && i < NC_BUCKETS; i++)
+		if (hist->buckets[i])
+			lines += rows_write(out, TABLE_bucket, &BUCKET(hist, i));
 	return lines;
 }

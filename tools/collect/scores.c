@@ -58,7 +58,7 @@ static void read_perf_header(struct reader *reader, const char *line, const char
 
 		reader->scores->count -= same(last->test, "main") && last->outcome == MISSING;
 	}
-	scores_add(reader->scores, fmt("%.*s", (int)strcspn(name, ",\""), name),
+	scores_add(reader->scores, phrase("%.*s", (int)strcspn(name, ",\""), name).s,
 		   read_perf_options(reader, arguments) ? "s" : "GB/s");
 	reader->in_perf_test = true;
 }
@@ -86,20 +86,11 @@ static void read_perf_result(struct reader *reader, const char *line)
 	}
 }
 
-static struct score *find_score(struct scores *scores, const char *test)
-{
-	for (size_t i = 0; i < scores->count; i++)
-		if (same(scores->items[i].test, test))
-			return &scores->items[i];
-	return NULL;
-}
-
 /* After "stress-ng: metrc: [PID]": a stressor, then a row of numbers or one with its meaning. */
 static void read_stress_ng(struct reader *reader, const char *line)
 {
 	const char *name = line + strspn(line, " "), *rest = name + strcspn(name, " ");
-	const char *test = fmt("%.*s", (int)(rest - name), name);
-	struct score *score;
+	struct phrase test = phrase("%.*s", (int)(rest - name), name);
 	double numbers[6];
 	size_t count;
 	char *end;
@@ -113,33 +104,34 @@ static void read_stress_ng(struct reader *reader, const char *line)
 	}
 	if (count == ARRAY_SIZE(numbers)) {
 		/* Ops, three times, then ops per second of real time and of CPU time. */
-		set_score(scores_add(reader->scores, test, "ops/s"), numbers[4]);
+		set_score(scores_add(reader->scores, test.s, "ops/s"), numbers[4]);
 		/* A run that is too short gives no rates, and no error. */
-		if (same(test, "stream")) {
+		if (same(test.s, "stream")) {
 			scores_add(reader->scores, "stream read", "MB/s");
 			scores_add(reader->scores, "stream write", "MB/s");
 		}
-	} else if (count == 1 && strstr(rest, "MB per sec")) {
-		score = find_score(reader->scores, fmt("%s %s", test,
-						       strstr(rest, "read")  ? "read" :
-						       strstr(rest, "write") ? "write" :
-									       ""));
-		if (score && numbers[0] > 0)
-			set_score(score, numbers[0]);
+	} else if (count == 1 && numbers[0] > 0 && strstr(rest, "MB per sec")) {
+		test = phrase("%s %s", test.s,
+			      strstr(rest, "read") ? "read" : strstr(rest, "write") ? "write" : "");
+		for_each(score, reader->scores->items, reader->scores->count)
+			if (same(score->test, test.s)) {
+				set_score(score, numbers[0]);
+				break;
+			}
 	}
 }
 
 /* The last match counts, as a summary follows progress lines. */
 static void read_metric(struct score *score, const regex_t *metric, const char *line)
 {
+	char *text __free = NULL;
 	regmatch_t matches[2], *match = &matches[metric->re_nsub > 0];
-	const char *text;
 	double value;
 	char *end;
 
 	if (regexec(metric, line, ARRAY_SIZE(matches), matches, 0) || match->rm_so < 0)
 		return;
-	text = fmt("%.*s", (int)(match->rm_eo - match->rm_so), line + match->rm_so);
+	text = must(strndup(line + match->rm_so, match->rm_eo - match->rm_so));
 	value = strtod(text, &end);
 	/* "1,234" is ambiguous, and must not pass for 1. */
 	if (end > text && !*end)

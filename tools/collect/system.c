@@ -9,18 +9,27 @@
 #include "collect/system.h"
 #include "model/summary.h"
 
-/* NUMACOST_ROOT names a copy of another machine's /proc, /sys and /boot. */
-const char *system_path(const char *path)
-{
-	const char *root = secure_getenv("NUMACOST_ROOT");
+#define PATH_NODES "/sys/devices/system/node"
 
-	return fmt("%s%s", root ? root : "", path);
+/* NUMACOST_ROOT names a copy of another machine's /proc, /sys and /boot. */
+struct path system_path(const char *format, ...)
+{
+	char *rest __free = format_arguments(format);
+	struct path path;
+
+	snprintf(path.s, sizeof(path.s), "%s%s", secure_getenv("NUMACOST_ROOT") ?: "", rest);
+	return path;
+}
+
+bool system_has(const char *path)
+{
+	return !access(system_path("%s", path).s, F_OK);
 }
 
 /* A small file's text, without its last line end; NULL, with errno, if unreadable. */
-const char *system_read(const char *path)
+char *system_read(const char *path)
 {
-	FILE *file = fopen(system_path(path), "re");
+	FILE *file = fopen(system_path("%s", path).s, "re");
 	char text[16384];
 	size_t len;
 
@@ -28,26 +37,39 @@ const char *system_read(const char *path)
 		return NULL;
 	len = fread(text, 1, sizeof(text), file);
 	fclose(file);
-	return fmt("%.*s", (int)(len - (len && text[len - 1] == '\n')), text);
+	return must(strndup(text, len - (len && text[len - 1] == '\n')));
 }
 
 /* Of a file that lists choices, the one in brackets. */
-const char *system_setting(const char *path)
+char *system_setting(const char *path)
 {
-	const char *text = system_read(path), *choice = text ? strchr(text, '[') : NULL;
+	char *text __free = system_read(path);
+	const char *choice = text ? strchr(text, '[') : NULL;
 
-	return choice ? fmt("%.*s", (int)strcspn(choice + 1, "]"), choice + 1) : text;
+	if (choice)
+		return must(strndup(choice + 1, strcspn(choice + 1, "]")));
+	return text ? must(strdup(text)) : NULL;
 }
 
-static const char *setting_or(const char *path, const char *otherwise)
+bool system_setting_is(const char *path, const char *value)
 {
-	const char *text = system_setting(path);
+	char *setting __free = system_setting(path);
 
-	return text ? text : otherwise;
+	return setting && same(setting, value);
 }
 
-static u64 number_after(const char *text, const char *label)
+#define COPY_SETTING(array, path, otherwise) copy_setting(array, sizeof(array), path, otherwise)
+
+static void copy_setting(char *to, size_t size, const char *path, const char *otherwise)
 {
+	char *setting __free = system_setting(path);
+
+	copy_text(to, size, setting ?: otherwise);
+}
+
+static u64 number_after(const char *path, const char *label)
+{
+	char *text __free = system_read(path);
 	const char *at = text ? strstr(text, label) : NULL;
 
 	return at ? strtoull(at + strlen(label), NULL, 10) : 0;
@@ -55,7 +77,7 @@ static u64 number_after(const char *text, const char *label)
 
 u64 system_vmstat(const char *name)
 {
-	return number_after(system_read("/proc/vmstat"), fmt("\n%s ", name));
+	return number_after("/proc/vmstat", phrase("\n%s ", name).s);
 }
 
 static void describe_nodes(struct snapshot *snapshot)
@@ -63,20 +85,20 @@ static void describe_nodes(struct snapshot *snapshot)
 	struct node_row node = {};
 	glob_t found;
 
-	if (glob(system_path("/sys/devices/system/node/node[0-9]*"), 0, NULL, &found)) {
+	if (glob(system_path(PATH_NODES "/node[0-9]*").s, 0, NULL, &found)) {
 		/* A kernel without CONFIG_NUMA. */
-		COPY(node.cpus, setting_or("/sys/devices/system/cpu/online", ""));
-		node.memory_bytes = number_after(system_read("/proc/meminfo"), "MemTotal:") * 1024;
+		COPY_SETTING(node.cpus, "/sys/devices/system/cpu/online", "");
+		node.memory_bytes = number_after("/proc/meminfo", "MemTotal:") * 1024;
 		snapshot_put(snapshot, TABLE_node, &node);
 		return;
 	}
-	for (size_t i = 0; i < found.gl_pathc; i++) {
-		const char *dir = found.gl_pathv[i] + strlen(system_path(""));
+	for_each(path, found.gl_pathv, found.gl_pathc) {
+		const char *dir = strrchr(*path, '/');
 
-		node.id = strtoll(strrchr(dir, '/') + strlen("/node"), NULL, 10);
-		COPY(node.cpus, setting_or(fmt("%s/cpulist", dir), ""));
-		COPY(node.distances, setting_or(fmt("%s/distance", dir), ""));
-		node.memory_bytes = number_after(system_read(fmt("%s/meminfo", dir)),
+		node.id = strtoll(dir + strlen("/node"), NULL, 10);
+		COPY_SETTING(node.cpus, phrase(PATH_NODES "%s/cpulist", dir).s, "");
+		COPY_SETTING(node.distances, phrase(PATH_NODES "%s/distance", dir).s, "");
+		node.memory_bytes = number_after(phrase(PATH_NODES "%s/meminfo", dir).s,
 						 "MemTotal:") * 1024;
 		snapshot_put(snapshot, TABLE_node, &node);
 	}
@@ -85,20 +107,20 @@ static void describe_nodes(struct snapshot *snapshot)
 
 void system_describe(struct snapshot *snapshot)
 {
-	const char *balancing = system_read(PATH_BALANCING);
+	char *balancing __free = system_read(PATH_BALANCING);
 	struct machine_row machine = {
 		.page_size = sysconf(_SC_PAGESIZE),
 		.nr_cpus = sysconf(_SC_NPROCESSORS_CONF),
 		.balancing = balancing ? strtoll(balancing, NULL, 10) : BALANCING_NOT_BUILT,
-		.thp_size = number_after(system_read(PATH_THP "/hpage_pmd_size"), ""),
+		.thp_size = number_after(PATH_THP "/hpage_pmd_size", ""),
 	};
 	struct utsname name;
 
 	uname(&name);
-	COPY(machine.kernel, setting_or("/proc/sys/kernel/osrelease", name.release));
+	COPY_SETTING(machine.kernel, "/proc/sys/kernel/osrelease", name.release);
 	COPY(machine.arch, same(name.machine, "aarch64") ? "arm64" : name.machine);
-	COPY(machine.thp, setting_or(PATH_THP "/enabled", "not built"));
-	COPY(machine.thp_defrag, setting_or(PATH_THP "/defrag", "not built"));
+	COPY_SETTING(machine.thp, PATH_THP "/enabled", "not built");
+	COPY_SETTING(machine.thp_defrag, PATH_THP "/defrag", "not built");
 	snapshot_put(snapshot, TABLE_machine, &machine);
 	describe_nodes(snapshot);
 }
@@ -106,10 +128,9 @@ void system_describe(struct snapshot *snapshot)
 /* A cgroup's id is its directory's inode number. */
 static void walk_cgroups(struct snapshot *snapshot)
 {
-	bool hybrid = !access(system_path("/sys/fs/cgroup/unified/cgroup.procs"), F_OK);
-	char *root =
-		must(strdup(system_path(hybrid ? "/sys/fs/cgroup/unified" : "/sys/fs/cgroup")));
-	FTS *tree = fts_open((char *[]) { root, NULL },
+	bool hybrid = system_has("/sys/fs/cgroup/unified/cgroup.procs");
+	struct path root = system_path("/sys/fs/cgroup%s", hybrid ? "/unified" : "");
+	FTS *tree = fts_open((char *[]) { root.s, NULL },
 			     FTS_PHYSICAL | FTS_NOCHDIR | FTS_XDEV | FTS_NOSTAT, NULL);
 	struct cgroup_row key, *row;
 	struct stat status;
@@ -121,11 +142,10 @@ static void walk_cgroups(struct snapshot *snapshot)
 		key.id = status.st_ino;
 		row = snapshot_find(snapshot, TABLE_cgroup, &key);
 		if (row)
-			COPY(row->path, entry->fts_level ? entry->fts_path + strlen(root) : "/");
+			COPY(row->path, entry->fts_level ? entry->fts_path + strlen(root.s) : "/");
 	}
 	if (tree)
 		fts_close(tree);
-	free(root);
 }
 
 /* Names are kept from @previous: that saves the walk, and outlasts a cgroup's removal. */
@@ -141,8 +161,8 @@ void system_name_cgroups(struct snapshot *snapshot, const struct snapshot *previ
 		if (snapshot_find(snapshot, TABLE_cgroup, &row))
 			continue;
 		known = snapshot_find(previous, TABLE_cgroup, &row);
-		COPY(row.path, fmt("(removed %llu)", row.id));
-		snapshot_put(snapshot, TABLE_cgroup, known ? known : &row);
+		COPY(row.path, phrase("(removed %llu)", row.id).s);
+		snapshot_put(snapshot, TABLE_cgroup, known ?: &row);
 		unknown |= !known;
 	}
 	if (unknown)

@@ -3,14 +3,27 @@
 #ifndef NC_COLLECT_SYSTEM_H
 #define NC_COLLECT_SYSTEM_H
 
+#include <limits.h>
+
 #include "model/snapshot.h"
 
 #define PATH_BALANCING "/proc/sys/kernel/numa_balancing"
 #define PATH_THP "/sys/kernel/mm/transparent_hugepage"
+#define PATH_DEBUGFS "/sys/kernel/debug"
+#define PATH_LOCKDOWN "/sys/kernel/security/lockdown"
+#define PATH_MODULE "/sys/module/numacost"
+#define PATH_PROBES PATH_MODULE "/parameters/probes"
 
-const char *system_path(const char *path);
-const char *system_read(const char *path);
-const char *system_setting(const char *path);
+/* One that was cut to fit is still too long for the kernel, and so names no other file. */
+struct path {
+	char s[PATH_MAX + 1];
+};
+
+PRINTF(1) struct path system_path(const char *format, ...);
+bool system_has(const char *path);
+char *system_read(const char *path);
+char *system_setting(const char *path);
+bool system_setting_is(const char *path, const char *value);
 u64 system_vmstat(const char *name);
 void system_describe(struct snapshot *snapshot);
 void system_name_cgroups(struct snapshot *snapshot, const struct snapshot *previous);

@@ -11,9 +11,12 @@
 enum verdict { AGREES, IN_FLIGHT, DIFFERS };
 
 struct audit {
-	const char *name;
+	const char *counters;	/* of vmstat, with commas between them */
 	const char *label;
-	u64 module, kernel;
+	u64 module;
+	enum figure figure;
+	bool headline;		/* shown even if it agrees */
+	u64 kernel;
 	enum verdict verdict;
 };
 

@@ -4,16 +4,23 @@
 
 #include "model/experiment.h"
 
-const char *const outcome_names[NR_OUTCOMES] = { "scored", "no metric", "no convergence",
-						 "failed" };
+const struct outcome_name outcome_names[] = {
+	{ "scored", "scored" }, { "missing", "no metric" }, { "not_converged", "no convergence" },
+	{ "failed", "failed" },
+};
+
+const struct activity activities[] = {
+	{ "hint_faults", ">HINT FAULTS", { "numa_hint_faults" } },
+	{ "pages_migrated", ">PAGES MOVED", { "pgmigrate_success" } },
+	{ "thp_faults", ">THP FAULTS", { "thp_fault_alloc", "thp_fault_fallback" } },
+	{ "stall_ns", ">STALL" },
+};
 
 /* It is MISSING until it is given a value. */
 struct score *scores_add(struct scores *scores, const char *test, const char *unit)
 {
-	struct score *score;
+	struct score *score = push(scores->items, scores->count);
 
-	scores->items = grow(scores->items, scores->count, sizeof(*score));
-	score = &scores->items[scores->count++];
 	*score = (struct score) { .unit = unit, .outcome = MISSING, .value = NAN };
 	COPY(score->test, test);
 	return score;
@@ -53,29 +60,28 @@ static void add_run(struct side *side, const struct run *run, const struct score
 {
 	enum outcome outcome = run->status ? FAILED : MISSING;
 
-	if (!run->status)
-		for (enum why why = 0; why < NR_WHYS; why++)
-			if (!isnan(run->why[why]) && (run->kind == RUN_SCORE || why == WHY_STALL))
-				sample_add(&side->why[why], run->why[why]);
+	for (enum activity_id id = 0; !run->status && id < NR_ACTIVITIES; id++)
+		if (!isnan(run->activity[id]) && (run->kind == RUN_SCORE || id == ACTIVITY_STALL))
+			sample_add(&side->activity[id], run->activity[id]);
 	if (run->kind != RUN_SCORE)
 		return;
-	for (size_t i = 0; !run->status && i < run->scores.count; i++) {
-		if (!same_test(&run->scores.items[i], test))
+	for_each(score, run->scores.items, run->scores.count) {
+		if (run->status || !same_test(score, test))
 			continue;
-		outcome = run->scores.items[i].outcome;
+		outcome = score->outcome;
 		if (outcome == SCORED)
-			sample_add(&side->sample, run->scores.items[i].value);
+			sample_add(&side->sample, score->value);
 		break;
 	}
 	side->outcomes[outcome]++;
 }
 
-static void judge(struct result *result, enum why mechanism)
+static void judge(struct result *result, enum activity_id mechanism)
 {
 	const struct side *a = &result->sides[0], *b = &result->sides[1];
 
-	result->idle = a->why[mechanism].count && b->why[mechanism].count &&
-		       a->why[mechanism].mean == 0 && b->why[mechanism].mean == 0;
+	result->idle = a->activity[mechanism].count && b->activity[mechanism].count &&
+		       a->activity[mechanism].mean == 0 && b->activity[mechanism].mean == 0;
 	result->change = sample_change(&a->sample, &b->sample);
 	/* A mean of only the runs that converged would flatter their side. */
 	if (a->outcomes[NOT_CONVERGED] || b->outcomes[NOT_CONVERGED])
@@ -91,22 +97,21 @@ static void judge(struct result *result, enum why mechanism)
 static void add_result(const struct experiment *experiment, struct comparison *comparison,
 		       size_t level, const struct score *test)
 {
+	const char *param = experiment->sweep.levels[level];
 	struct result *result;
 
-	for (size_t i = 0; i < comparison->count; i++)
-		if (comparison->results[i].level == level &&
-		    same_test(comparison->results[i].test, test))
+	for_each(known, comparison->results, comparison->count)
+		if (known->param == param && same_test(known->test, test))
 			return;
-	comparison->results = grow(comparison->results, comparison->count, sizeof(*result));
-	result = &comparison->results[comparison->count++];
-	*result = (struct result) { level, test };
-	for (const struct run *run = experiment->runs; run < experiment->runs + experiment->nr_runs;
-	     run++)
+	result = push(comparison->results, comparison->count);
+	*result = (struct result) { param, aprintf("%s%s%s", param, *param ? " " : "", test->test),
+				    test };
+	for_each(run, experiment->runs, experiment->nr_runs)
 		for (int side = 0; side < 2; side++)
 			if (run->level == level && run->setting == comparison->settings[side] &&
 			    run->kind != RUN_WARMUP)
 				add_run(&result->sides[side], run, test);
-	judge(result, same(experiment->knobs[comparison->knob].name, "thp") ? WHY_THP : WHY_HINTS);
+	judge(result, same(comparison->name, "thp") ? ACTIVITY_THP : ACTIVITY_HINTS);
 }
 
 static void add_results(const struct experiment *experiment, struct comparison *comparison,
@@ -116,14 +121,12 @@ static void add_results(const struct experiment *experiment, struct comparison *
 	size_t before = comparison->count;
 	bool ran = false;
 
-	for (size_t i = 0; i < experiment->nr_runs; i++) {
-		const struct run *run = &experiment->runs[i];
-
+	for_each(run, experiment->runs, experiment->nr_runs) {
 		if (run->level != level || run->kind != RUN_SCORE)
 			continue;
 		ran = true;
-		for (size_t j = 0; j < run->scores.count; j++)
-			add_result(experiment, comparison, level, &run->scores.items[j]);
+		for_each(score, run->scores.items, run->scores.count)
+			add_result(experiment, comparison, level, score);
 	}
 	if (ran && comparison->count == before)
 		add_result(experiment, comparison, level, &none);
@@ -131,20 +134,26 @@ static void add_results(const struct experiment *experiment, struct comparison *
 
 /*
  * Gives each comparison in turn: a knob's first value against each other one, with
- * the other knob held still. Start @cursor at 0, and free comparison->results.
+ * the other knob held still. Start with zeroes, and go on to the end.
  */
-bool experiment_compare(const struct experiment *experiment, size_t *cursor,
-			struct comparison *comparison)
+bool experiment_compare(const struct experiment *experiment, struct comparison *comparison)
 {
 	size_t settings = experiment_settings(experiment);
 
-	while (*cursor < settings * experiment->nr_knobs) {
-		size_t knob = *cursor / settings, setting = (*cursor)++ % settings;
-		size_t offset = digit(experiment, setting, knob) * stride(experiment, knob);
+	for_each(result, comparison->results, comparison->count)
+		free(result->name);
+	free(comparison->results);
+	for (size_t at = comparison->cursor; at < settings * experiment->nr_knobs; at++) {
+		size_t knob = at / settings, setting = at % settings;
+		size_t value = digit(experiment, setting, knob);
+		const struct factor *factor = &experiment->knobs[knob];
 
-		if (!offset)
+		if (!value)
 			continue;
-		*comparison = (struct comparison) { knob, { setting - offset, setting } };
+		*comparison = (struct comparison) {
+			at + 1, knob, { setting - value * stride(experiment, knob), setting },
+			factor->name, { factor->levels[0], factor->levels[value] },
+		};
 		for (size_t level = 0; level < experiment->sweep.count; level++)
 			add_results(experiment, comparison, level);
 		return true;

@@ -11,6 +11,10 @@
 
 enum outcome { SCORED, MISSING, NOT_CONVERGED, FAILED, NR_OUTCOMES };
 
+extern const struct outcome_name {
+	const char *key, *label;
+} outcome_names[NR_OUTCOMES];
+
 struct score {
 	char test[48];
 	const char *unit;
@@ -23,8 +27,13 @@ struct scores {
 	size_t count;
 };
 
-/* The first three come from /proc/vmstat; the stall needs probes. */
-enum why { WHY_HINTS, WHY_PAGES, WHY_THP, WHY_STALL, NR_WHYS };
+/* What the kernel did during a run, which may explain its score. */
+enum activity_id { ACTIVITY_HINTS, ACTIVITY_PAGES, ACTIVITY_THP, ACTIVITY_STALL, NR_ACTIVITIES };
+
+extern const struct activity {
+	const char *key, *heading;
+	const char *counters[2];	/* of /proc/vmstat; none if it needs probes */
+} activities[NR_ACTIVITIES];
 
 enum run_kind { RUN_WARMUP, RUN_SCORE, RUN_STALL };
 
@@ -33,7 +42,7 @@ struct run {
 	enum run_kind kind;
 	bool probed;
 	int status;
-	double why[NR_WHYS];	/* NAN if not measured */
+	double activity[NR_ACTIVITIES];	/* NAN if not measured */
 	struct scores scores;
 };
 
@@ -60,11 +69,12 @@ struct experiment {
 struct side {
 	struct sample sample;
 	size_t outcomes[NR_OUTCOMES];
-	struct sample why[NR_WHYS];
+	struct sample activity[NR_ACTIVITIES];
 };
 
 struct result {
-	size_t level;
+	const char *param;	/* the sweep's level */
+	char *name;		/* that and the test's */
 	const struct score *test;
 	struct side sides[2];
 	struct change change;
@@ -74,18 +84,17 @@ struct result {
 
 /* Two settings that differ in one knob. */
 struct comparison {
+	size_t cursor;
 	size_t knob, settings[2];
+	const char *name, *levels[2];	/* of that knob */
 	struct result *results;
 	size_t count;
 };
 
-extern const char *const outcome_names[NR_OUTCOMES];
-
 struct score *scores_add(struct scores *scores, const char *test, const char *unit);
 size_t experiment_settings(const struct experiment *experiment);
 const char *experiment_level(const struct experiment *experiment, size_t setting, size_t knob);
-bool experiment_compare(const struct experiment *experiment, size_t *cursor,
-			struct comparison *comparison);
+bool experiment_compare(const struct experiment *experiment, struct comparison *comparison);
 void experiment_free(struct experiment *experiment);
 
 #endif

@@ -4,6 +4,22 @@
 
 #include "model/hist.h"
 
+const struct percentile percentiles[] = { { "p50", ">P50", 50 }, { "p99", ">P99", 99 } };
+
+struct extent extent_of(const u64 *counts, int size)
+{
+	struct extent extent = {};
+
+	for (int i = 0; i < size; i++) {
+		if (!extent.peak)
+			extent.low = i;
+		if (counts[i])
+			extent.high = i + 1;
+		extent.peak = MAX(extent.peak, counts[i]);
+	}
+	return extent;
+}
+
 u64 hist_count(const struct hist *hist)
 {
 	u64 count = 0;
@@ -36,10 +52,9 @@ u64 hist_percentile(const struct hist *hist, double percent)
 
 u64 hist_max(const struct hist *hist)
 {
-	for (int i = NC_BUCKETS - 1; i >= 0; i--)
-		if (hist->buckets[i])
-			return bucket_value(i);
-	return 0;
+	struct extent extent = extent_of(hist->buckets, NC_BUCKETS);
+
+	return extent.peak ? bucket_value(extent.high - 1) : 0;
 }
 
 void hist_add_octaves(const struct hist *hist, u64 *octaves)
@@ -51,12 +66,4 @@ void hist_add_octaves(const struct hist *hist, u64 *octaves)
 u64 octave_start(unsigned int octave)
 {
 	return octave ? 1ULL << (NC_MIN_SHIFT + octave - 1) : 0;
-}
-
-void latency_add(struct latency *sum, const struct hist *hist, u64 total_ns)
-{
-	for (int i = 0; i < NC_BUCKETS; i++)
-		sum->hist.buckets[i] += hist->buckets[i];
-	sum->count += hist_count(hist);
-	sum->total_ns += total_ns;
 }

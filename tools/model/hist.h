@@ -19,11 +19,23 @@ struct latency {
 	struct hist hist;
 };
 
+/* The counts that are not 0 lie from low up to, and without, high. */
+struct extent {
+	int low, high;
+	u64 peak;
+};
+
+/* Shown wherever a histogram is summed up. */
+extern const struct percentile {
+	const char *name, *heading;
+	double percent;
+} percentiles[2];
+
+struct extent extent_of(const u64 *counts, int size);
 u64 hist_count(const struct hist *hist);
 u64 hist_percentile(const struct hist *hist, double percent);
 u64 hist_max(const struct hist *hist);
 void hist_add_octaves(const struct hist *hist, u64 *octaves);
 u64 octave_start(unsigned int octave);
-void latency_add(struct latency *sum, const struct hist *hist, u64 total_ns);
 
 #endif

@@ -2,34 +2,19 @@
 /* Selects, groups and sorts the process rows. */
 #include "model/payers.h"
 
-#define ADD_COST(role, type, name) sum->name += row->name;
-#define TAKE_COST(role, type, name) payers->other.row.name = minus(total->name, listed.name);
+#define AT(member) offsetof(struct process_row, member)
+#define ADD_COST(role, type, name, ...) sum->name += row->name;
+#define TAKE_COST(role, type, name, ...) other->row.name = minus(total->name, listed.name);
 
-static const struct sort_key {
-	const char *name;
-	size_t offset;
-	int direction;
-} sort_keys[] = {
-	{ "stall", offsetof(struct process_row, stall_ns), -1 },
-	{ "hints", offsetof(struct process_row, hint_faults), -1 },
-	{ "moved", offsetof(struct process_row, pages_migrated), -1 },
-	{ "scan", offsetof(struct process_row, scan_ns), -1 },
-	{ "wait", offsetof(struct process_row, wait_ns), -1 },
-	{ "pid", offsetof(struct process_row, pid), 1 },
+const struct sort_key sort_keys[] = {
+	{ "stall", AT(stall_ns), -1, 's' },
+	{ "hints", AT(hint_faults), -1, 'h' },
+	{ "moved", AT(pages_migrated), -1, 'm' },
+	{ "scan", AT(scan_ns), -1, 'n' },
+	{ "wait", AT(wait_ns), -1, 'w' },
+	{ "pid", AT(pid), 1, 'p' },
+	{}
 };
-
-static const struct sort_key *find_key(const char *name)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(sort_keys); i++)
-		if (!name || same(name, sort_keys[i].name))
-			return &sort_keys[i];
-	return NULL;
-}
-
-bool payers_can_sort(const char *key)
-{
-	return find_key(key);
-}
 
 static int by_key(const void *a, const void *b, void *data)
 {
@@ -38,9 +23,7 @@ static int by_key(const void *a, const void *b, void *data)
 	int order = COMPARE(*(const u64 *)((const char *)x + key->offset),
 			    *(const u64 *)((const char *)y + key->offset)) * key->direction;
 
-	if (!order)
-		order = COMPARE(process_weight(y), process_weight(x));
-	return order ? order : COMPARE(x->id, y->id);
+	return order ?: COMPARE(process_weight(y), process_weight(x)) ?: COMPARE(x->id, y->id);
 }
 
 static int by_cgroup(const void *a, const void *b)
@@ -73,12 +56,13 @@ static void add_cost(struct process_row *sum, const struct process_row *row)
 	COST(ADD_COST)
 }
 
-static void merge_cgroups(struct payers *payers)
+/* Returns how many are left. */
+static size_t merge_cgroups(struct payer *payers, size_t count)
 {
-	struct payer *last = payers->items;
+	struct payer *last = payers;
 
-	qsort(payers->items, payers->count, sizeof(*payers->items), by_cgroup);
-	for (struct payer *next = last + 1; next < payers->items + payers->count; next++) {
+	qsort(payers, count, sizeof(*payers), by_cgroup);
+	for_each(next, payers + 1, count - 1) {
 		if (by_cgroup(last, next)) {
 			*++last = *next;
 			continue;
@@ -87,36 +71,39 @@ static void merge_cgroups(struct payers *payers)
 		last->processes++;
 		last->marked |= next->marked;
 	}
-	payers->count = last + 1 - payers->items;
+	return last + 1 - payers;
 }
 
-/* The caller frees payers->items. */
-void payers_list(struct payers *payers, const struct snapshot *window,
-		 const struct selection *selection)
+/*
+ * Up to @limit payers, or all if it is 0, and last "other", with which they add up
+ * to the machine's totals. The caller frees them.
+ */
+struct payer *payers_list(const struct snapshot *window, const struct selection *selection,
+			  size_t limit)
 {
+	struct payer *other, *payers = must(calloc(ROWS(window, process) + 1, sizeof(*payers)));
 	const struct process_total_row *total = GET(window, process_total);
+	struct phrase reaper = phrase("%llu", selection->reaper);
 	struct process_row listed = {};
+	size_t count = 0;
 
-	*payers = (struct payers) { .other = { .row.comm = "other", .cgroup = "" } };
-	payers->items = must(calloc(ROWS(window, process) + 1, sizeof(*payers->items)));
 	for_each_row(row, window, process) {
 		const char *cgroup = cgroup_path(window, row->cgroup_id);
 
 		if ((selection->pid && (u64)row->pid != selection->pid) ||
 		    (selection->cgroup && !in_subtree(cgroup, selection->cgroup)))
 			continue;
-		payers->items[payers->count++] = (struct payer) {
-			*row, cgroup, 1,
-			selection->reaper && list_has(row->reapers, fmt("%llu", selection->reaper)),
+		payers[count++] = (struct payer) {
+			*row, cgroup, 1, selection->reaper && list_has(row->reapers, reaper.s),
 		};
 	}
-	if (selection->by_cgroup && payers->count)
-		merge_cgroups(payers);
-	qsort_r(payers->items, payers->count, sizeof(*payers->items), by_key,
-		(void *)find_key(selection->sort));
-	if (selection->limit)
-		payers->count = MIN(payers->count, selection->limit);
-	for (size_t i = 0; i < payers->count; i++)
-		add_cost(&listed, &payers->items[i].row);
+	if (selection->by_cgroup && count)
+		count = merge_cgroups(payers, count);
+	qsort_r(payers, count, sizeof(*payers), by_key, (void *)(selection->sort ?: sort_keys));
+	other = payers + MIN(count, limit ?: count);
+	for (const struct payer *payer = payers; payer < other; payer++)
+		add_cost(&listed, &payer->row);
+	*other = (struct payer) { .row.comm = "other", .cgroup = "" };
 	COST(TAKE_COST)
+	return payers;
 }

@@ -5,33 +5,39 @@
 
 #include "model/snapshot.h"
 
+struct sort_key {
+	const char *name;
+	size_t offset;
+	int direction;
+	char letter;		/* in top */
+};
+
+/* Ends with an empty one. */
+extern const struct sort_key sort_keys[];
+
 struct selection {
 	bool by_cgroup;
-	const char *sort;	/* NULL for the stall */
+	const struct sort_key *sort;	/* NULL for the first */
 	u64 pid;		/* 0 for any */
 	const char *cgroup;	/* with its subtree; NULL for any */
 	u64 reaper;		/* marks this process's descendants */
-	size_t limit;		/* 0 for none */
 };
 
 struct payer {
 	struct process_row row;
 	const char *cgroup;	/* lasts as long as the window */
-	u64 processes;
+	u64 processes;		/* 0 in "other" */
 	bool marked;
 };
 
-/* The items and "other" add up to the machine's totals. */
-struct payers {
-	struct payer *items;
-	size_t count;
-	struct payer other;
-};
-
-bool payers_can_sort(const char *key);
-void payers_list(struct payers *payers, const struct snapshot *window,
-		 const struct selection *selection);
+struct payer *payers_list(const struct snapshot *window, const struct selection *selection,
+			  size_t limit);
 const char *cgroup_path(const struct snapshot *window, u64 id);
+
+static inline struct payer *payer_next(struct payer *payer)
+{
+	return payer->processes ? payer + 1 : NULL;
+}
 
 /* A process that only calls move_pages() has no stall, yet belongs high in a list. */
 static inline u64 process_weight(const struct process_row *row)

@@ -17,42 +17,31 @@ struct report *report_new(const struct selection *selection)
 
 void report_free(struct report *report)
 {
-	snapshot_free(&report->window);
+	if (report)
+		snapshot_free(&report->window);
 	free(report);
 }
 
-static void point_add(struct point *sum, const struct point *point)
+struct point_row timeline_merge(const struct point_row *points, size_t count)
 {
-	sum->ns += point->ns;
-	sum->hints += point->hints;
-	sum->hints_local += point->hints_local;
-	sum->pages += point->pages;
-	sum->stall_ns += point->stall_ns;
-	for (int i = 0; i < OCTAVES; i++) {
-		sum->hint_octaves[i] += point->hint_octaves[i];
-		sum->fault_octaves[i] += point->fault_octaves[i];
-	}
-}
+	struct point_row sum = points[0];
 
-/* @sum may be the first of @points. */
-void timeline_merge(struct point *sum, const struct point *points, size_t count)
-{
-	*sum = points[0];
 	for (size_t i = 1; i < count; i++)
-		point_add(sum, &points[i]);
+		row_add(TABLE_point, &sum, &points[i]);
+	return sum;
 }
 
-static void timeline_add(struct timeline *timeline, const struct point *point)
+static void timeline_add(struct timeline *timeline, const struct point_row *point)
 {
 	if (timeline->samples++ % timeline->samples_per_point) {
-		point_add(&timeline->points[timeline->count - 1], point);
+		row_add(TABLE_point, &timeline->points[timeline->count - 1], point);
 		return;
 	}
 	if (timeline->count == MAX_POINTS) {
 		timeline->count /= 2;
 		timeline->samples_per_point *= 2;
 		for (size_t i = 0; i < timeline->count; i++)
-			timeline_merge(&timeline->points[i], &timeline->points[2 * i], 2);
+			timeline->points[i] = timeline_merge(&timeline->points[2 * i], 2);
 	}
 	timeline->points[timeline->count++] = *point;
 }
@@ -72,10 +61,11 @@ int slower_first(const void *a, const void *b)
 void report_add(struct report *report, const struct snapshot *window)
 {
 	struct snapshot *sum = &report->window;
-	struct point point = {
+	struct point_row point = {
 		.start_ns = GET(sum, window)->ns,
-		.ns = GET(window, window)->ns,
-		.pages = pages_moved(window, BALANCER),
+		.window_ns = GET(window, window)->ns,
+		.hint_local = sum_rows(row, window, hint, count, row->cpu_node == row->memory_node),
+		.pages_migrated = pages_moved(window, BALANCER),
 		.stall_ns = GET(window, process_total)->stall_ns,
 	};
 
@@ -85,21 +75,16 @@ void report_add(struct report *report, const struct snapshot *window)
 	if (ROWS(sum, slow) > 2 * MAX_SLOW_EVENTS)
 		snapshot_keep(sum, TABLE_slow, MAX_SLOW_EVENTS, slower_first);
 
-	for_each_row(row, window, hint) {
-		if (node_has_memory(sum, row->cpu_node))
-			point.hints += row->count;
-		if (row->cpu_node == row->memory_node)
-			point.hints_local += row->count;
-	}
+	point.hint_faults = sum_rows(row, window, hint, count, node_has_memory(sum, row->cpu_node));
 	for_each_row(row, window, fault)
 		hist_add_octaves(&row->hist, starts(row->class, "hint_") ? point.hint_octaves :
 									    point.fault_octaves);
 	timeline_add(&report->timeline, &point);
 }
 
-static double move_rate(const struct point *point)
+static double move_rate(const struct point_row *point)
 {
-	return point->ns ? (double)point->pages / point->ns : 0;
+	return point->window_ns ? (double)point->pages_migrated / point->window_ns : 0;
 }
 
 /*
@@ -109,20 +94,19 @@ static double move_rate(const struct point *point)
 static void find_convergence(struct convergence *result, const struct timeline *timeline,
 			     u64 window_ns)
 {
-	const struct point *point, *end = timeline->points + timeline->count;
 	u64 most_hints = 0;
 	double peak = 0;
 
 	*result = (struct convergence) {};
-	for (point = timeline->points; point < end; point++) {
+	for_each(point, timeline->points, timeline->count) {
 		peak = MAX(peak, move_rate(point));
-		most_hints = MAX(most_hints, point->hints);
+		most_hints = MAX(most_hints, point->hint_faults);
 	}
-	for (point = timeline->points; point < end; point++) {
+	for_each(point, timeline->points, timeline->count) {
 		if (move_rate(point) > peak / 10)
-			result->settled_ns = point->start_ns + point->ns;
+			result->settled_ns = point->start_ns + point->window_ns;
 		/* A handful of faults gives no percentage worth quoting. */
-		if (point->hints <= most_hints / 50)
+		if (point->hint_faults <= most_hints / 50)
 			continue;
 		if (result->first)
 			result->last = point;
@@ -141,4 +125,13 @@ void report_finish(struct report *report)
 	audit_window(&report->audits, &report->window, &report->summary);
 	find_convergence(&report->convergence, &report->timeline, report->summary.window_ns);
 	findings_judge(&report->findings, &report->window, &report->summary);
+}
+
+struct report *report_of(const struct snapshot *window, const struct selection *selection)
+{
+	struct report *report = report_new(selection);
+
+	report_add(report, window);
+	report_finish(report);
+	return report;
 }

@@ -9,21 +9,15 @@
 
 #define MAX_POINTS 240
 
-struct point {
-	u64 start_ns, ns;
-	u64 hints, hints_local, pages, stall_ns;
-	u64 hint_octaves[OCTAVES], fault_octaves[OCTAVES];
-};
-
 /* When it is full, neighbours merge: any number of samples fits. */
 struct timeline {
-	struct point points[MAX_POINTS];
+	struct point_row points[MAX_POINTS];
 	size_t count;
 	u64 samples, samples_per_point;
 };
 
 struct convergence {
-	const struct point *first, *last;	/* with hint faults; NULL if fewer than two had */
+	const struct point_row *first, *last;	/* with hint faults; NULL if fewer than two had */
 	bool moved, settled;
 	u64 settled_ns;
 };
@@ -44,8 +38,9 @@ struct report {
 struct report *report_new(const struct selection *selection);
 void report_add(struct report *report, const struct snapshot *window);
 void report_finish(struct report *report);
+struct report *report_of(const struct snapshot *window, const struct selection *selection);
 void report_free(struct report *report);
-void timeline_merge(struct point *sum, const struct point *points, size_t count);
+struct point_row timeline_merge(const struct point_row *points, size_t count);
 int slower_first(const void *a, const void *b);
 
 #endif

@@ -2,30 +2,34 @@
 /* The description of each kind of row, made from the lists in schema.h. */
 #include "model/schema.h"
 
+/* So that a field may give a name other than its member's. */
+#pragma GCC diagnostic ignored "-Woverride-init"
+
 #define TYPE_WORD TYPE_TEXT
 #define TYPE_LINE TYPE_TEXT
+#define TYPE_PROSE TYPE_TEXT
 #define TYPE_PATH TYPE_TEXT
+#define TYPE_COARSE TYPE_U64
 
-#define DESCRIBE_FIELD(role, type, name) \
-	{ #name, role, TYPE_##type, offsetof(row, name), sizeof(((row *)0)->name) },
+#define DESCRIBE_FIELD(role, type, name, ...) \
+	{ #name, role, TYPE_##type, offsetof(row, name), sizeof(((row *)0)->name), __VA_ARGS__ },
 
-/* A function for each, so that "row" can name another type in each. */
-#define DESCRIBE(name, nature)								\
-	static const struct schema *describe_##name(void)				\
-	{										\
+/* A block for each, so that "row" can name another type in each. */
+#define DESCRIBE(name, ...)								\
+	case TABLE_##name: {								\
 		typedef struct name##_row row;						\
 		static const struct field fields[] = { FIELDS_##name(DESCRIBE_FIELD) {} }; \
-		static const struct schema schema = { #name, nature, sizeof(row), fields }; \
+		static const struct schema schema = { #name, sizeof(row), fields, __VA_ARGS__ }; \
 											\
 		return &schema;								\
 	}
-#define LIST(name, nature) describe_##name,
-
-TABLES(DESCRIBE)
 
 const struct schema *schema_of(enum table_id table)
 {
-	static const struct schema *(*const describe[])(void) = { TABLES(LIST) };
-
-	return describe[table]();
+	switch (table) {
+	default:
+		__builtin_unreachable();
+	TABLES(DESCRIBE)
+	DERIVED(DESCRIBE)
+	}
 }

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The kinds of line in debugfs and in recordings. Each list below yields a
- * structure, and the description by which its rows are parsed, subtracted, added
- * and written. A new field or kind of line needs nothing more.
+ * Every field, said once. Each list below yields a structure, and the description
+ * by which its rows are parsed, subtracted, added and recorded, and are shown as
+ * JSON, as columns and as metrics.
  */
 #ifndef NC_MODEL_SCHEMA_H
 #define NC_MODEL_SCHEMA_H
@@ -16,24 +16,82 @@ enum role {
 	MARGIN,		/* an uncertainty; a window has that of both its ends */
 };
 
-enum type { TYPE_U64, TYPE_S64, TYPE_TEXT, TYPE_HIST };
+enum type { TYPE_U64, TYPE_S64, TYPE_REAL, TYPE_TEXT, TYPE_HIST };
 
-enum nature {
-	STATE,		/* describes the machine, and is in every window */
-	COUNTS,		/* is in a window if a counter grew */
-	EVENTS,		/* is in the window in which it first appears */
+/* How a column shows a number. */
+enum unit {
+	UNIT_COUNT,
+	UNIT_NS,
+	UNIT_PAGES,	/* as MiB */
+	UNIT_SHARE,	/* in percent of the field before it */
+	UNIT_LOCAL,	/* the same, but "n/a" if it may be that no hint fault could be local */
+	UNIT_CHANGE,	/* a signed percentage */
 };
 
-/* F(role, type, name); a type is U64, S64, WORD, LINE, PATH or HIST. */
+/* Which windows have a row. */
+enum presence {
+	STATE,		/* all, as it describes the machine */
+	COUNTS,		/* those in which a counter grew */
+	EVENTS,		/* the one in which it first appears */
+};
+
+/* What can be had only if a probe is on: X(name, that probe, the table that it fills). */
+#define FIGURES(X)				\
+	X(FAULTS, faults, fault)		\
+	X(THP, thp, fault)			\
+	X(WAITS, wait, fault)			\
+	X(HINTS, hints, hint)			\
+	X(OUTCOMES, outcomes, hint)		\
+	X(CALLS, migration_end, calls)		\
+	X(ROUTES, routes, migration)		\
+	X(SCANS, scanner, scanner)		\
+	X(PTES, ptes, scanner)			\
+	X(SKIPS, skip_vma, skip)		\
+	X(TASKS, task_move, task_move)		\
+	X(PHASES, phases, phase)
+#define DECLARE_BIT(name, ...) BIT_##name,
+#define DECLARE_FIGURE(name, ...) FIGURE_##name = 1 << BIT_##name,
+
+enum { FIGURES(DECLARE_BIT) BIT_STALL };
+
+/* They combine as bits. */
+enum figure {
+	FIGURES(DECLARE_FIGURE)
+	FIGURE_STALL = 1 << BIT_STALL,	/* at least a part of it */
+	FIGURE_HINT_TIME = FIGURE_FAULTS | FIGURE_HINTS,
+};
+
+struct field {
+	const char *name;		/* as released; the member may have a better one */
+	enum role role;
+	enum type type;
+	size_t offset, size;
+	unsigned int needs;		/* figures, if others than its table's */
+	enum unit unit;
+	const char *heading;		/* makes a U64, a REAL or text a column */
+	const char *metric, *help;	/* make it a metric, with its row's keys as labels */
+	bool internal;			/* not in JSON */
+	bool personal;			/* not in a cgroup's JSON */
+};
+
+#define COLUMN(heading_, unit_) .heading = heading_, .unit = unit_
+#define METRIC(metric_, help_) .metric = metric_, .help = help_
+
+/* F(role, type, member, more of struct field); the types are those of DECLARE_*, below. */
 #define TIMED(F) F(COUNTER, U64, count) F(COUNTER, U64, total_ns) F(COUNTER, HIST, hist)
 #define ROUTE(F) F(KEY, S64, src) F(KEY, S64, dst)
 #define COST(F)									\
-	F(COUNTER, U64, stall_ns) F(COUNTER, U64, scan_ns) F(COUNTER, U64, wait_ns)	\
-	F(COUNTER, U64, migrate_ns) F(COUNTER, U64, hint_faults)		\
-	F(COUNTER, U64, hint_local) F(COUNTER, U64, pages_migrated)
+	F(COUNTER, U64, stall_ns, COLUMN(">STALL", UNIT_NS))			\
+	F(COUNTER, U64, scan_ns, COLUMN(">SCAN", UNIT_NS), .needs = FIGURE_SCANS)	\
+	F(COUNTER, U64, wait_ns) F(COUNTER, U64, migrate_ns)			\
+	F(COUNTER, U64, hint_faults, COLUMN(">HINTS", UNIT_COUNT), .needs = FIGURE_HINTS)	\
+	F(COUNTER, U64, hint_local, COLUMN(">LOCAL", UNIT_LOCAL))		\
+	F(COUNTER, U64, pages_migrated, COLUMN(">MiB", UNIT_PAGES))
 
 /* The reader makes these four. */
-#define FIELDS_window(F) F(COUNTER, U64, ns) F(COUNTER, U64, reloads) F(COUNTER, U64, switches)
+#define FIELDS_window(F)							\
+	F(COUNTER, U64, ns) F(COUNTER, U64, reloads)				\
+	F(COUNTER, U64, probe_changes, .name = "switches")
 #define FIELDS_machine(F)							\
 	F(VALUE, LINE, kernel) F(VALUE, WORD, arch) F(VALUE, U64, page_size)	\
 	F(VALUE, U64, nr_cpus) F(VALUE, S64, balancing) F(VALUE, WORD, thp)	\
@@ -43,13 +101,14 @@ enum nature {
 #define FIELDS_cgroup(F) F(KEY, U64, id) F(VALUE, PATH, path)
 
 #define FIELDS_module(F)							\
-	F(VALUE, WORD, version) F(VALUE, U64, loaded_ns) F(VALUE, U64, switches)	\
+	F(VALUE, WORD, version) F(VALUE, U64, loaded_ns)			\
+	F(VALUE, U64, probe_changes_since_load, .name = "switches")		\
 	F(VALUE, LINE, probes) F(VALUE, U64, slow_us) F(VALUE, U64, pingpong_ms)	\
 	F(VALUE, U64, max_tasks) F(VALUE, U64, max_processes) F(VALUE, U64, table_bytes)
 #define FIELDS_clock(F) F(VALUE, U64, now_ns)
 #define FIELDS_probe(F)								\
 	F(KEY, WORD, name) F(VALUE, WORD, state) F(VALUE, WORD, hook)		\
-	F(VALUE, LINE, symbol) F(VALUE, U64, fired) F(VALUE, LINE, why)
+	F(VALUE, LINE, symbol) F(VALUE, U64, fired) F(VALUE, LINE, failure, .name = "why")
 #define FIELDS_lost(F) F(KEY, WORD, kind) F(COUNTER, U64, count)
 #define FIELDS_vmstat(F)							\
 	F(KEY, WORD, name) F(COUNTER, U64, events) F(COUNTER, U64, unsure) F(MARGIN, U64, moving)
@@ -59,27 +118,42 @@ enum nature {
 #define FIELDS_fault(F)								\
 	F(KEY, WORD, class) F(KEY, S64, node) F(KEY, WORD, size)		\
 	F(COUNTER, U64, offcpu_count) F(COUNTER, U64, offcpu_ns) TIMED(F)
-#define FIELDS_hint(F) F(KEY, S64, cpu_node) F(KEY, S64, memory_node) F(COUNTER, U64, count)
-#define FIELDS_scanner(F) F(COUNTER, U64, ptes) TIMED(F)
+#define FIELDS_hint(F)								\
+	F(KEY, S64, cpu_node) F(KEY, S64, memory_node)				\
+	F(COUNTER, U64, count, METRIC("hint_faults", "NUMA hint faults."))
+#define FIELDS_scanner(F)							\
+	F(COUNTER, U64, ptes, METRIC("scanned_ptes", "PTEs marked by the scanner."),	\
+	  .needs = FIGURE_PTES) TIMED(F)
 #define FIELDS_skip(F) F(KEY, WORD, reason) F(COUNTER, U64, count)
 #define FIELDS_balancer(F) F(COUNTER, U64, in_fault_ns) F(COUNTER, U64, outside_ns)
 #define FIELDS_pingpong(F) F(COUNTER, U64, sampled_moves)
 #define FIELDS_calls(F)								\
-	F(KEY, WORD, reason) F(COUNTER, U64, count) F(COUNTER, U64, failed_pages)	\
+	F(KEY, WORD, reason) F(COUNTER, U64, count)				\
+	F(COUNTER, U64, failed_pages,						\
+	  METRIC("migration_failed_pages", "Pages that failed to migrate."))	\
 	F(COUNTER, U64, thp_failed) F(COUNTER, U64, thp_split) F(COUNTER, U64, futile_ns)	\
 	F(COUNTER, U64, unplaced_pages) F(COUNTER, U64, uncounted_pages)
 #define FIELDS_phase(F) F(KEY, WORD, reason) F(KEY, WORD, name) F(COUNTER, U64, total_ns)
 #define FIELDS_latency(F) F(KEY, WORD, reason) F(KEY, WORD, size) TIMED(F)
 #define FIELDS_migration(F)							\
-	ROUTE(F) F(KEY, WORD, reason) F(COUNTER, U64, pages) F(COUNTER, U64, folios)	\
-	F(COUNTER, U64, total_ns)
-#define FIELDS_stayed(F) ROUTE(F) F(KEY, WORD, stage) F(KEY, WORD, cause) F(COUNTER, U64, pages)
-#define FIELDS_pair(F) ROUTE(F) F(COUNTER, U64, pingpong_pages) TIMED(F)
-#define FIELDS_task_move(F) ROUTE(F) F(KEY, WORD, kind) F(COUNTER, U64, count)
+	ROUTE(F) F(KEY, WORD, reason)						\
+	F(COUNTER, U64, pages, METRIC("migrated_pages", "Base pages migrated."))	\
+	F(COUNTER, U64, folios)							\
+	F(COUNTER, U64, total_ns, METRIC("migration_seconds", "Time spent migrating."))
+#define FIELDS_stayed(F)							\
+	ROUTE(F) F(KEY, WORD, stage) F(KEY, WORD, cause)			\
+	F(COUNTER, U64, pages, METRIC("stayed_pages", "Pages that the balancer could not move."))
+#define FIELDS_pair(F)								\
+	ROUTE(F) F(COUNTER, U64, pingpong_pages,				\
+	  METRIC("pingpong_pages", "Pages that returned to the node they had just left.")) TIMED(F)
+#define FIELDS_task_move(F)							\
+	ROUTE(F) F(KEY, WORD, kind)						\
+	F(COUNTER, U64, count, METRIC("task_moves", "Attempts to move or swap a task."))
 #define FIELDS_process(F)							\
-	F(KEY, U64, id) F(VALUE, S64, pid) F(VALUE, WORD, comm) F(VALUE, U64, cgroup_id)	\
-	F(VALUE, U64, nr_mems) F(VALUE, S64, flow_src) F(VALUE, S64, flow_dst)	\
-	F(VALUE, WORD, reapers) COST(F)
+	F(KEY, U64, id, .personal = true) F(VALUE, S64, pid, .personal = true)	\
+	F(VALUE, WORD, comm, .personal = true) F(VALUE, U64, cgroup_id)		\
+	F(VALUE, U64, nr_mems, .internal = true) F(VALUE, S64, flow_src, .internal = true)	\
+	F(VALUE, S64, flow_dst, .internal = true) F(VALUE, WORD, reapers, .internal = true) COST(F)
 #define FIELDS_process_total(F) COST(F)
 #define FIELDS_slow_total(F) F(COUNTER, U64, count)
 #define FIELDS_slow(F)								\
@@ -88,49 +162,85 @@ enum nature {
 	F(VALUE, S64, cpu) F(VALUE, S64, node) F(VALUE, S64, src) F(VALUE, S64, dst)	\
 	F(VALUE, U64, pages)
 
+/* The kinds of line in debugfs and in recordings: T(name, presence, figures that it needs). */
 #define TABLES(T)								\
 	T(window, COUNTS) T(machine, STATE) T(node, STATE) T(cgroup, STATE)	\
 	T(module, STATE) T(clock, STATE) T(probe, STATE) T(lost, COUNTS)	\
-	T(vmstat, COUNTS) T(untimed, COUNTS) T(fault, COUNTS) T(hint, COUNTS)	\
-	T(scanner, COUNTS) T(skip, COUNTS) T(balancer, COUNTS) T(pingpong, COUNTS)	\
-	T(calls, COUNTS) T(phase, COUNTS) T(latency, COUNTS) T(migration, COUNTS)	\
-	T(stayed, COUNTS) T(pair, COUNTS) T(task_move, COUNTS) T(process, COUNTS)	\
-	T(process_total, COUNTS) T(slow_total, COUNTS) T(slow, EVENTS)
+	T(vmstat, COUNTS) T(untimed, COUNTS) T(fault, COUNTS, FIGURE_FAULTS)	\
+	T(hint, COUNTS, FIGURE_HINTS) T(scanner, COUNTS, FIGURE_SCANS)		\
+	T(skip, COUNTS, FIGURE_SKIPS) T(balancer, COUNTS) T(pingpong, COUNTS)	\
+	T(calls, COUNTS, FIGURE_CALLS) T(phase, COUNTS, FIGURE_PHASES)		\
+	T(latency, COUNTS, FIGURE_ROUTES) T(migration, COUNTS, FIGURE_ROUTES)	\
+	T(stayed, COUNTS, FIGURE_OUTCOMES) T(pair, COUNTS, FIGURE_ROUTES)	\
+	T(task_move, COUNTS, FIGURE_TASKS) T(process, COUNTS) T(process_total, COUNTS)	\
+	T(slow_total, COUNTS) T(slow, EVENTS)
+
+/* The total is the sum of the next four. Then come two parts of those, and one beside them. */
+#define FIELDS_stall(F)								\
+	F(COUNTER, U64, total_ns)						\
+	F(COUNTER, U64, hint_ns, .needs = FIGURE_HINT_TIME)			\
+	F(COUNTER, U64, followup_ns, .needs = FIGURE_HINT_TIME | FIGURE_OUTCOMES)	\
+	F(COUNTER, U64, scan_ns, .needs = FIGURE_SCANS)				\
+	F(COUNTER, U64, outside_ns, .needs = FIGURE_CALLS)			\
+	F(COUNTER, U64, in_fault_migration_ns, .needs = FIGURE_HINT_TIME)	\
+	F(COUNTER, U64, offcpu_ns, .needs = FIGURE_HINT_TIME)			\
+	F(COUNTER, U64, wait_ns, .needs = FIGURE_WAITS)
+#define FIELDS_bucket(F) F(KEY, U64, from_ns) F(KEY, U64, to_ns) F(KEY, U64, count)
+/* A stretch of the timeline. */
+#define FIELDS_point(F)								\
+	F(KEY, U64, start_ns) F(COUNTER, U64, window_ns)			\
+	F(COUNTER, U64, hint_faults, COLUMN(">HINT FAULTS", UNIT_COUNT))	\
+	F(COUNTER, U64, hint_local, COLUMN(">LOCAL", UNIT_SHARE))		\
+	F(COUNTER, U64, pages_migrated, COLUMN(">MiB BALANCED", UNIT_PAGES))	\
+	F(COUNTER, U64, stall_ns, COLUMN(">STALL", UNIT_NS))			\
+	F(COUNTER, COARSE, hint_octaves, .internal = true)			\
+	F(COUNTER, COARSE, fault_octaves, .internal = true)
+/* The text may hold users' text, unescaped. */
+#define FIELDS_finding(F) F(KEY, WORD, id) F(VALUE, PROSE, text)
+/* A figure of two recordings; NAN marks what one did not measure. */
+#define FIELDS_diff(F)								\
+	F(KEY, LINE, name, .heading = "FIGURE") F(KEY, WORD, unit, .heading = "UNIT")	\
+	F(VALUE, REAL, old, .heading = ">OLD") F(VALUE, REAL, new, .heading = ">NEW")	\
+	F(VALUE, REAL, change_percent, COLUMN(">CHANGE", UNIT_CHANGE))
+
+/* Rows that are worked out from a window, and have no table in it. */
+#define DERIVED(T) T(bucket) T(stall) T(point) T(finding) T(diff)
 
 #define DECLARE_U64(name) u64 name
 #define DECLARE_S64(name) s64 name
+#define DECLARE_REAL(name) double name
 #define DECLARE_WORD(name) char name[32]
 #define DECLARE_LINE(name) char name[160]
+#define DECLARE_PROSE(name) char name[640]
 #define DECLARE_PATH(name) char name[4096]
 #define DECLARE_HIST(name) struct hist name
-#define DECLARE_FIELD(role, type, name) DECLARE_##type(name);
-#define DECLARE_ROW(name, nature) struct name##_row { FIELDS_##name(DECLARE_FIELD) };
-#define DECLARE_MEMBER(name, nature) struct name##_row name;
-#define DECLARE_ID(name, nature) TABLE_##name,
+#define DECLARE_COARSE(name) u64 name[OCTAVES]
+#define DECLARE_FIELD(role, type, name, ...) DECLARE_##type(name);
+#define DECLARE_ROW(name, ...) struct name##_row { FIELDS_##name(DECLARE_FIELD) };
+#define DECLARE_MEMBER(name, ...) struct name##_row name;
+#define DECLARE_ID(name, ...) TABLE_##name,
 
 TABLES(DECLARE_ROW)
+DERIVED(DECLARE_ROW)
 
 union any_row {
 	TABLES(DECLARE_MEMBER)
 };
 
-enum table_id { TABLES(DECLARE_ID) NR_TABLES };
-
-struct field {
-	const char *name;
-	enum role role;
-	enum type type;
-	size_t offset, size;
-};
+enum table_id { TABLES(DECLARE_ID) NR_TABLES, DERIVED(DECLARE_ID) };
 
 struct schema {
 	const char *name;
-	enum nature nature;
 	size_t row_size;
 	const struct field *fields;	/* ends with an empty one */
+	enum presence presence;
+	unsigned int needs;
 };
 
 const struct schema *schema_of(enum table_id table);
+
+#define BUCKET(hist, i) \
+	((struct bucket_row) { nc_bucket_start(i), nc_bucket_start((i) + 1), (hist)->buckets[i] })
 
 #define for_each_field(field, table) \
 	for (const struct field *field = schema_of(table)->fields; (field)->name; (field)++)
@@ -138,6 +248,11 @@ const struct schema *schema_of(enum table_id table);
 static inline void *field_in(const struct field *field, const void *row)
 {
 	return (char *)row + field->offset;
+}
+
+static inline u64 field_u64(const struct field *field, const void *row)
+{
+	return *(u64 *)field_in(field, row);
 }
 
 #endif

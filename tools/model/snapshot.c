@@ -33,18 +33,13 @@ static bool search(const struct snapshot *snapshot, enum table_id id, const void
 		return false;
 	for (*index = 0; *index < end;) {
 		size_t middle = (*index + end) / 2;
-		int order = compare_keys(id, table->rows[middle], key);
 
-		if (!order) {
-			*index = middle;
-			return true;
-		}
-		if (order < 0)
+		if (compare_keys(id, table->rows[middle], key) < 0)
 			*index = middle + 1;
 		else
 			end = middle;
 	}
-	return false;
+	return !compare_keys(id, table->rows[*index], key);
 }
 
 void *snapshot_find(const struct snapshot *snapshot, enum table_id table, const void *key)
@@ -57,9 +52,8 @@ void *snapshot_find(const struct snapshot *snapshot, enum table_id table, const 
 const void *snapshot_get(const struct snapshot *snapshot, enum table_id table, const void *key)
 {
 	static const union any_row zeroes;
-	const void *row = snapshot_find(snapshot, table, key);
 
-	return row ? row : &zeroes;
+	return snapshot_find(snapshot, table, key) ?: (const void *)&zeroes;
 }
 
 /* Stores a copy of @row, in place of any with the same keys. */
@@ -88,15 +82,13 @@ void snapshot_keep(struct snapshot *snapshot, enum table_id id, size_t count,
 {
 	struct table *table = &snapshot->tables[id];
 
-	if (table->count <= count)
-		return;
 	qsort(table->rows, table->count, sizeof(*table->rows), better_first);
 	while (table->count > count)
 		free(table->rows[--table->count]);
 	qsort_r(table->rows, table->count, sizeof(*table->rows), sort_by_key, &id);
 }
 
-static void add_row(enum table_id table, void *sum, const void *row)
+void row_add(enum table_id table, void *sum, const void *row)
 {
 	for_each_field(field, table) {
 		u64 *to = field_in(field, sum);
@@ -115,14 +107,13 @@ static void add_row(enum table_id table, void *sum, const void *row)
 void snapshot_add(struct snapshot *sum, const struct snapshot *window)
 {
 	for (enum table_id id = 0; id < NR_TABLES; id++) {
-		for (size_t i = 0; i < window->tables[id].count; i++) {
-			const void *row = window->tables[id].rows[i];
-			void *old = snapshot_find(sum, id, row);
+		for_each(row, window->tables[id].rows, window->tables[id].count) {
+			void *old = snapshot_find(sum, id, *row);
 
 			if (old)
-				add_row(id, old, row);
+				row_add(id, old, *row);
 			else
-				snapshot_put(sum, id, row);
+				snapshot_put(sum, id, *row);
 		}
 	}
 }
@@ -161,7 +152,8 @@ void snapshot_window(struct snapshot *window, const struct snapshot *before,
 	span.reloads = ROWS(before, module) && GET(before, module)->loaded_ns != module->loaded_ns;
 	if (span.reloads)
 		before = &empty;
-	span.switches = minus(module->switches, GET(before, module)->switches);
+	span.probe_changes = minus(module->probe_changes_since_load,
+				   GET(before, module)->probe_changes_since_load);
 	span.ns = minus(GET(after, clock)->now_ns,
 			MAX(GET(before, clock)->now_ns, module->loaded_ns));
 
@@ -171,9 +163,9 @@ void snapshot_window(struct snapshot *window, const struct snapshot *before,
 
 		for (size_t i = 0; i < after->tables[id].count; i++) {
 			memcpy(&row, after->tables[id].rows[i], schema->row_size);
-			if (schema->nature == EVENTS && snapshot_find(before, id, &row))
+			if (schema->presence == EVENTS && snapshot_find(before, id, &row))
 				continue;
-			if (schema->nature != COUNTS ||
+			if (schema->presence != COUNTS ||
 			    subtract_row(id, &row, snapshot_get(before, id, &row)))
 				snapshot_put(window, id, &row);
 		}
@@ -183,8 +175,7 @@ void snapshot_window(struct snapshot *window, const struct snapshot *before,
 
 void snapshot_free(struct snapshot *snapshot)
 {
-	for (struct table *table = snapshot->tables; table < snapshot->tables + NR_TABLES;
-	     table++) {
+	for_each_in(table, snapshot->tables) {
 		while (table->count)
 			free(table->rows[--table->count]);
 		free(table->rows);

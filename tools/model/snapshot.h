@@ -25,11 +25,31 @@ struct snapshot {
 	for (struct name##_row *row, **row##_at = (void *)(snapshot)->tables[TABLE_##name].rows; \
 	     (row = snapshot_next(snapshot, TABLE_##name, row##_at)); row##_at++)
 
+/* The sum of @member over the rows for which @condition holds. */
+#define sum_rows(row, snapshot, name, member, condition) ({	\
+	u64 sum_ = 0;						\
+								\
+	for_each_row(row, snapshot, name)			\
+		sum_ += (condition) ? (row)->member : 0;	\
+	sum_;							\
+})
+
+/* Of the rows for which @condition holds, the first with the greatest @member; or NULL. */
+#define max_row(row, snapshot, name, member, condition) ({			\
+	const struct name##_row *max_ = NULL;					\
+										\
+	for_each_row(row, snapshot, name)					\
+		if ((!max_ || (row)->member > max_->member) && (condition))	\
+			max_ = (row);						\
+	max_;									\
+})
+
 /* The row with the given keys, or one of zeroes. Without keys, a table's only row. */
 #define GET(snapshot, name, ...) \
 	((const struct name##_row *)snapshot_get(snapshot, TABLE_##name, \
 						 &(struct name##_row) { __VA_ARGS__ }))
 
+void row_add(enum table_id table, void *sum, const void *row);
 void *snapshot_find(const struct snapshot *snapshot, enum table_id table, const void *key);
 const void *snapshot_get(const struct snapshot *snapshot, enum table_id table, const void *key);
 void *snapshot_put(struct snapshot *snapshot, enum table_id table, const void *row);

@@ -15,84 +15,63 @@ const struct fault_class fault_classes[] = {
 	{}
 };
 
-static const struct {
+#define SOURCE(name, probe, table) { { #probe }, FIGURE_##name, TABLE_##table },
+
+static const struct source {
 	struct probe_row probe;
+	enum figure figure;
 	enum table_id table;
-} sources[NR_FIGURES] = {
-	[FIGURE_FAULTS] = { { "faults" }, TABLE_fault },
-	[FIGURE_THP] = { { "thp" }, TABLE_fault },
-	[FIGURE_WAITS] = { { "wait" }, TABLE_fault },
-	[FIGURE_HINTS] = { { "hints" }, TABLE_hint },
-	[FIGURE_OUTCOMES] = { { "outcomes" }, TABLE_hint },
-	[FIGURE_CALLS] = { { "migration_end" }, TABLE_calls },
-	[FIGURE_ROUTES] = { { "routes" }, TABLE_migration },
-	[FIGURE_SCANS] = { { "scanner" }, TABLE_scanner },
-	[FIGURE_PTES] = { { "ptes" }, TABLE_scanner },
-	[FIGURE_SKIPS] = { { "skip_vma" }, TABLE_skip },
-	[FIGURE_TASKS] = { { "task_move" }, TABLE_task_move },
-	[FIGURE_PHASES] = { { "phases" }, TABLE_phase },
-};
+} sources[] = { FIGURES(SOURCE) };
 
-/* NULL if the figure was measured; else "off", or "unavailable" and why. */
-const char *figure_missing(const struct snapshot *window, enum figure figure)
+/* Empty if the figure was measured; else "off", or "unavailable" and the reason. */
+struct phrase figure_missing(const struct snapshot *window, enum figure figure)
 {
-	const struct probe_row *probe = snapshot_get(window, TABLE_probe, &sources[figure].probe);
+	for_each_in(source, sources) {
+		const struct probe_row *probe = snapshot_get(window, TABLE_probe, &source->probe);
 
-	if (same(probe->state, "attached"))
-		return NULL;
-	if (same(probe->state, "off"))
-		return window->tables[sources[figure].table].count ? NULL : "off";
-	return fmt("unavailable: %s", *probe->why ? probe->why : "the module has no such probe");
+		if (source->figure != figure || same(probe->state, "attached"))
+			continue;
+		if (!same(probe->state, "off"))
+			return phrase("unavailable: %s", *probe->failure ? probe->failure :
+				      "the module has no such probe");
+		if (!window->tables[source->table].count)
+			return phrase("off");
+	}
+	return (struct phrase) {};
 }
 
 /* Over all nodes, the classes that start with @prefix; of one @size, or all if NULL. */
-void sum_faults(struct latency *sum, const struct snapshot *window, const char *prefix,
-		const char *size)
+struct latency sum_faults(const struct snapshot *window, const char *prefix, const char *size)
 {
-	memset(sum, 0, sizeof(*sum));
-	for_each_row(row, window, fault)
-		if (starts(row->class, prefix) && (!size || same(row->size, size)))
-			latency_add(sum, &row->hist, row->total_ns);
-}
+	struct latency sum = {};
 
-/* NULL and -1 stand for any. */
-struct reason_sum sum_moves(const struct snapshot *window, const char *reason, s64 src, s64 dst)
-{
-	struct reason_sum sum = {};
-
-	for_each_row(row, window, migration) {
-		if ((src >= 0 && row->src != src) || (dst >= 0 && row->dst != dst) ||
-		    (reason && !same(row->reason, reason)))
+	for_each_row(row, window, fault) {
+		if (!starts(row->class, prefix) || (size && !same(row->size, size)))
 			continue;
-		sum.pages += row->pages;
-		sum.folios += row->folios;
+		for (int i = 0; i < NC_BUCKETS; i++)
+			sum.hist.buckets[i] += row->hist.buckets[i];
+		sum.count += hist_count(&row->hist);
 		sum.total_ns += row->total_ns;
 	}
 	return sum;
 }
 
-/* As vmstat counts them: the routes, corrected by the two named differences. */
-u64 pages_moved(const struct snapshot *window, const char *reason)
+/* A node of -1 stands for any. */
+u64 pages_between(const struct snapshot *window, s64 src, s64 dst)
 {
-	u64 pages = sum_moves(window, reason, -1, -1).pages, uncounted = 0;
-
-	for_each_row(row, window, calls) {
-		if (reason && !same(row->reason, reason))
-			continue;
-		pages += row->unplaced_pages;
-		uncounted += row->uncounted_pages;
-	}
-	return minus(pages, uncounted);
+	return sum_rows(row, window, migration, pages,
+			(src < 0 || row->src == src) && (dst < 0 || row->dst == dst));
 }
 
-u64 sum_stayed(const struct snapshot *window, const char *stage, const char *cause)
+/* As vmstat counts them: the routes, corrected by the two named differences. NULL is any. */
+u64 pages_moved(const struct snapshot *window, const char *reason)
 {
-	u64 pages = 0;
+	u64 placed = sum_rows(row, window, migration, pages, !reason || same(row->reason, reason));
+	u64 unplaced = sum_rows(row, window, calls, unplaced_pages,
+				!reason || same(row->reason, reason));
 
-	for_each_row(row, window, stayed)
-		if ((!stage || same(row->stage, stage)) && (!cause || same(row->cause, cause)))
-			pages += row->pages;
-	return pages;
+	return minus(placed + unplaced, sum_rows(row, window, calls, uncounted_pages,
+						 !reason || same(row->reason, reason)));
 }
 
 bool node_has_memory(const struct snapshot *window, s64 node)
@@ -100,69 +79,59 @@ bool node_has_memory(const struct snapshot *window, s64 node)
 	return GET(window, node, .id = node)->memory_bytes;
 }
 
-u64 count_memory_nodes(const struct snapshot *window)
+static void add_faults(struct summary *summary, const struct fault_row *row)
 {
-	u64 count = 0;
+	struct stall_row *stall = &summary->stall;
 
-	for_each_row(node, window, node)
-		count += node->memory_bytes != 0;
-	return count;
-}
-
-static void summarize_faults(struct summary *summary, const struct snapshot *window)
-{
-	summary->thp_allocs = GET(window, untimed)->thp_allocs;
-	for_each_row(row, window, fault) {
-		summary->faults += row->count;
-		summary->fault_ns += row->total_ns;
-		if (starts(row->class, "hint_")) {
-			summary->hint_ns += row->total_ns;
-			summary->offcpu_ns += row->offcpu_ns;
-		} else if (same(row->class, "followup")) {
-			summary->followup_ns += row->total_ns;
-			summary->offcpu_ns += row->offcpu_ns;
-		} else if (same(row->class, "migration_wait")) {
-			summary->waits += row->count;
-			summary->wait_ns += row->total_ns;
-		} else if (same(row->class, "thp_alloc")) {
-			summary->thp_allocs += row->count;
-			summary->thp_ns += row->total_ns;
-		}
-	}
-	for_each_row(row, window, hint) {
-		summary->hints += row->count;
-		if (row->cpu_node == row->memory_node)
-			summary->hints_local += row->count;
-		else if (!node_has_memory(window, row->cpu_node))
-			summary->hints_homeless += row->count;
+	summary->fault_ns += row->total_ns;
+	if (starts(row->class, "hint_")) {
+		stall->hint_ns += row->total_ns;
+		stall->offcpu_ns += row->offcpu_ns;
+	} else if (same(row->class, "followup")) {
+		stall->followup_ns += row->total_ns;
+		stall->offcpu_ns += row->offcpu_ns;
+	} else if (same(row->class, "migration_wait")) {
+		summary->waits += row->count;
+		stall->wait_ns += row->total_ns;
+	} else if (same(row->class, "thp_alloc")) {
+		summary->thp_allocs += row->count;
+		summary->thp_ns += row->total_ns;
 	}
 }
 
 void summarize(struct summary *summary, const struct snapshot *window)
 {
+	struct stall_row *stall = &summary->stall;
+
 	*summary = (struct summary) {
 		.window_ns = GET(window, window)->ns,
 		.page_size = GET(window, machine)->page_size,
-		.memory_nodes = count_memory_nodes(window),
-		.scan_ns = GET(window, scanner)->total_ns,
-		.in_fault_ns = GET(window, balancer)->in_fault_ns,
-		.outside_ns = GET(window, balancer)->outside_ns,
+		.stall.scan_ns = GET(window, scanner)->total_ns,
+		.stall.in_fault_migration_ns = GET(window, balancer)->in_fault_ns,
+		.stall.outside_ns = GET(window, balancer)->outside_ns,
+		.thp_allocs = GET(window, untimed)->thp_allocs,
+		.hints = sum_rows(row, window, hint, count, true),
+		.hints_local = sum_rows(row, window, hint, count,
+					row->cpu_node == row->memory_node),
+		.hints_could_be_local = sum_rows(row, window, hint, count,
+						 row->cpu_node == row->memory_node ||
+						 node_has_memory(window, row->cpu_node)),
 		.pages = pages_moved(window, NULL),
 		.balancer_pages = pages_moved(window, BALANCER),
 		.compaction_pages = pages_moved(window, "compaction"),
+		.crossed_pages = sum_rows(row, window, migration, pages, row->src != row->dst),
+		.pingpong_pages = sum_rows(row, window, pair, pingpong_pages, true),
+		.failed_pages = sum_rows(row, window, calls, failed_pages, true),
+		.lost = sum_rows(row, window, lost, count, true),
 	};
-	for (enum figure figure = 0; figure < NR_FIGURES; figure++)
-		summary->has[figure] = !figure_missing(window, figure);
-	summarize_faults(summary, window);
-	summary->stall_ns = summary->hint_ns + summary->followup_ns + summary->scan_ns +
-			    summary->outside_ns;
-	for_each_row(row, window, migration)
-		if (row->src != row->dst)
-			summary->crossed_pages += row->pages;
-	for_each_row(row, window, pair)
-		summary->pingpong_pages += row->pingpong_pages;
-	for_each_row(row, window, calls)
-		summary->failed_pages += row->failed_pages;
-	for_each_row(row, window, lost)
-		summary->lost += row->count;
+	for_each_row(node, window, node)
+		summary->memory_nodes += node->memory_bytes != 0;
+	for_each_row(row, window, fault)
+		add_faults(summary, row);
+	stall->total_ns = stall->hint_ns + stall->followup_ns + stall->scan_ns + stall->outside_ns;
+	for_each_in(source, sources)
+		if (!*figure_missing(window, source->figure).s)
+			summary->measured |= source->figure;
+	if (summary->measured & (FIGURE_HINTS | FIGURE_SCANS))
+		summary->measured |= FIGURE_STALL;
 }

@@ -8,13 +8,6 @@
 #define BALANCER "numa_misplaced"
 #define BALANCING_NOT_BUILT (-1)
 
-/* Whether a figure can be had: it depends on a probe. */
-enum figure {
-	FIGURE_FAULTS, FIGURE_THP, FIGURE_WAITS, FIGURE_HINTS, FIGURE_OUTCOMES, FIGURE_CALLS,
-	FIGURE_ROUTES, FIGURE_SCANS, FIGURE_PTES, FIGURE_SKIPS, FIGURE_TASKS, FIGURE_PHASES,
-	NR_FIGURES
-};
-
 struct fault_class {
 	const char *name;
 	const char *label;
@@ -27,20 +20,13 @@ extern const struct fault_class fault_classes[];
 struct summary {
 	u64 window_ns, page_size;
 	u64 memory_nodes;
-	bool has[NR_FIGURES];
+	unsigned int measured;	/* figures */
 
-	u64 faults, fault_ns;
-	u64 thp_allocs, thp_ns;
-	u64 waits, wait_ns;
+	struct stall_row stall;
+	u64 fault_ns, thp_allocs, thp_ns, waits;
 
 	u64 hints, hints_local;
-	u64 hints_homeless;	/* on CPUs whose node has no memory */
-
-	/* The ledger: stall_ns is the sum of the next four. */
-	u64 stall_ns;
-	u64 hint_ns, followup_ns, scan_ns, outside_ns;
-	u64 in_fault_ns;	/* part of hint_ns */
-	u64 offcpu_ns;		/* part of hint_ns + followup_ns */
+	u64 hints_could_be_local;	/* without those on CPUs whose node has no memory */
 
 	u64 pages, balancer_pages, compaction_pages;
 	u64 crossed_pages, pingpong_pages;
@@ -48,24 +34,16 @@ struct summary {
 	u64 lost;
 };
 
-struct reason_sum {
-	u64 pages, folios, total_ns;
-};
-
 void summarize(struct summary *summary, const struct snapshot *window);
-const char *figure_missing(const struct snapshot *window, enum figure figure);
-void sum_faults(struct latency *sum, const struct snapshot *window, const char *prefix,
-		const char *size);
-struct reason_sum sum_moves(const struct snapshot *window, const char *reason, s64 src, s64 dst);
+struct phrase figure_missing(const struct snapshot *window, enum figure figure);
+struct latency sum_faults(const struct snapshot *window, const char *prefix, const char *size);
+u64 pages_between(const struct snapshot *window, s64 src, s64 dst);
 u64 pages_moved(const struct snapshot *window, const char *reason);
-u64 sum_stayed(const struct snapshot *window, const char *stage, const char *cause);
 bool node_has_memory(const struct snapshot *window, s64 node);
-u64 count_memory_nodes(const struct snapshot *window);
 
-/* A figure counts only hint faults that could have been local. */
-static inline u64 hints_at_home(const struct summary *summary)
+static inline bool has(const struct summary *summary, unsigned int figures)
 {
-	return summary->hints - summary->hints_homeless;
+	return (summary->measured & figures) == figures;
 }
 
 #endif

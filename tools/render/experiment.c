@@ -1,212 +1,153 @@
 // SPDX-License-Identifier: GPL-2.0
-/* An experiment as text or Markdown. Markdown has room for the why beside the scores. */
+/* An experiment as text or Markdown. Markdown has room for all in one table. */
 #include <math.h>
+#include <stdint.h>
 
-#include "render/experiment.h"
 #include "render/grid.h"
 #include "render/render.h"
 
-#define WHY_HEADINGS ">HINT FAULTS\t>PAGES MOVED\t>THP FAULTS\t>STALL"
-
-/* In Markdown, punctuation in users' text must not become markup. */
-static const char *markup_free(const struct output *out, const char *text, bool markdown)
-{
-	const char *safe = output_safe(out, text), *result;
-	char *buffer, *to;
-
-	if (!markdown)
-		return safe;
-	buffer = must(malloc(2 * strlen(safe) + 1));
-	for (to = buffer; *safe; *to++ = *safe++)
-		if (strchr("\\`*_[]<>|&~#!$", *safe))
-			*to++ = '\\';
-	*to = '\0';
-	result = fmt("%s", buffer);
-	free(buffer);
-	return result;
-}
-
-static const char *row_name(const struct experiment *experiment, const struct result *result)
-{
-	const char *level = experiment->sweep.levels[result->level];
-
-	return *level ? fmt("%s %s", level, result->test->test) : result->test->test;
-}
-
-static const char *value_cell(const struct side *side)
+static struct phrase score_of(const struct side *side)
 {
 	if (side->outcomes[NOT_CONVERGED])
-		return outcome_names[NOT_CONVERGED];
+		return phrase("%s", outcome_names[NOT_CONVERGED].label);
 	if (side->sample.count)
 		return text_number(side->sample.mean);
-	if (side->outcomes[FAILED])
-		return outcome_names[FAILED];
-	return side->outcomes[MISSING] ? outcome_names[MISSING] : "not run";
+	return phrase("%s", side->outcomes[FAILED] ? outcome_names[FAILED].label :
+		      side->outcomes[MISSING] ? outcome_names[MISSING].label : "not run");
 }
 
-static const char *percent(double value)
+static struct phrase percent(double value)
 {
-	return fmt("%+.*f", fabs(value) < 99.95, value);
+	return phrase("%+.*f", fabs(value) < 99.95, value);
 }
 
-static const char *score_cells(const struct result *result)
+static void put_scores(struct grid *grid, const struct comparison *comparison,
+		       const struct result *result)
 {
 	const struct change *change = &result->change;
 
-	return fmt("%s\t%s\t%s\t%s\t%s\t%s", result->test->unit, value_cell(&result->sides[0]),
-		   value_cell(&result->sides[1]),
-		   isnan(change->percent) ? "" : fmt("%s%%", percent(change->percent)),
-		   isnan(change->low) ? "" :
-					fmt("%s..%s", percent(change->low), percent(change->high)),
-		   isnan(change->percent) ? "" : result->verdict);
+	grid_name(grid, "TEST", result->name, SIZE_MAX);
+	grid_cell(grid, "UNIT", "%s", result->test->unit);
+	for (int i = 0; i < 2; i++)
+		grid_cell(grid, phrase(">%s", comparison->levels[i]).s, "%s",
+			  score_of(&result->sides[i]).s);
+	grid_cell(grid, ">CHANGE", "%s",
+		  isnan(change->percent) ? "" : phrase("%s%%", percent(change->percent).s).s);
+	grid_cell(grid, ">95% CI", "%s", isnan(change->low) ? "" :
+		  phrase("%s..%s", percent(change->low).s, percent(change->high).s).s);
+	grid_cell(grid, "VERDICT", "%s", isnan(change->percent) ? "" : result->verdict);
 }
 
-static const char *why_cells(const struct result *result)
+static struct phrase activity_of(const struct side *side, enum activity_id id)
 {
-	const char *cells = "";
+	u64 mean = (u64)ceil(side->activity[id].mean);
 
-	for (enum why why = 0; why < NR_WHYS; why++) {
-		for (int i = 0; i < 2; i++) {
-			const struct sample *sample = &result->sides[i].why[why];
-			u64 mean = (u64)ceil(sample->mean);
+	if (!side->activity[id].count)
+		return phrase("-");
+	return strstr(activities[id].key, "_ns") ? text_ns(mean) : text_count(mean);
+}
 
-			cells = fmt("%s%s%s", cells, i ? " / " : why ? "\t" : "",
-				    !sample->count ? "-" :
-				    why == WHY_STALL ? text_ns(mean) : text_count(mean));
-		}
+static void put_activities(struct grid *grid, const struct result *result)
+{
+	for (enum activity_id id = 0; id < NR_ACTIVITIES; id++)
+		grid_cell(grid, activities[id].heading, "%s / %s",
+			  activity_of(&result->sides[0], id).s,
+			  activity_of(&result->sides[1], id).s);
+}
+
+/* A level's tests come from the same runs. */
+static bool first_of_level(const struct comparison *comparison, const struct result *result)
+{
+	return result == comparison->results || result->param != result[-1].param;
+}
+
+static void print_text(const struct output *out, const struct comparison *comparison,
+		       const char *title)
+{
+	struct grid scores = { out }, activity = { out };
+
+	for_each(result, comparison->results, comparison->count) {
+		put_scores(&scores, comparison, result);
+		if (!first_of_level(comparison, result))
+			continue;
+		grid_name(&activity, "WHY, PER RUN", *result->param ? result->param : "command",
+			  SIZE_MAX);
+		put_activities(&activity, result);
 	}
-	return cells;
+	output_heading(out, BOLD, title, "");
+	grid_print(&scores);
+	grid_print(&activity);
 }
 
-static void markdown_row(const struct output *out, const char *cells, bool headings)
+static void print_markdown(const struct output *out, const struct comparison *comparison,
+			   const char *title)
 {
-	const char *rule = "|";
+	char *safe __free = output_safe(out, title);
+	/* It yields the headings if no run had finished. */
+	const struct result blank = { "", "", &(struct score) { .unit = "" }, .verdict = "" };
+	struct grid grid = { out };
 
-	for (const char *at = cells; at; at = strchr(at, '\t') ? strchr(at, '\t') + 1 : NULL) {
-		bool right = headings && *at == '>';
+	for (size_t i = 0; i < MAX(comparison->count, 1); i++) {
+		const struct result *result = comparison->count ? &comparison->results[i] : &blank;
 
-		fprintf(out->file, "| %.*s ", (int)strcspn(at + right, "\t"), at + right);
-		rule = fmt("%s%s|", rule, right ? "--:" : "---");
+		put_scores(&grid, comparison, result);
+		put_activities(&grid, result);
 	}
-	fprintf(out->file, "|\n%s", headings ? fmt("%s\n", rule) : "");
+	fprintf(out->file, "\n### %s\n", safe);
+	grid_print_markdown(&grid, comparison->count);
 }
 
-static void print_tables(const struct output *out, const struct experiment *experiment,
-			 const struct comparison *comparison, bool markdown)
+static void print_caveats(const struct output *out, const struct comparison *comparison,
+			  const struct result *result)
 {
-	const char *headings =
-		fmt("TEST\tUNIT\t>%s\t>%s\t>CHANGE\t>95%% CI\tVERDICT",
-		    experiment_level(experiment, comparison->settings[0], comparison->knob),
-		    experiment_level(experiment, comparison->settings[1], comparison->knob));
-	const struct result *result, *results = comparison->results;
-	struct libscols_table *scores, *whys;
+	if (result->idle && first_of_level(comparison, result))
+		output_wrap(out, "%s: %s never fired (no %s on either side), so it explains no difference.",
+			    result->name, comparison->name,
+			    same(comparison->name, "thp") ? "THP fault" : "hint fault");
+	for (int side = 0; side < 2; side++) {
+		const size_t *outcomes = result->sides[side].outcomes;
+		size_t runs = 0;
 
-	if (markdown) {
-		fputc('\n', out->file);
-		markdown_row(out, fmt("%s\t" WHY_HEADINGS, headings), true);
-		for (result = results; result < results + comparison->count; result++)
-			markdown_row(out, fmt("%s\t%s\t%s",
-					      markup_free(out, row_name(experiment, result), true),
-					      score_cells(result), why_cells(result)), false);
-		return;
-	}
-	scores = grid_new(headings);
-	whys = grid_new("WHY, PER RUN\t" WHY_HEADINGS);
-	for (result = results; result < results + comparison->count; result++) {
-		const char *level = experiment->sweep.levels[result->level];
-
-		grid_row(scores, "%s\t%s", output_safe(out, row_name(experiment, result)),
-			 score_cells(result));
-		if (result == results || result->level != result[-1].level)
-			grid_row(whys, "%s\t%s", *level ? output_safe(out, level) : "command",
-				 why_cells(result));
-	}
-	grid_print(scores, out);
-	grid_print(whys, out);
-}
-
-static void say(const struct output *out, const char *text, bool markdown)
-{
-	if (markdown)
-		fprintf(out->file, "- %s\n", markup_free(out, text, true));
-	else
-		output_wrap(out, "%s", text);
-}
-
-static void print_caveats(const struct output *out, const struct experiment *experiment,
-			  const struct comparison *comparison, bool markdown)
-{
-	const char *knob = experiment->knobs[comparison->knob].name;
-
-	fputc('\n', out->file);
-	for (size_t i = 0; i < comparison->count; i++) {
-		const struct result *result = &comparison->results[i];
-
-		if (result->idle && (!i || result->level != result[-1].level))
-			say(out, fmt("%s: %s never fired (no %s on either side), so it explains no difference.",
-				     row_name(experiment, result), knob,
-				     same(knob, "thp") ? "THP fault" : "hint fault"), markdown);
-		for (int side = 0; side < 2; side++) {
-			const size_t *outcomes = result->sides[side].outcomes;
-			size_t runs = 0;
-
-			for (enum outcome outcome = 0; outcome < NR_OUTCOMES; outcome++)
-				runs += outcomes[outcome];
-			for (enum outcome outcome = MISSING; outcome < NR_OUTCOMES; outcome++)
-				if (outcomes[outcome] && outcomes[outcome] < runs)
-					say(out,
-					    fmt("%s, %s=%s: %s in %zu of %zu runs.",
-						row_name(experiment, result), knob,
-						experiment_level(experiment,
-								 comparison->settings[side],
-								 comparison->knob),
-						outcome_names[outcome], outcomes[outcome], runs),
-					    markdown);
-		}
+		for (enum outcome outcome = 0; outcome < NR_OUTCOMES; outcome++)
+			runs += outcomes[outcome];
+		for (enum outcome outcome = MISSING; outcome < NR_OUTCOMES; outcome++)
+			if (outcomes[outcome] && outcomes[outcome] < runs)
+				output_wrap(out, "%s, %s=%s: %s in %zu of %zu runs.", result->name,
+					    comparison->name, comparison->levels[side],
+					    outcome_names[outcome].label, outcomes[outcome], runs);
 	}
 }
 
-static const char *title_of(const struct experiment *experiment, const struct comparison *comparison)
+void render_experiment(const struct output *out, const struct experiment *experiment)
 {
-	const size_t *settings = comparison->settings;
-	size_t knob = comparison->knob;
-	const char *title = fmt("%s: %s against %s", experiment->knobs[knob].name,
-				experiment_level(experiment, settings[0], knob),
-				experiment_level(experiment, settings[1], knob));
-
-	if (experiment->nr_knobs == 1)
-		return title;
-	return fmt("%s, with %s=%s", title, experiment->knobs[!knob].name,
-		   experiment_level(experiment, settings[0], !knob));
-}
-
-void render_experiment(const struct output *out, const struct experiment *experiment, bool markdown)
-{
-	const char *command = "Command:";
-	struct comparison comparison;
+	char *command __free = NULL;
 	size_t scored = 0;
 
-	for (size_t i = 0; i < experiment->nr_runs; i++)
-		scored += experiment->runs[i].kind == RUN_SCORE;
-	say(out, fmt("Machine: %s", describe_machine(&experiment->machine)), markdown);
+	output_wrap(out, "Machine: %s", describe_machine(&experiment->machine).s);
 	for (char *const *word = experiment->command; *word; word++)
-		command = fmt("%s %s", command, *word);
-	say(out, command, markdown);
+		append(&command, " ", "%s", *word);
+	output_wrap(out, "Command: %s", command);
 	if (experiment->interrupted)
-		say(out, "INTERRUPTED: these are the runs that had finished.", markdown);
+		output_wrap(out, "INTERRUPTED: these are the runs that had finished.");
 
-	for (size_t cursor = 0; experiment_compare(experiment, &cursor, &comparison);) {
-		fprintf(out->file, "\n%s%s\n", markdown ? "### " : "",
-			markdown ? markup_free(out, title_of(experiment, &comparison), true) :
-				   output_paint(out, BOLD, title_of(experiment, &comparison)));
-		print_tables(out, experiment, &comparison, markdown);
-		print_caveats(out, experiment, &comparison, markdown);
-		free(comparison.results);
+	for (struct comparison each = {}; experiment_compare(experiment, &each);) {
+		char *title __free = aprintf("%s: %s against %s", each.name, each.levels[0],
+					     each.levels[1]);
+
+		if (experiment->nr_knobs > 1)
+			append(&title, ", with ", "%s=%s", experiment->knobs[!each.knob].name,
+			       experiment_level(experiment, each.settings[0], !each.knob));
+		(out->markdown ? print_markdown : print_text)(out, &each, title);
+		fputc('\n', out->file);
+		for_each(result, each.results, each.count)
+			print_caveats(out, &each, result);
 	}
-	say(out, fmt("Scores are means over %zu interleaved runs in all, with probes %s. Hint faults, pages and THP faults are /proc/vmstat's for those runs, for the whole machine and command.",
-		     scored, experiment->probed ? "on" : "off"), markdown);
+	for_each(run, experiment->runs, experiment->nr_runs)
+		scored += run->kind == RUN_SCORE;
+	output_wrap(out, "Scores are means over %zu interleaved runs in all, with probes %s. Hint faults, pages and THP faults are /proc/vmstat's for those runs, for the whole machine and command.",
+		    scored, experiment->probed ? "on" : "off");
 	if (*experiment->no_stall)
-		say(out, fmt("The stall was not measured: %s.", experiment->no_stall), markdown);
+		output_wrap(out, "The stall was not measured: %s.", experiment->no_stall);
 	else if (!experiment->probed)
-		say(out, "The stall is from one more run of each case, with probes on.", markdown);
+		output_wrap(out, "The stall is from one more run of each case, with probes on.");
 }

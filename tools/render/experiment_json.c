@@ -2,16 +2,8 @@
 /* An experiment as JSON: the comparisons, and every run behind them. */
 #include <math.h>
 
-#include "render/experiment.h"
 #include "render/json.h"
-
-static const char *const why_names[NR_WHYS] = {
-	"hint_faults", "pages_migrated", "thp_faults", "stall_ns",
-};
-
-static const char *const outcome_keys[NR_OUTCOMES] = {
-	"scored", "missing", "not_converged", "failed",
-};
+#include "render/render.h"
 
 static void add_setting(struct json_object *parent, const struct experiment *experiment,
 			size_t setting)
@@ -21,11 +13,6 @@ static void add_setting(struct json_object *parent, const struct experiment *exp
 	for (size_t knob = 0; knob < experiment->nr_knobs; knob++)
 		json_add_text(object, experiment->knobs[knob].name,
 			      experiment_level(experiment, setting, knob));
-}
-
-static const char *param_of(const struct experiment *experiment, size_t level)
-{
-	return experiment->sweep.name ? experiment->sweep.levels[level] : NULL;
 }
 
 static double mean_of(const struct sample *sample)
@@ -38,16 +25,16 @@ static void add_side(struct json_object *object, const struct side *side)
 	json_add_real(object, "mean", side->outcomes[NOT_CONVERGED] ? NAN : mean_of(&side->sample));
 	json_add_real(object, "deviation", sample_deviation(&side->sample));
 	for (enum outcome outcome = 0; outcome < NR_OUTCOMES; outcome++)
-		json_add_u64(object, outcome_keys[outcome], side->outcomes[outcome]);
-	for (enum why why = 0; why < NR_WHYS; why++)
-		json_add_real(object, why_names[why], mean_of(&side->why[why]));
+		json_add_u64(object, outcome_names[outcome].key, side->outcomes[outcome]);
+	for (enum activity_id id = 0; id < NR_ACTIVITIES; id++)
+		json_add_real(object, activities[id].key, mean_of(&side->activity[id]));
 }
 
 static void add_result(struct json_object *object, const struct experiment *experiment,
 		       const struct comparison *comparison, const struct result *result)
 {
-	json_add_text(object, "knob", experiment->knobs[comparison->knob].name);
-	json_add_text(object, "param", param_of(experiment, result->level));
+	json_add_text(object, "knob", comparison->name);
+	json_add_text(object, "param", *result->param ? result->param : NULL);
 	json_add_text(object, "test", result->test->test);
 	json_add_text(object, "unit", result->test->unit);
 	for (int i = 0; i < 2; i++) {
@@ -70,20 +57,19 @@ static void add_run(struct json_object *object, const struct experiment *experim
 	struct json_object *scores;
 
 	add_setting(object, experiment, run->setting);
-	json_add_text(object, "param", param_of(experiment, run->level));
+	json_add_text(object, "param", experiment->sweep.name ?
+		      experiment->sweep.levels[run->level] : NULL);
 	json_add_text(object, "kind", kinds[run->kind]);
 	json_add_bool(object, "probed", run->probed);
 	json_add_u64(object, "status", run->status);
-	for (enum why why = 0; why < NR_WHYS; why++)
-		json_add_real(object, why_names[why], run->why[why]);
+	for (enum activity_id id = 0; id < NR_ACTIVITIES; id++)
+		json_add_real(object, activities[id].key, run->activity[id]);
 	scores = json_add_array(object, "scores");
-	for (size_t i = 0; i < run->scores.count; i++) {
-		const struct score *score = &run->scores.items[i];
-
+	for_each(score, run->scores.items, run->scores.count) {
 		object = json_add_object(scores, NULL);
 		json_add_text(object, "test", score->test);
 		json_add_text(object, "unit", score->unit);
-		json_add_text(object, "outcome", outcome_keys[score->outcome]);
+		json_add_text(object, "outcome", outcome_names[score->outcome].key);
 		json_add_real(object, "value", score->value);
 	}
 }
@@ -91,7 +77,6 @@ static void add_run(struct json_object *object, const struct experiment *experim
 void render_experiment_json(const struct output *out, const struct experiment *experiment)
 {
 	struct json_object *document = json_document(), *array;
-	struct comparison comparison;
 
 	json_add_machine(document, &experiment->machine);
 	array = json_add_array(document, "command");
@@ -102,14 +87,11 @@ void render_experiment_json(const struct output *out, const struct experiment *e
 	json_add_text(document, "stall_unavailable",
 		      *experiment->no_stall ? experiment->no_stall : NULL);
 	array = json_add_array(document, "results");
-	for (size_t cursor = 0; experiment_compare(experiment, &cursor, &comparison);) {
-		for (size_t i = 0; i < comparison.count; i++)
-			add_result(json_add_object(array, NULL), experiment, &comparison,
-				   &comparison.results[i]);
-		free(comparison.results);
-	}
+	for (struct comparison each = {}; experiment_compare(experiment, &each);)
+		for_each(result, each.results, each.count)
+			add_result(json_add_object(array, NULL), experiment, &each, result);
 	array = json_add_array(document, "runs");
-	for (size_t i = 0; i < experiment->nr_runs; i++)
-		add_run(json_add_object(array, NULL), experiment, &experiment->runs[i]);
+	for_each(run, experiment->runs, experiment->nr_runs)
+		add_run(json_add_object(array, NULL), experiment, run);
 	json_print(out, document);
 }

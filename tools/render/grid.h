@@ -1,16 +1,32 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Tables, on libsmartcols. Cells are parted by tabs; a heading that starts with > aligns right. */
+/*
+ * Tables, on libsmartcols. A cell is given together with its column's heading, so
+ * the first row must have them all. One under the first heading starts a row. A
+ * heading that starts with > aligns right.
+ */
 #ifndef NC_RENDER_GRID_H
 #define NC_RENDER_GRID_H
 
+#include "model/summary.h"
 #include "render/output.h"
 
-struct libscols_table;
+/* Set the first two, and zero the rest. */
+struct grid {
+	const struct output *out;
+	const struct summary *summary;	/* if there are figures of a window */
+	bool dashes;			/* in place of figures, which were not measured */
+	struct libscols_table *table;
+	struct libscols_line *line;
+	const char *first_heading;
+};
 
-struct libscols_table *grid_new(const char *headings);
-PRINTF(2) void grid_row(struct libscols_table *grid, const char *format, ...);
-size_t grid_width(struct libscols_table *grid);
-void grid_free(struct libscols_table *grid);
-void grid_print(struct libscols_table *grid, const struct output *out);
+PRINTF(3) void grid_cell(struct grid *grid, const char *heading, const char *format, ...);
+void grid_name(struct grid *grid, const char *heading, const char *text, size_t columns);
+void grid_figure(struct grid *grid, const char *heading, enum unit unit, u64 value);
+void grid_percentiles(struct grid *grid, const struct hist *hist);
+void grid_fields(struct grid *grid, enum table_id table, const void *row);
+size_t grid_discard(struct grid *grid);
+void grid_print(struct grid *grid);
+void grid_print_markdown(struct grid *grid, size_t rows);
 
 #endif

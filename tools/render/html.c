@@ -24,47 +24,42 @@ static const char head[] =
 	".wide{overflow-x:auto}table{border-collapse:collapse}td,th{padding:.35em .8em;text-align:right;border:1px solid #d5dbe3}\n"
 	"</style>\n<h1>numacost report</h1>\n";
 
-static void put_escaped(FILE *file, const char *text)
+/* @text, as text, between two pieces of markup. */
+static void put_escaped(FILE *file, const char *before, const char *text, const char *after)
 {
-	for (; *text; text++) {
-		if (strchr("<>&\"'", *text))
-			fprintf(file, "&#%d;", *text);
-		else
-			fputc(*text, file);
-	}
+	fputs(before, file);
+	for (; *text; text++)
+		fprintf(file, strchr("<>&\"'", *text) ? "&#%d;" : "%c", *text);
+	fputs(after, file);
 }
 
 /* Tables are the text report's own, so that the two cannot disagree. */
 static void put_text(FILE *file, const struct report *report,
 		     void (*part)(const struct output *out, const struct report *report))
 {
-	struct output text = { .unicode = true, .width = 110 };
+	struct output text = { .unicode = true, .width = 110, .max_payers = 20 };
 	size_t size;
 	char *buffer;
 
 	text.file = must(open_memstream(&buffer, &size));
 	part(&text, report);
 	fclose(text.file);
-	fputs("<pre>", file);
-	put_escaped(file, buffer);
-	fputs("</pre>\n", file);
+	put_escaped(file, "<pre>", buffer, "</pre>\n");
 	free(buffer);
 }
 
 static void label(FILE *file, double x, double y, const char *anchor, const char *text)
 {
 	fprintf(file, "<text x='%.1f' y='%.1f' text-anchor='%s'>", x, y, anchor);
-	put_escaped(file, text);
-	fputs("</text>\n", file);
+	put_escaped(file, "", text, "</text>\n");
 }
 
 static void box(FILE *file, double x, double y, double width, double height, double opacity,
 		const char *tip)
 {
-	fprintf(file, "<rect x='%.1f' y='%.1f' width='%.1f' height='%.1f' opacity='%.2f'><title>", x,
-		y, width, height, opacity);
-	put_escaped(file, tip);
-	fputs("</title></rect>\n", file);
+	fprintf(file, "<rect x='%.1f' y='%.1f' width='%.1f' height='%.1f' opacity='%.2f'>", x, y,
+		width, height, opacity);
+	put_escaped(file, "<title>", tip, "</title></rect>\n");
 }
 
 static double time_x(const struct report *report, u64 ns)
@@ -79,44 +74,40 @@ static void open_time_chart(FILE *file, const struct report *report, const char 
 	fprintf(file, "<rect class='back' x='%d' width='%d' height='%d'/>\n", LEFT, PLOT, TALL);
 	for (int i = 0; i <= 5; i++)
 		label(file, LEFT + PLOT * i / 5.0, TALL + 18, "middle",
-		      text_ns(report->summary.window_ns / 5 * i));
+		      text_ns(report->summary.window_ns / 5 * i).s);
 }
 
 static void put_heat_map(FILE *file, const struct report *report, bool hints)
 {
-	const struct point *point, *points = report->timeline.points;
-	const struct point *end = points + report->timeline.count;
-	int low = OCTAVES, high = 0;
+	const struct timeline *timeline = &report->timeline;
+	u64 peaks[OCTAVES] = {};
+	struct extent extent;
 	double height;
-	u64 peak = 0;
 
-	for (point = points; point < end; point++) {
-		for (int i = 0; i < OCTAVES; i++) {
-			u64 count = (hints ? point->hint_octaves : point->fault_octaves)[i];
-
-			peak = MAX(peak, count);
-			low = count ? MIN(low, i) : low;
-			high = count ? MAX(high, i) : high;
-		}
-	}
-	if (!peak)
+	for_each(point, timeline->points, timeline->count)
+		for (int i = 0; i < OCTAVES; i++)
+			peaks[i] = MAX(peaks[i],
+				       (hints ? point->hint_octaves : point->fault_octaves)[i]);
+	extent = extent_of(peaks, OCTAVES);
+	if (!extent.peak)
 		return;
 	fprintf(file, "<h3>%s (darker is more, on a log scale up to %llu)</h3>\n",
-		hints ? "Hint faults" : "All other faults", peak);
+		hints ? "Hint faults" : "All other faults", extent.peak);
 	open_time_chart(file, report, hints ? "heat-hints" : "heat-faults");
-	height = (double)TALL / (high - low + 1);
-	for (int i = low; i <= high; i++) {
-		if ((i - low) % (1 + (high - low) / 8) == 0)
-			label(file, LEFT - 6, TALL - (i - low) * height + 4, "end",
-			      text_ns(octave_start(i)));
-		for (point = points; point < end; point++) {
+	height = (double)TALL / (extent.high - extent.low);
+	for (int i = extent.low, row = 0; i < extent.high; i++, row++) {
+		if (row % (1 + (extent.high - 1 - extent.low) / 8) == 0)
+			label(file, LEFT - 6, TALL - row * height + 4, "end",
+			      text_ns(octave_start(i)).s);
+		for_each(point, timeline->points, timeline->count) {
 			u64 count = (hints ? point->hint_octaves : point->fault_octaves)[i];
 
 			if (count)
 				box(file, time_x(report, point->start_ns),
-				    TALL - (i - low + 1) * height, time_x(report, point->ns) - LEFT,
-				    height, 0.1 + 0.9 * log1p(count) / log1p(peak),
-				    fmt("%llu from %s", count, text_ns(octave_start(i))));
+				    TALL - (row + 1) * height,
+				    time_x(report, point->window_ns) - LEFT, height,
+				    0.1 + 0.9 * log1p(count) / log1p(extent.peak),
+				    phrase("%llu from %s", count, text_ns(octave_start(i)).s).s);
 		}
 	}
 	fputs("</svg>\n", file);
@@ -124,35 +115,34 @@ static void put_heat_map(FILE *file, const struct report *report, bool hints)
 
 static void put_locality(FILE *file, const struct report *report)
 {
-	const struct point *point, *points = report->timeline.points;
-	const struct point *end = points + report->timeline.count;
+	const struct timeline *timeline = &report->timeline;
 	u64 peak = 1, page_size = report->summary.page_size;
 
 	fputs("<h2>Locality over time</h2>\n<h3>Local hint faults (line, left) and MiB moved by the balancer (bars, right)</h3>\n",
 	      file);
 	open_time_chart(file, report, "locality");
-	for (point = points; point < end; point++)
-		peak = MAX(peak, point->pages);
+	for_each(point, timeline->points, timeline->count)
+		peak = MAX(peak, point->pages_migrated);
 	for (int i = 0; i <= 2; i++) {
-		label(file, LEFT - 6, TALL - TALL * i / 2.0 + 4, "end", text_percent(i, 2));
+		label(file, LEFT - 6, TALL - TALL * i / 2.0 + 4, "end", text_percent(i, 2).s);
 		label(file, LEFT + PLOT + 6, TALL - TALL * i / 2.0 + 4, "start",
-		      text_mib(peak * page_size / 2 * i));
+		      text_mib(peak * page_size / 2 * i).s);
 	}
-	for (point = points; point < end; point++) {
-		double height = (double)TALL * point->pages / peak;
+	for_each(point, timeline->points, timeline->count) {
+		double height = (double)TALL * point->pages_migrated / peak;
 
 		box(file, time_x(report, point->start_ns), TALL - height,
-		    time_x(report, point->ns) - LEFT, height, 0.4,
-		    fmt("%s MiB", text_mib(point->pages * page_size)));
+		    time_x(report, point->window_ns) - LEFT, height, 0.4,
+		    phrase("%s MiB", text_mib(point->pages_migrated * page_size).s).s);
 	}
 	for (int dots = 0; dots <= 1; dots++) {
 		fputs(dots ? "'/>\n" : "<polyline points='", file);
-		for (point = points; point < end; point++)
-			if (point->hints)
+		for_each(at, timeline->points, timeline->count)
+			if (at->hint_faults)
 				fprintf(file,
 					dots ? "<circle cx='%.1f' cy='%.1f' r='3'/>" : "%.1f,%.1f ",
-					time_x(report, point->start_ns + point->ns / 2),
-					TALL - (double)TALL * point->hints_local / point->hints);
+					time_x(report, at->start_ns + at->window_ns / 2),
+					TALL - (double)TALL * at->hint_local / at->hint_faults);
 	}
 	fputs("</svg>\n", file);
 }
@@ -160,7 +150,7 @@ static void put_locality(FILE *file, const struct report *report)
 static void put_matrix(FILE *file, const struct report *report)
 {
 	const struct snapshot *window = &report->window;
-	u64 total = MAX(sum_moves(window, NULL, -1, -1).pages, 1);
+	u64 total = MAX(pages_between(window, -1, -1), 1);
 
 	fputs("<h2>MiB moved</h2>\n<div class=wide><table id=matrix><tr><th>", file);
 	for_each_row(dst, window, node)
@@ -171,13 +161,13 @@ static void put_matrix(FILE *file, const struct report *report)
 			continue;
 		fprintf(file, "\n<tr><th>from %lld", src->id);
 		for_each_row(dst, window, node) {
-			u64 pages = sum_moves(window, NULL, src->id, dst->id).pages;
+			u64 pages = pages_between(window, src->id, dst->id);
 
 			if (!dst->memory_bytes)
 				continue;
 			fprintf(file, "<td style='background:rgba(31,95,191,%.2f)'>",
 				0.6 * sqrt((double)pages / total));
-			put_escaped(file, text_mib(pages * report->summary.page_size));
+			put_escaped(file, "", text_mib(pages * report->summary.page_size).s, "");
 		}
 	}
 	fputs("\n</table></div>\n", file);
@@ -187,48 +177,29 @@ static void put_histogram(const struct output *out, const char *title,
 			  const struct latency *latency)
 {
 	const u64 *buckets = latency->hist.buckets;
-	int low = NC_BUCKETS, high = 0;
+	struct extent extent = extent_of(buckets, NC_BUCKETS);
+	int low = extent.low, high = MIN(MAX(extent.high, low + 16), NC_BUCKETS);
+	double width = (double)SMALL_PLOT / (high - low);
 	FILE *file = out->file;
-	double width;
-	u64 peak = 1;
 
-	for (int i = 0; i < NC_BUCKETS; i++) {
-		peak = MAX(peak, buckets[i]);
-		low = buckets[i] ? MIN(low, i) : low;
-		high = buckets[i] ? i + 1 : high;
-	}
-	high = MIN(MAX(high, low + 16), NC_BUCKETS);
-	width = (double)SMALL_PLOT / (high - low);
-	fputs("<div><h3>", file);
-	put_escaped(file, fmt("%s (%s; p50 %s, p99 %s)", title, text_count(latency->count),
-			      text_ns(hist_percentile(&latency->hist, 50)),
-			      text_ns(hist_percentile(&latency->hist, 99))));
-	fprintf(file, "</h3><svg class='histogram' role='img' viewBox='-25 0 %d 104'>", SMALL_PLOT + 50);
+	put_escaped(file, "<div><h3>", title, phrase(" (%s;", text_count(latency->count).s).s);
+	for_each_in(at, percentiles)
+		fprintf(file, "%s %s %s", at == percentiles ? "" : ",", at->name,
+			text_ns(hist_percentile(&latency->hist, at->percent)).s);
+	fprintf(file, ")</h3><svg class='histogram' role='img' viewBox='-25 0 %d 104'>",
+		SMALL_PLOT + 50);
 	fprintf(file, "<rect class='back' width='%d' height='84'/>\n", SMALL_PLOT);
 	for (int i = low; i < high; i++) {
-		double height = fmax(80.0 * buckets[i] / peak, 1);
+		double height = fmax(80.0 * buckets[i] / extent.peak, 1);
 
 		if (buckets[i])
 			box(file, (i - low) * width, 84 - height, width, height, 1,
-			    fmt("%llu from %s", buckets[i], text_ns(nc_bucket_start(i))));
+			    phrase("%llu from %s", buckets[i], text_ns(nc_bucket_start(i)).s).s);
 		if ((i - low) % (1 + (high - low) / 5) == 0)
-			label(file, (i - low) * width, 100, "middle", text_ns(nc_bucket_start(i)));
+			label(file, (i - low) * width, 100, "middle",
+			      text_ns(nc_bucket_start(i)).s);
 	}
 	fputs("</svg></div>\n", file);
-}
-
-static void details(const struct output *out, const struct report *report)
-{
-	struct selection selection = report->selection;
-
-	selection.limit = selection.limit ? selection.limit : 20;
-	render_migrations(out, report);
-	render_payers(out, report, &selection);
-	render_locality(out, report);
-	render_scheduling(out, report);
-	render_slow(out, report);
-	render_health(out, report);
-	render_audit(out, report);
 }
 
 void render_html(const struct output *out, const struct report *report)
@@ -238,9 +209,10 @@ void render_html(const struct output *out, const struct report *report)
 	fputs(head, file);
 	put_text(file, report, render_summary);
 	fputs(report->findings.count ? "<h2>Findings</h2>\n<ul>" : "<p>No findings.\n<ul>", file);
-	for (size_t i = 0; i < report->findings.count; i++) {
-		fputs("<li>", file);
-		put_escaped(file, text_escape(report->findings.items[i].text, TEXT_UNICODE));
+	for_each(finding, report->findings.items, report->findings.count) {
+		char *text __free = text_escape(finding->text, TEXT_UNICODE);
+
+		put_escaped(file, "<li>", text, "");
 	}
 	fputs("</ul>\n<h2>Fault latency over time</h2>\n", file);
 	put_heat_map(file, report, true);
@@ -248,13 +220,13 @@ void render_html(const struct output *out, const struct report *report)
 	put_text(file, report, render_faults);
 	if (report->summary.hints)
 		put_locality(file, report);
-	if (report->summary.has[FIGURE_ROUTES] && report->summary.memory_nodes > 1)
+	if (has(&report->summary, FIGURE_ROUTES) && report->summary.memory_nodes > 1)
 		put_matrix(file, report);
 	else
 		put_text(file, report, render_matrix);
 	fputs("<h2>Histograms</h2>\n<div class=cards>\n", file);
 	draw_histograms(out, report, put_histogram);
 	fputs("</div>\n<h2>Details</h2>\n", file);
-	put_text(file, report, details);
+	put_text(file, report, render_details);
 	fputs("</html>\n", file);
 }

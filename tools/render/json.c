@@ -39,9 +39,8 @@ void json_add_u64(struct json_object *parent, const char *key, u64 value)
 
 void json_add_real(struct json_object *parent, const char *key, double value)
 {
-	json_add(parent, key,
-		 isfinite(value) ? must(json_object_new_double_s(value, fmt("%.12g", value))) :
-				   NULL);
+	json_add(parent, key, !isfinite(value) ? NULL :
+		 must(json_object_new_double_s(value, phrase("%.12g", value).s)));
 }
 
 void json_add_bool(struct json_object *parent, const char *key, bool value)
@@ -51,41 +50,44 @@ void json_add_bool(struct json_object *parent, const char *key, bool value)
 
 void json_add_text(struct json_object *parent, const char *key, const char *text)
 {
-	json_add(parent, key,
-		 text ? must(json_object_new_string(text_escape(text, TEXT_DATA))) : NULL);
+	char *safe __free = text ? text_escape(text, TEXT_DATA) : NULL;
+
+	json_add(parent, key, safe ? must(json_object_new_string(safe)) : NULL);
 }
 
 static void add_hist(struct json_object *object, const struct hist *hist)
 {
 	struct json_object *buckets;
 
-	json_add_u64(object, "p50_ns", hist_percentile(hist, 50));
-	json_add_u64(object, "p99_ns", hist_percentile(hist, 99));
+	for_each_in(at, percentiles)
+		json_add_u64(object, phrase("%s_ns", at->name).s,
+			     hist_percentile(hist, at->percent));
 	json_add_u64(object, "max_ns", hist_max(hist));
 	buckets = json_add_array(object, "buckets");
-	for (int i = 0; i < NC_BUCKETS; i++) {
-		struct json_object *bucket;
-
-		if (!hist->buckets[i])
-			continue;
-		bucket = json_add_object(buckets, NULL);
-		json_add_u64(bucket, "from_ns", nc_bucket_start(i));
-		json_add_u64(bucket, "to_ns", nc_bucket_start(i + 1));
-		json_add_u64(bucket, "count", hist->buckets[i]);
-	}
+	for (int i = 0; i < NC_BUCKETS; i++)
+		if (hist->buckets[i])
+			json_add(buckets, NULL,
+				 json_row(TABLE_bucket, &BUCKET(hist, i), ALL_MEASURED));
 }
 
-struct json_object *json_row(enum table_id table, const void *row)
+/* A field is null if it needs a figure that was not @measured. */
+struct json_object *json_row(enum table_id table, const void *row, unsigned int measured)
 {
 	struct json_object *object = must(json_object_new_object());
 
 	for_each_field(field, table) {
 		const void *value = field_in(field, row);
 
-		if (field->type == TYPE_HIST)
+		if (field->internal)
+			continue;
+		if (field->needs & ~measured)
+			json_add(object, field->name, NULL);
+		else if (field->type == TYPE_HIST)
 			add_hist(object, value);
 		else if (field->type == TYPE_TEXT)
 			json_add_text(object, field->name, value);
+		else if (field->type == TYPE_REAL)
+			json_add_real(object, field->name, *(const double *)value);
 		else if (field->type == TYPE_S64)
 			json_add(object, field->name,
 				 must(json_object_new_int64(*(const s64 *)value)));
@@ -95,35 +97,35 @@ struct json_object *json_row(enum table_id table, const void *row)
 	return object;
 }
 
-/* An array of rows; or, for a table without keys, its one row. */
-struct json_object *json_table(const struct snapshot *window, enum table_id table)
+/* An array of rows; or, for a table without keys, its one row; or null, likewise. */
+struct json_object *json_table(const struct snapshot *window, enum table_id table,
+			       unsigned int measured)
 {
 	struct json_object *array;
 
+	if (schema_of(table)->needs & ~measured)
+		return NULL;
 	if (schema_of(table)->fields->role != KEY)
-		return json_row(table, snapshot_get(window, table, ""));
+		return json_row(table, snapshot_get(window, table, ""), measured);
 	array = must(json_object_new_array());
-	for (size_t i = 0; i < window->tables[table].count; i++)
-		json_add(array, NULL, json_row(table, window->tables[table].rows[i]));
+	for_each(row, window->tables[table].rows, window->tables[table].count)
+		json_add(array, NULL, json_row(table, *row, measured));
 	return array;
 }
 
 void json_add_machine(struct json_object *parent, const struct snapshot *window)
 {
-	json_add(json_add(parent, "machine", json_table(window, TABLE_machine)), "nodes",
-		 json_table(window, TABLE_node));
+	json_add(json_add(parent, "machine", json_table(window, TABLE_machine, ALL_MEASURED)),
+		 "nodes", json_table(window, TABLE_node, ALL_MEASURED));
 }
 
-void json_add_findings(struct json_object *parent, const struct findings *findings)
+void json_add_rows(struct json_object *parent, const char *key, enum table_id table,
+		   const void *rows, size_t count)
 {
-	struct json_object *array = json_add_array(parent, "findings");
+	struct json_object *array = json_add_array(parent, key);
 
-	for (size_t i = 0; i < findings->count; i++) {
-		struct json_object *object = json_add_object(array, NULL);
-
-		json_add_text(object, "id", findings->items[i].id);
-		json_add_text(object, "text", findings->items[i].text);
-	}
+	for (const char *row = rows; count--; row += schema_of(table)->row_size)
+		json_add(array, NULL, json_row(table, row, ALL_MEASURED));
 }
 
 /* On one line, so that intervals make a JSON Lines stream. Frees @document. */

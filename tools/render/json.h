@@ -5,10 +5,11 @@
 
 #include <json.h>
 
-#include "model/findings.h"
+#include "model/snapshot.h"
 #include "render/output.h"
 
 #define JSON_FORMAT 1
+#define ALL_MEASURED (~0U)
 
 struct json_object *json_document(void);
 struct json_object *json_add(struct json_object *parent, const char *key,
@@ -20,9 +21,11 @@ void json_add_real(struct json_object *parent, const char *key, double value);
 void json_add_bool(struct json_object *parent, const char *key, bool value);
 void json_add_text(struct json_object *parent, const char *key, const char *text);
 void json_add_machine(struct json_object *parent, const struct snapshot *window);
-void json_add_findings(struct json_object *parent, const struct findings *findings);
-struct json_object *json_row(enum table_id table, const void *row);
-struct json_object *json_table(const struct snapshot *window, enum table_id table);
+void json_add_rows(struct json_object *parent, const char *key, enum table_id table,
+		   const void *rows, size_t count);
+struct json_object *json_row(enum table_id table, const void *row, unsigned int measured);
+struct json_object *json_table(const struct snapshot *window, enum table_id table,
+			       unsigned int measured);
 void json_print(const struct output *out, struct json_object *document);
 
 #endif

@@ -2,12 +2,16 @@
 /* Opens and closes the output, and wraps prose. */
 #include <errno.h>
 #include <fcntl.h>
-#include <stdarg.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/error.h"
 #include "render/output.h"
 
+#define LISTED_PAYERS 10
+#define MAX_PARAGRAPH 8191
+
+/* The file that will replace the output. A process has one output. */
 static char *unfinished;
 
 static void discard(void)
@@ -17,23 +21,18 @@ static void discard(void)
 }
 
 /* A name that nobody can guess, beside the target, which keeps its mode. */
-static int open_temporary(struct output *out, const struct stat *old)
+static int open_temporary(const char *path, const struct stat *old)
 {
-	static bool registered;
 	mode_t mask = umask(0);
 	int fd;
 
 	umask(mask);
-	out->target = must(strdup(out->path));
-	out->temporary = must(strdup(fmt("%s.XXXXXX", out->path)));
-	fd = mkostemp(out->temporary, O_CLOEXEC);
+	unfinished = aprintf("%s.XXXXXX", path);
+	fd = mkostemp(unfinished, O_CLOEXEC);
 	if (fd < 0)
 		return fd;
 	fchmod(fd, old ? old->st_mode & 0777 : 0666 & ~mask);
-	unfinished = out->temporary;
-	if (!registered)
-		atexit(discard);
-	registered = true;
+	atexit(discard);
 	return fd;
 }
 
@@ -53,7 +52,7 @@ void output_open(struct output *out, const char *path, bool atomic)
 	struct stat status, *old;
 	int fd;
 
-	*out = (struct output) { .file = stdout, .width = WIDTH };
+	*out = (struct output) { .file = stdout, .width = WIDTH, .max_payers = LISTED_PAYERS };
 	if (!path || same(path, "-")) {
 		bool terminal = isatty(STDOUT_FILENO) && term && !same(term, "dumb");
 
@@ -64,7 +63,7 @@ void output_open(struct output *out, const char *path, bool atomic)
 	out->path = path;
 	old = lstat(path, &status) ? NULL : &status;
 	if (atomic && (!old || S_ISREG(old->st_mode)))
-		fd = open_temporary(out, old);
+		fd = open_temporary(path, old);
 	else
 		fd = open_in_place(path, old);
 	if (fd < 0)
@@ -75,7 +74,7 @@ void output_open(struct output *out, const char *path, bool atomic)
 
 static _Noreturn void cannot_write(const struct output *out)
 {
-	die("cannot write %s: %s", out->path ? out->path : "the output", strerror(errno));
+	die("cannot write %s: %s", out->path ?: "the output", strerror(errno));
 }
 
 /* False if nobody is reading any more, which is no error. */
@@ -94,33 +93,45 @@ void output_close(struct output *out)
 	output_flush(out);
 	if (!out->path)
 		return;
-	if (fclose(out->file) || (out->temporary && rename(out->temporary, out->target)))
+	if (fclose(out->file) || (unfinished && rename(unfinished, out->path)))
 		cannot_write(out);
+	free(unfinished);
 	unfinished = NULL;
-	free(out->temporary);
-	free(out->target);
 }
 
-const char *output_safe(const struct output *out, const char *text)
+/* Users' text, such that none of it becomes a control, or markup in Markdown. */
+char *output_safe(const struct output *out, const char *text)
 {
-	return text_escape(text, out->unicode ? TEXT_UNICODE : TEXT_ASCII);
+	char *safe __free = text_escape(text, out->unicode ? TEXT_UNICODE : TEXT_ASCII);
+	char *result = must(calloc(2 * strlen(safe) + 1, 1)), *to = result;
+
+	for (text = safe; *text; *to++ = *text++)
+		if (out->markdown && strchr("\\`*_[]<>|&~#!$", *text))
+			*to++ = '\\';
+	return result;
 }
 
-const char *output_paint(const struct output *out, enum colour colour, const char *text)
+/* After a blank line: @text in @colour, and the @rest of its line. */
+void output_heading(const struct output *out, enum colour colour, const char *text,
+		    const char *rest)
 {
-	return out->colour ? fmt("\033[%dm%s\033[0m", colour, text) : text;
+	if (out->colour)
+		fprintf(out->file, "\n\033[%dm%s\033[0m%s\n", colour, text, rest);
+	else
+		fprintf(out->file, "\n%s%s\n", text, rest);
 }
 
-/* Escapes @text, and wraps it under the two columns of @bullet, if there is one. */
-void output_item(const struct output *out, const char *bullet, const char *text)
+/* Wraps under the two columns of @bullet, if there is one. */
+static void wrap(const struct output *out, const char *bullet, const char *text)
 {
+	char *safe __free = output_safe(out, text);
 	size_t room = out->width - (*bullet ? 2 : 0);
 	const char *indent = *bullet ? "  " : "";
 
-	for (text = output_safe(out, text); *text; bullet = indent) {
-		size_t len = strnlen(text, room + 1);
+	for (text = safe; *text; bullet = indent) {
+		size_t len = out->markdown ? strlen(text) : strnlen(text, room + 1);
 
-		if (len > room) {
+		if (len > room && !out->markdown) {
 			const char *space = memrchr(text, ' ', len);
 
 			len = space && space > text ? (size_t)(space - text) : room;
@@ -132,13 +143,19 @@ void output_item(const struct output *out, const char *bullet, const char *text)
 	}
 }
 
+void output_item(const struct output *out, const char *text)
+{
+	wrap(out, out->colour ? phrase("\033[%dm* \033[0m", YELLOW).s : "* ", text);
+}
+
+/* A paragraph, or in Markdown an item. A @format that starts with \n leaves a blank line first. */
 void output_wrap(const struct output *out, const char *format, ...)
 {
-	char text[8192];
-	va_list args;
+	char *text __free = format_arguments(format);
 
-	va_start(args, format);
-	vsnprintf(text, sizeof(text), format, args);
-	va_end(args);
-	output_item(out, "", text);
+	if (!out->markdown)
+		text[strnlen(text, MAX_PARAGRAPH)] = '\0';
+	if (*format == '\n')
+		fputc('\n', out->file);
+	wrap(out, out->markdown ? "- " : "", text + (*format == '\n'));
 }

@@ -10,10 +10,9 @@
 struct output {
 	FILE *file;
 	const char *path;	/* NULL for standard output */
-	char *target;		/* the file that "temporary" will replace */
-	char *temporary;
-	bool colour, unicode;
+	bool colour, unicode, markdown;
 	size_t width;
+	size_t max_payers;	/* 0 for all */
 };
 
 enum colour { BOLD = 1, RED = 31, GREEN = 32, YELLOW = 33 };
@@ -22,9 +21,10 @@ void output_open(struct output *out, const char *path, bool atomic);
 bool output_flush(struct output *out);
 void output_close(struct output *out);
 
-const char *output_safe(const struct output *out, const char *text);
-const char *output_paint(const struct output *out, enum colour colour, const char *text);
+char *output_safe(const struct output *out, const char *text);
+void output_heading(const struct output *out, enum colour colour, const char *text,
+		    const char *rest);
 PRINTF(2) void output_wrap(const struct output *out, const char *format, ...);
-void output_item(const struct output *out, const char *bullet, const char *text);
+void output_item(const struct output *out, const char *text);
 
 #endif

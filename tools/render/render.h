@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The forms that a report takes. They read the model and nothing else. */
+/* The forms that a report or an experiment takes. They read the model and nothing else. */
 #ifndef NC_RENDER_RENDER_H
 #define NC_RENDER_RENDER_H
 
+#include "model/experiment.h"
 #include "model/report.h"
 #include "render/output.h"
 
@@ -10,22 +11,22 @@ void render_text(const struct output *out, const struct report *report);
 void render_json(const struct output *out, const struct report *report);
 void render_html(const struct output *out, const struct report *report);
 void render_prometheus(const struct output *out, const struct report *report);
+void render_experiment(const struct output *out, const struct experiment *experiment);
+void render_experiment_json(const struct output *out, const struct experiment *experiment);
 
 /* Parts of the text report, which other commands and the HTML page use too. */
-const char *describe_balancing(s64 mode);
-const char *describe_machine(const struct snapshot *window);
+struct phrase describe_balancing(s64 mode);
+struct phrase describe_machine(const struct snapshot *window);
 void render_summary(const struct output *out, const struct report *report);
 void render_faults(const struct output *out, const struct report *report);
 void render_locality(const struct output *out, const struct report *report);
 void render_matrix(const struct output *out, const struct report *report);
 void render_migrations(const struct output *out, const struct report *report);
 void render_scheduling(const struct output *out, const struct report *report);
-void render_payers(const struct output *out, const struct report *report,
-		   const struct selection *selection);
+void render_payers(const struct output *out, const struct report *report);
 void render_slow(const struct output *out, const struct report *report);
-void render_health(const struct output *out, const struct report *report);
 void render_findings(const struct output *out, const struct findings *findings);
-void render_audit(const struct output *out, const struct report *report);
+void render_details(const struct output *out, const struct report *report);
 void render_histograms(const struct output *out, const struct report *report);
 
 /* Calls @draw for each histogram of the report that is not empty. */

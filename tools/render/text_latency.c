@@ -10,60 +10,62 @@
 
 static const char *const sizes[] = { "base", "large" };
 
-static const char *sparkline(const struct output *out, const struct hist *hist)
+static struct phrase sparkline(const struct output *out, const struct hist *hist)
 {
 	static const char *const blocks[] = { "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█" };
 	static const char *const marks[] = { ".", ".", ":", ":", "=", "=", "#", "#" };
-	u64 octaves[OCTAVES] = {}, cells[OCTAVES] = {}, peak = 0;
-	const char *line = "";
+	u64 octaves[OCTAVES] = {}, cells[OCTAVES] = {}, peak;
+	struct phrase line = {};
 
 	hist_add_octaves(hist, octaves);
 	for (int i = 0; i < OCTAVES; i++)
 		cells[MIN(MAX(i, SPARK_FIRST), SPARK_LAST)] += octaves[i];
-	for (int i = 0; i < OCTAVES; i++)
-		peak = MAX(peak, cells[i]);
+	peak = extent_of(cells, OCTAVES).peak;
 	for (int i = SPARK_FIRST; i <= SPARK_LAST; i++)
-		line = fmt("%s%s", line, !cells[i] ? " " :
-			   (out->unicode ? blocks : marks)[(int)(7.0 * cells[i] / peak)]);
+		line = phrase("%s%s", line.s, !cells[i] ? " " :
+			      (out->unicode ? blocks : marks)[(int)(7.0 * cells[i] / peak)]);
 	return line;
 }
 
-static const char *fault_label(const struct fault_class *class, const char *size)
+static struct phrase fault_label(const struct fault_class *class, const char *size)
 {
-	return same(size, "large") ? fmt("%s large", class->label) : class->label;
+	return phrase("%s%s", class->label, same(size, "large") ? " large" : "");
+}
+
+/* Dashes, if @missing says why there are no figures. */
+static void put_faults(struct grid *grid, const char *label, const struct latency *sum,
+		       const char *missing)
+{
+	grid->dashes = *missing;
+	grid_cell(grid, "FAULTS", "%s", label);
+	grid_figure(grid, ">COUNT", UNIT_COUNT, sum->count);
+	grid_percentiles(grid, &sum->hist);
+	grid_figure(grid, ">MAX", UNIT_NS, hist_max(&sum->hist));
+	grid_figure(grid, ">TOTAL", UNIT_NS, sum->total_ns);
+	grid_cell(grid, "1us       1ms      1s", "%s",
+		  *missing ? phrase("%.*s", (int)strcspn(missing, ":"), missing).s :
+			     sparkline(grid->out, &sum->hist).s);
 }
 
 void render_faults(const struct output *out, const struct report *report)
 {
-	const char *missing = figure_missing(&report->window, FIGURE_FAULTS);
-	struct libscols_table *grid;
-	struct latency sum;
+	struct grid grid = { out, &report->summary };
 
-	if (missing) {
-		fputc('\n', out->file);
-		output_wrap(out, "FAULTS %s", missing);
+	if (!has(&report->summary, FIGURE_FAULTS)) {
+		output_wrap(out, "\nFAULTS %s", figure_missing(&report->window, FIGURE_FAULTS).s);
 		return;
 	}
-	grid = grid_new("FAULTS\t>COUNT\t>P50\t>P99\t>MAX\t>TOTAL\t1us       1ms      1s");
 	for (const struct fault_class *class = fault_classes; class->name; class++) {
-		missing = figure_missing(&report->window, class->figure);
-		if (missing) {
-			grid_row(grid, "%s\t-\t-\t-\t-\t-\t%.*s", class->label,
-				 (int)strcspn(missing, ":"), missing);
-			continue;
-		}
-		for (size_t i = 0; i < ARRAY_SIZE(sizes); i++) {
-			sum_faults(&sum, &report->window, class->name, sizes[i]);
-			if (sum.count)
-				grid_row(grid, "%s\t%s\t%s\t%s\t%s\t%s\t%s",
-					 fault_label(class, sizes[i]), text_count(sum.count),
-					 text_ns(hist_percentile(&sum.hist, 50)),
-					 text_ns(hist_percentile(&sum.hist, 99)),
-					 text_ns(hist_max(&sum.hist)), text_ns(sum.total_ns),
-					 sparkline(out, &sum.hist));
+		struct phrase missing = figure_missing(&report->window, class->figure);
+
+		for_each_in(size, sizes) {
+			struct latency sum = sum_faults(&report->window, class->name, *size);
+
+			if (*missing.s ? size == sizes : sum.count)
+				put_faults(&grid, fault_label(class, *size).s, &sum, missing.s);
 		}
 	}
-	grid_print(grid, out);
+	grid_print(&grid);
 }
 
 void draw_histograms(const struct output *out, const struct report *report,
@@ -71,18 +73,20 @@ void draw_histograms(const struct output *out, const struct report *report,
 				  const struct latency *latency))
 {
 	const struct scanner_row *scanner = GET(&report->window, scanner);
-	struct latency sum;
 
 	for (const struct fault_class *class = fault_classes; class->name; class++) {
-		for (size_t i = 0; i < ARRAY_SIZE(sizes); i++) {
-			sum_faults(&sum, &report->window, class->name, sizes[i]);
+		for_each_in(size, sizes) {
+			struct latency sum = sum_faults(&report->window, class->name, *size);
+
 			if (sum.count)
-				draw(out, fmt("Faults: %s", fault_label(class, sizes[i])), &sum);
+				draw(out, phrase("Faults: %s", fault_label(class, *size).s).s,
+				     &sum);
 		}
 	}
 	for_each_row(row, &report->window, latency)
 		if (row->count)
-			draw(out, fmt("Migrations: %.20s, %.5s folios", row->reason, row->size),
+			draw(out,
+			     phrase("Migrations: %.20s, %.5s folios", row->reason, row->size).s,
 			     &(struct latency) { row->count, row->total_ns, row->hist });
 	if (scanner->count)
 		draw(out, "Scanner calls",
@@ -92,22 +96,19 @@ void draw_histograms(const struct output *out, const struct report *report,
 static void draw_histogram(const struct output *out, const char *title,
 			   const struct latency *latency)
 {
-	u64 octaves[OCTAVES] = {}, peak = 1, seen = 0;
+	u64 octaves[OCTAVES] = {};
+	struct extent extent;
 
 	hist_add_octaves(&latency->hist, octaves);
-	for (int i = 0; i < OCTAVES; i++)
-		peak = MAX(peak, octaves[i]);
-	fprintf(out->file, "\n%s (%s in %s)\n", output_paint(out, BOLD, title),
-		text_count(latency->count), text_ns(latency->total_ns));
-	for (int i = 0; i < OCTAVES && seen < latency->count; i++) {
-		int bar = octaves[i] ? MAX((int)((double)BAR_WIDTH * octaves[i] / peak), 1) : 0;
+	extent = extent_of(octaves, OCTAVES);
+	output_heading(out, BOLD, title, phrase(" (%s in %s)", text_count(latency->count).s,
+						text_ns(latency->total_ns).s).s);
+	for (int i = extent.low; i < extent.high; i++) {
+		int bar = MAX((int)((double)BAR_WIDTH * octaves[i] / extent.peak), !!octaves[i]);
 
-		seen += octaves[i];
-		if (!seen)
-			continue;
-		fprintf(out->file, "%7s - %-6s%9s%s", text_ns(octave_start(i)),
-			i + 1 < OCTAVES ? text_ns(octave_start(i + 1)) : "", text_count(octaves[i]),
-			bar ? " " : "");
+		fprintf(out->file, "%7s - %-6s%9s%s", text_ns(octave_start(i)).s,
+			i + 1 < OCTAVES ? text_ns(octave_start(i + 1)).s : "",
+			text_count(octaves[i]).s, bar ? " " : "");
 		while (bar--)
 			fputs(out->unicode ? "█" : "#", out->file);
 		fputc('\n', out->file);

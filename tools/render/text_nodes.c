@@ -9,35 +9,25 @@
 #define LISTED_FLOWS_ALONE 12
 #define LISTED_NODES 12
 
-static const char *mib(const struct report *report, u64 pages)
-{
-	return text_mib(pages * report->summary.page_size);
-}
-
 static void render_grid(const struct output *out, const struct report *report)
 {
 	const struct snapshot *window = &report->window;
-	const char *line = "MiB MOVED";
-	struct libscols_table *grid;
+	struct grid grid = { out, &report->summary };
 
-	for_each_row(dst, window, node)
-		if (dst->memory_bytes)
-			line = fmt("%s\t>%7s", line, fmt("to %lld", dst->id));
-	grid = grid_new(line);
 	for_each_row(src, window, node) {
 		if (!src->memory_bytes)
 			continue;
-		line = fmt("from %lld", src->id);
+		grid_cell(&grid, "MiB MOVED", "from %lld", src->id);
 		for_each_row(dst, window, node) {
-			u64 pages = sum_moves(window, NULL, src->id, dst->id).pages;
+			u64 pages = pages_between(window, src->id, dst->id);
 
+			grid.dashes = src == dst && !pages;
 			if (dst->memory_bytes)
-				line = fmt("%s\t%s", line,
-					   src == dst && !pages ? "-" : mib(report, pages));
+				grid_figure(&grid, phrase(">%7s", phrase("to %lld", dst->id).s).s,
+					    UNIT_PAGES, pages);
 		}
-		grid_row(grid, "%s", line);
 	}
-	grid_print(grid, out);
+	grid_print(&grid);
 }
 
 struct flow {
@@ -52,10 +42,9 @@ static int busier_first(const void *a, const void *b)
 
 static void render_flows(const struct output *out, const struct report *report, size_t limit)
 {
-	struct libscols_table *grid =
-		grid_new("BUSIEST FLOWS\t>MiB\t>FOLIOS\t>P50\t>P99\t>TOTAL\t>MiB BACK");
 	const struct snapshot *window = &report->window;
-	struct flow *flows = must(calloc(ROWS(window, migration) + 1, sizeof(*flows)));
+	struct flow *flows __free = must(calloc(ROWS(window, migration) + 1, sizeof(*flows)));
+	struct grid grid = { out, &report->summary };
 	size_t count = 0;
 	u64 rest = 0;
 
@@ -72,32 +61,30 @@ static void render_flows(const struct output *out, const struct report *report, 
 		flows[count - 1].pages += row->pages;
 	}
 	qsort(flows, count, sizeof(*flows), busier_first);
-	for (size_t i = 0; i < count; i++) {
-		const struct pair_row *pair = flows[i].pair;
-
-		if (i >= limit)
-			rest += flows[i].pages;
-		else
-			grid_row(grid, "%lld->%lld\t%s\t%s\t%s\t%s\t%s\t%s", pair->src, pair->dst,
-				 mib(report, flows[i].pages), text_count(pair->count),
-				 text_ns(hist_percentile(&pair->hist, 50)),
-				 text_ns(hist_percentile(&pair->hist, 99)), text_ns(pair->total_ns),
-				 mib(report, pair->pingpong_pages));
+	for_each(flow, flows, MIN(count, limit)) {
+		grid_cell(&grid, "BUSIEST FLOWS", "%lld->%lld", flow->pair->src, flow->pair->dst);
+		grid_figure(&grid, ">MiB", UNIT_PAGES, flow->pages);
+		grid_figure(&grid, ">FOLIOS", UNIT_COUNT, flow->pair->count);
+		grid_percentiles(&grid, &flow->pair->hist);
+		grid_figure(&grid, ">TOTAL", UNIT_NS, flow->pair->total_ns);
+		grid_figure(&grid, ">MiB BACK", UNIT_PAGES, flow->pair->pingpong_pages);
 	}
-	if (count > limit)
-		grid_row(grid, "%zu more\t%s", count - limit, mib(report, rest));
-	grid_print(grid, out);
-	free(flows);
+	for (size_t i = limit; i < count; i++)
+		rest += flows[i].pages;
+	if (count > limit) {
+		grid_cell(&grid, "BUSIEST FLOWS", "%zu more", count - limit);
+		grid_figure(&grid, ">MiB", UNIT_PAGES, rest);
+	}
+	grid_print(&grid);
 }
 
 void render_matrix(const struct output *out, const struct report *report)
 {
-	const char *missing = figure_missing(&report->window, FIGURE_ROUTES);
 	const struct summary *sum = &report->summary;
 
-	if (missing) {
-		fputc('\n', out->file);
-		output_wrap(out, "MiB MOVED %s", missing);
+	if (!has(sum, FIGURE_ROUTES)) {
+		output_wrap(out, "\nMiB MOVED %s",
+			    figure_missing(&report->window, FIGURE_ROUTES).s);
 		return;
 	}
 	if (sum->memory_nodes < 2)
@@ -108,151 +95,142 @@ void render_matrix(const struct output *out, const struct report *report)
 		     sum->memory_nodes <= MAX_GRID_NODES ? LISTED_FLOWS : LISTED_FLOWS_ALONE);
 	if (sum->crossed_pages)
 		output_wrap(out, "Ping-pong: %s MiB went back within %s%s",
-			    mib(report, sum->pingpong_pages),
-			    text_ns(GET(&report->window, module)->pingpong_ms * NS_PER_MS),
+			    text_mib(sum->pingpong_pages * sum->page_size).s,
+			    text_ns(GET(&report->window, module)->pingpong_ms * NS_PER_MS).s,
 			    GET(&report->window, pingpong)->sampled_moves ?
 			    " (estimated from a sample)" : "");
 }
 
-static void render_phases(const struct output *out, const struct snapshot *window)
+static void put_phases(struct grid *grid, const struct snapshot *window, const char *reason)
 {
 	static const struct {
-		const char *name;
+		const char *name, *heading;
 		struct probe_row probe;
 	} phases[] = {
-		{ "allocate", { "phases" } }, { "unmap", { "unmap" } }, { "flush", { "flush" } },
-		{ "copy", { "copy" } }, { "remap", { "routes" } },
+		{ "allocate", ">ALLOCATE", { "phases" } },
+		{ "unmap", ">UNMAP", { "unmap" } },
+		{ "flush", ">TLB FLUSH", { "flush" } },
+		{ "copy", ">COPY", { "copy" } },
+		{ "remap", ">REMAP", { "routes" } },
 	};
-	struct libscols_table *grid =
-		grid_new("PHASES\t>ALLOCATE\t>UNMAP\t>TLB FLUSH\t>COPY\t>REMAP");
+	u64 ns[ARRAY_SIZE(phases)];
 
-	for_each_row(calls, window, calls) {
-		const char *line = calls->reason;
-		struct phase_row key = {};
-		u64 total_ns = 0;
+	for_each_in(phase, phases)
+		ns[phase - phases] = sum_rows(row, window, phase, total_ns,
+					      same(row->reason, reason) &&
+					      same(row->name, phase->name));
+	if (!extent_of(ns, ARRAY_SIZE(ns)).peak)
+		return;
+	grid_cell(grid, "PHASES", "%s", reason);
+	for_each_in(phase, phases) {
+		const struct probe_row *probe = snapshot_get(window, TABLE_probe, &phase->probe);
 
-		COPY(key.reason, calls->reason);
-		for (size_t i = 0; i < ARRAY_SIZE(phases); i++) {
-			const struct probe_row *probe = snapshot_get(window, TABLE_probe,
-								     &phases[i].probe);
-			const struct phase_row *phase;
-
-			COPY(key.name, phases[i].name);
-			phase = snapshot_get(window, TABLE_phase, &key);
-			total_ns += phase->total_ns;
-			line = fmt("%s\t%s", line, same(probe->state, "unavailable") ?
-					       "unavailable" : text_ns(phase->total_ns));
-		}
-		if (total_ns)
-			grid_row(grid, "%s", line);
+		grid_cell(grid, phase->heading, "%s", same(probe->state, "unavailable") ?
+			  probe->state : text_ns(ns[phase - phases]).s);
 	}
-	grid_print(grid, out);
 }
 
-static void render_stayed(const struct output *out, const struct report *report)
+static void put_stayed(struct grid *grid, const struct snapshot *window)
 {
-	static const char *const stages[][2] = {
+	static const struct {
+		const char *name, *label;
+	} stages[] = {
 		{ "refused", "refused before migration" }, { "failed", "failed in migration" },
-	}, *const causes[][2] = {
+	}, causes[] = {
 		{ "node_full", "the destination was full" }, { "shared", "shared by processes" },
 		{ "dirty", "dirty file pages" }, { "busy", "busy, pinned or no huge page free" },
 	};
-	struct libscols_table *grid = grid_new("WHY PAGES STAYED\tCAUSE\t>PAGES");
 
-	for (size_t stage = 0; stage < ARRAY_SIZE(stages); stage++) {
-		for (size_t cause = 0; cause < ARRAY_SIZE(causes); cause++) {
-			u64 pages = sum_stayed(&report->window, stages[stage][0], causes[cause][0]);
+	for_each_in(stage, stages) {
+		for_each_in(cause, causes) {
+			u64 pages = sum_rows(row, window, stayed, pages,
+					     same(row->stage, stage->name) &&
+					     same(row->cause, cause->name));
 
-			if (pages)
-				grid_row(grid, "%s\t%s\t%s", stages[stage][1], causes[cause][1],
-					 text_count(pages));
+			if (!pages)
+				continue;
+			grid_cell(grid, "WHY PAGES STAYED", "%s", stage->label);
+			grid_cell(grid, "CAUSE", "%s", cause->label);
+			grid_figure(grid, ">PAGES", UNIT_COUNT, pages);
 		}
 	}
-	grid_print(grid, out);
 }
 
 void render_migrations(const struct output *out, const struct report *report)
 {
-	struct libscols_table *grid = grid_new("BY REASON\t>MiB\t>PAGES\t>FAILED\t>CALLS\t>TIME");
 	const struct snapshot *window = &report->window;
+	struct grid grid = { out, &report->summary };
 
-	for_each_row(row, window, calls) {
-		struct reason_sum sum = sum_moves(window, row->reason, -1, -1);
-		u64 pages = sum.pages + row->unplaced_pages;
+	for_each_row(calls, window, calls) {
+		const char *reason = calls->reason;
+		u64 pages = sum_rows(row, window, migration, pages, same(row->reason, reason));
+		u64 ns = sum_rows(row, window, migration, total_ns, same(row->reason, reason));
 
-		grid_row(grid, "%s\t%s\t%s\t%s\t%s\t%s", row->reason, mib(report, pages),
-			 text_count(pages), text_count(row->failed_pages), text_count(row->count),
-			 text_ns(sum.total_ns + row->futile_ns));
+		grid_cell(&grid, "BY REASON", "%s", reason);
+		grid_figure(&grid, ">MiB", UNIT_PAGES, pages + calls->unplaced_pages);
+		grid_figure(&grid, ">PAGES", UNIT_COUNT, pages + calls->unplaced_pages);
+		grid_figure(&grid, ">FAILED", UNIT_COUNT, calls->failed_pages);
+		grid_figure(&grid, ">CALLS", UNIT_COUNT, calls->count);
+		grid_figure(&grid, ">TIME", UNIT_NS, ns + calls->futile_ns);
 	}
-	grid_print(grid, out);
+	grid_print(&grid);
 	if (ROWS(window, latency))
 		output_wrap(out, "Where a call moves a batch, a folio's latency is its share of the call's time.");
-	render_phases(out, window);
-	render_stayed(out, report);
+	for_each_row(calls, window, calls)
+		put_phases(&grid, window, calls->reason);
+	grid_print(&grid);
+	put_stayed(&grid, window);
+	grid_print(&grid);
 }
 
 void render_locality(const struct output *out, const struct report *report)
 {
-	struct libscols_table *grid =
-		grid_new("HINT FAULTS BY CPU\t>COUNT\t>LOCAL\tMOST REMOTE ONES");
 	const struct snapshot *window = &report->window;
+	struct grid grid = { out };
 	size_t listed = 0;
 
 	for_each_row(node, window, node) {
-		const struct hint_row *remote = NULL;
-		u64 count = 0, local = 0;
+		s64 id = node->id;
+		u64 count = sum_rows(row, window, hint, count, row->cpu_node == id);
+		const struct hint_row *remote =
+			max_row(row, window, hint, count,
+				row->cpu_node == id && row->memory_node != id);
 
-		for_each_row(row, window, hint) {
-			if (row->cpu_node != node->id)
-				continue;
-			count += row->count;
-			if (row->memory_node == node->id)
-				local = row->count;
-			else if (!remote || row->count > remote->count)
-				remote = row;
-		}
-		if (count && listed++ < LISTED_NODES)
-			grid_row(grid, "node %lld\t%s\t%s\t%s", node->id, text_count(count),
-				 node->memory_bytes ? text_percent(local, count) :
-						      "no local memory",
-				 remote ? fmt("on node %lld", remote->memory_node) : "");
+		if (!count || listed++ >= LISTED_NODES)
+			continue;
+		grid_cell(&grid, "HINT FAULTS BY CPU", "node %lld", id);
+		grid_figure(&grid, ">COUNT", UNIT_COUNT, count);
+		grid_cell(&grid, ">LOCAL", "%s", !node->memory_bytes ? "no local memory" :
+			  text_percent(GET(window, hint, id, id)->count, count).s);
+		grid_cell(&grid, "MOST REMOTE ONES", "%s",
+			  remote ? phrase("on node %lld", remote->memory_node).s : "");
 	}
 	if (listed > LISTED_NODES)
-		grid_row(grid, "%zu more", listed - LISTED_NODES);
-	grid_print(grid, out);
-}
-
-static u64 task_moves(const struct snapshot *window, const char *kind)
-{
-	u64 count = 0;
-
-	for_each_row(row, window, task_move)
-		if (same(row->kind, kind))
-			count += row->count;
-	return count;
+		grid_cell(&grid, "HINT FAULTS BY CPU", "%zu more", listed - LISTED_NODES);
+	grid_print(&grid);
 }
 
 void render_scheduling(const struct output *out, const struct report *report)
 {
+	char *skips __free = NULL;
 	const struct snapshot *window = &report->window;
 	const struct scanner_row *scanner = GET(window, scanner);
-	const bool *has = report->summary.has;
-	const char *skips = "";
+	const struct summary *sum = &report->summary;
 
 	if (!scanner->count && !scanner->ptes && !ROWS(window, task_move))
 		return;
-	fputc('\n', out->file);
-	output_wrap(out, "Scanner: calls %s, PTEs marked %s",
-		    has[FIGURE_SCANS] ? fmt("%llu (p99 %s)", scanner->count,
-					    text_ns(hist_percentile(&scanner->hist, 99))) :
-					"unavailable",
-		    has[FIGURE_PTES] ? text_count(scanner->ptes) : "unavailable");
+	output_wrap(out, "\nScanner: calls %s, PTEs marked %s",
+		    !has(sum, FIGURE_SCANS) ? "unavailable" :
+		    phrase("%llu (p99 %s)", scanner->count,
+			   text_ns(hist_percentile(&scanner->hist, 99)).s).s,
+		    has(sum, FIGURE_PTES) ? text_count(scanner->ptes).s : "unavailable");
 	for_each_row(row, window, skip)
-		skips = fmt("%s%s %s %llu", skips, *skips ? "," : "", row->reason, row->count);
-	if (*skips)
-		output_wrap(out, "Scans skipped:%s", skips);
-	if (has[FIGURE_TASKS])
+		append(&skips, ", ", "%s %llu", row->reason, row->count);
+	if (skips)
+		output_wrap(out, "Scans skipped: %s", skips);
+	if (has(sum, FIGURE_TASKS))
 		output_wrap(out, "Tasks: %llu moves and %llu swaps tried; %llu attempts failed",
-			    task_moves(window, "move"), task_moves(window, "swap"),
-			    task_moves(window, "stick"));
+			    sum_rows(row, window, task_move, count, same(row->kind, "move")),
+			    sum_rows(row, window, task_move, count, same(row->kind, "swap")),
+			    sum_rows(row, window, task_move, count, same(row->kind, "stick")));
 }

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The loaded module: holding its probes on, and reading its files. */
+#ifndef NC_COLLECT_DEBUGFS_H
+#define NC_COLLECT_DEBUGFS_H
+
+#include "base/error.h"
+#include "model/snapshot.h"
+
+/* Follows the module from one snapshot to the next. All zeroes means "since its load". */
+struct sampler {
+	struct snapshot last;
+	struct snapshot window;
+};
+
+__must_check struct error *probes_hold(const char *groups);
+void probes_release(void);
+__must_check struct error *sampler_next(struct sampler *sampler);
+void sampler_free(struct sampler *sampler);
+
+#endif
