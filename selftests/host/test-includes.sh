@@ -1,0 +1,49 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# Includes run one way. A .c file and the header of its name count as one unit.
+# shellcheck source=selftests/lib/tap.sh
+. "$(dirname "$0")/../lib/tap.sh"
+
+top=$(realpath "$(dirname "$0")/../..")
+
+# includes DIRECTORY: a line "unit unit" for each of its own includes.
+includes() (
+	local file name
+
+	cd "$1" || exit
+	grep -rE --include='*.[ch]' '^#\s*include\s*"' . | sed -E 's/:[^"]*"([^"]*)".*/ \1/' |
+		while read -r file name; do
+			# As the compiler does, look beside the file first.
+			[[ ! -e ${file%/*}/$name ]] || name=${file%/*}/$name
+			realpath -ms --relative-to=. "${file%.?}" "${name%.h}" | paste -s -d ' '
+		done
+)
+
+# one_way DIRECTORY: tsort names the units of any circle.
+one_way() {
+	includes "$1" >edges
+	[[ -s edges ]] || fail "no includes in $1"
+	tsort edges >order
+}
+
+test_reader_has_no_circle() {
+	one_way "$top/tools"
+}
+
+test_module_has_no_circle() {
+	one_way "$top/module"
+}
+
+test_control_a_circle_is_found() {
+	mkdir -p tree/low tree/high
+	touch tree/low/a.h tree/low/b.h tree/high/c.h
+	echo '#include "low/a.h"' >tree/low/a.c
+	echo '#include "a.h"' >tree/low/b.h
+	echo '#include "low/b.h"' >tree/high/c.c
+	exits 0 one_way tree
+	echo '#include "../high/c.h"' >>tree/low/a.c
+	exits 1 one_way tree
+	says err 'loop.* low/a'
+}
+
+run_tests
