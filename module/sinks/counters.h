@@ -14,8 +14,8 @@
 #include <linux/percpu.h>
 
 #include "core/base.h"
+#include "core/buckets.h"
 #include "core/terms.h"
-#include "stats/buckets.h"
 
 /* Only the hint classes have a large size; its rows follow those of the classes. */
 #define NC_FAULT_ROWS (NC_CLASSES + NC_HINT_CLASSES)

@@ -3,7 +3,7 @@
 #ifndef NC_MODEL_HIST_H
 #define NC_MODEL_HIST_H
 
-#include "../module/stats/buckets.h"
+#include "../module/core/buckets.h"
 #include "base/util.h"
 
 /* A coarser view: the bucket below, a step for each power of two, the bucket above. */

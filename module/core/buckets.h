@@ -3,8 +3,8 @@
  * The histograms' log-linear buckets: eight to each power of two from 128 ns to
  * 68 s, one below and one above. The reader includes this file too.
  */
-#ifndef NC_STATS_BUCKETS_H
-#define NC_STATS_BUCKETS_H
+#ifndef NC_CORE_BUCKETS_H
+#define NC_CORE_BUCKETS_H
 
 #define NC_SUB_BITS 3
 #define NC_MIN_SHIFT 7
