@@ -2,9 +2,9 @@
 
 obj-m := numacost.o
 numacost-y := $(addprefix module/, main.o params.o pipeline.o tables.o \
-	$(addprefix hooks/, hook.o clock.o ftrace.o kretprobe.o perf.o tracepoint.o) \
-	$(addprefix probes/, control.o balancer.o faults.o hints.o migrations.o phases.o \
-		scanner.o tasks.o thp_moves.o threads.o vmstat.o) \
+	$(addprefix hooks/, hook.o attach.o clock.o ftrace.o kretprobe.o perf.o tracepoint.o) \
+	$(addprefix probes/, probe.o control.o balancer.o faults.o hints.o migrations.o \
+		phases.o scanner.o tasks.o thp_moves.o threads.o vmstat.o) \
 	$(addprefix core/, payers.o pingpong.o slots.o) \
 	$(addprefix sinks/, counters.o pingpong.o) \
 	$(addprefix debugfs/, files.o format.o faults.o health.o migrations.o tasks.o))

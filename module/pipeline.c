@@ -7,7 +7,7 @@
 #include "core/fault.c"
 #include "core/hint.c"
 #include "core/migration.c"
-#include "core/thread.c"
+#include "core/scan.c"
 
 #include "sinks/histograms.c"
 #include "sinks/processes.c"

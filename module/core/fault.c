@@ -93,3 +93,11 @@ void nc_fault_abandon(struct nc_thread *thread)
 		nc_describe_hint(thread, &event);
 	nc_emit(&event);
 }
+
+/* The thread is gone, so what is still open will never end. */
+void nc_thread_finish(struct nc_thread *thread)
+{
+	if (nc_fault_is_open(thread))
+		nc_fault_abandon(thread);
+	nc_hint_settle(thread);
+}

@@ -6,6 +6,7 @@
 #include "core/thread.h"
 
 void nc_fault_abandon(struct nc_thread *thread);
+void nc_thread_finish(struct nc_thread *thread);
 void nc_fault_finish(struct nc_thread *thread, enum nc_class plain, u64 now_ns,
 		     u32 context_switches);
 

@@ -78,15 +78,6 @@ struct nc_thread {
 	struct nc_call outer_calls[NC_NESTING - 1];
 } ____cacheline_aligned;
 
-void nc_scan_finish(struct nc_thread *thread, u64 ns);
-void nc_thread_finish(struct nc_thread *thread);
-
-/* The scan that is under way has marked @ptes more. */
-static inline void nc_scan_add(struct nc_thread *thread, u32 ptes)
-{
-	thread->scanned_ptes += ptes;
-}
-
 /* About a millisecond; it wraps in 52 days. */
 static inline u32 nc_coarse(u64 ns)
 {

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The files on the module itself: its settings, its probes, and how true its counts are. */
 #include "debugfs/files.h"
+#include "hooks/attach.h"
 #include "probes/control.h"
 #include "probes/threads.h"
 #include "probes/vmstat.h"

@@ -1,15 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Hands hooks to their sources, and opens and shuts the gate. */
+/* What all hooks share: the gate, and the reason for a failure. */
 #include <linux/rcupdate.h>
 
-#include "hooks/source.h"
-
-static const struct nc_source *const nc_sources[NC_HOOK_TYPES] = {
-	[NC_ENTRY] = &nc_ftrace_source,
-	[NC_RETURN] = &nc_kretprobe_source,
-	[NC_TRACEPOINT] = &nc_tracepoint_source,
-	[NC_FAULT_EVENTS] = &nc_perf_source,
-};
+#include "hooks/hook.h"
 
 bool nc_armed __read_mostly;
 
@@ -20,45 +13,6 @@ int nc_hook_fail(struct nc_hook *hook, int err, const char *format, ...)
 	va_start(args, format);
 	vsnprintf(hook->failure, sizeof(hook->failure), format, args);
 	va_end(args);
-	return err;
-}
-
-void nc_hooks_begin(bool after_failure)
-{
-	int type;
-
-	for (type = 0; type < NC_HOOK_TYPES; type++)
-		if (nc_sources[type]->begin)
-			nc_sources[type]->begin(after_failure);
-}
-
-int nc_attach_through(enum nc_hook_type type, struct nc_hook *hook)
-{
-	const struct nc_source *source = nc_sources[type];
-
-	if (source->lacks)
-		return nc_hook_fail(hook, -EOPNOTSUPP, "the kernel lacks %s", source->lacks);
-	hook->via = source;
-	return source->attach(hook);
-}
-
-int nc_hook_attach(struct nc_hook *hook)
-{
-	int err;
-
-	hook->via = NULL;
-	err = nc_attach_through(hook->type, hook);
-	hook->attached = !err;
-	return err;
-}
-
-int nc_hooks_commit(void)
-{
-	int type, err = 0;
-
-	for (type = 0; type < NC_HOOK_TYPES && !err; type++)
-		if (nc_sources[type]->commit)
-			err = nc_sources[type]->commit();
 	return err;
 }
 
@@ -73,38 +27,4 @@ void nc_hooks_arm(bool armed)
 	WRITE_ONCE(nc_armed, armed);
 	if (!armed)
 		synchronize_rcu();
-}
-
-void nc_hook_detach(struct nc_hook *hook)
-{
-	const struct nc_source *source = nc_sources[hook->type];
-
-	hook->missed = nc_hook_missed(hook);
-	if (hook->via != source && hook->via->detach)
-		hook->via->detach(hook);
-	if (source->detach)
-		source->detach(hook);
-	hook->attached = false;
-}
-
-void nc_hooks_finish(void)
-{
-	int type;
-
-	for (type = 0; type < NC_HOOK_TYPES; type++)
-		if (nc_sources[type]->finish)
-			nc_sources[type]->finish();
-}
-
-/* For a hook that has never been attached, the source that would be tried first. */
-const char *nc_hook_source_name(const struct nc_hook *hook)
-{
-	if (hook->via)
-		return hook->via->name;
-	return nc_sources[hook->type == NC_FAULT_EVENTS ? NC_ENTRY : hook->type]->name;
-}
-
-u64 nc_hook_missed(const struct nc_hook *hook)
-{
-	return hook->missed + (hook->attached && hook->via->missed ? hook->via->missed(hook) : 0);
 }

@@ -51,18 +51,8 @@ struct nc_hook {
 	void *data;
 };
 
-/* The caller serialises these: begin, attach each, commit, arm; disarm, detach each, finish. */
-void nc_hooks_begin(bool after_failure);
-int nc_hook_attach(struct nc_hook *hook);
-int nc_hooks_commit(void);
-void nc_hooks_arm(bool armed);
-void nc_hook_detach(struct nc_hook *hook);
-void nc_hooks_finish(void);
-
 __printf(3, 4) int nc_hook_fail(struct nc_hook *hook, int err, const char *format, ...);
-const char *nc_hook_source_name(const struct nc_hook *hook);
-u64 nc_hook_missed(const struct nc_hook *hook);
-u64 nc_hooks_cpu_gaps(void);
+void nc_hooks_arm(bool armed);
 
 static inline bool nc_start_is_hooked(const struct nc_hook *hook)
 {

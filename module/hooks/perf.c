@@ -10,6 +10,7 @@
 #include <linux/perf_event.h>
 #include <linux/workqueue.h>
 
+#include "hooks/attach.h"
 #include "hooks/source.h"
 
 static atomic64_t nc_cpu_gaps;

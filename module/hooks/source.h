@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A source is one mechanism for hooks. hook.c says which one serves each type. */
+/* A source is one mechanism for hooks. attach.c says which one serves each type. */
 #ifndef NC_HOOKS_SOURCE_H
 #define NC_HOOKS_SOURCE_H
 
@@ -33,8 +33,5 @@ struct nc_source {
 
 extern const struct nc_source nc_ftrace_source, nc_kretprobe_source, nc_perf_source,
 	nc_tracepoint_source;
-
-/* For a source that builds on the one that serves @type. */
-int nc_attach_through(enum nc_hook_type type, struct nc_hook *hook);
 
 #endif

@@ -5,6 +5,7 @@
  */
 #include <linux/ktime.h>
 
+#include "hooks/attach.h"
 #include "probes/control.h"
 #include "probes/threads.h"
 #include "probes/vmstat.h"
@@ -23,20 +24,6 @@ const struct nc_group_name nc_group_names[] = {
 	{}
 };
 
-/* In the order in which they attach. */
-struct nc_probe *const nc_probe_tables[] = {
-	nc_thread_probes,
-	nc_fault_probes,
-	nc_migration_probes,
-	nc_thp_move_probes,
-	nc_hint_probes,
-	nc_scanner_probes,
-	nc_task_probes,
-	nc_phase_probes,
-	NULL
-};
-
-DEFINE_MUTEX(nc_control_lock);
 struct nc_control nc_control;
 
 static unsigned int nc_selected = NC_GROUP_DEFAULT;
@@ -57,18 +44,6 @@ const char *nc_groups_text(unsigned int groups, char *buffer)
 			len += scnprintf(buffer + len, NC_GROUPS_TEXT - len, "%s%s", len ? "," : "",
 					 nc_group_names[i].name);
 	return buffer;
-}
-
-bool nc_probe_is_attached(const char *name)
-{
-	struct nc_probe *const *table, *probe;
-
-	lockdep_assert_held(&nc_control_lock);
-	nc_for_each_probe(table, probe)
-		if (!strcmp(probe->name, name))
-			return probe->state == NC_ATTACHED;
-	WARN_ONCE(true, "numacost has no probe %s\n", name);
-	return false;
 }
 
 static int nc_probe_attach(struct nc_probe *probe)

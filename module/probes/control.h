@@ -3,8 +3,6 @@
 #ifndef NC_PROBES_CONTROL_H
 #define NC_PROBES_CONTROL_H
 
-#include <linux/mutex.h>
-
 #include "probes/probe.h"
 
 #define NC_GROUPS_TEXT 64
@@ -14,16 +12,8 @@ struct nc_group_name {
 	unsigned int mask;
 };
 
-/* Both end with an empty entry. */
+/* Ends with an empty entry. */
 extern const struct nc_group_name nc_group_names[];
-extern struct nc_probe *const nc_probe_tables[];
-
-#define nc_for_each_probe(table, probe)				\
-	for ((table) = nc_probe_tables; *(table); (table)++)	\
-		for ((probe) = *(table); (probe)->name; (probe)++)
-
-/* Protects nc_control, the probes' and hooks' state, and nc_vmstats. No probe takes it. */
-extern struct mutex nc_control_lock;
 
 extern struct nc_control {
 	u64 loaded_ns;
@@ -36,7 +26,6 @@ void nc_control_stop(void);
 void nc_control_select(unsigned int groups);
 unsigned int nc_control_selected(void);
 void nc_control_hold(unsigned int groups, int change);
-bool nc_probe_is_attached(const char *name);
 const char *nc_groups_text(unsigned int groups, char *buffer);
 
 #endif

@@ -7,6 +7,7 @@
 #define NC_PROBES_PROBE_H
 
 #include <linux/bits.h>
+#include <linux/mutex.h>
 
 #include "hooks/hook.h"
 
@@ -52,6 +53,16 @@ struct nc_probe {
 extern struct nc_probe nc_thread_probes[], nc_fault_probes[], nc_migration_probes[],
 	nc_thp_move_probes[], nc_hint_probes[], nc_scanner_probes[], nc_task_probes[],
 	nc_phase_probes[];
+extern struct nc_probe *const nc_probe_tables[];
+
+#define nc_for_each_probe(table, probe)				\
+	for ((table) = nc_probe_tables; *(table); (table)++)	\
+		for ((probe) = *(table); (probe)->name; (probe)++)
+
+/* Protects nc_control, the probes' and hooks' state, and nc_vmstats. No probe takes it. */
+extern struct mutex nc_control_lock;
+
+bool nc_probe_is_attached(const char *name);
 
 /* The first of the phase probes is the one that all others need. */
 static inline bool nc_phases_are_hooked(void)

@@ -3,6 +3,7 @@
  * The balancer's scanner, which makes PTEs fault. The probes run in the thread
  * that pays for the scan, with preemption off.
  */
+#include "core/scan.h"
 #include "probes/names.h"
 #include "probes/probe.h"
 #include "probes/threads.h"

@@ -2,6 +2,7 @@
 /* The table of slots, and the probe that frees a slot when its thread has gone. */
 #include <linux/log2.h>
 
+#include "core/fault.h"
 #include "probes/probe.h"
 #include "probes/threads.h"
 #include "tables.h"

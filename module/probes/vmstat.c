@@ -2,7 +2,7 @@
 /* Follows the vmstat counters that the reader checks the probes against. */
 #include <linux/mm.h>
 
-#include "probes/control.h"
+#include "probes/probe.h"
 #include "probes/vmstat.h"
 
 struct nc_vmstat nc_vmstats[] = {

@@ -9,6 +9,7 @@
 #include "core/fault.h"
 #include "core/hint.h"
 #include "core/migration.h"
+#include "core/scan.h"
 
 #define PAGE (1UL << PAGE_SHIFT)
 #define THP_ORDER (PMD_SHIFT - PAGE_SHIFT)

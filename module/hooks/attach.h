@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Attaches and detaches hooks, whatever their sources. The caller serialises all
+ * of it: begin, attach each, commit, arm; later disarm, detach each, finish.
+ */
+#ifndef NC_HOOKS_ATTACH_H
+#define NC_HOOKS_ATTACH_H
+
+#include "hooks/hook.h"
+
+void nc_hooks_begin(bool after_failure);
+int nc_hook_attach(struct nc_hook *hook);
+int nc_hooks_commit(void);
+void nc_hook_detach(struct nc_hook *hook);
+void nc_hooks_finish(void);
+
+/* For a source that builds on the one that serves @type. */
+int nc_attach_through(enum nc_hook_type type, struct nc_hook *hook);
+
+const char *nc_hook_source_name(const struct nc_hook *hook);
+u64 nc_hook_missed(const struct nc_hook *hook);
+u64 nc_hooks_cpu_gaps(void);
+
+#endif

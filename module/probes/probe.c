@@ -1,0 +1,32 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The list of all probes. */
+#include <linux/string.h>
+
+#include "probes/probe.h"
+
+/* In the order in which they attach. */
+struct nc_probe *const nc_probe_tables[] = {
+	nc_thread_probes,
+	nc_fault_probes,
+	nc_migration_probes,
+	nc_thp_move_probes,
+	nc_hint_probes,
+	nc_scanner_probes,
+	nc_task_probes,
+	nc_phase_probes,
+	NULL
+};
+
+DEFINE_MUTEX(nc_control_lock);
+
+bool nc_probe_is_attached(const char *name)
+{
+	struct nc_probe *const *table, *probe;
+
+	lockdep_assert_held(&nc_control_lock);
+	nc_for_each_probe(table, probe)
+		if (!strcmp(probe->name, name))
+			return probe->state == NC_ATTACHED;
+	WARN_ONCE(true, "numacost has no probe %s\n", name);
+	return false;
+}
