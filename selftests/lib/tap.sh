@@ -128,6 +128,15 @@ equal() {
 	[[ $1 == "$2" ]] || fail "expected '$1', got '$2'"
 }
 
+# at_least MIN SEEN WHAT, at_most MAX SEEN WHAT: of whole numbers. Anything else fails.
+at_least() {
+	[[ $2 =~ ^-?[0-9]+$ && $2 -ge $1 ]] || fail "$3: expected at least $1, saw '$2'"
+}
+
+at_most() {
+	[[ $2 =~ ^-?[0-9]+$ && $2 -le $1 ]] || fail "$3: expected at most $1, saw '$2'"
+}
+
 # says FILE REGEX: line breaks count as spaces, so that wrapping does not matter.
 says() {
 	tr -s '\n ' ' ' <"$1" | grep -Eq -- "$2" || fail "no '$2' in: $(head -c 3000 "$1")"
