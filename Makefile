@@ -34,7 +34,9 @@ demo: ## boot a four-node guest, and report on perf bench numa
 	@selftests/vm/run --kernel $(or $(KERNEL),6.12) -- \
 		numacost run -- perf bench numa mem -p 16 -t 2 -P 8 -s 12 -zZ0q --thp -1
 
-test: ## unit tests, and the selftests on 6.12 and 6.1
+test: ## the host's tests, and the selftests on 6.12 and 6.1
+test-short: ## a short run on the oldest kernel, and on the one with sanitizers
+test-long: ## all that CI leaves out: the six targets below, torture with KCSAN too
 test-matrix: ## the exactness tests on every kernel, and every topology
 test-debug: ## the selftests under KASAN, lockdep, kmemleak and fault injection
 test-bare: ## boot a kernel that has almost nothing to hook
@@ -43,7 +45,7 @@ torture: ## everything at once; takes KERNEL, DURATION (seconds) and SEED
 fuzz: ## fuzz the reader's parsers; takes DURATION (seconds each) and SEED
 lint: ## checkpatch, shellcheck, sparse and clang-tidy
 bench: ## instructions added per event, beside other tools; takes KERNEL
-test test-matrix test-debug test-bare test-install torture fuzz lint bench:
+test test-short test-long test-matrix test-debug test-bare test-install torture fuzz lint bench:
 	@selftests/suite $@
 
 selftests: ## build the selftests and the benchmark for this machine, in build/native
@@ -57,5 +59,5 @@ clean: ## remove what was built; the guests' cache stays
 help: ## list the targets
 	@awk -F':.*## ' '/^[a-z-]+:.*## / { printf "  %-13s %s\n", $$1, $$2 }' Makefile
 
-.PHONY: all module tools install uninstall deb demo test test-matrix test-debug test-bare \
-	test-install torture fuzz lint bench selftests clean help
+.PHONY: all module tools install uninstall deb demo test test-short test-long test-matrix \
+	test-debug test-bare test-install torture fuzz lint bench selftests clean help

@@ -1,28 +1,73 @@
 # SPDX-License-Identifier: GPL-2.0
-# The programs that run on the machine under test. O=DIR builds elsewhere.
-# KSELFTEST is a kernel tree's tools/testing/selftests, which has the harness.
+# The tests that run on the machine under test, as a kselftest collection.
+#
+#   KSELFTEST        a kernel tree's tools/testing/selftests, for lib.mk and the runner
+#   O or OUTPUT      where to build
+#   RELEASED_READER  a build of the first released reader, for system/compat.sh
+#
+# "install" lays out a whole suite, runner included, under DESTDIR and PREFIX.
+# With INSTALL_PATH it installs the collection alone, as any kselftest does.
 
 PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g
 O ?= ../build/native/selftests
+OUTPUT ?= $O
+KSELFTEST ?= ..
 
-flags = -std=gnu11 -D_GNU_SOURCE -Wall $(if $(WERROR),-Werror) -Ilib -isystem $(KSELFTEST)
-programs := $(addprefix $O/,$(basename $(notdir $(wildcard exact/*.c))) workload stray events)
-library := $(patsubst %.c,$O/%.o,$(wildcard lib/*.c))
-scripts := run-tests lib/tap.sh $(wildcard system/*.sh) bench/bench bench/faults.bt
+ifeq ($(wildcard $(KSELFTEST)/lib.mk),)
+$(error there is no lib.mk in '$(KSELFTEST)'; set KSELFTEST, or try at the top: make selftests)
+endif
 
+# The runner keeps this order. No module loads after lockdown.sh.
+last := system/torture.sh system/lockdown.sh
+
+TEST_GEN_PROGS := $(basename $(notdir $(sort $(wildcard exact/*.c))))
+TEST_PROGS := $(filter-out $(last),$(sort $(wildcard system/*.sh))) $(last)
+TEST_GEN_PROGS_EXTENDED := $(basename $(notdir $(wildcard system/*.c bench/*.c)))
+TEST_PROGS_EXTENDED := bench/bench
+TEST_GEN_FILES := released-sample
+TEST_FILES := $(wildcard lib/*.sh lib/*.awk) bench/faults.bt $(RELEASED_READER)
+
+library := $(patsubst %.c,$(OUTPUT)/%.o,$(wildcard lib/*.c))
+LOCAL_HDRS := $(wildcard lib/*.h)
+EXTRA_CLEAN := $(library)
+override CPPFLAGS += -std=gnu11 -D_GNU_SOURCE= -Wall $(if $(WERROR),-Werror) -Ilib \
+	-isystem $(KSELFTEST)
+LDLIBS += -lnuma -pthread
 vpath %.c exact system bench
 
-all: $(programs)
+# For lib.mk's run_tests: gather the files in one folder, and heed "settings" even there.
+building_out_of_srctree := 1
+export kselftest_override_timeout := $(shell sed -n 's/^timeout=//p' settings)
 
-$(programs): $O/%: $O/%.o $(library)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lnuma -pthread
+ifndef INSTALL_PATH
+suite := $(DESTDIR)$(PREFIX)/libexec/numacost
+INSTALL_PATH := $(suite)/numacost
+endif
 
-$O/%.o: %.c $(wildcard lib/*.h)
+include $(KSELFTEST)/lib.mk
+
+$(TEST_GEN_PROGS) $(TEST_GEN_PROGS_EXTENDED): $(library)
+
+$(OUTPUT)/lib/%.o: lib/%.c $(LOCAL_HDRS)
 	@mkdir -p $(@D)
-	$(CC) $(flags) $(CFLAGS) -c -o $@ $<
+	$(COMPILE.c) -o $@ $<
 
-install: all
-	install -D -t $(DESTDIR)$(PREFIX)/libexec/numacost $(programs) $(scripts)
+$(OUTPUT)/released-sample: $(wildcard data/root/sys/kernel/debug/numacost/*)
+	rm -rf $@
+	mkdir -p $@
+	cp $^ $@
 
-.PHONY: all install
+ifdef suite
+install: install_runner
+
+# The links keep each program at the path that it was released with.
+install_runner:
+	install -D -t $(suite) $(KSELFTEST)/run_kselftest.sh run-tests
+	install -D -t $(suite)/kselftest $(addprefix $(KSELFTEST)/kselftest/,runner.sh prefix.pl)
+	$(MAKE) -s --no-print-directory COLLECTION=numacost emit_tests >$(suite)/kselftest-list.txt
+	ln -sf -t $(suite) $(addprefix numacost/,$(notdir $(TEST_GEN_PROGS) $(TEST_PROGS) \
+		$(TEST_GEN_PROGS_EXTENDED) $(TEST_PROGS_EXTENDED) $(TEST_GEN_FILES) $(TEST_FILES)))
+
+.PHONY: install_runner
+endif

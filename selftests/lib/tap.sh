@@ -3,6 +3,8 @@
 # Shell tests that speak TAP. Each function named test_* is one; it runs in a
 # subshell and a scratch folder, and fails with its first failing command.
 
+KSFT_PASS=0 KSFT_FAIL=1 KSFT_SKIP=4
+
 debugfs=/sys/kernel/debug/numacost
 params=/sys/module/numacost/parameters
 balancing=/proc/sys/kernel/numa_balancing
@@ -182,35 +184,54 @@ field() {
 	} END { printf "%.0f\n", sum }' "$debugfs/$1"
 }
 
-# run_tests: all of them, or those that match $ONLY.
+# run_test NAME: in a subshell, with its output in $scratch/log.
+run_test() {
+	(
+		set -eEo pipefail
+		undo=
+		trap 'echo "line $LINENO failed: $BASH_COMMAND" >&2' ERR
+		trap 'set +e; eval "$undo"' EXIT
+		trap 'exit 130' INT TERM HUP
+		cd "$scratch"
+		[[ ! ${NUMACOST_GUARDED:-} || -d $debugfs ]] || load
+		"$1"
+	) >"$scratch/log" 2>&1
+}
+
+# run_tests: all of them, or those that match $ONLY. It exits with kselftest's codes.
 run_tests() {
-	local name names count=0 status
+	local name names count=0 status verdict=$KSFT_SKIP guard
+
+	# Only an installed suite has the guard beside its tests; the host's tests load nothing.
+	guard=$(dirname "$0")/guard.sh
+	[[ ${NUMACOST_GUARDED:-} || ! -e $guard ]] || exec "$guard" "$(realpath "$0")"
 
 	mapfile -t names < <(grep -Eo '^test_[a-z0-9_]+' "$0" | grep -E "${ONLY:-.}")
-	printf 'TAP version 13\n1..%d\n' "${#names[@]}"
+	echo 'TAP version 13'
+	if ((${#names[@]} == 0)); then
+		echo "1..0 # SKIP lacks a test${ONLY:+ that ONLY matches}"
+		exit $KSFT_SKIP
+	fi
+	echo "1..${#names[@]}"
+	# Let the test undo its changes before the guard looks.
+	trap 'rm -rf "$scratch"; exit $KSFT_FAIL' INT TERM HUP
 	for name in "${names[@]}"; do
 		scratch=$(mktemp -d)
-		(
-			set -eEo pipefail
-			undo=
-			trap 'echo "line $LINENO failed: $BASH_COMMAND" >&2' ERR
-			trap 'set +e; eval "$undo"' EXIT
-			trap 'exit 130' INT TERM HUP
-			cd "$scratch"
-			[[ ! ${NUMACOST_KO:-} || -d $debugfs ]] || load
-			"$name"
-		) >"$scratch/log" 2>&1
+		run_test "$name"
 		status=$?
 		count=$((count + 1))
 		if ((status)); then
-			sed 's/^/# /' "$scratch/log"
+			awk '{ print "# " $0 }' "$scratch/log"
 			echo "not ok $count ${name#test_}"
+			verdict=$KSFT_FAIL
 		elif [[ -e $scratch/skip ]]; then
 			echo "ok $count ${name#test_} # SKIP $(<"$scratch/skip")"
 		else
-			grep '^# ' "$scratch/log"
+			[[ ! -s $scratch/log ]] || grep -a '^# ' "$scratch/log"
 			echo "ok $count ${name#test_}"
+			((verdict == KSFT_FAIL)) || verdict=$KSFT_PASS
 		fi
 		rm -rf "$scratch"
 	done
+	exit "$verdict"
 }

@@ -3,8 +3,7 @@
 #ifndef NC_LIB_TEST_H
 #define NC_LIB_TEST_H
 
-#include <kselftest_harness.h>
-
+#include "main.h"
 #include "memory.h"
 
 #define NC_TEST(name) TEST_F_TIMEOUT(numacost, name, 1200)

@@ -22,47 +22,71 @@ make_module() {
 	cross=$(triplet "$arch")-
 	# bullseye's headers name gcc-10, which bookworm does not have.
 	[[ $suite != bullseye ]] || compiler=("CC=${cross}gcc")
-	link_module "$1"
-	# BTF would need pahole and the kernel's vmlinux, and nothing here reads it.
-	quietly in_toolchain make -s -j"$(nproc)" -C "$2" M="$1" ARCH="${arch/amd64/x86}" \
-		CROSS_COMPILE="$cross" "${compiler[@]}" CONFIG_DEBUG_INFO_BTF_MODULES= \
-		W=1 KCFLAGS=-Werror "${@:3}" modules
-}
-
-# make_programs DIR: install the reader and the selftests under DIR/usr/local.
-make_programs() {
-	local gnu part
-
-	gnu=$(triplet "$arch")
-	for part in tools selftests; do
-		PKG_CONFIG_SYSROOT_DIR=$sysroot PKG_CONFIG_LIBDIR=$sysroot/usr/lib/$gnu/pkgconfig \
-			quietly make -s -j"$(nproc)" -C "$top/$part" O="$build/$arch/$part" WERROR=1 \
-			CC="$gnu-gcc --sysroot=$sysroot" LDFLAGS="-Wl,-rpath-link,$sysroot/lib/$gnu" \
-			KSELFTEST="$source_dir/tools/testing/selftests" DESTDIR="$1" install
-	done
-}
-
-# make_payload DIR: all that the guest adds to its root.
-make_payload() {
-	local release modules
-
-	need kmod
-	prepare_toolchain
-	prepare_sysroot
-	prepare_source
-	release=$(<"$kernel_dir/release")
-	modules=$1/usr/lib/modules/$release
-	mkdir -p "$build" "$modules/extra" "$1/boot"
-	[[ -e $build/$kernel/numacost.ko ]] || say "building numacost for kernel $kernel"
+	mkdir -p "$1"
 	(
 		flock 9
-		make_module "$build/$kernel" "$kernel_dir/build"
-		cp "$build/$kernel/numacost.ko" "$modules/extra"
-		make_programs "$1"
-	) 9>"$build/lock"
+		link_module "$1"
+		# BTF would need pahole and the kernel's vmlinux, and nothing here reads it.
+		quietly in_toolchain make -s -j"$(nproc)" -C "$2" M="$1" ARCH="${arch/amd64/x86}" \
+			CROSS_COMPILE="$cross" "${compiler[@]}" CONFIG_DEBUG_INFO_BTF_MODULES= \
+			W=1 KCFLAGS=-Werror "${@:3}" modules
+	) 9>"$1.lock"
+}
+
+# cross_make ARG...: make, for the guest's architecture and libraries.
+cross_make() {
+	local gnu
+
+	gnu=$(triplet "$arch")
+	PKG_CONFIG_SYSROOT_DIR=$sysroot PKG_CONFIG_LIBDIR=$sysroot/usr/lib/$gnu/pkgconfig \
+		make -s -j"$(nproc)" CC="$gnu-gcc --sysroot=$sysroot" \
+		LDFLAGS="-Wl,-rpath-link,$sysroot/lib/$gnu" "$@"
+}
+
+# stage_programs DIR: install the reader and the selftests under DIR/usr/local.
+stage_programs() {
+	local part
+
+	prepare_sysroot
+	prepare_kselftest
+	prepare_released_reader "${sysroot##*/}" cross_make
+	mkdir -p "$build"
+	(
+		flock 9
+		for part in tools selftests; do
+			quietly cross_make -C "$top/$part" O="$build/$arch/$part" WERROR=1 \
+				KSELFTEST="$kselftest_dir" RELEASED_READER="$released_reader" \
+				DESTDIR="$1" install
+		done
+	) 9>"$build/$arch.lock"
+}
+
+# stage_module DIR: install the module, and the kernel's config, under DIR.
+stage_module() {
+	local release modules
+
+	release=$(<"$kernel_dir/release")
+	modules=$1/usr/lib/modules/$release
+	mkdir -p "$modules/extra" "$1/boot"
+	[[ -e $build/$kernel/numacost.ko ]] || say "building numacost for kernel $kernel"
+	make_module "$build/$kernel" "$kernel_dir/build"
+	# Debug information is most of the file, which a guest reads at each load.
+	quietly "$(triplet "$arch")-strip" --strip-debug -o "$modules/extra/numacost.ko" \
+		"$build/$kernel/numacost.ko"
 	cp "$kernel_dir/config" "$1/boot/config-$release"
 	touch "$modules"/modules.{order,builtin,builtin.modinfo}
 	quietly depmod -b "$1/usr" "$release"
+}
+
+# make_payload DIR STAGE: all that the guest adds to its root. Guests that share the
+# folder STAGE build each part once.
+make_payload() {
+	need kmod
+	prepare_toolchain
+	fill_once "$2/module-$kernel" stage_module
+	fill_once "$2/programs-$arch" stage_programs
+	mkdir -p "$1"
+	cp -a "$2/module-$kernel/." "$2/programs-$arch/." "$1"
 }
 
 # make_initramfs DIR FILE: DIR may already hold payload/.

@@ -29,23 +29,31 @@ quietly() {
 	die "failed: $*"
 }
 
-# cached NAME FUNCTION [ARG...]: make sure that $cache/NAME exists.
+# fill_once DIR FUNCTION [ARG...]: make sure that DIR exists.
 # FUNCTION fills the folder named by its first argument. That folder gets its
 # real name last, so an interrupted set-up leaves nothing that looks finished.
-cached() {
-	local dir=$cache/$1 fill=$2
+fill_once() {
+	local dir=$1 fill=$2
 
 	shift 2
 	[[ -d $dir ]] && return
-	mkdir -p "$cache" || die "cannot create $cache; set NUMACOST_CACHE"
 	(
-		flock -n 9 || { say "waiting for another run to set up ${dir##*/}"; flock 9; }
+		if ! flock -n 9; then
+			[[ $dir != "$cache"/* ]] || say "waiting for another run to set up ${dir##*/}"
+			flock 9
+		fi
 		[[ -d $dir ]] && exit
 		rm -rf "$dir.part"
 		mkdir "$dir.part"
 		"$fill" "$dir.part" "$@"
 		mv "$dir.part" "$dir"
 	) 9>"$dir.lock"
+}
+
+# cached NAME FUNCTION [ARG...]: fill $cache/NAME, which outlasts this run.
+cached() {
+	mkdir -p "$cache" || die "cannot create $cache; set NUMACOST_CACHE"
+	fill_once "$cache/$1" "${@:2}"
 }
 
 # digest: a short name for standard input, so that a changed recipe is rebuilt.
@@ -58,12 +66,22 @@ as_root() {
 }
 
 missing_packages() {
-	local package
+	local package installed
 
+	installed=$(dpkg-query -Wf '${db:Status-Status} ${Package}\n' "$@" 2>/dev/null) || true
 	for package; do
-		[[ $(dpkg-query -Wf '${db:Status-Status}\n' "$package" 2>/dev/null) == installed* ]] ||
-			echo "$package"
+		[[ $'\n'$installed$'\n' == *$'\n'"installed $package"$'\n'* ]] || echo "$package"
 	done
+}
+
+# Once for all the jobs of a run.
+update_host_lists() {
+	[[ ! ${NUMACOST_RUN:-} || ! -e $NUMACOST_RUN/updated ]] || return 0
+	if ! as_root apt-get -qq update >&2; then
+		say "apt-get update failed; trying the lists at hand"
+	elif [[ ${NUMACOST_RUN:-} ]]; then
+		touch "$NUMACOST_RUN/updated"
+	fi
 }
 
 # need PACKAGE...: install those Debian packages that the host lacks.
@@ -78,7 +96,7 @@ need() {
 		mapfile -t missing < <(missing_packages "$@")
 		((${#missing[@]})) || exit 0
 		say "installing Debian packages: ${missing[*]}"
-		as_root apt-get -qq update >&2 || say "apt-get update failed; trying the lists at hand"
+		update_host_lists
 		quietly as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y \
 			-o DPkg::Lock::Timeout=600 --no-install-recommends "${missing[@]}" </dev/null
 	) 9>"$cache/host.lock"
@@ -108,6 +126,8 @@ need_compiler() {
 . "$vm/source.sh"
 # shellcheck source=selftests/vm/rootfs.sh
 . "$vm/rootfs.sh"
+# shellcheck source=selftests/vm/released.sh
+. "$vm/released.sh"
 # shellcheck source=selftests/vm/build.sh
 . "$vm/build.sh"
 # shellcheck source=selftests/vm/qemu.sh

@@ -96,6 +96,9 @@ qemu_machine() {
 	fi
 	# The kernel's own pages would leave no node a free 512 MiB for a THP.
 	[[ $kernel != debug ]] || cmdline+=' kernelcore=2G'
+	# QEMU translates a program anew for each address that it is loaded at, so at random
+	# addresses a command takes three times as long. What the benchmark counts stays stock.
+	((icount)) || cmdline+=' norandmaps'
 	qemu_numa
 	if ((icount)); then
 		qemu+=(-accel tcg -icount 'shift=0,sleep=off')
@@ -109,4 +112,21 @@ qemu_machine() {
 		-kernel "$kernel_dir/vmlinuz" -initrd "$work/initramfs" -append "$cmdline"
 		-drive "file=${image//,/,,},format=raw,if=virtio,snapshot=on")
 	qemu_export control "$work/control"
+}
+
+# take_core DIR: wait until fewer guests that share DIR are running than there are cores.
+# The core is this process's until it ends.
+take_core() {
+	local cores core queue held
+
+	cores=$(nproc)
+	# Only the first in the queue polls.
+	exec {queue}>"$1/queue"
+	flock "$queue"
+	for ((core = 0; ; core = (core + 1) % cores)); do
+		exec {held}>"$1/core-$core"
+		! flock -w 0.5 "$held" || break
+		exec {held}>&-
+	done
+	exec {queue}>&-
 }

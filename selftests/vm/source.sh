@@ -1,9 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2154
-# What comes from Debian's linux-source-6.12: the kselftest harness, checkpatch,
+# What comes from Debian's linux-source-6.12: kselftest's own files, checkpatch,
 # and the kernels that are configured and built here.
 
 source_dir=$cache/source
+kselftest_files=(lib.mk run_kselftest.sh 'kselftest*.h' 'kselftest/*')
 
 fetch_source() {
 	say "downloading linux-source-6.12, for the kselftest harness"
@@ -21,6 +22,20 @@ prepare_source() {
 	cached source fetch_source
 }
 
+unpack_kselftest() {
+	prepare_source
+	tar -C "$1" -I 'xz -T0' -xf "$source_dir/linux.tar.xz" --strip-components=4 --wildcards \
+		--no-wildcards-match-slash "${kselftest_files[@]/#/*/tools/testing/selftests/}"
+}
+
+# Sets kselftest_dir, which stands for a kernel tree's tools/testing/selftests.
+prepare_kselftest() {
+	kselftest_dir=$cache/kselftest-$(digest <<<"${kselftest_files[*]}")
+	# lib.mk installs with rsync.
+	need make rsync
+	cached "${kselftest_dir##*/}" unpack_kselftest
+}
+
 unpack_tree() {
 	prepare_source
 	say "unpacking the kernel source"
@@ -28,8 +43,9 @@ unpack_tree() {
 		--exclude='*/drivers/gpu/drm/amd/include' --exclude='*/arch/*/boot/dts/*/*'
 }
 
+# Guests that run meanwhile come first, as their tests keep time.
 tree_make() {
-	make -s -C "$cache/tree" -j"$(nproc)" ARCH=arm64 CROSS_COMPILE=aarch64-linux-gnu- "$@"
+	nice make -s -C "$cache/tree" -j"$(nproc)" ARCH=arm64 CROSS_COMPILE=aarch64-linux-gnu- "$@"
 }
 
 fragments() {

@@ -1,0 +1,48 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2154
+# The guest runner's verdicts: on commands that go wrong, and on planted kernel bugs.
+
+# runner_says STATUS TEXT ARG...
+runner_says() {
+	local output status=0
+
+	output=$("$vm/run" --topology qdf2400 "${@:3}" 2>&1) || status=$?
+	echo "$output"
+	[[ $output != *'the console is in '* ]] || rm "${output##*the console is in }"
+	((status == $1)) && [[ $output == *$2* ]]
+}
+
+runner_checks() {
+	verdict "the runner passes on arguments and status, and the guest's files are root's" \
+		runner_says 7 "<a b'>" -- sh -c 'test -O /bin/mount && echo "<$*>"; exit 7' sh "a b'"
+	verdict 'a missing verdict fails' \
+		runner_says 125 'without a verdict' -- sh -c 'echo o >/proc/sysrq-trigger; sleep 600'
+	verdict 'a hang fails' runner_says 125 'the guest hung' --timeout 3 -- sleep 600
+}
+
+catches() {
+	runner_says 125 "$2" --kernel "$kernel" --share "$build/planted-$kernel" -- \
+		sh -c "insmod /share/bugs.ko bug=$1 && rmmod bugs"
+}
+
+build_planted() {
+	select_kernel "$1"
+	prepare_kernel
+	prepare_toolchain
+	mkdir -p "$build/planted-$kernel"
+	cp selftests/planted/* "$build/planted-$kernel"
+	quietly make -C "$kernel_dir/build" M="$build/planted-$kernel" ARCH=arm64 \
+		CROSS_COMPILE=aarch64-linux-gnu- modules
+}
+
+planted_race() {
+	build_planted kcsan
+	verdict 'a data race is caught' catches race 'KCSAN: data-race in nc_race'
+}
+
+planted_bugs() {
+	build_planted debug
+	verdict 'a use after free is caught' catches use-after-free 'KASAN: slab-use-after-free'
+	verdict 'a leak is caught' catches leak 'unreferenced object'
+	verdict 'a warning is caught' catches warning 'WARNING:'
+}
