@@ -2,8 +2,8 @@
 # shellcheck shell=bash disable=SC2154
 # Runs a suite's jobs side by side, and joins their results into one stream of TAP.
 #
-# All jobs start at once, so downloads and builds overlap. A guest then waits for a
-# core (take_core), and the host's own jobs take what time the guests leave.
+# All jobs start at once, so downloads and kernel builds overlap. A guest then waits
+# for a core (take_core), and the host's own jobs take what time the guests leave.
 # Suites that are given the same folder in NUMACOST_RUN share those cores, and their builds.
 
 # job NAME COMMAND...: shows its TAP. It must succeed, and test something.

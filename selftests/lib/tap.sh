@@ -198,7 +198,8 @@ run_test() {
 	) >"$scratch/log" 2>&1
 }
 
-# run_tests: all of them, or those that match $ONLY. It exits with kselftest's codes.
+# run_tests: all of them, or those that match $ONLY. It returns kselftest's codes,
+# and so is a script's last command.
 run_tests() {
 	local name names count=0 status verdict=$KSFT_SKIP guard
 
@@ -210,7 +211,7 @@ run_tests() {
 	echo 'TAP version 13'
 	if ((${#names[@]} == 0)); then
 		echo "1..0 # SKIP lacks a test${ONLY:+ that ONLY matches}"
-		exit $KSFT_SKIP
+		return $KSFT_SKIP
 	fi
 	echo "1..${#names[@]}"
 	# Let the test undo its changes before the guard looks.
@@ -233,5 +234,5 @@ run_tests() {
 		fi
 		rm -rf "$scratch"
 	done
-	exit "$verdict"
+	return "$verdict"
 }
