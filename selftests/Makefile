@@ -58,6 +58,11 @@ $(OUTPUT)/released-sample: $(wildcard data/root/sys/kernel/debug/numacost/*)
 	mkdir -p $@
 	cp $^ $@
 
+# run_tests copies system/NAME.sh to OUTPUT, and then looks for it in OUTPUT/system.
+run_tests: | $(OUTPUT)/system
+$(OUTPUT)/system: | all
+	ln -s . $@
+
 ifdef suite
 install: install_runner
 

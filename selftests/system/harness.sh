@@ -8,13 +8,13 @@ installed=$(dirname "$(dirname "$(realpath "$0")")")
 
 # afresh COMMAND...: as a user starts it. Of "migrations", one quick test is enough.
 afresh() {
-	env -u NUMACOST_GUARDED -u ONLY KSELFTEST_MIGRATIONS_ARGS='-t shared_memory' "$@"
+	KSELFTEST_MIGRATIONS_ARGS='-t shared_memory' env -u NUMACOST_GUARDED -u ONLY "$@"
 }
 
 # suite_with CODE: ./suite, whose one test, own.sh, runs that code.
 suite_with() {
 	mkdir -p suite/numacost
-	cp -r "$installed"/{run_kselftest.sh,run-tests,judge.awk,kselftest} suite
+	cp -rL "$installed"/{run_kselftest.sh,run-tests,judge.awk,kselftest} suite
 	cp "$installed"/numacost/{guard.sh,tap.sh,settings} suite/numacost
 	echo numacost:own.sh >suite/kselftest-list.txt
 	printf '%s\n' '#!/bin/bash' '. "$(dirname "$0")/tap.sh"' "test_own() { $1; }" run_tests \
@@ -69,12 +69,12 @@ test_a_test_that_times_out_is_tidied_up() {
 	unload
 	before=$(current /proc/sys/vm/compaction_proactiveness)
 	suite_with "setting /proc/sys/vm/compaction_proactiveness 8; echo \$PPID >$PWD/guard; sleep 600"
-	afresh suite/run-tests own.sh >out &
+	afresh suite/run-tests own.sh >tap &
 	eventually test -s guard
 	# The guard's parent is the runner's "timeout", whose clock ends in this signal.
 	kill -ALRM "$(awk '/^PPid/ { print $2 }' "/proc/$(<guard)/status")"
-	wait $! && fail "run-tests passed: $(<out)"
-	says out 'not ok 1 selftests: numacost: own.sh # TIMEOUT'
+	exits 1 wait $!
+	says tap 'not ok 1 selftests: numacost: own.sh # TIMEOUT'
 	equal "$before" "$(current /proc/sys/vm/compaction_proactiveness)"
 	[[ ! -d /sys/module/numacost ]]
 }
