@@ -7,8 +7,9 @@
 installed=$(dirname "$(dirname "$(realpath "$0")")")
 
 # afresh COMMAND...: as a user starts it. Of "migrations", one quick test is enough.
+# The runner opens its output twice, and so would garble a plain file.
 afresh() {
-	KSELFTEST_MIGRATIONS_ARGS='-t shared_memory' env -u NUMACOST_GUARDED -u ONLY "$@"
+	KSELFTEST_MIGRATIONS_ARGS='-t shared_memory' env -u NUMACOST_GUARDED -u ONLY "$@" | cat
 }
 
 # suite_with CODE: ./suite, whose one test, own.sh, runs that code.
@@ -22,19 +23,11 @@ suite_with() {
 	chmod +x suite/numacost/own.sh
 }
 
-test_a_program_loads_the_module_and_unloads_it() {
-	unload
-	exits 0 afresh -u NUMACOST_KO "$installed/run_kselftest.sh" -t numacost:migrations
-	says out '1\.\.1 .*# ok 1 numacost.shared_memory .* ok 1 selftests: numacost: migrations $'
-	never_says out 'not ok|SKIP'
-	[[ ! -d /sys/module/numacost ]]
-}
-
+# The tests leave the module loaded with probes=none, which is the quickest to put back.
 test_a_loaded_module_gets_its_parameters_back() {
 	local before
 
 	load probes=none max_tasks=128 slow_us=777
-	later unload
 	before=$(cat $params/*)
 	suite_with 'equal default "$(<$params/probes)"; unload'
 	exits 0 afresh suite/run-tests own.sh
@@ -43,18 +36,16 @@ test_a_loaded_module_gets_its_parameters_back() {
 }
 
 test_a_module_that_does_not_load_is_a_failure() {
-	later unload
+	load probes=none
 	head -c 4096 "$NUMACOST_KO" >broken.ko
-	NUMACOST_KO=broken.ko exits 1 afresh "$installed/run-tests" migrations bare.sh hooks.sh
+	NUMACOST_KO=broken.ko exits 1 afresh "$installed/run-tests" migrations hooks.sh
 	says out '# not ok 1 the module loads .* not ok 1 selftests: numacost: migrations # exit=1 '
-	says out '# not ok 1 the module loads .* not ok 3 selftests: numacost: hooks.sh # exit=1 $'
-	# Unlike a kernel that the test is not for.
-	says out ' ok 2 selftests: numacost: bare.sh # SKIP '
+	says out '# not ok 1 the module loads .* not ok 2 selftests: numacost: hooks.sh # exit=1 $'
+	equal none "$(<$params/probes)"
 }
 
 test_a_setting_left_changed_is_a_failure() {
 	setting /proc/sys/vm/compaction_proactiveness 7
-	unload
 	suite_with 'setting /proc/sys/vm/compaction_proactiveness 8'
 	exits 0 afresh suite/run_kselftest.sh
 	never_says out 'not ok'
@@ -66,8 +57,7 @@ test_a_setting_left_changed_is_a_failure() {
 test_a_test_that_times_out_is_tidied_up() {
 	local before
 
-	unload
-	before=$(current /proc/sys/vm/compaction_proactiveness)
+	before=$(cat /proc/sys/vm/compaction_proactiveness $params/*)
 	suite_with "setting /proc/sys/vm/compaction_proactiveness 8; echo \$PPID >$PWD/guard; sleep 600"
 	afresh suite/run-tests own.sh >tap &
 	eventually test -s guard
@@ -75,8 +65,13 @@ test_a_test_that_times_out_is_tidied_up() {
 	kill -ALRM "$(awk '/^PPid/ { print $2 }' "/proc/$(<guard)/status")"
 	exits 1 wait $!
 	says tap 'not ok 1 selftests: numacost: own.sh # TIMEOUT'
-	equal "$before" "$(current /proc/sys/vm/compaction_proactiveness)"
-	[[ ! -d /sys/module/numacost ]]
+	equal "$before" "$(cat /proc/sys/vm/compaction_proactiveness $params/*)"
+}
+
+test_bare_skips_on_a_kernel_with_hooks() {
+	[[ -e /sys/kernel/tracing ]] || lacks ftrace
+	exits 4 afresh "$installed/bare.sh"
+	says out '1\.\.0 # SKIP lacks the bare kernel'
 }
 
 # In a PID namespace, process 1 is not the guest's.
@@ -95,6 +90,14 @@ test_without_root_tests_skip_and_run_tests_refuses() {
 	says out '1\.\.0 # SKIP lacks root'
 	exits 1 afresh setpriv --reuid 65534 "$installed/run-tests"
 	says err 'need root'
+}
+
+test_a_program_loads_the_module_and_unloads_it() {
+	unload
+	exits 0 afresh -u NUMACOST_KO "$installed/run_kselftest.sh" -t numacost:migrations
+	says out '1\.\.1 .*# ok 1 numacost.shared_memory .* ok 1 selftests: numacost: migrations $'
+	never_says out 'not ok|SKIP'
+	[[ ! -d /sys/module/numacost ]]
 }
 
 run_tests
