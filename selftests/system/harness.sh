@@ -78,6 +78,7 @@ test_bare_skips_on_a_kernel_with_hooks() {
 test_ruinous_tests_skip_on_other_machines() {
 	local name
 
+	[[ -e /proc/self/ns/pid ]] || lacks 'PID namespaces'
 	for name in lockdown.sh torture.sh; do
 		# Should the guard let it through, no test matches, and the reason differs.
 		exits 4 afresh ONLY=none unshare --fork --pid --mount-proc "$installed/$name"
