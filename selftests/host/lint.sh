@@ -42,16 +42,22 @@ tidy() {
 		xargs -0 -P"$(nproc)" -I{} clang-tidy --quiet {} -- "${reader_flags[@]}")
 }
 
-# A layer includes only those after it, and only compat.h looks at versions.
+# shuns FOLDER REGEX: it includes nothing whose path starts like that.
+shuns() {
+	[[ -d $1 ]] && ! grep -rnE --include='*.[ch]' "#include [\"<]($2)" "$1"
+}
+
+# A layer includes only those below it, and only compat.h looks at versions.
 layers() {
-	! grep -rnE '#include "(probes|debugfs)/' module/hooks module/stats &&
-		! grep -rnE '#include "(hooks/|compat)' module/stats &&
-		! grep -rn '#include "debugfs/' module/probes &&
-		! grep -rnE '#include "(model|collect|render|cmd)/' tools/base &&
-		! grep -rnE '#include "(collect|render|cmd)/' tools/model &&
-		! grep -rnE '#include "(render|cmd)/' tools/collect &&
-		! grep -rnE '#include "(collect|cmd)/' tools/render &&
-		! grep -rn --include='*.[ch]' --exclude=compat.h LINUX_VERSION_CODE module
+	shuns module/core 'hooks|probes|sinks|debugfs|compat|tables'
+	shuns module/hooks 'probes|sinks|debugfs'
+	shuns module/sinks 'hooks|probes|debugfs|compat'
+	shuns module/probes debugfs
+	shuns tools/base 'model|collect|render|cmd'
+	shuns tools/model 'collect|render|cmd'
+	shuns tools/collect 'render|cmd'
+	shuns tools/render 'collect|cmd'
+	! grep -rn --include='*.[ch]' --exclude=compat.h LINUX_VERSION_CODE module
 }
 
 lint() {
