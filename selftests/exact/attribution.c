@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Following processes, and following pages. */
 #include <linux/sched.h>
+#include <sys/mman.h>
 #include <sys/syscall.h>
 
 #include "test.h"
@@ -8,6 +9,34 @@
 static long long returned(void)
 {
 	return total("migrations", "pair", "pingpong_pages");
+}
+
+/*
+ * The module knows a page by its anon_vma, address and frame. An earlier test's pages
+ * could have had all three, so each test takes addresses of its own.
+ */
+static struct region own_pages(void)
+{
+	static unsigned long taken;
+	unsigned long address = (1UL << 36) + ((getpid() % 4096 * 2 + taken++) << 25);
+	struct region region = {
+		mmap((void *)address, 503 * page_size, PROT_READ | PROT_WRITE,
+		     MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0), 503
+	};
+
+	if (region.start == MAP_FAILED)
+		fatal("mmap");
+	madvise(region.start, region.pages * page_size, MADV_NOHUGEPAGE);
+	return region;
+}
+
+static struct region place_own(int node)
+{
+	struct region region = own_pages();
+
+	run_on(node);
+	touch(region);
+	return region;
 }
 
 static void bounce(struct __test_metadata *_metadata, struct region region, int moves)
@@ -27,7 +56,7 @@ NC_TEST(pingpong_counts_returns)
 	long long before = returned();
 
 	PINGPONG_SETUP();
-	bounce(_metadata, place_pages(nodes[0], 503, false), 5);
+	bounce(_metadata, place_own(nodes[0]), 5);
 	EXPECT_GE(returned() - before, 4 * 503 * 9 / 10);
 	EXPECT_LE(returned() - before, 4 * 503 * 11 / 10);
 }
@@ -37,8 +66,8 @@ NC_TEST(opposite_flows_are_no_pingpong)
 	long long before = returned();
 
 	PINGPONG_SETUP();
-	ASSERT_EQ(503, move_to(place_pages(nodes[0], 503, false), nodes[1]));
-	ASSERT_EQ(503, move_to(place_pages(nodes[1], 503, false), nodes[0]));
+	ASSERT_EQ(503, move_to(place_own(nodes[0]), nodes[1]));
+	ASSERT_EQ(503, move_to(place_own(nodes[1]), nodes[0]));
 	EXPECT_EQ(before, returned());
 }
 
@@ -48,7 +77,7 @@ NC_TEST(moving_on_is_no_pingpong)
 	struct region region;
 
 	NEEDS_NODES(3);
-	region = place_pages(nodes[0], 503, false);
+	region = place_own(nodes[0]);
 	for (int i = 1; i <= 3; i++)
 		ASSERT_EQ(503, move_to(region, nodes[i % 3]));
 	EXPECT_EQ(before, returned());
@@ -57,11 +86,11 @@ NC_TEST(moving_on_is_no_pingpong)
 /* The second mapping gets the frames that the first has just freed. */
 NC_TEST(reused_memory_is_no_pingpong)
 {
-	struct region first, second = map_pages(503, false);
+	struct region first, second = own_pages();
 	long long before = returned();
 
 	PINGPONG_SETUP();
-	first = place_pages(nodes[0], 503, false);
+	first = place_own(nodes[0]);
 	run_on(nodes[1]);
 	ASSERT_EQ(503, move_to(first, nodes[1]));
 	unmap(first);
@@ -77,9 +106,9 @@ NC_TEST(late_return_is_no_pingpong)
 
 	NEEDS_NODES(2);
 	set(PARAM "pingpong_ms", "200");
-	region = place_pages(nodes[0], 503, false);
+	region = place_own(nodes[0]);
 	ASSERT_EQ(503, move_to(region, nodes[1]));
-	sleep_ms(300);
+	spin_ticks(300);
 	ASSERT_EQ(503, move_to(region, nodes[0]));
 	EXPECT_EQ(before, returned());
 }

@@ -130,29 +130,56 @@ NC_TEST(huge_pages)
 	EXPECT_GE(counts.large, thp_count());
 }
 
-static struct region shared;
+#define THREADS 32
+#define OWN_PAGES 61
+#define SHARED_PAGES 503
 
-static void *contend(void *node)
+/* The shared pages, and then each thread's own. */
+static struct region contended;
+static pthread_barrier_t marked, moved;
+
+static void *contend(void *data)
 {
-	struct region own = place_pages(nodes[0], 61, false);
+	long id = (long)data;
+	struct region own = {
+		contended.start + (SHARED_PAGES + id * OWN_PAGES) * page_size, OWN_PAGES
+	};
 
-	run_on(*(int *)node);
-	for (long long until = now_ns() + 2500 * MS; now_ns() < until;) {
+	run_on(nodes[id % nr_nodes]);
+	pthread_barrier_wait(&marked);
+	opt_out_of_balancing(false);
+	touch(own);
+	if (pthread_barrier_wait(&moved) && !poke(BALANCING, "1"))
+		fatal(BALANCING);
+	/* No count depends on how far this gets. It adds scans, waits and moves of tasks. */
+	for (long long until = now_ns() + 500 * MS; now_ns() < until;) {
+		touch((struct region) { contended.start, SHARED_PAGES });
 		touch(own);
-		touch(shared);
 	}
-	pull_to(own, *(int *)node);
 	return NULL;
 }
 
+/*
+ * All run into the marks of one scan at once. Meanwhile balancing is off, so no thread
+ * comes to prefer a node, and the first fault on a remote page moves it.
+ */
 static void run_threads(void)
 {
-	pthread_t threads[32];
+	pthread_t threads[THREADS];
 
-	shared = place_pages(nodes[0], 503, false);
-	for (int i = 0; i < ARRAY_SIZE(threads); i++)
-		pthread_create(&threads[i], NULL, contend, &nodes[i % nr_nodes]);
-	for (int i = 0; i < ARRAY_SIZE(threads); i++)
+	opt_out_of_balancing(true);
+	contended = place_pages(nodes[0], SHARED_PAGES + THREADS * OWN_PAGES, false);
+	flush_to_lru();
+	pthread_barrier_init(&marked, NULL, THREADS + 1);
+	pthread_barrier_init(&moved, NULL, THREADS);
+	for (long i = 0; i < THREADS; i++)
+		if (pthread_create(&threads[i], NULL, contend, (void *)i))
+			fatal("pthread_create");
+	await_marks(contended);
+	if (!poke(BALANCING, "0"))
+		fatal(BALANCING);
+	pthread_barrier_wait(&marked);
+	for (int i = 0; i < THREADS; i++)
 		pthread_join(threads[i], NULL);
 }
 
@@ -162,7 +189,7 @@ NC_TEST(thirty_two_threads)
 
 	NEEDS_BALANCING();
 	expect_exact(_metadata, &counts, run_threads);
-	EXPECT_GE(counts.module[BALANCED], 16 * 61);
+	EXPECT_GE(counts.module[BALANCED], THREADS / 2 * OWN_PAGES);
 }
 
 static void pull_pinned_pages(void)

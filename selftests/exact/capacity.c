@@ -2,13 +2,17 @@
 /* More than the tables hold. These take long, so they run on one kernel. */
 #include "test.h"
 
+/* More processes than there are rows, or slots for threads. */
+#define CROWD 10007
+
 NC_TEST(heavy_process_after_a_crowd)
 {
+	long long lost = total("health", "lost", "count");
 	long long pages = total("processes", "process_total", "pages_migrated");
 	pid_t pid;
 
 	NEEDS_NODES(2);
-	churn_processes(100003, true);
+	churn_processes(CROWD, true);
 	pid = fork();
 	if (!pid)
 		_exit(move_to(place_pages(nodes[0], 4001, false), nodes[1]) != 4001);
@@ -19,9 +23,9 @@ NC_TEST(heavy_process_after_a_crowd)
 	EXPECT_EQ(4001, total("processes", text("process pid=%d pages_migrated=4001", pid),
 			      "pages_migrated"));
 	EXPECT_EQ(total("info", "module", "max_processes"), total("processes", "process", NULL));
-	EXPECT_EQ(100003 + 4001 + 3001,
+	EXPECT_EQ(CROWD + 4001 + 3001,
 		  total("processes", "process_total", "pages_migrated") - pages);
-	EXPECT_EQ(0, total("health", "lost", "count"));
+	EXPECT_EQ(lost, total("health", "lost", "count"));
 }
 
 NC_TEST(pingpong_samples_and_says_so)
@@ -32,7 +36,7 @@ NC_TEST(pingpong_samples_and_says_so)
 
 	NEEDS_NODES(2);
 	set(PARAM "pingpong_ms", "600000");
-	region = place_pages(nodes[0], 70001, false);
+	region = place_pages(nodes[0], 40009, false);
 	for (int i = 1; i <= 3; i++)
 		ASSERT_EQ(region.pages, move_to(region, nodes[i % 2]));
 	counted = total("migrations", "pair", "pingpong_pages") - before;

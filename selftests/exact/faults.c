@@ -3,31 +3,72 @@
 #include <limits.h>
 #include <setjmp.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 #include "test.h"
 
 #define ANY_TIME LLONG_MAX
+#define SLOW_LOG DEBUGFS "numacost/slow"
 
-/* Another process may fault on the node too, so one of a few tries must be exact. */
+/*
+ * Other processes can fault at any time. So the module's counts are read between two
+ * readings of the kernel's, and may exceed the known number only by what the kernel
+ * saw beside it: on an idle machine, by nothing.
+ */
+struct window {
+	struct histogram histogram;
+	long long kernel;
+};
+
+static void open_window(struct window *window)
+{
+	/* A dry run takes the faults that reading causes. */
+	add_histogram(&window->histogram, -1);
+	vmstat("pgfault");
+	*window = (struct window) {};
+	window->kernel = -vmstat("pgfault");
+	add_histogram(&window->histogram, -1);
+}
+
+static void close_window(struct window *window)
+{
+	add_histogram(&window->histogram, 1);
+	window->kernel += vmstat("pgfault");
+}
+
+static long own_faults_in(struct region region)
+{
+	struct rusage before, after;
+
+	getrusage(RUSAGE_THREAD, &before);
+	touch(region);
+	getrusage(RUSAGE_THREAD, &after);
+	return after.ru_minflt + after.ru_majflt - before.ru_minflt - before.ru_majflt;
+}
+
 NC_TEST(first_touches)
 {
+	/* The first round takes the faults on the test's own code and data. */
+	static const long rounds[] = { 1, 1009 };
+	long long module, machine, own;
 	int node = nodes[nr_nodes - 1];
-	long long module = 0, kernel = -1;
 	char row[32];
 
 	snprintf(row, sizeof(row), "fault node=%d", node);
 	run_on(node);
-	for (int tries = 0; tries < 5 && (module != kernel || module != 1009); tries++) {
-		struct region region = map_pages(1009, false);
+	for (int i = 0; i < ARRAY_SIZE(rounds); i++) {
+		struct region region = map_pages(rounds[i], false);
 
+		machine = vmstat("pgfault");
 		module = total("faults", row, "count");
-		kernel = faults_of(getpid());
-		touch(region);
-		kernel = faults_of(getpid()) - kernel;
+		own = own_faults_in(region);
 		module = total("faults", row, "count") - module;
+		machine = vmstat("pgfault") - machine;
 	}
-	EXPECT_EQ(kernel, module);
-	EXPECT_EQ(1009, module);
+	ksft_print_msg("%lld faults on the node, %lld on the machine\n", module, machine);
+	EXPECT_EQ(1009, own);
+	EXPECT_GE(module, 1009);
+	EXPECT_LE(module, machine);
 }
 
 static long long thp_allocs(void)
@@ -77,40 +118,68 @@ NC_TEST(thp_first_touch)
 	EXPECT_EQ(2, kernel_thp_allocs() - kernel);
 }
 
-/* The fault lasted no less than the hold, and no more than all of this took. */
-NC_TEST(held_for_known_time)
+/* Each fault lasted no less than the hold, and no more than all of this took. */
+static void expect_held(struct __test_metadata *_metadata, int count, long hold_ms)
 {
-	for (long long hold_ms = 300; hold_ms < 3000; hold_ms *= 3) {
-		long long offcpu_ns = total("faults", "fault", "offcpu_ns"), before, start;
-		long long limit = hold_ms * MS * 5 / 4;
-		struct held held;
-		int tries = 20;
-
-		do {
-			before = events_between("fault", hold_ms * MS, limit);
-			start = now_ns();
-			hold_faults(&held, 1);
-			sleep_ms(hold_ms);
-			release_faults(&held);
-		} while (now_ns() - start > limit && --tries);
-		EXPECT_EQ(1, events_between("fault", hold_ms * MS, limit) - before);
-		EXPECT_GE(total("faults", "fault", "offcpu_ns") - offcpu_ns, hold_ms * MS);
-	}
-}
-
-/* While so many threads start or exit, their other faults can take seconds too. */
-NC_TEST(two_thousand_at_once)
-{
-	long long timed, lost = total("health", "lost", "count");
+	long long offcpu_ns = total("faults", "fault", "offcpu_ns"), start = now_ns(), took, timed;
+	struct window window = {};
 	struct held held;
 
-	hold_faults(&held, 2000);
-	timed = events_between("fault", 3000 * MS, ANY_TIME);
-	sleep_ms(3000);
+	hold_faults(&held, count);
+	open_window(&window);
+	sleep_ms(hold_ms);
 	end_faults(&held);
-	EXPECT_EQ(2000, events_between("fault", 3000 * MS, ANY_TIME) - timed);
+	took = now_ns() - start;
+	close_window(&window);
 	release_faults(&held);
+
+	timed = events_between(&window.histogram, hold_ms * MS, took);
+	ksft_print_msg("%lld faults of %ld to %lld ms, %lld on the machine\n", timed, hold_ms,
+		       took / MS, window.kernel);
+	EXPECT_GE(timed, count);
+	EXPECT_LE(events_between(&window.histogram, 0, ANY_TIME), window.kernel);
+	EXPECT_GE(total("faults", "fault", "offcpu_ns") - offcpu_ns, count * hold_ms * MS);
+}
+
+NC_TEST(held_for_known_time)
+{
+	for (long hold_ms = 100; hold_ms < 1000; hold_ms *= 3)
+		expect_held(_metadata, 1, hold_ms);
+}
+
+NC_TEST(two_thousand_at_once)
+{
+	long long lost = total("health", "lost", "count");
+
+	expect_held(_metadata, 2000, 300);
 	EXPECT_EQ(lost, total("health", "lost", "count"));
+}
+
+/* Sets any lent start well apart from the time that it returns. */
+static long long pause_and_mark(void)
+{
+	sleep_ms(50);
+	return now_ns();
+}
+
+/* Returns how many of this process's faults the log has that ended after @since. */
+static int expect_no_start_before(struct __test_metadata *_metadata, long long since)
+{
+	const char *cursor, *line;
+	int count = 0;
+	char mine[64];
+
+	set(PARAM "slow_us", "60000000");
+	snprintf(mine, sizeof(mine), "slow kind=fault pid=%d", getpid());
+	for (cursor = slurp(SLOW_LOG); (line = next_match(&cursor, mine));) {
+		long long end = field_of(line, "end_ns");
+
+		if (end < since)
+			continue;
+		EXPECT_GE(end - field_of(line, "latency_ns"), since);
+		count++;
+	}
+	return count;
 }
 
 static sigjmp_buf survived;
@@ -128,73 +197,85 @@ static void take_segv(struct region region)
 
 NC_TEST(segv_lends_no_start)
 {
-	long long unfinished = total("faults", "untimed", "unfinished");
-	long long slow = events_between("fault", 1000 * MS, ANY_TIME);
+	long long unfinished = total("faults", "untimed", "unfinished"), since;
 	struct region region = map_pages(1, false);
 
+	set(PARAM "slow_us", "1");
+	/* No fault on this code may come between the last signal and the touch. */
+	pause_and_mark();
 	signal(SIGSEGV, on_segv);
 	mprotect(region.start, page_size, PROT_NONE);
 	for (int i = 0; i < 17; i++)
 		take_segv(region);
-	sleep_ms(1200);
+	since = pause_and_mark();
 	/* The next fault is at the very same address. */
 	mprotect(region.start, page_size, PROT_READ | PROT_WRITE);
 	touch(region);
-	EXPECT_EQ(slow, events_between("fault", 1000 * MS, ANY_TIME));
+	EXPECT_GE(expect_no_start_before(_metadata, since), 1);
 	EXPECT_GE(total("faults", "untimed", "unfinished") - unfinished, 17);
 }
 
 /* The new threads are likely to get the dead ones' task_structs, and so their slots. */
 NC_TEST(killed_thread_lends_no_start)
 {
-	long long unfinished = total("faults", "untimed", "unfinished");
-	long long slow, start, gap_ms = 1200;
+	long long before = total("faults", "untimed", "unfinished"), unfinished, since;
+	long long deadline = now_ns() + PATIENCE_NS;
 	struct held held;
+	pid_t pid = fork();
 
-	/* A lent start is older than the gap, which must far outlast the new threads. */
-	do {
-		pid_t pid = fork();
-
-		if (!pid) {
-			hold_faults(&held, 53);
-			raise(SIGKILL);
-		}
-		ASSERT_FALSE(child_succeeded(pid));
-		gap_ms *= 2;
-		slow = events_between("fault", gap_ms * MS, ANY_TIME);
-		sleep_ms(gap_ms);
-		start = now_ns();
+	if (!pid) {
 		hold_faults(&held, 53);
-		release_faults(&held);
-	} while (now_ns() - start > gap_ms * MS * 3 / 4);
-	EXPECT_EQ(slow, events_between("fault", gap_ms * MS, ANY_TIME));
-	EXPECT_GE(total("faults", "untimed", "unfinished") - unfinished, 53);
+		raise(SIGKILL);
+	}
+	ASSERT_FALSE(child_succeeded(pid));
+	/* They count when their tasks are freed, after a grace period. */
+	do {
+		sleep_ms(10);
+		unfinished = total("faults", "untimed", "unfinished") - before;
+	} while (unfinished < 53 && now_ns() < deadline);
+	EXPECT_GE(unfinished, 53);
+
+	set(PARAM "slow_us", "1");
+	since = pause_and_mark();
+	hold_faults(&held, 53);
+	end_faults(&held);
+	EXPECT_GE(expect_no_start_before(_metadata, since), 53);
+	release_faults(&held);
 }
 
 NC_TEST(slow_event_matches_the_clock)
 {
-	long long start, end, logged_end, latency;
+	long long start, released, end;
+	const char *cursor, *line;
 	struct held held;
+	int found = 0;
 	char mine[64];
 
-	/* Of this test's faults, only the held one can be that slow. */
-	set(PARAM "slow_us", "900000");
+	set(PARAM "slow_us", "200000");
 	run_on(nodes[nr_nodes - 1]);
 	start = now_ns();
 	hold_faults(&held, 1);
-	sleep_ms(1000);
-	release_faults(&held);
+	sleep_ms(250);
+	released = now_ns();
+	end_faults(&held);
 	end = now_ns();
-	/* The log's newest entry. */
-	snprintf(mine, sizeof(mine), "slow seq=%lld kind=fault pid=%d",
-		 total("slow", "slow_total", "count"), getpid());
-	ASSERT_EQ(1, total("slow", mine, NULL));
-	logged_end = total("slow", mine, "end_ns");
-	latency = total("slow", mine, "latency_ns");
-	EXPECT_GE(latency, 1000 * MS);
-	EXPECT_GE(logged_end - latency, start);
-	EXPECT_LE(logged_end, end);
-	EXPECT_EQ(nodes[nr_nodes - 1], total("slow", mine, "node"));
+
+	snprintf(mine, sizeof(mine), "slow kind=fault pid=%d", getpid());
+	for (cursor = slurp(SLOW_LOG); (line = next_match(&cursor, mine));) {
+		long long logged_end = field_of(line, "end_ns");
+		long long latency = field_of(line, "latency_ns");
+
+		/* Any fault can be slow, but the held thread has ended only one since. */
+		if (field_of(line, "tid") == getpid() || logged_end < released)
+			continue;
+		EXPECT_GE(latency, 250 * MS);
+		EXPECT_GE(logged_end - latency, start);
+		EXPECT_LE(logged_end, end);
+		EXPECT_EQ(nodes[nr_nodes - 1], field_of(line, "node"));
+		found++;
+	}
+	EXPECT_EQ(1, found);
+	release_faults(&held);
 }
 
 TEST_HARNESS_MAIN

@@ -6,13 +6,13 @@
 #include <sys/mount.h>
 #include <sys/stat.h>
 
+#include "fragments.h"
 #include "test.h"
+#include "waits.h"
 
 #define SYSCALL "syscall_or_cpuset"
 #define CGROUPS "/sys/fs/cgroup"
 #define CPUSET CGROUPS "/numacost-test"
-#define HUGETLB_SIZE (2L << 20)
-#define HUGETLB "/sys/kernel/mm/hugepages/hugepages-2048kB/nr_hugepages"
 
 struct matrix {
 	long long pages[MAX_NODES][MAX_NODES], folios[MAX_NODES][MAX_NODES];
@@ -62,13 +62,6 @@ static void expect_move(struct __test_metadata *_metadata, struct region region,
 	want.pages[src][dst] = region.pages;
 	want.folios[src][dst] = folios;
 	expect_matrix(_metadata, &got, &want);
-}
-
-static struct region place_hugetlb(long count)
-{
-	set(HUGETLB, text("%ld", atol(slurp(HUGETLB)) + (count + 1) * nr_nodes));
-	return place_mapping(nodes[nr_nodes - 1], count * HUGETLB_SIZE / page_size,
-			     MAP_PRIVATE | MAP_ANONYMOUS | MAP_HUGETLB | 21 << MAP_HUGE_SHIFT, -1);
 }
 
 NC_TEST(primes_between_nodes)
@@ -176,12 +169,13 @@ NC_TEST(mbind_many_routes)
 	expect_matrix(_metadata, &got, &want);
 }
 
-/* These two move all of the process that is on the node, so the known pages are a floor. */
+/*
+ * These two move all of the process that is on the node, so the known pages are a floor.
+ * A cpuset's pages move in a worker, which the write waits for.
+ */
 static void expect_whole_process(struct __test_metadata *_metadata, struct matrix *got,
 				 struct region region)
 {
-	for (int tries = 0; tries < 100 && pages_on(region, nodes[0]) < region.pages; tries++)
-		sleep_ms(100);
 	add_matrix(got, SYSCALL, 1);
 	EXPECT_EQ(region.pages, pages_on(region, nodes[0]));
 	EXPECT_GE(got->pages[1][0], region.pages);
@@ -246,9 +240,9 @@ NC_TEST(compaction)
 	for (int src = 0; src < nr_nodes; src++) {
 		within += got.pages[src][src];
 		for (int dst = 0; dst < nr_nodes; dst++)
-			EXPECT_TRUE(src == dst || !got.pages[src][dst]);
+			EXPECT_EQ(0, src == dst ? 0 : got.pages[src][dst]);
 	}
-	EXPECT_GT(within, 0);
+	EXPECT_GE(within, COMPACTED_PAGES);
 }
 
 NC_TEST(failures)
@@ -288,22 +282,19 @@ NC_TEST(phases_add_up)
 			  each[i]);
 }
 
-static void expect_wait(struct __test_metadata *_metadata, struct region region, const char *probe)
+static void expect_wait(struct __test_metadata *_metadata, struct region folio, const char *probe)
 {
 	long long waits = total("faults", "fault class=migration_wait", "count");
-	long long deadline = now_ns() + PATIENCE_NS;
 
-	while (total("faults", "fault class=migration_wait", "count") == waits) {
-		ASSERT_LT(now_ns(), deadline);
-		move_under_readers(region, 2);
-	}
+	move_under_reader(folio, 3, 0);
+	EXPECT_EQ(3, total("faults", "fault class=migration_wait", "count") - waits);
 	EXPECT_EQ(1, total("health", text("probe name=%s", probe), "fired"));
 }
 
 NC_TEST(wait_for_page)
 {
 	NEEDS_NODES(2);
-	expect_wait(_metadata, place_pages(nodes[0], 257, false), "wait");
+	expect_wait(_metadata, place_pages(nodes[0], 1, false), "wait");
 }
 
 NC_TEST(wait_for_thp)

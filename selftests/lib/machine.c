@@ -33,6 +33,18 @@ void fatal(const char *what)
 	exit(1);
 }
 
+/* For a situation that could not be staged. */
+void give_up(const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	vfprintf(stderr, format, args);
+	va_end(args);
+	fputc('\n', stderr);
+	exit(1);
+}
+
 const char *text(const char *format, ...)
 {
 	static char ring[16][256];
@@ -46,17 +58,39 @@ const char *text(const char *format, ...)
 	return buffer;
 }
 
-long long now_ns(void)
+static long long read_clock(clockid_t clock)
 {
 	struct timespec now;
 
-	clock_gettime(CLOCK_MONOTONIC, &now);
+	clock_gettime(clock, &now);
 	return now.tv_sec * 1000 * MS + now.tv_nsec;
+}
+
+long long now_ns(void)
+{
+	return read_clock(CLOCK_MONOTONIC);
 }
 
 void sleep_ms(long ms)
 {
 	nanosleep(&(struct timespec) { ms / 1000, ms % 1000 * MS }, NULL);
+}
+
+static void spin_on(clockid_t clock, long ms)
+{
+	for (long long until = read_clock(clock) + ms * MS; read_clock(clock) < until;)
+		;
+}
+
+void spin_ms(long ms)
+{
+	spin_on(CLOCK_MONOTONIC, ms);
+}
+
+/* By the kernel's jiffies, which fall behind while the CPU that counts them stands still. */
+void spin_ticks(long ms)
+{
+	spin_on(CLOCK_MONOTONIC_COARSE, ms);
 }
 
 bool exists(const char *path)
@@ -200,44 +234,76 @@ static bool line_matches(const char *line, size_t len, const char *match)
 	return true;
 }
 
-static long long field_of(const char *line, const char *field)
+/* The next line from @cursor on that has each word of @match, or NULL. */
+const char *next_match(const char **cursor, const char *match)
+{
+	while (**cursor) {
+		const char *line = *cursor;
+		size_t len = strcspn(line, "\n");
+
+		*cursor += len + !!line[len];
+		if (line_matches(line, len, match))
+			return line;
+	}
+	return NULL;
+}
+
+long long field_of(const char *line, const char *field)
 {
 	char key[64];
 	int len = snprintf(key, sizeof(key), " %s=", field);
 	const char *at = memmem(line, strcspn(line, "\n"), key, len);
 
-	if (!at) {
-		fprintf(stderr, "no field %s in: %.80s\n", field, line);
-		exit(1);
-	}
+	if (!at)
+		give_up("no field %s in: %.80s", field, line);
 	return atoll(at + len);
 }
 
 /* Sums @field over the lines that have each word of @match; without a field, counts them. */
 long long total(const char *file, const char *match, const char *field)
 {
+	const char *cursor = slurp(text(DEBUGFS "numacost/%s", file)), *line;
 	long long sum = 0;
 
-	for (const char *line = slurp(text(DEBUGFS "numacost/%s", file)); *line;
-	     line = strchr(line, '\n') + 1)
-		if (line_matches(line, strcspn(line, "\n"), match))
-			sum += field ? field_of(line, field) : 1;
+	while ((line = next_match(&cursor, match)))
+		sum += field ? field_of(line, field) : 1;
 	return sum;
 }
 
-/* The faults in matching histograms whose buckets touch the range. */
-long long events_between(const char *match, long long from_ns, long long to_ns)
+static void add_bucket(struct histogram *histogram, const char *line, int sign)
+{
+	struct bucket *bucket = histogram->buckets;
+	long long to_ns = field_of(line, "to_ns");
+
+	while (bucket->to_ns && bucket->to_ns != to_ns)
+		if (++bucket == histogram->buckets + MAX_BUCKETS)
+			give_up("expected at most %d buckets, saw more", MAX_BUCKETS);
+	bucket->from_ns = field_of(line, "from_ns");
+	bucket->to_ns = to_ns;
+	bucket->count += sign * field_of(line, "count");
+}
+
+/* Called with -1 before the work and 1 after it, which leaves the difference. */
+void add_histogram(struct histogram *histogram, int sign)
 {
 	bool inside = false;
-	long long sum = 0;
 
 	for (const char *line = slurp(DEBUGFS "numacost/faults"); *line;
 	     line = strchr(line, '\n') + 1) {
 		if (*line != ' ')
-			inside = line_matches(line, strcspn(line, "\n"), match);
-		else if (inside && field_of(line, "to_ns") > from_ns &&
-			 field_of(line, "from_ns") <= to_ns)
-			sum += field_of(line, "count");
+			inside = line_matches(line, strcspn(line, "\n"), "fault");
+		else if (inside)
+			add_bucket(histogram, line, sign);
 	}
+}
+
+/* The events in the buckets that touch the range. */
+long long events_between(const struct histogram *histogram, long long from_ns, long long to_ns)
+{
+	long long sum = 0;
+
+	for (int i = 0; i < MAX_BUCKETS; i++)
+		if (histogram->buckets[i].to_ns > from_ns && histogram->buckets[i].from_ns <= to_ns)
+			sum += histogram->buckets[i].count;
 	return sum;
 }

@@ -12,15 +12,26 @@
 #define PARAM "/sys/module/numacost/parameters/"
 #define MS 1000000LL
 #define MAX_NODES 4
+#define MAX_BUCKETS 256
+
+/* The latencies of all faults. */
+struct histogram {
+	struct bucket {
+		long long from_ns, to_ns, count;
+	} buckets[MAX_BUCKETS];
+};
 
 /* The first nodes that have both CPUs and memory. */
 extern int nodes[MAX_NODES], nr_nodes;
 extern long page_size, thp_size;
 
 _Noreturn void fatal(const char *what);
+_Noreturn void give_up(const char *format, ...) __attribute__((__format__(printf, 1, 2)));
 const char *text(const char *format, ...) __attribute__((__format__(printf, 1, 2)));
 long long now_ns(void);
 void sleep_ms(long ms);
+void spin_ms(long ms);
+void spin_ticks(long ms);
 bool exists(const char *path);
 const char *slurp(const char *path);
 bool poke(const char *path, const char *value);
@@ -32,7 +43,10 @@ void restore_settings(void);
 
 long long vmstat(const char *name);
 long long faults_of(int pid);
+const char *next_match(const char **cursor, const char *match);
+long long field_of(const char *line, const char *field);
 long long total(const char *file, const char *match, const char *field);
-long long events_between(const char *match, long long from_ns, long long to_ns);
+void add_histogram(struct histogram *histogram, int sign);
+long long events_between(const struct histogram *histogram, long long from_ns, long long to_ns);
 
 #endif

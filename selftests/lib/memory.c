@@ -7,7 +7,6 @@
 #include <sched.h>
 #include <semaphore.h>
 #include <signal.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
@@ -18,10 +17,26 @@
 
 #include "memory.h"
 
+#define STACK_SIZE (256L << 10)
+#define HUGETLB_SIZE (2L << 20)
+#define HUGETLB "/sys/kernel/mm/hugepages/hugepages-2048kB/nr_hugepages"
+
 void run_on(int node)
 {
 	if (numa_run_on_node(node))
 		fatal("numa_run_on_node");
+}
+
+/* To one CPU, or to two if @other_cpu is not negative. */
+void confine(pid_t pid, int cpu, int other_cpu)
+{
+	cpu_set_t cpus = {};
+
+	CPU_SET(cpu, &cpus);
+	if (other_cpu >= 0)
+		CPU_SET(other_cpu, &cpus);
+	if (sched_setaffinity(pid, sizeof(cpus), &cpus))
+		fatal("sched_setaffinity");
 }
 
 void opt_out_of_balancing(bool out)
@@ -151,6 +166,14 @@ struct region place_mapping(int node, long pages, int flags, int fd)
 	return region;
 }
 
+/* Of 2 MiB each, on the last node. Every node gets room for them. */
+struct region place_hugetlb(long count)
+{
+	set(HUGETLB, text("%ld", atol(slurp(HUGETLB)) + (count + 1) * nr_nodes));
+	return place_mapping(nodes[nr_nodes - 1], count * HUGETLB_SIZE / page_size,
+			     MAP_PRIVATE | MAP_ANONYMOUS | MAP_HUGETLB | 21 << MAP_HUGE_SHIFT, -1);
+}
+
 struct region place_file(int node, long pages)
 {
 	int fd = open("/var/tmp", O_TMPFILE | O_RDWR, 0600);
@@ -182,18 +205,40 @@ struct region place_pinned(int node, long pages)
 	return region;
 }
 
+/*
+ * Opts in to balancing until the scanner has marked the pages, and then out again. The
+ * caller must have been out since it last touched them, so that one scan marks them all.
+ */
+void await_marks(struct region region)
+{
+	long long deadline = now_ns() + PATIENCE_NS, before = vmstat("numa_pte_updates"), marks = 0;
+
+	opt_out_of_balancing(false);
+	while (marks < region.pages) {
+		if (now_ns() > deadline)
+			give_up("expected the scanner to mark %ld pages, saw %lld", region.pages,
+				marks);
+		/* Scans are paced by CPU time. */
+		spin_ms(10);
+		marks = vmstat("numa_pte_updates") - before;
+	}
+	opt_out_of_balancing(true);
+}
+
 /* Works on the pages from @node until the balancer has brought them all there. */
 void pull_to(struct region region, int node)
 {
 	long long deadline = now_ns() + PATIENCE_NS;
+	long arrived;
 
 	flush_to_lru();
 	run_on(node);
-	while (pages_on(region, node) < region.pages) {
+	while ((arrived = pages_on(region, node)) < region.pages) {
+		if (now_ns() > deadline)
+			give_up("expected the balancer to bring %ld pages to node %d, saw %ld",
+				region.pages, node, arrived);
 		for (long long until = now_ns() + 20 * MS; now_ns() < until;)
 			touch(region);
-		if (now_ns() > deadline)
-			fatal("the balancer did not move the pages");
 	}
 }
 
@@ -228,11 +273,14 @@ void hold_faults(struct held *held, int count)
 	if (ioctl(held->uffd, UFFDIO_API, &api) || ioctl(held->uffd, UFFDIO_REGISTER, &range))
 		fatal("userfaultfd");
 	pthread_attr_init(&small);
-	pthread_attr_setstacksize(&small, 256 << 10);
-	for (int i = 0; i < count; i++)
+	/* One mapping for all: each change to one is a TLB flush, which is slow in an emulator. */
+	held->stacks = map_pages(count * STACK_SIZE / page_size, false);
+	for (int i = 0; i < count; i++) {
+		pthread_attr_setstack(&small, held->stacks.start + i * STACK_SIZE, STACK_SIZE);
 		if (pthread_create(&held->threads[i], &small, touch_one,
 				   held->region.start + i * page_size))
 			fatal("pthread_create");
+	}
 	for (int i = 0; i < count; i++)
 		if (read(held->uffd, &fault, sizeof(fault)) != sizeof(fault))
 			fatal("reading userfaultfd");
@@ -256,48 +304,8 @@ void release_faults(struct held *held)
 	for (int i = 0; i < held->region.pages; i++)
 		pthread_join(held->threads[i], NULL);
 	free(held->threads);
+	unmap(held->stacks);
 	unmap(held->region);
-}
-
-static atomic_bool reading;
-
-static void *keep_touching(void *region)
-{
-	run_on(nodes[nr_nodes - 1]);
-	for (reading = true; reading;)
-		touch(*(struct region *)region);
-	return NULL;
-}
-
-/* Another thread runs into the pages while they are on their way. */
-void move_under_readers(struct region region, int rounds)
-{
-	pthread_t reader;
-
-	run_on(nodes[0]);
-	pthread_create(&reader, NULL, keep_touching, &region);
-	/* It starts on our CPU, and would not get a turn before the moves are over. */
-	while (!reading)
-		sleep_ms(1);
-	for (int i = 0; i < rounds; i++)
-		move_to(region, nodes[nr_nodes - 2 + i % 2]);
-	reading = false;
-	pthread_join(reader, NULL);
-}
-
-/* Compaction moves pages upwards, so it leaves the highest ones alone: keep adding more. */
-void compact_fragments(void)
-{
-	long long moved = vmstat("pgmigrate_success");
-
-	for (int i = 0; i < 16 && vmstat("pgmigrate_success") < moved + 512; i++) {
-		struct region region = place_pages(nodes[i % nr_nodes], 2048, false);
-
-		for (long page = 0; page < region.pages; page += 16)
-			madvise(region.start + page * page_size, 8 * page_size, MADV_DONTNEED);
-		if (!poke("/proc/sys/vm/compact_memory", "1"))
-			fatal("compact_memory");
-	}
 }
 
 /*
@@ -306,27 +314,27 @@ void compact_fragments(void)
  */
 void migrate_through_gup(long pages)
 {
-	struct region region = place_pages(nodes[0], pages, false);
-	long long deadline = now_ns() + PATIENCE_NS;
+	struct region region;
 	char byte = 1;
+	pid_t pid;
 
+	opt_out_of_balancing(true);
+	region = place_pages(nodes[0], pages, false);
+	flush_to_lru();
 	run_on(nodes[1]);
-	while (pages_on(region, nodes[1]) < pages / 2) {
-		pid_t pid = fork();
-
-		if (!pid)
-			_exit(0);
-		child_succeeded(pid);
-		for (long long until = now_ns() + 300 * MS; now_ns() < until;)
-			;
-		for (long i = 0; i < pages; i++)
-			if (process_vm_writev(getpid(), &(struct iovec) { &byte, 1 }, 1,
-					      &(struct iovec) { region.start + i * page_size, 1 },
-					      1, 0) < 0)
-				fatal("process_vm_writev");
-		if (now_ns() > deadline)
-			fatal("the balancer did not move the pages");
-	}
+	pid = fork();
+	if (!pid)
+		_exit(0);
+	child_succeeded(pid);
+	await_marks(region);
+	opt_out_of_balancing(false);
+	for (long i = 0; i < pages; i++)
+		if (process_vm_writev(getpid(), &(struct iovec) { &byte, 1 }, 1,
+				      &(struct iovec) { region.start + i * page_size, 1 }, 1, 0) < 0)
+			fatal("process_vm_writev");
+	if (pages_on(region, nodes[1]) < pages / 2)
+		give_up("expected the balancer to move at least %ld pages, saw %ld", pages / 2,
+			pages_on(region, nodes[1]));
 }
 
 static int live_briefly(void *page)

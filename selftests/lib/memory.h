@@ -18,18 +18,20 @@ struct region {
 
 /* Threads that are asleep in a page fault until end_faults() or release_faults(). */
 struct held {
-	struct region region;
+	struct region region, stacks;
 	pthread_t *threads;
 	int uffd;
 };
 
 void run_on(int node);
+void confine(pid_t pid, int cpu, int other_cpu);
 void opt_out_of_balancing(bool out);
 void add_idle_thread(void);
 
 struct region map_pages(long pages, bool huge);
 struct region place_pages(int node, long pages, bool huge);
 struct region place_mapping(int node, long pages, int flags, int fd);
+struct region place_hugetlb(long count);
 struct region place_file(int node, long pages);
 struct region place_pinned(int node, long pages);
 void unmap(struct region region);
@@ -39,13 +41,12 @@ long move_to(struct region region, int node);
 long pages_on(struct region region, int node);
 int node_of(const char *address);
 void flush_to_lru(void);
+void await_marks(struct region region);
 void pull_to(struct region region, int node);
 
 void hold_faults(struct held *held, int count);
 void end_faults(struct held *held);
 void release_faults(struct held *held);
-void move_under_readers(struct region region, int rounds);
-void compact_fragments(void);
 void migrate_through_gup(long pages);
 void churn_processes(long count, bool migrate);
 bool child_succeeded(pid_t pid);

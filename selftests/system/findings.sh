@@ -4,11 +4,16 @@
 # shellcheck source=selftests/lib/tap.sh disable=SC2016
 . "$(dirname "$0")/tap.sh"
 
-# stage COMMAND...: leaves the report in ./out.
+# stage COMMAND...: leaves the report in ./out. Balancing is off until the command starts,
+# as a fast scan that caught the reader would add its hint faults to the report.
 stage() {
+	local mode
+
+	mode=$(<$balancing)
 	setting /proc/sys/vm/compaction_proactiveness 0
 	setting $thp/enabled madvise
-	exits 0 numacost run --json -- "$@"
+	setting $balancing 0
+	exits 0 numacost run --json -- sh -c 'echo "$1" >"$0" && shift && exec "$@"' $balancing "$mode" "$@"
 	jq -r '.findings[] | "# " + .text' out
 }
 
@@ -16,7 +21,7 @@ test_confined_by_a_cpuset() {
 	! grep -q 'skip_cpuset state=attached' $debugfs/health || lacks 'scans of confined tasks'
 	fast_scans
 	make_cpuset
-	stage sh -c "echo 0 >$cpuset/cgroup.procs; exec workload steady 2000"
+	stage sh -c "echo 0 >$cpuset/cgroup.procs; exec workload hinted"
 	holds out '.findings[] | select(.id == "cpuset_confined") | .text |
 		test("Cgroup /numacost-test .* wasted [0-9.]+[mu]?s")'
 	# A few pages of its libraries may come to its node.
@@ -28,14 +33,14 @@ test_scanner_dominates() {
 	fast_scans
 	background workload sparse 600000 >ready
 	eventually test -s ready
-	stage sleep 6
+	stage workload watch $!
 	holds out '(.findings[] | select(.id == "scanner_dominates") | .text | test("^workload")) and
 		.scanner.total_ns > sum(.migrations[].total_ns)'
 }
 
 test_pingpong() {
 	fast_scans
-	setting $params/pingpong_ms 120000
+	setting $params/pingpong_ms 3600000
 	stage workload bounce 4
 	echo "# $(jq .pingpong.pages out) of 6009 returns"
 	holds out '(found | index("pingpong")) and (.pingpong.pages / 6009 | . > 0.9 and . < 1.1)'
@@ -43,7 +48,7 @@ test_pingpong() {
 
 test_destination_is_full() {
 	fast_scans
-	stage workload full 2000
+	stage workload full
 	# A full node wakes compaction, whose own failures do count in pgmigrate_fail.
 	holds out '(.health.vmstat[] | select(.name == "pgmigrate_fail") | .kernel) as $failed |
 		(.findings[] | select(.id == "node_full") | .text | test("^Node 1 .* rose by \($failed)[.]")) and
@@ -63,8 +68,9 @@ test_huge_first_touches() {
 }
 
 test_waits() {
-	stage workload waits 60
-	holds out '(found | index("migration_waits")) and .stall.wait_ns > 0'
+	stage workload waits 13
+	holds out '(found | index("migration_waits")) and .stall.wait_ns >= 13 * 1e7'
+	holds out 'sum(.faults[] | select(.class == "migration_wait") | .count) >= 13'
 }
 
 test_balancing_off() {
@@ -77,16 +83,14 @@ test_balancing_off() {
 
 test_idle_machine_has_none() {
 	setting $balancing 1
-	stage sleep 2
+	stage sleep 1
 	holds out 'found == []'
 	exits 0 numacost show 0.5 1
 }
 
 test_settled_workload_has_none() {
 	fast_scans
-	background numactl --cpunodebind 1 workload steady 60000
-	sleep 2
-	stage sleep 3
+	stage numactl --cpunodebind 1 workload hinted
 	holds out 'found == [] and sum(.hints[].count) >= 1009'
 }
 

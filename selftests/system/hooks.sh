@@ -1,7 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # Every hook fires, and one that cannot attach costs only its own figures.
-# It runs after the tests in exact/, which provoke most hooks.
 # shellcheck source=selftests/lib/tap.sh
 . "$(dirname "$0")/tap.sh"
 
@@ -11,16 +10,9 @@ unfired() {
 	awk '/^probe/ && !/state=unavailable/ && /fired=0/ { print $2 }' $debugfs/health
 }
 
-# provoked KIND: one try. Any other task that wakes at that moment can spoil it.
-provoked() {
-	stray "$1" || fail "stray $1 failed"
-	tries=$((tries + 1))
-	grep -q "sched_$1_numa" "$trace/trace"
-}
-
 test_task_moves_equal_the_tracepoints() {
-	local kind tries=0 trace=$tracing/instances/numacost
-	local -A before
+	local kind traced trace=$tracing/instances/numacost
+	local -A before homeward
 
 	fast_scans
 	setting $balancing 0
@@ -29,28 +21,45 @@ test_task_moves_equal_the_tracepoints() {
 	for kind in move swap stick; do
 		poke "$trace/events/sched/sched_${kind}_numa/enable" 1
 		before[$kind]=$(field task_moves "kind=$kind" count)
+		homeward[$kind]=$(field task_moves "src=1 dst=0 kind=$kind" count)
 	done
 	poke $balancing 1
-	for kind in move swap stick; do
-		eventually provoked $kind
-	done
-	echo "# 3 kinds of task move in $tries tries"
+	stray
 	poke $balancing 0
 	cat $trace/trace >events
 	for kind in move swap stick; do
-		equal "$(grep -c "sched_${kind}_numa" events)" \
-			$(($(field task_moves "kind=$kind" count) - before[$kind]))
+		traced=$(grep -c "sched_${kind}_numa" events || true)
+		echo "# $kind: $traced"
+		equal "$traced" $(($(field task_moves "kind=$kind" count) - before[$kind]))
+		at_least 1 $(($(field task_moves "src=1 dst=0 kind=$kind" count) - homeward[$kind])) \
+			"${kind}s from node 1 to node 0"
 	done
 }
 
-test_every_attached_hook_fires() {
-	setting $params/probes all
+skipped_a_cpuset() {
+	(($(field scanner reason=cpuset count) > 0))
+}
+
+provoke_the_balancer() {
+	fast_scans
+	workload balance 13
+	# Before 5.14 the balancer moves a THP on a path of its own.
+	[[ $(unfired) != *thp_move* ]] || workload balance 1 huge
+	[[ $(unfired) != *task_@(move|swap|stick)* ]] || stray
 	if [[ $(unfired) == *skip_cpuset* ]]; then
-		fast_scans
 		make_cpuset
-		sh -c "echo 0 >$cpuset/cgroup.procs; exec workload steady 1000"
-		(($(field scanner reason=cpuset count) > 0))
+		background sh -c "echo 0 >$cpuset/cgroup.procs; exec workload steady 600000"
+		eventually skipped_a_cpuset
 	fi
+}
+
+test_every_attached_hook_fires() {
+	quiet_machine
+	[[ ! -d $thp ]] || setting $thp/enabled madvise
+	setting $params/probes all
+	workload waits 1
+	workload kinds
+	[[ ! -e $balancing ]] || provoke_the_balancer
 	equal "" "$(unfired)"
 	echo "# unavailable: $(awk '/state=unavailable/ { printf "%s ", substr($2, 6) }' $debugfs/health)"
 	echo "# faults: $(grep -o 'name=faults state=attached hook=[a-z]*' $debugfs/health)"

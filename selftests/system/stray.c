@@ -1,116 +1,192 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * stray move|swap|stick: a task faults away from the node that it prefers, in
- * the conditions under which the scheduler gives that answer.
+ * A task takes hint faults away from the node that it prefers, and the scheduler must
+ * answer with a stick, a move and a swap: see task_numa_compare() in the kernel.
  *
- * move   The CPUs where it is are all taken, and its home is idle. A lone task
- *        would not do: without CONFIG_SCHED_MC it is never moved to an idle node.
- * swap   The CPUs of its home are all taken, by threads that may run anywhere.
- * stick  It may not leave.
+ * stick  The task may not leave its CPU.
+ * move   Its home CPU runs a rival that prefers that node too, so a swap gains less.
+ * swap   The rival prefers no node.
+ *
+ * Both are real-time tasks. So the load balancer leaves them alone, and the scheduler
+ * finds nothing else running on the home CPU. Behind them waits ballast that makes
+ * the home node busy, yet by far the lighter one. Until the load averages show that,
+ * the answer is a stick, which changes nothing.
  */
 #include <numa.h>
 #include <sched.h>
-#include <stdio.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "memory.h"
 
-#define SCAN_PATIENCE_NS (20000 * MS)
+#define AUTOGROUP "/proc/sys/kernel/sched_autogroup_enabled"
+#define PAGES 503
+#define STACK_SIZE (64 << 10)
 
-static pthread_t crowd[CPU_SETSIZE];
-static int crowd_size;
+/* The scheduler looks again after a sixteenth of the scan period, here at most 200 ms. */
+#define PAUSE_MS 20
 
-static void *spin(void *unused)
+enum { HEAVY = -20, LIGHT = 19 };
+enum { RIVAL_PRIORITY = 1, OWN_PRIORITY };
+
+static int home, home_cpu, away_cpu;
+static struct region region;
+static long pages_used;
+static pid_t self, ballast[2 * CPU_SETSIZE];
+static int nr_ballast;
+
+static int first_cpu(int node)
 {
-	for (;;)
-		;
-	return NULL;
+	run_on(node);
+	return sched_getcpu();
 }
 
-static void allow(pthread_t thread, const cpu_set_t *cpus)
+static long own_statistic(const char *name)
 {
-	if (pthread_setaffinity_np(thread, sizeof(*cpus), cpus))
-		fatal("pthread_setaffinity_np");
+	const char *at = strstr(slurp("/proc/self/sched"), name);
+
+	if (!at)
+		give_up("/proc/self/sched has no %s", name);
+	return atol(strchr(at, ':') + 1);
 }
 
-/* Binds a busy thread to each of the node's CPUs. */
-static void occupy(int node, const cpu_set_t *usable)
+/* Each pass of the scanner adds the faults since the last one to the task's statistics. */
+static void prefer_home(void)
 {
-	for (int cpu = 0; cpu < CPU_SETSIZE; cpu++) {
-		cpu_set_t one = {};
+	long long deadline = now_ns() + PATIENCE_NS;
+	long node, faults;
 
-		if (!CPU_ISSET(cpu, usable) || numa_node_of_cpu(cpu) != node)
-			continue;
-		if (pthread_create(&crowd[crowd_size], NULL, spin, NULL))
-			fatal("pthread_create");
-		CPU_SET(cpu, &one);
-		allow(crowd[crowd_size++], &one);
-	}
-}
-
-/* Scans are paced by CPU time, and a sleeper may wake up elsewhere. */
-static void work_for(long long ns)
-{
-	for (long long until = now_ns() + ns; now_ns() < until;)
-		;
-}
-
-/*
- * Ends on a spell without faults, because the scheduler ignores a fault that
- * closely follows another. A scan that does not come spoils only this try.
- */
-static void await_marks(struct region region, long long since)
-{
-	long long deadline = now_ns() + SCAN_PATIENCE_NS;
-	bool marked;
-
-	do {
-		marked = vmstat("numa_pte_updates") - since >= region.pages;
-		work_for(100 * MS);
-	} while (!marked && now_ns() < deadline);
-	if (!marked)
-		fputs("# stray: the scanner did not mark the pages\n", stderr);
-}
-
-int main(int argc, char **argv)
-{
-	const char *kind = argc == 2 ? argv[1] : "";
-	bool swap = !strcmp(kind, "swap"), stick = !strcmp(kind, "stick");
-	int home = nodes[0], away = nodes[1];
-	struct region region;
-	cpu_set_t usable;
-	long long marks;
-
-	if (!swap && !stick && strcmp(kind, "move")) {
-		fputs("usage: stray move|swap|stick\n", stderr);
-		return 2;
-	}
-	if (sched_getaffinity(0, sizeof(usable), &usable))
-		fatal("sched_getaffinity");
-
-	/* Local hint faults make this the preferred node. */
+	/* Were another thread's faults to count, the two would share a preference that drifts. */
+	opt_out_of_balancing(true);
 	add_idle_thread();
-	marks = vmstat("numa_pte_updates");
-	region = place_pages(home, 251, false);
-	await_marks(region, marks);
-	marks = vmstat("numa_pte_updates");
-	peek(region);
+	region = place_pages(home, PAGES, false);
+	do {
+		await_marks(region);
+		peek(region);
+		node = own_statistic("numa_preferred_nid");
+		faults = own_statistic("total_numa_faults");
+		if (now_ns() > deadline)
+			give_up("expected node %d after %d faults, saw node %ld after %ld", home,
+				PAGES / 2, node, faults);
+	} while (node != home || faults < PAGES / 2);
+	await_marks(region);
+}
 
-	run_on(away);
-	if (!stick)
-		occupy(swap ? home : away, &usable);
-	await_marks(region, marks);
+static void make_real_time(pid_t pid, int priority)
+{
+	if (sched_setscheduler(pid, SCHED_FIFO | SCHED_RESET_ON_FORK,
+			       &(struct sched_param) { priority }))
+		fatal("sched_setscheduler");
+}
 
-	/* Only now, or the load balancer would act before the fault. */
-	for (int i = 0; swap && i < crowd_size; i++)
-		allow(crowd[i], &usable);
-	if (!stick)
-		allow(pthread_self(), &usable);
-
-	/* Slowly, to outlast the scheduler's pause after any fault in the calls above. */
-	for (long i = 0; i < region.pages; i++) {
-		peek((struct region) { region.start + i * page_size, 1 });
-		work_for(MS);
-	}
+static int spin(void *running)
+{
+	while (getppid() == self)
+		if (running)
+			*(atomic_bool *)running = true;
 	return 0;
+}
+
+/* It starts behind us on our CPU. With CLONE_VM it inherits our preference. */
+static pid_t start_spinner(int flags, int nice, atomic_bool *running)
+{
+	static char stack[STACK_SIZE] __attribute__((__aligned__(16)));
+	pid_t pid = clone(spin, stack + sizeof(stack), flags | SIGCHLD, running);
+
+	if (pid < 0 || setpriority(PRIO_PROCESS, pid, nice))
+		fatal("a spinner");
+	return pid;
+}
+
+static void add_ballast(int cpu, int nice)
+{
+	for (int i = 0; i < 2; i++) {
+		ballast[nr_ballast] = start_spinner(0, nice, NULL);
+		confine(ballast[nr_ballast++], cpu, -1);
+	}
+}
+
+static void end_spinner(pid_t pid)
+{
+	kill(pid, SIGKILL);
+	waitpid(pid, NULL, 0);
+}
+
+static void take_hint_fault(void)
+{
+	if (pages_used == region.pages)
+		give_up("expected to be on CPU %d after %ld hint faults, saw CPU %d", home_cpu,
+			pages_used, sched_getcpu());
+	spin_ticks(PAUSE_MS);
+	peek((struct region) { region.start + pages_used++ * page_size, 1 });
+}
+
+static void go_home_past_rival(int flags)
+{
+	atomic_bool *running = mmap(NULL, page_size, PROT_READ | PROT_WRITE,
+				    MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	pid_t rival;
+
+	if (running == MAP_FAILED)
+		fatal("mmap");
+	/* A swap must not add load to the heavier node, so the rival is lighter than we are. */
+	rival = start_spinner(flags, LIGHT, running);
+	make_real_time(rival, RIVAL_PRIORITY);
+	confine(rival, home_cpu, -1);
+	while (!*running)
+		;
+	confine(rival, home_cpu, away_cpu);
+	confine(0, home_cpu, away_cpu);
+	while (sched_getcpu() != home_cpu)
+		take_hint_fault();
+	end_spinner(rival);
+	confine(0, away_cpu, -1);
+}
+
+static void stray(void)
+{
+	self = getpid();
+	home = nodes[0];
+	away_cpu = first_cpu(nodes[1]);
+	home_cpu = first_cpu(home);
+	prefer_home();
+	make_real_time(0, OWN_PRIORITY);
+	confine(0, away_cpu, -1);
+
+	/* The stick. */
+	take_hint_fault();
+
+	add_ballast(away_cpu, HEAVY);
+	for (int cpu = 0; cpu < numa_num_configured_cpus(); cpu++)
+		if (numa_node_of_cpu(cpu) == home)
+			add_ballast(cpu, LIGHT);
+	go_home_past_rival(CLONE_VM);
+	go_home_past_rival(0);
+
+	/* All at once, as a light one would otherwise wait for the others' turns. */
+	for (int i = 0; i < nr_ballast; i++)
+		kill(ballast[i], SIGKILL);
+	while (nr_ballast)
+		end_spinner(ballast[--nr_ballast]);
+}
+
+int main(void)
+{
+	pid_t pid;
+
+	/* A task's load is its share of its group's. Only new tasks heed this setting. */
+	if (exists(AUTOGROUP))
+		set(AUTOGROUP, "0");
+	pid = fork();
+	if (!pid) {
+		stray();
+		return 0;
+	}
+	return !child_succeeded(pid);
 }

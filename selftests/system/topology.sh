@@ -54,12 +54,10 @@ test_locality_of_the_last_cpu_node() {
 	((nr_memory > 1)) || lacks nodes
 	node=$(expand $sys/has_cpu | tail -n 1)
 	fast_scans
-	load
-	exits 0 numacost run -- taskset -c "$(<"$sys/node$node/cpulist")" sh -c \
-		'for ms in 1500 3000 9000 30000; do
-			grep -q "cpu_node=$0 .*count=[0-9]\{4\}" $1/hints || workload steady $ms
-		done' \
-		"$node" $debugfs
+	# Off until the command starts, or the reader's own hint faults could count for the node.
+	poke $balancing 0
+	exits 0 numacost run -- taskset -c "$(<"$sys/node$node/cpulist")" \
+		sh -c "echo 1 >$balancing && exec workload hinted"
 	fits out
 	if expand $sys/has_memory | grep -qx "$node"; then
 		says out "node $node [0-9]+ (9[0-9]|100)%"
@@ -83,8 +81,8 @@ test_memory_is_within_the_budget() {
 	cpus=$(expand /sys/devices/system/cpu/possible | wc -l)
 	nodes=$(expand $sys/possible | wc -l)
 	echo "# $cpus CPUs, $nodes nodes: $used KiB measured, $(field info module table_bytes) bytes of tables"
-	((nodes > 4 || used <= 8192))
-	((used <= 65536))
+	((nodes > 4)) || at_most 8192 $used 'KiB with up to four nodes'
+	at_most 65536 $used KiB
 }
 
 run_tests

@@ -2,6 +2,7 @@
 /* Staged situations for the shell tests: workload NAME [NUMBER [TEXT]]. */
 #include <numaif.h>
 #include <numa.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,7 +10,9 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
+#include "fragments.h"
 #include "memory.h"
+#include "waits.h"
 
 static long number;
 static const char *argument;
@@ -38,9 +41,12 @@ static void scatter(void)
 			fatal("not all pages moved");
 }
 
+/* NUMBER pages, or with TEXT that many huge ones. */
 static void balance(void)
 {
-	pull_to(place_pages(nodes[0], number, false), nodes[1]);
+	long pages = argument ? number * thp_size / page_size : number;
+
+	pull_to(place_pages(nodes[0], pages, argument), nodes[1]);
 }
 
 /* Works for NUMBER ms wherever it was started. */
@@ -50,9 +56,36 @@ static void steady(void)
 	work(map_pages(1009, false), number);
 }
 
+/* Takes a hint fault on each of 1009 pages, wherever it was started. */
+static void hinted(void)
+{
+	struct region region = map_pages(1009, false);
+
+	opt_out_of_balancing(true);
+	add_idle_thread();
+	touch(region);
+	await_marks(region);
+	touch(region);
+}
+
+/* A heap of 256 MiB; or on a slow machine, where scans are slow too, as little as 32. */
+static struct region place_heap(void)
+{
+	long step = (32L << 20) / page_size;
+	struct region heap = { map_pages(8 * step, false).start, 0 };
+	long long until = now_ns() + 1000 * MS;
+
+	run_on(nodes[1]);
+	do {
+		touch((struct region) { heap.start + heap.pages * page_size, step });
+		heap.pages += step;
+	} while (heap.pages < 8 * step && now_ns() < until);
+	return heap;
+}
+
 static void sparse(void)
 {
-	struct region region = place_pages(nodes[1], (256L << 20) / page_size, false);
+	struct region region = place_heap();
 
 	add_idle_thread();
 	puts("ready");
@@ -63,6 +96,30 @@ static void sparse(void)
 		mprotect(region.start, region.pages * page_size, PROT_READ);
 		mprotect(region.start, region.pages * page_size, PROT_READ | PROT_WRITE);
 	}
+}
+
+/* Ends once process NUMBER's scans, less the longest, pass 25 ms and 0.5% of the time. */
+static void watch(void)
+{
+	long long start = now_ns(), first, last, longest = 0, counted = 0, needed;
+	char row[64];
+
+	opt_out_of_balancing(true);
+	snprintf(row, sizeof(row), "process pid=%ld", number);
+	first = total("processes", row, "scan_ns");
+	last = first;
+	do {
+		long long step;
+
+		sleep_ms(20);
+		step = total("processes", row, "scan_ns") - last;
+		last += step;
+		longest = step > longest ? step : longest;
+		counted = last - first - longest;
+		needed = 25 * MS + (now_ns() - start) / 200;
+		if (now_ns() - start > PATIENCE_NS)
+			give_up("expected %lld ns of scans, saw %lld", needed, counted);
+	} while (counted < needed);
 }
 
 static void *pull_from_thread(void *data)
@@ -85,20 +142,34 @@ static void bounce(void)
 	}
 }
 
-/* The filler prefers the node, so it spills over rather than wake the OOM killer. */
+/*
+ * The balancer wants to bring 2003 pages to a full node. The filler only prefers the
+ * node, so it spills over rather than wake the OOM killer.
+ */
 static void full(void)
 {
-	struct region region = place_pages(nodes[0], 2003, false);
 	long size = numa_node_size64(nodes[1], NULL);
 	struct region filler = map_pages(size / page_size, true), more = map_pages(65536, false);
+	struct region region;
 
+	opt_out_of_balancing(true);
+	region = place_pages(nodes[0], 2003, false);
 	numa_set_bind_policy(0);
 	numa_tonode_memory(filler.start, filler.pages * page_size, nodes[1]);
 	numa_tonode_memory(more.start, more.pages * page_size, nodes[1]);
 	touch(filler);
 	touch(more);
 	run_on(nodes[1]);
-	work(region, number);
+	/* Reclaim may make room for some. Those that stay are refused in each round. */
+	for (long refused = 0, left = region.pages; refused < region.pages; refused += left) {
+		await_marks((struct region) { region.start, left });
+		opt_out_of_balancing(false);
+		touch(region);
+		opt_out_of_balancing(true);
+		left = pages_on(region, nodes[0]);
+		if (!left)
+			give_up("expected %ld refusals, saw %ld", region.pages, refused);
+	}
 }
 
 static void huge(void)
@@ -107,9 +178,40 @@ static void huge(void)
 		unmap(place_pages(nodes[0], 16 * thp_size / page_size, true));
 }
 
+/* NUMBER faults wait 10 ms each for a migration. */
 static void waits(void)
 {
-	move_under_readers(place_pages(nodes[0], 1009, false), number);
+	opt_out_of_balancing(true);
+	move_under_reader(place_pages(nodes[0], 1, false), number, 10);
+}
+
+static void compact(void)
+{
+	opt_out_of_balancing(true);
+	compact_fragments();
+}
+
+/* One of each event that takes a huge page, of the kinds that the kernel has. */
+static void kinds(void)
+{
+	long thp_pages = thp_size / page_size;
+	struct region region;
+
+	opt_out_of_balancing(true);
+	region = place_hugetlb(1);
+	move_under_reader(region, 1, 0);
+	unmap(region);
+	if (!thp_size)
+		return;
+	region = place_pages(nodes[nr_nodes - 1], thp_pages, true);
+	move_under_reader(region, 1, 0);
+	unmap(region);
+	/* The huge zero page, and a write to it. */
+	set(THP "use_zero_page", "1");
+	region = map_pages(thp_pages, true);
+	peek((struct region) { region.start, 1 });
+	touch((struct region) { region.start, 1 });
+	unmap(region);
 }
 
 static void gup(void)
@@ -117,14 +219,21 @@ static void gup(void)
 	migrate_through_gup(number);
 }
 
+/* NUMBER faults, for TEXT ms or until SIGUSR1. It prints a time at which all were held. */
 static void hold(void)
 {
+	long ms = argument ? atol(argument) : 0;
 	struct held held;
+	sigset_t release;
 
+	sigemptyset(&release);
+	sigaddset(&release, SIGUSR1);
+	sigprocmask(SIG_BLOCK, &release, NULL);
 	hold_faults(&held, number);
 	puts("holding");
 	fflush(stdout);
-	sleep_ms(argument ? atol(argument) : 0);
+	sigtimedwait(&release, NULL, &(struct timespec) { ms / 1000, ms % 1000 * MS });
+	printf("held at %lld\n", now_ns());
 	release_faults(&held);
 }
 
@@ -140,7 +249,7 @@ static const struct {
 	{ "move", move }, { "scatter", scatter }, { "balance", balance }, { "steady", steady },
 	{ "sparse", sparse }, { "bounce", bounce }, { "full", full }, { "huge", huge },
 	{ "waits", waits }, { "gup", gup }, { "hold", hold }, { "churn", churn },
-	{ "compact", compact_fragments },
+	{ "compact", compact }, { "hinted", hinted }, { "watch", watch }, { "kinds", kinds },
 };
 
 int main(int argc, char **argv)

@@ -1,0 +1,10 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Faults that must run into a migration. */
+#ifndef NC_LIB_WAITS_H
+#define NC_LIB_WAITS_H
+
+#include "memory.h"
+
+void move_under_reader(struct region folio, int moves, long hold_ms);
+
+#endif
