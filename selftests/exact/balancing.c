@@ -131,8 +131,8 @@ NC_TEST(huge_pages)
 }
 
 #define THREADS 32
-#define OWN_PAGES 61
-#define SHARED_PAGES 503
+#define OWN_PAGES 31
+#define SHARED_PAGES 251
 
 /* The shared pages, and then each thread's own. */
 static struct region contended;

@@ -151,6 +151,8 @@ NC_TEST(two_thousand_at_once)
 {
 	long long lost = total("health", "lost", "count");
 
+	/* On several emulated CPUs, the threads would spend most of their time on locks. */
+	run_on(nodes[0]);
 	expect_held(_metadata, 2000, 300);
 	EXPECT_EQ(lost, total("health", "lost", "count"));
 }

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * A task takes hint faults away from the node that it prefers, and the scheduler must
- * answer with a stick, a move and a swap: see task_numa_compare() in the kernel.
+ * answer with a stick, a swap and a move: see task_numa_compare() in the kernel.
  *
  * stick  The task may not leave its CPU.
- * move   Its home CPU runs a rival that prefers that node too, so a swap gains less.
- * swap   The rival prefers no node.
+ * swap   Its home CPU runs a rival, which prefers no node.
+ * move   The rival prefers that node too, so a swap would gain less.
  *
  * Both are real-time tasks. So the load balancer leaves them alone, and the scheduler
  * finds nothing else running on the home CPU. Behind them waits ballast that makes
@@ -156,8 +156,9 @@ static void stray(void)
 	away_cpu = first_cpu(nodes[1]);
 	home_cpu = first_cpu(home);
 	prefer_home();
-	make_real_time(0, OWN_PRIORITY);
+	/* A real-time task keeps the load that it had until it changes CPU, so it swaps first. */
 	confine(0, away_cpu, -1);
+	make_real_time(0, OWN_PRIORITY);
 
 	/* The stick. */
 	take_hint_fault();
@@ -166,8 +167,8 @@ static void stray(void)
 	for (int cpu = 0; cpu < numa_num_configured_cpus(); cpu++)
 		if (numa_node_of_cpu(cpu) == home)
 			add_ballast(cpu, LIGHT);
-	go_home_past_rival(CLONE_VM);
 	go_home_past_rival(0);
+	go_home_past_rival(CLONE_VM);
 
 	/* All at once, as a light one would otherwise wait for the others' turns. */
 	for (int i = 0; i < nr_ballast; i++)
