@@ -13,10 +13,15 @@ test_balancing_investigation() {
 
 	fast_scans
 	before=$(settings)
-	exits 0 numacost ab --json --vary numa_balancing=0,1 --runs 2 --warmup 0 -- \
-		perf bench numa mem -p 2 -t 1 -P 8 -s 1 -zZ0q --thp -1
+	# The benchmark ends by the clock, whether or not a scan has reached it.
+	exits 0 numacost ab --json --vary numa_balancing=0,1 --runs 2 --warmup 0 -- sh -c \
+		'perf bench numa mem -p 2 -t 1 -P 8 -s 1 -zZ0q --thp -1 &&
+		{ grep -qx 0 "$0" || workload hinted; }' $balancing
 	holds out '.results | length == 1 and (.[0] | .unit == "GB/s" and .a.scored == 2 and .b.mean > 0 and
-		.b.hint_faults > 0 and .b.stall_ns > 0 and .low_percent < .high_percent)'
+		.b.hint_faults >= 1009 and .b.stall_ns > 0)'
+	# Scores are rounded, so they can be equal. Only then does the interval have no width.
+	holds out '(.results[0] | .low_percent < .high_percent) == ([.runs[] | select(.kind == "score")] |
+		group_by(.settings.numa_balancing) | any(.[0].scores[0].value != .[1].scores[0].value))'
 	holds out '[.runs[] | [.settings.numa_balancing, .kind, .probed]] == [["0", "score", false],
 		["1", "score", false], ["1", "score", false], ["0", "score", false],
 		["0", "stall", true], ["1", "stall", true]]'
@@ -33,16 +38,20 @@ test_no_convergence_is_no_time() {
 
 test_thp_investigation() {
 	exits 0 numacost ab --probed --markdown --vary thp=always,madvise --param size=4M,8M --runs 2 \
-		--warmup 0 -- stress-ng --malloc 1 --malloc-bytes '{size}' --malloc-max 32 -t 1 --metrics
+		--warmup 0 -- stress-ng --malloc 1 --malloc-bytes '{size}' --malloc-max 32 \
+		--malloc-ops 211 --seed 1 --metrics
 	says out '\| 4M malloc \| ops/s \| [0-9.]+ \| [0-9.]+ \| [-+][0-9.]+% .* \| [1-9][0-9]* / 0 \|.*\| 8M malloc'
 	says out 'with probes on'
 }
 
+# Only a run of several seconds has rates. The host's tests read recordings of those.
 test_stream_investigation() {
-	exits 0 numacost ab --probed --json --vary thp=always,madvise --runs 1 --warmup 0 -- \
-		stress-ng --stream 1 --stream-l3-size 1M -t 7 --metrics
-	holds out '[.results[] | select(.a.mean > 0 and .b.mean > 0) | .test] ==
-		["stream", "stream read", "stream write"]'
+	exits 0 numacost ab --probed --json --vary thp=always,madvise --runs 1 --warmup 0 -- bash -c \
+		'set -o pipefail; stress-ng --stream 1 --stream-l3-size 1M --stream-ops 3 --metrics 2>&1 |
+		tee -a printed'
+	holds out '[.results[].test] == ["stream", "stream read", "stream write"]'
+	holds out '[.runs[].scores[].value | numbers] | length >= 2 and . == $printed' --slurpfile printed \
+		<(awk '$4 == "stream" && $5 ~ /^[0-9]+$/ { print $9 } /memory (read|write) rate/ { print $5 }' printed)
 }
 
 test_score_runs_have_probes_off() {
@@ -70,8 +79,9 @@ test_signals_restore_and_keep_finished_runs() {
 
 test_sigkill_is_reported_by_the_next_run() {
 	setting $thp/enabled always
-	background numacost ab --probed --vary thp=never,madvise -- sh -c 'touch started; sleep 3'
-	eventually test -e started
+	background numacost ab --probed --vary thp=never,madvise -- sh -c 'echo $$ >started; exec sleep 600'
+	eventually test -s started
+	later kill "$(<started)"
 	refuses 'another numacost ab is running' numacost ab --vary thp=never,madvise -- true
 	exits '0|1' numacost check
 	never_says out killed

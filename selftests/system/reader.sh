@@ -38,10 +38,11 @@ test_run_passes_on_the_status() {
 
 test_run_marks_orphans_but_not_strangers() {
 	quiet_machine
-	mkfifo go gone
+	mkfifo orphaned go gone
 	background sh -c 'read -r _ <go; workload move 101 stranger; echo >gone'
 	exits 0 numacost run --json -- sh -c \
-		'(sh -c "sleep 0.5; workload move 211 orphan; echo >go" &); read -r _ <gone'
+		'(sh -c "read -r _ <orphaned; workload move 211 orphan; echo >go" &)
+		echo >orphaned; read -r _ <gone'
 	holds out '[.processes[] | select(.other | not) | [.comm, .marked]] | sort ==
 		[["orphan", true], ["stranger", false]]'
 }
@@ -113,18 +114,18 @@ test_changed_probes_and_reloads_are_flagged() {
 	exits 0 numacost run --json -- sh -c "echo all >$params/probes; echo default >$params/probes"
 	holds out '.health.probes_changed and (.health.reloaded | not)'
 	workload move 503
-	background numacost show --json -o stream 0.2
-	eventually test -s stream
-	# Stopped, it may have a file open; then the unload is refused, and it tries again.
-	until kill -STOP $! && rmmod numacost; do
-		kill -CONT $!
-		sleep 0.1
-	done
+	# A full pipe stops the reader after its first report, with none of the module's files open.
+	mkfifo stream
+	exec 3<>stream
+	yes '' | dd of=stream bs=4096 iflag=fullblock oflag=nonblock 2>/dev/null || true
+	background numacost show --json 0.01 2 >stream
+	eventually grep -q pipe_write /proc/$!/wchan
 	load
 	workload move 101
-	kill -CONT $!
-	eventually grep -q '"reloaded":true.*}}$' stream
-	grep '"reloaded":true' stream >out
+	exec 4<stream 3<&-
+	grep . <&4 >reports
+	equal 'false true' "$(jq .health.reloaded reports | paste -s -d ' ')"
+	tail -n 1 reports >out
 	holds out 'sum(.migrations[].pages) == 101'
 }
 
@@ -144,7 +145,7 @@ test_run_loads_and_unloads() {
 	unload
 	refuses 'not loaded; try: sudo modprobe numacost' numacost show
 	exits 0 numacost run -- test -d $debugfs
-	[[ ! -d /sys/module/numacost ]]
+	[[ ! -d /sys/module/numacost ]] || fail 'expected no module after the run, saw it loaded'
 	load
 }
 
@@ -186,7 +187,7 @@ test_recorder_does_not_grow() {
 	eventually has_samples 170
 	late=$(awk '/^RssAnon/ { print $2 }' /proc/$!/status)
 	echo "# $early KiB after 20 samples, $late KiB after 170"
-	((late - early < 256))
+	at_most 255 $((late - early)) 'KiB of growth'
 }
 
 test_full_disk_keeps_whole_samples() {
@@ -209,7 +210,7 @@ test_top_in_tmux() {
 	quiet_machine
 	background sh -c 'while workload move 2003 big && workload move 11 small; do :; done'
 	tmux -S socket new-session -d -x 80 -y 24 \
-		'echo before; stty -g >tty1; numacost top 2; stty -g >tty2; echo after; sleep 600'
+		'echo before; stty -g >tty1; numacost top 0.5; stty -g >tty2; echo after; sleep 600'
 	later tmux -S socket kill-server
 	eventually screen_says 'PID COMMAND CGROUP STALL.* other .*q quit'
 	tmux -S socket send-keys m
@@ -222,9 +223,9 @@ test_top_in_tmux() {
 	tmux -S socket send-keys q
 	eventually screen_says 'before after'
 	never_says screen STALL
-	cmp tty1 tty2
+	equal "$(<tty1)" "$(<tty2)"
 
-	exits 0 numacost top -b --sort moved 2 2
+	exits 0 numacost top -b --sort moved 0.1 2
 	equal 2 "$(grep -c 'PID COMMAND' out)"
 	never_says out $'\e'
 }

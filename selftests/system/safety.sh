@@ -3,24 +3,32 @@
 # Overload, access, hotplug, and living beside other tracers.
 # shellcheck source=selftests/lib/tap.sh disable=SC2016
 . "$(dirname "$0")/tap.sh"
+# shellcheck source=selftests/lib/hotplug.sh
+. "$(dirname "$0")/hotplug.sh"
 
 tracing=/sys/kernel/tracing
 as_nobody=(setpriv --reuid 65534 --regid 65534 --clear-groups)
 
-long_faults() {
-	awk '/bucket/ && substr($3, 7) + 0 > 2e9 { n += substr($4, 7) } END { print n + 0 }' $debugfs/faults
+# faults_across NS: the logged faults that were under way at that time.
+faults_across() {
+	awk -v at="$1" '/^slow .* kind=fault / {
+		for (i = 2; i <= NF; i++) { split($i, pair, "="); value[pair[1]] = pair[2] }
+		n += value["end_ns"] >= at + 0 && value["end_ns"] - value["latency_ns"] <= at + 0 &&
+			value["comm"] == "workload"
+	} END { print n + 0 }' $debugfs/slow
 }
 
 test_thread_table_overload_is_counted() {
 	local timed
 
 	quiet_machine
-	load max_tasks=64
+	load max_tasks=64 slow_us=200000
 	later unload
-	exits 0 numacost run --json -- workload hold 307 2100
-	timed=$(long_faults)
+	exits 0 numacost run --json -- workload hold 307 250
+	timed=$(faults_across "$(sed -n 's/^held at //p' err)")
 	echo "# $timed of 307 held faults timed"
-	((timed > 0 && timed <= 96))
+	at_least 1 "$timed" 'held faults timed'
+	at_most 96 "$timed" 'held faults timed'
 	holds out '(found | index("lost_events")) and .health.lost >= 307 - $timed and
 		.untimed.faults >= 307 - $timed' --argjson timed "$timed"
 	# Recorded plus lost is what happened, by perf's own count of completed faults.
@@ -39,6 +47,8 @@ test_process_and_slow_tables_overflow_visibly() {
 	load max_processes=8 slow_us=1
 	later unload
 	workload churn 1201 migrate
+	# The reader's own faults would overwrite the log as it reads.
+	poke $params/slow_us 60000000
 	exits '0|1' numacost show --json
 	holds out '(.processes | length == 9) and sum(.processes[].pages_migrated) == 1201 and
 		.processes[-1].pages_migrated == 1193'
@@ -57,7 +67,7 @@ test_bad_parameters_change_nothing() {
 	equal "$before" "$(cat $params/*; field info module switches)"
 	for pair in probes=nope max_tasks=1 max_processes=99999999; do
 		exits 1 load $pair
-		[[ ! -e $debugfs ]]
+		[[ ! -e $debugfs ]] || fail "$pair: expected no $debugfs, saw it"
 	done
 }
 
@@ -94,27 +104,43 @@ test_root_is_not_steered_by_planted_files() {
 	equal precious "$(<victim)"
 }
 
-measured_on() {
+faults_on_node_1() {
+	field faults '^fault.* node=1 ' count
+}
+
+# How many the module counts, of a process that takes more than 1009 there.
+new_faults_on_node_1() {
 	local before
 
-	before=$(field faults "^fault.* node=$1 " count)
-	numactl --cpunodebind "$1" workload steady 1
-	(($(field faults "^fault.* node=$1 " count) - before >= 1009))
+	before=$(faults_on_node_1)
+	numactl --cpunodebind 1 workload steady 1 || return
+	echo $(($(faults_on_node_1) - before))
+}
+
+counting_on_node_1() {
+	(($(new_faults_on_node_1) > 0))
+}
+
+# bring_back FILE: a CPU's perf counters are renewed by a worker, after the write.
+bring_back() {
+	poke "$1" 1
+	! grep -q 'name=faults .*hook=perf' $debugfs/health || eventually counting_on_node_1
+	at_least 1009 "$(new_faults_on_node_1)" 'faults on the node of the CPU that came back'
 }
 
 offline_and_back() {
-	local cpu before
+	local cpu online before
 
-	cpu=/sys/devices/system/cpu/cpu$(cut -d- -f1 /sys/devices/system/node/node1/cpulist)/online
-	setting "$cpu" 0
+	cpu=$(cut -d- -f1 /sys/devices/system/node/node1/cpulist)
+	online=/sys/devices/system/cpu/cpu$cpu/online
+	stop_fair_server "$cpu"
+	setting "$online" 0
 	"$@"
-	poke "$cpu" 1
-	eventually measured_on 1
-	before=$(field faults '^fault.* node=1 ' count)
-	poke "$cpu" 0
-	(($(field faults '^fault.* node=1 ' count) >= before))
-	poke "$cpu" 1
-	eventually measured_on 1
+	bring_back "$online"
+	before=$(faults_on_node_1)
+	poke "$online" 0
+	at_least "$before" "$(faults_on_node_1)" 'faults on the node of an offline CPU'
+	bring_back "$online"
 }
 
 test_cpu_hotplug() {
@@ -136,11 +162,18 @@ test_unload_with_a_file_open_is_refused() {
 }
 
 test_unload_under_sleeping_faults() {
-	background workload hold 53 4000 >holding
+	local longest
+
+	background workload hold 53 600000 >holding
 	eventually test -s holding
 	load
+	kill -USR1 $!
 	wait $!
-	equal 0 "$(long_faults)"
+	at_least 53 "$(field faults '^untimed' faults)" 'faults that ended without a start'
+	longest=$(awk '/bucket/ { ns = substr($2, 9) + 0; if (ns > max) max = ns }
+		END { printf "%.0f\n", max }' $debugfs/faults)
+	at_most $(($(field info '^clock' now_ns) - $(field info '^module' loaded_ns))) "$longest" \
+		'ns of the longest fault since the load'
 }
 
 test_a_stalled_reader_blocks_no_probe() {

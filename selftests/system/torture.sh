@@ -3,6 +3,8 @@
 # Everything at once, for $TORTURE_SECONDS, in an order that $SEED decides. For guests.
 # shellcheck source=selftests/lib/tap.sh
 . "$(dirname "$0")/tap.sh"
+# shellcheck source=selftests/lib/hotplug.sh
+. "$(dirname "$0")/hotplug.sh"
 
 seconds=${TORTURE_SECONDS:-60} seed=${SEED:-1}
 tracing=/sys/kernel/tracing
@@ -13,15 +15,16 @@ pick() {
 	picked=$1
 }
 
-# repeat SEED PAUSE COMMAND...: until the end. A workload may fail, as CPUs vanish under it.
+# repeat SEED PAUSE COMMAND...: until the lock on ./running is released, which also ends
+# the pause. A job may fail, as the module and CPUs vanish under it.
 repeat() {
 	RANDOM=$((seed + $1))
 	trap - ERR EXIT
 	set +e
-	while [[ ! -e finished ]]; do
+	until
 		"${@:3}" &>/dev/null && echo "$3" >>worked
-		sleep "$2"
-	done
+		flock --shared --timeout "$2" running true
+	do :; done
 }
 
 stir() {
@@ -132,12 +135,23 @@ cycle() {
 	rmmod numacost 2>/dev/null || unload_after_readers
 }
 
+has_worked() {
+	grep -qx "$1" worked
+}
+
 test_torture() {
 	local end=$((SECONDS + seconds)) cycles=0 job
 
 	[[ -e /guest ]] || lacks 'a guest to throw away'
 	[[ ! -e $balancing ]] || fast_scans
+	stop_fair_server 2
+	stop_fair_server 3
 	unload
+	: >worked
+	exec 9>running
+	flock 9
+	later wait
+	later flock --unlock 9
 	repeat 1 1 stir &
 	repeat 2 4 stir &
 	repeat 3 6 storm &
@@ -146,7 +160,6 @@ test_torture() {
 	repeat 6 1 read_files &
 	repeat 7 15 hotplug &
 	repeat 8 15 trace &
-	later touch finished
 	# Loading is slow enough without a queue for the CPU.
 	renice -n -10 $BASHPID >/dev/null
 	RANDOM=$seed
@@ -154,12 +167,14 @@ test_torture() {
 		cycles=$((cycles + 1))
 		cycle
 	done
-	touch finished
+	# With a module that stays, a job that has had no turn yet gets one.
+	load
+	for job in stir storm read_files hotplug trace; do
+		eventually has_worked $job
+	done
+	flock --unlock 9
 	wait
 	echo "# seed $seed, $seconds s, $cycles load cycles;$(sort worked | uniq -c | tr -s ' \n' ' ')"
-	for job in stir storm read_files hotplug trace; do
-		says worked $job
-	done
 
 	quiet_machine
 	load

@@ -10,7 +10,7 @@ tracing=/sys/kernel/tracing
 nothing_is_left() {
 	unload
 	equal "" "$(cat $tracing/enabled_functions /sys/kernel/debug/kprobes/list)"
-	[[ ! -e $debugfs ]]
+	[[ ! -e $debugfs ]] || fail "expected no $debugfs after the unload, saw it"
 	never_says /proc/vmallocinfo 'nc_table_alloc|numacost'
 	workload move 1
 }
@@ -22,7 +22,7 @@ test_each_hook_in_turn() {
 	load probes=all
 	awk '/state=attached/ { gsub(/\\x20/, " "); sub(/ fired.*/, ""); sub(/ state.*symbol=/, " ")
 		print substr($0, 12) }' $debugfs/health | sed -n "1~${STRIDE:-1}p" >probes
-	test -s probes
+	at_least 1 "$(wc -l <probes)" 'attached probes'
 	while read -r name symbols; do
 		# shellcheck disable=SC2086
 		load_without $symbols
