@@ -134,16 +134,13 @@ NC_TEST(huge_pages)
 #define OWN_PAGES 31
 #define SHARED_PAGES 251
 
-/* The shared pages, and then each thread's own. */
-static struct region contended;
+static struct region shared, owned[THREADS];
 static pthread_barrier_t marked, moved;
 
 static void *contend(void *data)
 {
 	long id = (long)data;
-	struct region own = {
-		contended.start + (SHARED_PAGES + id * OWN_PAGES) * page_size, OWN_PAGES
-	};
+	struct region own = owned[id];
 
 	run_on(nodes[id % nr_nodes]);
 	pthread_barrier_wait(&marked);
@@ -153,7 +150,7 @@ static void *contend(void *data)
 		fatal(BALANCING);
 	/* No count depends on how far this gets. It adds scans, waits and moves of tasks. */
 	for (long long until = now_ns() + 500 * MS; now_ns() < until;) {
-		touch((struct region) { contended.start, SHARED_PAGES });
+		touch(shared);
 		touch(own);
 	}
 	return NULL;
@@ -168,14 +165,17 @@ static void run_threads(void)
 	pthread_t threads[THREADS];
 
 	opt_out_of_balancing(true);
-	contended = place_pages(nodes[0], SHARED_PAGES + THREADS * OWN_PAGES, false);
+	shared = place_pages(nodes[0], SHARED_PAGES, false);
+	/* Aligned as huge pages, each has a page table of its own, and so a lock of its own. */
+	for (int i = 0; i < THREADS; i++)
+		owned[i] = place_pages(nodes[0], OWN_PAGES, thp_size);
 	flush_to_lru();
 	pthread_barrier_init(&marked, NULL, THREADS + 1);
 	pthread_barrier_init(&moved, NULL, THREADS);
 	for (long i = 0; i < THREADS; i++)
 		if (pthread_create(&threads[i], NULL, contend, (void *)i))
 			fatal("pthread_create");
-	await_marks(contended);
+	await_marks(SHARED_PAGES + THREADS * OWN_PAGES);
 	if (!poke(BALANCING, "0"))
 		fatal(BALANCING);
 	pthread_barrier_wait(&marked);

@@ -206,18 +206,17 @@ struct region place_pinned(int node, long pages)
 }
 
 /*
- * Opts in to balancing until the scanner has marked the pages, and then out again. The
- * caller must have been out since it last touched them, so that one scan marks them all.
+ * Opts in to balancing until the scanner has marked that many pages, and then out again.
+ * The caller must have been out since it last touched them, so that one scan marks them all.
  */
-void await_marks(struct region region)
+void await_marks(long pages)
 {
 	long long deadline = now_ns() + PATIENCE_NS, before = vmstat("numa_pte_updates"), marks = 0;
 
 	opt_out_of_balancing(false);
-	while (marks < region.pages) {
+	while (marks < pages) {
 		if (now_ns() > deadline)
-			give_up("expected the scanner to mark %ld pages, saw %lld", region.pages,
-				marks);
+			give_up("expected the scanner to mark %ld pages, saw %lld", pages, marks);
 		/* Scans are paced by CPU time. */
 		spin_ms(10);
 		marks = vmstat("numa_pte_updates") - before;
@@ -326,7 +325,7 @@ void migrate_through_gup(long pages)
 	if (!pid)
 		_exit(0);
 	child_succeeded(pid);
-	await_marks(region);
+	await_marks(pages);
 	opt_out_of_balancing(false);
 	for (long i = 0; i < pages; i++)
 		if (process_vm_writev(getpid(), &(struct iovec) { &byte, 1 }, 1,

@@ -41,7 +41,7 @@ long move_to(struct region region, int node);
 long pages_on(struct region region, int node);
 int node_of(const char *address);
 void flush_to_lru(void);
-void await_marks(struct region region);
+void await_marks(long pages);
 void pull_to(struct region region, int node);
 
 void hold_faults(struct held *held, int count);

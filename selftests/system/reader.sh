@@ -206,6 +206,10 @@ screen_says() {
 	tr -s '\n ' ' ' <screen | grep -Eq -- "$1"
 }
 
+has_tables() {
+	(($(grep -c 'PID COMMAND' out) >= $1))
+}
+
 test_top_in_tmux() {
 	quiet_machine
 	background sh -c 'while workload move 2003 big && workload move 11 small; do :; done'
@@ -226,7 +230,11 @@ test_top_in_tmux() {
 	equal "$(<tty1)" "$(<tty2)"
 
 	exits 0 numacost top -b --sort moved 0.1 2
-	equal 2 "$(grep -c 'PID COMMAND' out)"
+	equal 2 "$(grep -Ec ' [0-9]+ nodes?,' out)"
+	# Only an interval in which a move ends has a table.
+	: >out
+	background numacost top -b --sort moved 0.1 >>out
+	eventually has_tables 2
 	never_says out $'\e'
 }
 

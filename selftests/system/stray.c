@@ -67,7 +67,7 @@ static void prefer_home(void)
 	add_idle_thread();
 	region = place_pages(home, PAGES, false);
 	do {
-		await_marks(region);
+		await_marks(region.pages);
 		peek(region);
 		node = own_statistic("numa_preferred_nid");
 		faults = own_statistic("total_numa_faults");
@@ -75,7 +75,7 @@ static void prefer_home(void)
 			give_up("expected node %d after %d faults, saw node %ld after %ld", home,
 				PAGES / 2, node, faults);
 	} while (node != home || faults < PAGES / 2);
-	await_marks(region);
+	await_marks(region.pages);
 }
 
 static void make_real_time(pid_t pid, int priority)

@@ -64,28 +64,14 @@ static void hinted(void)
 	opt_out_of_balancing(true);
 	add_idle_thread();
 	touch(region);
-	await_marks(region);
+	await_marks(region.pages);
 	touch(region);
 }
 
-/* A heap of 256 MiB; or on a slow machine, where scans are slow too, as little as 32. */
-static struct region place_heap(void)
-{
-	long step = (32L << 20) / page_size;
-	struct region heap = { map_pages(8 * step, false).start, 0 };
-	long long until = now_ns() + 1000 * MS;
-
-	run_on(nodes[1]);
-	do {
-		touch((struct region) { heap.start + heap.pages * page_size, step });
-		heap.pages += step;
-	} while (heap.pages < 8 * step && now_ns() < until);
-	return heap;
-}
-
+/* With a much smaller heap, scans come to little more than the 0.5% that a finding needs. */
 static void sparse(void)
 {
-	struct region region = place_heap();
+	struct region region = place_pages(nodes[1], (256L << 20) / page_size, false);
 
 	add_idle_thread();
 	puts("ready");
@@ -162,7 +148,7 @@ static void full(void)
 	run_on(nodes[1]);
 	/* Reclaim may make room for some. Those that stay are refused in each round. */
 	for (long refused = 0, left = region.pages; refused < region.pages; refused += left) {
-		await_marks((struct region) { region.start, left });
+		await_marks(left);
 		opt_out_of_balancing(false);
 		touch(region);
 		opt_out_of_balancing(true);
