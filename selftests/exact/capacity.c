@@ -3,7 +3,7 @@
 #include "test.h"
 
 /* More processes than there are rows, or slots for threads. */
-#define CROWD 10007
+#define CROWD 100003
 
 NC_TEST(heavy_process_after_a_crowd)
 {
@@ -36,7 +36,7 @@ NC_TEST(pingpong_samples_and_says_so)
 
 	NEEDS_NODES(2);
 	set(PARAM "pingpong_ms", "600000");
-	region = place_pages(nodes[0], 40009, false);
+	region = place_pages(nodes[0], 70001, false);
 	for (int i = 1; i <= 3; i++)
 		ASSERT_EQ(region.pages, move_to(region, nodes[i % 2]));
 	counted = total("migrations", "pair", "pingpong_pages") - before;

@@ -97,8 +97,9 @@ qemu_machine() {
 	# The kernel's own pages would leave no node a free 512 MiB for a THP.
 	[[ $kernel != debug ]] || cmdline+=' kernelcore=2G'
 	# QEMU translates a program anew for each address that it is loaded at, so at random
-	# addresses a command takes three times as long. What the benchmark counts stays stock.
-	((icount)) || cmdline+=' norandmaps'
+	# addresses a command takes three times as long. With KPTI it flushes its TLB in each
+	# system call. What the benchmark counts stays stock.
+	((icount)) || cmdline+=' norandmaps kpti=0'
 	qemu_numa
 	if ((icount)); then
 		qemu+=(-accel tcg -icount 'shift=0,sleep=off')
