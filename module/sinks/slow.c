@@ -29,8 +29,7 @@ void nc_slow_exit(void)
 }
 
 /* Adds when, where and who to what a record said. Preemption is off. */
-static noinline void nc_slow_write(u64 latency_ns, u32 pages, s16 src, s16 dst, u8 origin,
-				   u8 detail)
+noinline void nc_slow_write(u64 latency_ns, u32 pages, s16 src, s16 dst, u8 origin, u8 detail)
 {
 	u64 seq = atomic64_inc_return(&nc_last_seq);
 	struct nc_slow_entry *entry = &nc_ring[seq % NC_SLOW_EVENTS];

@@ -28,6 +28,7 @@ extern unsigned int nc_slow_us;
 int nc_slow_init(void);
 void nc_slow_exit(void);
 void nc_slow_add(const struct nc_event *event);
+void nc_slow_write(u64 latency_ns, u32 pages, s16 src, s16 dst, u8 origin, u8 detail);
 u64 nc_slow_count(void);
 bool nc_slow_read(u64 seq, struct nc_slow_event *event);
 
