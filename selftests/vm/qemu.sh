@@ -106,6 +106,10 @@ qemu_machine() {
 	elif ((nr_cpus > 8)); then
 		# A thread each starves the CPU that holds a lock, and RCU stalls.
 		qemu+=(-accel 'tcg,thread=single')
+	elif [[ $arch == amd64 ]]; then
+		# x86 patches its code through a breakpoint. With a thread each, a CPU of QEMU 7.2
+		# can keep its translation of that breakpoint, and the kernel dies of "Oops: int3".
+		qemu+=(-accel 'tcg,thread=single')
 	else
 		qemu+=(-accel 'tcg,thread=multi')
 	fi
