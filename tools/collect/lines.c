@@ -90,6 +90,19 @@ static char *trim(char *line, size_t len)
 	return line;
 }
 
+/* The next byte, which stays in the chunk, or EOF. gzgetc() makes a whole report a fifth dearer. */
+static int peek(struct lines *lines)
+{
+	if (lines->at >= lines->filled) {
+		lines->at = 0;
+		lines->filled = gzread(lines->file, lines->chunk, sizeof(lines->chunk) - 1);
+		if (lines->filled <= 0)
+			return EOF;
+		lines->chunk[lines->filled] = '\0';
+	}
+	return (unsigned char)lines->chunk[lines->at];
+}
+
 /* The next line, trimmed and kept in @lines; NULL at the end, which lines->end explains. */
 char *lines_next(struct lines *lines)
 {
@@ -99,13 +112,19 @@ char *lines_next(struct lines *lines)
 	if (lines->end)
 		return NULL;
 	lines->number++;
-	while ((c = gzgetc(lines->file)) > 0 && c != '\n' && c != '\r' && len < MAX_LINE)
-		lines->line[len++] = (char)c;
-	if (c == '\r') {
-		c = gzgetc(lines->file);
-		if (c != '\n')
-			gzungetc(c, lines->file);
-	} else if (c != '\n') {
+	while ((c = peek(lines)) > 0 && c != '\n' && c != '\r' && len < MAX_LINE) {
+		size_t size = strcspn(lines->chunk + lines->at, "\r\n");
+
+		size = MIN(size, MAX_LINE - len);
+		memcpy(lines->line + len, lines->chunk + lines->at, size);
+		lines->at += (int)size;
+		len += size;
+	}
+	if (c == '\r' || c == '\n') {
+		lines->at++;
+		if (c == '\r' && peek(lines) == '\n')
+			lines->at++;
+	} else {
 		note_end(lines, c);
 		if (lines->end != LINES_EOF || !len)
 			return NULL;
@@ -121,6 +140,8 @@ char *lines_next_text(struct lines *lines)
 
 		if (line || (lines->end != LINES_NUL && lines->end != LINES_TOO_LONG))
 			return line;
+		/* The byte that ended the line is still in the chunk. */
+		lines->at++;
 		lines->end = LINES_OPEN;
 	}
 }

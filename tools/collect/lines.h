@@ -16,8 +16,10 @@ struct lines {
 	const char *name;
 	unsigned long number;
 	enum lines_end end;
+	int at, filled;		/* in chunk */
 	char error[512];
 	char line[MAX_LINE + 1];
+	char chunk[4096 + 1];
 };
 
 __must_check struct error *lines_open(const char *path, struct lines **lines);
