@@ -4,8 +4,8 @@
 #define NC_CORE_TEST_H
 
 #include <assert.h>
-#include <kselftest_harness.h>
 
+#include "../lib/host.h"
 #include "core/fault.h"
 #include "core/hint.h"
 #include "core/migration.h"

@@ -92,6 +92,19 @@ test_c_tests_exit_with_kselftests_codes() {
 	says out 'guard.sh: No such file'
 }
 
+test_host_tests_are_limited_by_cpu_time_and_not_by_the_clock() {
+	cat >program.c <<-END
+	#include "host.h"
+	TEST(is_kept_waiting) { EXPECT_EQ(0, sleep(31)); }
+	TEST(spins) { for (;;); }
+	TEST_HARNESS_MAIN
+	END
+	gcc -D_GNU_SOURCE -DTEST_CPU_SECONDS=1 -I"$selftests/lib" -isystem "$KSELFTEST" -o program program.c
+	ends_with 0 ./program -t is_kept_waiting
+	ends_with 1 ./program -t spins
+	says err "terminated unexpectedly by signal $(kill -l XCPU)"
+}
+
 # under_the_runner NAME...: what the kernel's runner prints for those, in ./tap.
 under_the_runner() {
 	cp -r "$KSELFTEST"/{run_kselftest.sh,kselftest} .

@@ -3,9 +3,10 @@
 #ifndef NC_UNIT_TEST_H
 #define NC_UNIT_TEST_H
 
-#include <kselftest_harness.h>
 #include <math.h>
 #include <sys/mman.h>
+
+#include "../lib/host.h"
 
 /* The harness has its own. */
 #undef ARRAY_SIZE
