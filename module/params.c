@@ -89,3 +89,8 @@ static const struct kernel_param_ops nc_probes_ops = { .set = nc_set_probes, .ge
 
 module_param_cb(probes, &nc_probes_ops, NULL, 0644);
 MODULE_PARM_DESC(probes, "default, all, none, or some of faults,hints,migrations,scanner,tasks,phases");
+
+/* The module ignores it. It tells readers that the last of them is to unload the module. */
+static bool nc_transient;
+module_param_named(transient, nc_transient, bool, 0644);
+MODULE_PARM_DESC(transient, "set by a reader that loads the module only for its own use (N)");

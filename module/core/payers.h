@@ -6,6 +6,7 @@
 #include "core/event.h"
 
 #define NC_WAYS 8
+#define NC_CGROUPS 16
 #define NC_REAPERS 3
 
 struct nc_cost {
@@ -37,9 +38,17 @@ struct nc_process {
 	s64 flow_votes;
 };
 
+/* What one cgroup's processes had cost when they lost their rows. */
+struct nc_remains {
+	u64 cgroup_id;
+	u64 weight;		/* its claim to the place; 0 if that is empty */
+	struct nc_cost cost;
+};
+
 struct nc_process_set {
 	struct nc_process rows[NC_WAYS];
 	struct nc_cost evicted;	/* of all that have lost their rows */
+	struct nc_remains remains[NC_CGROUPS];	/* the heaviest cgroups' parts of that */
 };
 
 struct nc_process *nc_row_replace(struct nc_process_set *set, const struct nc_payer *payer, u64 id);

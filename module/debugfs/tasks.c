@@ -45,6 +45,19 @@ static void nc_put_process(struct seq_file *file, const struct nc_process *row)
 	nc_put_cost(file, &row->cost);
 }
 
+static void nc_put_remains(struct seq_file *file, unsigned int index,
+			   const struct nc_remains *remains)
+{
+	unsigned int i;
+
+	for (i = 0; i < NC_CGROUPS; i++) {
+		if (!remains[i].weight)
+			continue;
+		seq_printf(file, "evicted set=%u cgroup_id=%llu", index, remains[i].cgroup_id);
+		nc_put_cost(file, &remains[i].cost);
+	}
+}
+
 void nc_show_processes(struct seq_file *file, struct nc_scratch *scratch)
 {
 	struct nc_process_set *set = &scratch->processes;
@@ -60,6 +73,7 @@ void nc_show_processes(struct seq_file *file, struct nc_scratch *scratch)
 			nc_sum(&total, &set->rows[way].cost, sizeof(total));
 			nc_put_process(file, &set->rows[way]);
 		}
+		nc_put_remains(file, i, set->remains);
 		cond_resched();
 	}
 	seq_puts(file, "process_total");

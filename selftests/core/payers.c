@@ -87,6 +87,39 @@ TEST(no_crowd_keeps_a_heavy_process_out)
 	}
 }
 
+static u64 pages_of_cgroup(u64 id)
+{
+	u64 pages = 0;
+
+	for (int i = 0; i < NC_WAYS; i++)
+		pages += set.rows[i].payer.cgroup_id == id ? set.rows[i].cost.pages_migrated : 0;
+	for (int i = 0; i < NC_CGROUPS; i++)
+		pages += set.remains[i].cgroup_id == id ? set.remains[i].cost.pages_migrated : 0;
+	return pages;
+}
+
+TEST(a_cgroup_keeps_the_cost_of_evicted_processes)
+{
+	u64 known[NC_CGROUPS] = {};
+
+	srand48(first_seed());
+	for (pid_t pid = 1; pid <= 10007; pid++) {
+		u64 id = below(NC_CGROUPS), pages = 1 + below(101);
+
+		charge((struct nc_payer) { 1, id, pid }, below(1009), pages, 0, 1);
+		known[id] += pages;
+	}
+	for (int id = 0; id < NC_CGROUPS; id++)
+		EXPECT_EQ(known[id], pages_of_cgroup(id));
+}
+
+TEST(no_crowd_of_cgroups_pushes_a_heavy_one_out)
+{
+	for (pid_t pid = 1; pid <= 3 * 1009; pid++)
+		charge((struct nc_payer) { 1, pid % 3 ? 100 + pid : 7, pid }, 50, 1, 0, 1);
+	EXPECT_EQ(1009, pages_of_cgroup(7));
+}
+
 TEST(flow_is_the_route_of_most_pages)
 {
 	for (long seed = first_seed(); seed < first_seed() + 1009; seed++) {
