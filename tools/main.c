@@ -27,7 +27,8 @@ static const struct command commands[] = {
 	{ "report", REPORT, cmd_report, 1, 1, " FILE",
 	  "report on a recording, on any machine",
 	  "  numacost report before.rec\n"
-	  "  numacost report --html -o before.html before.rec\n" },
+	  "  numacost report --html -o before.html before.rec\n"
+	  "  numacost report --from 14:05 --to 14:20 day.rec\n" },
 	{ "diff", DIFF, cmd_diff, 2, 2, " OLD NEW",
 	  "compare two recordings",
 	  "  numacost diff before.rec after.rec\n" },
@@ -35,11 +36,15 @@ static const struct command commands[] = {
 	  "run a controlled experiment on a kernel setting",
 	  "  numacost ab --vary numa_balancing=0,1 -- perf bench numa mem -a\n"
 	  "  numacost ab --vary thp=always,madvise --param size=32M,64M -- \\\n"
-	  "      stress-ng --malloc 1 --malloc-bytes {size} -t 60 --metrics\n" },
+	  "      stress-ng --malloc 1 --malloc-bytes {size} -t 60 --metrics\n"
+	  "  numacost ab --vary thp=always,madvise --prepare 'systemctl restart redis' -- \\\n"
+	  "      redis-benchmark -q -t set\n" },
 	{ "check", CHECK, cmd_check, 0, 0, "",
 	  "see whether a machine or a kernel config is set up as intended",
 	  "  numacost check\n"
-	  "  numacost check --config new.config --against old.config\n" },
+	  "  numacost check --config new.config --against old.config\n"
+	  "  numacost check --config defconfig --config numa.config\n"
+	  "  numacost check --config annotations --arch arm64\n" },
 };
 
 static void help(void)

@@ -7,9 +7,22 @@
 #include "collect/kconfig.h"
 #include "collect/recording.h"
 #include "collect/scores.h"
+#include "model/kconfig_verdict.h"
 #include "render/render.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static const char *input;
+static size_t input_size;
+
+static struct lines *open_input(void)
+{
+	int fd = memfd_create("input", 0);
+
+	if (write(fd, input, input_size) != (ssize_t)input_size || lseek(fd, 0, SEEK_SET))
+		abort();
+	return lines_from_fd(fd, "input");
+}
 
 static void render(const struct report *report)
 {
@@ -39,29 +52,66 @@ static void fuzz_debugfs(struct lines *lines)
 	snapshot_free(&window);
 }
 
+/* A first line of "#FROM|TO", which a recording takes for a comment, selects a part. */
+static struct range range_in(void)
+{
+	struct phrase first = {};
+	char *rest = (char *)memcpy(first.s, input, MIN(input_size, 80)) + 1;
+	char *from = strsep(&rest, "|"), *to = strsep(&rest, "\n");
+	struct range range = {};
+
+	if (*first.s == '#' && to)
+		free(range_parse(&range, *from ? from : NULL, *to ? to : NULL));
+	return range;
+}
+
 static void fuzz_recording(struct lines *lines)
 {
-	struct report *report = report_new(&(struct selection) {});
+	struct report *report = report_new(&(struct selection) { .by_cgroup = input_size % 2 });
+	struct range range = range_in();
 
-	if (recording_read(lines, report))
+	if (recording_read(lines, &range, report))
 		render(report);
 	report_free(report);
 }
 
+/* The file is laid over itself, with and without --arch. */
 static void fuzz_config(struct lines *lines)
 {
-	struct kconfig config;
+	static const char *const wanted[] = { NULL, "arm64", "arm64-generic-64k" };
 
-	if (!kconfig_read(lines, &config) && !*lines->error)
-		abort();
+	for_each_in(arch, wanted) {
+		struct kconfig_stack stack = { *arch };
+
+		for (int layer = 0; layer < 2; layer++) {
+			struct lines *again = open_input();
+			struct findings findings = {};
+
+			if (!kconfig_read(again, &stack) && !*again->error)
+				abort();
+			lines_close(again);
+			module_support(&stack.config);
+			free(kconfig_unstated(&stack.config, true));
+			free(kconfig_defaulted(&stack.config));
+			kconfig_judge(&findings, &stack.config);
+			kconfig_compare(&findings, &stack.unpatched, &stack.config);
+		}
+	}
 }
 
 static void fuzz_scores(struct lines *lines)
 {
-	struct scores scores = {};
+	struct scores scores = {}, metrics = {};
+	struct lines *again = open_input();
+	static regex_t metric;
 
+	if (!metric.re_nsub && regcomp(&metric, "([0-9.,]*) GB", REG_EXTENDED))
+		abort();
 	scores_read(lines, NULL, &scores);
+	scores_read(again, &metric, &metrics);
+	lines_close(again);
 	free(scores.items);
+	free(metrics.items);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -75,7 +125,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	};
 	static void (*run)(struct lines *lines);
 	const char *name = getenv("FUZZ_PARSER");
-	int fd = memfd_create("input", 0);
 	struct lines *lines;
 
 	if (!run)
@@ -83,9 +132,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	for (size_t i = 0; name && i < ARRAY_SIZE(parsers); i++)
 		if (same(name, parsers[i].name))
 			run = parsers[i].run;
-	if (!run || write(fd, data, size) != (ssize_t)size || lseek(fd, 0, SEEK_SET))
+	if (!run)
 		abort();
-	lines = lines_from_fd(fd, "input");
+	input = (const char *)data;
+	input_size = size;
+	lines = open_input();
 	run(lines);
 	lines_close(lines);
 	return 0;

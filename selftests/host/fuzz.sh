@@ -8,8 +8,15 @@ fuzz_one() {
 	mkdir -p "$corpus"
 	case $1 in
 	debugfs) awk 'NR == 1 || FNR > 1' selftests/data/root/sys/kernel/debug/numacost/* >"$corpus/all" ;;
-	recording) cp selftests/data/*.rec selftests/data/odd/*.rec "$corpus" ;;
-	config) cp selftests/data/*.config "$corpus" ;;
+	recording)
+		cp selftests/data/*.rec selftests/data/odd/*.rec "$corpus"
+		sed '1i #00:00|1h30m' selftests/data/odd/dated.rec >"$corpus/part"
+		;;
+	config)
+		cp selftests/data/{*.config,annotations} "$corpus"
+		diff -u selftests/data/{stock,rt}.config >"$corpus/patch" || true
+		diff -u selftests/data/{stock.config,annotations} >"$corpus/policies" || true
+		;;
 	scores) cp selftests/data/*.txt "$corpus" ;;
 	esac
 	FUZZ_PARSER=$1 "$build/fuzz/fuzz" -seed="${SEED:-1}" -max_len=16384 -timeout=30 \

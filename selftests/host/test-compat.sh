@@ -12,6 +12,8 @@ give() {
 	local -x NUMACOST_ROOT=root
 
 	cp -r "$data/root" .
+	# Only a reader that sees all cgroups can say that one was removed.
+	install -D /dev/null root/sys/fs/cgroup/cgroup.procs
 	case $1 in
 	report.json) exits '0|1' numacost report --json "$data/version-1.rec" ;;
 	show.json) exits '0|1' numacost show --json ;;
@@ -39,6 +41,7 @@ released() {
 loose='\.(text|verdict|stall_unavailable)$|^\.settings\.module_can_work$|\.findings\[\]'
 loose+='|\.(p50_ns|p99_ns|max_ns|settled_ns|low_percent|high_percent)$'
 loose+='|^\.figures\[.*( p50| p99|died down after|local hint faults)\]\.(old|new|change_percent)$'
+loose+='|^\.figures\[(scanner|moved back|hint failed)\]\.change_percent$'
 host='^\.(machine|settings)\.(arch|page_size|nr_cpus)$|^numacost_page_size_bytes$'
 
 # facts SAMPLE: a line for each key path or series of the input, with a tab and its value.

@@ -23,7 +23,7 @@ test_version_1_opens_whole() {
 		--argjson pages "$(in_file "$recording" migration pages)" \
 		--argjson faults "$(in_file "$recording" fault count)"
 	exits '0|1' numacost report "$recording"
-	says out 'Local hint faults went from [0-9]+% to [0-9]+%.* OVER TIME'
+	says out '1% of [0-9]+ hint faults were local; pages were still moving.* OVER TIME'
 	fits out
 }
 

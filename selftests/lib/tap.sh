@@ -94,16 +94,26 @@ load_without() {
 	NUMACOST_KO=broken.ko load
 }
 
-# make_cpuset: $cpuset, a cgroup that may use only node 0's memory.
-make_cpuset() {
+# make_cgroup CONTROLLER: $cgroup, which has it.
+make_cgroup() {
 	local control=/sys/fs/cgroup/cgroup.subtree_control
 
-	grep -q cpuset $control || later poke $control -cpuset
-	poke $control +cpuset
-	cpuset=/sys/fs/cgroup/numacost-test
-	mkdir $cpuset
-	later rmdir $cpuset
+	grep -q "$1" $control || later poke $control "-$1"
+	poke $control "+$1"
+	cgroup=/sys/fs/cgroup/numacost-test
+	mkdir $cgroup
+	later rmdir $cgroup
+}
+
+# make_cpuset: $cpuset, a cgroup that may use only node 0's memory.
+make_cpuset() {
+	make_cgroup cpuset
+	cpuset=$cgroup
 	poke $cpuset/cpuset.mems 0
+}
+
+probes_are() {
+	grep -q " probes=$1 " $debugfs/info
 }
 
 # background COMMAND...: $! is its pid; it is killed when the test ends.

@@ -44,6 +44,14 @@ test_pingpong() {
 	stage workload bounce 4
 	echo "# $(jq .pingpong.pages out) of 6009 returns"
 	holds out '(found | index("pingpong")) and (.pingpong.pages / 6009 | . > 0.9 and . < 1.1)'
+	says out 'The balancer made these moves'
+}
+
+test_pingpong_by_system_calls() {
+	setting $params/pingpong_ms 3600000
+	stage workload shuttle 503
+	holds out '.findings[] | select(.id == "pingpong") | .text | test("System calls")'
+	never_says out interleave
 }
 
 test_destination_is_full() {
@@ -61,16 +69,25 @@ test_compaction() {
 	holds out 'found | index("compaction")'
 }
 
-test_huge_first_touches() {
+test_huge_pages_that_are_all_used_are_no_finding() {
 	stage workload huge 24
-	holds out 'found == ["thp_first_touch"]'
+	holds out 'found == []'
 	holds out 'sum(.faults[] | select(.class == "thp_alloc") | .count) == 384'
+}
+
+# The cgroup has no room for one huge page.
+test_huge_pages_that_fall_back() {
+	make_cgroup memory
+	poke $cgroup/memory.max $(($(<$thp/hpage_pmd_size) * 3 / 4))
+	stage workload starved 37 $cgroup/cgroup.procs
+	holds out 'found == ["thp_fallback"] and (.findings[0].text | test(" 37 of 37 ")) and agrees'
 }
 
 test_waits() {
 	stage workload waits 13
 	holds out '(found | index("migration_waits")) and .stall.wait_ns >= 13 * 1e7'
 	holds out 'sum(.faults[] | select(.class == "migration_wait") | .count) >= 13'
+	never_says out interleave
 }
 
 test_balancing_off() {
@@ -88,10 +105,13 @@ test_idle_machine_has_none() {
 	exits 0 numacost show 0.5 1
 }
 
-test_settled_workload_has_none() {
+test_settled_workload_has_no_trouble() {
 	fast_scans
 	stage numactl --cpunodebind 1 workload hinted
-	holds out 'found == [] and sum(.hints[].count) >= 1009'
+	# Scans come ten times as often as they would, so their cost may be a finding, and a true one.
+	holds out '(found - ["balancing_costly"]) == [] and sum(.hints[].count) >= 1009'
+	holds out '.window_ns as $window | (found != []) == (.processes | any(.hint_faults >= 30 and
+		.stall_ns >= 1e8 and .stall_ns >= ($window / 20 | floor)))'
 }
 
 test_moves_through_gup_show_in_the_stall() {

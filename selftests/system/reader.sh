@@ -4,10 +4,6 @@
 # shellcheck source=selftests/lib/tap.sh disable=SC2016
 . "$(dirname "$0")/tap.sh"
 
-probes_are() {
-	grep -q " probes=$1 " $debugfs/info
-}
-
 test_run_reports_the_known_move() {
 	quiet_machine
 	exits 0 numacost run --json -- sh -c 'echo noise; workload move 1009'
@@ -65,6 +61,41 @@ test_selection_and_other_add_up() {
 	holds out '[.processes[].pages_migrated] == [307, 312]'
 	exits '0|1' numacost show --json --sort moved
 	holds out '[.cgroups[].pages_migrated] == [307, 211, 101, 0]'
+}
+
+test_a_cgroup_keeps_the_cost_of_processes_that_lose_their_rows() {
+	quiet_machine
+	load max_processes=8
+	later unload
+	make_cgroup pids
+	workload churn 23 move
+	exits 0 numacost run --json -- sh -c \
+		"sh -c 'echo 0 >$cgroup/cgroup.procs; exec workload churn 101 move'; workload churn 53 move"
+	holds out '[.cgroups[] | [.cgroup, .pages_migrated]] | sort == [["", 0], ["/", 53], ["/numacost-test", 101]]'
+}
+
+test_a_process_has_its_own_name_and_not_a_threads() {
+	quiet_machine
+	load
+	exits 0 numacost run --json -- workload threaded 211
+	holds out '[.processes[] | select(.pages_migrated == 211) | .comm] == ["workload"]'
+}
+
+test_a_cgroup_outside_the_namespace_is_not_called_removed() {
+	quiet_machine
+	load
+	make_cgroup pids
+	mkdir $cgroup/{inside,outside,gone}
+	later rmdir $cgroup/{inside,outside}
+	sh -c "echo 0 >$cgroup/inside/cgroup.procs; exec workload move 307"
+	sh -c "echo 0 >$cgroup/outside/cgroup.procs; exec workload move 211"
+	sh -c "echo 0 >$cgroup/gone/cgroup.procs; exec workload move 101"
+	rmdir $cgroup/gone
+	exits '0|1' numacost show --json --sort moved
+	holds out '[.cgroups[].cgroup] | join(" ") | test("^/numacost-test/inside /numacost-test/outside [(]removed ")'
+	exits '0|1' sh -c "echo 0 >$cgroup/inside/cgroup.procs; exec unshare -Cm sh -c \
+		'umount /sys/fs/cgroup; mount -t cgroup2 none /sys/fs/cgroup; numacost show --json --sort moved'"
+	holds out '[.cgroups[].cgroup] | join(" ") | test("^/ [(]out of view [0-9]+[)] [(]out of view ")'
 }
 
 test_hostile_names_stay_text() {
@@ -157,6 +188,8 @@ test_errors_name_cause_and_remedy() {
 }
 
 test_recording_gives_the_same_report() {
+	local started=$EPOCHSECONDS
+
 	quiet_machine
 	background numacost record -o recording 0.2
 	eventually grep -qs '^end' recording
@@ -168,6 +201,7 @@ test_recording_gives_the_same_report() {
 	exits '0|1' setpriv --reuid 65534 numacost report --json recording
 	equal "" "$(<err)"
 	holds out 'sum(.migrations[].pages) == 1009 and .samples > 1 and agrees'
+	holds out '.start_unix_ns / 1e9 | . >= $started and . <= now' --argjson started "$started"
 	load
 }
 

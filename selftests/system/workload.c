@@ -164,6 +164,43 @@ static void huge(void)
 		unmap(place_pages(nodes[0], 16 * thp_size / page_size, true));
 }
 
+/* Touches NUMBER huge pages from within the cgroup whose cgroup.procs is TEXT. */
+static void starved(void)
+{
+	struct region region = map_pages(number * thp_size / page_size, true);
+	FILE *procs = fopen(argument, "w");
+
+	if (!procs || fputs("0", procs) < 0 || fclose(procs))
+		fatal(argument);
+	for (long i = 0; i < number; i++)
+		touch((struct region) { region.start + i * thp_size, 1 });
+}
+
+static void *move_as_worker(void *data)
+{
+	prctl(PR_SET_NAME, "worker");
+	move_to(place_pages(nodes[0], number, false), nodes[1]);
+	return NULL;
+}
+
+/* A thread with a name of its own moves NUMBER pages. */
+static void threaded(void)
+{
+	pthread_t thread;
+
+	pthread_create(&thread, NULL, move_as_worker, NULL);
+	pthread_join(thread, NULL);
+}
+
+/* NUMBER pages go back and forth, by move_pages(). */
+static void shuttle(void)
+{
+	struct region region = place_pages(nodes[0], number, false);
+
+	for (int i = 1; i <= 4; i++)
+		move_to(region, nodes[i % 2]);
+}
+
 /* NUMBER faults wait 10 ms each for a migration. */
 static void waits(void)
 {
@@ -236,6 +273,7 @@ static const struct {
 	{ "sparse", sparse }, { "bounce", bounce }, { "full", full }, { "huge", huge },
 	{ "waits", waits }, { "gup", gup }, { "hold", hold }, { "churn", churn },
 	{ "compact", compact }, { "hinted", hinted }, { "watch", watch }, { "kinds", kinds },
+	{ "starved", starved }, { "threaded", threaded }, { "shuttle", shuttle },
 };
 
 int main(int argc, char **argv)

@@ -2,6 +2,7 @@
 /* Buckets, percentiles and statistics, against exact answers on seeded samples. */
 #include "test.h"
 
+#include "collect/rows.h"
 #include "model/report.h"
 #include "model/stats.h"
 
@@ -134,8 +135,8 @@ TEST(timeline_keeps_every_sample_in_bounded_room)
 	sum = timeline_merge(report->timeline.points, report->timeline.count);
 	EXPECT_EQ(10007 * NS_PER_S, sum.window_ns);
 	EXPECT_EQ(1024 * 99 + 10007, sum.pages_migrated);
-	EXPECT_TRUE(report->convergence.settled);
-	EXPECT_EQ(1024 * NS_PER_S, report->convergence.settled_ns);
+	EXPECT_EQ(MOVES_SETTLED, report->trend.moves);
+	EXPECT_EQ(1024 * NS_PER_S, report->trend.until_ns);
 	report_free(report);
 }
 
@@ -159,6 +160,52 @@ TEST(audit_is_exact_at_rest)
 		EXPECT_EQ(cases[i].verdict, audits.verdict);
 		snapshot_free(&window);
 	}
+}
+
+static void take_window(struct snapshot *window, const char *before, const char *after)
+{
+	struct snapshot snapshots[2] = {};
+
+	for (int i = 0; i < 2; i++) {
+		struct lines *lines = lines_of_text(phrase("numacost format=1\n%s", i ? after : before).s);
+
+		if (!rows_read_debugfs(lines, &snapshots[i]))
+			abort();
+		lines_close(lines);
+	}
+	snapshot_window(window, &snapshots[0], &snapshots[1]);
+	snapshot_free(&snapshots[0]);
+	snapshot_free(&snapshots[1]);
+}
+
+/* The module's count was read before the last three faults, and the machine then fell idle. */
+TEST(a_counter_that_moved_only_during_the_first_reading_keeps_its_margin)
+{
+	struct summary summary = { .measured = FIGURE_HINTS, .hints = 3 };
+	struct snapshot window = {};
+	struct audits audits;
+
+	take_window(&window, "vmstat name=numa_hint_faults events=9 moving=3",
+		    "vmstat name=numa_hint_faults events=9");
+	audit_window(&audits, &window, &summary);
+	EXPECT_EQ(IN_FLIGHT, audits.verdict);
+	snapshot_free(&window);
+}
+
+TEST(a_window_has_what_evicted_processes_cost_in_it_and_no_more)
+{
+	struct snapshot window = {};
+
+	/* Process 1 cost 5 more, and then went; another came for 7 and went too. */
+	take_window(&window,
+		    "process id=1 cgroup_id=4 stall_ns=100\nprocess id=2 cgroup_id=4 stall_ns=10\n"
+		    "evicted set=1 cgroup_id=4 stall_ns=1000",
+		    "process id=2 cgroup_id=4 stall_ns=13\nprocess id=9 cgroup_id=5 stall_ns=1\n"
+		    "evicted set=1 cgroup_id=4 stall_ns=1007\nevicted set=2 cgroup_id=4 stall_ns=105");
+	EXPECT_EQ(1, ROWS(&window, evicted));
+	EXPECT_EQ(5 + 7, GET(&window, evicted, .cgroup_id = 4)->stall_ns);
+	EXPECT_EQ(3, GET(&window, process, .id = 2)->stall_ns);
+	snapshot_free(&window);
 }
 
 TEST_HARNESS_MAIN

@@ -144,7 +144,7 @@ TEST(a_recording_cut_anywhere_gives_its_whole_samples)
 
 		for (const char *at = text; (at = strstr(at + 1, "\nend lines="));)
 			whole += strchr(at + 1, '\n') <= text + cut;
-		ASSERT_EQ(whole > 0, recording_read(lines, report));
+		ASSERT_EQ(whole > 0, recording_read(lines, &(struct range) {}, report));
 		ASSERT_EQ(whole, report->timeline.samples);
 		ASSERT_EQ(whole > 0, report->cut_short);
 		lines_close(lines);
@@ -216,6 +216,67 @@ TEST(a_score_is_found_after_output_that_is_not_text)
 	regfree(&metric);
 }
 
+/* The scores in @text, as "TEST=VALUE;", or else the error. */
+static struct phrase scores_in(const char *text, const char *expression)
+{
+	struct lines *lines = lines_of_text(text);
+	struct scores scores = {};
+	struct phrase all = {};
+	regex_t metric;
+
+	if (regcomp(&metric, expression ?: "", REG_EXTENDED))
+		abort();
+	scores_read(lines, expression ? &metric : NULL, &scores);
+	for_each(score, scores.items, scores.count)
+		all = phrase("%s%s=%g;", all.s, score->test, score->value);
+	if (*lines->error)
+		all = phrase("%s", lines->error);
+	regfree(&metric);
+	free(scores.items);
+	lines_close(lines);
+	return all;
+}
+
+#define PERF "# Running main, \"perf bench numa mem -s 9"
+#define STRESS "stress-ng: info:  [7] "
+
+TEST(a_number_is_read_whole_or_refused)
+{
+	static const char *const cases[][3] = {
+		{ PERF "q\"\n 23,456 GB/sec total speed\n", NULL, "main=23.456;" },
+		{ PERF "\"\n main,  1,250, GB/sec,  total-speed\n", NULL, "main=1.25;" },
+		{ PERF "m\"\n 1x3,  2,500, secs,  NUMA-convergence-latency\n", NULL, "main=2.5;" },
+		{ PERF "qm\"\n 9,100 secs latency to NUMA-converge\n", NULL, "main=nan;" },
+		{ PERF "q\"\n 1.023,456 GB/sec total speed\n", NULL, "'1.023,456' is ambiguous" },
+		{ STRESS "malloc 90 2,00 1,00 0,50 45,25 60,00\n", NULL, "malloc=45.25;" },
+		{ STRESS "kernel 6.12.3\n", NULL, "" },
+		{ STRESS "stress-ng-stream: memory rate: 700.00 MB/sec, 280.00 Mflop/sec (instance 0)\n"
+		  STRESS "stress-ng-stream: memory rate: 500.00 MB/sec, 200.00 Mflop/sec (instance 1)\n"
+		  STRESS "stream 80 8.00 15.00 0.10 10.00 5.30\n", NULL, "stream=10;stream memory=600;" },
+		{ STRESS "stream: memory rate: 30.50 MB read/sec, 20.50 MB write/sec, 2.00 Mflop/sec\n",
+		  NULL, "stream read=30.5;stream write=20.5;" },
+		{ "rate 1.234", "rate ([0-9.,]+)", "metric=1.234;" },
+		{ "rate 12,5", "rate ([0-9.,]+)", "metric=12.5;" },
+		{ "rate 0,125", "rate ([0-9.,]+)", "metric=0.125;" },
+		{ "rate 12,345", "rate ([0-9.,]+)", "'12,345' is ambiguous" },
+		{ "rate 1.234.567", "rate ([0-9.,]+)", "is ambiguous" },
+		{ "rate 12,345", "rate ([0-9.]+)", "only the '12' of a longer number" },
+		{ "12,345 GB", "([0-9.]+) GB", "only the '345'" },
+		{ "12.5 ms", "([0-9]+) ms", "only the '5'" },
+		{ "get,12,345,6", "get,[0-9]+,([0-9]+),", "metric=345;" },
+		{ "rate 12, or so", "rate ([0-9]+)", "metric=12;" },
+	};
+
+	for_each_in(each, cases) {
+		struct phrase seen = scores_in((*each)[0], (*each)[1]);
+		const char *expected = (*each)[2];
+
+		EXPECT_TRUE(starts(seen.s, "input:") && *expected && !strchr(expected, ';') ?
+			    !!strstr(seen.s, expected) : same(seen.s, expected))
+			TH_LOG("%s gave %s", (*each)[0], seen.s);
+	}
+}
+
 /* Frees @error. */
 static bool says(struct error *error, const char *text)
 {
@@ -231,7 +292,7 @@ TEST(collectors_return_their_errors)
 {
 	struct report *report = report_new(&(struct selection) {});
 	struct sampler sampler = {};
-	struct kconfig config;
+	struct kconfig_stack stack = {};
 	u64 clock_ns;
 
 	setenv("NUMACOST_ROOT", "data/root", 1);
@@ -247,9 +308,11 @@ TEST(collectors_return_their_errors)
 	EXPECT_TRUE(says(module_use(NULL), "not installed"));
 	EXPECT_TRUE(says(knobs_begin(), "cannot use /run/numacost"));
 	EXPECT_TRUE(says(knob_set(KNOB_THP, "never"), "cannot read"));
-	EXPECT_TRUE(says(kconfig_load("data/absent", &config), "cannot open data/absent"));
-	EXPECT_TRUE(says(kconfig_load("data/scores", &config), "no kernel config"));
-	EXPECT_TRUE(says(recording_load("data/scores", report), "no recording"));
+	EXPECT_TRUE(says(kconfig_load((const char *[]) { "data/absent" }, 1, &stack),
+			 "cannot open data/absent"));
+	EXPECT_TRUE(says(kconfig_load((const char *[]) { "data/scores" }, 1, &stack),
+			 "no kernel config"));
+	EXPECT_TRUE(says(recording_load("data/scores", &(struct range) {}, report), "no recording"));
 	sampler_free(&sampler);
 	report_free(report);
 }

@@ -5,6 +5,7 @@
 #include <linux/mempolicy.h>
 #include <signal.h>
 #include <spawn.h>
+#include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -47,6 +48,40 @@ void signals_defer(void)
 		sigdelset(&deferred, SIGHUP);
 	signal(SIGCHLD, SIG_DFL);
 	sigprocmask(SIG_BLOCK, &deferred, &original);
+}
+
+static pid_t guardian;
+
+static void dismiss_guardian(void)
+{
+	if (!waitpid(guardian, NULL, WNOHANG) && !kill(guardian, SIGKILL))
+		waitpid(guardian, NULL, 0);
+}
+
+/*
+ * Calls @tidy at exit. Should the reader be killed, a child that waits for just that
+ * calls it instead, once the kernel has closed the reader's files. Signals are deferred.
+ */
+void at_any_exit(void (*tidy)(void))
+{
+	pid_t reader = getpid();
+
+	guardian = fork();
+	if (guardian) {
+		if (guardian > 0)
+			atexit(dismiss_guardian);
+		atexit(tidy);
+		return;
+	}
+	setsid();
+	prctl(PR_SET_NAME, "nc-unloader");
+	for (long fd = MIN(sysconf(_SC_OPEN_MAX), 1024); fd--;)
+		close((int)fd);
+	prctl(PR_SET_PDEATHSIG, SIGCHLD);
+	while (getppid() == reader)
+		sigwaitinfo(&deferred, NULL);
+	tidy();
+	_exit(0);
 }
 
 /* The signal's number, or 0 at the deadline. */

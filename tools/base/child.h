@@ -20,6 +20,7 @@ struct child {
 
 void hide_from_balancer(void);
 void signals_defer(void);
+void at_any_exit(void (*tidy)(void));
 bool sleep_until(u64 deadline_ns);
 u64 next_tick(u64 *tick_ns, u64 interval_ns);
 bool child_start(struct child *child, char *const *argv, int out, bool detached);

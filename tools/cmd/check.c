@@ -5,6 +5,8 @@
 #include "collect/knobs.h"
 #include "collect/module.h"
 #include "collect/system.h"
+#include "model/kconfig_verdict.h"
+#include "model/thp.h"
 #include "render/grid.h"
 #include "render/json.h"
 #include "render/render.h"
@@ -14,8 +16,9 @@
 
 struct check {
 	struct output out;
-	struct json_object *settings;	/* NULL for text */
+	struct json_object *document, *settings;	/* NULL for text */
 	struct findings findings;
+	bool undecided;
 };
 
 /* Reports one fact, as JSON under @key or as a line of text. NULL means unknown. */
@@ -27,78 +30,79 @@ static void fact(struct check *check, const char *key, const char *label, const 
 		output_wrap(&check->out, "%-24s%s", label, value ?: "unknown");
 }
 
-static const char *yes_no(const struct kconfig *config, enum kconfig_option option)
+static const char *yes_no(const struct kconfig *config, enum option_id option)
 {
-	if (!config)
-		return NULL;
-	return config->set[option] ? "yes" : "no";
+	return (const char *[]) { NULL, "no", "yes" }[kconfig_get(config, option)];
 }
 
-static struct phrase module_support(const struct kconfig *config)
+static void config_facts(struct check *check, const struct kconfig *config, const char *built_in)
 {
-	static const enum kconfig_option needed[] = {
-		OPTION_MODULES, OPTION_DEBUG_FS, OPTION_PERF_EVENTS, OPTION_DYNAMIC_FTRACE,
-		OPTION_TRACEPOINTS, OPTION_KRETPROBES,
-	};
-	char *lacking __free = NULL;
-
-	for_each_in(option, needed)
-		if (!config->set[*option])
-			append(&lacking, " ", "%s", kconfig_names[*option]);
-	if (!config->set[OPTION_MODULES] || !config->set[OPTION_DEBUG_FS])
-		return phrase("no; it lacks %s", lacking);
-	if (lacking)
-		return phrase("in part; it lacks %s", lacking);
-	return phrase(config->set[OPTION_MODULE_SIG_FORCE] ? "yes, if signed" : "yes");
-}
-
-static void config_facts(struct check *check, const char *path, const struct kconfig *config)
-{
-	fact(check, "config", "Kernel config", path);
 	fact(check, "numa", "NUMA built in", yes_no(config, OPTION_NUMA));
 	fact(check, "balancing_built_in", "Balancing built in",
-	     yes_no(config, OPTION_NUMA_BALANCING) ?: system_has(PATH_BALANCING) ? "yes" : "no");
+	     yes_no(config, OPTION_NUMA_BALANCING) ?: built_in);
 	fact(check, "balancing_default", "Balancing by default",
 	     yes_no(config, OPTION_NUMA_BALANCING_DEFAULT_ENABLED));
-	fact(check, "thp_default", "THP default", config ? kconfig_thp_default(config) : NULL);
+	fact(check, "thp_default", "THP default", kconfig_thp_default(config));
 }
 
-static void compare_configs(struct check *check, const struct kconfig *config, const char *path)
+/* Takes @names over. They are an array under @key, or follow a @sentence if there are any. */
+static bool list_options(struct check *check, const char *key, const char *sentence, char *names)
 {
-	struct kconfig old;
+	struct json_object *array = check->document ? json_add_array(check->document, key) : NULL;
+	bool any = names;
 
-	die_on(kconfig_load(path, &old));
-	fact(check, "against", "Compared with", path);
-	for (enum kconfig_option i = OPTION_NUMA; i <= OPTION_NUMA_BALANCING_DEFAULT_ENABLED; i++) {
-		if (!old.set[i] || config->set[i])
-			continue;
-		/* The options after it depend on it, and need no finding of their own. */
-		findings_add(&check->findings, "option_lost",
-			     aprintf("%s was set in the old config, and is gone from the new one. Restore it, or announce the change.",
-				     kconfig_names[i]));
-		break;
-	}
-	if (!same(kconfig_thp_default(&old), kconfig_thp_default(config)))
-		findings_add(&check->findings, "thp_default_changed",
-			     aprintf("THP's default changed from %s to %s. Measure the effect: numacost ab --vary thp=always,madvise -- COMMAND",
-				     kconfig_thp_default(&old), kconfig_thp_default(config)));
+	if (!array && names)
+		output_wrap(&check->out, "\n%s: %s", sentence, names);
+	for (char *rest = names; array && rest;)
+		json_add_text(array, NULL, strsep(&rest, " "));
+	free(names);
+	return any;
+}
+
+static void files_fact(struct check *check, const char *key, const char *label,
+		       const struct values *files)
+{
+	char *paths __free = NULL;
+
+	for_each(path, files->items, files->count)
+		append(&paths, ", ", "%s", *path);
+	fact(check, key, label, paths);
 }
 
 static void check_config(struct check *check, const struct options *options)
 {
-	struct kconfig config;
+	struct kconfig_stack new = { options->arch }, against = { options->arch };
+	const struct kconfig *config = &new.config, *old = NULL;
+	u64 page_size;
 
-	die_on(kconfig_load(options->config, &config));
-	config_facts(check, options->config, &config);
-	fact(check, "module_can_work", "Module can work", module_support(&config).s);
-	if (config.set[OPTION_NUMA] && !config.set[OPTION_NUMA_BALANCING])
-		findings_add(&check->findings, "balancing_not_built",
-			     aprintf("This is a NUMA config without CONFIG_NUMA_BALANCING, so pages will stay where they are first touched. Set it to y."));
-	else if (config.set[OPTION_NUMA] && !config.set[OPTION_NUMA_BALANCING_DEFAULT_ENABLED])
-		findings_add(&check->findings, "balancing_not_default",
-			     aprintf("This is a NUMA config without CONFIG_NUMA_BALANCING_DEFAULT_ENABLED, so balancing is off until someone switches it on. Set it to y."));
-	if (options->against)
-		compare_configs(check, &config, options->against);
+	die_on(kconfig_load(options->config.items, options->config.count, &new));
+	if (options->against.count) {
+		die_on(kconfig_load(options->against.items, options->against.count, &against));
+		old = &against.config;
+	} else if (new.patched) {
+		old = &new.unpatched;
+	}
+	files_fact(check, "config", "Kernel config", &options->config);
+	fact(check, "arch", "Architecture", *config->arch ? config->arch : NULL);
+	config_facts(check, config, NULL);
+	page_size = kconfig_page_size(config);
+	fact(check, "page_size", "Page size", page_size ? text_bytes(page_size).s : NULL);
+	fact(check, "module_can_work", "Module can work", module_support(config).s);
+	if (options->against.count)
+		files_fact(check, "against", "Compared with", &options->against);
+	else if (old)
+		fact(check, "against", "Compared with", "the same before the patch");
+
+	list_options(check, "defaulted", "Not stated, so Kconfig's default is taken",
+		     kconfig_defaulted(config));
+	check->undecided = list_options(check, "unstated", "Not stated, so not judged (give the whole config, or its other fragments too)",
+					kconfig_unstated(config, true));
+	check->undecided |= list_options(check, "unstated_in_old",
+					 "Not stated in the old config, so not compared",
+					 options->against.count ? kconfig_unstated(old, false) : NULL);
+	kconfig_judge(&check->findings, config);
+	if (old)
+		kconfig_compare(&check->findings, old, config);
 }
 
 static void boot_fact(struct check *check)
@@ -136,15 +140,15 @@ static void scan_facts(struct check *check)
 	}
 }
 
-static void module_facts(struct check *check, const char *release, const struct kconfig *config)
+static void module_facts(struct check *check, const struct kconfig *config, bool has_config)
 {
-	char *path __free = NULL;
-	struct phrase support = config ? module_support(config) : (struct phrase) {};
+	struct phrase support = module_support(config);
 	bool loaded = system_has(PATH_MODULE);
+	char *path __free = NULL;
 
-	if (strverscmp(release, "5.10") < 0)
-		support = phrase("no; it needs Linux 5.10 or later");
-	else if (system_setting_is(PATH_LOCKDOWN, "confidentiality"))
+	if (!has_config && starts(support.s, "unknown; the config"))
+		*support.s = '\0';
+	if (!starts(support.s, "no") && system_setting_is(PATH_LOCKDOWN, "confidentiality"))
 		support = phrase("no; lockdown=confidentiality forbids tracing");
 	else if (system_setting_is(PATH_LOCKDOWN, "integrity") && same(support.s, "yes"))
 		support = phrase("yes, if signed");
@@ -171,40 +175,58 @@ static void print_nodes(const struct output *out, const struct snapshot *machine
 	grid_print(&grid);
 }
 
-static void check_machine(struct check *check, struct json_object *document)
+static void thp_facts(struct check *check, const struct machine_row *machine)
+{
+	struct phrase fixed = thp_exceptions(machine);
+
+	fact(check, "thp", "THP now", machine->thp);
+	if (*machine->thp_sizes)
+		fact(check, "thp_exceptions", "  sizes with their own", *fixed.s ? fixed.s : "none");
+	fact(check, "thp_defrag", "THP defrag", machine->thp_defrag);
+	if (!thp_rules_huge(machine) && !list_has(machine->thp_sizes, phrase("%s=%s",
+	    text_bytes(machine->thp_size).s, machine->thp).s))
+		findings_add(&check->findings, "thp_overridden",
+			     aprintf("THP is set to %s, but that rules only sizes set to inherit, and %s pages are not (%s). If that is not intended: echo inherit > " PATH_THP "/hugepages-%llukB/enabled",
+				     machine->thp, text_bytes(machine->thp_size).s, fixed.s,
+				     machine->thp_size / 1024));
+}
+
+static void check_machine(struct check *check)
 {
 	struct snapshot snapshot __cleanup(snapshot_free) = {};
 	char *path __free = NULL, *left __free = knobs_left_changed();
+	struct kconfig_stack stack = {};
 	const struct machine_row *machine;
 	struct summary summary;
-	struct kconfig config;
 
 	system_describe(&snapshot);
 	machine = GET(&snapshot, machine);
 	path = kconfig_find(machine->kernel);
 	if (path)
-		die_on(kconfig_load(path, &config));
+		die_on(kconfig_load((const char *[]) { path }, 1, &stack));
+	COPY(stack.config.version, machine->kernel);
+	COPY(stack.config.arch, machine->arch);
 
 	fact(check, "kernel", "Kernel", machine->kernel);
-	config_facts(check, path, path ? &config : NULL);
+	fact(check, "config", "Kernel config", path);
+	config_facts(check, &stack.config, system_has(PATH_BALANCING) ? "yes" : "no");
 	fact(check, "balancing", "Balancing now",
 	     phrase("%s%s", describe_balancing(machine->balancing).s,
 		    machine->balancing < 0 ? "" : phrase(" (mode %lld)", machine->balancing).s).s);
 	if (machine->balancing >= 0)
 		scan_facts(check);
 	boot_fact(check);
-	fact(check, "thp", "THP now", machine->thp);
-	fact(check, "thp_defrag", "THP defrag", machine->thp_defrag);
+	thp_facts(check, machine);
 	fact(check, "page_size", "Page size", text_bytes(machine->page_size).s);
-	module_facts(check, machine->kernel, path ? &config : NULL);
-	if (document)
-		json_add_machine(document, &snapshot);
+	module_facts(check, &stack.config, path);
+	if (check->document)
+		json_add_machine(check->document, &snapshot);
 	else
 		print_nodes(&check->out, &snapshot);
 
 	/* With no events in it, only the rules on the machine's settings can apply. */
 	summarize(&summary, &snapshot);
-	findings_judge(&check->findings, &snapshot, &summary);
+	findings_judge(&check->findings, &snapshot, &summary, &(struct ledger) {});
 	if (left)
 		findings_add(&check->findings, "left_changed",
 			     aprintf("A killed numacost ab left settings changed: %s.", left));
@@ -212,22 +234,27 @@ static void check_machine(struct check *check, struct json_object *document)
 
 int cmd_check(const struct options *options)
 {
-	struct json_object *document = options->json ? json_document() : NULL;
 	static struct check check;
 
-	if (options->against && !options->config)
+	if (options->against.count && !options->config.count)
 		die("--against needs --config, for the new config");
+	if (options->arch && !options->config.count)
+		die("--arch needs --config; a running machine has only one architecture");
 	output_open(&check.out, options->output, true);
-	if (document)
-		check.settings = json_add_object(document, "settings");
-	if (options->config)
+	if (options->json) {
+		check.document = json_document();
+		check.settings = json_add_object(check.document, "settings");
+	}
+	if (options->config.count)
 		check_config(&check, options);
 	else
-		check_machine(&check, document);
-	if (document) {
-		json_add_rows(document, "findings", TABLE_finding, check.findings.items,
+		check_machine(&check);
+	if (check.document) {
+		json_add_rows(check.document, "findings", TABLE_finding, check.findings.items,
 			      check.findings.count);
-		json_print(&check.out, document);
+		json_print(&check.out, check.document);
+	} else if (check.undecided && !check.findings.count) {
+		output_heading(&check.out, BOLD, "No findings in what could be decided.", "");
 	} else {
 		render_findings(&check.out, &check.findings);
 	}

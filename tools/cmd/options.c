@@ -34,15 +34,20 @@ static const struct flag {
 	{ "by", 0, TEXT, AT(by), REPORTING | TOP, "WHAT", "a row per process (default) or cgroup" },
 	{ "sort", 0, TEXT, AT(sort), REPORTING | TOP, "KEY",
 	  "stall (default), hints, moved, scan, wait or pid" },
+	{ "from", 0, TEXT, AT(from), REPORT | DIFF, "WHEN", "start at an offset (5m) or a time (14:05)" },
+	{ "to", 0, TEXT, AT(to), REPORT | DIFF, "WHEN", "end there" },
 	{ "batch", 'b', FLAG, AT(batch), TOP, NULL, "print plain text, for a log" },
 	{ "vary", 0, VALUES, AT(vary), AB, "KNOB=A,B", "numa_balancing or thp; give both to cross them" },
 	{ "param", 0, TEXT, AT(param), AB, "NAME=A,B", "repeat with {NAME} in COMMAND set to each value" },
+	{ "prepare", 0, TEXT, AT(prepare), AB, "CMD", "run this shell command before each run, unmeasured" },
 	{ "runs", 0, COUNT, AT(runs), AB, "N", "scored runs of each case (5)" },
 	{ "warmup", 0, NUMBER, AT(warmup), AB, "N", "unscored runs of each case before them (1)" },
 	{ "metric", 0, TEXT, AT(metric), AB, "REGEX", "score by the number that its first group matches" },
 	{ "probed", 0, FLAG, AT(probed), AB, NULL, "score with probes on, and save the extra run" },
-	{ "config", 0, TEXT, AT(config), CHECK, "FILE", "judge this kernel config, not the machine" },
-	{ "against", 0, TEXT, AT(against), CHECK, "OLD", "also compare it with an older config" },
+	{ "config", 0, VALUES, AT(config), CHECK, "FILE",
+	  "judge this config or patch; repeat it for fragments" },
+	{ "against", 0, VALUES, AT(against), CHECK, "OLD", "also compare it with an older config" },
+	{ "arch", 0, TEXT, AT(arch), CHECK, "ARCH", "which to read, where a file has several" },
 	{ "help", 'h', FLAG, AT(help), ANY, NULL, "show this help" },
 	{ "version", 'V', FLAG, AT(version), ANY, NULL, "show the version" },
 };
@@ -81,7 +86,7 @@ static void set_flag(struct options *options, const struct flag *flag, const cha
 		break;
 	case VALUES:
 		if (values->count == ARRAY_SIZE(values->items))
-			die("--%s can be given at most twice", flag->name);
+			die("--%s can be given at most %zu times", flag->name, values->count);
 		values->items[values->count++] = value;
 		break;
 	}
@@ -125,6 +130,7 @@ static void check_options(struct options *options, const struct command *command
 	if (options->by && !list_has("process,cgroup", options->by))
 		die("--by takes process or cgroup, not '%s'", options->by);
 	selection->by_cgroup = options->by && same(options->by, "cgroup");
+	die_on(range_parse(&options->range, options->from, options->to));
 	selection->sort = find_sort_key(options->sort);
 	if (selection->cgroup && starts(phrase("%s/", selection->cgroup).s, "/sys/fs/cgroup/"))
 		selection->cgroup += strlen("/sys/fs/cgroup");

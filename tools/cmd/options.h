@@ -14,7 +14,7 @@ enum command_id {
 
 /* The values of a flag that may be repeated. */
 struct values {
-	const char *items[2];
+	const char *items[64];
 	size_t count;
 };
 
@@ -22,9 +22,12 @@ struct options {
 	const char *output, *probes, *by, *sort;
 	bool json, html, markdown, prometheus, batch, probed, help, version;
 	struct selection selection;
-	const char *config, *against;
+	const char *from, *to;
+	struct range range;
+	struct values config, against;
+	const char *arch;
 	struct values vary;
-	const char *param, *metric;
+	const char *param, *metric, *prepare;
 	u64 runs, warmup;
 	u64 interval_ns, count;	/* 0 and FOREVER unless given */
 	char **args;		/* what follows the flags */

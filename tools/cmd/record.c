@@ -20,6 +20,8 @@ int cmd_record(const struct options *options)
 	signals_defer();
 	die_on(module_use(options->probes));
 	die_on(sampler_next(&sampler));
+	if (!sleep_until(0))
+		return 128 + stop_signal;
 	output_open(&out, options->output, false);
 	recording_begin(out.file);
 	if (isatty(STDERR_FILENO))

@@ -27,7 +27,7 @@ int cmd_report(const struct options *options)
 	struct output out;
 	int status;
 
-	die_on(recording_load(options->args[0], report));
+	die_on(recording_load(options->args[0], &options->range, report));
 	output_open(&out, options->output, true);
 	status = print_report(&out, options, report);
 	output_close(&out);

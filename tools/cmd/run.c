@@ -25,6 +25,9 @@ int cmd_run(const struct options *options)
 	report->selection.reaper = getpid();
 
 	die_on(sampler_next(&sampler));
+	/* Ctrl-C may have come while the module loaded. */
+	if (!sleep_until(0))
+		exit(128 + stop_signal);
 	tick = now_ns();
 	/* The command's own output must not get into a document that a program will read. */
 	started = child_start(&child, options->args,

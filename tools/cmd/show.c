@@ -17,8 +17,15 @@ int cmd_show(const struct options *options)
 	if (options->probes && !interval_ns)
 		die("--probes holds probes on only while numacost runs, so give an INTERVAL too");
 	signals_defer();
-	if (options->probes)
+	/* A transient module would stop measuring, and go, when its other reader ends. */
+	if (options->probes || (interval_ns && module_is_transient()))
 		die_on(module_use(options->probes));
+	if (options->prometheus) {
+		struct error *trouble = module_revive();
+
+		if (trouble)
+			error_warn(trouble);
+	}
 	if (interval_ns)
 		die_on(sampler_next(&sampler));
 	output_open(&out, options->output, !interval_ns);

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "collect/cgroups.h"
 #include "collect/debugfs.h"
 #include "collect/rows.h"
 #include "collect/system.h"
@@ -73,6 +74,15 @@ static struct error *read_file(struct snapshot *snapshot, const char *name)
 	return lines_finish(lines, rows_read_debugfs(lines, snapshot));
 }
 
+/* The groups that are on, with those that readers hold; empty if that cannot be read. */
+struct phrase probes_now(void)
+{
+	struct snapshot info __cleanup(snapshot_free) = {};
+
+	free(read_file(&info, "info"));
+	return phrase("%s", GET(&info, module)->probes);
+}
+
 static struct error *read_files(struct snapshot *snapshot)
 {
 	static const char *const files[] = {
@@ -111,7 +121,7 @@ struct error *sampler_next(struct sampler *sampler)
 		return error;
 	}
 	system_describe(&now);
-	system_name_cgroups(&now, &sampler->last);
+	cgroups_name(&now, &sampler->last);
 	snapshot_window(&sampler->window, &sampler->last, &now);
 	snapshot_free(&sampler->last);
 	sampler->last = now;

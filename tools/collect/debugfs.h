@@ -14,6 +14,7 @@ struct sampler {
 
 __must_check struct error *probes_hold(const char *groups);
 void probes_release(void);
+struct phrase probes_now(void);
 __must_check struct error *sampler_next(struct sampler *sampler);
 void sampler_free(struct sampler *sampler);
 

@@ -55,19 +55,33 @@ static char *read_journal(void)
 	return changes;
 }
 
-/* What a killed experiment left changed, or NULL. Any user may ask. */
-char *knobs_left_changed(void)
+/* Whether another process is running an experiment. Any user may ask. */
+bool knobs_in_use(void)
 {
 	int fd = open(system_path(JOURNAL).s, O_RDONLY | O_CLOEXEC | O_NOFOLLOW);
 	struct flock lock = { .l_type = F_RDLCK };
-	bool dead = fd >= 0 && !fcntl(fd, F_OFD_GETLK, &lock) && lock.l_type == F_UNLCK;
+	bool locked = fd >= 0 && !fcntl(fd, F_OFD_GETLK, &lock) && lock.l_type != F_UNLCK;
 
 	if (fd >= 0)
 		close(fd);
-	return dead ? read_journal() : NULL;
+	return locked && journal < 0;
 }
 
-static bool write_setting(enum knob_id id, const char *value)
+/* What a killed experiment left changed, or NULL. */
+char *knobs_left_changed(void)
+{
+	return knobs_in_use() ? NULL : read_journal();
+}
+
+/* What the setting was before a killed experiment changed it, or NULL. */
+const char *knob_original(enum knob_id id)
+{
+	free(knobs_left_changed());
+	return originals[id];
+}
+
+/* Past the journal, so that it stays. Sets errno if it fails. */
+bool knob_write(enum knob_id id, const char *value)
 {
 	bool written;
 	int fd;
@@ -89,7 +103,7 @@ void knobs_restore(void)
 		if (!originals[id])
 			continue;
 		/* The module may be gone, and its parameter with it. */
-		if (write_setting(id, originals[id]) || errno == ENOENT) {
+		if (knob_write(id, originals[id]) || errno == ENOENT) {
 			remember(id, "", 0);
 			continue;
 		}
@@ -158,7 +172,7 @@ struct error *knob_set(enum knob_id id, const char *value)
 		if (dprintf(journal, "%s=%s\n", knob->name, now) < 0)
 			return error_new("cannot write " JOURNAL ": %s", strerror(errno));
 	}
-	if (!write_setting(id, value))
+	if (!knob_write(id, value))
 		return error_new("cannot set %s to %s: %s", knob->path, value, strerror(errno));
 	return NULL;
 }

@@ -132,12 +132,13 @@ char *lines_next(struct lines *lines)
 	return trim(lines->line, len);
 }
 
-/* For a command's output, which may hold anything: passes over what is not text. */
+/* For a command's output, which may hold anything: passes over what is not text, with no error. */
 char *lines_next_text(struct lines *lines)
 {
 	for (;;) {
 		char *line = lines_next(lines);
 
+		*lines->error = '\0';
 		if (line || (lines->end != LINES_NUL && lines->end != LINES_TOO_LONG))
 			return line;
 		/* The byte that ended the line is still in the chunk. */

@@ -1,16 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Loads the module with its probes off, so that a killed reader leaves nothing running.
+ * A reader loads the module as transient, with its probes off, and holds them on through
+ * open files. Those also pin the module, so of several readers the last one unloads it.
+ *
  * libkmod is opened only when needed: it brings in libcrypto, and linking that costs
  * as much as a whole report.
  */
 #include <dlfcn.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <libgen.h>
 #include <libkmod.h>
+#include <sys/file.h>
 #include <unistd.h>
 
+#include "base/child.h"
 #include "collect/debugfs.h"
+#include "collect/knobs.h"
 #include "collect/module.h"
 #include "collect/system.h"
 
@@ -41,6 +47,12 @@ static struct error *open_library(void)
 	return NULL;
 }
 
+/* While another machine's files are being read, this one's kernel is not to be touched. */
+static bool is_this_machine(void)
+{
+	return same(system_path("/").s, "/");
+}
+
 /* Sets @path to the one built beside this program in a checkout, else to any installed one. */
 struct error *module_find(char **path)
 {
@@ -49,8 +61,7 @@ struct error *module_find(char **path)
 	char self[PATH_MAX];
 
 	*path = NULL;
-	/* Another machine's files are being read, so this one's kernel is not to be touched. */
-	if (!same(system_path("/").s, "/"))
+	if (!is_this_machine())
 		return NULL;
 	if (realpath("/proc/self/exe", self) && same(basename(dirname(self)), "tools")) {
 		char *beside __free = aprintf("%s/numacost.ko", dirname(self));
@@ -79,23 +90,43 @@ static int insert(const char *path)
 	if (err)
 		return -err;
 	/* Ours comes after those of modprobe.d, and so wins. */
-	options = aprintf("%s probes=none", kmod.module_get_options(module) ?: "");
+	options = aprintf("%s probes=none transient=1", kmod.module_get_options(module) ?: "");
 	err = kmod.module_insert_module(module, 0, options);
 	kmod.module_unref(module);
 	return -err;
 }
 
+/* Keeps one reader's loading and holding apart from another's unloading, until it is closed. */
+static int take_turn(void)
+{
+	int fd = open(system_path(PATH_DEBUGFS).s, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+
+	flock(fd, LOCK_EX);
+	return fd;
+}
+
+/* An earlier release's module has no such parameter. */
+static bool loaded_here;
+
+bool module_is_transient(void)
+{
+	return system_setting_is(PATH_PROBES, "none") &&
+	       (system_has(PATH_TRANSIENT) ? system_setting_is(PATH_TRANSIENT, "Y") : loaded_here);
+}
+
 /* It stays if another reader has a file open, or someone has set probes= since. */
 static void unload(void)
 {
-	bool unwanted = system_setting_is(PATH_PROBES, "none");
 	struct kmod_module *module;
+	int turn;
 
 	probes_release();
-	if (!unwanted || kmod.module_new_from_name(kmod.context, "numacost", &module))
-		return;
-	kmod.module_remove_module(module, 0);
-	kmod.module_unref(module);
+	turn = take_turn();
+	if (module_is_transient() && !kmod.module_new_from_name(kmod.context, "numacost", &module)) {
+		kmod.module_remove_module(module, 0);
+		kmod.module_unref(module);
+	}
+	close(turn);
 }
 
 static char *explain(int err, const char *path)
@@ -113,19 +144,13 @@ static char *explain(int err, const char *path)
 	return aprintf("cannot load %s: %s; see dmesg", path, strerror(err));
 }
 
-/*
- * Sets @obstacle if the module is not to be had, which is no error, as a command
- * may do without. If this call loaded it, it is unloaded at exit.
- */
-struct error *module_load(char **obstacle)
+/* Sets @obstacle if the module is not to be had. */
+static struct error *load(char **obstacle)
 {
 	char *path __free = NULL;
-	struct error *error;
+	struct error *error = module_find(&path) ?: path ? open_library() : NULL;
 	int err;
 
-	if (system_has(PATH_MODULE))
-		return NULL;
-	error = module_find(&path) ?: path ? open_library() : NULL;
 	if (error)
 		return error;
 	if (!path) {
@@ -133,20 +158,58 @@ struct error *module_load(char **obstacle)
 		return NULL;
 	}
 	err = insert(path);
-	if (!err)
-		atexit(unload);
-	else if (err != EEXIST)
+	loaded_here = !err;
+	if (err && err != EEXIST)
 		*obstacle = explain(err, path);
 	return NULL;
 }
 
-/* Loads it if need be, and keeps @groups on until this process ends. */
+/*
+ * Loads it if need be, and keeps it loaded and @groups on until this process ends.
+ * Sets @obstacle if it is not to be had, which is no error, as a command may do without.
+ */
+struct error *module_try(const char *groups, char **obstacle)
+{
+	int turn = take_turn();
+	struct error *error = system_has(PATH_MODULE) ? NULL : load(obstacle);
+	bool unloads = !error && !*obstacle && is_this_machine() && module_is_transient();
+
+	if (unloads)
+		error = open_library();
+	if (!error && !*obstacle && knobs_in_use() && same(probes_now().s, "none"))
+		error = error_new("a numacost ab is scoring runs with the probes off, and this would spoil them; wait for it to end");
+	else if (!error && !*obstacle)
+		error = probes_hold(groups);
+	close(turn);
+	if (unloads && kmod.context)
+		at_any_exit(unload);
+	return error;
+}
+
+/* NULL is the default groups. */
 struct error *module_use(const char *groups)
 {
 	char *obstacle __free = NULL;
-	struct error *error = module_load(&obstacle);
+	struct error *error = module_try(groups ?: "default", &obstacle);
 
-	if (obstacle)
-		return error_new("%s", obstacle);
-	return error ?: probes_hold(groups ?: "default");
+	return obstacle ? error_new("%s", obstacle) : error;
+}
+
+/*
+ * For those who count on "modprobe numacost", which does nothing if a dead reader left
+ * the module behind. Returns why the module is not measuring, or that it was not.
+ */
+struct error *module_revive(void)
+{
+	const char *groups;
+
+	if (!same(probes_now().s, "none"))
+		return NULL;
+	if (knobs_in_use())
+		return error_new("nothing is being measured while numacost ab has the probes off");
+	groups = module_is_transient() ? "default" : knob_original(KNOB_PROBES);
+	if (groups && !same(groups, "none") && knob_write(KNOB_PROBES, groups))
+		return error_new("a killed reader had left the probes off; they are on from now");
+	return error_new("nothing is being measured, as all probes are off; try: echo default > "
+			 PATH_PROBES);
 }

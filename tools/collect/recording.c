@@ -32,22 +32,45 @@ void recording_end(FILE *out)
 	fputs("done\n", out);
 }
 
-static bool end_sample(struct row_parser *parser, struct report *report, u64 said, u64 seen)
-{
-	struct snapshot *sample = parser->snapshot;
+/* A recording as far as it has been read. */
+struct reading {
+	struct row_parser parser;
+	struct report *report;
+	struct range range;
+	struct span whole;
+	u64 samples;
+};
 
-	if (!rows_end(parser))
+static bool end_sample(struct reading *reading, u64 said, u64 seen)
+{
+	struct snapshot *sample = reading->parser.snapshot;
+	struct span span = span_of(sample, reading->whole.ns);
+	struct lines *lines = reading->parser.lines;
+	struct report *report = reading->report;
+	enum place place;
+
+	if (!rows_end(&reading->parser))
 		return false;
 	if (said != seen)
-		return lines_fail(parser->lines, "the sample has %llu lines, not %llu", seen, said);
-	if (!ROWS(sample, window) || !(ROWS(sample, machine) || report->timeline.samples))
-		return lines_fail(parser->lines, "the sample lacks its window or machine line");
-	report_add(report, sample);
+		return lines_fail(lines, "the sample has %llu lines, not %llu", seen, said);
+	if (!ROWS(sample, window) || !(ROWS(sample, machine) || reading->samples))
+		return lines_fail(lines, "the sample lacks its window or machine line");
+	if (!reading->samples++) {
+		reading->whole.start = span.start;
+		if (!range_anchor(&reading->range, &span))
+			return lines_fail(lines, "the recording does not say at what time of day it was made; give --from and --to as offsets, such as 90 or 1h30m");
+	}
+	reading->whole.ns += span.ns;
+	place = range_place(&reading->range, &span);
+	/* A clock that is set back must leave no hole in the report. */
+	if (place == PLACE_BEFORE && !report->timeline.samples)
+		report_skip(report, sample);
+	else if (place != PLACE_AFTER && report->span.offset_ns + report->span.ns == span.offset_ns)
+		report_add(report, sample);
 	snapshot_free(sample);
 	for (enum table_id id = 0; id < NR_TABLES; id++)
 		if (report->window.tables[id].count > MAX_ROWS)
-			return lines_fail(parser->lines,
-					  "more different %s lines than the limit of %d",
+			return lines_fail(lines, "more different %s lines than the limit of %d",
 					  schema_of(id)->name, MAX_ROWS);
 	return true;
 }
@@ -63,10 +86,9 @@ static char *next_line(struct lines *lines)
 }
 
 /* Returns true if it got to "done". */
-static bool read_samples(struct lines *lines, struct report *report)
+static bool read_samples(struct reading *reading)
 {
-	struct snapshot sample __cleanup(snapshot_free) = {};
-	struct row_parser parser = { lines, &sample };
+	struct lines *lines = reading->parser.lines;
 	u64 seen = 0, said;
 	char *line;
 
@@ -74,10 +96,10 @@ static bool read_samples(struct lines *lines, struct report *report)
 		if (same(line, "done") && !seen)
 			return true;
 		if (rows_header(line, "end lines=", &said)) {
-			if (!end_sample(&parser, report, said, seen))
+			if (!end_sample(reading, said, seen))
 				break;
 			seen = 0;
-		} else if (rows_parse(&parser, line)) {
+		} else if (rows_parse(&reading->parser, line)) {
 			seen++;
 		} else {
 			break;
@@ -86,8 +108,11 @@ static bool read_samples(struct lines *lines, struct report *report)
 	return false;
 }
 
-bool recording_read(struct lines *lines, struct report *report)
+/* Adds the samples in @range to @report. */
+bool recording_read(struct lines *lines, const struct range *range, struct report *report)
 {
+	struct snapshot sample __cleanup(snapshot_free) = {};
+	struct reading reading = { { lines, &sample }, report, *range };
 	u64 version;
 	bool done;
 
@@ -97,24 +122,31 @@ bool recording_read(struct lines *lines, struct report *report)
 	if (version != RECORDING_VERSION)
 		return lines_fail(lines, "the recording has version %llu, and numacost %s knows version %d; use a newer numacost",
 				  version, NC_VERSION, RECORDING_VERSION);
-	done = read_samples(lines, report);
+	done = read_samples(&reading);
 	if (done && next_line(lines))
 		return lines_fail(lines, "there is more after the recording's end; keep one recording in a file");
 	/* A crash leaves half a line, a short gzip stream or zeroes. All else is damage. */
 	if (!done && lines->end != LINES_EOF && lines->end != LINES_CUT && lines->end != LINES_NUL)
 		return false;
-	if (!report->timeline.samples)
+	if (!reading.samples)
 		return lines_fail(lines, "the recording holds no whole sample");
+	if (!report->timeline.samples) {
+		/* That comes before any complaint about a cut. */
+		*lines->error = '\0';
+		return lines_fail(lines, "no sample lies between --from and --to; the recording runs %s",
+				  span_describe(&reading.whole).s);
+	}
+	report->partial = range->from.kind || range->to.kind;
 	report->cut_short = !done;
 	report_finish(report);
 	return true;
 }
 
-struct error *recording_load(const char *path, struct report *report)
+struct error *recording_load(const char *path, const struct range *range, struct report *report)
 {
 	struct lines *lines;
 	struct error *error = lines_open(path, &lines);
-	bool parsed = !error && recording_read(lines, report);
+	bool parsed = !error && recording_read(lines, range, report);
 
 	if (report->cut_short)
 		warn("%s is cut off at line %lu; using its %llu whole samples", path, lines->number,

@@ -11,7 +11,8 @@
 void recording_begin(FILE *out);
 void recording_write(FILE *out, const struct snapshot *window, const struct snapshot *previous);
 void recording_end(FILE *out);
-bool recording_read(struct lines *lines, struct report *report);
-__must_check struct error *recording_load(const char *path, struct report *report);
+bool recording_read(struct lines *lines, const struct range *range, struct report *report);
+__must_check struct error *recording_load(const char *path, const struct range *range,
+					  struct report *report);
 
 #endif

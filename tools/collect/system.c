@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Reads the machine's description, and turns cgroup ids into paths. */
-#include <fts.h>
+/* Reads the machine's description. */
 #include <glob.h>
-#include <sys/stat.h>
 #include <sys/utsname.h>
+#include <time.h>
 #include <unistd.h>
 
+#include "base/text.h"
 #include "collect/system.h"
 #include "model/summary.h"
 
@@ -105,6 +105,42 @@ static void describe_nodes(struct snapshot *snapshot)
 	globfree(&found);
 }
 
+static int smaller_first(const void *a, const void *b)
+{
+	return strverscmp(*(char *const *)a, *(char *const *)b);
+}
+
+/* Since 6.8 each size of anonymous huge page has a setting. */
+static void describe_thp_sizes(struct machine_row *machine)
+{
+	char *sizes __free = NULL;
+	glob_t found;
+
+	if (glob(system_path(PATH_THP "/hugepages-*kB/enabled").s, GLOB_NOSORT, NULL, &found))
+		return;
+	qsort(found.gl_pathv, found.gl_pathc, sizeof(*found.gl_pathv), smaller_first);
+	for_each(path, found.gl_pathv, found.gl_pathc) {
+		char *setting __free = system_setting(*path + strlen(system_path("%s", "").s));
+
+		append(&sizes, ",", "%s=%s",
+		       text_bytes(1024 * strtoull(strrchr(*path, '-') + 1, NULL, 10)).s,
+		       setting ?: "unknown");
+	}
+	COPY(machine->thp_sizes, sizes ?: "");
+	globfree(&found);
+}
+
+static void describe_date(struct snapshot *snapshot)
+{
+	struct timespec now;
+	struct tm local;
+
+	clock_gettime(CLOCK_REALTIME, &now);
+	localtime_r(&now.tv_sec, &local);
+	snapshot_put(snapshot, TABLE_date,
+		     &(struct date_row) { now.tv_sec * NS_PER_S + now.tv_nsec, local.tm_gmtoff });
+}
+
 void system_describe(struct snapshot *snapshot)
 {
 	char *balancing __free = system_read(PATH_BALANCING);
@@ -121,50 +157,8 @@ void system_describe(struct snapshot *snapshot)
 	COPY(machine.arch, same(name.machine, "aarch64") ? "arm64" : name.machine);
 	COPY_SETTING(machine.thp, PATH_THP "/enabled", "not built");
 	COPY_SETTING(machine.thp_defrag, PATH_THP "/defrag", "not built");
+	describe_thp_sizes(&machine);
 	snapshot_put(snapshot, TABLE_machine, &machine);
+	describe_date(snapshot);
 	describe_nodes(snapshot);
-}
-
-/* A cgroup's id is its directory's inode number. */
-static void walk_cgroups(struct snapshot *snapshot)
-{
-	bool hybrid = system_has("/sys/fs/cgroup/unified/cgroup.procs");
-	struct path root = system_path("/sys/fs/cgroup%s", hybrid ? "/unified" : "");
-	FTS *tree = fts_open((char *[]) { root.s, NULL },
-			     FTS_PHYSICAL | FTS_NOCHDIR | FTS_XDEV | FTS_NOSTAT, NULL);
-	struct cgroup_row key, *row;
-	struct stat status;
-	FTSENT *entry;
-
-	while (tree && (entry = fts_read(tree))) {
-		if (entry->fts_info != FTS_D || stat(entry->fts_path, &status))
-			continue;
-		key.id = status.st_ino;
-		row = snapshot_find(snapshot, TABLE_cgroup, &key);
-		if (row)
-			COPY(row->path, entry->fts_level ? entry->fts_path + strlen(root.s) : "/");
-	}
-	if (tree)
-		fts_close(tree);
-}
-
-/* Names are kept from @previous: that saves the walk, and outlasts a cgroup's removal. */
-void system_name_cgroups(struct snapshot *snapshot, const struct snapshot *previous)
-{
-	bool unknown = false;
-
-	for_each_row(process, snapshot, process) {
-		struct cgroup_row row;
-		const void *known;
-
-		row.id = process->cgroup_id;
-		if (snapshot_find(snapshot, TABLE_cgroup, &row))
-			continue;
-		known = snapshot_find(previous, TABLE_cgroup, &row);
-		COPY(row.path, phrase("(removed %llu)", row.id).s);
-		snapshot_put(snapshot, TABLE_cgroup, known ?: &row);
-		unknown |= !known;
-	}
-	if (unknown)
-		walk_cgroups(snapshot);
 }

@@ -12,6 +12,7 @@
 #define PATH_DEBUGFS "/sys/kernel/debug"
 #define PATH_LOCKDOWN "/sys/kernel/security/lockdown"
 #define PATH_MODULE "/sys/module/numacost"
+#define PATH_TRANSIENT PATH_MODULE "/parameters/transient"
 #define PATH_PROBES PATH_MODULE "/parameters/probes"
 
 /* One that was cut to fit is still too long for the kernel, and so names no other file. */
@@ -26,6 +27,5 @@ char *system_setting(const char *path);
 bool system_setting_is(const char *path, const char *value);
 u64 system_vmstat(const char *name);
 void system_describe(struct snapshot *snapshot);
-void system_name_cgroups(struct snapshot *snapshot, const struct snapshot *previous);
 
 #endif

@@ -20,6 +20,8 @@ static void judge(struct audit *item, const struct snapshot *window)
 	if (moving)
 		margin += 2 * GET(window, machine)->nr_cpus;
 	difference = MAX(item->module, item->kernel) - MIN(item->module, item->kernel);
+	if (item->omits && item->module > item->kernel)
+		margin = difference;
 	item->verdict = !difference ? AGREES : difference <= margin ? IN_FLIGHT : DIFFERS;
 }
 
@@ -34,7 +36,7 @@ void audit_window(struct audits *audits, const struct snapshot *window,
 		{ "pgmigrate_fail", "failed", summary->failed_pages, FIGURE_CALLS },
 		{ "numa_pages_migrated", "balanced", summary->balancer_pages, FIGURE_CALLS },
 		{ "thp_fault_alloc,thp_fault_fallback", "THP faults", summary->thp_allocs,
-		  FIGURE_THP, true },
+		  FIGURE_THP, true, "those that lose a race to another thread or go to userfaultfd" },
 	};
 
 	*audits = (struct audits) {};

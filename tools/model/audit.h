@@ -16,6 +16,7 @@ struct audit {
 	u64 module;
 	enum figure figure;
 	bool headline;		/* shown even if it agrees */
+	const char *omits;	/* events that the module counts, and vmstat does not */
 	u64 kernel;
 	enum verdict verdict;
 };

@@ -3,10 +3,11 @@
 #include <math.h>
 
 #include "model/experiment.h"
+#include "model/thp.h"
 
 const struct outcome_name outcome_names[] = {
 	{ "scored", "scored" }, { "missing", "no metric" }, { "not_converged", "no convergence" },
-	{ "failed", "failed" },
+	{ "failed", "failed" }, { "disturbed", "disturbed" },
 };
 
 const struct activity activities[] = {
@@ -51,6 +52,14 @@ const char *experiment_level(const struct experiment *experiment, size_t setting
 	return experiment->knobs[knob].levels[digit(experiment, setting, knob)];
 }
 
+bool experiment_varies_thp(const struct experiment *experiment)
+{
+	for_each(knob, experiment->knobs, experiment->nr_knobs)
+		if (same(knob->name, "thp"))
+			return true;
+	return false;
+}
+
 static bool same_test(const struct score *a, const struct score *b)
 {
 	return same(a->test, b->test) && same(a->unit, b->unit);
@@ -58,15 +67,16 @@ static bool same_test(const struct score *a, const struct score *b)
 
 static void add_run(struct side *side, const struct run *run, const struct score *test)
 {
-	enum outcome outcome = run->status ? FAILED : MISSING;
+	enum outcome outcome = run->status ? FAILED : run->disturbed ? DISTURBED : MISSING;
+	bool counts = outcome == MISSING;
 
-	for (enum activity_id id = 0; !run->status && id < NR_ACTIVITIES; id++)
+	for (enum activity_id id = 0; counts && id < NR_ACTIVITIES; id++)
 		if (!isnan(run->activity[id]) && (run->kind == RUN_SCORE || id == ACTIVITY_STALL))
 			sample_add(&side->activity[id], run->activity[id]);
 	if (run->kind != RUN_SCORE)
 		return;
 	for_each(score, run->scores.items, run->scores.count) {
-		if (run->status || !same_test(score, test))
+		if (!counts || !same_test(score, test))
 			continue;
 		outcome = score->outcome;
 		if (outcome == SCORED)
@@ -112,6 +122,9 @@ static void add_result(const struct experiment *experiment, struct comparison *c
 			    run->kind != RUN_WARMUP)
 				add_run(&result->sides[side], run, test);
 	judge(result, same(comparison->name, "thp") ? ACTIVITY_THP : ACTIVITY_HINTS);
+	/* vmstat counts the faults of only one size. */
+	if (same(comparison->name, "thp"))
+		result->idle &= thp_rules_only_huge(GET(&experiment->machine, machine));
 }
 
 static void add_results(const struct experiment *experiment, struct comparison *comparison,

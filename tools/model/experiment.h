@@ -9,7 +9,7 @@
 #define MAX_FACTORS 2
 #define MAX_LEVELS 64
 
-enum outcome { SCORED, MISSING, NOT_CONVERGED, FAILED, NR_OUTCOMES };
+enum outcome { SCORED, MISSING, NOT_CONVERGED, FAILED, DISTURBED, NR_OUTCOMES };
 
 extern const struct outcome_name {
 	const char *key, *label;
@@ -41,6 +41,7 @@ struct run {
 	size_t setting, level;	/* which combination of knobs; which value of the sweep */
 	enum run_kind kind;
 	bool probed;
+	bool disturbed;		/* someone else changed the probes or a knob */
 	int status;
 	double activity[NR_ACTIVITIES];	/* NAN if not measured */
 	struct scores scores;
@@ -55,6 +56,7 @@ struct factor {
 
 struct experiment {
 	char *const *command;
+	const char *prepare;	/* or NULL */
 	struct factor knobs[MAX_FACTORS];
 	size_t nr_knobs;
 	struct factor sweep;	/* one empty level if there is none */
@@ -94,6 +96,7 @@ struct comparison {
 struct score *scores_add(struct scores *scores, const char *test, const char *unit);
 size_t experiment_settings(const struct experiment *experiment);
 const char *experiment_level(const struct experiment *experiment, size_t setting, size_t knob);
+bool experiment_varies_thp(const struct experiment *experiment);
 bool experiment_compare(const struct experiment *experiment, struct comparison *comparison);
 void experiment_free(struct experiment *experiment);
 

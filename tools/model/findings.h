@@ -3,6 +3,7 @@
 #ifndef NC_MODEL_FINDINGS_H
 #define NC_MODEL_FINDINGS_H
 
+#include "model/ledger.h"
 #include "model/summary.h"
 
 #define MAX_FINDINGS 16
@@ -14,6 +15,6 @@ struct findings {
 
 void findings_add(struct findings *findings, const char *id, char *text);
 void findings_judge(struct findings *findings, const struct snapshot *window,
-		    const struct summary *summary);
+		    const struct summary *summary, const struct ledger *ledger);
 
 #endif

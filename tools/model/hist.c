@@ -37,6 +37,22 @@ static u64 bucket_value(int bucket)
 	return (nc_bucket_start(bucket) + nc_bucket_start(bucket + 1)) / 2;
 }
 
+void hist_add(struct hist *sum, const struct hist *hist)
+{
+	for (int i = 0; i < NC_BUCKETS; i++)
+		sum->buckets[i] += hist->buckets[i];
+}
+
+/* The sum of the events' squared times. */
+double hist_squares(const struct hist *hist)
+{
+	double sum = 0;
+
+	for (int i = 0; i < NC_BUCKETS; i++)
+		sum += hist->buckets[i] * pow(bucket_value(i), 2);
+	return sum;
+}
+
 /* By nearest rank; 0 for an empty histogram. */
 u64 hist_percentile(const struct hist *hist, double percent)
 {

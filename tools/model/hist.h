@@ -33,6 +33,8 @@ extern const struct percentile {
 
 struct extent extent_of(const u64 *counts, int size);
 u64 hist_count(const struct hist *hist);
+void hist_add(struct hist *sum, const struct hist *hist);
+double hist_squares(const struct hist *hist);
 u64 hist_percentile(const struct hist *hist, double percent);
 u64 hist_max(const struct hist *hist);
 void hist_add_octaves(const struct hist *hist, u64 *octaves);

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Selects, groups and sorts the process rows. */
+/* Adds up processes and cgroups, in bounded memory, and lists them. */
 #include "model/payers.h"
 
+/* What is dropped stays in its cgroup's total. */
+#define MAX_PROCESSES 16384
+
 #define AT(member) offsetof(struct process_row, member)
-#define ADD_COST(role, type, name, ...) sum->name += row->name;
 #define TAKE_COST(role, type, name, ...) other->row.name = minus(total->name, listed.name);
 
 const struct sort_key sort_keys[] = {
@@ -23,87 +25,154 @@ static int by_key(const void *a, const void *b, void *data)
 	int order = COMPARE(*(const u64 *)((const char *)x + key->offset),
 			    *(const u64 *)((const char *)y + key->offset)) * key->direction;
 
-	return order ?: COMPARE(process_weight(y), process_weight(x)) ?: COMPARE(x->id, y->id);
+	return order ?: COMPARE(WEIGHT(y), WEIGHT(x)) ?: COMPARE(x->id, y->id) ?:
+	       COMPARE(x->cgroup_id, y->cgroup_id);
 }
 
-static int by_cgroup(const void *a, const void *b)
+static bool has_pid(const struct selection *selection, const struct process_row *row)
 {
-	return COMPARE(((const struct payer *)a)->row.cgroup_id,
-		       ((const struct payer *)b)->row.cgroup_id);
+	return !selection->pid || (u64)row->pid == selection->pid;
 }
 
-const char *cgroup_path(const struct snapshot *window, u64 id)
+static bool has_cgroup(const struct selection *selection, const char *path)
 {
-	const char *path = GET(window, cgroup, .id = id)->path;
-
-	return *path ? path : "(unknown)";
+	return !selection->cgroup || path_is_below(path, selection->cgroup, NULL);
 }
 
-static bool in_subtree(const char *path, const char *root)
+static bool is_marked(const struct selection *selection, const struct process_row *row)
 {
-	size_t len;
-
-	root += strspn(root, "/");
-	for (len = strlen(root); len && root[len - 1] == '/';)
-		len--;
-	if (*path++ != '/')
-		return false;
-	return !len || (!strncmp(path, root, len) && (!path[len] || path[len] == '/'));
+	return selection->reaper && list_has(row->reapers, phrase("%llu", selection->reaper).s);
 }
 
-static void add_cost(struct process_row *sum, const struct process_row *row)
+struct choice {
+	const struct ledger *ledger;
+	const struct selection *selection;
+};
+
+static bool is_chosen(const struct choice *choice, const struct process_row *row)
 {
-	COST(ADD_COST)
+	const struct selection *selection = choice->selection;
+
+	return has_pid(selection, row) &&
+	       (!selection->cgroup ||
+		has_cgroup(selection, ledger_path(choice->ledger, row->cgroup_id)));
 }
 
-/* Returns how many are left. */
-static size_t merge_cgroups(struct payer *payers, size_t count)
+static int chosen_and_heavy_first(const void *a, const void *b, void *choice)
 {
-	struct payer *last = payers;
+	const struct process_row *x = *(void *const *)a, *y = *(void *const *)b;
 
-	qsort(payers, count, sizeof(*payers), by_cgroup);
-	for_each(next, payers + 1, count - 1) {
-		if (by_cgroup(last, next)) {
-			*++last = *next;
+	return is_chosen(choice, y) - is_chosen(choice, x) ?: COMPARE(WEIGHT(y), WEIGHT(x));
+}
+
+static void drop_light_rows(struct payers *payers, struct snapshot *sum,
+			    const struct selection *selection)
+{
+	payers->dropped += minus(ROWS(sum, process), MAX_PROCESSES);
+	payers->dropped_id = payers->highest_id;
+	snapshot_keep(sum, TABLE_process, MAX_PROCESSES, chosen_and_heavy_first,
+		      &(struct choice) { &payers->ledger, selection });
+}
+
+/* Returns NULL unless the cost is @selected. */
+static struct account *charge(struct ledger *ledger, u64 cgroup_id, u64 stall_ns, bool selected)
+{
+	struct account *account = ledger_account(ledger, cgroup_id);
+
+	account->stall_ns += stall_ns;
+	account->id = cgroup_id;
+	account->charged |= selected;
+	return selected ? account : NULL;
+}
+
+/* Enters @window's costs in the ledger, and its processes in @sum. Its cgroups must be named. */
+void payers_add(struct payers *payers, struct snapshot *sum, const struct snapshot *window,
+		const struct selection *selection)
+{
+	struct account *account;
+
+	for_each_row(row, window, process) {
+		account = charge(&payers->ledger, row->cgroup_id, row->stall_ns,
+				 has_pid(selection, row));
+		payers->highest_id = MAX(payers->highest_id, row->id);
+		if (!account)
 			continue;
-		}
-		add_cost(&last->row, &next->row);
-		last->processes++;
-		last->marked |= next->marked;
+		add_cost(&account->cost, row);
+		account->marked |= is_marked(selection, row);
+		/* Ids only grow, which tells a new process from one whose row was dropped. */
+		if (!account->processes || (!snapshot_find(sum, TABLE_process, row) &&
+					    (!payers->dropped || row->id > payers->dropped_id)))
+			account->processes++;
 	}
-	return last + 1 - payers;
+	for_each_row(row, window, evicted) {
+		account = charge(&payers->ledger, row->cgroup_id, row->stall_ns, !selection->pid);
+		if (account)
+			add_cost(&account->cost, row);
+	}
+	snapshot_add_table(sum, window, TABLE_process);
+	if (ROWS(sum, process) > 2 * MAX_PROCESSES)
+		drop_light_rows(payers, sum, selection);
+}
+
+void payers_finish(struct payers *payers, struct snapshot *sum, const struct selection *selection)
+{
+	if (payers->dropped)
+		drop_light_rows(payers, sum, selection);
+	ledger_finish(&payers->ledger, selection->cgroup);
+}
+
+static size_t list_cgroups(struct payer **list, const struct ledger *ledger,
+			   const struct selection *selection)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < ledger->count; i++) {
+		const struct account *account = ledger->accounts[i];
+		struct payer payer = {
+			{ .cgroup_id = account->id }, account->path, account->processes,
+			account->folded, account->marked,
+		};
+
+		add_cost(&payer.row, &account->cost);
+		if (account_is_shown(account) && has_cgroup(selection, account->path))
+			*push(*list, count) = payer;
+	}
+	return count;
+}
+
+static size_t list_processes(struct payer **list, const struct ledger *ledger,
+			     const struct snapshot *sum, const struct selection *selection)
+{
+	size_t count = 0;
+
+	for_each_row(row, sum, process)
+		if (is_chosen(&(struct choice) { ledger, selection }, row))
+			*push(*list, count) = (struct payer) {
+				*row, ledger_path(ledger, row->cgroup_id), 1,
+				.marked = is_marked(selection, row),
+			};
+	return count;
 }
 
 /*
  * Up to @limit payers, or all if it is 0, and last "other", with which they add up
  * to the machine's totals. The caller frees them.
  */
-struct payer *payers_list(const struct snapshot *window, const struct selection *selection,
-			  size_t limit)
+struct payer *payers_list(const struct payers *payers, const struct snapshot *sum,
+			  const struct selection *selection, size_t limit)
 {
-	struct payer *other, *payers = must(calloc(ROWS(window, process) + 1, sizeof(*payers)));
-	const struct process_total_row *total = GET(window, process_total);
-	struct phrase reaper = phrase("%llu", selection->reaper);
-	struct process_row listed = {};
-	size_t count = 0;
+	const struct process_total_row *total = GET(sum, process_total);
+	struct payer *other, *list = NULL;
+	size_t count = selection->by_cgroup ? list_cgroups(&list, &payers->ledger, selection) :
+					      list_processes(&list, &payers->ledger, sum, selection);
+	struct process_total_row listed = {};
 
-	for_each_row(row, window, process) {
-		const char *cgroup = cgroup_path(window, row->cgroup_id);
-
-		if ((selection->pid && (u64)row->pid != selection->pid) ||
-		    (selection->cgroup && !in_subtree(cgroup, selection->cgroup)))
-			continue;
-		payers[count++] = (struct payer) {
-			*row, cgroup, 1, selection->reaper && list_has(row->reapers, reaper.s),
-		};
-	}
-	if (selection->by_cgroup && count)
-		count = merge_cgroups(payers, count);
-	qsort_r(payers, count, sizeof(*payers), by_key, (void *)(selection->sort ?: sort_keys));
-	other = payers + MIN(count, limit ?: count);
-	for (const struct payer *payer = payers; payer < other; payer++)
+	list = grow(list, count, sizeof(*list));
+	qsort_r(list, count, sizeof(*list), by_key, (void *)(selection->sort ?: sort_keys));
+	other = list + MIN(count, limit ?: count);
+	for (const struct payer *payer = list; payer < other; payer++)
 		add_cost(&listed, &payer->row);
-	*other = (struct payer) { .row.comm = "other", .cgroup = "" };
+	*other = (struct payer) { .row.comm = "other", .cgroup = "", .other = true };
 	COST(TAKE_COST)
-	return payers;
+	return list;
 }

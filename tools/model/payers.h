@@ -3,7 +3,7 @@
 #ifndef NC_MODEL_PAYERS_H
 #define NC_MODEL_PAYERS_H
 
-#include "model/snapshot.h"
+#include "model/ledger.h"
 
 struct sort_key {
 	const char *name;
@@ -25,24 +25,28 @@ struct selection {
 
 struct payer {
 	struct process_row row;
-	const char *cgroup;	/* lasts as long as the window */
-	u64 processes;		/* 0 in "other" */
-	bool marked;
+	const char *cgroup;	/* lasts as long as the ledger */
+	u64 processes, folded;
+	bool marked, other;
 };
 
-struct payer *payers_list(const struct snapshot *window, const struct selection *selection,
-			  size_t limit);
-const char *cgroup_path(const struct snapshot *window, u64 id);
+/* Who paid in a series of windows. All zeroes is a valid one. */
+struct payers {
+	struct ledger ledger;
+	u64 highest_id;		/* of a process so far */
+	u64 dropped_id;		/* that, when rows were last dropped */
+	u64 dropped;		/* how many rows have been */
+};
+
+void payers_add(struct payers *payers, struct snapshot *sum, const struct snapshot *window,
+		const struct selection *selection);
+void payers_finish(struct payers *payers, struct snapshot *sum, const struct selection *selection);
+struct payer *payers_list(const struct payers *payers, const struct snapshot *sum,
+			  const struct selection *selection, size_t limit);
 
 static inline struct payer *payer_next(struct payer *payer)
 {
-	return payer->processes ? payer + 1 : NULL;
-}
-
-/* A process that only calls move_pages() has no stall, yet belongs high in a list. */
-static inline u64 process_weight(const struct process_row *row)
-{
-	return MAX(row->stall_ns, row->migrate_ns) + row->wait_ns;
+	return payer->other ? NULL : payer + 1;
 }
 
 #endif

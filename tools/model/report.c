@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Adds windows up, in bounded memory, and finds when the balancer settled. */
+/* Adds windows up, in bounded memory. */
 #include "model/report.h"
 
-/* What is dropped stays in the totals: processes go to "other". */
-#define MAX_PROCESSES 16384
 #define MAX_SLOW_EVENTS 1024
 
 struct report *report_new(const struct selection *selection)
@@ -11,120 +9,104 @@ struct report *report_new(const struct selection *selection)
 	struct report *report = must(calloc(1, sizeof(*report)));
 
 	report->selection = *selection;
-	report->timeline.samples_per_point = 1;
 	return report;
 }
 
 void report_free(struct report *report)
 {
-	if (report)
-		snapshot_free(&report->window);
+	if (!report)
+		return;
+	snapshot_free(&report->window);
+	snapshot_free(&report->first);
+	ledger_free(&report->payers.ledger);
 	free(report);
 }
 
-struct point_row timeline_merge(const struct point_row *points, size_t count)
-{
-	struct point_row sum = points[0];
-
-	for (size_t i = 1; i < count; i++)
-		row_add(TABLE_point, &sum, &points[i]);
-	return sum;
-}
-
-static void timeline_add(struct timeline *timeline, const struct point_row *point)
-{
-	if (timeline->samples++ % timeline->samples_per_point) {
-		row_add(TABLE_point, &timeline->points[timeline->count - 1], point);
-		return;
-	}
-	if (timeline->count == MAX_POINTS) {
-		timeline->count /= 2;
-		timeline->samples_per_point *= 2;
-		for (size_t i = 0; i < timeline->count; i++)
-			timeline->points[i] = timeline_merge(&timeline->points[2 * i], 2);
-	}
-	timeline->points[timeline->count++] = *point;
-}
-
-static int heavier_first(const void *a, const void *b)
-{
-	return COMPARE(process_weight(*(struct process_row *const *)b),
-		       process_weight(*(struct process_row *const *)a));
-}
-
-int slower_first(const void *a, const void *b)
+int slower_first(const void *a, const void *b, void *unused)
 {
 	return COMPARE((*(struct slow_row *const *)b)->latency_ns,
 		       (*(struct slow_row *const *)a)->latency_ns);
 }
 
-void report_add(struct report *report, const struct snapshot *window)
+static void add_state(struct report *report, const struct snapshot *window)
 {
-	struct snapshot *sum = &report->window;
+	ledger_bound(&report->payers.ledger, report->selection.cgroup);
+	for_each_row(row, window, cgroup)
+		ledger_name(&report->payers.ledger, row);
+	for (enum table_id id = 0; id < NR_TABLES; id++)
+		if (schema_of(id)->presence == STATE && id != TABLE_cgroup)
+			snapshot_add_table(&report->window, window, id);
+}
+
+/* For a sample before the report's start, which may say what later ones do not repeat. */
+void report_skip(struct report *report, const struct snapshot *window)
+{
+	report->span.offset_ns += GET(window, window)->ns;
+	add_state(report, window);
+}
+
+static void add_point(struct report *report, const struct snapshot *window)
+{
 	struct point_row point = {
-		.start_ns = GET(sum, window)->ns,
+		.start_ns = report->span.ns,
 		.window_ns = GET(window, window)->ns,
+		.hint_faults = sum_rows(row, window, hint, count,
+					node_has_memory(&report->window, row->cpu_node)),
 		.hint_local = sum_rows(row, window, hint, count, row->cpu_node == row->memory_node),
 		.pages_migrated = pages_moved(window, BALANCER),
 		.stall_ns = GET(window, process_total)->stall_ns,
 	};
 
-	snapshot_add(sum, window);
-	if (ROWS(sum, process) > 2 * MAX_PROCESSES)
-		snapshot_keep(sum, TABLE_process, MAX_PROCESSES, heavier_first);
-	if (ROWS(sum, slow) > 2 * MAX_SLOW_EVENTS)
-		snapshot_keep(sum, TABLE_slow, MAX_SLOW_EVENTS, slower_first);
-
-	point.hint_faults = sum_rows(row, window, hint, count, node_has_memory(sum, row->cpu_node));
 	for_each_row(row, window, fault)
 		hist_add_octaves(&row->hist, starts(row->class, "hint_") ? point.hint_octaves :
 									    point.fault_octaves);
 	timeline_add(&report->timeline, &point);
+	report->span.ns += point.window_ns;
 }
 
-static double move_rate(const struct point_row *point)
+static bool same_settings(const struct machine_row *a, const struct machine_row *b)
 {
-	return point->window_ns ? (double)point->pages_migrated / point->window_ns : 0;
+	return a->balancing == b->balancing && same(a->thp, b->thp) &&
+	       same(a->thp_defrag, b->thp_defrag) && same(a->thp_sizes, b->thp_sizes);
 }
 
-/*
- * Moves have died down once they stay under a tenth of their peak rate, and have
- * for a fifth of the window: scans come in bursts, so a short lull proves nothing.
- */
-static void find_convergence(struct convergence *result, const struct timeline *timeline,
-			     u64 window_ns)
+void report_add(struct report *report, const struct snapshot *window)
 {
-	u64 most_hints = 0;
-	double peak = 0;
+	struct snapshot *sum = &report->window;
+	bool first = !report->timeline.samples;
 
-	*result = (struct convergence) {};
-	for_each(point, timeline->points, timeline->count) {
-		peak = MAX(peak, move_rate(point));
-		most_hints = MAX(most_hints, point->hint_faults);
+	if (first) {
+		report->span = span_of(window, report->span.offset_ns);
+		report->span.ns = 0;
+		snapshot_add_table(&report->first, window, TABLE_vmstat);
+	} else if (ROWS(window, machine)) {
+		report->settings_changed |= !same_settings(GET(sum, machine), GET(window, machine));
 	}
-	for_each(point, timeline->points, timeline->count) {
-		if (move_rate(point) > peak / 10)
-			result->settled_ns = point->start_ns + point->window_ns;
-		/* A handful of faults gives no percentage worth quoting. */
-		if (point->hint_faults <= most_hints / 50)
-			continue;
-		if (result->first)
-			result->last = point;
-		else
-			result->first = point;
+	add_state(report, window);
+	for (enum table_id id = 0; id < NR_TABLES; id++)
+		if (schema_of(id)->presence != STATE && id != TABLE_process && id != TABLE_evicted)
+			snapshot_add_table(sum, window, id);
+	payers_add(&report->payers, sum, window, &report->selection);
+	if (ROWS(sum, slow) > 2 * MAX_SLOW_EVENTS)
+		snapshot_keep(sum, TABLE_slow, MAX_SLOW_EVENTS, slower_first, NULL);
+	/* What one sample missed at its end the next one has, so only the outer ends are unsure. */
+	for_each_row(row, sum, vmstat) {
+		const struct vmstat_row *start = snapshot_get(&report->first, TABLE_vmstat, row);
+		const struct vmstat_row *end = snapshot_get(window, TABLE_vmstat, row);
+
+		row->moving = start->moving + (first ? 0 : end->moving);
 	}
-	if (!result->last)
-		result->first = NULL;
-	result->moved = peak > 0 && timeline->count > 1;
-	result->settled = result->moved && result->settled_ns <= window_ns - window_ns / 5;
+	add_point(report, window);
 }
 
 void report_finish(struct report *report)
 {
+	payers_finish(&report->payers, &report->window, &report->selection);
 	summarize(&report->summary, &report->window);
 	audit_window(&report->audits, &report->window, &report->summary);
-	find_convergence(&report->convergence, &report->timeline, report->summary.window_ns);
-	findings_judge(&report->findings, &report->window, &report->summary);
+	trend_find(&report->trend, &report->timeline);
+	findings_judge(&report->findings, &report->window, &report->summary,
+		       &report->payers.ledger);
 }
 
 struct report *report_of(const struct snapshot *window, const struct selection *selection)

@@ -25,13 +25,13 @@ enum unit {
 	UNIT_PAGES,	/* as MiB */
 	UNIT_SHARE,	/* in percent of the field before it */
 	UNIT_LOCAL,	/* the same, but "n/a" if it may be that no hint fault could be local */
-	UNIT_CHANGE,	/* a signed percentage */
 };
 
 /* Which windows have a row. */
 enum presence {
 	STATE,		/* all, as it describes the machine */
 	COUNTS,		/* those in which a counter grew */
+	MOVED_COUNTS,	/* the same, but its counters also take over those of other rows */
 	EVENTS,		/* the one in which it first appears */
 };
 
@@ -88,14 +88,15 @@ struct field {
 	F(COUNTER, U64, hint_local, COLUMN(">LOCAL", UNIT_LOCAL))		\
 	F(COUNTER, U64, pages_migrated, COLUMN(">MiB", UNIT_PAGES))
 
-/* The reader makes these four. */
+/* The reader makes these five. */
+#define FIELDS_date(F) F(VALUE, U64, unix_ns) F(VALUE, S64, utc_offset_s)
 #define FIELDS_window(F)							\
 	F(COUNTER, U64, ns) F(COUNTER, U64, reloads)				\
 	F(COUNTER, U64, probe_changes, .name = "switches")
 #define FIELDS_machine(F)							\
 	F(VALUE, LINE, kernel) F(VALUE, WORD, arch) F(VALUE, U64, page_size)	\
 	F(VALUE, U64, nr_cpus) F(VALUE, S64, balancing) F(VALUE, WORD, thp)	\
-	F(VALUE, WORD, thp_defrag) F(VALUE, U64, thp_size)
+	F(VALUE, WORD, thp_defrag) F(VALUE, U64, thp_size) F(VALUE, PROSE, thp_sizes)
 #define FIELDS_node(F)								\
 	F(KEY, S64, id) F(VALUE, PATH, cpus) F(VALUE, U64, memory_bytes) F(VALUE, PATH, distances)
 #define FIELDS_cgroup(F) F(KEY, U64, id) F(VALUE, PATH, path)
@@ -154,6 +155,8 @@ struct field {
 	F(VALUE, WORD, comm, .personal = true) F(VALUE, U64, cgroup_id)		\
 	F(VALUE, U64, nr_mems, .internal = true) F(VALUE, S64, flow_src, .internal = true)	\
 	F(VALUE, S64, flow_dst, .internal = true) F(VALUE, WORD, reapers, .internal = true) COST(F)
+/* In a window, all of a cgroup's is in set 0, and is only what no process row has. */
+#define FIELDS_evicted(F) F(KEY, U64, set) F(KEY, U64, cgroup_id) COST(F)
 #define FIELDS_process_total(F) COST(F)
 #define FIELDS_slow_total(F) F(COUNTER, U64, count)
 #define FIELDS_slow(F)								\
@@ -173,7 +176,7 @@ struct field {
 	T(latency, COUNTS, FIGURE_ROUTES) T(migration, COUNTS, FIGURE_ROUTES)	\
 	T(stayed, COUNTS, FIGURE_OUTCOMES) T(pair, COUNTS, FIGURE_ROUTES)	\
 	T(task_move, COUNTS, FIGURE_TASKS) T(process, COUNTS) T(process_total, COUNTS)	\
-	T(slow_total, COUNTS) T(slow, EVENTS)
+	T(evicted, MOVED_COUNTS) T(slow_total, COUNTS) T(slow, EVENTS) T(date, STATE)
 
 /* The total is the sum of the next four. Then come two parts of those, and one beside them. */
 #define FIELDS_stall(F)								\
@@ -201,10 +204,14 @@ struct field {
 #define FIELDS_diff(F)								\
 	F(KEY, LINE, name, .heading = "FIGURE") F(KEY, WORD, unit, .heading = "UNIT")	\
 	F(VALUE, REAL, old, .heading = ">OLD") F(VALUE, REAL, new, .heading = ">NEW")	\
-	F(VALUE, REAL, change_percent, COLUMN(">CHANGE", UNIT_CHANGE))
+	F(VALUE, REAL, change_percent) F(VALUE, WORD, evidence)
 
 /* Rows that are worked out from a window, and have no table in it. */
 #define DERIVED(T) T(bucket) T(stall) T(point) T(finding) T(diff)
+
+/* Adds the costs of one row to those of another, of any kind that has them. */
+#define ADD_COST(role, type, name, ...) sum_->name += row_->name;
+#define add_cost(sum, row) ({ typeof(sum) sum_ = (sum); typeof(row) row_ = (row); COST(ADD_COST) })
 
 #define DECLARE_U64(name) u64 name
 #define DECLARE_S64(name) s64 name

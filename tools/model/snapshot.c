@@ -78,11 +78,11 @@ static int sort_by_key(const void *a, const void *b, void *table)
 
 /* Drops all but the best @count rows. @better_first gets pointers to row pointers. */
 void snapshot_keep(struct snapshot *snapshot, enum table_id id, size_t count,
-		   int (*better_first)(const void *, const void *))
+		   int (*better_first)(const void *, const void *, void *), void *data)
 {
 	struct table *table = &snapshot->tables[id];
 
-	qsort(table->rows, table->count, sizeof(*table->rows), better_first);
+	qsort_r(table->rows, table->count, sizeof(*table->rows), better_first, data);
 	while (table->count > count)
 		free(table->rows[--table->count]);
 	qsort_r(table->rows, table->count, sizeof(*table->rows), sort_by_key, &id);
@@ -104,21 +104,29 @@ void row_add(enum table_id table, void *sum, const void *row)
 	}
 }
 
-void snapshot_add(struct snapshot *sum, const struct snapshot *window)
+void snapshot_add_row(struct snapshot *sum, enum table_id table, const void *row)
 {
-	for (enum table_id id = 0; id < NR_TABLES; id++) {
-		for_each(row, window->tables[id].rows, window->tables[id].count) {
-			void *old = snapshot_find(sum, id, *row);
+	void *old = snapshot_find(sum, table, row);
 
-			if (old)
-				row_add(id, old, *row);
-			else
-				snapshot_put(sum, id, *row);
-		}
-	}
+	if (old)
+		row_add(table, old, row);
+	else
+		snapshot_put(sum, table, row);
 }
 
-/* True if any counter grew. */
+void snapshot_add_table(struct snapshot *sum, const struct snapshot *window, enum table_id table)
+{
+	for_each(row, window->tables[table].rows, window->tables[table].count)
+		snapshot_add_row(sum, table, *row);
+}
+
+void snapshot_add(struct snapshot *sum, const struct snapshot *window)
+{
+	for (enum table_id id = 0; id < NR_TABLES; id++)
+		snapshot_add_table(sum, window, id);
+}
+
+/* True if any counter grew, or may have. */
 static bool subtract_row(enum table_id table, void *row, const void *before)
 {
 	bool grew = false;
@@ -127,14 +135,53 @@ static bool subtract_row(enum table_id table, void *row, const void *before)
 		u64 *to = field_in(field, row);
 		const u64 *from = field_in(field, before);
 
-		if (field->role == MARGIN)
+		if (field->role == MARGIN) {
 			*to += *from;
+			grew |= *to != 0;
+		}
 		for (size_t i = 0; field->role == COUNTER && i < field->size / sizeof(u64); i++) {
 			to[i] = minus(to[i], from[i]);
 			grew |= to[i] != 0;
 		}
 	}
 	return grew;
+}
+
+/* @sums has an evicted row for each cgroup. */
+void snapshot_add_cgroup_cost(struct snapshot *sums, const struct process_row *row)
+{
+	struct evicted_row sum = { .cgroup_id = row->cgroup_id };
+
+	add_cost(&sum, row);
+	snapshot_add_row(sums, TABLE_evicted, &sum);
+}
+
+static void sum_by_cgroup(struct snapshot *sums, const struct snapshot *snapshot)
+{
+	for_each_row(row, snapshot, process)
+		snapshot_add_cgroup_cost(sums, row);
+	for_each_row(row, snapshot, evicted) {
+		struct evicted_row sum = *row;
+
+		sum.set = 0;
+		snapshot_add_row(sums, TABLE_evicted, &sum);
+	}
+}
+
+/* An evicted process takes along what earlier windows have had, so only a cgroup's sum tells. */
+static void add_evicted(struct snapshot *window, const struct snapshot *before,
+			const struct snapshot *after)
+{
+	struct snapshot known __cleanup(snapshot_free) = {}, all __cleanup(snapshot_free) = {};
+
+	if (!ROWS(after, evicted))
+		return;
+	sum_by_cgroup(&known, before);
+	sum_by_cgroup(&known, window);
+	sum_by_cgroup(&all, after);
+	for_each_row(row, &all, evicted)
+		if (subtract_row(TABLE_evicted, row, snapshot_get(&known, TABLE_evicted, row)))
+			snapshot_put(window, TABLE_evicted, row);
 }
 
 /*
@@ -161,7 +208,8 @@ void snapshot_window(struct snapshot *window, const struct snapshot *before,
 	for (enum table_id id = 0; id < NR_TABLES; id++) {
 		const struct schema *schema = schema_of(id);
 
-		for (size_t i = 0; i < after->tables[id].count; i++) {
+		for (size_t i = 0; schema->presence != MOVED_COUNTS && i < after->tables[id].count;
+		     i++) {
 			memcpy(&row, after->tables[id].rows[i], schema->row_size);
 			if (schema->presence == EVENTS && snapshot_find(before, id, &row))
 				continue;
@@ -170,6 +218,7 @@ void snapshot_window(struct snapshot *window, const struct snapshot *before,
 				snapshot_put(window, id, &row);
 		}
 	}
+	add_evicted(window, before, after);
 	snapshot_put(window, TABLE_window, &span);
 }
 

@@ -48,8 +48,7 @@ struct latency sum_faults(const struct snapshot *window, const char *prefix, con
 	for_each_row(row, window, fault) {
 		if (!starts(row->class, prefix) || (size && !same(row->size, size)))
 			continue;
-		for (int i = 0; i < NC_BUCKETS; i++)
-			sum.hist.buckets[i] += row->hist.buckets[i];
+		hist_add(&sum.hist, &row->hist);
 		sum.count += hist_count(&row->hist);
 		sum.total_ns += row->total_ns;
 	}
@@ -110,6 +109,8 @@ void summarize(struct summary *summary, const struct snapshot *window)
 		.stall.in_fault_migration_ns = GET(window, balancer)->in_fault_ns,
 		.stall.outside_ns = GET(window, balancer)->outside_ns,
 		.thp_allocs = GET(window, untimed)->thp_allocs,
+		.thp_fallbacks = GET(window, vmstat, .name = "thp_fault_fallback")->events,
+		.thp_pages = GET(window, machine)->thp_size / MAX(GET(window, machine)->page_size, 1),
 		.hints = sum_rows(row, window, hint, count, true),
 		.hints_local = sum_rows(row, window, hint, count,
 					row->cpu_node == row->memory_node),

@@ -23,7 +23,10 @@ struct summary {
 	unsigned int measured;	/* figures */
 
 	struct stall_row stall;
-	u64 fault_ns, thp_allocs, thp_ns, waits;
+	u64 fault_ns, waits;
+	u64 thp_allocs, thp_ns;		/* first touches that tried for a huge page */
+	u64 thp_fallbacks;		/* those that got none */
+	u64 thp_pages;			/* base pages in a huge one */
 
 	u64 hints, hints_local;
 	u64 hints_could_be_local;	/* without those on CPUs whose node has no memory */

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdint.h>
 
+#include "model/thp.h"
 #include "render/grid.h"
 #include "render/render.h"
 
@@ -12,8 +13,10 @@ static struct phrase score_of(const struct side *side)
 		return phrase("%s", outcome_names[NOT_CONVERGED].label);
 	if (side->sample.count)
 		return text_number(side->sample.mean);
-	return phrase("%s", side->outcomes[FAILED] ? outcome_names[FAILED].label :
-		      side->outcomes[MISSING] ? outcome_names[MISSING].label : "not run");
+	for (enum outcome outcome = NR_OUTCOMES - 1; outcome > SCORED; outcome--)
+		if (side->outcomes[outcome])
+			return phrase("%s", outcome_names[outcome].label);
+	return phrase("not run");
 }
 
 static struct phrase percent(double value)
@@ -121,12 +124,15 @@ static void print_caveats(const struct output *out, const struct comparison *com
 void render_experiment(const struct output *out, const struct experiment *experiment)
 {
 	char *command __free = NULL;
-	size_t scored = 0;
+	struct phrase fixed = thp_exceptions(GET(&experiment->machine, machine));
+	size_t scored = 0, disturbed = 0;
 
 	output_wrap(out, "Machine: %s", describe_machine(&experiment->machine).s);
 	for (char *const *word = experiment->command; *word; word++)
 		append(&command, " ", "%s", *word);
 	output_wrap(out, "Command: %s", command);
+	if (experiment->prepare)
+		output_wrap(out, "Before each run: %s", experiment->prepare);
 	if (experiment->interrupted)
 		output_wrap(out, "INTERRUPTED: these are the runs that had finished.");
 
@@ -142,8 +148,16 @@ void render_experiment(const struct output *out, const struct experiment *experi
 		for_each(result, each.results, each.count)
 			print_caveats(out, &each, result);
 	}
-	for_each(run, experiment->runs, experiment->nr_runs)
-		scored += run->kind == RUN_SCORE;
+	for_each(run, experiment->runs, experiment->nr_runs) {
+		scored += run->kind == RUN_SCORE && !run->disturbed && !run->status;
+		disturbed += run->kind != RUN_WARMUP && run->disturbed;
+	}
+	if (disturbed)
+		output_wrap(out, "DISTURBED: in %zu runs something else changed the probes or a varied setting. They are left out.",
+			    disturbed);
+	if (experiment_varies_thp(experiment) && *fixed.s)
+		output_wrap(out, "thp rules only the sizes that are set to inherit. These were the same on both sides: %s.",
+			    fixed.s);
 	output_wrap(out, "Scores are means over %zu interleaved runs in all, with probes %s. Hint faults, pages and THP faults are /proc/vmstat's for those runs, for the whole machine and command.",
 		    scored, experiment->probed ? "on" : "off");
 	if (*experiment->no_stall)

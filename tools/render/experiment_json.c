@@ -61,6 +61,7 @@ static void add_run(struct json_object *object, const struct experiment *experim
 		      experiment->sweep.levels[run->level] : NULL);
 	json_add_text(object, "kind", kinds[run->kind]);
 	json_add_bool(object, "probed", run->probed);
+	json_add_bool(object, "disturbed", run->disturbed);
 	json_add_u64(object, "status", run->status);
 	for (enum activity_id id = 0; id < NR_ACTIVITIES; id++)
 		json_add_real(object, activities[id].key, run->activity[id]);
@@ -82,6 +83,7 @@ void render_experiment_json(const struct output *out, const struct experiment *e
 	array = json_add_array(document, "command");
 	for (char *const *word = experiment->command; *word; word++)
 		json_add_text(array, NULL, *word);
+	json_add_text(document, "prepare", experiment->prepare);
 	json_add_bool(document, "interrupted", experiment->interrupted);
 	json_add_bool(document, "scores_probed", experiment->probed);
 	json_add_text(document, "stall_unavailable",

@@ -3,6 +3,7 @@
 #include <libsmartcols.h>
 #include <math.h>
 
+#include "model/evidence.h"
 #include "render/grid.h"
 
 /* A row joins the table when it is whole: older libraries add no column after the first row. */
@@ -52,7 +53,7 @@ void grid_figure(struct grid *grid, const char *heading, enum unit unit, u64 val
 void grid_percentiles(struct grid *grid, const struct hist *hist)
 {
 	for_each_in(at, percentiles)
-		grid_figure(grid, at->heading, UNIT_NS, hist_percentile(hist, at->percent));
+		grid_cell(grid, at->heading, "%s", show_percentile(hist, at->percent).s);
 }
 
 static void put_field(struct grid *grid, const struct field *field, const void *row)
@@ -65,8 +66,6 @@ static void put_field(struct grid *grid, const struct field *field, const void *
 		grid_name(grid, heading, field_in(field, row), field->size);
 	else if (field->type == TYPE_REAL ? isnan(*real) : !has(sum, field->needs))
 		grid_cell(grid, heading, "-");
-	else if (field->unit == UNIT_CHANGE)
-		grid_cell(grid, heading, "%+.1f%%", *real);
 	else if (field->type == TYPE_REAL)
 		grid_cell(grid, heading, "%s", text_number(*real).s);
 	else if (field->unit == UNIT_LOCAL && field_u64(field - 1, row) && !field_u64(field, row) &&
@@ -74,7 +73,7 @@ static void put_field(struct grid *grid, const struct field *field, const void *
 		grid_cell(grid, heading, "n/a");
 	else if (field->unit == UNIT_LOCAL || field->unit == UNIT_SHARE)
 		grid_cell(grid, heading, "%s",
-			  text_percent(field_u64(field, row), field_u64(field - 1, row)).s);
+			  show_share(field_u64(field, row), field_u64(field - 1, row)).s);
 	else
 		grid_figure(grid, heading, field->unit, field_u64(field, row));
 }

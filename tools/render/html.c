@@ -2,6 +2,7 @@
 /* The report as one page: inline SVG, no script, nothing fetched. */
 #include <math.h>
 
+#include "model/evidence.h"
 #include "render/render.h"
 
 /* A chart's plot area, in SVG units. */
@@ -116,6 +117,8 @@ static void put_heat_map(FILE *file, const struct report *report, bool hints)
 static void put_locality(FILE *file, const struct report *report)
 {
 	const struct timeline *timeline = &report->timeline;
+	struct point_row *batches __free = must(calloc(timeline->count, sizeof(*batches)));
+	size_t count = timeline_batch(timeline, ENOUGH_EVENTS, batches);
 	u64 peak = 1, page_size = report->summary.page_size;
 
 	fputs("<h2>Locality over time</h2>\n<h3>Local hint faults (line, left) and MiB moved by the balancer (bars, right)</h3>\n",
@@ -137,12 +140,10 @@ static void put_locality(FILE *file, const struct report *report)
 	}
 	for (int dots = 0; dots <= 1; dots++) {
 		fputs(dots ? "'/>\n" : "<polyline points='", file);
-		for_each(at, timeline->points, timeline->count)
-			if (at->hint_faults)
-				fprintf(file,
-					dots ? "<circle cx='%.1f' cy='%.1f' r='3'/>" : "%.1f,%.1f ",
-					time_x(report, at->start_ns + at->window_ns / 2),
-					TALL - (double)TALL * at->hint_local / at->hint_faults);
+		for_each(at, batches, count)
+			fprintf(file, dots ? "<circle cx='%.1f' cy='%.1f' r='3'/>" : "%.1f,%.1f ",
+				time_x(report, at->start_ns + at->window_ns / 2),
+				TALL - (double)TALL * at->hint_local / at->hint_faults);
 	}
 	fputs("</svg>\n", file);
 }
@@ -182,10 +183,11 @@ static void put_histogram(const struct output *out, const char *title,
 	double width = (double)SMALL_PLOT / (high - low);
 	FILE *file = out->file;
 
-	put_escaped(file, "<div><h3>", title, phrase(" (%s;", text_count(latency->count).s).s);
+	put_escaped(file, "<div><h3>", title, phrase(" (%s", text_count(latency->count).s).s);
 	for_each_in(at, percentiles)
-		fprintf(file, "%s %s %s", at == percentiles ? "" : ",", at->name,
-			text_ns(hist_percentile(&latency->hist, at->percent)).s);
+		if (percentile_is_sure(&latency->hist, at->percent))
+			fprintf(file, "%s %s %s", at == percentiles ? ";" : ",", at->name,
+				show_percentile(&latency->hist, at->percent).s);
 	fprintf(file, ")</h3><svg class='histogram' role='img' viewBox='-25 0 %d 104'>",
 		SMALL_PLOT + 50);
 	fprintf(file, "<rect class='back' width='%d' height='84'/>\n", SMALL_PLOT);

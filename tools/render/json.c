@@ -2,6 +2,7 @@
 /* JSON for values and rows. */
 #include <math.h>
 
+#include "model/evidence.h"
 #include "render/json.h"
 
 struct json_object *json_document(void)
@@ -37,6 +38,12 @@ void json_add_u64(struct json_object *parent, const char *key, u64 value)
 	json_add(parent, key, must(json_object_new_uint64(value)));
 }
 
+/* Null unless it is @known. */
+void json_add_if(struct json_object *parent, const char *key, bool known, u64 value)
+{
+	json_add(parent, key, known ? must(json_object_new_uint64(value)) : NULL);
+}
+
 void json_add_real(struct json_object *parent, const char *key, double value)
 {
 	json_add(parent, key, !isfinite(value) ? NULL :
@@ -59,9 +66,12 @@ static void add_hist(struct json_object *object, const struct hist *hist)
 {
 	struct json_object *buckets;
 
-	for_each_in(at, percentiles)
+	for_each_in(at, percentiles) {
 		json_add_u64(object, phrase("%s_ns", at->name).s,
 			     hist_percentile(hist, at->percent));
+		json_add_bool(object, phrase("%s_sure", at->name).s,
+			      percentile_is_sure(hist, at->percent));
+	}
 	json_add_u64(object, "max_ns", hist_max(hist));
 	buckets = json_add_array(object, "buckets");
 	for (int i = 0; i < NC_BUCKETS; i++)
@@ -117,6 +127,13 @@ void json_add_machine(struct json_object *parent, const struct snapshot *window)
 {
 	json_add(json_add(parent, "machine", json_table(window, TABLE_machine, ALL_MEASURED)),
 		 "nodes", json_table(window, TABLE_node, ALL_MEASURED));
+}
+
+void json_add_span(struct json_object *parent, const struct span *span)
+{
+	json_add_u64(parent, "window_ns", span->ns);
+	json_add_u64(parent, "offset_ns", span->offset_ns);
+	json_add_if(parent, "start_unix_ns", span->start.unix_ns, span->start.unix_ns);
 }
 
 void json_add_rows(struct json_object *parent, const char *key, enum table_id table,

@@ -5,7 +5,7 @@
 
 #include <json.h>
 
-#include "model/snapshot.h"
+#include "model/range.h"
 #include "render/output.h"
 
 #define JSON_FORMAT 1
@@ -17,10 +17,12 @@ struct json_object *json_add(struct json_object *parent, const char *key,
 struct json_object *json_add_object(struct json_object *parent, const char *key);
 struct json_object *json_add_array(struct json_object *parent, const char *key);
 void json_add_u64(struct json_object *parent, const char *key, u64 value);
+void json_add_if(struct json_object *parent, const char *key, bool known, u64 value);
 void json_add_real(struct json_object *parent, const char *key, double value);
 void json_add_bool(struct json_object *parent, const char *key, bool value);
 void json_add_text(struct json_object *parent, const char *key, const char *text);
 void json_add_machine(struct json_object *parent, const struct snapshot *window);
+void json_add_span(struct json_object *parent, const struct span *span);
 void json_add_rows(struct json_object *parent, const char *key, enum table_id table,
 		   const void *rows, size_t count);
 struct json_object *json_row(enum table_id table, const void *row, unsigned int measured);

@@ -29,7 +29,7 @@ static void add_payers(struct json_object *array, const struct report *report, b
 	struct payer *payers __free = NULL, *payer;
 
 	selection.by_cgroup = by_cgroup;
-	payers = payers_list(&report->window, &selection, 0);
+	payers = payers_list(&report->payers, &report->window, &selection, 0);
 	for (payer = payers; payer; payer = payer_next(payer)) {
 		struct json_object *object =
 			json_add(array, NULL, json_row(TABLE_process, &payer->row, ALL_MEASURED));
@@ -37,11 +37,13 @@ static void add_payers(struct json_object *array, const struct report *report, b
 		for_each_field(field, TABLE_process)
 			if (by_cgroup && field->personal)
 				json_object_object_del(object, field->name);
-		if (by_cgroup)
+		if (by_cgroup) {
 			json_add_u64(object, "processes", payer->processes);
+			json_add_u64(object, "folded", payer->folded);
+		}
 		json_add_text(object, "cgroup", payer->cgroup);
 		json_add_bool(object, "marked", payer->marked);
-		json_add_bool(object, "other", !payer->processes);
+		json_add_bool(object, "other", payer->other);
 	}
 }
 
@@ -49,10 +51,8 @@ static void add_timeline(struct json_object *document, const struct report *repo
 {
 	json_add_rows(document, "timeline", TABLE_point, report->timeline.points,
 		      report->timeline.count);
-	if (report->convergence.settled)
-		json_add_u64(document, "settled_ns", report->convergence.settled_ns);
-	else
-		json_add(document, "settled_ns", NULL);
+	json_add_if(document, "settled_ns", report->trend.moves == MOVES_SETTLED,
+		    report->trend.until_ns);
 	json_add_u64(document, "samples", report->timeline.samples);
 }
 
@@ -75,7 +75,10 @@ static void add_health(struct json_object *health, const struct report *report)
 	json_add(health, "probes", json_table(window, TABLE_probe, ALL_MEASURED));
 	json_add_bool(health, "reloaded", GET(window, window)->reloads);
 	json_add_bool(health, "probes_changed", GET(window, window)->probe_changes);
+	json_add_bool(health, "settings_changed", report->settings_changed);
 	json_add_bool(health, "cut_short", report->cut_short);
+	json_add_u64(health, "folded_processes", report->payers.dropped);
+	json_add_u64(health, "folded_cgroups", report->payers.ledger.folded);
 	array = json_add_array(health, "vmstat");
 	for_each(item, report->audits.items, report->audits.count) {
 		object = json_add_object(array, NULL);
@@ -93,7 +96,7 @@ void render_json(const struct output *out, const struct report *report)
 	struct json_object *document = json_document(), *object;
 
 	json_add_machine(document, window);
-	json_add_u64(document, "window_ns", sum->window_ns);
+	json_add_span(document, &report->span);
 	json_add(document, "stall",
 		 has(sum, FIGURE_STALL) ? json_row(TABLE_stall, &sum->stall, sum->measured) : NULL);
 	for_each_in(section, sections)

@@ -2,6 +2,7 @@
 /* Opens and closes the output, and wraps prose. */
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -11,29 +12,43 @@
 #define LISTED_PAYERS 10
 #define MAX_PARAGRAPH 8191
 
-/* The file that will replace the output. A process has one output. */
-static char *unfinished;
-
-static void discard(void)
+/* A name that nobody can guess, beside the target. */
+static int open_temporary(const char *path, char **name)
 {
-	if (unfinished)
-		unlink(unfinished);
+	*name = aprintf("%s.XXXXXX", path);
+	return mkostemp(*name, O_CLOEXEC);
 }
 
-/* A name that nobody can guess, beside the target, which keeps its mode. */
-static int open_temporary(const char *path, const struct stat *old)
+static bool can_replace(const char *path)
 {
+	char *name __free = NULL;
+	int fd = open_temporary(path, &name);
+
+	return fd >= 0 && !close(fd) && !unlink(name);
+}
+
+/* The target keeps its mode. Sets errno if it fails. */
+static bool replace(const char *path, const char *text, size_t size)
+{
+	char *name __free = NULL;
+	int fd = open_temporary(path, &name), err;
 	mode_t mask = umask(0);
-	int fd;
+	struct stat old;
+	bool written;
+	FILE *file;
 
 	umask(mask);
-	unfinished = aprintf("%s.XXXXXX", path);
-	fd = mkostemp(unfinished, O_CLOEXEC);
 	if (fd < 0)
-		return fd;
-	fchmod(fd, old ? old->st_mode & 0777 : 0666 & ~mask);
-	atexit(discard);
-	return fd;
+		return false;
+	fchmod(fd, stat(path, &old) ? 0666 & ~mask : old.st_mode & 0777);
+	file = must(fdopen(fd, "w"));
+	written = fwrite(text, 1, size, file) == size;
+	if (!fclose(file) && written && !rename(name, path))
+		return true;
+	err = errno;
+	unlink(name);
+	errno = err;
+	return false;
 }
 
 /* Another user's link, say in /tmp, must not steer what root writes. */
@@ -45,7 +60,16 @@ static int open_in_place(const char *path, const struct stat *old)
 		    0666);
 }
 
-/* An @atomic file appears whole when it is closed, and the old one stays until then. */
+static _Noreturn void cannot_write(const struct output *out)
+{
+	die("cannot write %s: %s", out->path ?: "the output",
+	    errno == ELOOP ? "it is another user's symbolic link" : strerror(errno));
+}
+
+/*
+ * An @atomic file appears whole when it is closed. Until then the old one stays, and
+ * the new text is in memory, so that a reader that is killed leaves nothing behind.
+ */
 void output_open(struct output *out, const char *path, bool atomic)
 {
 	const char *term = getenv("TERM"), *no_colour = getenv("NO_COLOR");
@@ -62,19 +86,17 @@ void output_open(struct output *out, const char *path, bool atomic)
 	}
 	out->path = path;
 	old = lstat(path, &status) ? NULL : &status;
-	if (atomic && (!old || S_ISREG(old->st_mode)))
-		fd = open_temporary(path, old);
-	else
-		fd = open_in_place(path, old);
+	if (atomic && (!old || S_ISREG(old->st_mode))) {
+		if (!can_replace(path))
+			cannot_write(out);
+		out->file = must(open_memstream(&out->text, &out->size));
+		out->atomic = true;
+		return;
+	}
+	fd = open_in_place(path, old);
 	if (fd < 0)
-		die("cannot write %s: %s", path,
-		    errno == ELOOP ? "it is another user's symbolic link" : strerror(errno));
+		cannot_write(out);
 	out->file = must(fdopen(fd, "w"));
-}
-
-static _Noreturn void cannot_write(const struct output *out)
-{
-	die("cannot write %s: %s", out->path ?: "the output", strerror(errno));
 }
 
 /* False if nobody is reading any more, which is no error. */
@@ -90,13 +112,17 @@ bool output_flush(struct output *out)
 
 void output_close(struct output *out)
 {
+	sigset_t all, before;
+
 	output_flush(out);
 	if (!out->path)
 		return;
-	if (fclose(out->file) || (unfinished && rename(unfinished, out->path)))
+	sigfillset(&all);
+	sigprocmask(SIG_BLOCK, &all, &before);
+	if (fclose(out->file) || (out->atomic && !replace(out->path, out->text, out->size)))
 		cannot_write(out);
-	free(unfinished);
-	unfinished = NULL;
+	sigprocmask(SIG_SETMASK, &before, NULL);
+	free(out->text);
 }
 
 /* Users' text, such that none of it becomes a control, or markup in Markdown. */

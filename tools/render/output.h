@@ -10,7 +10,9 @@
 struct output {
 	FILE *file;
 	const char *path;	/* NULL for standard output */
-	bool colour, unicode, markdown;
+	char *text;		/* of an atomic file, until it is closed */
+	size_t size;
+	bool atomic, colour, unicode, markdown;
 	size_t width;
 	size_t max_payers;	/* 0 for all */
 };

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The text report: its order, the summary on top, and the verdicts at the end. */
+#include "model/evidence.h"
+#include "model/thp.h"
 #include "render/grid.h"
 #include "render/render.h"
 
@@ -15,12 +17,13 @@ struct phrase describe_balancing(s64 mode)
 struct phrase describe_machine(const struct snapshot *window)
 {
 	const struct machine_row *machine = GET(window, machine);
+	struct phrase fixed = thp_exceptions(machine);
 
-	return phrase("%s%s, %zu node%s, %s pages, balancing %s, THP %s", machine->kernel,
+	return phrase("%s%s, %zu node%s, %s pages, balancing %s, THP %s%s", machine->kernel,
 		      strstr(machine->kernel, machine->arch) ? "" : phrase(" %s", machine->arch).s,
 		      ROWS(window, node), ROWS(window, node) == 1 ? "" : "s",
 		      text_bytes(machine->page_size).s, describe_balancing(machine->balancing).s,
-		      machine->thp);
+		      machine->thp, *fixed.s ? phrase(" (but %s)", fixed.s).s : "");
 }
 
 static struct phrase part(const struct summary *summary, unsigned int needs, u64 ns)
@@ -41,31 +44,37 @@ static void render_ledger(const struct output *out, const struct report *report)
 	output_wrap(out, "Balancing stall %s%s: hint faults %s, follow-ups %s, scans %s%s",
 		    has(sum, FIGURE_HINT_TIME | FIGURE_OUTCOMES | FIGURE_SCANS) ? "" : "at least ",
 		    text_ns(stall->total_ns).s, part(sum, FIGURE_HINT_TIME, stall->hint_ns).s,
-		    part(sum, FIGURE_FAULTS | FIGURE_OUTCOMES, stall->followup_ns).s,
+		    part(sum, FIGURE_HINT_TIME | FIGURE_OUTCOMES, stall->followup_ns).s,
 		    part(sum, FIGURE_SCANS, stall->scan_ns).s, !stall->outside_ns ? "" :
 		    phrase(", moves outside faults %s", text_ns(stall->outside_ns).s).s);
 	if (stall->hint_ns)
-		output_wrap(out, "Those faults: %s on the CPU, %s slept or preempted; %s was migrating",
-			    text_ns(minus(stall->hint_ns + stall->followup_ns, stall->offcpu_ns)).s,
-			    text_ns(stall->offcpu_ns).s, text_ns(stall->in_fault_migration_ns).s);
+		output_wrap(out, "Those faults: %s was migrating; %s was in ones that left their CPU",
+			    text_ns(stall->in_fault_migration_ns).s, text_ns(stall->offcpu_ns).s);
+}
+
+static struct phrase describe_moves(const struct trend *trend)
+{
+	if (trend->moves == MOVES_SETTLED)
+		return phrase("; moves died down after %s", text_ns(trend->until_ns).s);
+	if (trend->moves == MOVES_PAUSED)
+		return phrase("; the balancer moved no page after %s", text_ns(trend->until_ns).s);
+	return phrase("%s", trend->moves == MOVES_GO_ON ? "; pages were still moving" : "");
 }
 
 static void render_trend(const struct output *out, const struct report *report)
 {
-	const struct convergence *trend = &report->convergence;
 	const struct summary *sum = &report->summary;
-	struct phrase moves = phrase("%s", trend->moved ? "; pages were still moving" : "");
+	const struct trend *trend = &report->trend;
+	struct phrase moves = describe_moves(trend);
 
-	if (trend->settled)
-		moves = phrase("; moves died down after %s", text_ns(trend->settled_ns).s);
-	if (trend->first)
+	if (trend->locality_changed)
 		output_wrap(out, "Local hint faults went from %s to %s%s",
-			    text_percent(trend->first->hint_local, trend->first->hint_faults).s,
-			    text_percent(trend->last->hint_local, trend->last->hint_faults).s,
-			    moves.s);
+			    show_share(trend->first.hint_local, trend->first.hint_faults).s,
+			    show_share(trend->last.hint_local, trend->last.hint_faults).s, moves.s);
 	else if (sum->hints_could_be_local)
 		output_wrap(out, "%s of %llu hint faults were local%s",
-			    text_percent(sum->hints_local, sum->hints_could_be_local).s,
+			    !enough(sum->hints_could_be_local) ? text_count(sum->hints_local).s :
+			    show_share(sum->hints_local, sum->hints_could_be_local).s,
 			    sum->hints_could_be_local, moves.s);
 	if (sum->hints != sum->hints_could_be_local)
 		output_wrap(out, "%llu hint faults came from CPUs without local memory. They cannot be local, and are left out of the machine's percentages.",
@@ -89,6 +98,10 @@ void render_summary(const struct output *out, const struct report *report)
 
 	output_wrap(out, "%s; %.1f s", describe_machine(&report->window).s, span->ns / 1e9);
 	fputc('\n', out->file);
+	if (report->partial)
+		output_wrap(out, "Note: this is the recording %s.", span_describe(&report->span).s);
+	if (report->settings_changed)
+		output_wrap(out, "Note: balancing or THP was set differently in parts of this window; the line above has the last settings.");
 	if (span->reloads)
 		output_wrap(out, "Note: the module was reloaded in this window; what it counted between the last sample and its unloading is missing.");
 	if (span->probe_changes)
@@ -118,7 +131,7 @@ static void render_timeline(const struct output *out, const struct report *repor
 		struct point_row sum = timeline_merge(timeline->points + i,
 						      MIN(step, timeline->count - i));
 
-		grid_cell(&grid, "OVER TIME", "to %.1f s", (sum.start_ns + sum.window_ns) / 1e9);
+		grid_cell(&grid, "OVER TIME", "to %.1f s", point_end_ns(&sum) / 1e9);
 		grid_fields(&grid, TABLE_point, &sum);
 	}
 	grid_print(&grid);
@@ -154,10 +167,10 @@ static void render_health(const struct output *out, const struct report *report)
 		output_wrap(out, "Counted but not timed, as faults through GUP are: %llu hint faults, %llu THP",
 			    untimed->hint_faults, untimed->thp_allocs);
 	}
-	for_each_row(row, window, calls)
-		if (row->unplaced_pages)
-			output_wrap(out, "On no route: %llu pages of %s, such as those freed in mid-move",
-				    row->unplaced_pages, row->reason);
+	for_each(item, report->audits.items, report->audits.count)
+		if (item->omits && item->module > item->kernel)
+			output_wrap(out, "vmstat has %llu fewer %s; it leaves out %s",
+				    item->module - item->kernel, item->label, item->omits);
 	for_each_row(row, window, lost)
 		output_wrap(out, "Lost: %llu of the kind %s", row->count, row->kind);
 }

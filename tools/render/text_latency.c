@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The text report's latencies: the table of faults, and the histograms. */
+#include "model/evidence.h"
 #include "render/grid.h"
 #include "render/render.h"
 
@@ -47,6 +48,20 @@ static void put_faults(struct grid *grid, const char *label, const struct latenc
 			     sparkline(grid->out, &sum->hist).s);
 }
 
+/* It is no finding: huge pages that get used are meant to take most of the fault time. */
+static void render_thp_price(const struct output *out, const struct report *report)
+{
+	struct latency huge = sum_faults(&report->window, "thp_alloc", NULL);
+	struct latency minor = sum_faults(&report->window, "minor", NULL);
+	const struct summary *sum = &report->summary;
+	double minors = estimate_percentile(&huge.hist, 50).value /
+			estimate_percentile(&minor.hist, 50).value;
+
+	if (minors >= 2 && sum->thp_ns > sum->fault_ns / 2 && sum->thp_fallbacks <= huge.count / 10)
+		output_wrap(out, "A typical huge first touch took as long as %.0f typical minor faults. It saves one for each of its %llu pages that gets used, which is not measured.",
+			    minors, sum->thp_pages);
+}
+
 void render_faults(const struct output *out, const struct report *report)
 {
 	struct grid grid = { out, &report->summary };
@@ -66,6 +81,7 @@ void render_faults(const struct output *out, const struct report *report)
 		}
 	}
 	grid_print(&grid);
+	render_thp_price(out, report);
 }
 
 void draw_histograms(const struct output *out, const struct report *report,

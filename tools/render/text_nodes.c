@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The text report's migrations and nodes. */
+#include "model/evidence.h"
 #include "render/grid.h"
 #include "render/render.h"
 
@@ -151,8 +152,24 @@ static void put_stayed(struct grid *grid, const struct snapshot *window)
 				continue;
 			grid_cell(grid, "WHY PAGES STAYED", "%s", stage->label);
 			grid_cell(grid, "CAUSE", "%s", cause->label);
-			grid_figure(grid, ">PAGES", UNIT_COUNT, pages);
+			grid_figure(grid, ">PAGE ATTEMPTS", UNIT_COUNT, pages);
 		}
+	}
+}
+
+/* Where the reasons differ from the matrix, or from vmstat. */
+static void explain_reasons(const struct output *out, const struct report *report)
+{
+	const struct summary *sum = &report->summary;
+
+	for_each_row(row, &report->window, calls) {
+		if (row->unplaced_pages && has(sum, FIGURE_ROUTES))
+			output_wrap(out, "On no route, and so not in the matrix: %llu pages (%s MiB) of %s. The kernel also counts as moved what is freed on the way, such as the unused part of a huge page that it splits.",
+				    row->unplaced_pages,
+				    text_mib(row->unplaced_pages * sum->page_size).s, row->reason);
+		if (row->uncounted_pages)
+			output_wrap(out, "Not in /proc/vmstat, though moved: %llu pages of %s",
+				    row->uncounted_pages, row->reason);
 	}
 }
 
@@ -174,6 +191,7 @@ void render_migrations(const struct output *out, const struct report *report)
 		grid_figure(&grid, ">TIME", UNIT_NS, ns + calls->futile_ns);
 	}
 	grid_print(&grid);
+	explain_reasons(out, report);
 	if (ROWS(window, latency))
 		output_wrap(out, "Where a call moves a batch, a folio's latency is its share of the call's time.");
 	for_each_row(calls, window, calls)
@@ -201,7 +219,7 @@ void render_locality(const struct output *out, const struct report *report)
 		grid_cell(&grid, "HINT FAULTS BY CPU", "node %lld", id);
 		grid_figure(&grid, ">COUNT", UNIT_COUNT, count);
 		grid_cell(&grid, ">LOCAL", "%s", !node->memory_bytes ? "no local memory" :
-			  text_percent(GET(window, hint, id, id)->count, count).s);
+			  show_share(GET(window, hint, id, id)->count, count).s);
 		grid_cell(&grid, "MOST REMOTE ONES", "%s",
 			  remote ? phrase("on node %lld", remote->memory_node).s : "");
 	}
@@ -221,15 +239,15 @@ void render_scheduling(const struct output *out, const struct report *report)
 		return;
 	output_wrap(out, "\nScanner: calls %s, PTEs marked %s",
 		    !has(sum, FIGURE_SCANS) ? "unavailable" :
-		    phrase("%llu (p99 %s)", scanner->count,
-			   text_ns(hist_percentile(&scanner->hist, 99)).s).s,
+		    !percentile_is_sure(&scanner->hist, 99) ? text_count(scanner->count).s :
+		    phrase("%llu (p99 %s)", scanner->count, show_percentile(&scanner->hist, 99).s).s,
 		    has(sum, FIGURE_PTES) ? text_count(scanner->ptes).s : "unavailable");
 	for_each_row(row, window, skip)
 		append(&skips, ", ", "%s %llu", row->reason, row->count);
 	if (skips)
 		output_wrap(out, "Scans skipped: %s", skips);
 	if (has(sum, FIGURE_TASKS))
-		output_wrap(out, "Tasks: %llu moves and %llu swaps tried; %llu attempts failed",
+		output_wrap(out, "Tasks: %llu moves and %llu swaps tried; %llu times one failed or no CPU was found",
 			    sum_rows(row, window, task_move, count, same(row->kind, "move")),
 			    sum_rows(row, window, task_move, count, same(row->kind, "swap")),
 			    sum_rows(row, window, task_move, count, same(row->kind, "stick")));

@@ -14,14 +14,14 @@ static void put_payer(struct grid *grid, const struct payer *payer, bool by_cgro
 	if (by_cgroup) {
 		char *path __free = output_safe(grid->out, payer->cgroup);
 
-		grid_cell(grid, "CGROUP", "%s%s", mark,
-			  payer->processes ? text_clip(path, room) : row->comm);
+		grid_cell(grid, "CGROUP", "%s%s%s", mark,
+			  payer->other ? row->comm : text_clip(path, room), payer->folded ? " +" : "");
 		grid_cell(grid, ">PROCS", "%.0llu", payer->processes);
 		grid_fields(grid, TABLE_process, row);
 		grid_figure(grid, ">WAIT", UNIT_NS, row->wait_ns);
 		return;
 	}
-	grid_cell(grid, ">PID", "%s", payer->processes ? phrase("%s%lld", mark, row->pid).s : "-");
+	grid_cell(grid, ">PID", "%s", payer->other ? "-" : phrase("%s%lld", mark, row->pid).s);
 	grid_name(grid, "COMMAND", row->comm, 15);
 	grid_name(grid, "CGROUP", payer->cgroup, room);
 	grid_fields(grid, TABLE_process, row);
@@ -36,7 +36,7 @@ static bool put_payers(struct grid *grid, const struct report *report, struct pa
 	bool marked = false;
 
 	for (struct payer *payer = payers; payer; payer = payer_next(payer)) {
-		if (payer->processes || ROWS(&report->window, process_total))
+		if (!payer->other || ROWS(&report->window, process_total))
 			put_payer(grid, payer, report->selection.by_cgroup, room);
 		marked |= payer->marked;
 	}
@@ -45,8 +45,8 @@ static bool put_payers(struct grid *grid, const struct report *report, struct pa
 
 void render_payers(const struct output *out, const struct report *report)
 {
-	struct payer *payers __free = payers_list(&report->window, &report->selection,
-						  out->max_payers);
+	struct payer *payers __free = payers_list(&report->payers, &report->window,
+						  &report->selection, out->max_payers);
 	struct grid grid = { out, &report->summary };
 	bool marked = put_payers(&grid, report, payers, MIN_CGROUP_COLUMNS);
 
@@ -56,6 +56,11 @@ void render_payers(const struct output *out, const struct report *report)
 	grid_print(&grid);
 	if (marked)
 		output_wrap(out, "* the command and its children");
+	if (report->selection.by_cgroup && report->payers.ledger.folded)
+		output_wrap(out, "+ with light cgroups below it: %llu are folded into their parents",
+			    report->payers.ledger.folded);
+	if (!report->selection.by_cgroup && report->payers.dropped)
+		output_wrap(out, "The lightest processes were folded into other as the recording was read; --by cgroup has their costs.");
 }
 
 static void put_slow(struct grid *grid, const struct slow_row *row)
@@ -64,7 +69,7 @@ static void put_slow(struct grid *grid, const struct slow_row *row)
 	grid_figure(grid, ">TOOK", UNIT_NS, row->latency_ns);
 	grid_cell(grid, ">ENDED AT", "%.4f", row->end_ns / 1e9);
 	grid_cell(grid, ">PID", "%lld", row->pid);
-	grid_name(grid, "COMMAND", row->comm, 12);
+	grid_name(grid, "THREAD", row->comm, 12);
 	grid_cell(grid, ">CPU", "%lld", row->cpu);
 	grid_cell(grid, "NODES", "%s", row->dst >= 0 ? phrase("%lld->%lld", row->src, row->dst).s :
 		  phrase("%lld", row->src >= 0 ? row->src : row->node).s);
@@ -80,7 +85,7 @@ void render_slow(const struct output *out, const struct report *report)
 	if (!table->count)
 		return;
 	memcpy(rows, table->rows, table->count * sizeof(*rows));
-	qsort(rows, table->count, sizeof(*rows), slower_first);
+	qsort_r(rows, table->count, sizeof(*rows), slower_first, NULL);
 	for_each(row, rows, MIN(table->count, LISTED_SLOW))
 		put_slow(&grid, *row);
 	grid_print(&grid);

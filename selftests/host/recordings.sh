@@ -1,0 +1,35 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# Writes recordings whose answers are known.
+
+# recording: of the samples on standard input, which blank lines part. The first gets
+# a machine of two nodes, with $machine among its fields, and all probes.
+recording() {
+	awk -v machine="${machine:-balancing=1 thp=always}" '
+		function put(line) { print line; lines++ }
+		function end() { if (lines) print "end lines=" lines; lines = 0 }
+		BEGIN {
+			print "numacost-recording version=1"
+			put("machine kernel=6.12 arch=arm64 page_size=4096 nr_cpus=4 thp_size=2097152 " machine)
+			put("node id=0 memory_bytes=1000000000")
+			put("node id=1 memory_bytes=" ("second_node" in ENVIRON ? ENVIRON["second_node"] : 1e9))
+			put("module probes=default pingpong_ms=10000 max_tasks=64")
+			split("faults thp wait hints outcomes migration_end routes scanner ptes", probes)
+			for (i in probes)
+				put("probe name=" probes[i] " state=attached")
+		}
+		NF { put($0); next }
+		{ end() }
+		END { end(); print "done" }'
+}
+
+# faults CLASS COUNT LOG2-NS: that many faults, of that time each.
+faults() {
+	echo "fault class=$1 node=0 size=base count=$2 total_ns=$(($2 << $3))"
+	echo "  bucket from_ns=$((1 << $3)) to_ns=$((9 << $3 - 3)) count=$2"
+}
+
+# moves SRC DST REASON PAGES [NS]: one route. Give a reason's calls line apart.
+moves() {
+	echo "migration src=$1 dst=$2 reason=$3 pages=$4 folios=$4 total_ns=${5:-0}"
+}

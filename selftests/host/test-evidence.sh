@@ -1,0 +1,112 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# Every renderer keeps to the rule of evidence, and a report agrees with itself.
+# shellcheck source=selftests/lib/tap.sh disable=SC2016
+. "$(dirname "$0")/../lib/tap.sh"
+# shellcheck source=selftests/host/recordings.sh
+. "$(dirname "$0")/recordings.sh"
+
+# seconds COUNT AWK-STATEMENTS: samples, in which those set local, remote and moved from t.
+seconds() {
+	awk -v count="$1" 'BEGIN {
+		for (t = 0; t < count; t++) {
+			'"$2"'
+			print "window ns=1000000000"
+			print "hint cpu_node=0 memory_node=0 count=" local + 0
+			print "hint cpu_node=0 memory_node=1 count=" remote + 0
+			print "migration src=1 dst=0 reason=numa_misplaced pages=" moved + 0 "\n"
+		}
+	}' | recording >recorded
+	exits 0 numacost report recorded
+}
+
+test_trends() {
+	seconds 19 'local = t > 9; remote = moved = !local'
+	says out ' 9 of 19 hint faults were local '
+	never_says out '%|died down|still moving'
+	exits 0 numacost report --html recorded
+	never_says out '<circle'
+	seconds 40 'remote = 50; moved = 50 + (t == 3) * 1536'
+	says out ' 0% of 2000 hint faults were local; pages were still moving'
+	seconds 40 'remote = moved = (t < 6) * 200; local = 200 - remote'
+	says out 'went from 0% to 100%; moves died down after 6.0s'
+	# One burst may be followed by another.
+	seconds 40 'remote = moved = (t == 20) * 200'
+	says out 'the balancer moved no page after 21s'
+	exits 0 numacost report --json recorded
+	holds out '.settled_ns == null'
+}
+
+# sample NAME LINE...
+sample() {
+	printf '%s\n' 'window ns=1000000000' "${@:2}" | recording >"$1"
+}
+
+test_percentiles() {
+	sample few "$(faults followup 5 12)" "$(faults major 50 12)" "$(faults minor 500 12)"
+	exits 0 numacost report few
+	says out 'follow-up 5 - - 4.4us .* major 50 4.4us - 4.4us .* minor 500 4.4us 4.4us 4.4us'
+	exits 0 numacost report --html few
+	says out 'follow-up \(5\).*major \(50; p50 4.4us\).*minor \(500; p50 4.4us, p99 4.4us\)'
+	exits 0 numacost report --json few
+	holds out '[.faults[] | [.count, .p50_sure, .p99_sure]] ==
+		[[5, false, false], [50, true, false], [500, true, true]]'
+}
+
+test_differences() {
+	sample old "$(faults followup 2 12)" "$(faults major 400 12)" "$(faults minor 500 12)"
+	sample new "$(faults followup 5 20)" "$(faults major 420 12)" "$(faults minor 1000 13)"
+	exits 0 numacost diff old new
+	says out 'follow-up 1/s 2 5 too few major 1/s 400 420 in noise .* minor 1/s 500 1000 \+100.0% minor p50 us [0-9. ]+\+100.0%'
+	never_says out 'follow-up p'
+	fits out
+	exits 0 numacost diff --json old new
+	holds out '[.figures[] | select(.name | startswith("follow-up")) | [.change_percent, .evidence]] |
+		length == 3 and all(. == [null, "too few"])'
+}
+
+test_pages_on_no_route_are_explained_beside_the_reasons() {
+	sample split 'calls reason=numa_misplaced count=9 unplaced_pages=512' "$(moves 0 1 numa_misplaced 2560)"
+	exits 0 numacost report split
+	says out 'from 0 - 10.0 .*numa_misplaced 12.0 3072 [0-9 ]+ On no route, and so not in the matrix: 512 pages \(2.0 MiB\)'
+	sample whole 'calls reason=numa_misplaced count=9' "$(moves 0 1 numa_misplaced 2560)"
+	exits 0 numacost report whole
+	never_says out 'no route'
+}
+
+# edges FIRST MIDDLE LAST: vmstat moved so much while each sample was read, and is 100 ahead.
+edges() {
+	local moving
+
+	for moving; do
+		printf '%s\n' 'window ns=1' "vmstat name=numa_pte_updates events=$((moving == $2 ? 100 : 0)) moving=$moving" ''
+	done | recording >recorded
+	exits 0 numacost report recorded
+}
+
+test_both_ends_of_a_run_are_unsure_and_its_middle_is_not() {
+	edges 60 1 61
+	says out 'In step with /proc/vmstat'
+	edges 5 900 6
+	says out 'DIFFERS from /proc/vmstat: PTEs 0/100'
+}
+
+test_a_lost_race_for_a_huge_page_is_no_alarm() {
+	sample raced "$(faults thp_alloc 12 20)" 'vmstat name=thp_fault_alloc events=10'
+	exits 0 numacost report raced
+	says out 'vmstat has 2 fewer THP faults; it leaves out those that lose a race.*In step with'
+	sample missed "$(faults thp_alloc 10 20)" 'vmstat name=thp_fault_alloc events=12'
+	exits 0 numacost report missed
+	says out 'DIFFERS from /proc/vmstat: THP faults 10/12'
+}
+
+test_a_changed_setting_is_noted() {
+	printf '%s\n' 'window ns=1' '' 'window ns=1' 'machine page_size=4096 balancing=1 thp=never' |
+		recording >changed
+	exits 0 numacost report changed
+	says out 'THP never.*Note: balancing or THP was set differently'
+	exits 0 numacost report --to 0.000000001 changed
+	never_says out 'set differently'
+}
+
+run_tests

@@ -1,0 +1,175 @@
+// SPDX-License-Identifier: GPL-2.0
+/* One run: sets the knobs, prepares, measures, and reads the score. */
+#include <argz.h>
+#include <errno.h>
+#include <math.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "base/child.h"
+#include "cmd/trial.h"
+#include "collect/debugfs.h"
+#include "collect/scores.h"
+#include "collect/system.h"
+#include "model/summary.h"
+#include "render/output.h"
+
+#define BAR_WIDTH 30
+#define PARAM_VARIABLE "NUMACOST_PARAM"
+
+void trial_progress(const struct ab *ab, bool done)
+{
+	size_t runs = ab->experiment.nr_runs, filled = BAR_WIDTH * runs / MAX(ab->planned_runs, 1);
+	u64 left_s =
+		runs ? (now_ns() - ab->start_ns) / runs * (ab->planned_runs - runs) / NS_PER_S : 0;
+	char bar[BAR_WIDTH + 1] = {};
+
+	if (!isatty(STDERR_FILENO)) {
+		if (!done)
+			fprintf(stderr, "numacost: run %zu of %zu\n", runs + 1, ab->planned_runs);
+		return;
+	}
+	memset(bar, '#', filled);
+	if (done)
+		fprintf(stderr, "\r%*s\r", WIDTH - 1, "");
+	else
+		fprintf(stderr, "\r[%-*s] run %zu of %zu%-24s", BAR_WIDTH, bar, runs + 1,
+			ab->planned_runs,
+			runs ? phrase(", %llu:%02llu left", left_s / 60, left_s % 60).s : "");
+}
+
+/* Called with -1 before a run and 1 after it, which leaves the difference. */
+static void add_vmstat(struct run *run, int sign)
+{
+	for (enum activity_id id = 0; id < NR_ACTIVITIES; id++)
+		for_each_in(counter, activities[id].counters)
+			run->activity[id] += *counter ? sign * (double)system_vmstat(*counter) : 0;
+}
+
+struct finished {
+	int status;
+	u64 ns;
+	struct lines *output;
+};
+
+/* Runs @command, with @value in place of the sweep's placeholder. */
+static struct finished execute(const struct ab *ab, char *const *command, const char *value)
+{
+	char *words __free = NULL, **argv __free = NULL;
+	int output = memfd_create("numacost-ab", MFD_CLOEXEC);
+	struct child child;
+	size_t size;
+	u64 ns;
+
+	if (output < 0)
+		die("cannot keep the command's output: %s", strerror(errno));
+	if (argz_create(command, &words, &size) ||
+	    argz_replace(&words, &size, ab->placeholder ?: "", value, NULL))
+		must(NULL);
+	argv = must(calloc(argz_count(words, size) + 1, sizeof(*argv)));
+	argz_extract(words, size, argv);
+	ns = now_ns();
+	if (child_start(&child, argv, output, true))
+		child_wait(&child, FOREVER);
+	else if (!ab->experiment.nr_runs)
+		exit(EXIT_ERROR);
+	ns = now_ns() - ns;
+	lseek(output, 0, SEEK_SET);
+	return (struct finished) { child.status, ns, lines_from_fd(output, "the command's output") };
+}
+
+static struct phrase last_words(struct lines *output)
+{
+	struct phrase last = {};
+	const char *line;
+
+	while ((line = lines_next_text(output)))
+		if (*line)
+			last = phrase("%.200s", line);
+	return last;
+}
+
+/* The value reaches the shell in a variable, so that none of it is taken for a command. */
+static bool prepare(struct ab *ab, const struct run *run)
+{
+	const struct experiment *experiment = &ab->experiment;
+	struct finished shell;
+
+	if (!experiment->prepare)
+		return true;
+	setenv(PARAM_VARIABLE, experiment->sweep.levels[run->level], 1);
+	shell = execute(ab, (char *[]) { "/bin/sh", "-c", (char *)experiment->prepare, NULL },
+			"${" PARAM_VARIABLE "}");
+	unsetenv(PARAM_VARIABLE);
+	if (shell.status && !stop_signal)
+		ab->error = error_new("--prepare failed with status %d, so further runs would not be alike: %s",
+				      shell.status, last_words(shell.output).s);
+	lines_close(shell.output);
+	return !shell.status;
+}
+
+static void score(struct ab *ab, struct run *run, const struct finished *command)
+{
+	if (run->status && !stop_signal) {
+		trial_progress(ab, true);
+		warn("the command failed with status %d: %s", run->status,
+		     last_words(command->output).s);
+	} else if (!run->status && !scores_read(command->output, ab->metric, &run->scores)) {
+		struct score *wall = scores_add(&run->scores, "wall time", "s");
+
+		wall->outcome = SCORED;
+		wall->value = command->ns / 1e9;
+	}
+	ab->error = lines_finish(command->output, !*command->output->error);
+}
+
+/* Anyone can write a parameter or a knob, and an earlier release's reader holds probes unasked. */
+static bool was_disturbed(const struct ab *ab, const struct run *run, const struct snapshot *window)
+{
+	const struct experiment *experiment = &ab->experiment;
+
+	for (size_t i = 0; i < experiment->nr_knobs; i++)
+		if (!system_setting_is(knobs[ab->knob_ids[i]].path,
+				       experiment_level(experiment, run->setting, i)))
+			return true;
+	if (!ab->has_module)
+		return system_has(PATH_MODULE);
+	return GET(window, window)->probe_changes ||
+	       same(GET(window, module)->probes, "none") == run->probed;
+}
+
+void trial_run(struct ab *ab, struct run run)
+{
+	struct experiment *experiment = &ab->experiment;
+	struct sampler sampler __cleanup(sampler_free) = {};
+	struct finished command;
+	struct summary summary;
+
+	trial_progress(ab, false);
+	for (size_t i = 0; i < experiment->nr_knobs; i++)
+		die_on(knob_set(ab->knob_ids[i], experiment_level(experiment, run.setting, i)));
+	if (!prepare(ab, &run))
+		return;
+	if (ab->has_module)
+		die_on(sampler_next(&sampler));
+	if (!sleep_until(0))
+		return;
+	add_vmstat(&run, -1);
+	command = execute(ab, experiment->command, experiment->sweep.levels[run.level]);
+	add_vmstat(&run, 1);
+	if (ab->has_module)
+		die_on(sampler_next(&sampler));
+
+	summarize(&summary, &sampler.window);
+	run.activity[ACTIVITY_STALL] =
+		run.probed && has(&summary, FIGURE_HINTS) ? (double)summary.stall.total_ns : NAN;
+	run.status = command.status;
+	run.disturbed = was_disturbed(ab, &run, &sampler.window);
+	score(ab, &run, &command);
+	if (ab->error || (stop_signal && run.status)) {
+		free(run.scores.items);
+		return;
+	}
+	ab->failed |= run.status || (run.disturbed && run.kind != RUN_WARMUP);
+	*push(experiment->runs, experiment->nr_runs) = run;
+}

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The runs of numacost ab. */
+#ifndef NC_CMD_TRIAL_H
+#define NC_CMD_TRIAL_H
+
+#include <regex.h>
+
+#include "base/error.h"
+#include "collect/knobs.h"
+#include "model/experiment.h"
+
+struct ab {
+	struct experiment experiment;
+	enum knob_id knob_ids[MAX_FACTORS];
+	char *placeholder;	/* of the sweep, in the command; or NULL */
+	regex_t regex, *metric;
+	bool has_module;
+	size_t planned_runs;
+	u64 start_ns;
+	bool failed;		/* a run did */
+	struct error *error;	/* ends the experiment */
+};
+
+void trial_run(struct ab *ab, struct run run);
+void trial_progress(const struct ab *ab, bool done);
+
+#endif

@@ -1,0 +1,10 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Turns cgroup ids into paths. */
+#ifndef NC_COLLECT_CGROUPS_H
+#define NC_COLLECT_CGROUPS_H
+
+#include "model/snapshot.h"
+
+void cgroups_name(struct snapshot *snapshot, const struct snapshot *previous);
+
+#endif
