@@ -8,6 +8,7 @@
 #include "collect/recording.h"
 #include "collect/scores.h"
 #include "model/kconfig_verdict.h"
+#include "model/window.h"
 #include "render/render.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

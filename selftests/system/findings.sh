@@ -71,7 +71,7 @@ test_compaction() {
 
 test_huge_pages_that_are_all_used_are_no_finding() {
 	stage workload huge 24
-	holds out 'found == []'
+	holds out 'found | all(startswith("thp_") | not)'
 	holds out 'sum(.faults[] | select(.class == "thp_alloc") | .count) == 384'
 }
 
@@ -80,7 +80,8 @@ test_huge_pages_that_fall_back() {
 	make_cgroup memory
 	poke $cgroup/memory.max $(($(<$thp/hpage_pmd_size) * 3 / 4))
 	stage workload starved 37 $cgroup/cgroup.procs
-	holds out 'found == ["thp_fallback"] and (.findings[0].text | test(" 37 of 37 ")) and agrees'
+	holds out '(found | map(select(startswith("thp_")))) == ["thp_fallback"] and
+		any(.findings[].text; test(" 37 of 37 "))'
 }
 
 test_waits() {

@@ -5,6 +5,7 @@
 #include "collect/rows.h"
 #include "model/report.h"
 #include "model/stats.h"
+#include "model/window.h"
 
 TEST(buckets_tile_the_range_in_narrow_steps)
 {

@@ -13,7 +13,7 @@ struct second {
 };
 
 /* @memory is the shape's own, and starts at 0. */
-typedef struct second shape_t(int at, int length, double *memory);
+typedef struct second (*shape_t)(int at, int length, double *memory);
 
 static struct second sparse(int at, int length, double *memory)
 {
@@ -71,7 +71,7 @@ static struct second sudden(int at, int length, double *memory)
 	return (struct second) { at ? 500 : 0, first_pass ? 0.02 : 0.97, first_pass ? 490 : lrand48() % 3 };
 }
 
-static struct trend trend_of(shape_t *shape, int length)
+static struct trend trend_of(shape_t shape, int length)
 {
 	static struct timeline timeline;
 	double memory[2] = {};
@@ -83,7 +83,9 @@ static struct trend trend_of(shape_t *shape, int length)
 	for (int at = 0; at < length; at++) {
 		struct second second = shape(at, length, memory);
 		struct point_row point = {
-			at * NS_PER_S, NS_PER_S, fmin(second.faults, 2000),
+			.start_ns = NS_PER_S * at,
+			.window_ns = NS_PER_S,
+			.hint_faults = fmin(second.faults, 2000),
 			.pages_migrated = fmax(second.pages, 0),
 		};
 
@@ -99,7 +101,7 @@ TEST(at_most_one_series_in_twenty_claims_a_trend)
 {
 	static const struct {
 		const char *name;
-		shape_t *shape;
+		shape_t shape;
 	} shapes[] = {
 		{ "sparse", sparse }, { "steady", steady }, { "spiky", spiky },
 		{ "heavy-tailed", heavy_tailed }, { "periodic", periodic }, { "wandering", wandering },

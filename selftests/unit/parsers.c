@@ -248,6 +248,7 @@ TEST(a_number_is_read_whole_or_refused)
 		{ PERF "m\"\n 1x3,  2,500, secs,  NUMA-convergence-latency\n", NULL, "main=2.5;" },
 		{ PERF "qm\"\n 9,100 secs latency to NUMA-converge\n", NULL, "main=nan;" },
 		{ PERF "q\"\n 1.023,456 GB/sec total speed\n", NULL, "'1.023,456' is ambiguous" },
+		{ "\033[1m" PERF "q\"\033[0m\n 2.500\xc2\xa0GB/sec total speed\n", NULL, "main=2.5;" },
 		{ STRESS "malloc 90 2,00 1,00 0,50 45,25 60,00\n", NULL, "malloc=45.25;" },
 		{ STRESS "kernel 6.12.3\n", NULL, "" },
 		{ STRESS "stress-ng-stream: memory rate: 700.00 MB/sec, 280.00 Mflop/sec (instance 0)\n"

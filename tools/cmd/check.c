@@ -32,7 +32,9 @@ static void fact(struct check *check, const char *key, const char *label, const 
 
 static const char *yes_no(const struct kconfig *config, enum option_id option)
 {
-	return (const char *[]) { NULL, "no", "yes" }[kconfig_get(config, option)];
+	static const char *const words[] = { [OFF] = "no", [ON] = "yes" };
+
+	return words[kconfig_get(config, option)];
 }
 
 static void config_facts(struct check *check, const struct kconfig *config, const char *built_in)
@@ -142,9 +144,9 @@ static void scan_facts(struct check *check)
 
 static void module_facts(struct check *check, const struct kconfig *config, bool has_config)
 {
+	char *path __free = NULL;
 	struct phrase support = module_support(config);
 	bool loaded = system_has(PATH_MODULE);
-	char *path __free = NULL;
 
 	if (!has_config && starts(support.s, "unknown; the config"))
 		*support.s = '\0';

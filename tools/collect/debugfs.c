@@ -8,6 +8,7 @@
 #include "collect/debugfs.h"
 #include "collect/rows.h"
 #include "collect/system.h"
+#include "model/window.h"
 
 #define DIRECTORY PATH_DEBUGFS "/numacost"
 

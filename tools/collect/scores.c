@@ -223,6 +223,37 @@ static void read_metric(struct reader *reader, const regex_t *metric, const char
 		set_score(reader->scores->items, read_number(reader, start, end - start, true));
 }
 
+/* In place: without colours, and with no-break spaces as plain ones. */
+static const char *plain(char *line)
+{
+	char *to = line;
+
+	for (const char *at = line; *at; at++) {
+		if (starts(at, "\033[") && at[2 + strspn(at + 2, "0123456789;")] == 'm') {
+			at = strchr(at, 'm');
+		} else if (starts(at, "\xc2\xa0")) {
+			*to++ = ' ';
+			at++;
+		} else {
+			*to++ = *at;
+		}
+	}
+	*to = '\0';
+	return line + strspn(line, " ");
+}
+
+static void read_known(struct reader *reader, const char *line)
+{
+	const char *arguments = strstr(line, PERF_HEADER);
+
+	if (arguments && starts(line, "# Running"))
+		read_perf_header(reader, line, arguments);
+	else if (starts(line, "stress-ng: ") && strchr(line, ']'))
+		read_stress_ng(reader, strchr(line, ']') + 1);
+	else if (reader->in_perf_test)
+		read_perf_result(reader, line);
+}
+
 /*
  * False if the output is of no known benchmark, and there is no @metric. An
  * ambiguous number leaves its error in @lines.
@@ -230,20 +261,15 @@ static void read_metric(struct reader *reader, const regex_t *metric, const char
 bool scores_read(struct lines *lines, const regex_t *metric, struct scores *scores)
 {
 	struct reader reader = { lines, scores, metric };
-	const char *line, *at;
+	char *line;
 
 	if (metric)
 		scores_add(scores, "metric", "");
 	while (scores->count < MAX_SCORES && !*lines->error && (line = lines_next_text(lines))) {
-		at = strstr(line, PERF_HEADER);
 		if (metric)
 			read_metric(&reader, metric, line);
-		else if (at && starts(line, "# Running"))
-			read_perf_header(&reader, line, at);
-		else if (starts(line, "stress-ng: ") && strchr(line, ']'))
-			read_stress_ng(&reader, strchr(line, ']') + 1);
-		else if (reader.in_perf_test)
-			read_perf_result(&reader, line);
+		else
+			read_known(&reader, plain(line));
 	}
 	add_stream_rates(&reader, false);
 	return reader.recognised;

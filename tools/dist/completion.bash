@@ -9,6 +9,7 @@ _numacost() {
 	--probes) words='default all none faults hints migrations scanner tasks phases' ;;
 	--vary) words='numa_balancing=0,1 thp=always,madvise' ;;
 	--sort) words='stall hints moved scan wait pid' ;;
+	--arch) words='arm64 amd64 ppc64el s390x riscv64' ;;
 	--by) words='process cgroup' ;;
 	*)
 		if [[ " ${COMP_WORDS[*]:0:COMP_CWORD} " == *' -- '* ]]; then

@@ -18,11 +18,16 @@ const struct arch arches[] = {
 	{}
 };
 
-static const struct choice {
+struct choice {
 	enum option_id first, last;
-} thp_modes = { OPTION_TRANSPARENT_HUGEPAGE_ALWAYS, OPTION_TRANSPARENT_HUGEPAGE_NEVER },
-  arm64_pages = { OPTION_ARM64_4K_PAGES, OPTION_ARM64_64K_PAGES },
-  ppc_pages = { OPTION_PPC_4K_PAGES, OPTION_PPC_64K_PAGES };
+};
+
+static const struct choice thp_modes = {
+	OPTION_TRANSPARENT_HUGEPAGE_ALWAYS, OPTION_TRANSPARENT_HUGEPAGE_NEVER,
+};
+
+static const struct choice arm64_pages = { OPTION_ARM64_4K_PAGES, OPTION_ARM64_64K_PAGES };
+static const struct choice ppc_pages = { OPTION_PPC_4K_PAGES, OPTION_PPC_64K_PAGES };
 
 static const struct {
 	enum option_id option, by;
@@ -148,11 +153,12 @@ const char *kconfig_thp_default(const struct kconfig *config)
 /* 0 if it cannot be decided. */
 u64 kconfig_page_size(const struct kconfig *config)
 {
+	static const u64 arm64_sizes[] = { 0, 4096, 16384, 65536 }, ppc_sizes[] = { 0, 4096, 65536 };
 	const struct arch *arch = arch_named(config->arch);
 
 	if (same(config->arch, "arm64"))
-		return (u64[]) { 0, 4096, 16384, 65536 }[chosen(config, &arm64_pages, true) + 1];
+		return arm64_sizes[chosen(config, &arm64_pages, true) + 1];
 	if (same(config->arch, "powerpc"))
-		return (u64[]) { 0, 4096, 65536 }[chosen(config, &ppc_pages, false) + 1];
+		return ppc_sizes[chosen(config, &ppc_pages, false) + 1];
 	return arch ? arch->page_size : 0;
 }

@@ -35,8 +35,8 @@ static bool ftrace_is_blind(const struct kconfig *config)
 /* It starts with yes, no, "in part" or unknown. */
 struct phrase module_support(const struct kconfig *config)
 {
-	const char *blind = "its ftrace passes neither registers nor arguments";
 	char *lacking __free = NULL, *unstated __free = NULL, *terms __free = NULL;
+	const char *blind = "its ftrace passes neither registers nor arguments";
 	const struct arch *arch = arch_named(config->arch);
 
 	list_with(&lacking, config, module_needs, OFF);

@@ -103,11 +103,16 @@ static size_t depth_of(const char *path)
 	return depth;
 }
 
+static char *parent_of(const char *path)
+{
+	if (*path != '/')
+		return aprintf(OTHERS);
+	return aprintf("%.*s", (int)MAX(strrchr(path, '/') - path, 1), path);
+}
+
 static void fold_one(struct ledger *ledger, struct account *account)
 {
-	const char *path = account->path;
-	char *parent __free = *path != '/' ? aprintf(OTHERS) :
-			      aprintf("%.*s", (int)MAX(strrchr(path, '/') - path, 1), path);
+	char *parent __free = parent_of(account->path);
 	struct account *into = account_at(ledger, parent);
 
 	row_add(TABLE_process_total, &into->cost, &account->cost);

@@ -18,9 +18,9 @@ static bool parse_offset(struct moment *moment, const char *text)
 	double seconds = 0;
 
 	do {
-		size_t len = strspn(at, "0123456789.");
+		char *digits __free = must(strndup(at, strspn(at, "0123456789."))), *end;
+		size_t len = strlen(digits);
 		const char *unit = at[len] ? strchr(units, at[len]) : units;
-		char *digits __free = must(strndup(at, len)), *end;
 		double number = strtod(digits, &end);
 
 		/* In 1h30 the 30 could be minutes or seconds. */

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "model/evidence.h"
 #include "model/rules.h"
+#include "model/window.h"
 
 #define PATH_COLUMNS 200
 
@@ -43,9 +44,9 @@ static char *costly_process(const struct snapshot *window, const struct summary 
 /* Short jobs each lose little, so they are judged together, against the CPUs that they can fill. */
 static char *costly_cgroup(const struct facts *facts)
 {
+	char *path __free = NULL;
 	u64 cpus = MAX(GET(facts->window, machine)->nr_cpus, 1);
 	const struct account *worst = NULL;
-	char *path __free = NULL;
 
 	for (size_t i = 0; i < facts->ledger->count; i++)
 		if (!worst || facts->ledger->accounts[i]->stall_ns > worst->stall_ns)
@@ -93,8 +94,8 @@ static bool faults_in_vain(const struct process_row *row)
 char *rule_cpuset_confined(const struct facts *facts)
 {
 	struct snapshot stuck __cleanup(snapshot_free) = {};
-	const struct evicted_row *worst;
 	char *path __free = NULL;
+	const struct evicted_row *worst;
 
 	for_each_row(row, facts->window, process)
 		if (faults_in_vain(row))

@@ -11,8 +11,8 @@ static struct phrase huge_inherits(const struct machine_row *machine)
 /* The sizes that are not as the top-level setting would suggest; empty if there are none. */
 struct phrase thp_exceptions(const struct machine_row *machine)
 {
-	struct phrase huge = phrase("%s=", text_bytes(machine->thp_size).s);
 	char *sizes __free = aprintf("%s", machine->thp_sizes), *found __free = NULL, *size;
+	struct phrase huge = phrase("%s=", text_bytes(machine->thp_size).s);
 
 	for (char *rest = sizes; (size = strsep(&rest, ","));)
 		if (*size && !strstr(size, "=inherit") && (starts(size, huge.s) || !strstr(size, "=never")))
