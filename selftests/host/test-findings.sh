@@ -25,7 +25,7 @@ stalled() {
 test_balancing_costly() {
 	judge "$(stalled 7 750)" "$(stalled 8 499)"
 	found balancing_costly
-	says text '^job7 \(pid 7\) lost 7.5% of the time .* 750ms in all, in 10s. Measure .*numa_balancing=0,1 '
+	says text '^job7 \(pid 7\) lost 7.5% of a thread.s time .* 750ms in all, in 10s. Measure .*numa_balancing=0,1 '
 	machine='balancing=3' judge "$(stalled 7 600)" "$(stalled 8 25000)"
 	says text '^job8 .* whole time of 2.5 threads .* 1 more process lost .*numa_balancing=0,3 '
 	judge "$(stalled 7 499)" "$(stalled 8 499)"

@@ -68,9 +68,10 @@ void at_any_exit(void (*tidy)(void))
 
 	guardian = fork();
 	if (guardian) {
+		/* The child goes first, as it may not yet have closed its copies of the files. */
+		atexit(tidy);
 		if (guardian > 0)
 			atexit(dismiss_guardian);
-		atexit(tidy);
 		return;
 	}
 	setsid();

@@ -87,7 +87,7 @@ bool marks_come_early(const bool *marks, size_t count)
 	for (int round = 0; round < SHUFFLES && as_early < SHUFFLES / 40; round++) {
 		size_t sum = 0;
 
-		for (size_t i = 0, left = marked; left; i++) {
+		for (size_t i = 0, left = marked; left && i < count; i++) {
 			if ((size_t)nrand48(seed) % (count - i) < left) {
 				sum += i;
 				left--;

@@ -34,7 +34,8 @@ static char *costly_process(const struct snapshot *window, const struct summary 
 	for_each_row(row, window, process)
 		others += row != worst && pays_dearly(row, sum);
 	return aprintf("%s (pid %lld) lost %s to balancing: its threads stalled for %s in all, in %s.%s",
-		       worst->comm, worst->pid, share <= 1 ? phrase("%.1f%% of the time", 100 * share).s :
+		       worst->comm, worst->pid,
+		       share <= 1 ? phrase("%.1f%% of a thread's time", 100 * share).s :
 		       phrase("the whole time of %.1f threads", share).s, text_ns(worst->stall_ns).s,
 		       text_ns(sum->window_ns).s, !others ? "" :
 		       phrase(" %zu more process%s lost 5%% or more.", others,

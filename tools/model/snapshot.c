@@ -62,13 +62,13 @@ void *snapshot_put(struct snapshot *snapshot, enum table_id id, const void *row)
 	struct table *table = &snapshot->tables[id];
 	size_t index, size = schema_of(id)->row_size;
 
-	if (!search(snapshot, id, row, &index)) {
-		table->rows = grow(table->rows, table->count, sizeof(*table->rows));
-		memmove(table->rows + index + 1, table->rows + index,
-			(table->count++ - index) * sizeof(*table->rows));
-		table->rows[index] = must(malloc(size));
-	}
-	return memcpy(table->rows[index], row, size);
+	if (search(snapshot, id, row, &index))
+		return memcpy(table->rows[index], row, size);
+	table->rows = grow(table->rows, table->count, sizeof(*table->rows));
+	memmove(table->rows + index + 1, table->rows + index,
+		(table->count++ - index) * sizeof(*table->rows));
+	table->rows[index] = memcpy(must(malloc(size)), row, size);
+	return table->rows[index];
 }
 
 static int sort_by_key(const void *a, const void *b, void *table)
@@ -106,10 +106,10 @@ void row_add(enum table_id table, void *sum, const void *row)
 
 void snapshot_add_row(struct snapshot *sum, enum table_id table, const void *row)
 {
-	void *old = snapshot_find(sum, table, row);
+	size_t index;
 
-	if (old)
-		row_add(table, old, row);
+	if (search(sum, table, row, &index))
+		row_add(table, sum->tables[table].rows[index], row);
 	else
 		snapshot_put(sum, table, row);
 }
