@@ -36,6 +36,7 @@ struct nc_process {
 	u8 flow_src, flow_dst;	/* the route of most of its pages */
 	u16 nr_mems;		/* the nodes that it may use */
 	s64 flow_votes;
+	u64 flow_pages;		/* on that route, since it took the lead */
 };
 
 /* What one cgroup's processes had cost when they lost their rows. */
@@ -80,13 +81,21 @@ static __always_inline void nc_vote_flow(struct nc_process *row, u8 src, u8 dst,
 {
 	if (likely(row->flow_src == src && row->flow_dst == dst)) {
 		WRITE_ONCE(row->flow_votes, row->flow_votes + pages);
+		nc_add(&row->flow_pages, pages);
 		return;
 	}
 	if (pages > row->flow_votes) {
 		WRITE_ONCE(row->flow_src, src);
 		WRITE_ONCE(row->flow_dst, dst);
+		WRITE_ONCE(row->flow_pages, pages);
 	}
 	WRITE_ONCE(row->flow_votes, abs(row->flow_votes - pages));
+}
+
+/* Where no route has half of the pages, the vote ends with any of them. */
+static inline bool nc_flow_is_unsure(const struct nc_process *row)
+{
+	return row->flow_pages <= row->cost.pages_migrated / 2;
 }
 
 static __always_inline void nc_charge_move(struct nc_process *row, const struct nc_event *event,

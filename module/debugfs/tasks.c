@@ -28,7 +28,7 @@ static void nc_put_cost(struct seq_file *file, const struct nc_cost *cost)
 {
 	seq_printf(file, " stall_ns=%llu scan_ns=%llu wait_ns=%llu migrate_ns=%llu", cost->stall_ns,
 		   cost->scan_ns, cost->wait_ns, cost->migrate_ns);
-	seq_printf(file, " hint_faults=%llu hint_local=%llu pages_migrated=%llu\n",
+	seq_printf(file, " hint_faults=%llu hint_local=%llu pages_migrated=%llu",
 		   cost->hint_faults, cost->hint_local, cost->pages_migrated);
 }
 
@@ -43,6 +43,7 @@ static void nc_put_process(struct seq_file *file, const struct nc_process *row)
 	for (i = 0; i < NC_REAPERS && row->reapers[i]; i++)
 		seq_printf(file, "%s%d", i ? "," : "", row->reapers[i]);
 	nc_put_cost(file, &row->cost);
+	seq_printf(file, " flow_unsure=%d\n", nc_flow_is_unsure(row));
 }
 
 static void nc_put_remains(struct seq_file *file, unsigned int index,
@@ -55,6 +56,7 @@ static void nc_put_remains(struct seq_file *file, unsigned int index,
 			continue;
 		seq_printf(file, "evicted set=%u cgroup_id=%llu", index, remains[i].cgroup_id);
 		nc_put_cost(file, &remains[i].cost);
+		seq_putc(file, '\n');
 	}
 }
 
@@ -78,6 +80,7 @@ void nc_show_processes(struct seq_file *file, struct nc_scratch *scratch)
 	}
 	seq_puts(file, "process_total");
 	nc_put_cost(file, &total);
+	seq_putc(file, '\n');
 }
 
 static void nc_put_origin(struct seq_file *file, const struct nc_slow_event *event)

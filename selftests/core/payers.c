@@ -120,6 +120,17 @@ TEST(no_crowd_of_cgroups_pushes_a_heavy_one_out)
 	EXPECT_EQ(1009, pages_of_cgroup(7));
 }
 
+TEST(a_flow_without_a_majority_is_unsure)
+{
+	struct nc_payer payer = { .pid = 1 };
+
+	EXPECT_FALSE(nc_flow_is_unsure(charge(payer, 1, 500, 0, 1)));
+	EXPECT_FALSE(nc_flow_is_unsure(charge(payer, 1, 499, 0, 2)));
+	/* This one wins the vote, with 7 pages of 1,006. */
+	EXPECT_TRUE(nc_flow_is_unsure(charge(payer, 1, 7, 2, 0)));
+	EXPECT_FALSE(nc_flow_is_unsure(charge(payer, 1, 1000, 2, 0)));
+}
+
 TEST(flow_is_the_route_of_most_pages)
 {
 	for (long seed = first_seed(); seed < first_seed() + 1009; seed++) {

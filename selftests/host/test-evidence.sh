@@ -74,6 +74,15 @@ test_pages_on_no_route_are_explained_beside_the_reasons() {
 	never_says out 'no route'
 }
 
+test_a_process_has_a_flow_only_if_most_of_its_pages_took_it() {
+	sample flows "$(moves 0 1 numa_misplaced 2560)" "$(moves 1 0 numa_misplaced 7)" \
+		'process id=1 pid=1 comm=a stall_ns=3 pages_migrated=1024 flow_src=0 flow_dst=1' \
+		'process id=2 pid=2 comm=b stall_ns=2 pages_migrated=512 flow_src=1 flow_dst=0' \
+		'process id=3 pid=3 comm=c stall_ns=1 pages_migrated=256 flow_src=0 flow_dst=1 flow_unsure=1'
+	exits 0 numacost report flows
+	says out ' 4.0 0->1 2 b [^>]* 2.0 3 c [^>]* 1.0 No findings'
+}
+
 # edges FIRST MIDDLE LAST: vmstat moved so much while each sample was read, and is 100 ahead.
 edges() {
 	local moving

@@ -154,7 +154,8 @@ struct field {
 	F(KEY, U64, id, .personal = true) F(VALUE, S64, pid, .personal = true)	\
 	F(VALUE, WORD, comm, .personal = true) F(VALUE, U64, cgroup_id)		\
 	F(VALUE, U64, nr_mems, .internal = true) F(VALUE, S64, flow_src, .internal = true)	\
-	F(VALUE, S64, flow_dst, .internal = true) F(VALUE, WORD, reapers, .internal = true) COST(F)
+	F(VALUE, S64, flow_dst, .internal = true) F(VALUE, WORD, reapers, .internal = true)	\
+	COST(F) F(VALUE, U64, flow_unsure, .internal = true)
 /* In a window, all of a cgroup's is in set 0, and is only what no process row has. */
 #define FIELDS_evicted(F) F(KEY, U64, set) F(KEY, U64, cgroup_id) COST(F)
 #define FIELDS_process_total(F) COST(F)

@@ -6,12 +6,20 @@
 #define LISTED_SLOW 5
 #define MIN_CGROUP_COLUMNS 6
 
-static void put_payer(struct grid *grid, const struct payer *payer, bool by_cgroup, size_t room)
+/* The module's route is that of the row's whole life, so the window's matrix must bear it out. */
+static bool has_main_flow(const struct snapshot *window, const struct process_row *row)
+{
+	return row->pages_migrated && row->flow_src != row->flow_dst && !row->flow_unsure &&
+	       pages_between(window, row->flow_src, row->flow_dst) > row->pages_migrated / 2;
+}
+
+static void put_payer(struct grid *grid, const struct report *report, const struct payer *payer,
+		      size_t room)
 {
 	const struct process_row *row = &payer->row;
 	const char *mark = payer->marked ? "*" : "";
 
-	if (by_cgroup) {
+	if (report->selection.by_cgroup) {
 		char *path __free = output_safe(grid->out, payer->cgroup);
 
 		grid_cell(grid, "CGROUP", "%s%s%s", mark,
@@ -25,7 +33,7 @@ static void put_payer(struct grid *grid, const struct payer *payer, bool by_cgro
 	grid_name(grid, "COMMAND", row->comm, 15);
 	grid_name(grid, "CGROUP", payer->cgroup, room);
 	grid_fields(grid, TABLE_process, row);
-	grid_cell(grid, "FLOW", "%s", row->pages_migrated && row->flow_src != row->flow_dst ?
+	grid_cell(grid, "FLOW", "%s", has_main_flow(&report->window, row) ?
 		  phrase("%lld->%lld", row->flow_src, row->flow_dst).s : "");
 }
 
@@ -37,7 +45,7 @@ static bool put_payers(struct grid *grid, const struct report *report, struct pa
 
 	for (struct payer *payer = payers; payer; payer = payer_next(payer)) {
 		if (!payer->other || ROWS(&report->window, process_total))
-			put_payer(grid, payer, report->selection.by_cgroup, room);
+			put_payer(grid, report, payer, room);
 		marked |= payer->marked;
 	}
 	return marked;
