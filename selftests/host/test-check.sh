@@ -205,6 +205,10 @@ test_module_can_work() {
 	can_work '^in part; it lacks CONFIG_KRETPROBES$' <(grep -v KRETPROBES "$data/stock.config")
 	config source '# arm64' MODULES DEBUG_FS PERF_EVENTS KPROBES FUNCTION_TRACER DYNAMIC_FTRACE
 	can_work '^yes, if this is Linux 5.10 or later$' source
+	mkdir -p arch/s390/configs
+	sed 1d source >arch/s390/configs/defconfig
+	can_work '^unknown; it has never run on s390' arch/s390/configs/defconfig
+	can_work '^unknown; .* does not state CONFIG_KPROBES$' <(grep -v KPROBES source)
 }
 
 test_thp_sizes_that_do_not_inherit() {

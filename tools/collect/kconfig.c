@@ -182,9 +182,13 @@ static bool read_line(struct file *file, const char *line)
 /* A file that several architectures share sets the options of all, and so names none. */
 static void guess_arch(struct file *file, const struct kconfig *below)
 {
+	const char *path = strstr(file->lines->name, "arch/");
+
 	if (*file->now.arch)
 		return;
-	if (__builtin_popcount(file->symbols) == 1)
+	if (!file->symbols && path && strstr(path, "/configs/") && arch_in(path))
+		name_arch(&file->now, arch_in(path));
+	else if (__builtin_popcount(file->symbols) == 1)
 		name_arch(&file->now, &arches[__builtin_ctz(file->symbols)]);
 	else if (!file->symbols && file->names_arm64 && !*below->arch)
 		COPY(file->now.arch, "arm64");

@@ -20,9 +20,13 @@ static const enum option_id module_needs[] = {
 static void list_options(char **list, const struct kconfig *config, const enum option_id *options,
 			 size_t count, enum setting setting)
 {
-	for_each(option, options, count)
+	for_each(option, options, count) {
+		/* It has no prompt, so what a user can state is its parent. */
+		bool implied = *option == OPTION_KRETPROBES && setting == UNSTATED;
+
 		if (kconfig_get(config, *option) == setting)
-			append(list, " ", "%s", kconfig_options[*option].name);
+			append(list, " ", "%s", kconfig_options[implied ? OPTION_KPROBES : *option].name);
+	}
 }
 
 static bool ftrace_is_blind(const struct kconfig *config)
@@ -58,10 +62,9 @@ struct phrase module_support(const struct kconfig *config)
 		return phrase("unknown; the config does not state %s", unstated);
 	if (kconfig_get(config, OPTION_MODULE_SIG_FORCE) == ON)
 		append(&terms, " and ", "signed");
-	if (!*config->version)
-		append(&terms, " and ", "this is Linux " OLDEST_KERNEL " or later");
-	if (!arch)
-		append(&terms, " and ", "this is arm64 or x86_64");
+	if (!*config->version || !arch)
+		append(&terms, " and ", "this is Linux " OLDEST_KERNEL " or later%s",
+		       arch ? "" : " on arm64 or x86_64");
 	return terms ? phrase("yes, if %s", terms) : phrase("yes");
 }
 
