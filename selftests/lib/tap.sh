@@ -94,12 +94,14 @@ load_without() {
 	NUMACOST_KO=broken.ko load
 }
 
-# make_cgroup CONTROLLER: $cgroup, which has it.
+# make_cgroup [CONTROLLER]: $cgroup, which has it.
 make_cgroup() {
 	local control=/sys/fs/cgroup/cgroup.subtree_control
 
-	grep -q "$1" $control || later poke $control "-$1"
-	poke $control "+$1"
+	if (($#)); then
+		grep -q "$1" $control || later poke $control "-$1"
+		poke $control "+$1"
+	fi
 	cgroup=/sys/fs/cgroup/numacost-test
 	mkdir $cgroup
 	later rmdir $cgroup

@@ -67,7 +67,7 @@ test_a_cgroup_keeps_the_cost_of_processes_that_lose_their_rows() {
 	quiet_machine
 	load max_processes=8
 	later unload
-	make_cgroup pids
+	make_cgroup
 	workload churn 23 move
 	exits 0 numacost run --json -- sh -c \
 		"sh -c 'echo 0 >$cgroup/cgroup.procs; exec workload churn 101 move'; workload churn 53 move"
@@ -84,7 +84,7 @@ test_a_process_has_its_own_name_and_not_a_threads() {
 test_a_cgroup_outside_the_namespace_is_not_called_removed() {
 	quiet_machine
 	load
-	make_cgroup pids
+	make_cgroup
 	mkdir $cgroup/{inside,outside,gone}
 	later rmdir $cgroup/{inside,outside}
 	sh -c "echo 0 >$cgroup/inside/cgroup.procs; exec workload move 307"
