@@ -134,7 +134,7 @@ struct phrase text_mib(u64 bytes)
 
 struct phrase text_percent(u64 part, u64 whole)
 {
-	return phrase("%.0f%%", 100.0 * part / MAX(whole, 1));
+	return phrase("%.0f%%", 100.0 * part / whole);
 }
 
 /* Four significant digits, in at most nine columns. */

@@ -185,8 +185,7 @@ static void thp_facts(struct check *check, const struct machine_row *machine)
 	if (*machine->thp_sizes)
 		fact(check, "thp_exceptions", "  sizes with their own", *fixed.s ? fixed.s : "none");
 	fact(check, "thp_defrag", "THP defrag", machine->thp_defrag);
-	if (!thp_rules_huge(machine) && !list_has(machine->thp_sizes, phrase("%s=%s",
-	    text_bytes(machine->thp_size).s, machine->thp).s))
+	if (!thp_rules_huge(machine) && !thp_huge_is(machine, machine->thp))
 		findings_add(&check->findings, "thp_overridden",
 			     aprintf("THP is set to %s, but that rules only sizes set to inherit, and %s pages are not (%s). If that is not intended: echo inherit > " PATH_THP "/hugepages-%llukB/enabled",
 				     machine->thp, text_bytes(machine->thp_size).s, fixed.s,

@@ -183,11 +183,12 @@ static bool read_line(struct file *file, const char *line)
 static void guess_arch(struct file *file, const struct kconfig *below)
 {
 	const char *path = strstr(file->lines->name, "arch/");
+	const struct arch *placed = path && strstr(path, "/configs/") ? arch_in(path) : NULL;
 
 	if (*file->now.arch)
 		return;
-	if (!file->symbols && path && strstr(path, "/configs/") && arch_in(path))
-		name_arch(&file->now, arch_in(path));
+	if (!file->symbols && placed)
+		name_arch(&file->now, placed);
 	else if (__builtin_popcount(file->symbols) == 1)
 		name_arch(&file->now, &arches[__builtin_ctz(file->symbols)]);
 	else if (!file->symbols && file->names_arm64 && !*below->arch)
@@ -248,20 +249,10 @@ static void add_config(struct kconfig_stack *stack, struct file *file)
 	}
 }
 
-static struct column wanted_column(const char *text)
-{
-	const char *dash = text ? strchr(text, '-') : NULL;
-
-	return (struct column) {
-		text ? arch_named(phrase("%.*s", (int)strcspn(text, "-"), text).s) : NULL,
-		dash ? dash + 1 : NULL,
-	};
-}
-
 /* Lays one more file over the @stack. */
 bool kconfig_read(struct lines *lines, struct kconfig_stack *stack)
 {
-	struct file file = { lines, wanted_column(stack->arch) };
+	struct file file = { lines, column_named(stack->arch) };
 	const struct arch *wanted = file.column.arch;
 	const char *line;
 
@@ -285,7 +276,7 @@ bool kconfig_read(struct lines *lines, struct kconfig_stack *stack)
 
 struct error *kconfig_load(const char *const *paths, size_t count, struct kconfig_stack *stack)
 {
-	if (stack->arch && !wanted_column(stack->arch).arch)
+	if (stack->arch && !column_named(stack->arch).arch)
 		return error_new("--arch takes a name such as arm64, amd64, s390x or arm64-generic-64k, not '%s'",
 				 stack->arch);
 	for_each(path, paths, count) {

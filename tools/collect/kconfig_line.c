@@ -15,14 +15,23 @@ static enum option_id find_option(const char *name)
 	return OPTION_NONE;
 }
 
-/* @name is ARCH or ARCH-FLAVOUR. Returns the flavour, which may be empty; NULL for another arch. */
+/* @name is ARCH, ARCH-FLAVOUR or NULL. */
+struct column column_named(const char *name)
+{
+	const char *dash = name ? strchr(name, '-') : NULL;
+
+	return (struct column) {
+		name ? arch_named(phrase("%.*s", (int)strcspn(name, "-"), name).s) : NULL,
+		dash ? dash + 1 : NULL,
+	};
+}
+
+/* Returns the flavour in @name, which may be empty; NULL for another arch than @column's. */
 static const char *flavour_in(const char *name, const struct column *column)
 {
-	size_t len = strcspn(name, "-");
+	struct column named = column_named(name);
 
-	if (arch_named(phrase("%.*s", (int)len, name).s) != column->arch)
-		return NULL;
-	return name + len + !!name[len];
+	return named.arch == column->arch ? named.flavour ?: "" : NULL;
 }
 
 static bool header_lists_flavour(const struct column *column)

@@ -21,6 +21,7 @@ struct statement {
 	enum setting setting;		/* may be UNSTATED for those */
 };
 
+struct column column_named(const char *name);
 struct statement kconfig_line(struct lines *lines, const char *line, struct column *column);
 bool kconfig_column_exists(struct lines *lines, const struct column *column);
 

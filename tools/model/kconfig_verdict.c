@@ -84,17 +84,13 @@ char *kconfig_unstated(const struct kconfig *config, bool for_module)
 	return list;
 }
 
-static bool states_choice(const struct kconfig *config, enum option_id first)
-{
-	return config->stated[first] == ON || config->stated[first + 1] == ON ||
-	       config->stated[first + 2] == ON;
-}
-
 /* Likewise, those on balancing, THP and the page size for which Kconfig's default was taken. */
 char *kconfig_defaulted(const struct kconfig *config)
 {
+	struct kconfig bare = *config;
 	char *list = NULL;
 
+	memset(bare.defaults, 0, sizeof(bare.defaults));
 	for (enum option_id option = 0; option <= OPTION_TRANSPARENT_HUGEPAGE; option++) {
 		struct kconfig stated = *config;
 
@@ -102,11 +98,9 @@ char *kconfig_defaulted(const struct kconfig *config)
 		if (kconfig_get(config, option) && !kconfig_get(&stated, option))
 			append(&list, " ", "%s", kconfig_options[option].name);
 	}
-	if (same(kconfig_thp_default(config) ?: "", "always") &&
-	    !states_choice(config, OPTION_TRANSPARENT_HUGEPAGE_ALWAYS))
+	if (same(kconfig_thp_default(config) ?: "", "always") && !kconfig_thp_default(&bare))
 		append(&list, " ", "CONFIG_TRANSPARENT_HUGEPAGE_ALWAYS");
-	if (same(config->arch, "arm64") && kconfig_page_size(config) &&
-	    !states_choice(config, OPTION_ARM64_4K_PAGES))
+	if (kconfig_page_size(config) && !kconfig_page_size(&bare))
 		append(&list, " ", "CONFIG_ARM64_4K_PAGES");
 	return list;
 }

@@ -128,14 +128,16 @@ static size_t list_cgroups(struct payer **list, const struct ledger *ledger,
 
 	for (size_t i = 0; i < ledger->count; i++) {
 		const struct account *account = ledger->accounts[i];
-		struct payer payer = {
+		struct payer *payer;
+
+		if (!account_is_shown(account) || !has_cgroup(selection, account->path))
+			continue;
+		payer = push(*list, count);
+		*payer = (struct payer) {
 			{ .cgroup_id = account->id }, account->path, account->processes,
 			account->folded, account->marked,
 		};
-
-		add_cost(&payer.row, &account->cost);
-		if (account_is_shown(account) && has_cgroup(selection, account->path))
-			*push(*list, count) = payer;
+		add_cost(&payer->row, &account->cost);
 	}
 	return count;
 }

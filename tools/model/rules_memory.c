@@ -105,8 +105,7 @@ static double thp_price(const struct snapshot *window, const struct summary *sum
 	struct latency huge = sum_faults(window, "thp_alloc", NULL);
 	struct latency minor = sum_faults(window, "minor", NULL);
 
-	if (!enough(huge.count) || !enough(minor.count) || !minor.total_ns || !sum->thp_pages ||
-	    sum->thp_fallbacks > huge.count / 10)
+	if (!enough(huge.count) || !enough(minor.count) || !minor.total_ns || !sum->thp_pages)
 		return 0;
 	return (double)huge.total_ns / huge.count / minor.total_ns * minor.count;
 }
@@ -127,7 +126,8 @@ char *rule_thp_first_touch(const struct facts *facts)
 	double minors = thp_price(facts->window, facts->sum);
 	const struct summary *sum = facts->sum;
 
-	if (!matters(sum->thp_ns, sum) || sum->thp_ns <= sum->fault_ns / 2 || minors <= sum->thp_pages)
+	if (!matters(sum->thp_ns, sum) || !huge_pages_dominate(facts->window, sum) ||
+	    minors <= sum->thp_pages)
 		return NULL;
 	return aprintf("First touches of huge pages dominate fault time: %llu of them took %s of %s. On average one took as long as %.0f minor faults, and saves at most %llu. %s",
 		       sum->thp_allocs, text_ns(sum->thp_ns).s, text_ns(sum->fault_ns).s, minors,

@@ -88,6 +88,7 @@ void snapshot_keep(struct snapshot *snapshot, enum table_id id, size_t count,
 	qsort_r(table->rows, table->count, sizeof(*table->rows), sort_by_key, &id);
 }
 
+/* Margins do not add up; report_add() sets them. */
 void row_add(enum table_id table, void *sum, const void *row)
 {
 	for_each_field(field, table) {
@@ -96,8 +97,6 @@ void row_add(enum table_id table, void *sum, const void *row)
 
 		if (field->role == VALUE)
 			memcpy(to, from, field->size);
-		else if (field->role == MARGIN)
-			*to = MAX(*to, *from);
 		else if (field->role == COUNTER)
 			for (size_t i = 0; i < field->size / sizeof(u64); i++)
 				to[i] += from[i];

@@ -73,6 +73,13 @@ u64 pages_moved(const struct snapshot *window, const char *reason)
 						 !reason || same(row->reason, reason)));
 }
 
+/* Huge first touches took most of the fault time, and nearly all did get a huge page. */
+bool huge_pages_dominate(const struct snapshot *window, const struct summary *summary)
+{
+	return summary->thp_ns > summary->fault_ns / 2 &&
+	       summary->thp_fallbacks <= sum_faults(window, "thp_alloc", NULL).count / 10;
+}
+
 bool node_has_memory(const struct snapshot *window, s64 node)
 {
 	return GET(window, node, .id = node)->memory_bytes;

@@ -42,6 +42,7 @@ struct phrase figure_missing(const struct snapshot *window, enum figure figure);
 struct latency sum_faults(const struct snapshot *window, const char *prefix, const char *size);
 u64 pages_between(const struct snapshot *window, s64 src, s64 dst);
 u64 pages_moved(const struct snapshot *window, const char *reason);
+bool huge_pages_dominate(const struct snapshot *window, const struct summary *summary);
 bool node_has_memory(const struct snapshot *window, s64 node);
 
 static inline bool has(const struct summary *summary, unsigned int figures)

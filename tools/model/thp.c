@@ -3,9 +3,11 @@
 #include "base/text.h"
 #include "model/thp.h"
 
-static struct phrase huge_inherits(const struct machine_row *machine)
+/* Of the PMD size, which is the one that numacost and vmstat count. */
+bool thp_huge_is(const struct machine_row *machine, const char *setting)
 {
-	return phrase("%s=inherit", text_bytes(machine->thp_size).s);
+	return list_has(machine->thp_sizes,
+			phrase("%s=%s", text_bytes(machine->thp_size).s, setting).s);
 }
 
 /* The sizes that are not as the top-level setting would suggest; empty if there are none. */
@@ -25,10 +27,9 @@ bool thp_rules_any(const struct machine_row *machine)
 	return !*machine->thp_sizes || strstr(machine->thp_sizes, "=inherit");
 }
 
-/* The PMD size, which is the one that numacost and vmstat count. */
 bool thp_rules_huge(const struct machine_row *machine)
 {
-	return !*machine->thp_sizes || list_has(machine->thp_sizes, huge_inherits(machine).s);
+	return !*machine->thp_sizes || thp_huge_is(machine, "inherit");
 }
 
 bool thp_rules_only_huge(const struct machine_row *machine)

@@ -5,6 +5,7 @@
 
 #include "model/schema.h"
 
+bool thp_huge_is(const struct machine_row *machine, const char *setting);
 struct phrase thp_exceptions(const struct machine_row *machine);
 bool thp_rules_any(const struct machine_row *machine);
 bool thp_rules_huge(const struct machine_row *machine);

@@ -84,8 +84,9 @@ void snapshot_window(struct snapshot *window, const struct snapshot *before,
 	for (enum table_id id = 0; id < NR_TABLES; id++) {
 		const struct schema *schema = schema_of(id);
 
-		for (size_t i = 0; schema->presence != MOVED_COUNTS && i < after->tables[id].count;
-		     i++) {
+		if (schema->presence == MOVED_COUNTS)
+			continue;
+		for (size_t i = 0; i < after->tables[id].count; i++) {
 			memcpy(&row, after->tables[id].rows[i], schema->row_size);
 			if (schema->presence == EVENTS && snapshot_find(before, id, &row))
 				continue;

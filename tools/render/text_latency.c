@@ -57,7 +57,7 @@ static void render_thp_price(const struct output *out, const struct report *repo
 	double minors = estimate_percentile(&huge.hist, 50).value /
 			estimate_percentile(&minor.hist, 50).value;
 
-	if (minors >= 2 && sum->thp_ns > sum->fault_ns / 2 && sum->thp_fallbacks <= huge.count / 10)
+	if (minors >= 2 && huge_pages_dominate(&report->window, sum))
 		output_wrap(out, "A typical huge first touch took as long as %.0f typical minor faults. It saves one for each of its %llu pages that gets used, which is not measured.",
 			    minors, sum->thp_pages);
 }
