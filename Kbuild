@@ -1,12 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0
 
 obj-m := numacost.o
-numacost-y := $(addprefix module/, main.o params.o pipeline.o tables.o \
+numacost-y := $(addprefix module/, main.o names.o params.o pipeline.o tables.o \
 	$(addprefix hooks/, hook.o attach.o clock.o ftrace.o kretprobe.o perf.o tracepoint.o) \
-	$(addprefix probes/, probe.o control.o balancer.o faults.o hints.o migrations.o \
-		phases.o scanner.o tasks.o thp_moves.o threads.o vmstat.o) \
-	$(addprefix core/, payers.o pingpong.o slots.o) \
-	$(addprefix sinks/, counters.o pingpong.o) \
+	$(addprefix probes/, probe.o control.o balancer.o faults.o hints.o huge.o kinds.o \
+		mapping.o migrations.o phases.o scanner.o sleeps.o spans.o tasks.o thp_moves.o \
+		threads.o vmstat.o) \
+	$(addprefix core/, causes.o delay.o holders.o payers.o pingpong.o slots.o) \
+	$(addprefix sinks/, counters.o holders.o pingpong.o slow.o story.o trace.o) \
 	$(addprefix debugfs/, files.o format.o faults.o health.o migrations.o tasks.o))
 
 ifneq ($(shell test $$(($(VERSION) * 1000 + $(PATCHLEVEL))) -ge 5010 || echo old),)
@@ -33,6 +34,12 @@ nc-features := \
 	$(call nc-have,HUGE_ZERO_FOLIO,linux/huge_mm.h,mm_get_huge_zero_folio) \
 	$(call nc-have,SKIP_VMA,trace/events/sched.h,sched_skip_vma_numa) \
 	$(call nc-have,SKIP_CPUSET,trace/events/sched.h,sched_skip_cpuset_numa) \
+	$(call nc-have,SWITCH_STATE,trace/events/sched.h,'unsigned int prev_state') \
+	$(call nc-have,EXIT_GROUP_DEAD,trace/events/sched.h,group_dead) \
+	$(call nc-have,MISPLACED_VMF,linux/mempolicy.h,vm_fault) \
+	$(call nc-have,RECLAIM_MEMCG,trace/events/vmscan.h,'int order. struct mem_cgroup') \
+	$(call nc-have,COMPACT_CONTROL,trace/events/compaction.h,compact_control) \
+	$(call nc-have,COLLAPSE_ORDER,trace/events/huge_memory.h,'int status. unsigned int order') \
 	$(shell grep -qsw ftrace_free_filter $(objtree)/Module.symvers && \
 		echo -DNC_HAVE_FREE_FILTER)
 

@@ -9,6 +9,7 @@
 #include <linux/ftrace.h>
 #include <linux/hugetlb.h>
 #include <linux/kprobes.h>
+#include <linux/mempolicy.h>
 #include <linux/migrate.h>
 #include <linux/mm.h>
 #include <linux/mm_inline.h>
@@ -18,6 +19,8 @@
 /* arm64's abort handler is open to ftrace, unlike do_page_fault(). x86's is entry code. */
 #ifdef CONFIG_ARM64
 #define NC_SYM_FAULT_ENTRY "do_mem_abort"
+/* In its status code, this tells access and permission faults from those of translation. */
+#define NC_ESR_PRESENT 0x08
 #endif
 
 /*
@@ -26,15 +29,24 @@
  */
 #ifdef NC_HAVE_FOLIO
 #define NC_SYM_MIGRATE_FLAGS "folio_migrate_flags"
+#define NC_SYM_PAGE_LOCK "__folio_lock __folio_lock_killable __folio_lock_or_retry"
+#define NC_SYM_PAGE_WAIT "folio_wait_bit folio_wait_bit_killable"
 typedef struct folio nc_folio_t;
 #else
 #define NC_SYM_MIGRATE_FLAGS "migrate_page_states"
+#define NC_SYM_PAGE_LOCK "__lock_page __lock_page_killable __lock_page_or_retry"
+#define NC_SYM_PAGE_WAIT "wait_on_page_bit wait_on_page_bit_killable"
 typedef struct page nc_folio_t;
 #define folio_nid page_to_nid
 #define folio_pfn page_to_pfn
 #define folio_order compound_order
 #define folio_is_file_lru page_is_file_lru
+#define folio_ref_count page_ref_count
+#define folio_test_anon PageAnon
 #define folio_test_dirty PageDirty
+#define folio_test_swapbacked PageSwapBacked
+#define folio_test_swapcache PageSwapCache
+#define folio_test_uptodate PageUptodate
 #define folio_test_hugetlb PageHuge
 #endif
 
@@ -52,6 +64,73 @@ typedef struct page nc_folio_t;
 #define NC_SYM_MISPLACED "migrate_misplaced_folio"
 #else
 #define NC_SYM_MISPLACED "migrate_misplaced_page"
+#endif
+
+/* Since that split, the hint fault no longer holds a reference of its own at that step. */
+#define NC_MISPLACED_REFS (!__is_defined(NC_HAVE_MISPLACED_PREPARE))
+
+/* 6.10 gave mpol_misplaced() the fault in place of its VMA. */
+#ifdef NC_HAVE_MISPLACED_VMF
+#define nc_misplaced_vma(arg) (((struct vm_fault *)(arg))->vma)
+#else
+#define nc_misplaced_vma(arg) ((struct vm_area_struct *)(arg))
+#endif
+
+/* 5.12 let a bound policy be balanced, and 5.14 took a policy's nodes out of a union. */
+#if LINUX_VERSION_CODE >= KERNEL_VERSION(5, 14, 0)
+#define nc_policy_nodes(policy) (&(policy)->nodes)
+#else
+#define nc_policy_nodes(policy) (&(policy)->v.nodes)
+#endif
+
+/* 6.15 gave the split of a folio's cgroup charge a function of its own. */
+#define NC_SYM_SPLIT_PAGE "split_page_memcg folio_split_memcg_refs"
+
+/* 5.18 told sched_switch the state of the task that leaves; 5.14 renamed that field. */
+#ifdef NC_HAVE_SWITCH_STATE
+#define NC_SWITCH_ARGS struct task_struct *prev, struct task_struct *next, unsigned int prev_state
+#define nc_switch_state(prev) prev_state
+#else
+#define NC_SWITCH_ARGS struct task_struct *prev, struct task_struct *next
+#ifdef task_is_running
+#define nc_switch_state(prev) READ_ONCE((prev)->__state)
+#else
+#define nc_switch_state(prev) READ_ONCE((prev)->state)
+#endif
+#endif
+
+/* 6.16 told sched_process_exit whether the thread is its process's last. */
+#ifdef NC_HAVE_EXIT_GROUP_DEAD
+#define NC_EXIT_ARGS struct task_struct *task, bool group_dead
+#else
+#define NC_EXIT_ARGS struct task_struct *task
+#endif
+
+/* 7.x added the cgroup to reclaim's tracepoints. */
+#ifdef NC_HAVE_RECLAIM_MEMCG
+#define NC_RECLAIM_BEGIN_ARGS gfp_t gfp, int order, struct mem_cgroup *memcg
+#define NC_RECLAIM_END_ARGS unsigned long reclaimed, struct mem_cgroup *memcg
+#else
+#define NC_RECLAIM_BEGIN_ARGS int order, gfp_t gfp
+#define NC_RECLAIM_END_ARGS unsigned long reclaimed
+#endif
+
+/* 5.18 passed compaction's tracepoints its control structure. */
+#ifdef NC_HAVE_COMPACT_CONTROL
+struct compact_control;
+#define NC_COMPACTION_ARGS struct compact_control *control, unsigned long start, unsigned long end
+#else
+#define NC_COMPACTION_ARGS \
+	unsigned long start, unsigned long migrate_pfn, unsigned long free_pfn, unsigned long end
+#endif
+
+/* 7.x let khugepaged collapse to smaller sizes than a PMD's. */
+#ifdef NC_HAVE_COLLAPSE_ORDER
+#define NC_COLLAPSE_ARGS int status, unsigned int order
+#define nc_collapse_order() order
+#else
+#define NC_COLLAPSE_ARGS int status
+#define nc_collapse_order() (PMD_SHIFT - PAGE_SHIFT)
 #endif
 
 /* 6.10 converted the huge zero page to a folio. */

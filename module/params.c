@@ -88,7 +88,8 @@ static int nc_get_probes(char *buffer, const struct kernel_param *param)
 static const struct kernel_param_ops nc_probes_ops = { .set = nc_set_probes, .get = nc_get_probes };
 
 module_param_cb(probes, &nc_probes_ops, NULL, 0644);
-MODULE_PARM_DESC(probes, "default, all, none, or some of faults,hints,migrations,scanner,tasks,phases");
+MODULE_PARM_DESC(probes,
+		 "default, all, none, or some of faults,hints,migrations,scanner,tasks,phases,causes");
 
 /* The module ignores it. It tells readers that the last of them is to unload the module. */
 static bool nc_transient;

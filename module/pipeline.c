@@ -4,12 +4,11 @@
  * inlined, a record stays in registers, and each sink's test of its origin folds
  * away. Compiled apart, a record costs 60 to 100 instructions more.
  */
+#include "core/chores.c"
 #include "core/fault.c"
 #include "core/hint.c"
 #include "core/migration.c"
-#include "core/scan.c"
 
 #include "sinks/histograms.c"
 #include "sinks/processes.c"
 #include "sinks/sinks.c"
-#include "sinks/slow.c"

@@ -16,6 +16,17 @@ static inline void nc_add(u64 *counter, u64 n)
 	WRITE_ONCE(*counter, *counter + n);
 }
 
+/* Some events, and their time. */
+struct nc_amount {
+	u64 count, ns;
+};
+
+static inline void nc_amount_add(struct nc_amount *amount, u64 ns)
+{
+	nc_add(&amount->count, 1);
+	nc_add(&amount->ns, ns);
+}
+
 /* Adds a structure of u64 counters to another, and loads each of them whole. */
 static inline void nc_sum(void *sum, const void *counters, size_t size)
 {

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Sorts a fault into its class, and makes its record. */
+#include "core/delay.h"
 #include "core/fault.h"
 #include "core/hint.h"
 
@@ -11,6 +12,8 @@ static __always_inline void nc_describe_hint(const struct nc_thread *thread, str
 	record->local = thread->fault.marks & NC_MARK_LOCAL;
 	record->migrate_ns = hint->migrate_ns;
 	record->moved_pages = hint->moved_pages;
+	record->futility = hint->futility;
+	record->obstacle = hint->obstacle;
 	event->pages = BIT(hint->order);
 	event->src = hint->src;
 	if (hint->moved_pages || thread->fault.marks & NC_MARK_WANTED) {
@@ -42,8 +45,52 @@ static __always_inline struct nc_event nc_plain_record(const struct nc_fault *fa
 		.pages = 1,
 		.src = NUMA_NO_NODE,
 		.dst = NUMA_NO_NODE,
-		.fault = { .address = fault->address, .class = class, .node = fault->node },
+		.fault = {
+			.address = fault->address, .class = class, .kind = NC_KINDS,
+			.node = fault->node,
+		},
 	};
+}
+
+static enum nc_kind nc_kind_of(u32 marks)
+{
+	if (nc_telling.plain_kind == NC_KINDS)
+		return NC_KINDS;
+	if (marks >> NC_KIND_SHIFT)
+		return __builtin_ctz(marks >> NC_KIND_SHIFT);
+	return marks & NC_MARK_PRESENT ? NC_OTHER : NC_ANON;
+}
+
+static __always_inline void nc_describe_other(struct nc_thread *thread, struct nc_event *event,
+					      u64 now_ns)
+{
+	struct nc_fault_record *record = &event->fault;
+	bool followup = nc_take_followup(thread, now_ns);
+
+	if (nc_is_marked(thread, NC_MARK_WAIT)) {
+		record->class = NC_MIGRATION_WAIT;
+	} else if (followup) {
+		record->class = NC_FOLLOWUP;
+	} else if (nc_is_marked(thread, NC_MARK_THP)) {
+		record->class = NC_THP_ALLOC;
+		event->pages = BIT(PMD_SHIFT - PAGE_SHIFT);
+	} else {
+		record->kind = nc_kind_of(thread->fault.marks);
+		record->quick = !event->delays && record->kind != NC_COW_THP;
+	}
+}
+
+/* Has the process charged with the thread's quick faults, and @more_ns of them. */
+noinline void nc_quick_flush(struct nc_thread *thread, enum nc_origin origin, u64 more_ns)
+{
+	u64 ns = thread->quick_ns + more_ns;
+
+	thread->quick_ns = 0;
+	if (ns)
+		nc_emit(&(struct nc_event) {
+			.origin = origin == NC_LAST_FAULTS ? NC_LAST_FAULTS : NC_QUICK_FAULTS,
+			.ns = ns,
+		});
 }
 
 /**
@@ -54,7 +101,7 @@ static __always_inline struct nc_event nc_plain_record(const struct nc_fault *fa
  * @context_switches: the thread's count
  */
 void nc_fault_finish(struct nc_thread *thread, enum nc_class plain, u64 now_ns,
-		     u32 context_switches)
+		     u16 context_switches)
 {
 	const struct nc_fault *fault = &thread->fault;
 	struct nc_event event = nc_plain_record(fault, NC_FAULT, plain);
@@ -62,25 +109,25 @@ void nc_fault_finish(struct nc_thread *thread, enum nc_class plain, u64 now_ns,
 	event.ns = nc_since(fault->start_ns, now_ns);
 	event.fault.offcpu = fault->context_switches != context_switches;
 	nc_fault_close(thread);
+	if (unlikely(fault->marks & (NC_MARK_DELAYED | NC_MARK_FILE))) {
+		if (fault->marks & NC_MARK_DELAYED)
+			nc_describe_delays(thread, &thread->delays, &event);
+		event.fault.file = fault->marks & NC_MARK_FILE ? thread->file : NULL;
+		event.fault.shared = fault->marks & NC_MARK_SHARED;
+		event.fault.at_limit = fault->marks & NC_MARK_LIMIT;
+	}
 
 	if (fault->marks & NC_MARK_HINT) {
+		nc_hint_settle(thread);
 		nc_describe_hint(thread, &event);
 		if (!thread->hint.moved_pages)
 			thread->moved.shift = 0;
-		nc_hint_settle(thread);
 	} else {
-		bool followup = nc_take_followup(thread, now_ns);
-
-		if (fault->marks & NC_MARK_WAIT) {
-			event.fault.class = NC_MIGRATION_WAIT;
-		} else if (followup) {
-			event.fault.class = NC_FOLLOWUP;
-		} else if (fault->marks & NC_MARK_THP) {
-			event.fault.class = NC_THP_ALLOC;
-			event.pages = BIT(PMD_SHIFT - PAGE_SHIFT);
-		}
+		nc_describe_other(thread, &event, now_ns);
 	}
 	nc_emit(&event);
+	if (event.fault.quick)
+		nc_quick_add(thread, event.ns);
 }
 
 /* The open fault ended in a signal some time ago. Its start must time no other. */

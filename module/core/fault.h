@@ -5,20 +5,24 @@
 
 #include "core/thread.h"
 
+/* A process is charged with a thread's quick faults when they come to this much. */
+#define NC_QUICK_BATCH_NS 1000000
+
+void nc_quick_flush(struct nc_thread *thread, enum nc_origin origin, u64 more_ns);
 void nc_fault_abandon(struct nc_thread *thread);
 void nc_thread_finish(struct nc_thread *thread);
 void nc_fault_finish(struct nc_thread *thread, enum nc_class plain, u64 now_ns,
-		     u32 context_switches);
+		     u16 context_switches);
 
 /* nc_fault_start() follows. The clock is read in between, to keep this out of the latency. */
 static __always_inline void nc_fault_open(struct nc_thread *thread, unsigned long address, int node,
-					  u32 context_switches)
+					  u16 context_switches, u32 marks)
 {
 	/* A fault that ends in a signal has no end event. */
 	if (unlikely(thread->fault.start_ns))
 		nc_fault_abandon(thread);
 	thread->fault.address = address;
-	thread->fault.marks = 0;
+	thread->fault.marks = marks;
 	thread->fault.node = node;
 	thread->fault.context_switches = context_switches;
 }
@@ -29,22 +33,20 @@ static inline void nc_fault_start(struct nc_thread *thread, u64 now_ns)
 	thread->fault.start_ns = now_ns;
 }
 
-/* Outside a fault a mark is harmless: the next one opens without it. */
-static inline void nc_fault_mark(struct nc_thread *thread, enum nc_mark mark)
-{
-	thread->fault.marks |= mark;
-}
-
-static inline void nc_fault_unmark(struct nc_thread *thread, enum nc_mark mark)
-{
-	thread->fault.marks &= ~mark;
-}
-
-/* Most faults are: their record would say no more than major or minor, and how long. */
-static inline bool nc_fault_is_ordinary(const struct nc_thread *thread, u32 context_switches)
+/* Most faults are: their record would say no more than how long a first touch took. */
+static inline bool nc_fault_is_ordinary(const struct nc_thread *thread, u16 context_switches)
 {
 	return !thread->fault.marks && !thread->moved.shift &&
 	       thread->fault.context_switches == context_switches;
+}
+
+/* For a fault that is of no more interest to its process than its @ns. It saves a lock. */
+static __always_inline void nc_quick_add(struct nc_thread *thread, u64 ns)
+{
+	if (likely(thread->quick_ns + ns < NC_QUICK_BATCH_NS))
+		thread->quick_ns += ns;
+	else
+		nc_quick_flush(thread, NC_QUICK_FAULTS, ns);
 }
 
 /* Ends an ordinary fault without a record. */

@@ -2,22 +2,34 @@
 /* The records of hint faults that no fault times, and of moves that did not happen. */
 #include "core/hint.h"
 
+/* Being shared or dirty stops a move only before it begins. */
+static enum nc_obstacle nc_obstacle_of(const struct nc_hint *hint, enum nc_stage stage)
+{
+	if (stage == NC_REFUSED && (hint->obstacle == NC_SHARED || hint->obstacle == NC_DIRTY))
+		return hint->obstacle;
+	if (nc_node_is_full(hint->dst, BIT(hint->order)))
+		return NC_NODE_FULL;
+	if (hint->obstacle == NC_PINNED_THP)
+		return NC_PINNED_THP;
+	return hint->order && !nc_node_has_block(hint->dst, hint->order) ? NC_NO_HUGE_PAGE : NC_BUSY;
+}
+
 /* The pending move is not going to happen. */
 void nc_hint_stayed(struct nc_thread *thread, enum nc_stage stage)
 {
-	const struct nc_hint *hint = &thread->hint;
-	struct nc_event event = {
+	struct nc_hint *hint = &thread->hint;
+
+	hint->obstacle = nc_obstacle_of(hint, stage);
+	if (hint->obstacle == NC_SHARED || hint->obstacle == NC_DIRTY)
+		hint->futility = NC_BY_REFUSAL;
+	thread->move_pending = false;
+	nc_emit(&(struct nc_event) {
 		.origin = NC_STAYED,
 		.pages = BIT(hint->order),
 		.src = hint->src,
 		.dst = hint->dst,
-		.stayed = { stage, stage == NC_REFUSED ? hint->obstacle : NC_BUSY },
-	};
-
-	if (event.stayed.obstacle == NC_BUSY && nc_node_is_full(event.dst, event.pages))
-		event.stayed.obstacle = NC_NODE_FULL;
-	thread->move_pending = false;
-	nc_emit(&event);
+		.stayed = { stage, hint->obstacle },
+	});
 }
 
 /* As nc_hint_seen(), for a hint that comes through GUP, or is the second in its fault. */
@@ -35,6 +47,6 @@ void nc_hint_untimed(struct nc_thread *thread, unsigned long address, int node,
 		.pages = BIT(order),
 		.src = node,
 		.dst = NUMA_NO_NODE,
-		.fault = { .address = address, .local = local },
+		.fault = { .address = address, .kind = NC_KINDS, .local = local },
 	});
 }

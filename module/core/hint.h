@@ -5,8 +5,9 @@
 
 #include "core/thread.h"
 
-/* The core's one question to the kernel: probes/balancer.c answers it, or a test. */
+/* The core's questions to the kernel: probes/balancer.c answers them, or a test. */
 bool nc_node_is_full(int node, unsigned long pages);
+bool nc_node_has_block(int node, unsigned int order);
 
 void nc_hint_untimed(struct nc_thread *thread, unsigned long address, int node,
 		     unsigned int order, bool local);
@@ -42,18 +43,21 @@ static inline void nc_hint_replace(struct nc_thread *thread, unsigned long addre
  * @node: where it is
  * @order: its size
  * @local: the CPU is on @node
+ *
+ * Return: whether that makes the open fault a hint fault.
  */
-static __always_inline void nc_hint_seen(struct nc_thread *thread, unsigned long address, int node,
+static __always_inline bool nc_hint_seen(struct nc_thread *thread, unsigned long address, int node,
 					 unsigned int order, bool local)
 {
 	if (unlikely(!nc_fault_is_at(thread, address, order ? PMD_SHIFT : PAGE_SHIFT) ||
 		     nc_in_hint_fault(thread))) {
 		nc_hint_untimed(thread, address, node, order, local);
-		return;
+		return false;
 	}
 	nc_hint_settle(thread);
 	nc_hint_replace(thread, address, node, order);
 	thread->fault.marks |= NC_MARK_HINT | (local ? NC_MARK_LOCAL : 0);
+	return true;
 }
 
 /* The policy wants the last hint's folio on @node. */

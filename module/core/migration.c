@@ -90,6 +90,8 @@ static __always_inline void nc_describe_call(struct nc_thread *thread, struct nc
 					     u64 now_ns, struct nc_event *event)
 {
 	nc_call_tick(thread, call, now_ns);
+	if (unlikely(call->flags & NC_CALL_DELAYED))
+		nc_describe_delays(thread, &call->delays, event);
 	event->origin = NC_MIGRATION;
 	event->ns = nc_call_ns(call);
 	event->migration.unplaced_pages -= min(event->pages, call->seen_pages);
@@ -127,6 +129,8 @@ void nc_call_finish(struct nc_thread *thread, unsigned int reason, struct nc_out
 		},
 	};
 
+	if (unlikely(thread && thread->state.spans))
+		nc_delay_settle(thread, now_ns);
 	if (likely(call))
 		nc_describe_call(thread, call, now_ns, &event);
 	nc_emit(&event);

@@ -7,7 +7,7 @@
 #ifndef NC_CORE_MIGRATION_H
 #define NC_CORE_MIGRATION_H
 
-#include "core/thread.h"
+#include "core/delay.h"
 
 /* What the kernel says of a call when it ends, in base pages and in huge ones. */
 struct nc_outcome {
@@ -23,14 +23,6 @@ void nc_call_suspend(struct nc_thread *thread, u64 now_ns);
 void nc_call_make_room(struct nc_thread *thread, u64 now_ns);
 void nc_folio_untimed(struct nc_tally folio);
 
-/* The call that the thread is in, if it is being timed. */
-static inline struct nc_call *nc_open_call(struct nc_thread *thread)
-{
-	if (!thread || !thread->depth || thread->depth > NC_NESTING)
-		return NULL;
-	return &thread->call;
-}
-
 /* Brings the time of the open @call up to @now_ns. */
 static inline void nc_call_tick(struct nc_thread *thread, struct nc_call *call, u64 now_ns)
 {
@@ -45,6 +37,8 @@ static __always_inline bool nc_call_start(struct nc_thread *thread, unsigned int
 	struct nc_call *call;
 	int phase;
 
+	if (unlikely(thread && thread->state.spans))
+		nc_delay_settle(thread, now_ns);
 	if (unlikely(nc_open_call(thread)))
 		nc_call_suspend(thread, now_ns);
 	if (unlikely(!thread || ++thread->depth > NC_NESTING))

@@ -1,24 +1,27 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Eviction from the process table. */
+/* The rarer changes to the process table: eviction, and blame. */
 #include "core/payers.h"
 
+/* So that a holder of long ago gives way within this much of another's holding. */
+#define NC_MAX_HOLDER_VOTES (NSEC_PER_SEC / 10)
+
 /* Cgroups compete for their places as processes do for rows. */
-static void nc_keep_remains(struct nc_process_set *set, const struct nc_process *row)
+static void nc_keep_remains(struct nc_process_set *set, u64 cgroup_id, const struct nc_cost *cost)
 {
 	struct nc_remains *place, *lightest = set->remains, *end = set->remains + NC_CGROUPS;
-	const struct nc_cost *cost = &row->cost;
 
 	for (place = set->remains; place < end; place++) {
-		if (place->cgroup_id == row->payer.cgroup_id)
+		if (place->cgroup_id == cgroup_id)
 			break;
 		if (place->weight < lightest->weight)
 			lightest = place;
 	}
 	if (place == end) {
 		place = lightest;
-		*place = (struct nc_remains) { row->payer.cgroup_id, place->weight };
+		*place = (struct nc_remains) { cgroup_id, place->weight };
 	}
-	place->weight += cost->stall_ns + cost->wait_ns + cost->migrate_ns + 1;
+	place->weight += nc_causes_total(cost->fault_ns) + cost->scan_ns + cost->migrate_ns +
+			 cost->throttle_ns + 1;
 	nc_sum(&place->cost, cost, sizeof(*cost));
 	nc_sum(&set->evicted, cost, sizeof(*cost));
 }
@@ -37,11 +40,35 @@ struct nc_process *nc_row_replace(struct nc_process_set *set, const struct nc_pa
 			lightest = row;
 
 	if (lightest->id)
-		nc_keep_remains(set, lightest);
+		nc_keep_remains(set, lightest->payer.cgroup_id, &lightest->cost);
 	*lightest = (struct nc_process) {
 		.id = id,
 		.payer = *payer,
 		.weight = lightest->weight + 1,
 	};
 	return lightest;
+}
+
+/* A process that ends before it has earned a row counts for its cgroup alone. */
+void nc_charge_rowless(struct nc_process_set *set, u64 cgroup_id, u64 fault_ns)
+{
+	struct nc_cost cost = {};
+
+	nc_causes_add(cost.fault_ns, NULL, fault_ns);
+	nc_keep_remains(set, cgroup_id, &cost);
+}
+
+/* A fault of @row's waited @ns for @holder. A majority vote finds the worst of the others. */
+void nc_row_blame(struct nc_process *row, const struct nc_holder *holder, u64 ns)
+{
+	s64 votes = row->holder_votes;
+
+	if (!holder->pid || holder->pid == row->payer.pid)
+		return;
+	nc_amount_add(&row->troubles[NC_T_HELD], ns);
+	votes += holder->pid == row->holder.pid ? ns : -ns;
+	/* A reader that overlaps this gets a torn name, once. */
+	if (votes < 0)
+		data_race(row->holder = *holder);
+	WRITE_ONCE(row->holder_votes, min_t(s64, abs(votes), NC_MAX_HOLDER_VOTES));
 }

@@ -4,6 +4,7 @@
 #define NC_CORE_PAYERS_H
 
 #include "core/event.h"
+#include "core/holders.h"
 
 #define NC_WAYS 8
 #define NC_CGROUPS 16
@@ -17,6 +18,9 @@ struct nc_cost {
 	u64 hint_faults;
 	u64 hint_local;		/* those on the CPU's own node */
 	u64 pages_migrated;
+	u64 cost_ns;		/* the stall, without its wait for a CPU */
+	u64 throttle_ns;	/* for being above memory.high */
+	u64 fault_ns[NC_CAUSES];	/* in faults of every class */
 };
 
 /* A reused pid, or a move to another cgroup, is another payer. */
@@ -37,6 +41,10 @@ struct nc_process {
 	u16 nr_mems;		/* the nodes that it may use */
 	s64 flow_votes;
 	u64 flow_pages;		/* on that route, since it took the lead */
+	struct nc_amount troubles[NC_TROUBLES];
+	s64 holder_votes;
+	struct nc_holder holder;	/* the other process that has lately held it up most */
+	u8 futility;		/* of its latest futile hint fault */
 };
 
 /* What one cgroup's processes had cost when they lost their rows. */
@@ -53,14 +61,27 @@ struct nc_process_set {
 };
 
 struct nc_process *nc_row_replace(struct nc_process_set *set, const struct nc_payer *payer, u64 id);
+void nc_charge_rowless(struct nc_process_set *set, u64 cgroup_id, u64 fault_ns);
+void nc_row_blame(struct nc_process *row, const struct nc_holder *holder, u64 ns);
 
 static __always_inline bool nc_is_charged(const struct nc_event *event)
 {
-	if (event->origin == NC_FAULT)
-		return event->fault.class <= NC_FOLLOWUP;
-	if (event->origin == NC_MIGRATION)
+	switch (event->origin) {
+	case NC_FAULT:
+		return !event->fault.quick;
+	case NC_MIGRATION:
 		return event->caller != NC_BY_FAULT;
-	return event->origin == NC_SCAN || event->origin == NC_UNTIMED_HINT;
+	case NC_THP_SPLIT:
+		return event->split.trigger != NC_IN_FAULT;
+	case NC_SCAN:
+	case NC_THROTTLE:
+	case NC_QUICK_FAULTS:
+	case NC_LAST_FAULTS:
+	case NC_UNTIMED_HINT:
+		return true;
+	default:
+		return false;
+	}
 }
 
 static __always_inline struct nc_process *nc_row_find(struct nc_process_set *set,
@@ -115,26 +136,77 @@ static __always_inline void nc_charge_hint(struct nc_process *row, const struct 
 		nc_charge_move(row, event, event->fault.migrate_ns, event->fault.moved_pages);
 }
 
+static __always_inline void nc_charge_stall(struct nc_process *row, const struct nc_event *event)
+{
+	nc_add(&row->cost.stall_ns, event->ns);
+	nc_add(&row->cost.cost_ns, nc_event_cost(event));
+}
+
+static __always_inline void nc_charge_troubles(struct nc_process *row, const struct nc_event *event)
+{
+	const struct nc_fault_record *fault = &event->fault;
+	u64 ns = nc_event_cost(event);
+
+	if (fault->futility && !fault->moved_pages) {
+		nc_amount_add(&row->troubles[NC_T_FUTILE], ns);
+		WRITE_ONCE(row->futility, fault->futility);
+	}
+	if (unlikely(fault->class == NC_HINT_FAILED && fault->obstacle == NC_PINNED_THP))
+		nc_amount_add(&row->troubles[NC_T_PINNED], ns);
+	if (unlikely(fault->class == NC_HINT_FAILED && fault->obstacle == NC_NO_HUGE_PAGE))
+		nc_amount_add(&row->troubles[NC_T_NO_HUGE], ns);
+	if (unlikely(fault->kind == NC_COW_THP))
+		nc_amount_add(&row->troubles[NC_T_COW_THP], ns);
+	if (unlikely(fault->at_limit))
+		nc_amount_add(&row->troubles[NC_T_LIMIT], nc_delay_ns(event->delays, NC_RECLAIM, ns));
+}
+
+static __always_inline void nc_charge_fault(struct nc_process *row, const struct nc_event *event)
+{
+	enum nc_class class = event->fault.class;
+
+	nc_causes_add(row->cost.fault_ns, event->delays, event->ns);
+	nc_charge_troubles(row, event);
+	if (class < NC_HINT_CLASSES)
+		nc_charge_hint(row, event);
+	if (class == NC_MIGRATION_WAIT)
+		nc_add(&row->cost.wait_ns, event->ns);
+	else if (class <= NC_FOLLOWUP)
+		nc_charge_stall(row, event);
+}
+
 /* Adds a record for which nc_is_charged() holds. */
 static __always_inline void nc_row_charge(struct nc_process *row, const struct nc_event *event)
 {
-	struct nc_cost *cost = &row->cost;
 	u64 ns = event->ns;
 
 	nc_add(&row->weight, ns);
-	if (likely(event->origin == NC_FAULT)) {
-		if (event->fault.class < NC_HINT_CLASSES)
-			nc_charge_hint(row, event);
-		nc_add(event->fault.class == NC_MIGRATION_WAIT ? &cost->wait_ns : &cost->stall_ns,
-		       ns);
-	} else if (event->origin == NC_MIGRATION) {
+	switch (event->origin) {
+	case NC_FAULT:
+		nc_charge_fault(row, event);
+		break;
+	case NC_QUICK_FAULTS:
+	case NC_LAST_FAULTS:
+		nc_causes_add(row->cost.fault_ns, NULL, ns);
+		break;
+	case NC_MIGRATION:
 		nc_charge_move(row, event, ns, event->pages);
 		if (event->caller == NC_BY_GUP)
-			nc_add(&cost->stall_ns, ns);
-	} else if (event->origin == NC_SCAN) {
-		nc_add(&cost->scan_ns, ns);
-		nc_add(&cost->stall_ns, ns);
-	} else {
+			nc_charge_stall(row, event);
+		break;
+	case NC_SCAN:
+		nc_add(&row->cost.scan_ns, ns);
+		nc_charge_stall(row, event);
+		break;
+	case NC_THROTTLE:
+		nc_add(&row->cost.throttle_ns, ns);
+		if (event->caller == NC_BY_FAULT)
+			nc_amount_add(&row->troubles[NC_T_HIGH], nc_event_cost(event));
+		break;
+	case NC_THP_SPLIT:
+		nc_amount_add(&row->troubles[NC_T_SPLIT], 0);
+		break;
+	default:
 		nc_charge_hint(row, event);
 	}
 }

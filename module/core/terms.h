@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The module's vocabulary. Each list yields an enum here, and the names in debugfs. */
+/*
+ * The module's vocabulary. Each list yields an enum here, and the names in debugfs.
+ * The reader includes this file too.
+ */
 #ifndef NC_CORE_TERMS_H
 #define NC_CORE_TERMS_H
 
@@ -14,6 +17,62 @@
 	X(THP_ALLOC, thp_alloc)			/* tried to allocate a huge page */	\
 	X(MAJOR, major)				/* did I/O, or was retried */		\
 	X(MINOR, minor)				/* any other fault */
+
+/* What a major or minor fault did. It is of the first kind that fits. */
+#define NC_KIND_LIST(X)									\
+	X(USERFAULT, userfault)			/* went to userfaultfd */		\
+	X(HUGETLB, hugetlb)			/* was in a hugetlb mapping */		\
+	X(SWAP, swap)				/* met a swap entry */			\
+	X(COW_THP, cow_thp)			/* split a shared THP, to write */	\
+	X(FILE, file)				/* mapped a file or shared memory */	\
+	X(COW, cow)				/* wrote to a protected page */		\
+	X(OTHER, other)				/* only updated an entry */		\
+	X(ANON, anon)				/* first touched anonymous memory */
+
+/* Where an event's time went. Those before RUNNING are delays, and probes report them. */
+#define NC_CAUSE_LIST(X)								\
+	X(RUNQUEUE, runqueue)			/* runnable, waiting for a CPU */	\
+	X(MMAP_LOCK, mmap_lock)			/* asleep on mmap_lock */		\
+	X(PAGE_LOCK, page_lock)			/* on a locked or migrating page */	\
+	X(IO, io)				/* on storage or swap */		\
+	X(RECLAIM, reclaim)			/* in direct or cgroup reclaim */	\
+	X(COMPACTION, compaction)		/* in compaction */			\
+	X(MMU_NOTIFIER, mmu_notifier)		/* in MMU notifiers */			\
+	X(OTHER_SLEEP, other_sleep)		/* asleep for another reason */		\
+	X(RUNNING, running)			/* doing the event's own work */	\
+	X(UNKNOWN, unknown)			/* in what this kernel cannot tell */
+
+/* What a process's row counts apart, so that a finding can name who suffers. */
+#define NC_TROUBLE_LIST(X)								\
+	X(T_HELD, held)				/* lock waits for another process */	\
+	X(T_LIMIT, limit)			/* faults' reclaim at memory.max */	\
+	X(T_HIGH, high)				/* throttling inside its faults */	\
+	X(T_COW_THP, cow_thp)			/* faults of that kind */		\
+	X(T_FUTILE, futile)			/* hint faults that cannot move */	\
+	X(T_PINNED, pinned)			/* those that met a pinned THP */	\
+	X(T_NO_HUGE, no_huge)			/* those that found no free THP */	\
+	X(T_SPLIT, split)			/* THP splits outside its faults */
+
+/* Why a hint fault cannot lead to a move. */
+#define NC_FUTILITY_LIST(X)								\
+	X(NOT_FUTILE, none)			/* it can */				\
+	X(BY_AFFINITY, affinity)		/* the thread is tied to that node */	\
+	X(BY_CPUSET, cpuset)			/* no other node is allowed */		\
+	X(BY_POLICY, policy)			/* a memory policy forbids it */	\
+	X(BY_MEMORYLESS, memoryless)		/* the CPU's node has no memory */	\
+	X(BY_REFUSAL, refusal)			/* the balancer moves no such page */
+
+/* What the thread was doing when it split a THP. */
+#define NC_TRIGGER_LIST(X)								\
+	X(IN_RECLAIM, reclaim)								\
+	X(IN_MBIND, mbind)								\
+	X(IN_MPROTECT, mprotect)							\
+	X(IN_MUNMAP, munmap)								\
+	X(IN_MADVISE, madvise)								\
+	X(IN_MREMAP, mremap)								\
+	X(IN_MIGRATION, migration)							\
+	X(IN_FAULT, fault)								\
+	X(IN_OTHER, other)
 
 /* The parts of a migration call. */
 #define NC_PHASE_LIST(X)								\
@@ -52,13 +111,20 @@
 #define NC_NAME(id, name) #name,
 
 enum nc_class { NC_CLASS_LIST(NC_ENUM) NC_CLASSES };
+enum nc_kind { NC_KIND_LIST(NC_ENUM) NC_KINDS };
+enum nc_cause { NC_CAUSE_LIST(NC_ENUM) NC_CAUSES };
+enum nc_trouble { NC_TROUBLE_LIST(NC_ENUM) NC_TROUBLES };
+enum nc_futility { NC_FUTILITY_LIST(NC_ENUM) NC_FUTILITIES };
+enum nc_trigger { NC_TRIGGER_LIST(NC_ENUM) NC_TRIGGERS };
 enum nc_phase { NC_PHASE_LIST(NC_ENUM) NC_PHASES };
 enum nc_stage { NC_STAGE_LIST(NC_ENUM) NC_STAGES };
-enum nc_obstacle { NC_OBSTACLE_LIST(NC_ENUM) NC_OBSTACLES };
+/* debugfs has the last two as parts of NC_BUSY. */
+enum nc_obstacle { NC_OBSTACLE_LIST(NC_ENUM) NC_PINNED_THP, NC_NO_HUGE_PAGE, NC_OBSTACLES };
 enum nc_task_move { NC_TASK_MOVE_LIST(NC_ENUM) NC_TASK_MOVES };
 enum nc_loss { NC_LOSS_LIST(NC_ENUM) NC_LOSSES };
 
 #define NC_HINT_CLASSES (NC_HINT_REMOTE + 1)
+#define NC_DELAYS NC_RUNNING
 
 /* Node ids are stored in a byte. */
 #define NC_MAX_NODES 256

@@ -12,21 +12,35 @@
 #define NC_TALLIES 4
 #define NC_NESTING 2
 
-/* What happened during a fault. */
+#define NC_FILE_LEN 32
+
+/* What happened during a fault, a scan or a collapse. Each of them begins with no mark. */
 enum nc_mark {
 	NC_MARK_HINT = BIT(0),		/* it is a hint fault, which &nc_thread.hint describes */
 	NC_MARK_LOCAL = BIT(1),		/* on the CPU's own node */
 	NC_MARK_WANTED = BIT(2),	/* the balancer wanted the folio moved */
-	NC_MARK_WAIT = BIT(3),		/* it met a page under migration */
-	NC_MARK_THP = BIT(4),		/* it tried to allocate a huge page */
+	NC_MARK_PRESENT = BIT(3),	/* the hardware found an entry for the address */
+	NC_MARK_WAIT = BIT(4),		/* it met a page under migration */
+	NC_MARK_THP = BIT(5),		/* it tried to allocate a huge page */
+	NC_MARK_FILE = BIT(6),		/* it is in the file &nc_thread.file */
+	NC_MARK_SHARED = BIT(7),	/* which is shared memory */
+	NC_MARK_DELAYED = BIT(8),	/* &nc_thread.delays is its own */
+	NC_MARK_MMAP_LOCK = BIT(9),	/* its next sleep is on mmap_lock */
+	NC_MARK_PAGE_LOCK = BIT(10),	/* its sleeps for a page are not for I/O */
+	NC_MARK_LIMIT = BIT(11),	/* it has reclaimed for memory.max */
+	NC_MARK_HIGH = BIT(12),		/* the thread's cgroup is above memory.high */
 };
+
+/* It did what makes a fault of that kind. */
+#define NC_KIND_SHIFT 16
+#define NC_MARK_KIND(kind) (1U << (NC_KIND_SHIFT + (kind)))
 
 struct nc_fault {
 	u64 start_ns;			/* 0 outside a fault */
 	unsigned long address;
-	u32 context_switches;		/* the thread's count at the start */
+	u32 marks;
+	u16 context_switches;		/* the thread's count at the start */
 	u8 node;
-	u8 marks;
 };
 
 /* The last hint fault, and the move that it asked for. */
@@ -35,7 +49,8 @@ struct nc_hint {
 	u64 migrate_ns;
 	u32 moved_pages;
 	u8 src, dst, order;
-	u8 obstacle;			/* the likely one, should the move be refused */
+	u8 obstacle : 4;		/* the likely one, until the move has not happened */
+	u8 futility : 4;
 };
 
 /* The folio that the balancer last moved for the thread, where a follow-up is due. */
@@ -55,6 +70,7 @@ enum nc_call_flag {
 	NC_CALL_BALANCER = BIT(0),	/* the balancer made it */
 	NC_CALL_PHASED = BIT(1),	/* the borders of its phases are being reported */
 	NC_CALL_UNTRACED = BIT(2),	/* the kernel will report no end for it */
+	NC_CALL_DELAYED = BIT(3),	/* it has had a delay */
 };
 
 /* A migration call. Without NC_CALL_PHASED, all its time is in the first phase. */
@@ -64,19 +80,43 @@ struct nc_call {
 	u32 seen_pages;			/* on its routes, as vmstat counts them */
 	u8 reason, flags, phase, nr_tallies;
 	struct nc_tally tallies[NC_TALLIES];
+	struct nc_delays delays;	/* valid with NC_CALL_DELAYED */
+};
+
+/* What is delaying the thread; see delay.h. Short times are in grains. */
+struct nc_state {
+	u64 since_ns;			/* its events have their delays up to here */
+	u32 run_delay;			/* the scheduler's count, when it left its CPU */
+	u8 spans;			/* a bit for each cause that it is inside */
+	u8 away_for;			/* why it left its CPU; NC_RUNQUEUE if it is preempted */
+	bool away;
+	u8 throttled_in;		/* the cause that its throttle is, or 0 if none is open */
+	u32 throttled_at, throttled_run_delay;
 };
 
 struct nc_thread {
 	struct nc_fault fault;
 	struct nc_moved moved;
-	struct nc_hint hint;
-	u64 call_since_ns;		/* the innermost call has its time up to here */
-	u32 scanned_ptes;
+	u32 quick_ns;			/* in faults that its process has yet to be charged */
 	u16 depth;			/* of migration calls; beyond NC_NESTING they are untimed */
 	bool move_pending;		/* the hint's move is wanted, and has no outcome yet */
+	u8 chore;			/* the origin of its open scan or collapse, or 0 */
+	struct nc_hint hint;
+	struct nc_state state;
+	u64 call_since_ns;		/* the innermost call has its time up to here */
 	struct nc_call call;		/* the innermost that is timed */
 	struct nc_call outer_calls[NC_NESTING - 1];
-} ____cacheline_aligned;
+	struct nc_delays delays;	/* of its fault, scan or collapse */
+	struct nc_lock_wait lock_wait;
+	u32 scanned_ptes;
+	union {
+		char file[NC_FILE_LEN];
+		struct {
+			u64 start_ns;
+			const void *mm;
+		} collapse;
+	};
+};
 
 /* About a millisecond; it wraps in 52 days. */
 static inline u32 nc_coarse(u64 ns)
@@ -99,6 +139,30 @@ static inline bool nc_fault_is_at(const struct nc_thread *thread, unsigned long 
 				  unsigned int shift)
 {
 	return nc_fault_is_open(thread) && !((thread->fault.address ^ address) >> shift);
+}
+
+/* The call that the thread is in, if it is being timed. */
+static inline struct nc_call *nc_open_call(struct nc_thread *thread)
+{
+	if (!thread || !thread->depth || thread->depth > NC_NESTING)
+		return NULL;
+	return &thread->call;
+}
+
+/* Outside an event a mark is harmless: the next one opens without it. */
+static inline void nc_mark(struct nc_thread *thread, u32 marks)
+{
+	thread->fault.marks |= marks;
+}
+
+static inline void nc_unmark(struct nc_thread *thread, u32 marks)
+{
+	thread->fault.marks &= ~marks;
+}
+
+static inline bool nc_is_marked(const struct nc_thread *thread, u32 marks)
+{
+	return thread->fault.marks & marks;
 }
 
 #endif

@@ -1,9 +1,30 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The files on faults and on the scanner that causes hint faults. */
+/* The files on faults, on the work that is blamed on them, and on the scanner. */
 #include "debugfs/files.h"
-#include "probes/names.h"
 
-const char *const nc_class_names[NC_CLASSES] = { NC_CLASS_LIST(NC_NAME) };
+static const char *const nc_trigger_names[] = { NC_TRIGGER_LIST(NC_NAME) };
+
+static void nc_put_chore(struct seq_file *file, const char *kind, const struct nc_chore_row *row)
+{
+	seq_printf(file, "%s count=%llu total_ns=%llu", kind, row->count,
+		   nc_causes_total(row->causes));
+	nc_put_causes(file, row->causes);
+}
+
+static void nc_put_chores(struct seq_file *file, const struct nc_totals *totals)
+{
+	unsigned int i;
+
+	nc_put_chore(file, "throttle", &totals->throttles);
+	seq_putc(file, '\n');
+	nc_put_chore(file, "collapse", &totals->collapses);
+	seq_printf(file, " pages=%llu\n", totals->collapsed_pages);
+	for (i = 0; i < NC_TRIGGERS; i++)
+		if (totals->splits[i][false] || totals->splits[i][true])
+			seq_printf(file, "thp_split trigger=%s mappings=%llu folios=%llu\n",
+				   nc_trigger_names[i], totals->splits[i][false],
+				   totals->splits[i][true]);
+}
 
 void nc_show_faults(struct seq_file *file, struct nc_scratch *scratch)
 {
@@ -15,17 +36,22 @@ void nc_show_faults(struct seq_file *file, struct nc_scratch *scratch)
 	seq_printf(file, "untimed faults=%llu hint_faults=%llu thp_allocs=%llu unfinished=%llu\n",
 		   totals->untimed_faults, totals->untimed_hints, totals->untimed_thp,
 		   totals->unfinished_faults);
+	for (i = 0; i < NC_KINDS; i++)
+		if (totals->kinds[i].count)
+			seq_printf(file, "fault_kind kind=%s count=%llu total_ns=%llu\n",
+				   nc_kind_names[i], totals->kinds[i].count, totals->kinds[i].ns);
+	nc_put_chores(file, totals);
 	for (i = 0; i < NC_FAULT_ROWS; i++) {
 		for_each_node(node) {
 			nc_sum_faults(row, node, i);
-			if (!nc_hist_count(&row->hist))
+			if (!nc_hist_count(row->times.buckets))
 				continue;
 			seq_printf(file, "fault class=%s node=%d size=%s",
 				   nc_class_names[i % NC_CLASSES], node,
 				   nc_size_name(i >= NC_CLASSES));
 			seq_printf(file, " offcpu_count=%llu offcpu_ns=%llu", row->offcpu_count,
 				   row->offcpu_ns);
-			nc_put_hist(file, &row->hist);
+			nc_put_explained(file, &row->times);
 		}
 	}
 }
@@ -51,7 +77,7 @@ void nc_show_scanner(struct seq_file *file, struct nc_scratch *scratch)
 	unsigned int i;
 
 	seq_printf(file, "scanner ptes=%llu", totals->ptes);
-	nc_put_hist(file, &totals->scans);
+	nc_put_explained(file, &totals->scans);
 	for (i = 0; i < NC_SKIPS; i++)
 		if (totals->skips[i])
 			seq_printf(file, "skip reason=%s count=%llu\n", nc_skip_names[i],

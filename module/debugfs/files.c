@@ -23,9 +23,9 @@ static const struct nc_file {
 	{ "migrations", SZ_64K, nc_show_migrations },
 	{ "scanner", SZ_4K, nc_show_scanner },
 	{ "task_moves", SZ_4K, nc_show_task_moves },
-	{ "processes", SZ_256K, nc_show_processes },
-	{ "slow", SZ_256K, nc_show_slow },
-	{ "health", SZ_4K, nc_show_health },
+	{ "processes", SZ_512K, nc_show_processes },
+	{ "slow", SZ_512K, nc_show_slow },
+	{ "health", SZ_16K, nc_show_health },
 	{ "vmstat", SZ_4K, nc_show_vmstat },
 };
 

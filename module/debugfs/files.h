@@ -5,6 +5,7 @@
 
 #include <linux/seq_file.h>
 
+#include "names.h"
 #include "sinks/counters.h"
 #include "sinks/processes.h"
 
@@ -17,8 +18,6 @@ struct nc_scratch {
 		struct nc_process_set processes;
 	};
 };
-
-extern const char *const nc_class_names[NC_CLASSES];
 
 int nc_debugfs_init(void);
 void nc_debugfs_exit(void);
@@ -34,8 +33,10 @@ void nc_show_info(struct seq_file *file, struct nc_scratch *scratch);
 void nc_show_health(struct seq_file *file, struct nc_scratch *scratch);
 void nc_show_vmstat(struct seq_file *file, struct nc_scratch *scratch);
 
-u64 nc_hist_count(const struct nc_hist *hist);
-void nc_put_hist(struct seq_file *file, const struct nc_hist *hist);
+u64 nc_hist_count(const u64 *buckets);
+void nc_put_hist(struct seq_file *file, const u64 *buckets, u64 total_ns);
+void nc_put_causes(struct seq_file *file, const u64 *causes);
+void nc_put_explained(struct seq_file *file, const struct nc_explained *times);
 void nc_put_text(struct seq_file *file, const char *field, const char *text, size_t max_len);
 
 static inline const char *nc_size_name(bool large)

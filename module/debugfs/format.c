@@ -2,26 +2,42 @@
 /* The pieces that lines are made of. */
 #include "debugfs/files.h"
 
-u64 nc_hist_count(const struct nc_hist *hist)
+u64 nc_hist_count(const u64 *buckets)
 {
 	unsigned int i;
 	u64 count = 0;
 
 	for (i = 0; i < NC_BUCKETS; i++)
-		count += hist->buckets[i];
+		count += buckets[i];
 	return count;
 }
 
-/* Ends the line, and adds one for each bucket. @hist must be a copy, not live counters. */
-void nc_put_hist(struct seq_file *file, const struct nc_hist *hist)
+/* Ends the line, and adds one for each bucket. @buckets must be a copy, not live counters. */
+void nc_put_hist(struct seq_file *file, const u64 *buckets, u64 total_ns)
 {
 	unsigned int i;
 
-	seq_printf(file, " count=%llu total_ns=%llu\n", nc_hist_count(hist), hist->total_ns);
+	seq_printf(file, " count=%llu total_ns=%llu\n", nc_hist_count(buckets), total_ns);
 	for (i = 0; i < NC_BUCKETS; i++)
-		if (hist->buckets[i])
+		if (buckets[i])
 			seq_printf(file, "  bucket from_ns=%llu to_ns=%llu count=%llu\n",
-				   nc_bucket_start(i), nc_bucket_start(i + 1), hist->buckets[i]);
+				   nc_bucket_start(i), nc_bucket_start(i + 1), buckets[i]);
+}
+
+/* A cause that took no time is left out. */
+void nc_put_causes(struct seq_file *file, const u64 *causes)
+{
+	unsigned int cause;
+
+	for (cause = 0; cause < NC_CAUSES; cause++)
+		if (causes[cause])
+			seq_printf(file, " %s_ns=%llu", nc_cause_names[cause], causes[cause]);
+}
+
+void nc_put_explained(struct seq_file *file, const struct nc_explained *times)
+{
+	nc_put_causes(file, times->causes);
+	nc_put_hist(file, times->buckets, nc_causes_total(times->causes));
 }
 
 /* Whatever @text holds, the field stays one word of printable ASCII. */

@@ -45,19 +45,24 @@ void nc_show_health(struct seq_file *file, struct nc_scratch *scratch)
 {
 	struct nc_probe *const *table, *probe;
 	unsigned int i;
-	u64 missed = 0;
+	u64 missed[2] = {};
 
 	mutex_lock(&nc_control_lock);
 	nc_for_each_probe(table, probe) {
 		nc_put_probe(file, probe);
-		missed += nc_hook_missed(&probe->hook);
+		missed[probe->groups == NC_GROUP_CAUSES] += nc_hook_missed(&probe->hook);
 	}
+	for (i = 0; i < NC_UNKNOWN; i++)
+		seq_printf(file, "cause name=%s told=%d\n", nc_cause_names[i],
+			   nc_telling.causes[i] == i);
+	seq_printf(file, "kinds told=%d\n", nc_telling.plain_kind != NC_KINDS);
 	mutex_unlock(&nc_control_lock);
 
 	for (i = 0; i < NC_LOSSES; i++)
 		seq_printf(file, "lost kind=%s count=%llu\n", nc_loss_names[i],
 			   scratch->totals.lost[i]);
-	seq_printf(file, "lost kind=scan_missed count=%llu\n", missed);
+	seq_printf(file, "lost kind=scan_missed count=%llu\n", missed[false]);
+	seq_printf(file, "lost kind=notifier_missed count=%llu\n", missed[true]);
 	seq_printf(file, "lost kind=cpu_gap count=%llu\n", nc_hooks_cpu_gaps());
 }
 

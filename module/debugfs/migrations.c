@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The file on migrations: by reason, and by node pair. */
 #include "debugfs/files.h"
-#include "probes/names.h"
 
 static const char *const nc_phase_names[] = { NC_PHASE_LIST(NC_NAME) };
 static const char *const nc_stage_names[] = { NC_STAGE_LIST(NC_NAME) };
@@ -27,17 +26,36 @@ static void nc_show_reason(struct seq_file *file, struct nc_scratch *scratch, un
 				   nc_phase_names[i], row->phase_ns[i]);
 	for (i = 0; i < 2; i++) {
 		nc_sum_moves(&scratch->hist, reason, i);
-		if (!nc_hist_count(&scratch->hist))
+		if (!nc_hist_count(scratch->hist.buckets))
 			continue;
 		seq_printf(file, "latency reason=%s size=%s", name, nc_size_name(i));
-		nc_put_hist(file, &scratch->hist);
+		nc_put_hist(file, scratch->hist.buckets, scratch->hist.total_ns);
+	}
+}
+
+static void nc_show_stayed(struct seq_file *file, int src, int dst, unsigned int stage)
+{
+	u64 pages[NC_OBSTACLES] = {};
+	unsigned int obstacle;
+
+	nc_sum(pages, nc_pair(src, dst)->stayed_pages[stage], sizeof(pages));
+	pages[NC_BUSY] += pages[NC_PINNED_THP] + pages[NC_NO_HUGE_PAGE];
+	for (obstacle = 0; obstacle < ARRAY_SIZE(nc_obstacle_names); obstacle++) {
+		if (!pages[obstacle])
+			continue;
+		seq_printf(file, "stayed src=%d dst=%d stage=%s cause=%s pages=%llu", src, dst,
+			   nc_stage_names[stage], nc_obstacle_names[obstacle], pages[obstacle]);
+		if (obstacle == NC_BUSY)
+			seq_printf(file, " pinned_pages=%llu no_huge_pages=%llu", pages[NC_PINNED_THP],
+				   pages[NC_NO_HUGE_PAGE]);
+		seq_putc(file, '\n');
 	}
 }
 
 static void nc_show_pair(struct seq_file *file, struct nc_scratch *scratch, int src, int dst)
 {
 	const struct nc_pair *pair = nc_pair(src, dst);
-	unsigned int reason, stage, obstacle;
+	unsigned int reason, stage;
 	bool moved = false;
 	u64 pages, ns, total_ns = 0;
 
@@ -55,24 +73,15 @@ static void nc_show_pair(struct seq_file *file, struct nc_scratch *scratch, int 
 		seq_printf(file, " pages=%llu folios=%llu total_ns=%llu\n", pages,
 			   READ_ONCE(route->folios), ns);
 	}
-	for (stage = 0; stage < NC_STAGES; stage++) {
-		for (obstacle = 0; obstacle < NC_OBSTACLES; obstacle++) {
-			pages = READ_ONCE(pair->stayed_pages[stage][obstacle]);
-			if (pages)
-				seq_printf(file,
-					   "stayed src=%d dst=%d stage=%s cause=%s pages=%llu\n",
-					   src, dst, nc_stage_names[stage],
-					   nc_obstacle_names[obstacle], pages);
-		}
-	}
+	for (stage = 0; stage < NC_STAGES; stage++)
+		nc_show_stayed(file, src, dst, stage);
 	if (!moved)
 		return;
 	memset(&scratch->hist, 0, sizeof(scratch->hist));
-	scratch->hist.total_ns = total_ns;
 	nc_sum(scratch->hist.buckets, pair->buckets, sizeof(pair->buckets));
 	seq_printf(file, "pair src=%d dst=%d pingpong_pages=%llu", src, dst,
 		   READ_ONCE(pair->pingpong_pages));
-	nc_put_hist(file, &scratch->hist);
+	nc_put_hist(file, scratch->hist.buckets, total_ns);
 }
 
 void nc_show_migrations(struct seq_file *file, struct nc_scratch *scratch)
@@ -81,8 +90,10 @@ void nc_show_migrations(struct seq_file *file, struct nc_scratch *scratch)
 	unsigned int reason;
 	int src, dst;
 
-	seq_printf(file, "balancer in_fault_ns=%llu outside_ns=%llu\n", totals->in_fault_ns,
-		   totals->outside_ns);
+	seq_printf(file, "balancer in_fault_ns=%llu outside_ns=%llu", totals->in_fault_ns,
+		   nc_causes_total(totals->outside_ns));
+	nc_put_causes(file, totals->outside_ns);
+	seq_putc(file, '\n');
 	seq_printf(file, "pingpong sampled_moves=%llu\n", totals->pingpong_sampled);
 	for (reason = 0; reason < NC_REASONS; reason++)
 		if (nc_reason_names[reason])

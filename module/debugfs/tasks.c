@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The files on tasks: their moves, their costs and their slowest events. */
 #include "debugfs/files.h"
-#include "probes/names.h"
 #include "sinks/slow.h"
 
 static const char *const nc_task_move_names[] = { NC_TASK_MOVE_LIST(NC_NAME) };
+static const char *const nc_trouble_names[] = { NC_TROUBLE_LIST(NC_NAME) };
+static const char *const nc_futility_names[] = { NC_FUTILITY_LIST(NC_NAME) };
 
 void nc_show_task_moves(struct seq_file *file, struct nc_scratch *scratch)
 {
@@ -30,6 +31,32 @@ static void nc_put_cost(struct seq_file *file, const struct nc_cost *cost)
 		   cost->scan_ns, cost->wait_ns, cost->migrate_ns);
 	seq_printf(file, " hint_faults=%llu hint_local=%llu pages_migrated=%llu",
 		   cost->hint_faults, cost->hint_local, cost->pages_migrated);
+	seq_printf(file, " cost_ns=%llu throttle_ns=%llu fault_ns=%llu", cost->cost_ns,
+		   cost->throttle_ns, nc_causes_total(cost->fault_ns));
+	nc_put_causes(file, cost->fault_ns);
+}
+
+static void nc_put_holder(struct seq_file *file, const struct nc_holder *holder)
+{
+	if (!holder->pid)
+		return;
+	seq_printf(file, " holder_pid=%d", holder->pid);
+	nc_put_text(file, "holder_comm", holder->comm, sizeof(holder->comm) - 1);
+}
+
+static void nc_put_troubles(struct seq_file *file, const struct nc_process *row)
+{
+	unsigned int i;
+
+	for (i = 0; i < NC_TROUBLES; i++) {
+		if (row->troubles[i].count)
+			seq_printf(file, " %s_count=%llu", nc_trouble_names[i], row->troubles[i].count);
+		if (row->troubles[i].ns)
+			seq_printf(file, " %s_ns=%llu", nc_trouble_names[i], row->troubles[i].ns);
+	}
+	if (row->futility)
+		seq_printf(file, " futility=%s", nc_futility_names[row->futility]);
+	nc_put_holder(file, &row->holder);
 }
 
 static void nc_put_process(struct seq_file *file, const struct nc_process *row)
@@ -43,6 +70,7 @@ static void nc_put_process(struct seq_file *file, const struct nc_process *row)
 	for (i = 0; i < NC_REAPERS && row->reapers[i]; i++)
 		seq_printf(file, "%s%d", i ? "," : "", row->reapers[i]);
 	nc_put_cost(file, &row->cost);
+	nc_put_troubles(file, row);
 	seq_printf(file, " flow_unsure=%d\n", nc_flow_is_unsure(row));
 }
 
@@ -83,31 +111,33 @@ void nc_show_processes(struct seq_file *file, struct nc_scratch *scratch)
 	seq_putc(file, '\n');
 }
 
-static void nc_put_origin(struct seq_file *file, const struct nc_slow_event *event)
+static void nc_put_story(struct seq_file *file, const struct nc_story *story)
 {
-	if (event->origin == NC_FAULT)
-		seq_printf(file, " kind=fault detail=%s", nc_class_names[event->detail]);
-	else if (event->origin == NC_MIGRATION)
-		seq_printf(file, " kind=migration detail=%s", nc_reason_names[event->detail]);
-	else
-		seq_puts(file, " kind=scan detail=scan");
+	seq_printf(file, " latency_ns=%llu kind=%s detail=%s pid=%d tid=%d", story->latency_ns,
+		   story->kind, story->detail, story->pid, story->tid);
+	nc_put_text(file, "comm", story->comm, sizeof(story->comm) - 1);
+	seq_printf(file, " cpu=%d node=%u src=%d dst=%d pages=%u", story->cpu, story->node,
+		   story->src, story->dst, story->pages);
+	if (story->origin == NC_FAULT)
+		seq_printf(file, " address=%lu fault_kind=%s mapping=%s", story->address,
+			   story->fault_kind, story->mapping);
+	if (*story->file)
+		nc_put_text(file, "file", story->file, sizeof(story->file));
+	nc_put_holder(file, &story->holder);
+	nc_put_causes(file, story->causes);
+	seq_putc(file, '\n');
 }
 
 void nc_show_slow(struct seq_file *file, struct nc_scratch *scratch)
 {
 	u64 seq, count = nc_slow_count();
-	struct nc_slow_event event;
+	struct nc_story story;
 
 	seq_printf(file, "slow_total count=%llu\n", count);
 	for (seq = count - min_t(u64, count, NC_SLOW_EVENTS) + 1; seq <= count; seq++) {
-		if (!nc_slow_read(seq, &event))
+		if (!nc_slow_read(seq, &story))
 			continue;
-		seq_printf(file, "slow end_ns=%llu seq=%llu latency_ns=%llu", event.end_ns, seq,
-			   event.latency_ns);
-		nc_put_origin(file, &event);
-		seq_printf(file, " pid=%d tid=%d", event.pid, event.tid);
-		nc_put_text(file, "comm", event.comm, sizeof(event.comm) - 1);
-		seq_printf(file, " cpu=%d node=%u src=%d dst=%d pages=%u\n", event.cpu, event.node,
-			   event.src, event.dst, event.pages);
+		seq_printf(file, "slow end_ns=%llu seq=%llu", story.end_ns, seq);
+		nc_put_story(file, &story);
 	}
 }

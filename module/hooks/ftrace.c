@@ -9,7 +9,7 @@
 
 #ifdef CONFIG_DYNAMIC_FTRACE
 
-#define NC_MAX_HOOKS 24
+#define NC_MAX_HOOKS 48
 #define NC_SITE_BITS 9
 #define NC_SITES BIT(NC_SITE_BITS)
 #define NC_NAME_LEN 48
@@ -90,7 +90,7 @@ static noinline void nc_find_and_call(unsigned long ip, struct ftrace_regs *regs
 	nc_call(hook, regs);
 }
 
-/* No callback calls a hooked function, so this cannot recurse. */
+/* A callback calls no hooked function. What listens to a tracepoint may, but not endlessly. */
 static void notrace nc_on_entry(unsigned long ip, unsigned long parent_ip,
 				struct ftrace_ops *ops, struct ftrace_regs *regs)
 {

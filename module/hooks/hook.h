@@ -24,6 +24,7 @@ enum nc_hook_type { NC_ENTRY, NC_RETURN, NC_TRACEPOINT, NC_FAULT_EVENTS, NC_HOOK
  * @type: what it sees
  * @symbol: the function or tracepoint; an entry hook takes a list, and needs one of it
  * @on_entry: for entries and fault events
+ * @on_call: for returns, or NULL: the call begins, and its return will be seen
  * @on_return: for returns
  * @on_trace: for tracepoints; gets the hook first, and must call nc_hook_enter()
  * @start: for fault events, or NULL: while that hook is attached, it reports the starts
@@ -40,6 +41,7 @@ struct nc_hook {
 	enum nc_hook_type type;
 	const char *symbol;
 	void (*on_entry)(const unsigned long *args);
+	void (*on_call)(void);
 	void (*on_return)(u64 ns, long result);
 	void *on_trace;
 	const struct nc_hook *start;

@@ -13,24 +13,38 @@ struct nc_return {
 	struct nc_hook *hook;
 };
 
-static int nc_on_call(struct kretprobe_instance *instance, struct pt_regs *regs)
-{
-	*(u64 *)instance->data = nc_now();
-	return 0;
-}
-
-static int nc_on_return(struct kretprobe_instance *instance, struct pt_regs *regs)
+/* Returns the hook, having entered it, or NULL. */
+static struct nc_hook *nc_enter(struct kretprobe_instance *instance)
 {
 	struct kretprobe *probe = get_kretprobe(instance);
 	struct nc_hook *hook;
 
 	/* Unregistering clears it, and then waits for this handler. */
 	if (!probe)
-		return 0;
+		return NULL;
 	hook = container_of(probe, struct nc_return, probe)->hook;
-	if (nc_hook_enter(hook)) {
-		hook->on_return(nc_since(*(u64 *)instance->data, nc_now()),
-				regs_return_value(regs));
+	return nc_hook_enter(hook) ? hook : NULL;
+}
+
+static int nc_on_call(struct kretprobe_instance *instance, struct pt_regs *regs)
+{
+	struct nc_hook *hook = nc_enter(instance);
+
+	if (hook) {
+		if (hook->on_call)
+			hook->on_call();
+		nc_hook_exit();
+	}
+	*(u64 *)instance->data = nc_now();
+	return 0;
+}
+
+static int nc_on_return(struct kretprobe_instance *instance, struct pt_regs *regs)
+{
+	struct nc_hook *hook = nc_enter(instance);
+
+	if (hook) {
+		hook->on_return(nc_since(*(u64 *)instance->data, nc_now()), regs_return_value(regs));
 		nc_hook_exit();
 	}
 	return 0;

@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The balancer's test of a destination, which the core asks for when a move has not happened. */
+/* The balancer's tests of a destination, and of whether a page can have one. */
+#include <linux/cpuset.h>
 #include <linux/mm.h>
 
 #include "core/hint.h"
+#include "probes/balancer.h"
 
 /* It leaves a node alone once no zone is above its high mark. */
 bool nc_node_is_full(int node, unsigned long pages)
@@ -16,4 +18,48 @@ bool nc_node_is_full(int node, unsigned long pages)
 			      zone->nr_reserved_highatomic + pages))
 			return false;
 	return true;
+}
+
+/* The balancer neither reclaims nor compacts for a large folio. */
+bool nc_node_has_block(int node, unsigned int order)
+{
+	struct zone *zones = NODE_DATA(node)->node_zones, *zone;
+	unsigned int i;
+
+	for (zone = zones; zone < zones + MAX_NR_ZONES; zone++)
+		for (i = order; i < ARRAY_SIZE(zone->free_area); i++)
+			if (data_race(zone->free_area[i].nr_free))
+				return true;
+	return false;
+}
+
+/* Whether @allowed leaves a page on @node no way to @here, now or if the thread moves. */
+static __always_inline bool nc_forbids(const nodemask_t *allowed, int node, int here)
+{
+	if (node != here)
+		return !node_isset(here, *allowed);
+	return first_node(*allowed) == node && next_node(node, *allowed) == MAX_NUMNODES;
+}
+
+/*
+ * Why the current thread's hint fault on a page of @node cannot move it. The VMA is
+ * locked, which holds its policy. A cpuset may be changing the masks; either answer will do.
+ */
+enum nc_futility nc_futility_of(const struct vm_area_struct *vma, int node)
+{
+#ifdef CONFIG_NUMA
+	const struct mempolicy *policy = vma->vm_policy ?: current->mempolicy;
+	int here = numa_node_id();
+
+	if (policy && (!(policy->flags & MPOL_F_MOF) ||
+		       data_race(nc_forbids(nc_policy_nodes(policy), node, here))))
+		return NC_BY_POLICY;
+	if (!node_state(here, N_MEMORY))
+		return NC_BY_MEMORYLESS;
+	if (data_race(nc_forbids(&cpuset_current_mems_allowed, node, here)))
+		return NC_BY_CPUSET;
+	if (node == here && data_race(cpumask_subset(current->cpus_ptr, cpumask_of_node(node))))
+		return NC_BY_AFFINITY;
+#endif
+	return NC_NOT_FUTILE;
 }

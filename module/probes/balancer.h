@@ -6,6 +6,13 @@
 #include "compat.h"
 #include "core/terms.h"
 
+/* The kernel moves a page only if its mappings account for all its references. */
+static inline bool nc_is_pinned(nc_folio_t *folio)
+{
+	return folio_test_anon(folio) && !folio_test_swapcache(folio) &&
+	       folio_ref_count(folio) > nc_folio_mapcount(folio) + NC_MISPLACED_REFS;
+}
+
 /* The folio may be gone once a refusal is known, so this is asked when the move is wanted. */
 static __always_inline enum nc_obstacle nc_likely_obstacle(nc_folio_t *folio,
 							   struct vm_area_struct *vma)
@@ -15,7 +22,11 @@ static __always_inline enum nc_obstacle nc_likely_obstacle(nc_folio_t *folio,
 	if ((file ? vma->vm_flags & VM_EXEC : NC_SHARED_THP_STAYS && folio_order(folio)) &&
 	    nc_folio_mapcount(folio) > 1)
 		return NC_SHARED;
-	return file && folio_test_dirty(folio) ? NC_DIRTY : NC_BUSY;
+	if (file)
+		return folio_test_dirty(folio) ? NC_DIRTY : NC_BUSY;
+	return folio_order(folio) && nc_is_pinned(folio) ? NC_PINNED_THP : NC_BUSY;
 }
+
+enum nc_futility nc_futility_of(const struct vm_area_struct *vma, int node);
 
 #endif

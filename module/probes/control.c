@@ -18,6 +18,7 @@ const struct nc_group_name nc_group_names[] = {
 	{ "scanner", NC_GROUP_SCANNER },
 	{ "tasks", NC_GROUP_TASKS },
 	{ "phases", NC_GROUP_PHASES },
+	{ "causes", NC_GROUP_CAUSES },
 	{ "default", NC_GROUP_DEFAULT },
 	{ "all", NC_GROUP_ALL },
 	{ "none", 0 },
@@ -118,6 +119,7 @@ static void nc_switch_on(unsigned int groups)
 		nc_detach();
 		nc_attach(groups, true);
 	}
+	nc_probes_tell();
 	nc_vmstat_restart();
 	nc_hooks_arm(true);
 	nc_vmstat_advance(true);
@@ -148,6 +150,8 @@ static void nc_set_running(bool running)
 {
 	mutex_lock(&nc_control_lock);
 	nc_running = running;
+	if (running)
+		nc_probes_tell();
 	nc_apply();
 	nc_control.loaded_ns = ktime_get_ns();
 	nc_control.nr_changes = 0;

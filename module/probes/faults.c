@@ -13,12 +13,12 @@
 #include "probes/threads.h"
 #include "sinks/sinks.h"
 
-static u32 nc_context_switches(void)
+static u16 nc_context_switches(void)
 {
 	return current->nvcsw + current->nivcsw;
 }
 
-static __always_inline void nc_on_start(unsigned long address)
+static __always_inline void nc_on_start(unsigned long address, u32 marks)
 {
 	struct nc_thread *thread = nc_thread_claim();
 
@@ -26,15 +26,15 @@ static __always_inline void nc_on_start(unsigned long address)
 		nc_lose(NC_FAULT_NO_SLOT);
 		return;
 	}
-	nc_fault_open(thread, address, numa_node_id(), nc_context_switches());
+	nc_fault_open(thread, address, numa_node_id(), nc_context_switches(), marks);
 	nc_fault_start(thread, nc_now());
 }
 
 static __always_inline void nc_on_end(enum nc_class plain)
 {
 	struct nc_thread *thread = nc_thread_find();
-	u32 context_switches;
-	u64 now_ns;
+	u16 context_switches;
+	u64 now_ns, ns;
 
 	if (unlikely(!nc_fault_is_open(thread))) {
 		nc_add(&nc_this_totals()->untimed_faults, 1);
@@ -42,11 +42,14 @@ static __always_inline void nc_on_end(enum nc_class plain)
 	}
 	now_ns = nc_now();
 	context_switches = nc_context_switches();
-	if (likely(nc_fault_is_ordinary(thread, context_switches) &&
-		   nc_emit_ordinary(plain, nc_since(thread->fault.start_ns, now_ns))))
+	ns = nc_since(thread->fault.start_ns, now_ns);
+	if (likely(plain == NC_MINOR && nc_fault_is_ordinary(thread, context_switches) &&
+		   nc_emit_ordinary(ns))) {
 		nc_fault_close(thread);
-	else
+		nc_quick_add(thread, ns);
+	} else {
 		nc_fault_finish(thread, plain, now_ns, context_switches);
+	}
 }
 
 #ifdef NC_SYM_FAULT_ENTRY
@@ -59,7 +62,7 @@ static void nc_on_fault_entry(const unsigned long *args)
 
 	/* The others are not handled, and may come in the middle of a fault that is. */
 	if (likely((long)address >= 0 && !pagefault_disabled()))
-		nc_on_start(address);
+		nc_on_start(address, args[1] & NC_ESR_PRESENT ? NC_MARK_PRESENT : 0);
 }
 #else
 #define NC_START_HOOK NULL
@@ -78,7 +81,7 @@ static void nc_on_perf_event(const unsigned long *args)
 		   event == PERF_COUNT_SW_PAGE_FAULTS_MAJ))
 		nc_on_end(event == PERF_COUNT_SW_PAGE_FAULTS_MIN ? NC_MINOR : NC_MAJOR);
 	else if (event == PERF_COUNT_SW_PAGE_FAULTS && !(start && start->attached))
-		nc_on_start(args[3]);
+		nc_on_start(args[3], 0);
 }
 
 /* do_huge_pmd_anonymous_page(vmf), which gives up if the huge page does not fit. */
@@ -91,7 +94,7 @@ static void nc_on_thp(const unsigned long *args)
 	if (start < vmf->vma->vm_start || start + PMD_SIZE > vmf->vma->vm_end)
 		return;
 	if (nc_fault_is_at(thread, vmf->address, PAGE_SHIFT))
-		nc_fault_mark(thread, NC_MARK_THP);
+		nc_mark(thread, NC_MARK_THP);
 	else if (vmf->flags & FAULT_FLAG_WRITE)
 		nc_add(&nc_this_totals()->untimed_thp, 1);
 }
@@ -102,7 +105,7 @@ static void nc_on_thp_zero(const unsigned long *args)
 	struct nc_thread *thread = nc_thread_find();
 
 	if (thread)
-		nc_fault_unmark(thread, NC_MARK_THP);
+		nc_unmark(thread, NC_MARK_THP);
 }
 
 #ifdef NC_HAVE_THP_ZERO_COW
@@ -112,7 +115,7 @@ static void nc_on_thp_cow(const unsigned long *args)
 	struct nc_thread *thread = nc_thread_find();
 
 	if (nc_fault_is_at(thread, args[1], PMD_SHIFT))
-		nc_fault_mark(thread, NC_MARK_THP);
+		nc_mark(thread, NC_MARK_THP);
 }
 #endif
 
@@ -121,7 +124,7 @@ static void nc_on_wait(const unsigned long *args)
 	struct nc_thread *thread = nc_thread_find();
 
 	if (thread)
-		nc_fault_mark(thread, NC_MARK_WAIT);
+		nc_mark(thread, NC_MARK_WAIT | NC_MARK_PAGE_LOCK);
 }
 
 struct nc_probe nc_fault_probes[] = {
@@ -165,18 +168,21 @@ struct nc_probe nc_fault_probes[] = {
 		.groups = NC_GROUP_FAULTS,
 		.lacks = NC_LACKS(CONFIG_MIGRATION),
 		.needs = "faults",
+		.tells = NC_TELLS_WITH(CONFIG_MIGRATION, BIT(NC_PAGE_LOCK)),
 		.hook = { NC_ENTRY, "migration_entry_wait", nc_on_wait },
 	}, {
 		.name = "wait_thp",
 		.groups = NC_GROUP_FAULTS,
 		.lacks = NC_LACKS(CONFIG_TRANSPARENT_HUGEPAGE),
 		.needs = "faults",
+		.tells = NC_TELLS_WITH(CONFIG_TRANSPARENT_HUGEPAGE, BIT(NC_PAGE_LOCK)),
 		.hook = { NC_ENTRY, "pmd_migration_entry_wait", nc_on_wait },
 	}, {
 		.name = "wait_hugetlb",
 		.groups = NC_GROUP_FAULTS,
 		.lacks = NC_LACKS(CONFIG_HUGETLB_PAGE),
 		.needs = "faults",
+		.tells = NC_TELLS_WITH(CONFIG_HUGETLB_PAGE, BIT(NC_PAGE_LOCK)),
 		.hook = { NC_ENTRY, "migration_entry_wait_huge", nc_on_wait },
 	},
 	{}

@@ -5,6 +5,7 @@
  */
 #include "core/hint.h"
 #include "probes/balancer.h"
+#include "probes/mapping.h"
 #include "probes/probe.h"
 #include "probes/threads.h"
 #include "sinks/counters.h"
@@ -14,10 +15,14 @@ static void nc_on_hint(const unsigned long *args)
 {
 	struct nc_thread *thread = nc_thread_claim();
 	nc_folio_t *folio = (void *)args[0];
+	const struct vm_area_struct *vma = nc_misplaced_vma(args[1]);
 	int node = folio_nid(folio);
 
 	nc_add(&nc_this_cpu()->hints[node], 1);
-	nc_hint_seen(thread, args[2], node, folio_order(folio), node == numa_node_id());
+	if (!nc_hint_seen(thread, args[2], node, folio_order(folio), node == numa_node_id()))
+		return;
+	thread->hint.futility = nc_futility_of(vma, node);
+	nc_note_mapping(thread, vma);
 }
 
 /* migrate_misplaced_*(folio, vma, node): the policy wants the folio moved. */

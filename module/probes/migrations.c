@@ -6,7 +6,7 @@
 #include "compat.h"
 #include "core/migration.h"
 #include "hooks/clock.h"
-#include "probes/names.h"
+#include "names.h"
 #include "probes/probe.h"
 #include "probes/threads.h"
 #include "sinks/counters.h"

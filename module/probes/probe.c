@@ -2,6 +2,7 @@
 /* The list of all probes. */
 #include <linux/string.h>
 
+#include "core/causes.h"
 #include "probes/probe.h"
 
 /* In the order in which they attach. */
@@ -14,6 +15,10 @@ struct nc_probe *const nc_probe_tables[] = {
 	nc_scanner_probes,
 	nc_task_probes,
 	nc_phase_probes,
+	nc_sleep_probes,
+	nc_span_probes,
+	nc_huge_probes,
+	nc_kind_probes,
 	NULL
 };
 
@@ -29,4 +34,17 @@ bool nc_probe_is_attached(const char *name)
 			return probe->state == NC_ATTACHED;
 	WARN_ONCE(true, "numacost has no probe %s\n", name);
 	return false;
+}
+
+/* Tells the core what the attached probes can tell apart. The gate must be shut. */
+void nc_probes_tell(void)
+{
+	struct nc_probe *const *table, *probe;
+	unsigned int missing = 0;
+
+	lockdep_assert_held(&nc_control_lock);
+	nc_for_each_probe(table, probe)
+		if (probe->state != NC_ATTACHED)
+			missing |= probe->tells;
+	nc_telling_set(missing & ~NC_TELLS_KINDS, !(missing & NC_TELLS_KINDS));
 }

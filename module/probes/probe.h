@@ -9,6 +9,7 @@
 #include <linux/bits.h>
 #include <linux/mutex.h>
 
+#include "core/terms.h"
 #include "hooks/hook.h"
 
 enum nc_group {
@@ -18,9 +19,10 @@ enum nc_group {
 	NC_GROUP_SCANNER = BIT(3),
 	NC_GROUP_TASKS = BIT(4),
 	NC_GROUP_PHASES = BIT(5),
+	NC_GROUP_CAUSES = BIT(6),
 };
 
-#define NC_GROUPS 6
+#define NC_GROUPS 7
 #define NC_GROUP_ALL (BIT(NC_GROUPS) - 1)
 #define NC_GROUP_DEFAULT (NC_GROUP_ALL & ~NC_GROUP_PHASES)
 
@@ -35,6 +37,7 @@ enum nc_probe_state { NC_OFF, NC_ATTACHED, NC_UNAVAILABLE };
  * @groups: it is wanted while any of these is on
  * @lacks: what this kernel was built without, or NULL
  * @needs: the name of an earlier probe without which its figures would be wrong
+ * @tells: a bit for each cause that cannot be told without it, and %NC_TELLS_KINDS
  * @hook: where it attaches
  * @state: changes only under nc_control_lock, and while the gate is shut
  */
@@ -43,16 +46,20 @@ struct nc_probe {
 	unsigned int groups;
 	const char *lacks;
 	const char *needs;
+	unsigned int tells;
 	struct nc_hook hook;
 	enum nc_probe_state state;
 };
 
 #define NC_LACKS(option) (IS_ENABLED(option) ? NULL : #option)
+#define NC_TELLS_KINDS BIT(NC_CAUSES)
+/* For what cannot happen in a kernel without @option, which then needs no probe. */
+#define NC_TELLS_WITH(option, bits) (IS_ENABLED(option) ? (bits) : 0)
 
 /* A table for each file. Each ends with an empty entry. */
 extern struct nc_probe nc_thread_probes[], nc_fault_probes[], nc_migration_probes[],
 	nc_thp_move_probes[], nc_hint_probes[], nc_scanner_probes[], nc_task_probes[],
-	nc_phase_probes[];
+	nc_phase_probes[], nc_kind_probes[], nc_sleep_probes[], nc_span_probes[], nc_huge_probes[];
 extern struct nc_probe *const nc_probe_tables[];
 
 #define nc_for_each_probe(table, probe)				\
@@ -63,6 +70,7 @@ extern struct nc_probe *const nc_probe_tables[];
 extern struct mutex nc_control_lock;
 
 bool nc_probe_is_attached(const char *name);
+void nc_probes_tell(void);
 
 /* The first of the phase probes is the one that all others need. */
 static inline bool nc_phases_are_hooked(void)

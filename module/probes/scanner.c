@@ -3,8 +3,8 @@
  * The balancer's scanner, which makes PTEs fault. The probes run in the thread
  * that pays for the scan, with preemption off.
  */
-#include "core/scan.h"
-#include "probes/names.h"
+#include "core/chores.h"
+#include "names.h"
 #include "probes/probe.h"
 #include "probes/threads.h"
 #include "sinks/counters.h"
@@ -22,6 +22,14 @@ const char *const nc_skip_names[NC_SKIPS] = {
 	NUMAB_SKIP_REASON
 #endif
 };
+
+static void nc_on_scan_start(void)
+{
+	struct nc_thread *thread = nc_thread_claim();
+
+	if (thread)
+		nc_scan_start(thread);
+}
 
 /* task_numa_work() has returned. */
 static void nc_on_scan(u64 ns, long result)
@@ -75,7 +83,8 @@ struct nc_probe nc_scanner_probes[] = {
 		.name = "scanner",
 		.groups = NC_GROUP_SCANNER,
 		.lacks = NC_LACKS(CONFIG_NUMA_BALANCING),
-		.hook = { NC_RETURN, "task_numa_work", .on_return = nc_on_scan },
+		.hook = { NC_RETURN, "task_numa_work", .on_call = nc_on_scan_start,
+			  .on_return = nc_on_scan },
 	}, {
 		.name = "ptes",
 		.groups = NC_GROUP_SCANNER,

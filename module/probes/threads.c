@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The table of slots, and the probe that frees a slot when its thread has gone. */
+/* The table of slots, and the probes for a thread's end. */
 #include <linux/log2.h>
 
+#include "compat.h"
 #include "core/fault.h"
 #include "probes/probe.h"
 #include "probes/threads.h"
@@ -38,6 +39,20 @@ void nc_threads_clear(void)
 	memset(nc_slots.owners, 0, (nc_max_tasks + NC_REACH) * sizeof(*nc_slots.owners));
 }
 
+/* In the exiting thread, while its process and cgroup can still be charged. */
+static void nc_on_exit(void *hook, NC_EXIT_ARGS)
+{
+	struct nc_thread *thread;
+
+	check_trace_callback_type_sched_process_exit(nc_on_exit);
+	if (!nc_hook_enter(hook))
+		return;
+	thread = nc_thread_find();
+	if (thread)
+		nc_quick_flush(thread, NC_LAST_FAULTS, 0);
+	nc_hook_exit();
+}
+
 /* In an RCU callback, so in any context. A task can still fault after its exit event. */
 static void nc_on_free(void *hook, struct task_struct *task)
 {
@@ -59,6 +74,10 @@ struct nc_probe nc_thread_probes[] = {
 		.name = "task_free",
 		.groups = NC_GROUP_ALL & ~NC_GROUP_TASKS,
 		.hook = { NC_TRACEPOINT, "sched_process_free", .on_trace = nc_on_free },
+	}, {
+		.name = "task_exit",
+		.groups = NC_GROUP_FAULTS,
+		.hook = { NC_TRACEPOINT, "sched_process_exit", .on_trace = nc_on_exit },
 	},
 	{}
 };

@@ -13,9 +13,8 @@
 #include <linux/nodemask.h>
 #include <linux/percpu.h>
 
-#include "core/base.h"
 #include "core/buckets.h"
-#include "core/terms.h"
+#include "core/causes.h"
 
 /* Only the hint classes have a large size; its rows follow those of the classes. */
 #define NC_FAULT_ROWS (NC_CLASSES + NC_HINT_CLASSES)
@@ -25,10 +24,21 @@ struct nc_hist {
 	u64 buckets[NC_BUCKETS];
 };
 
+/* Events that have causes. Their total time is the sum of those. */
+struct nc_explained {
+	u64 causes[NC_CAUSES];
+	u64 buckets[NC_BUCKETS];
+};
+
 struct nc_fault_row {
 	u64 offcpu_count;	/* faults during which the thread was switched out */
 	u64 offcpu_ns;		/* their whole latency */
-	struct nc_hist hist;
+	struct nc_explained times;
+};
+
+struct nc_chore_row {
+	u64 count;
+	u64 causes[NC_CAUSES];
 };
 
 struct nc_reason_row {
@@ -49,13 +59,17 @@ struct nc_totals {
 	u64 untimed_hints;	/* hint faults outside a timed fault */
 	u64 untimed_thp;	/* huge first touches outside one */
 	u64 in_fault_ns;	/* the balancer's migrations, inside timed faults */
-	u64 outside_ns;		/* and outside them */
+	u64 outside_ns[NC_CAUSES];	/* and outside them */
 	u64 ptes;		/* marked by the scanner */
 	u64 pingpong_sampled;	/* moves that met a sampling set */
 	u64 skips[NC_SKIPS];	/* scans that passed over a mapping or a task */
 	u64 lost[NC_LOSSES];
 	struct nc_reason_row reasons[NC_REASONS];
-	struct nc_hist scans;
+	struct nc_explained scans;
+	struct nc_amount kinds[NC_KINDS + 1];	/* the last takes faults that have none */
+	struct nc_chore_row throttles, collapses;
+	u64 collapsed_pages;
+	u64 splits[NC_TRIGGERS][2];	/* of a THP's mapping, and of the page itself */
 };
 
 struct nc_cpu {
@@ -124,10 +138,11 @@ static inline void nc_add_shared(u64 *counter, u64 n)
 	atomic64_add(n, (atomic64_t *)counter);
 }
 
-static inline void nc_hist_add(struct nc_hist *hist, u64 ns)
+static __always_inline void nc_explained_add(struct nc_explained *times,
+					     const struct nc_delays *delays, u64 ns)
 {
-	nc_add(&hist->buckets[nc_bucket(ns)], 1);
-	nc_add(&hist->total_ns, ns);
+	nc_add(&times->buckets[nc_bucket(ns)], 1);
+	nc_causes_add(times->causes, delays, ns);
 }
 
 /* Enters @count events that took @total_ns together. */

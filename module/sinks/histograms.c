@@ -5,23 +5,41 @@
 #include "sinks/counters.h"
 #include "sinks/histograms.h"
 
+static noinline void nc_add_offcpu(struct nc_fault_row *row, const struct nc_delays *delays, u64 ns)
+{
+	u64 causes[NC_CAUSES] = {};
+	int cause;
+
+	nc_causes_add(causes, delays, ns);
+	for (cause = 0; cause < NC_CAUSES; cause++)
+		if (causes[cause])
+			nc_add_shared(&row->times.causes[cause], causes[cause]);
+	nc_add_shared(&row->times.buckets[nc_bucket(ns)], 1);
+	nc_add_shared(&row->offcpu_count, 1);
+	nc_add_shared(&row->offcpu_ns, ns);
+}
+
 static __always_inline void nc_add_fault(const struct nc_event *event)
 {
 	const struct nc_fault_record *fault = &event->fault;
 	unsigned int index = nc_fault_row_index(fault->class, event->pages > 1);
-	struct nc_fault_row *row = &nc_this_cpu()->faults[index];
-	u64 ns = event->ns;
+	struct nc_cpu *cpu = nc_this_cpu();
 
-	if (likely(!fault->offcpu)) {
-		nc_hist_add(&row->hist, ns);
-		return;
-	}
+	if (fault->kind != NC_KINDS)
+		nc_amount_add(&cpu->totals.kinds[fault->kind], event->ns);
+	if (likely(!fault->offcpu))
+		nc_explained_add(&cpu->faults[index].times, event->delays, event->ns);
 	/* The thread may have woken on another node, whose CPUs keep other rows. */
-	if (fault->node != numa_node_id())
-		row = &nc_nodes[fault->node].faults[index];
-	nc_hist_add_shared(&row->hist, nc_bucket(ns), ns, 1);
-	nc_add_shared(&row->offcpu_count, 1);
-	nc_add_shared(&row->offcpu_ns, ns);
+	else if (fault->node != numa_node_id())
+		nc_add_offcpu(&nc_nodes[fault->node].faults[index], event->delays, event->ns);
+	else
+		nc_add_offcpu(&cpu->faults[index], event->delays, event->ns);
+}
+
+static __always_inline void nc_add_chore(struct nc_chore_row *row, const struct nc_event *event)
+{
+	nc_add(&row->count, 1);
+	nc_causes_add(row->causes, event->delays, event->ns);
 }
 
 static __always_inline void nc_add_unfinished_fault(const struct nc_event *event)
@@ -58,9 +76,10 @@ static __always_inline void nc_add_migration(const struct nc_event *event)
 	int phase;
 
 	nc_add(&row->calls, 1);
-	if (event->caller != NC_BY_OTHER)
-		nc_add(event->caller == NC_BY_FAULT ? &totals->in_fault_ns : &totals->outside_ns,
-		       event->ns);
+	if (event->caller == NC_BY_FAULT)
+		nc_add(&totals->in_fault_ns, event->ns);
+	else if (event->caller == NC_BY_GUP)
+		nc_causes_add(totals->outside_ns, event->delays, event->ns);
 	if (unlikely(event->src == NUMA_NO_NODE))
 		nc_add(&row->futile_ns, event->ns);
 	if (unlikely(call->failed_pages | call->unplaced_pages | call->thp_failed |
@@ -93,7 +112,22 @@ __always_inline void nc_histograms_add(const struct nc_event *event)
 		nc_add_migration(event);
 		break;
 	case NC_SCAN:
-		nc_hist_add(&nc_this_totals()->scans, event->ns);
+		nc_explained_add(&nc_this_totals()->scans, event->delays, event->ns);
+		break;
+	case NC_THROTTLE:
+		nc_add_chore(&nc_this_totals()->throttles, event);
+		break;
+	case NC_COLLAPSE:
+	case NC_UNTIMED_COLLAPSE:
+		nc_add_chore(&nc_this_totals()->collapses, event);
+		nc_add(&nc_this_totals()->collapsed_pages, event->pages);
+		break;
+	case NC_THP_SPLIT:
+		nc_add(&nc_this_totals()->splits[event->split.trigger][event->split.page], 1);
+		break;
+	case NC_QUICK_FAULTS:
+	case NC_LAST_FAULTS:
+		/* Each of those faults has been entered. */
 		break;
 	case NC_ROUTE:
 	case NC_UNTIMED_ROUTE:

@@ -5,6 +5,7 @@
 #include <linux/sched/signal.h>
 #include <linux/seqlock.h>
 
+#include "sinks/holders.h"
 #include "sinks/processes.h"
 #include "tables.h"
 
@@ -95,7 +96,8 @@ static noinline struct nc_process *nc_make_row(struct nc_set *set, pid_t pid, u6
 
 /*
  * Charges the current process. Preemption is off, which keeps its leader, parents
- * and cgroup from being freed. No interrupt takes a set's lock.
+ * and cgroup from being freed. A THP is split under locks that interrupts take, so
+ * none may come while a set is locked.
  */
 static __always_inline void nc_charge(const struct nc_event *event)
 {
@@ -103,18 +105,32 @@ static __always_inline void nc_charge(const struct nc_event *event)
 	struct nc_set *set = &nc_sets[index];
 	struct task_struct *leader = READ_ONCE(current->group_leader);
 	struct nc_payer payer = { leader->start_time, nc_cgroup_id(), current->tgid };
+	struct nc_holder holder;
 	struct nc_process *row;
+	unsigned long flags;
 
-	raw_spin_lock(&set->lock);
+	if (unlikely(event->origin == NC_FAULT && event->lock_wait))
+		holder = nc_find_holder(event->lock_wait);
+
+	raw_spin_lock_irqsave(&set->lock, flags);
 	row = nc_row_find(&set->table, &payer);
+	if (event->origin == NC_LAST_FAULTS && !row) {
+		write_seqcount_begin(&set->seq);
+		nc_charge_rowless(&set->table, payer.cgroup_id, event->ns);
+		write_seqcount_end(&set->seq);
+		goto unlock;
+	}
 	if (unlikely(!row))
 		row = nc_make_row(set, payer.pid, payer.start_ns, payer.cgroup_id);
 	/* It follows exec and renames. A name torn by one is mended by the next charge. */
 	data_race(__builtin_memcpy(row->comm, leader->comm, TASK_COMM_LEN));
 	nc_row_charge(row, event);
+	if (unlikely(event->origin == NC_FAULT && event->lock_wait))
+		nc_row_blame(row, &holder, nc_delay_ns(event->delays, event->lock_wait->cause, event->ns));
 	if (unlikely(event->origin == NC_SCAN))
 		WRITE_ONCE(row->nr_mems, nc_nr_mems());
-	raw_spin_unlock(&set->lock);
+unlock:
+	raw_spin_unlock_irqrestore(&set->lock, flags);
 }
 
 __always_inline void nc_processes_add(const struct nc_event *event)

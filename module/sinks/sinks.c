@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The list of sinks: their set-up, and the way from a record to each. */
 #include "sinks/histograms.h"
+#include "sinks/holders.h"
 #include "sinks/pingpong.h"
 #include "sinks/processes.h"
 #include "sinks/sinks.h"
@@ -12,15 +13,28 @@ static const struct {
 	{ nc_counters_init, nc_counters_exit },
 	{ nc_processes_init, nc_processes_exit },
 	{ nc_pingpong_init, nc_pingpong_exit },
+	{ nc_holders_init, nc_holders_exit },
 	{ nc_slow_init, nc_slow_exit },
 };
+
+/* By value, so that the record leaves its registers only on the way here. */
+static noinline void nc_emit_story(struct nc_event event)
+{
+	struct nc_story story;
+
+	nc_story_tell(&story, &event);
+	if (nc_slow_wants(&event))
+		nc_slow_add(&story);
+	nc_trace_add(&story);
+}
 
 /* Each sink picks what it wants. None may let the pointer escape: see pipeline.c. */
 __always_inline void nc_emit(const struct nc_event *event)
 {
 	nc_histograms_add(event);
 	nc_processes_add(event);
-	nc_slow_add(event);
+	if (nc_slow_wants(event) || nc_trace_wants(event))
+		nc_emit_story(*event);
 }
 
 static void nc_sinks_unwind(unsigned int count)

@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The slow-event ring. Writers never wait, for each other or for a reader. */
-#include <linux/ktime.h>
-#include <linux/topology.h>
-
 #include "sinks/counters.h"
 #include "sinks/slow.h"
 #include "tables.h"
@@ -11,7 +8,7 @@
 
 static struct nc_slow_entry {
 	u64 seq;		/* of the event in it, from 1 */
-	struct nc_slow_event event;
+	struct nc_story story;
 } *nc_ring __read_mostly;
 
 unsigned int nc_slow_us __read_mostly = USEC_PER_MSEC;
@@ -28,28 +25,11 @@ void nc_slow_exit(void)
 	vfree(nc_ring);
 }
 
-/* Adds when, where and who to what a record said. Preemption is off. */
-noinline void nc_slow_write(u64 latency_ns, u32 pages, s16 src, s16 dst, u8 origin, u8 detail)
+void nc_slow_add(const struct nc_story *story)
 {
 	u64 seq = atomic64_inc_return(&nc_last_seq);
 	struct nc_slow_entry *entry = &nc_ring[seq % NC_SLOW_EVENTS];
 	u64 old = READ_ONCE(entry->seq);
-	struct nc_slow_event event = {
-		.end_ns = ktime_get_mono_fast_ns(),
-		.latency_ns = latency_ns,
-		.pages = pages,
-		.src = src,
-		.dst = dst,
-		.origin = origin,
-		.detail = detail,
-		.node = numa_node_id(),
-		.cpu = smp_processor_id(),
-		.pid = current->tgid,
-		.tid = current->pid,
-	};
-
-	/* Another thread may be renaming this one. */
-	data_race(memcpy(event.comm, current->comm, TASK_COMM_LEN));
 
 	/* The ring has gone full circle under one of two writers. */
 	if (old > seq || cmpxchg(&entry->seq, old, NC_WRITING) != old) {
@@ -57,17 +37,9 @@ noinline void nc_slow_write(u64 latency_ns, u32 pages, s16 src, s16 dst, u8 orig
 		return;
 	}
 	/* A reader that overlaps this sees seq change, and drops its copy. */
-	data_race(entry->event = event);
+	data_race(entry->story = *story);
 	/* Pairs with the acquire in nc_slow_read(). */
 	smp_store_release(&entry->seq, seq);
-}
-
-/* A route is only a share of a call, which has a record of its own. */
-__always_inline void nc_slow_add(const struct nc_event *event)
-{
-	if (event->origin != NC_ROUTE && nc_is_slow(event->ns))
-		nc_slow_write(event->ns, event->pages, event->src, event->dst, event->origin,
-			      event->origin == NC_FAULT ? event->fault.class : event->reason);
 }
 
 u64 nc_slow_count(void)
@@ -76,7 +48,7 @@ u64 nc_slow_count(void)
 }
 
 /* False if that event has been overwritten, or is still being written. */
-bool nc_slow_read(u64 seq, struct nc_slow_event *event)
+bool nc_slow_read(u64 seq, struct nc_story *story)
 {
 	struct nc_slow_entry *entry = &nc_ring[seq % NC_SLOW_EVENTS];
 
@@ -84,7 +56,7 @@ bool nc_slow_read(u64 seq, struct nc_slow_event *event)
 	if (smp_load_acquire(&entry->seq) != seq)
 		return false;
 	/* A writer may overlap this; seq then shows it. */
-	data_race(*event = entry->event);
+	data_race(*story = entry->story);
 	/* The copy must be complete before seq is checked again. */
 	smp_rmb();
 	return READ_ONCE(entry->seq) == seq;

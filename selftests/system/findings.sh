@@ -3,19 +3,8 @@
 # Staged situations, each of which must give its finding and figures.
 # shellcheck source=selftests/lib/tap.sh disable=SC2016
 . "$(dirname "$0")/tap.sh"
-
-# stage COMMAND...: leaves the report in ./out. Balancing is off until the command starts,
-# as a fast scan that caught the reader would add its hint faults to the report.
-stage() {
-	local mode
-
-	mode=$(<$balancing)
-	setting /proc/sys/vm/compaction_proactiveness 0
-	setting $thp/enabled madvise
-	setting $balancing 0
-	exits 0 numacost run --json -- sh -c 'echo "$1" >"$0" && shift && exec "$@"' $balancing "$mode" "$@"
-	jq -r '.findings[] | "# " + .text' out
-}
+# shellcheck source=selftests/lib/stage.sh
+. "$(dirname "$0")/stage.sh"
 
 test_confined_by_a_cpuset() {
 	! grep -q 'skip_cpuset state=attached' $debugfs/health || lacks 'scans of confined tasks'
@@ -108,11 +97,11 @@ test_idle_machine_has_none() {
 
 test_settled_workload_has_no_trouble() {
 	fast_scans
-	stage numactl --cpunodebind 1 workload hinted
+	stage workload hinted
 	# Scans come ten times as often as they would, so their cost may be a finding, and a true one.
 	holds out '(found - ["balancing_costly"]) == [] and sum(.hints[].count) >= 1009'
 	holds out '.window_ns as $window | (found != []) == (.processes | any(.hint_faults >= 30 and
-		.stall_ns >= 1e8 and .stall_ns >= ($window / 20 | floor)))'
+		.cost_ns >= 1e8 and .cost_ns >= ($window / 20 | floor)))'
 }
 
 test_moves_through_gup_show_in_the_stall() {

@@ -81,6 +81,7 @@ qemu_machine() {
 		# The D05's Cortex-A72 has no 16K pages.
 		! grep -q '^CONFIG_ARM64_16K_PAGES=y' "$kernel_dir/config" || cpu=neoverse-n1
 		qemu=(qemu-system-aarch64 -M 'virt,gic-version=3' -cpu "$cpu,cntfrq=$timer_hz")
+		((!${kvm:-0})) || qemu+=(-M virtualization=on)
 		cmdline+=' console=ttyAMA0'
 	else
 		need qemu-system-x86

@@ -77,6 +77,14 @@ static struct estimate stall(const struct report *report)
 	return estimate_time(&hints.hist, report->summary.stall.total_ns);
 }
 
+/* A cause has no histogram. It is taken to come from its share of the events. */
+static struct estimate part_of(struct estimate whole, u64 ns)
+{
+	whole.error *= whole.value ? sqrt(ns / whole.value) : 0;
+	whole.value = ns;
+	return whole;
+}
+
 /* It is known to within a point of the timeline. */
 static struct estimate settling(const struct report *report)
 {
@@ -95,11 +103,18 @@ static void measure(struct diff *diff, const struct report *report)
 	bool moves = has(sum, FIGURE_CALLS);
 
 	diff->next = 0;
+	add(diff, "balancing cost", "ms/s", has(sum, FIGURE_HINTS | FIGURE_COST),
+	    part_of(stall(report), sum->stall.cost_ns), rate / 1e6);
 	add(diff, "balancing stall", "ms/s", has(sum, FIGURE_HINTS), stall(report), rate / 1e6);
 	add(diff, "scanner", "ms/s", has(sum, FIGURE_SCANS),
 	    estimate_time(&scanner->hist, scanner->total_ns), rate / 1e6);
 	add(diff, "all faults", "ms/s", has(sum, FIGURE_FAULTS),
 	    estimate_time(&faults.hist, faults.total_ns), rate / 1e6);
+	for_each_cause(cause)
+		add(diff, phrase("all faults: %s", cause_label(cause)).s, "ms/s",
+		    has(sum, FIGURE_FAULTS | FIGURE_CAUSE(cause)),
+		    part_of(estimate_time(&faults.hist, faults.total_ns), sum->fault_causes[cause]),
+		    rate / 1e6);
 	add(diff, "hint faults", "1/s", has(sum, FIGURE_HINTS), count_of(sum->hints), rate);
 	add(diff, "local hint faults", "%", true,
 	    estimate_share(sum->hints_local, sum->hints_could_be_local), 1);

@@ -23,6 +23,8 @@ static const struct flag {
 } flags[] = {
 	{ "output", 'o', TEXT, AT(output), ANY & ~TOP, "FILE", "write to FILE" },
 	{ "json", 0, FLAG, AT(json), REPORTING | DIFF | AB | CHECK, NULL, "write JSON" },
+	{ "brief", 0, FLAG, AT(brief), REPORTING, NULL, "fit one screen, as on a terminal" },
+	{ "full", 0, FLAG, AT(full), REPORTING, NULL, "write every section, as to a pipe or a file" },
 	{ "html", 0, FLAG, AT(html), RUN | REPORT, NULL, "write one self-contained web page" },
 	{ "markdown", 0, FLAG, AT(markdown), AB, NULL, "write Markdown, for a bug report" },
 	{ "prometheus", 0, FLAG, AT(prometheus), SHOW, NULL, "write metrics for node_exporter" },
@@ -33,7 +35,7 @@ static const struct flag {
 	  "list only this cgroup and its subtree" },
 	{ "by", 0, TEXT, AT(by), REPORTING | TOP, "WHAT", "a row per process (default) or cgroup" },
 	{ "sort", 0, TEXT, AT(sort), REPORTING | TOP, "KEY",
-	  "stall (default), hints, moved, scan, wait or pid" },
+	  "stall (default), hints, moved, scan, wait, faults or pid" },
 	{ "from", 0, TEXT, AT(from), REPORT | DIFF, "WHEN", "start at an offset (5m) or a time (14:05)" },
 	{ "to", 0, TEXT, AT(to), REPORT | DIFF, "WHEN", "end there" },
 	{ "batch", 'b', FLAG, AT(batch), TOP, NULL, "print plain text, for a log" },
@@ -115,7 +117,7 @@ static const struct sort_key *find_sort_key(const char *name)
 	for (const struct sort_key *key = sort_keys; key->name; key++)
 		if (!name || same(name, key->name))
 			return key;
-	die("--sort takes stall, hints, moved, scan, wait or pid, not '%s'", name);
+	die("--sort takes stall, hints, moved, scan, wait, faults or pid, not '%s'", name);
 }
 
 static void check_options(struct options *options, const struct command *command)
@@ -127,11 +129,14 @@ static void check_options(struct options *options, const struct command *command
 		die("usage: numacost %s [OPTION...]%s", command->name, command->usage);
 	if (options->json + options->html + options->markdown + options->prometheus > 1)
 		die("choose one output format");
+	if (options->brief && (options->full || options->json || options->html || options->prometheus))
+		die("--brief is a form of the text report, and goes with no other");
 	if (options->by && !list_has("process,cgroup", options->by))
 		die("--by takes process or cgroup, not '%s'", options->by);
 	selection->by_cgroup = options->by && same(options->by, "cgroup");
 	die_on(range_parse(&options->range, options->from, options->to));
 	selection->sort = find_sort_key(options->sort);
+	selection->sorted = options->sort;
 	if (selection->cgroup && starts(phrase("%s/", selection->cgroup).s, "/sys/fs/cgroup/"))
 		selection->cgroup += strlen("/sys/fs/cgroup");
 	if (options->nr_args && command->id & (SHOW | TOP | RECORD))

@@ -20,7 +20,7 @@ struct values {
 
 struct options {
 	const char *output, *probes, *by, *sort;
-	bool json, html, markdown, prometheus, batch, probed, help, version;
+	bool brief, full, json, html, markdown, prometheus, batch, probed, help, version;
 	struct selection selection;
 	const char *from, *to;
 	struct range range;

@@ -16,6 +16,8 @@ int print_report(const struct output *out, const struct options *options,
 		render_json(out, report);
 	else if (options->html)
 		render_html(out, report);
+	else if (options->brief || (out->terminal && !options->full))
+		render_brief(out, report);
 	else
 		render_text(out, report);
 	return report->findings.count ? EXIT_FINDING : 0;

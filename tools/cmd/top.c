@@ -29,7 +29,7 @@ static void draw(struct report *report, const struct selection *selection)
 			heading += buffer[i] == '\n';
 		out.max_payers = MAX(LINES + 1 - heading - FIXED_LINES, 1);
 		report->selection = *selection;
-		render_payers(&out, report);
+		render_top(&out, report);
 	} else {
 		fputs("Measuring...\n", out.file);
 	}
@@ -44,10 +44,10 @@ static void draw(struct report *report, const struct selection *selection)
 			clrtobot();
 	}
 	for (const struct sort_key *key = sort_keys; key->name; key++)
-		append(&keys, "  ", "%c %s", key->letter, key->name);
+		append(&keys, " ", "%c:%s", key->letter, key->name);
 	attrset(A_REVERSE);
-	mvaddnstr(LINES - 1, 0, phrase("by %s: %s | c %s  q quit", selection->sort->name, keys,
-				       selection->by_cgroup ? "processes" : "cgroups").s, COLS);
+	mvaddnstr(LINES - 1, 0, phrase("by %s: %s | c:%s q:quit", selection->sort->name, keys,
+				       selection->by_cgroup ? "procs" : "cgroups").s, COLS);
 	refresh();
 }
 
@@ -117,7 +117,7 @@ int cmd_top(const struct options *options)
 		if (!batch)
 			continue;
 		render_summary(&out, report);
-		render_payers(&out, report);
+		render_top(&out, report);
 		fputc('\n', out.file);
 		if (!output_flush(&out))
 			break;

@@ -163,6 +163,8 @@ void trial_run(struct ab *ab, struct run run)
 	summarize(&summary, &sampler.window);
 	run.activity[ACTIVITY_STALL] =
 		run.probed && has(&summary, FIGURE_HINTS) ? (double)summary.stall.total_ns : NAN;
+	run.activity[ACTIVITY_COST] = run.probed && has(&summary, FIGURE_HINTS | FIGURE_COST) ?
+				      (double)summary.stall.cost_ns : NAN;
 	run.status = command.status;
 	run.disturbed = was_disturbed(ab, &run, &sampler.window);
 	score(ab, &run, &command);

@@ -27,7 +27,7 @@ static struct error *explain(const char *name, int err)
 		return error_new("debugfs is not mounted; try: mount -t debugfs none "
 				 PATH_DEBUGFS);
 	if (starts(name, "hold/") && err == ENOENT)
-		return error_new("no probe group is called '%s'; choose from default, all, faults, hints, migrations, scanner, tasks, phases",
+		return error_new("no probe group is called '%s'; choose from default, all, faults, hints, migrations, scanner, tasks, causes, phases",
 				 name + strlen("hold/"));
 	return error_new("cannot open " DIRECTORY "/%s: %s", name, strerror(err));
 }

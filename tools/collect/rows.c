@@ -45,12 +45,11 @@ static bool unescape(char *to, size_t size, const char *from)
 	return !*from;
 }
 
-static bool parse_value(const struct field *field, void *row, const char *text)
+static bool parse_value(const struct field *field, void *to, const char *text)
 {
-	void *to = field_in(field, row);
 	u64 value;
 
-	if (field->type == TYPE_U64)
+	if (field->type == TYPE_U64 || field->type == TYPE_CAUSES)
 		return parse_u64(text, to);
 	if (field->type == TYPE_S64) {
 		if (!parse_u64(text + (*text == '-'), &value) || value >= MAX_S64)
@@ -65,9 +64,20 @@ static bool parse_value(const struct field *field, void *row, const char *text)
 	       (*text && !text[strspn(text, "abcdefghijklmnopqrstuvwxyz0123456789_")]);
 }
 
+/* Which of @field's numbers is called @name, or -1. Only causes have more than one. */
+static int part_named(const struct field *field, const char *name)
+{
+	if (field->type != TYPE_CAUSES)
+		return *field->name == *name && same(field->name, name) ? 0 : -1;
+	for_each_cause(cause)
+		if (*causes[cause].field == *name && same(causes[cause].field, name))
+			return (int)cause;
+	return -1;
+}
+
 static bool parse_fields(struct lines *lines, const struct field *fields, void *row, char *line)
 {
-	unsigned int seen = 0;
+	u64 seen = 0;
 	char *name;
 
 	while ((name = next_word(&line))) {
@@ -77,18 +87,23 @@ static bool parse_fields(struct lines *lines, const struct field *fields, void *
 			return lines_fail(lines, "'%.40s' is not of the form field=value", name);
 		*value++ = '\0';
 		for (int i = 0; fields[i].name; i++) {
-			if (*fields[i].name != *name || !same(fields[i].name, name))
+			int part = part_named(&fields[i], name);
+			u64 bit;
+
+			if (part < 0)
 				continue;
-			if (seen & 1U << i)
+			/* The causes take the highest bits. */
+			bit = 1ULL << (fields[i].type == TYPE_CAUSES ? 63 - part : i);
+			if (seen & bit)
 				return lines_fail(lines, "the field %s is given twice", name);
-			if (!parse_value(&fields[i], row, value))
+			if (!parse_value(&fields[i], (u64 *)field_in(&fields[i], row) + part, value))
 				return lines_fail(lines, "bad value '%.40s' for %s", value, name);
-			seen |= 1U << i;
+			seen |= bit;
 			break;
 		}
 	}
 	for (int i = 0; fields[i].name; i++)
-		if (fields[i].role == KEY && !(seen & 1U << i))
+		if (fields[i].role == KEY && !(seen & 1ULL << i))
 			return lines_fail(lines, "the field %s is missing", fields[i].name);
 	return true;
 }
@@ -197,6 +212,24 @@ bool rows_read_debugfs(struct lines *lines, struct snapshot *snapshot)
 	return lines->end == LINES_EOF && rows_end(&parser);
 }
 
+static void write_field(FILE *out, const struct field *field, const void *row)
+{
+	char *word __free = NULL;
+	const u64 *numbers = field_in(field, row);
+
+	if (field->type == TYPE_CAUSES) {
+		for_each_cause(cause)
+			if (numbers[cause])
+				fprintf(out, " %s=%llu", causes[cause].field, numbers[cause]);
+	} else if (field->type == TYPE_TEXT) {
+		word = text_escape(field_in(field, row), TEXT_WORD);
+		if (*word || !field->sparse)
+			fprintf(out, " %s=%s", field->name, word);
+	} else if (*numbers || !field->sparse) {
+		fprintf(out, field->type == TYPE_S64 ? " %s=%lld" : " %s=%llu", field->name, *numbers);
+	}
+}
+
 /* Returns the number of lines. */
 size_t rows_write(FILE *out, enum table_id table, const void *row)
 {
@@ -205,16 +238,10 @@ size_t rows_write(FILE *out, enum table_id table, const void *row)
 
 	fprintf(out, "%s%s", table == TABLE_bucket ? "  " : "", schema_of(table)->name);
 	for_each_field(field, table) {
-		char *word __free = field->type != TYPE_TEXT ? NULL :
-				    text_escape(field_in(field, row), TEXT_WORD);
-
 		if (field->type == TYPE_HIST)
 			hist = field_in(field, row);
-		else if (word)
-			fprintf(out, " %s=%s", field->name, word);
 		else
-			fprintf(out, field->type == TYPE_S64 ? " %s=%lld" : " %s=%llu", field->name,
-				field_u64(field, row));
+			write_field(out, field, row);
 	}
 	fputc('\n', out);
 	for (int i = 0; hist && i < NC_BUCKETS; i++)

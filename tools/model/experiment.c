@@ -15,6 +15,7 @@ const struct activity activities[] = {
 	{ "pages_migrated", ">PAGES MOVED", { "pgmigrate_success" } },
 	{ "thp_faults", ">THP FAULTS", { "thp_fault_alloc", "thp_fault_fallback" } },
 	{ "stall_ns", ">STALL" },
+	{ "cost_ns", ">COST" },
 };
 
 /* It is MISSING until it is given a value. */
@@ -71,7 +72,7 @@ static void add_run(struct side *side, const struct run *run, const struct score
 	bool counts = outcome == MISSING;
 
 	for (enum activity_id id = 0; counts && id < NR_ACTIVITIES; id++)
-		if (!isnan(run->activity[id]) && (run->kind == RUN_SCORE || id == ACTIVITY_STALL))
+		if (!isnan(run->activity[id]) && (run->kind == RUN_SCORE || id >= ACTIVITY_STALL))
 			sample_add(&side->activity[id], run->activity[id]);
 	if (run->kind != RUN_SCORE)
 		return;

@@ -28,7 +28,9 @@ struct scores {
 };
 
 /* What the kernel did during a run, which may explain its score. */
-enum activity_id { ACTIVITY_HINTS, ACTIVITY_PAGES, ACTIVITY_THP, ACTIVITY_STALL, NR_ACTIVITIES };
+enum activity_id {
+	ACTIVITY_HINTS, ACTIVITY_PAGES, ACTIVITY_THP, ACTIVITY_STALL, ACTIVITY_COST, NR_ACTIVITIES
+};
 
 extern const struct activity {
 	const char *key, *heading;

@@ -22,6 +22,20 @@ static const struct rule {
 	char *(*judge)(const struct facts *facts);
 } rules[] = {
 	RULE(balancing_costly),
+	RULE(memory_high),
+	RULE(reclaim),
+	RULE(direct_compaction),
+	RULE(khugepaged),
+	RULE(mmap_lock),
+	RULE(page_lock),
+	RULE(io),
+	RULE(mmu_notifier),
+	RULE(other_sleep),
+	RULE(thp_cow),
+	RULE(thp_splits),
+	RULE(thp_pinned),
+	RULE(no_huge_page),
+	RULE(balancing_futile),
 	RULE(balancing_off),
 	RULE(balancing_not_built),
 	RULE(cpuset_confined),
@@ -32,6 +46,7 @@ static const struct rule {
 	RULE(thp_first_touch),
 	RULE(thp_fallback),
 	RULE(migration_waits),
+	RULE(runqueue),
 	RULE(lost_events),
 };
 

@@ -117,6 +117,7 @@ static void fold_one(struct ledger *ledger, struct account *account)
 
 	row_add(TABLE_process_total, &into->cost, &account->cost);
 	into->stall_ns += account->stall_ns;
+	into->cost_ns += account->cost_ns;
 	into->processes += account->processes;
 	into->folded += account->folded + account->charged;
 	into->marked |= account->marked;

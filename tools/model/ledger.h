@@ -6,14 +6,16 @@
 #include "model/snapshot.h"
 
 /* Of a row with costs. A process that only calls move_pages() has no stall, yet matters. */
-#define WEIGHT(row) (MAX((row)->stall_ns, (row)->migrate_ns) + (row)->wait_ns)
+#define MOVE_WEIGHT(row) (MAX((row)->stall_ns, (row)->migrate_ns) + (row)->wait_ns)
+/* The same, with all faults and throttling. */
+#define WEIGHT(row) (MAX(MOVE_WEIGHT(row), (row)->fault_ns + (row)->scan_ns) + (row)->throttle_ns)
 
 /* All cgroups of one path: a service gets a new one each time that it starts. */
 struct account {
 	const char *path;
 	struct account *into;	/* where it has been folded to, if it has */
 	u64 id;			/* of the latest cgroup */
-	u64 stall_ns;		/* of all its processes; the rest is of those selected */
+	u64 stall_ns, cost_ns;	/* of all its processes; the rest is of those selected */
 	struct process_total_row cost;
 	unsigned int processes;
 	unsigned int folded;	/* the cgroups below it whose costs it holds */

@@ -6,7 +6,8 @@
 #define MAX_PROCESSES 16384
 
 #define AT(member) offsetof(struct process_row, member)
-#define TAKE_COST(role, type, name, ...) other->row.name = minus(total->name, listed.name);
+#define TAKE_COST(role, type, name, ...) \
+	take((u64 *)&other->row.name, (const u64 *)&total->name, (u64 *)&listed.name, sizeof(listed.name));
 
 const struct sort_key sort_keys[] = {
 	{ "stall", AT(stall_ns), -1, 's' },
@@ -14,9 +15,12 @@ const struct sort_key sort_keys[] = {
 	{ "moved", AT(pages_migrated), -1, 'm' },
 	{ "scan", AT(scan_ns), -1, 'n' },
 	{ "wait", AT(wait_ns), -1, 'w' },
+	{ "faults", AT(fault_ns), -1, 'f' },
 	{ "pid", AT(pid), 1, 'p' },
 	{}
 };
+
+const struct sort_key by_weight = { "weight" };
 
 static int by_key(const void *a, const void *b, void *data)
 {
@@ -25,6 +29,8 @@ static int by_key(const void *a, const void *b, void *data)
 	int order = COMPARE(*(const u64 *)((const char *)x + key->offset),
 			    *(const u64 *)((const char *)y + key->offset)) * key->direction;
 
+	if (key != &by_weight)
+		order = order ?: COMPARE(MOVE_WEIGHT(y), MOVE_WEIGHT(x));
 	return order ?: COMPARE(WEIGHT(y), WEIGHT(x)) ?: COMPARE(x->id, y->id) ?:
 	       COMPARE(x->cgroup_id, y->cgroup_id);
 }
@@ -75,11 +81,13 @@ static void drop_light_rows(struct payers *payers, struct snapshot *sum,
 }
 
 /* Returns NULL unless the cost is @selected. */
-static struct account *charge(struct ledger *ledger, u64 cgroup_id, u64 stall_ns, bool selected)
+static struct account *charge(struct ledger *ledger, u64 cgroup_id, u64 stall_ns, u64 cost_ns,
+			      bool selected)
 {
 	struct account *account = ledger_account(ledger, cgroup_id);
 
 	account->stall_ns += stall_ns;
+	account->cost_ns += cost_ns;
 	account->id = cgroup_id;
 	account->charged |= selected;
 	return selected ? account : NULL;
@@ -92,7 +100,7 @@ void payers_add(struct payers *payers, struct snapshot *sum, const struct snapsh
 	struct account *account;
 
 	for_each_row(row, window, process) {
-		account = charge(&payers->ledger, row->cgroup_id, row->stall_ns,
+		account = charge(&payers->ledger, row->cgroup_id, row->stall_ns, row->cost_ns,
 				 has_pid(selection, row));
 		payers->highest_id = MAX(payers->highest_id, row->id);
 		if (!account)
@@ -105,7 +113,8 @@ void payers_add(struct payers *payers, struct snapshot *sum, const struct snapsh
 			account->processes++;
 	}
 	for_each_row(row, window, evicted) {
-		account = charge(&payers->ledger, row->cgroup_id, row->stall_ns, !selection->pid);
+		account = charge(&payers->ledger, row->cgroup_id, row->stall_ns, row->cost_ns,
+				 !selection->pid);
 		if (account)
 			add_cost(&account->cost, row);
 	}
@@ -154,6 +163,12 @@ static size_t list_processes(struct payer **list, const struct ledger *ledger,
 				.marked = is_marked(selection, row),
 			};
 	return count;
+}
+
+static void take(u64 *rest, const u64 *total, const u64 *listed, size_t size)
+{
+	for (size_t i = 0; i < size / sizeof(u64); i++)
+		rest[i] = minus(total[i], listed[i]);
 }
 
 /*

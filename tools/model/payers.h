@@ -14,9 +14,12 @@ struct sort_key {
 
 /* Ends with an empty one. */
 extern const struct sort_key sort_keys[];
+/* By all that a payer lost. */
+extern const struct sort_key by_weight;
 
 struct selection {
 	bool by_cgroup;
+	bool sorted;		/* by the user's choice */
 	const struct sort_key *sort;	/* NULL for the first */
 	u64 pid;		/* 0 for any */
 	const char *cgroup;	/* with its subtree; NULL for any */

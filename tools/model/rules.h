@@ -19,10 +19,17 @@ struct facts {
 	const struct ledger *ledger;
 };
 
+/* In rules.c. */
+bool matters(u64 ns, const struct summary *sum);
+struct phrase name_process(const struct process_row *row);
+struct phrase name_cgroup(const struct facts *facts, u64 id);
+struct phrase clipped_path(const char *path);
+
 /* In rules_balancing.c. */
 char *rule_balancing_costly(const struct facts *facts);
 char *rule_balancing_off(const struct facts *facts);
 char *rule_balancing_not_built(const struct facts *facts);
+char *rule_balancing_futile(const struct facts *facts);
 char *rule_cpuset_confined(const struct facts *facts);
 char *rule_scanner_dominates(const struct facts *facts);
 char *rule_node_full(const struct facts *facts);
@@ -31,7 +38,25 @@ char *rule_node_full(const struct facts *facts);
 char *rule_pingpong(const struct facts *facts);
 char *rule_migration_waits(const struct facts *facts);
 char *rule_compaction(const struct facts *facts);
+
+/* In rules_huge.c. */
 char *rule_thp_first_touch(const struct facts *facts);
 char *rule_thp_fallback(const struct facts *facts);
+char *rule_thp_cow(const struct facts *facts);
+char *rule_thp_splits(const struct facts *facts);
+char *rule_thp_pinned(const struct facts *facts);
+char *rule_no_huge_page(const struct facts *facts);
+
+/* In rules_causes.c. */
+char *rule_memory_high(const struct facts *facts);
+char *rule_reclaim(const struct facts *facts);
+char *rule_direct_compaction(const struct facts *facts);
+char *rule_khugepaged(const struct facts *facts);
+char *rule_mmap_lock(const struct facts *facts);
+char *rule_page_lock(const struct facts *facts);
+char *rule_io(const struct facts *facts);
+char *rule_mmu_notifier(const struct facts *facts);
+char *rule_other_sleep(const struct facts *facts);
+char *rule_runqueue(const struct facts *facts);
 
 #endif

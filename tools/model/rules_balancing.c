@@ -5,59 +5,58 @@
 #include "model/rules.h"
 #include "model/window.h"
 
-#define PATH_COLUMNS 200
-
-static bool is_costly(u64 stall_ns, double threads, const struct summary *sum)
+static bool is_costly(u64 ns, double threads, const struct summary *sum)
 {
-	return sum->window_ns && stall_ns >= 10 * MIN_NS && stall_ns >= threads * sum->window_ns / 20;
+	return sum->window_ns && ns >= 10 * MIN_NS && ns >= threads * sum->window_ns / 20;
 }
 
 static bool pays_dearly(const struct process_row *row, const struct summary *sum)
 {
-	return is_costly(row->stall_ns, 1, sum) && enough(row->hint_faults);
-}
-
-static char *clipped_path(const char *path)
-{
-	return text_clip(text_escape(path, TEXT_UNICODE), PATH_COLUMNS);
+	return is_costly(COST_OF(sum, row), 1, sum) && enough(row->hint_faults);
 }
 
 static char *costly_process(const struct snapshot *window, const struct summary *sum)
 {
-	const struct process_row *worst = max_row(row, window, process, stall_ns,
-						  pays_dearly(row, sum));
-	double share = worst ? (double)worst->stall_ns / sum->window_ns : 0;
-	size_t others = 0;
+	const struct process_row *worst = NULL;
+	size_t payers = 0;
+	double share;
 
+	for_each_row(row, window, process) {
+		if (!pays_dearly(row, sum))
+			continue;
+		if (!payers++ || COST_OF(sum, row) > COST_OF(sum, worst))
+			worst = row;
+	}
 	if (!worst)
 		return NULL;
-	for_each_row(row, window, process)
-		others += row != worst && pays_dearly(row, sum);
-	return aprintf("%s (pid %lld) lost %s to balancing: its threads stalled for %s in all, in %s.%s",
-		       worst->comm, worst->pid,
+	share = (double)COST_OF(sum, worst) / sum->window_ns;
+	return aprintf("%s lost %s to balancing: its threads stalled for %s in all%s, in %s.%s",
+		       name_process(worst).s,
 		       share <= 1 ? phrase("%.1f%% of a thread's time", 100 * share).s :
-		       phrase("the whole time of %.1f threads", share).s, text_ns(worst->stall_ns).s,
-		       text_ns(sum->window_ns).s, !others ? "" :
-		       phrase(" %zu more process%s lost 5%% or more.", others,
-			      others > 1 ? "es each" : "").s);
+		       phrase("the whole time of %.1f threads", share).s,
+		       text_ns(COST_OF(sum, worst)).s,
+		       has(sum, FIGURE_COST) ? ", waits for a CPU aside" : "",
+		       text_ns(sum->window_ns).s, payers == 1 ? "" :
+		       phrase(" %zu more process%s lost 5%% or more.", payers - 1,
+			      payers > 2 ? "es each" : "").s);
 }
 
 /* Short jobs each lose little, so they are judged together, against the CPUs that they can fill. */
 static char *costly_cgroup(const struct facts *facts)
 {
-	char *path __free = NULL;
 	u64 cpus = MAX(GET(facts->window, machine)->nr_cpus, 1);
+	const struct summary *sum = facts->sum;
 	const struct account *worst = NULL;
 
 	for (size_t i = 0; i < facts->ledger->count; i++)
-		if (!worst || facts->ledger->accounts[i]->stall_ns > worst->stall_ns)
+		if (!worst || COST_OF(sum, facts->ledger->accounts[i]) > COST_OF(sum, worst))
 			worst = facts->ledger->accounts[i];
-	if (!worst || !is_costly(worst->stall_ns, cpus, facts->sum) || !enough(facts->sum->hints))
+	if (!worst || !is_costly(COST_OF(sum, worst), cpus, sum) || !enough(sum->hints))
 		return NULL;
-	path = clipped_path(worst->path);
 	return aprintf("The processes of cgroup %s lost %s to balancing in %s, which is %.1f%% of the time of all %llu CPUs.",
-		       path, text_ns(worst->stall_ns).s, text_ns(facts->sum->window_ns).s,
-		       100.0 * worst->stall_ns / facts->sum->window_ns / cpus, cpus);
+		       clipped_path(worst->path).s, text_ns(COST_OF(sum, worst)).s,
+		       text_ns(sum->window_ns).s,
+		       100.0 * COST_OF(sum, worst) / sum->window_ns / cpus, cpus);
 }
 
 char *rule_balancing_costly(const struct facts *facts)
@@ -85,6 +84,41 @@ char *rule_balancing_not_built(const struct facts *facts)
 		       facts->sum->memory_nodes);
 }
 
+static bool is_scanned_for_nothing(const struct process_row *row, const struct summary *sum)
+{
+	return enough(row->futile_count) && row->futile_count >= row->hint_faults / 10 * 9 &&
+	       COST_OF(sum, row) >= MAX(MIN_NS, sum->window_ns / 200);
+}
+
+static const char *why_futile(const char *futility)
+{
+	static const struct {
+		const char *name, *why;
+	} reasons[] = {
+		{ "affinity", "its threads are tied to the nodes that their pages are on" },
+		{ "cpuset", "its cpuset leaves its pages no other node" },
+		{ "policy", "its memory policy leaves its pages no other node" },
+		{ "memoryless", "it runs on CPUs whose node has no memory" },
+	};
+
+	for_each_in(reason, reasons)
+		if (same(reason->name, futility))
+			return reason->why;
+	return "they were on shared or dirty pages, which the balancer refuses";
+}
+
+char *rule_balancing_futile(const struct facts *facts)
+{
+	const struct process_row *worst = max_row(row, facts->window, process, futile_ns,
+						  is_scanned_for_nothing(row, facts->sum));
+
+	if (!worst)
+		return NULL;
+	return aprintf("%s is scanned for nothing: %llu of its %llu hint faults could not lead to a move, as %s. Balancing cost it %s. A memory policy without balancing stops the scans: numactl --localalloc, or --membind.",
+		       name_process(worst).s, worst->futile_count, worst->hint_faults,
+		       why_futile(worst->futility), text_ns(COST_OF(facts->sum, worst)).s);
+}
+
 /* Stray pages still come home to the one node, and compaction moves pages within it. */
 static bool faults_in_vain(const struct process_row *row)
 {
@@ -95,7 +129,6 @@ static bool faults_in_vain(const struct process_row *row)
 char *rule_cpuset_confined(const struct facts *facts)
 {
 	struct snapshot stuck __cleanup(snapshot_free) = {};
-	char *path __free = NULL;
 	const struct evicted_row *worst;
 
 	for_each_row(row, facts->window, process)
@@ -104,9 +137,9 @@ char *rule_cpuset_confined(const struct facts *facts)
 	worst = max_row(row, &stuck, evicted, stall_ns, row->hint_faults >= MIN_PAGES);
 	if (facts->sum->memory_nodes < 2 || !worst)
 		return NULL;
-	path = clipped_path(ledger_path(facts->ledger, worst->cgroup_id));
 	return aprintf("Cgroup %s is confined to one node by its cpuset, so its pages have nowhere to go, yet scans and %llu hint faults wasted %s. Give it a memory policy (numactl --membind), which stops the scans, or widen cpuset.mems.",
-		       path, worst->hint_faults, text_ns(worst->stall_ns).s);
+		       name_cgroup(facts, worst->cgroup_id).s, worst->hint_faults,
+		       text_ns(worst->stall_ns).s);
 }
 
 /* Latency is wall time, so any one scan may have been slow only for being preempted. */

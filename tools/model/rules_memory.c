@@ -1,14 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The rules on migrations of any reason, and on huge pages. */
+/* The rules on migrations of any reason. */
 #include "base/text.h"
 #include "model/evidence.h"
 #include "model/rules.h"
-#include "model/thp.h"
-
-static bool matters(u64 ns, const struct summary *sum)
-{
-	return ns >= MIN_NS && ns >= sum->window_ns / 1000;
-}
 
 /* What to do about moves depends on who made them. */
 static struct phrase advice_on(const char *reason)
@@ -97,51 +91,4 @@ char *rule_compaction(const struct facts *facts)
 		       in_daemon > sum->compaction_pages / 2 ?
 		       "kcompactd moved most, in the background: look at vm.compaction_proactiveness and vm.watermark_boost_factor." :
 		       "Processes moved most themselves, as they do to get a large page or by writing to vm.compact_memory: see which with --sort moved.");
-}
-
-/* How many minor faults take as long as a huge first touch, on average; 0 if that is not known. */
-static double thp_price(const struct snapshot *window, const struct summary *sum)
-{
-	struct latency huge = sum_faults(window, "thp_alloc", NULL);
-	struct latency minor = sum_faults(window, "minor", NULL);
-
-	if (!enough(huge.count) || !enough(minor.count) || !minor.total_ns || !sum->thp_pages)
-		return 0;
-	return (double)huge.total_ns / huge.count / minor.total_ns * minor.count;
-}
-
-/* An experiment must vary what made the huge pages. */
-static struct phrase thp_experiment(const struct machine_row *machine)
-{
-	if (!thp_rules_huge(machine))
-		return phrase("Their size has its own setting; compare with never in transparent_hugepage/hugepages-%llukB/enabled.",
-			      machine->thp_size / 1024);
-	return phrase("Compare: numacost ab --vary thp=%s -- COMMAND",
-		      same(machine->thp, "always") ? "always,madvise" : "madvise,never");
-}
-
-/* Whether a huge page gets used is not known, so it must lose even if all of it is. */
-char *rule_thp_first_touch(const struct facts *facts)
-{
-	double minors = thp_price(facts->window, facts->sum);
-	const struct summary *sum = facts->sum;
-
-	if (!matters(sum->thp_ns, sum) || !huge_pages_dominate(facts->window, sum) ||
-	    minors <= sum->thp_pages)
-		return NULL;
-	return aprintf("First touches of huge pages dominate fault time: %llu of them took %s of %s. On average one took as long as %.0f minor faults, and saves at most %llu. %s",
-		       sum->thp_allocs, text_ns(sum->thp_ns).s, text_ns(sum->fault_ns).s, minors,
-		       sum->thp_pages, thp_experiment(GET(facts->window, machine)).s);
-}
-
-char *rule_thp_fallback(const struct facts *facts)
-{
-	const struct summary *sum = facts->sum;
-
-	if (!has(sum, FIGURE_THP) || !enough(sum->thp_fallbacks) ||
-	    sum->thp_fallbacks < sum->thp_allocs / 4)
-		return NULL;
-	return aprintf("Huge pages were not to be had: %llu of %llu first touches that tried for one fell back to base pages, and all the tries took %s. If thp_fault_fallback_charge in /proc/vmstat grows too, a cgroup is at its memory limit; otherwise free memory is short or fragmented (see /proc/buddyinfo).",
-		       sum->thp_fallbacks, MAX(sum->thp_allocs, sum->thp_fallbacks),
-		       text_ns(sum->thp_ns).s);
 }

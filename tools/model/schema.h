@@ -7,6 +7,7 @@
 #ifndef NC_MODEL_SCHEMA_H
 #define NC_MODEL_SCHEMA_H
 
+#include "model/causes.h"
 #include "model/hist.h"
 
 enum role {
@@ -16,7 +17,7 @@ enum role {
 	MARGIN,		/* an uncertainty; a window has that of both its ends */
 };
 
-enum type { TYPE_U64, TYPE_S64, TYPE_REAL, TYPE_TEXT, TYPE_HIST };
+enum type { TYPE_U64, TYPE_S64, TYPE_REAL, TYPE_TEXT, TYPE_HIST, TYPE_CAUSES };
 
 /* How a column shows a number. */
 enum unit {
@@ -48,16 +49,27 @@ enum presence {
 	X(PTES, ptes, scanner)			\
 	X(SKIPS, skip_vma, skip)		\
 	X(TASKS, task_move, task_move)		\
-	X(PHASES, phases, phase)
+	X(PHASES, phases, phase)		\
+	X(SWITCHES, switch, fault_kind)		\
+	X(FAULT_PAYERS, task_exit, fault)	\
+	X(THROTTLES, throttle, throttle)	\
+	X(COLLAPSES, collapse_end, collapse)	\
+	X(COLLAPSE_TIME, collapse, collapse)	\
+	X(SPLITS, split_pmd, thp_split)		\
+	X(FOLIO_SPLITS, split_page, thp_split)
 #define DECLARE_BIT(name, ...) BIT_##name,
 #define DECLARE_FIGURE(name, ...) FIGURE_##name = 1 << BIT_##name,
 
-enum { FIGURES(DECLARE_BIT) BIT_STALL };
+enum { FIGURES(DECLARE_BIT) BIT_STALL, BIT_KINDS, BIT_CAUSES };
+
+#define FIGURE_CAUSE(cause) (1U << (BIT_CAUSES + (cause)))
 
 /* They combine as bits. */
 enum figure {
 	FIGURES(DECLARE_FIGURE)
 	FIGURE_STALL = 1 << BIT_STALL,	/* at least a part of it */
+	FIGURE_KINDS = 1 << BIT_KINDS,
+	FIGURE_COST = FIGURE_CAUSE(NC_RUNQUEUE),	/* without it, no cause is told */
 	FIGURE_HINT_TIME = FIGURE_FAULTS | FIGURE_HINTS,
 };
 
@@ -71,6 +83,7 @@ struct field {
 	const char *heading;		/* makes a U64, a REAL or text a column */
 	const char *metric, *help;	/* make it a metric, with its row's keys as labels */
 	bool internal;			/* not in JSON */
+	bool sparse;			/* not in a recording while it is empty */
 	bool personal;			/* not in a cgroup's JSON */
 };
 
@@ -79,6 +92,7 @@ struct field {
 
 /* F(role, type, member, more of struct field); the types are those of DECLARE_*, below. */
 #define TIMED(F) F(COUNTER, U64, count) F(COUNTER, U64, total_ns) F(COUNTER, HIST, hist)
+#define CAUSES(F, role) F(role, CAUSES, causes, .needs = FIGURE_COST)
 #define ROUTE(F) F(KEY, S64, src) F(KEY, S64, dst)
 #define COST(F)									\
 	F(COUNTER, U64, stall_ns, COLUMN(">STALL", UNIT_NS))			\
@@ -86,7 +100,18 @@ struct field {
 	F(COUNTER, U64, wait_ns) F(COUNTER, U64, migrate_ns)			\
 	F(COUNTER, U64, hint_faults, COLUMN(">HINTS", UNIT_COUNT), .needs = FIGURE_HINTS)	\
 	F(COUNTER, U64, hint_local, COLUMN(">LOCAL", UNIT_LOCAL))		\
-	F(COUNTER, U64, pages_migrated, COLUMN(">MiB", UNIT_PAGES))
+	F(COUNTER, U64, pages_migrated, COLUMN(">MiB", UNIT_PAGES))		\
+	F(COUNTER, U64, cost_ns, .needs = FIGURE_COST, .sparse = true)		\
+	F(COUNTER, U64, throttle_ns, .needs = FIGURE_THROTTLES, .sparse = true)	\
+	F(COUNTER, U64, fault_ns, .needs = FIGURE_FAULT_PAYERS, .sparse = true) CAUSES(F, COUNTER)
+/* A process's own evidence for the findings. */
+#define EVIDENCE(F, role, type, name, figure) \
+	F(role, type, name, .needs = (figure), .sparse = true, .personal = true)
+#define TROUBLE(F, name, figure) \
+	EVIDENCE(F, COUNTER, U64, name##_count, figure) EVIDENCE(F, COUNTER, U64, name##_ns, figure)
+#define HOLDER(F)								\
+	EVIDENCE(F, VALUE, S64, holder_pid, FIGURE_COST)			\
+	EVIDENCE(F, VALUE, WORD, holder_comm, FIGURE_COST)
 
 /* The reader makes these five. */
 #define FIELDS_date(F) F(VALUE, U64, unix_ns) F(VALUE, S64, utc_offset_s)
@@ -118,15 +143,40 @@ struct field {
 	F(COUNTER, U64, unfinished)
 #define FIELDS_fault(F)								\
 	F(KEY, WORD, class) F(KEY, S64, node) F(KEY, WORD, size)		\
-	F(COUNTER, U64, offcpu_count) F(COUNTER, U64, offcpu_ns) TIMED(F)
+	F(COUNTER, U64, offcpu_count) F(COUNTER, U64, offcpu_ns) CAUSES(F, COUNTER) TIMED(F)
+#define FIELDS_cause(F) F(KEY, WORD, name) F(VALUE, U64, told)
+#define FIELDS_kinds(F) F(VALUE, U64, told)
+#define FIELDS_fault_kind(F)							\
+	F(KEY, WORD, kind, .heading = "MAJOR AND MINOR")				\
+	F(COUNTER, U64, count, COLUMN(">COUNT", UNIT_COUNT),			\
+	  METRIC("faults_by_kind", "Major and minor faults."))			\
+	F(COUNTER, U64, total_ns, COLUMN(">TOTAL", UNIT_NS),			\
+	  METRIC("fault_kind_seconds", "Time in major and minor faults."))
+#define FIELDS_throttle(F)							\
+	F(COUNTER, U64, count)							\
+	F(COUNTER, U64, total_ns, METRIC("throttle_seconds", "Time throttled above memory.high.")) \
+	CAUSES(F, COUNTER)
+#define FIELDS_collapse(F)							\
+	F(COUNTER, U64, count)							\
+	F(COUNTER, U64, pages, METRIC("collapsed_pages", "Base pages collapsed into THP."))	\
+	F(COUNTER, U64, total_ns, METRIC("collapse_seconds", "Time in collapses into THP."),	\
+	  .needs = FIGURE_COLLAPSE_TIME)						\
+	F(COUNTER, CAUSES, causes, .needs = FIGURE_COST | FIGURE_COLLAPSE_TIME)
+#define FIELDS_thp_split(F)							\
+	F(KEY, WORD, trigger, .heading = "THP SPLIT IN")				\
+	F(COUNTER, U64, mappings, COLUMN(">MAPPINGS", UNIT_COUNT),		\
+	  METRIC("thp_split_mappings", "Huge mappings split into base ones."))	\
+	F(COUNTER, U64, folios, COLUMN(">HUGE PAGES", UNIT_COUNT),		\
+	  METRIC("thp_split_folios", "Huge pages split."), .needs = FIGURE_FOLIO_SPLITS)
 #define FIELDS_hint(F)								\
 	F(KEY, S64, cpu_node) F(KEY, S64, memory_node)				\
 	F(COUNTER, U64, count, METRIC("hint_faults", "NUMA hint faults."))
 #define FIELDS_scanner(F)							\
 	F(COUNTER, U64, ptes, METRIC("scanned_ptes", "PTEs marked by the scanner."),	\
-	  .needs = FIGURE_PTES) TIMED(F)
+	  .needs = FIGURE_PTES) CAUSES(F, COUNTER) TIMED(F)
 #define FIELDS_skip(F) F(KEY, WORD, reason) F(COUNTER, U64, count)
-#define FIELDS_balancer(F) F(COUNTER, U64, in_fault_ns) F(COUNTER, U64, outside_ns)
+#define FIELDS_balancer(F) \
+	F(COUNTER, U64, in_fault_ns) F(COUNTER, U64, outside_ns) CAUSES(F, COUNTER)
 #define FIELDS_pingpong(F) F(COUNTER, U64, sampled_moves)
 #define FIELDS_calls(F)								\
 	F(KEY, WORD, reason) F(COUNTER, U64, count)				\
@@ -143,7 +193,9 @@ struct field {
 	F(COUNTER, U64, total_ns, METRIC("migration_seconds", "Time spent migrating."))
 #define FIELDS_stayed(F)							\
 	ROUTE(F) F(KEY, WORD, stage) F(KEY, WORD, cause)			\
-	F(COUNTER, U64, pages, METRIC("stayed_pages", "Pages that the balancer could not move."))
+	F(COUNTER, U64, pages, METRIC("stayed_pages", "Pages that the balancer could not move.")) \
+	F(COUNTER, U64, pinned_pages, .needs = FIGURE_FAULT_PAYERS, .sparse = true)		\
+	F(COUNTER, U64, no_huge_pages, .needs = FIGURE_FAULT_PAYERS, .sparse = true)
 #define FIELDS_pair(F)								\
 	ROUTE(F) F(COUNTER, U64, pingpong_pages,				\
 	  METRIC("pingpong_pages", "Pages that returned to the node they had just left.")) TIMED(F)
@@ -155,7 +207,13 @@ struct field {
 	F(VALUE, WORD, comm, .personal = true) F(VALUE, U64, cgroup_id)		\
 	F(VALUE, U64, nr_mems, .internal = true) F(VALUE, S64, flow_src, .internal = true)	\
 	F(VALUE, S64, flow_dst, .internal = true) F(VALUE, WORD, reapers, .internal = true)	\
-	COST(F) F(VALUE, U64, flow_unsure, .internal = true)
+	COST(F) F(VALUE, U64, flow_unsure, .internal = true)			\
+	TROUBLE(F, held, FIGURE_COST) HOLDER(F) TROUBLE(F, limit, FIGURE_CAUSE(NC_RECLAIM))	\
+	TROUBLE(F, high, FIGURE_THROTTLES) TROUBLE(F, cow_thp, FIGURE_KINDS)	\
+	TROUBLE(F, futile, FIGURE_FAULT_PAYERS)					\
+	EVIDENCE(F, VALUE, WORD, futility, FIGURE_FAULT_PAYERS)			\
+	TROUBLE(F, pinned, FIGURE_FAULT_PAYERS) TROUBLE(F, no_huge, FIGURE_FAULT_PAYERS)	\
+	EVIDENCE(F, COUNTER, U64, split_count, FIGURE_SPLITS)
 /* In a window, all of a cgroup's is in set 0, and is only what no process row has. */
 #define FIELDS_evicted(F) F(KEY, U64, set) F(KEY, U64, cgroup_id) COST(F)
 #define FIELDS_process_total(F) COST(F)
@@ -164,7 +222,9 @@ struct field {
 	F(KEY, U64, end_ns) F(KEY, U64, seq) F(VALUE, U64, latency_ns) F(VALUE, WORD, kind)	\
 	F(VALUE, WORD, detail) F(VALUE, S64, pid) F(VALUE, S64, tid) F(VALUE, WORD, comm)	\
 	F(VALUE, S64, cpu) F(VALUE, S64, node) F(VALUE, S64, src) F(VALUE, S64, dst)	\
-	F(VALUE, U64, pages)
+	F(VALUE, U64, pages) F(VALUE, U64, address, .sparse = true)		\
+	F(VALUE, WORD, fault_kind, .sparse = true) F(VALUE, WORD, mapping, .sparse = true)	\
+	F(VALUE, WORD, file, .sparse = true) HOLDER(F) CAUSES(F, VALUE)
 
 /* The kinds of line in debugfs and in recordings: T(name, presence, figures that it needs). */
 #define TABLES(T)								\
@@ -177,7 +237,10 @@ struct field {
 	T(latency, COUNTS, FIGURE_ROUTES) T(migration, COUNTS, FIGURE_ROUTES)	\
 	T(stayed, COUNTS, FIGURE_OUTCOMES) T(pair, COUNTS, FIGURE_ROUTES)	\
 	T(task_move, COUNTS, FIGURE_TASKS) T(process, COUNTS) T(process_total, COUNTS)	\
-	T(evicted, MOVED_COUNTS) T(slow_total, COUNTS) T(slow, EVENTS) T(date, STATE)
+	T(evicted, MOVED_COUNTS) T(slow_total, COUNTS) T(slow, EVENTS) T(date, STATE)	\
+	T(cause, STATE) T(kinds, STATE) T(fault_kind, COUNTS, FIGURE_KINDS)	\
+	T(throttle, COUNTS, FIGURE_THROTTLES) T(collapse, COUNTS, FIGURE_COLLAPSES)	\
+	T(thp_split, COUNTS, FIGURE_SPLITS)
 
 /* The total is the sum of the next four. Then come two parts of those, and one beside them. */
 #define FIELDS_stall(F)								\
@@ -188,7 +251,8 @@ struct field {
 	F(COUNTER, U64, outside_ns, .needs = FIGURE_CALLS)			\
 	F(COUNTER, U64, in_fault_migration_ns, .needs = FIGURE_HINT_TIME)	\
 	F(COUNTER, U64, offcpu_ns, .needs = FIGURE_HINT_TIME)			\
-	F(COUNTER, U64, wait_ns, .needs = FIGURE_WAITS)
+	F(COUNTER, U64, wait_ns, .needs = FIGURE_WAITS)				\
+	F(COUNTER, U64, cost_ns, .needs = FIGURE_COST) CAUSES(F, COUNTER)
 #define FIELDS_bucket(F) F(KEY, U64, from_ns) F(KEY, U64, to_ns) F(KEY, U64, count)
 /* A stretch of the timeline. */
 #define FIELDS_point(F)								\
@@ -211,7 +275,8 @@ struct field {
 #define DERIVED(T) T(bucket) T(stall) T(point) T(finding) T(diff)
 
 /* Adds the costs of one row to those of another, of any kind that has them. */
-#define ADD_COST(role, type, name, ...) sum_->name += row_->name;
+#define ADD_COST(role, type, name, ...) \
+	add_counters((u64 *)&sum_->name, (const u64 *)&row_->name, sizeof(sum_->name));
 #define add_cost(sum, row) ({ typeof(sum) sum_ = (sum); typeof(row) row_ = (row); COST(ADD_COST) })
 
 #define DECLARE_U64(name) u64 name
@@ -222,6 +287,7 @@ struct field {
 #define DECLARE_PROSE(name) char name[640]
 #define DECLARE_PATH(name) char name[4096]
 #define DECLARE_HIST(name) struct hist name
+#define DECLARE_CAUSES(name) u64 name[NC_CAUSES]
 #define DECLARE_COARSE(name) u64 name[OCTAVES]
 #define DECLARE_FIELD(role, type, name, ...) DECLARE_##type(name);
 #define DECLARE_ROW(name, ...) struct name##_row { FIELDS_##name(DECLARE_FIELD) };
@@ -256,6 +322,13 @@ const struct schema *schema_of(enum table_id table);
 static inline void *field_in(const struct field *field, const void *row)
 {
 	return (char *)row + field->offset;
+}
+
+/* @size is in bytes. */
+static inline void add_counters(u64 *sum, const u64 *counters, size_t size)
+{
+	for (size_t i = 0; i < size / sizeof(u64); i++)
+		sum[i] += counters[i];
 }
 
 static inline u64 field_u64(const struct field *field, const void *row)

@@ -98,8 +98,7 @@ void row_add(enum table_id table, void *sum, const void *row)
 		if (field->role == VALUE)
 			memcpy(to, from, field->size);
 		else if (field->role == COUNTER)
-			for (size_t i = 0; i < field->size / sizeof(u64); i++)
-				to[i] += from[i];
+			add_counters(to, from, field->size);
 	}
 }
 

@@ -55,6 +55,14 @@ struct latency sum_faults(const struct snapshot *window, const char *prefix, con
 	return sum;
 }
 
+/* Adds those of one class to @sum, likewise. */
+void sum_causes(u64 *sum, const struct snapshot *window, const char *class, const char *size)
+{
+	for_each_row(row, window, fault)
+		if (starts(row->class, class) && (!size || same(row->size, size)))
+			add_counters(sum, row->causes, sizeof(row->causes));
+}
+
 /* A node of -1 stands for any. */
 u64 pages_between(const struct snapshot *window, s64 src, s64 dst)
 {
@@ -105,6 +113,25 @@ static void add_faults(struct summary *summary, const struct fault_row *row)
 	}
 }
 
+static void add_causes(struct summary *summary, const struct snapshot *window)
+{
+	struct stall_row *stall = &summary->stall;
+
+	sum_causes(summary->fault_causes, window, "", NULL);
+	sum_causes(stall->causes, window, "hint_", NULL);
+	sum_causes(stall->causes, window, "followup", NULL);
+	add_counters(stall->causes, GET(window, scanner)->causes, sizeof(stall->causes));
+	add_counters(stall->causes, GET(window, balancer)->causes, sizeof(stall->causes));
+	stall->cost_ns = minus(stall->total_ns, stall->causes[NC_RUNQUEUE]);
+
+	for_each_row(row, window, cause)
+		for_each_cause(cause)
+			if (row->told && same(row->name, causes[cause].name))
+				summary->measured |= FIGURE_CAUSE(cause) | FIGURE_CAUSE(NC_UNKNOWN);
+	if (GET(window, kinds)->told)
+		summary->measured |= FIGURE_KINDS;
+}
+
 void summarize(struct summary *summary, const struct snapshot *window)
 {
 	struct stall_row *stall = &summary->stall;
@@ -137,6 +164,7 @@ void summarize(struct summary *summary, const struct snapshot *window)
 	for_each_row(row, window, fault)
 		add_faults(summary, row);
 	stall->total_ns = stall->hint_ns + stall->followup_ns + stall->scan_ns + stall->outside_ns;
+	add_causes(summary, window);
 	for_each_in(source, sources)
 		if (!*figure_missing(window, source->figure).s)
 			summary->measured |= source->figure;

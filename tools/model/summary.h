@@ -24,6 +24,7 @@ struct summary {
 
 	struct stall_row stall;
 	u64 fault_ns, waits;
+	u64 fault_causes[NC_CAUSES];
 	u64 thp_allocs, thp_ns;		/* first touches that tried for a huge page */
 	u64 thp_fallbacks;		/* those that got none */
 	u64 thp_pages;			/* base pages in a huge one */
@@ -40,6 +41,7 @@ struct summary {
 void summarize(struct summary *summary, const struct snapshot *window);
 struct phrase figure_missing(const struct snapshot *window, enum figure figure);
 struct latency sum_faults(const struct snapshot *window, const char *prefix, const char *size);
+void sum_causes(u64 *sum, const struct snapshot *window, const char *class, const char *size);
 u64 pages_between(const struct snapshot *window, s64 src, s64 dst);
 u64 pages_moved(const struct snapshot *window, const char *reason);
 bool huge_pages_dominate(const struct snapshot *window, const struct summary *summary);
@@ -49,5 +51,8 @@ static inline bool has(const struct summary *summary, unsigned int figures)
 {
 	return (summary->measured & figures) == figures;
 }
+
+/* Of a process or cgroup: its stall, without the wait for a CPU where that is known. */
+#define COST_OF(summary, row) (has(summary, FIGURE_COST) ? (row)->cost_ns : (row)->stall_ns)
 
 #endif

@@ -163,5 +163,5 @@ void render_experiment(const struct output *out, const struct experiment *experi
 	if (*experiment->no_stall)
 		output_wrap(out, "The stall was not measured: %s.", experiment->no_stall);
 	else if (!experiment->probed)
-		output_wrap(out, "The stall is from one more run of each case, with probes on.");
+		output_wrap(out, "The stall and the cost are from one more run of each case, with probes on.");
 }

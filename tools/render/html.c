@@ -35,18 +35,12 @@ static void put_escaped(FILE *file, const char *before, const char *text, const 
 }
 
 /* Tables are the text report's own, so that the two cannot disagree. */
-static void put_text(FILE *file, const struct report *report,
-		     void (*part)(const struct output *out, const struct report *report))
+static void put_text(FILE *file, const struct report *report, part_t *part)
 {
-	struct output text = { .unicode = true, .width = 110, .max_payers = 20 };
-	size_t size;
-	char *buffer;
+	struct output like = { .unicode = true, .width = 110, .max_payers = 20 };
+	char *text __free = render_to_string(&like, report, part);
 
-	text.file = must(open_memstream(&buffer, &size));
-	part(&text, report);
-	fclose(text.file);
-	put_escaped(file, "<pre>", buffer, "</pre>\n");
-	free(buffer);
+	put_escaped(file, "<pre>", text, "</pre>\n");
 }
 
 static void label(FILE *file, double x, double y, const char *anchor, const char *text)
@@ -220,6 +214,8 @@ void render_html(const struct output *out, const struct report *report)
 	put_heat_map(file, report, true);
 	put_heat_map(file, report, false);
 	put_text(file, report, render_faults);
+	fputs("<h2>Causes</h2>\n", file);
+	put_text(file, report, render_causes);
 	if (report->summary.hints)
 		put_locality(file, report);
 	if (has(&report->summary, FIGURE_ROUTES) && report->summary.memory_nodes > 1)

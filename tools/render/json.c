@@ -80,6 +80,13 @@ static void add_hist(struct json_object *object, const struct hist *hist)
 				 json_row(TABLE_bucket, &BUCKET(hist, i), ALL_MEASURED));
 }
 
+static void add_causes(struct json_object *object, const u64 *ns, unsigned int measured)
+{
+	for_each_cause(cause)
+		json_add_if(object, causes[cause].field, ns[cause] || measured & FIGURE_CAUSE(cause),
+			    ns[cause]);
+}
+
 /* A field is null if it needs a figure that was not @measured. */
 struct json_object *json_row(enum table_id table, const void *row, unsigned int measured)
 {
@@ -94,6 +101,8 @@ struct json_object *json_row(enum table_id table, const void *row, unsigned int 
 			json_add(object, field->name, NULL);
 		else if (field->type == TYPE_HIST)
 			add_hist(object, value);
+		else if (field->type == TYPE_CAUSES)
+			add_causes(json_add_object(object, field->name), value, measured);
 		else if (field->type == TYPE_TEXT)
 			json_add_text(object, field->name, value);
 		else if (field->type == TYPE_REAL)

@@ -9,6 +9,10 @@ static const struct section {
 } sections[] = {
 	{ "module", TABLE_module },
 	{ "faults", TABLE_fault },
+	{ "fault_kinds", TABLE_fault_kind },
+	{ "throttling", TABLE_throttle },
+	{ "collapses", TABLE_collapse },
+	{ "thp_splits", TABLE_thp_split },
 	{ "untimed", TABLE_untimed },
 	{ "hints", TABLE_hint },
 	{ "migrations", TABLE_migration },
@@ -27,12 +31,14 @@ static void add_payers(struct json_object *array, const struct report *report, b
 {
 	struct selection selection = report->selection;
 	struct payer *payers __free = NULL, *payer;
+	/* Scripts count on these being numbers. */
+	unsigned int measured = report->summary.measured | FIGURE_SCANS | FIGURE_HINTS;
 
 	selection.by_cgroup = by_cgroup;
 	payers = payers_list(&report->payers, &report->window, &selection, 0);
 	for (payer = payers; payer; payer = payer_next(payer)) {
 		struct json_object *object =
-			json_add(array, NULL, json_row(TABLE_process, &payer->row, ALL_MEASURED));
+			json_add(array, NULL, json_row(TABLE_process, &payer->row, measured));
 
 		for_each_field(field, TABLE_process)
 			if (by_cgroup && field->personal)

@@ -78,10 +78,11 @@ void output_open(struct output *out, const char *path, bool atomic)
 
 	*out = (struct output) { .file = stdout, .width = WIDTH, .max_payers = LISTED_PAYERS };
 	if (!path || same(path, "-")) {
-		bool terminal = isatty(STDOUT_FILENO) && term && !same(term, "dumb");
+		bool smart = term && !same(term, "dumb");
 
-		out->colour = terminal && !(no_colour && *no_colour);
-		out->unicode = terminal && text_locale_is_utf8;
+		out->terminal = isatty(STDOUT_FILENO);
+		out->colour = out->terminal && smart && !(no_colour && *no_colour);
+		out->unicode = out->terminal && smart && text_locale_is_utf8;
 		return;
 	}
 	out->path = path;

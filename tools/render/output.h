@@ -12,7 +12,7 @@ struct output {
 	const char *path;	/* NULL for standard output */
 	char *text;		/* of an atomic file, until it is closed */
 	size_t size;
-	bool atomic, colour, unicode, markdown;
+	bool atomic, terminal, colour, unicode, markdown;
 	size_t width;
 	size_t max_payers;	/* 0 for all */
 };

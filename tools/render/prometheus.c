@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Metrics for node_exporter's textfile collector. Labels are nodes, classes and
- * reasons, so the machine bounds them; no process or cgroup is among them.
+ * Metrics for node_exporter's textfile collector. Labels are nodes, classes, causes
+ * and reasons, so the machine bounds them; no process or cgroup is among them.
  */
 #include "render/render.h"
 
@@ -12,7 +12,7 @@
 /* Those with fields that model/schema.h makes metrics. */
 static const enum table_id tables[] = {
 	TABLE_hint, TABLE_migration, TABLE_calls, TABLE_stayed, TABLE_pair, TABLE_scanner,
-	TABLE_task_move,
+	TABLE_task_move, TABLE_fault_kind, TABLE_throttle, TABLE_collapse, TABLE_thp_split,
 };
 
 /* The samples that follow a declaration are of its metric. */
@@ -105,6 +105,36 @@ static void put_histograms(struct metrics *to, const struct report *report)
 		put_histogram(to, NULL, &scanner->hist, scanner->total_ns);
 }
 
+/* @labels is empty, or ends in a comma. */
+static void put_causes(struct metrics *to, const struct summary *sum, const char *labels,
+		       const u64 *ns)
+{
+	for_each_cause(cause)
+		if (has(sum, FIGURE_CAUSE(cause)))
+			sample(to, "", phrase("%scause=\"%s\"", labels, causes[cause].name).s,
+			       seconds(ns[cause]));
+}
+
+static void put_costs(struct metrics *to, const struct report *report)
+{
+	const struct summary *sum = &report->summary;
+
+	declare(to, "counter", "cost_seconds", "The stall, without its wait for a CPU.");
+	if (has(sum, FIGURE_STALL | FIGURE_COST))
+		sample(to, "", NULL, seconds(sum->stall.cost_ns));
+	declare(to, "counter", "stall_cause_seconds", "The stall, by cause.");
+	if (has(sum, FIGURE_STALL))
+		put_causes(to, sum, "", sum->stall.causes);
+	declare(to, "counter", "fault_cause_seconds", "Time in page faults, by cause.");
+	for (const struct fault_class *class = fault_classes; class->name; class++) {
+		u64 ns[NC_CAUSES] = {};
+
+		sum_causes(ns, &report->window, class->name, NULL);
+		if (has(sum, FIGURE_FAULTS | class->figure))
+			put_causes(to, sum, phrase("class=\"%s\",", class->name).s, ns);
+	}
+}
+
 void render_prometheus(const struct output *out, const struct report *report)
 {
 	const struct summary *sum = &report->summary;
@@ -123,6 +153,7 @@ void render_prometheus(const struct output *out, const struct report *report)
 	declare(&to, "counter", "stall_seconds", "Time for which balancing stalled threads.");
 	if (has(sum, FIGURE_STALL))
 		sample(&to, "", NULL, seconds(sum->stall.total_ns));
+	put_costs(&to, report);
 	for_each_in(id, tables)
 		put_counters(&to, report, *id);
 	put_histograms(&to, report);

@@ -7,6 +7,19 @@
 
 #define LISTED_STRETCHES 12
 
+/* What @part would write to an output that is @like this one. */
+char *render_to_string(const struct output *like, const struct report *report, part_t *part)
+{
+	struct output out = *like;
+	size_t size;
+	char *text;
+
+	out.file = must(open_memstream(&text, &size));
+	part(&out, report);
+	fclose(out.file);
+	return text;
+}
+
 struct phrase describe_balancing(s64 mode)
 {
 	static const char *const modes[] = { "not built", "off", "on", "tiering", "on+tiering" };
@@ -31,6 +44,32 @@ static struct phrase part(const struct summary *summary, unsigned int needs, u64
 	return phrase("%s", has(summary, needs) ? text_ns(ns).s : "unavailable");
 }
 
+static const char *at_least(const struct summary *sum)
+{
+	return has(sum, FIGURE_HINT_TIME | FIGURE_OUTCOMES | FIGURE_SCANS) ? "" : "at least ";
+}
+
+static void render_cost(const struct output *out, const struct summary *sum)
+{
+	u64 queued_ns = sum->stall.causes[NC_RUNQUEUE];
+
+	output_wrap(out, "Balancing cost %s%s%s", at_least(sum), text_ns(sum->stall.cost_ns).s,
+		    !queued_ns ? "" : phrase(", and threads waited %s more for a CPU meanwhile",
+					     text_ns(queued_ns).s).s);
+}
+
+static void render_fault_time(const struct output *out, const struct report *report)
+{
+	u64 throttle_ns = GET(&report->window, throttle)->total_ns;
+	const struct summary *sum = &report->summary;
+
+	if (sum->fault_ns && has(sum, FIGURE_COST))
+		output_wrap(out, "All faults took %s: %s", text_ns(sum->fault_ns).s,
+			    causes_describe(sum->fault_causes, minus(out->width, 24)).s);
+	if (throttle_ns)
+		output_wrap(out, "Throttling above memory.high took %s", text_ns(throttle_ns).s);
+}
+
 static void render_ledger(const struct output *out, const struct report *report)
 {
 	const struct summary *sum = &report->summary;
@@ -42,14 +81,11 @@ static void render_ledger(const struct output *out, const struct report *report)
 		return;
 	}
 	output_wrap(out, "Balancing stall %s%s: hint faults %s, follow-ups %s, scans %s%s",
-		    has(sum, FIGURE_HINT_TIME | FIGURE_OUTCOMES | FIGURE_SCANS) ? "" : "at least ",
-		    text_ns(stall->total_ns).s, part(sum, FIGURE_HINT_TIME, stall->hint_ns).s,
+		    at_least(sum), text_ns(stall->total_ns).s,
+		    part(sum, FIGURE_HINT_TIME, stall->hint_ns).s,
 		    part(sum, FIGURE_HINT_TIME | FIGURE_OUTCOMES, stall->followup_ns).s,
 		    part(sum, FIGURE_SCANS, stall->scan_ns).s, !stall->outside_ns ? "" :
 		    phrase(", moves outside faults %s", text_ns(stall->outside_ns).s).s);
-	if (stall->hint_ns)
-		output_wrap(out, "Those faults: %s was migrating; %s was in ones that left their CPU",
-			    text_ns(stall->in_fault_migration_ns).s, text_ns(stall->offcpu_ns).s);
 }
 
 static struct phrase describe_moves(const struct trend *trend)
@@ -91,7 +127,7 @@ static void render_one_node(const struct output *out, const struct summary *sum)
 	output_wrap(out, "With one node there is nothing to balance, and so no node matrix. To see those, run on a machine with several, or enable NUMA in the firmware.");
 }
 
-void render_summary(const struct output *out, const struct report *report)
+static void render_head(const struct output *out, const struct report *report, bool brief)
 {
 	const struct window_row *span = GET(&report->window, window);
 	const struct summary *sum = &report->summary;
@@ -111,12 +147,30 @@ void render_summary(const struct output *out, const struct report *report)
 	if (ROWS(&report->window, node) == 1) {
 		render_one_node(out, sum);
 	} else {
-		render_ledger(out, report);
+		if (has(sum, FIGURE_STALL | FIGURE_COST))
+			render_cost(out, sum);
+		if (!brief || !has(sum, FIGURE_STALL | FIGURE_COST))
+			render_ledger(out, report);
+		if (!brief && sum->stall.hint_ns)
+			output_wrap(out, "Those faults: %s was migrating; %s was in ones that left their CPU",
+				    text_ns(sum->stall.in_fault_migration_ns).s,
+				    text_ns(sum->stall.offcpu_ns).s);
 		render_trend(out, report);
 	}
-	if (sum->waits)
+	if (sum->waits && !brief)
 		output_wrap(out, "Beside that, threads waited %s for pages under migration",
 			    text_ns(sum->stall.wait_ns).s);
+	render_fault_time(out, report);
+}
+
+void render_summary(const struct output *out, const struct report *report)
+{
+	render_head(out, report, false);
+}
+
+void render_headline(const struct output *out, const struct report *report)
+{
+	render_head(out, report, true);
 }
 
 static void render_timeline(const struct output *out, const struct report *report)
@@ -183,7 +237,7 @@ void render_findings(const struct output *out, const struct findings *findings)
 }
 
 /* One line, so it has room for the two main counts, or the worst two. */
-static void render_audit(const struct output *out, const struct report *report)
+void render_audit(const struct output *out, const struct report *report)
 {
 	static const char *const words[] = { "Agrees with", "In step with", "DIFFERS from" };
 	const struct audits *audits = &report->audits;
@@ -211,6 +265,8 @@ void render_details(const struct output *out, const struct report *report)
 {
 	render_migrations(out, report);
 	render_payers(out, report);
+	if (has(&report->summary, FIGURE_FAULT_PAYERS))
+		render_victims(out, report);
 	render_locality(out, report);
 	render_scheduling(out, report);
 	render_slow(out, report);
@@ -222,9 +278,12 @@ void render_text(const struct output *out, const struct report *report)
 {
 	render_summary(out, report);
 	render_faults(out, report);
+	render_causes(out, report);
 	render_matrix(out, report);
 	render_migrations(out, report);
 	render_payers(out, report);
+	if (has(&report->summary, FIGURE_FAULT_PAYERS))
+		render_victims(out, report);
 	render_locality(out, report);
 	render_scheduling(out, report);
 	render_timeline(out, report);

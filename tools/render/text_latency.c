@@ -11,7 +11,8 @@
 
 static const char *const sizes[] = { "base", "large" };
 
-static struct phrase sparkline(const struct output *out, const struct hist *hist)
+/* With a cell for every @step octaves. */
+static struct phrase sparkline(const struct output *out, const struct hist *hist, int step)
 {
 	static const char *const blocks[] = { "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█" };
 	static const char *const marks[] = { ".", ".", ":", ":", "=", "=", "#", "#" };
@@ -20,9 +21,9 @@ static struct phrase sparkline(const struct output *out, const struct hist *hist
 
 	hist_add_octaves(hist, octaves);
 	for (int i = 0; i < OCTAVES; i++)
-		cells[MIN(MAX(i, SPARK_FIRST), SPARK_LAST)] += octaves[i];
+		cells[MIN(MAX(i, SPARK_FIRST), SPARK_LAST) / step] += octaves[i];
 	peak = extent_of(cells, OCTAVES).peak;
-	for (int i = SPARK_FIRST; i <= SPARK_LAST; i++)
+	for (int i = SPARK_FIRST / step; i <= SPARK_LAST / step; i++)
 		line = phrase("%s%s", line.s, !cells[i] ? " " :
 			      (out->unicode ? blocks : marks)[(int)(7.0 * cells[i] / peak)]);
 	return line;
@@ -33,9 +34,9 @@ static struct phrase fault_label(const struct fault_class *class, const char *si
 	return phrase("%s%s", class->label, same(size, "large") ? " large" : "");
 }
 
-/* Dashes, if @missing says why there are no figures. */
+/* Dashes, if @missing says why there are no figures. Only the brief table has @main_cause. */
 static void put_faults(struct grid *grid, const char *label, const struct latency *sum,
-		       const char *missing)
+		       const char *missing, const char *main_cause)
 {
 	grid->dashes = *missing;
 	grid_cell(grid, "FAULTS", "%s", label);
@@ -43,9 +44,11 @@ static void put_faults(struct grid *grid, const char *label, const struct latenc
 	grid_percentiles(grid, &sum->hist);
 	grid_figure(grid, ">MAX", UNIT_NS, hist_max(&sum->hist));
 	grid_figure(grid, ">TOTAL", UNIT_NS, sum->total_ns);
-	grid_cell(grid, "1us       1ms      1s", "%s",
+	if (main_cause)
+		grid_cell(grid, "MOSTLY", "%s", main_cause);
+	grid_cell(grid, main_cause ? "1us 1ms  1s" : "1us       1ms      1s", "%s",
 		  *missing ? phrase("%.*s", (int)strcspn(missing, ":"), missing).s :
-			     sparkline(grid->out, &sum->hist).s);
+			     sparkline(grid->out, &sum->hist, main_cause ? 2 : 1).s);
 }
 
 /* It is no finding: huge pages that get used are meant to take most of the fault time. */
@@ -62,7 +65,7 @@ static void render_thp_price(const struct output *out, const struct report *repo
 			    minors, sum->thp_pages);
 }
 
-void render_faults(const struct output *out, const struct report *report)
+static void render_classes(const struct output *out, const struct report *report, bool brief)
 {
 	struct grid grid = { out, &report->summary };
 
@@ -75,13 +78,27 @@ void render_faults(const struct output *out, const struct report *report)
 
 		for_each_in(size, sizes) {
 			struct latency sum = sum_faults(&report->window, class->name, *size);
+			u64 ns[NC_CAUSES] = {};
 
-			if (*missing.s ? size == sizes : sum.count)
-				put_faults(&grid, fault_label(class, *size).s, &sum, missing.s);
+			if (*missing.s ? size != sizes : !sum.count)
+				continue;
+			sum_causes(ns, &report->window, class->name, *size);
+			put_faults(&grid, fault_label(class, *size).s, &sum, missing.s,
+				   brief ? describe_main_cause(&report->summary, ns) : NULL);
 		}
 	}
 	grid_print(&grid);
+}
+
+void render_faults(const struct output *out, const struct report *report)
+{
+	render_classes(out, report, false);
 	render_thp_price(out, report);
+}
+
+void render_faults_briefly(const struct output *out, const struct report *report)
+{
+	render_classes(out, report, true);
 }
 
 void draw_histograms(const struct output *out, const struct report *report,
@@ -134,4 +151,22 @@ static void draw_histogram(const struct output *out, const char *title,
 void render_histograms(const struct output *out, const struct report *report)
 {
 	draw_histograms(out, report, draw_histogram);
+}
+
+/* Of the class that took most time. */
+void render_largest_histogram(const struct output *out, const struct report *report)
+{
+	struct latency largest = {};
+	struct phrase title = {};
+
+	for (const struct fault_class *class = fault_classes; class->name; class++) {
+		struct latency sum = sum_faults(&report->window, class->name, NULL);
+
+		if (sum.total_ns > largest.total_ns) {
+			largest = sum;
+			title = phrase("Faults: %s", class->label);
+		}
+	}
+	if (largest.count)
+		draw_histogram(out, title.s, &largest);
 }

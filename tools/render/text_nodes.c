@@ -102,6 +102,18 @@ void render_matrix(const struct output *out, const struct report *report)
 			    " (estimated from a sample)" : "");
 }
 
+void render_matrix_briefly(const struct output *out, const struct report *report)
+{
+	const struct summary *sum = &report->summary;
+
+	if (!sum->crossed_pages)
+		return;
+	if (sum->memory_nodes <= MAX_GRID_NODES)
+		render_grid(out, report);
+	else
+		render_flows(out, report, LISTED_FLOWS);
+}
+
 static void put_phases(struct grid *grid, const struct snapshot *window, const char *reason)
 {
 	static const struct {
@@ -137,13 +149,13 @@ static void put_stayed(struct grid *grid, const struct snapshot *window)
 		const char *name, *label;
 	} stages[] = {
 		{ "refused", "refused before migration" }, { "failed", "failed in migration" },
-	}, causes[] = {
+	}, obstacles[] = {
 		{ "node_full", "the destination was full" }, { "shared", "shared by processes" },
 		{ "dirty", "dirty file pages" }, { "busy", "busy, pinned or no huge page free" },
 	};
 
 	for_each_in(stage, stages) {
-		for_each_in(cause, causes) {
+		for_each_in(cause, obstacles) {
 			u64 pages = sum_rows(row, window, stayed, pages,
 					     same(row->stage, stage->name) &&
 					     same(row->cause, cause->name));

@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The text report's processes, cgroups and slowest events. */
+/* The text report's processes and cgroups. */
 #include "render/grid.h"
 #include "render/render.h"
 
-#define LISTED_SLOW 5
 #define MIN_CGROUP_COLUMNS 6
+#define COMMAND_COLUMNS 15
+
+/* Which columns a table has: balancing's; those and the main cause; or those of all faults. */
+enum style { BALANCING, TOP, FAULTS };
 
 /* The module's route is that of the row's whole life, so the window's matrix must bear it out. */
 static bool has_main_flow(const struct snapshot *window, const struct process_row *row)
@@ -13,91 +16,121 @@ static bool has_main_flow(const struct snapshot *window, const struct process_ro
 	       pages_between(window, row->flow_src, row->flow_dst) > row->pages_migrated / 2;
 }
 
-static void put_payer(struct grid *grid, const struct report *report, const struct payer *payer,
-		      size_t room)
+/* Scans and throttling are no causes of a fault, but may be what a payer mostly loses. */
+static const char *main_loss(const struct summary *sum, const struct process_row *row)
 {
-	const struct process_row *row = &payer->row;
-	const char *mark = payer->marked ? "*" : "";
+	u64 most_ns = row->causes[cause_most(row->causes)];
 
-	if (report->selection.by_cgroup) {
+	if (row->throttle_ns > MAX(most_ns, row->scan_ns))
+		return "throttled";
+	if (row->scan_ns > most_ns && has(sum, FIGURE_COST))
+		return "scans";
+	return describe_main_cause(sum, row->causes);
+}
+
+static void put_time(struct grid *grid, const char *heading, enum figure figure, u64 ns)
+{
+	grid->dashes = !has(grid->summary, figure);
+	grid_figure(grid, heading, UNIT_NS, ns);
+	grid->dashes = false;
+}
+
+/* @spare is what the names may take beyond their least. */
+static void put_names(struct grid *grid, const struct payer *payer, bool by_cgroup, long spare)
+{
+	size_t room = MIN_CGROUP_COLUMNS + MAX(spare, 0);
+	const char *mark = payer->marked ? "*" : "";
+	const struct process_row *row = &payer->row;
+
+	if (by_cgroup) {
 		char *path __free = output_safe(grid->out, payer->cgroup);
 
 		grid_cell(grid, "CGROUP", "%s%s%s", mark,
 			  payer->other ? row->comm : text_clip(path, room), payer->folded ? " +" : "");
 		grid_cell(grid, ">PROCS", "%.0llu", payer->processes);
-		grid_fields(grid, TABLE_process, row);
-		grid_figure(grid, ">WAIT", UNIT_NS, row->wait_ns);
 		return;
 	}
 	grid_cell(grid, ">PID", "%s", payer->other ? "-" : phrase("%s%lld", mark, row->pid).s);
-	grid_name(grid, "COMMAND", row->comm, 15);
+	grid_name(grid, "COMMAND", row->comm, MAX(COMMAND_COLUMNS + MIN(spare, 0), 7));
 	grid_name(grid, "CGROUP", payer->cgroup, room);
-	grid_fields(grid, TABLE_process, row);
-	grid_cell(grid, "FLOW", "%s", has_main_flow(&report->window, row) ?
-		  phrase("%lld->%lld", row->flow_src, row->flow_dst).s : "");
+}
+
+static void put_figures(struct grid *grid, const struct report *report,
+			const struct process_row *row, enum style style)
+{
+	if (style == FAULTS) {
+		put_time(grid, has(grid->summary, FIGURE_COST) ? ">COST" : ">STALL", FIGURE_STALL,
+			 COST_OF(grid->summary, row));
+		put_time(grid, ">FAULTS", FIGURE_FAULT_PAYERS, row->fault_ns);
+		if (GET(&report->window, throttle)->count)
+			put_time(grid, ">THROTTLED", FIGURE_THROTTLES, row->throttle_ns);
+	} else {
+		grid_fields(grid, TABLE_process, row);
+		if (report->selection.by_cgroup)
+			grid_figure(grid, ">WAIT", UNIT_NS, row->wait_ns);
+		else
+			grid_cell(grid, "FLOW", "%s", has_main_flow(&report->window, row) ?
+				  phrase("%lld->%lld", row->flow_src, row->flow_dst).s : "");
+	}
+	if (style != BALANCING)
+		grid_cell(grid, "MOSTLY", "%s", main_loss(grid->summary, row));
 }
 
 /* Returns whether any is marked. */
 static bool put_payers(struct grid *grid, const struct report *report, struct payer *payers,
-		       size_t room)
+		       enum style style, long spare)
 {
 	bool marked = false;
 
 	for (struct payer *payer = payers; payer; payer = payer_next(payer)) {
-		if (!payer->other || ROWS(&report->window, process_total))
-			put_payer(grid, report, payer, room);
+		const struct process_row *row = &payer->row;
+
+		if (payer->other ? !ROWS(&report->window, process_total) :
+		    style == BALANCING && !MOVE_WEIGHT(row) && !row->hint_faults && !row->pages_migrated)
+			continue;
+		put_names(grid, payer, report->selection.by_cgroup, spare);
+		put_figures(grid, report, row, style);
 		marked |= payer->marked;
 	}
 	return marked;
 }
 
-void render_payers(const struct output *out, const struct report *report)
+static void render_table(const struct output *out, const struct report *report,
+			 const struct selection *selection, enum style style)
 {
-	struct payer *payers __free = payers_list(&report->payers, &report->window,
-						  &report->selection, out->max_payers);
+	struct payer *payers __free = payers_list(&report->payers, &report->window, selection,
+						  out->max_payers);
 	struct grid grid = { out, &report->summary };
-	bool marked = put_payers(&grid, report, payers, MIN_CGROUP_COLUMNS);
+	bool marked = put_payers(&grid, report, payers, style, 0);
 
-	/* The cgroup gets what the other columns leave. */
-	put_payers(&grid, report, payers,
-		   MIN_CGROUP_COLUMNS + minus(out->width, grid_discard(&grid)));
+	/* The names get what the other columns leave. */
+	put_payers(&grid, report, payers, style, (long)out->width - (long)grid_discard(&grid));
 	grid_print(&grid);
 	if (marked)
 		output_wrap(out, "* the command and its children");
-	if (report->selection.by_cgroup && report->payers.ledger.folded)
+	if (selection->by_cgroup && report->payers.ledger.folded)
 		output_wrap(out, "+ with light cgroups below it: %llu are folded into their parents",
 			    report->payers.ledger.folded);
-	if (!report->selection.by_cgroup && report->payers.dropped)
+	if (!selection->by_cgroup && report->payers.dropped)
 		output_wrap(out, "The lightest processes were folded into other as the recording was read; --by cgroup has their costs.");
 }
 
-static void put_slow(struct grid *grid, const struct slow_row *row)
+void render_payers(const struct output *out, const struct report *report)
 {
-	grid_name(grid, "SLOWEST", row->detail, 17);
-	grid_figure(grid, ">TOOK", UNIT_NS, row->latency_ns);
-	grid_cell(grid, ">ENDED AT", "%.4f", row->end_ns / 1e9);
-	grid_cell(grid, ">PID", "%lld", row->pid);
-	grid_name(grid, "THREAD", row->comm, 12);
-	grid_cell(grid, ">CPU", "%lld", row->cpu);
-	grid_cell(grid, "NODES", "%s", row->dst >= 0 ? phrase("%lld->%lld", row->src, row->dst).s :
-		  phrase("%lld", row->src >= 0 ? row->src : row->node).s);
-	grid_cell(grid, ">SIZE", "%s", text_bytes(row->pages * grid->summary->page_size).s);
+	render_table(out, report, &report->selection, BALANCING);
 }
 
-void render_slow(const struct output *out, const struct report *report)
+void render_top(const struct output *out, const struct report *report)
 {
-	void **rows __free = must(calloc(ROWS(&report->window, slow) + 1, sizeof(*rows)));
-	const struct table *table = &report->window.tables[TABLE_slow];
-	struct grid grid = { out, &report->summary };
+	render_table(out, report, &report->selection, TOP);
+}
 
-	if (!table->count)
-		return;
-	memcpy(rows, table->rows, table->count * sizeof(*rows));
-	qsort_r(rows, table->count, sizeof(*rows), slower_first, NULL);
-	for_each(row, rows, MIN(table->count, LISTED_SLOW))
-		put_slow(&grid, *row);
-	grid_print(&grid);
-	output_wrap(out, "%llu events took %s or more; --json has %zu. Times are CLOCK_MONOTONIC.",
-		    GET(&report->window, slow_total)->count,
-		    text_ns(GET(&report->window, module)->slow_us * 1000).s, table->count);
+/* Who lost most, to whatever it was. */
+void render_victims(const struct output *out, const struct report *report)
+{
+	struct selection selection = report->selection;
+
+	if (!selection.sorted)
+		selection.sort = &by_weight;
+	render_table(out, report, &selection, FAULTS);
 }

@@ -1,0 +1,47 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Books an event's delays, and decides which causes can be told. */
+#include "core/causes.h"
+
+#define NC_ANY_SLEEP (BIT(NC_MMAP_LOCK) | BIT(NC_PAGE_LOCK) | BIT(NC_IO) | BIT(NC_OTHER_SLEEP))
+
+struct nc_telling nc_telling __read_mostly;
+
+/* Which causes would be given the time of one whose probe is missing. */
+static const unsigned int nc_mistaken_for[NC_CAUSES] = {
+	[NC_RUNQUEUE] = ~0U,
+	[NC_MMAP_LOCK] = BIT(NC_OTHER_SLEEP),
+	[NC_PAGE_LOCK] = BIT(NC_IO),
+	[NC_RECLAIM] = BIT(NC_RUNNING) | BIT(NC_MMU_NOTIFIER) | NC_ANY_SLEEP,
+	[NC_COMPACTION] = BIT(NC_RUNNING) | BIT(NC_MMU_NOTIFIER) | NC_ANY_SLEEP,
+	[NC_MMU_NOTIFIER] = BIT(NC_RUNNING) | BIT(NC_OTHER_SLEEP),
+};
+
+/* @missing has a bit for each cause that this kernel can have, and no probe reports. */
+void nc_telling_set(unsigned int missing, bool kinds)
+{
+	unsigned int cause, untold = missing;
+
+	for (cause = 0; cause < NC_CAUSES; cause++)
+		if (missing & BIT(cause))
+			untold |= nc_mistaken_for[cause];
+	for (cause = 0; cause < NC_CAUSES; cause++)
+		nc_telling.causes[cause] = untold & BIT(cause) ? NC_UNKNOWN : cause;
+	nc_telling.plain_kind = kinds ? NC_ANON : NC_KINDS;
+}
+
+void nc_causes_add_delayed(u64 *causes, const struct nc_delays *delays, u64 ns)
+{
+	enum nc_cause cause, rest = NC_RUNNING;
+
+	for (cause = 0; cause < NC_DELAYS; cause++) {
+		u64 own = nc_delay_ns(delays, cause, ns);
+
+		if (!own)
+			continue;
+		if (delays->grains[cause] == U32_MAX)
+			rest = cause;
+		nc_add(&causes[nc_telling.causes[cause]], own);
+		ns -= own;
+	}
+	nc_add(&causes[nc_telling.causes[rest]], ns);
+}

@@ -1,0 +1,81 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * What a fault did, and in which mapping. A first touch of anonymous memory meets
+ * none of these. The probes run in the faulting thread, with preemption off.
+ */
+#include "probes/mapping.h"
+#include "probes/probe.h"
+#include "probes/threads.h"
+
+/* GUP and khugepaged come here too, for other addresses. */
+static void nc_on_kind(enum nc_kind kind, const struct vm_area_struct *vma, unsigned long address)
+{
+	struct nc_thread *thread = nc_thread_find();
+
+	if (!nc_fault_is_at(thread, address, PAGE_SHIFT))
+		return;
+	nc_mark(thread, NC_MARK_KIND(kind));
+	nc_note_mapping(thread, vma);
+}
+
+/* All but hugetlb_fault() get the vm_fault first. */
+static __always_inline void nc_on_fault_of(enum nc_kind kind, const unsigned long *args)
+{
+	const struct vm_fault *vmf = (void *)args[0];
+
+	nc_on_kind(kind, vmf->vma, vmf->address);
+}
+
+/* In a shared mapping nothing is copied: the write only tells the file system. */
+static void nc_on_write(const unsigned long *args)
+{
+	const struct vm_fault *vmf = (void *)args[0];
+
+	nc_on_fault_of(vmf->vma->vm_flags & VM_MAYSHARE ? NC_FILE : NC_COW, args);
+}
+
+static void nc_on_file(const unsigned long *args)
+{
+	nc_on_fault_of(NC_FILE, args);
+}
+
+static void nc_on_swap(const unsigned long *args)
+{
+	nc_on_fault_of(NC_SWAP, args);
+}
+
+/* A huge page's address is rounded. */
+static void nc_on_userfault(const unsigned long *args)
+{
+	const struct vm_fault *vmf = (void *)args[0];
+	struct nc_thread *thread = nc_thread_find();
+
+	if (nc_fault_is_at(thread, vmf->address, PMD_SHIFT))
+		nc_on_kind(NC_USERFAULT, vmf->vma, thread->fault.address);
+}
+
+/* hugetlb_fault(mm, vma, address, flags) */
+static void nc_on_hugetlb(const unsigned long *args)
+{
+	nc_on_kind(NC_HUGETLB, (void *)args[1], args[2]);
+}
+
+#define NC_KIND_PROBE(name_, option, symbol, callback) {		\
+	.name = name_,							\
+	.groups = NC_GROUP_CAUSES,					\
+	.lacks = IS_ENABLED(CONFIG_##option) ? NULL : "CONFIG_" #option,	\
+	.needs = "faults",						\
+	.tells = IS_ENABLED(CONFIG_##option) ? NC_TELLS_KINDS : 0,	\
+	.hook = { NC_ENTRY, symbol, callback },				\
+}
+
+struct nc_probe nc_kind_probes[] = {
+	NC_KIND_PROBE("cow", MMU, "do_wp_page", nc_on_write),
+	NC_KIND_PROBE("cow_huge", TRANSPARENT_HUGEPAGE, "do_huge_pmd_wp_page", nc_on_write),
+	NC_KIND_PROBE("file", MMU, "__do_fault", nc_on_file),
+	NC_KIND_PROBE("file_around", MMU, "filemap_map_pages", nc_on_file),
+	NC_KIND_PROBE("swap", MMU, "do_swap_page", nc_on_swap),
+	NC_KIND_PROBE("userfault", USERFAULTFD, "handle_userfault", nc_on_userfault),
+	NC_KIND_PROBE("hugetlb", HUGETLB_PAGE, "hugetlb_fault", nc_on_hugetlb),
+	{}
+};

@@ -1,0 +1,163 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * When a thread leaves its CPU in an event, what for, and who kept it waiting.
+ * Only the slow paths of locks are hooked. The probes run with preemption off.
+ */
+#include <linux/pagemap.h>
+#include <linux/sched/clock.h>
+
+#include "compat.h"
+#include "core/delay.h"
+#include "hooks/clock.h"
+#include "probes/probe.h"
+#include "probes/threads.h"
+#include "sinks/holders.h"
+
+#include <trace/events/sched.h>
+
+/* Of rwsem.c's own enum: a newcomer, and no holder, lets the queue join other readers. */
+#define NC_RWSEM_WAKE_READERS 1
+
+/* The scheduler counts the wait that is ending only after its tracepoint. */
+static u64 nc_run_delay_on_arrival(const struct task_struct *task)
+{
+#ifdef CONFIG_SCHED_INFO
+	if (task->sched_info.last_queued)
+		return nc_run_delay(task) + nc_since(task->sched_info.last_queued, local_clock());
+#endif
+	return nc_run_delay(task);
+}
+
+static noinline void nc_leave(struct nc_thread *thread, bool sleeps)
+{
+	enum nc_leave how = !sleeps ? NC_PREEMPTED : current->in_iowait ? NC_SLEEPS_FOR_IO : NC_SLEEPS;
+
+	/* The slow path can get the lock without a sleep, and this one is then for another. */
+	if (sleeps && current->mm && !data_race(rwsem_is_contended(&current->mm->mmap_lock)))
+		nc_unmark(thread, NC_MARK_MMAP_LOCK);
+	nc_thread_leave(thread, how, nc_run_delay(current), nc_now());
+}
+
+/*
+ * Under the run queue's lock, which orders this with @next's own use of its slot.
+ * No record may be made here.
+ */
+static void nc_on_switch(void *hook, bool preempt, NC_SWITCH_ARGS)
+{
+	struct nc_thread *thread;
+
+	check_trace_callback_type_sched_switch(nc_on_switch);
+	if (!nc_hook_enter(hook))
+		return;
+	thread = nc_thread_find();
+	if (unlikely(nc_has_open_event(thread)))
+		nc_leave(thread, !preempt && nc_switch_state(prev) != TASK_RUNNING);
+	thread = nc_slot_lookup(&nc_slots, next, false);
+	if (unlikely(thread && thread->state.away))
+		nc_thread_arrive(thread, nc_run_delay_on_arrival(next), nc_now());
+	nc_hook_exit();
+}
+
+/* rwsem_down_*_slowpath(sem, ...). A fault only tries a VMA's lock, and then takes this one. */
+static void nc_on_rwsem(const unsigned long *args)
+{
+	const struct mm_struct *mm = container_of((void *)args[0], struct mm_struct, mmap_lock);
+	struct nc_thread *thread = nc_thread_find();
+
+	if (!thread)
+		return;
+	if (mm == (thread->chore == NC_COLLAPSE ? thread->collapse.mm : current->mm))
+		nc_mark(thread, NC_MARK_MMAP_LOCK);
+	else
+		nc_unmark(thread, NC_MARK_MMAP_LOCK);
+}
+
+/* rwsem_mark_wake(sem, type, queue), in any context. */
+static void nc_on_rwsem_wake(const unsigned long *args)
+{
+	if ((int)args[1] != NC_RWSEM_WAKE_READERS && in_task())
+		nc_note_release((void *)args[0], nc_now());
+}
+
+static void nc_await_page(bool for_io)
+{
+	struct nc_thread *thread = nc_thread_find();
+
+	if (thread && for_io)
+		nc_unmark(thread, NC_MARK_PAGE_LOCK);
+	else if (thread)
+		nc_mark(thread, NC_MARK_PAGE_LOCK);
+}
+
+/* A page stays locked while it is read. New shared memory is not read, but cleared. */
+static bool nc_is_being_read(nc_folio_t *folio)
+{
+	return !folio_test_uptodate(folio) &&
+	       (!folio_test_swapbacked(folio) || folio_test_swapcache(folio));
+}
+
+/* __folio_lock*(folio, ...) */
+static void nc_on_page_lock(const unsigned long *args)
+{
+	nc_await_page(nc_is_being_read((void *)args[0]));
+}
+
+/* folio_wait_bit*(folio, bit) */
+static void nc_on_page_wait(const unsigned long *args)
+{
+	nc_await_page((int)args[1] != PG_locked || nc_is_being_read((void *)args[0]));
+}
+
+/* wake_page_function(wait, mode, sync, key), in any context, for each waiter in a hash chain. */
+static void nc_on_page_wake(const unsigned long *args)
+{
+	struct wait_page_queue *waiter = container_of((void *)args[0], struct wait_page_queue, wait);
+	struct wait_page_key key = *(struct wait_page_key *)args[3];
+
+	if (in_task() && wake_page_match(waiter, &key))
+		nc_note_release(waiter->wait.private, nc_now());
+}
+
+#define NC_LACKS_RWSEM (IS_ENABLED(CONFIG_PREEMPT_RT) ? "the usual rwsem, as it is PREEMPT_RT" : NULL)
+
+struct nc_probe nc_sleep_probes[] = {
+	{
+		.name = "switch",
+		.groups = NC_GROUP_CAUSES,
+		.lacks = NC_LACKS(CONFIG_SCHED_INFO),
+		.tells = BIT(NC_RUNQUEUE),
+		.hook = { NC_TRACEPOINT, "sched_switch", .on_trace = nc_on_switch },
+	}, {
+		.name = "mmap_lock",
+		.groups = NC_GROUP_CAUSES,
+		.lacks = NC_LACKS_RWSEM,
+		.needs = "switch",
+		.tells = BIT(NC_MMAP_LOCK),
+		.hook = { NC_ENTRY, "rwsem_down_read_slowpath rwsem_down_write_slowpath",
+			  nc_on_rwsem },
+	}, {
+		.name = "mmap_holder",
+		.groups = NC_GROUP_CAUSES,
+		.lacks = NC_LACKS_RWSEM,
+		.needs = "mmap_lock",
+		.hook = { NC_ENTRY, "rwsem_mark_wake", nc_on_rwsem_wake },
+	}, {
+		.name = "page_lock",
+		.groups = NC_GROUP_CAUSES,
+		.needs = "switch",
+		.tells = BIT(NC_PAGE_LOCK),
+		.hook = { NC_ENTRY, NC_SYM_PAGE_LOCK, nc_on_page_lock },
+	}, {
+		.name = "page_wait",
+		.groups = NC_GROUP_CAUSES,
+		.needs = "switch",
+		.tells = BIT(NC_PAGE_LOCK),
+		.hook = { NC_ENTRY, NC_SYM_PAGE_WAIT, nc_on_page_wait },
+	}, {
+		.name = "page_holder",
+		.groups = NC_GROUP_CAUSES,
+		.needs = "page_lock",
+		.hook = { NC_ENTRY, "wake_page_function", nc_on_page_wake },
+	},
+	{}
+};

@@ -1,0 +1,203 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Reclaim, compaction and MMU notifiers, from their start to their end, and the
+ * throttling above memory.high. The probes run in the thread that does the work,
+ * with preemption off.
+ */
+#include "compat.h"
+#include "core/chores.h"
+#include "core/delay.h"
+#include "hooks/clock.h"
+#include "probes/probe.h"
+#include "probes/threads.h"
+
+#include <trace/events/compaction.h>
+#include <trace/events/vmscan.h>
+
+/* A span can begin before any event, so the thread may need its slot now. */
+static struct nc_thread *nc_begin(enum nc_cause cause)
+{
+	struct nc_thread *thread = nc_thread_claim();
+
+	if (thread)
+		nc_span_begin(thread, cause, nc_now());
+	return thread;
+}
+
+static struct nc_thread *nc_end(enum nc_cause cause)
+{
+	struct nc_thread *thread = nc_thread_find();
+
+	if (thread)
+		nc_span_end(thread, cause, nc_now());
+	return thread;
+}
+
+static void nc_trace_border(void *hook, struct nc_thread *(*border)(enum nc_cause cause),
+			    enum nc_cause cause)
+{
+	if (nc_hook_enter(hook)) {
+		border(cause);
+		nc_hook_exit();
+	}
+}
+
+static void nc_on_reclaim(void *hook, NC_RECLAIM_BEGIN_ARGS)
+{
+	check_trace_callback_type_mm_vmscan_direct_reclaim_begin(nc_on_reclaim);
+	nc_trace_border(hook, nc_begin, NC_RECLAIM);
+}
+
+static void nc_on_node_reclaim(void *hook, int node, int order, gfp_t gfp)
+{
+	check_trace_callback_type_mm_vmscan_node_reclaim_begin(nc_on_node_reclaim);
+	nc_trace_border(hook, nc_begin, NC_RECLAIM);
+}
+
+static void nc_on_reclaim_end(void *hook, NC_RECLAIM_END_ARGS)
+{
+	check_trace_callback_type_mm_vmscan_direct_reclaim_end(nc_on_reclaim_end);
+	check_trace_callback_type_mm_vmscan_node_reclaim_end(nc_on_reclaim_end);
+	nc_trace_border(hook, nc_end, NC_RECLAIM);
+}
+
+/* A cgroup reclaims for memory.high if reclaim_high() came first, and else for its limit. */
+static void nc_on_memcg_reclaim(void *hook, NC_RECLAIM_BEGIN_ARGS)
+{
+	struct nc_thread *thread;
+
+	if (!nc_hook_enter(hook))
+		return;
+	thread = nc_begin(NC_RECLAIM);
+	if (thread && nc_is_marked(thread, NC_MARK_HIGH))
+		nc_throttle_start(thread, NC_RECLAIM, nc_run_delay(current), nc_now());
+	else if (thread)
+		nc_mark(thread, NC_MARK_LIMIT);
+	nc_hook_exit();
+}
+
+static void nc_end_throttle(struct nc_thread *thread, enum nc_cause cause)
+{
+	if (thread && thread->state.throttled_in == cause)
+		nc_throttle_finish(thread, nc_run_delay(current), nc_now());
+}
+
+static void nc_on_memcg_reclaim_end(void *hook, NC_RECLAIM_END_ARGS)
+{
+#ifdef CONFIG_MEMCG
+	check_trace_callback_type_mm_vmscan_memcg_reclaim_begin(nc_on_memcg_reclaim);
+	check_trace_callback_type_mm_vmscan_memcg_reclaim_end(nc_on_memcg_reclaim_end);
+#endif
+	if (nc_hook_enter(hook)) {
+		nc_end_throttle(nc_end(NC_RECLAIM), NC_RECLAIM);
+		nc_hook_exit();
+	}
+}
+
+/*
+ * reclaim_high(). Its caller would bracket the whole throttle, but runs on each return
+ * to user mode that has any work pending. A kernel thread reclaims in the background.
+ */
+static void nc_on_high(const unsigned long *args)
+{
+	struct nc_thread *thread = current->flags & PF_KTHREAD ? NULL : nc_thread_claim();
+
+	if (thread)
+		nc_mark(thread, NC_MARK_HIGH);
+}
+
+/* schedule_timeout_killable(): after reclaim_high(), that is the penalty. */
+static void nc_on_penalty(const unsigned long *args)
+{
+	struct nc_thread *thread = nc_thread_find();
+
+	if (!thread || !nc_is_marked(thread, NC_MARK_HIGH) || thread->state.spans)
+		return;
+	nc_unmark(thread, NC_MARK_HIGH);
+	nc_throttle_start(thread, NC_OTHER_SLEEP, nc_run_delay(current), nc_now());
+}
+
+/* psi_memstall_leave(), which is called even where PSI is switched off. */
+static void nc_on_penalty_end(const unsigned long *args)
+{
+	nc_end_throttle(nc_thread_find(), NC_OTHER_SLEEP);
+}
+
+#ifdef CONFIG_COMPACTION
+static void nc_on_compaction(void *hook, NC_COMPACTION_ARGS, bool sync)
+{
+	check_trace_callback_type_mm_compaction_begin(nc_on_compaction);
+	nc_trace_border(hook, nc_begin, NC_COMPACTION);
+}
+
+static void nc_on_compaction_end(void *hook, NC_COMPACTION_ARGS, bool sync, int status)
+{
+	check_trace_callback_type_mm_compaction_end(nc_on_compaction_end);
+	nc_trace_border(hook, nc_end, NC_COMPACTION);
+}
+#else
+#define nc_on_compaction NULL
+#define nc_on_compaction_end NULL
+#endif
+
+/* The kernel calls this function only for a process that has notifiers. */
+static void nc_on_notifiers(void)
+{
+	nc_begin(NC_MMU_NOTIFIER);
+}
+
+static void nc_on_notifiers_end(u64 ns, long result)
+{
+	nc_end(NC_MMU_NOTIFIER);
+}
+
+#define NC_BORDER(name_, option, needs_, cause, tracepoint, callback) {		\
+	.name = name_,								\
+	.groups = NC_GROUP_CAUSES,						\
+	.lacks = IS_ENABLED(CONFIG_##option) ? NULL : "CONFIG_" #option,	\
+	.needs = needs_,							\
+	.tells = IS_ENABLED(CONFIG_##option) ? BIT(cause) : 0,			\
+	.hook = { NC_TRACEPOINT, tracepoint, .on_trace = callback },		\
+}
+
+/* The end comes first, as no span may begin without it. */
+#define NC_SPAN(name, option, cause, tracepoint, begin, end)			\
+	NC_BORDER(name "_end", option, "switch", cause, tracepoint "_end", end),	\
+	NC_BORDER(name, option, name "_end", cause, tracepoint "_begin", begin)
+
+struct nc_probe nc_span_probes[] = {
+	NC_SPAN("reclaim", MMU, NC_RECLAIM, "mm_vmscan_direct_reclaim", nc_on_reclaim,
+		nc_on_reclaim_end),
+	NC_SPAN("node_reclaim", NUMA, NC_RECLAIM, "mm_vmscan_node_reclaim", nc_on_node_reclaim,
+		nc_on_reclaim_end),
+	NC_SPAN("memcg_reclaim", MEMCG, NC_RECLAIM, "mm_vmscan_memcg_reclaim", nc_on_memcg_reclaim,
+		nc_on_memcg_reclaim_end),
+	NC_SPAN("compaction", COMPACTION, NC_COMPACTION, "mm_compaction", nc_on_compaction,
+		nc_on_compaction_end),
+	{
+		.name = "mmu_notifier",
+		.groups = NC_GROUP_CAUSES,
+		.lacks = NC_LACKS(CONFIG_MMU_NOTIFIER),
+		.needs = "switch",
+		.tells = NC_TELLS_WITH(CONFIG_MMU_NOTIFIER, BIT(NC_MMU_NOTIFIER)),
+		.hook = { NC_RETURN, "__mmu_notifier_invalidate_range_start",
+			  .on_call = nc_on_notifiers, .on_return = nc_on_notifiers_end },
+	}, {
+		.name = "penalty_end",
+		.groups = NC_GROUP_CAUSES,
+		.lacks = NC_LACKS(CONFIG_PSI),
+		.needs = "memcg_reclaim",
+		.hook = { NC_ENTRY, "psi_memstall_leave", nc_on_penalty_end },
+	}, {
+		.name = "penalty",
+		.groups = NC_GROUP_CAUSES,
+		.needs = "penalty_end",
+		.hook = { NC_ENTRY, "schedule_timeout_killable", nc_on_penalty },
+	}, {
+		.name = "throttle",
+		.groups = NC_GROUP_CAUSES,
+		.needs = "penalty",
+		.hook = { NC_ENTRY, "reclaim_high reclaim_high.constprop.0", nc_on_high },
+	},
+	{}
+};

@@ -1,0 +1,66 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Sets of releases, chosen by the lock. core/holders.h has the method. */
+#include <linux/sched/signal.h>
+#include <linux/spinlock.h>
+
+#include "sinks/holders.h"
+#include "tables.h"
+
+#define NC_HOLDER_BITS 7
+
+/* Releases are noted under the kernel's wait-queue locks, which interrupts take. */
+static struct nc_locked_releases {
+	raw_spinlock_t lock;
+	struct nc_releases releases;
+} ____cacheline_aligned *nc_release_sets __read_mostly;
+
+int nc_holders_init(void)
+{
+	unsigned int i;
+
+	nc_release_sets = nc_table_alloc(BIT(NC_HOLDER_BITS), sizeof(*nc_release_sets),
+					 NUMA_NO_NODE);
+	if (!nc_release_sets)
+		return -ENOMEM;
+	for (i = 0; i < BIT(NC_HOLDER_BITS); i++)
+		raw_spin_lock_init(&nc_release_sets[i].lock);
+	return 0;
+}
+
+void nc_holders_exit(void)
+{
+	vfree(nc_release_sets);
+}
+
+/* The current thread is letting go of @lock. Task context, with preemption off. */
+void nc_note_release(const void *lock, u64 now_ns)
+{
+	struct nc_locked_releases *set = &nc_release_sets[hash_ptr(lock, NC_HOLDER_BITS)];
+	struct nc_release release = { lock, nc_grains(now_ns), { current->tgid } };
+	/* A thread that has been reaped can outlive its leader. */
+	struct task_struct *named = pid_alive(current) ? READ_ONCE(current->group_leader) : current;
+	unsigned long flags;
+
+	/* Another thread may be renaming it. */
+	data_race(memcpy(release.by.comm, named->comm, TASK_COMM_LEN));
+	raw_spin_lock_irqsave(&set->lock, flags);
+	nc_releases_add(&set->releases, &release);
+	raw_spin_unlock_irqrestore(&set->lock, flags);
+}
+
+/* Who held up the current thread in @wait. A kernel thread's mmap_lock is not known. */
+struct nc_holder nc_find_holder(const struct nc_lock_wait *wait)
+{
+	const void *lock = current;
+	struct nc_locked_releases *set;
+	struct nc_holder holder;
+	unsigned long flags;
+
+	if (wait->cause == NC_MMAP_LOCK && current->mm)
+		lock = &current->mm->mmap_lock;
+	set = &nc_release_sets[hash_ptr(lock, NC_HOLDER_BITS)];
+	raw_spin_lock_irqsave(&set->lock, flags);
+	holder = nc_longest_holder(&set->releases, lock, wait);
+	raw_spin_unlock_irqrestore(&set->lock, flags);
+	return holder;
+}

@@ -1,0 +1,47 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2016,SC2154
+# Runs a staged situation under "numacost run", and holds the report against its own figures.
+
+# stage COMMAND...: leaves the report in ./out. Balancing is off until the command starts,
+# as a fast scan that caught the reader would add its hint faults to the report.
+stage() {
+	local mode
+
+	mode=$(<$balancing)
+	setting /proc/sys/vm/compaction_proactiveness 0
+	setting $thp/enabled madvise
+	setting $balancing 0
+	exits 0 numacost run --json -- sh -c 'echo "$1" >"$0" && shift && exec "$@"' $balancing "$mode" "$@"
+	jq -r '.findings[] | "# " + .text' out
+}
+
+# stage_in_cgroup COMMAND...: in $cgroup, whose memory pressure meanwhile is added to ./own.
+stage_in_cgroup() {
+	stage sh -c 'echo 0 >"$0" && exec "$@"' "$cgroup/cgroup.procs" "$@"
+	awk -F total= '/^some/ { printf "{\"pressure_ns\": %.0f}\n", $2 * 1000 }' \
+		"$cgroup/memory.pressure" >>own
+}
+
+# shows FILTER: of ./out, with $own the figures that "trouble" left, and $it its process.
+shows() {
+	local helpers='($owns | add) as $own | first(.processes[] | select(.pid == $own.pid), {}) as $it |
+		def most_of($whole): . > $whole / 2 and . <= $whole * 1.01;
+		def near($known): . >= $known * 0.9 and . <= $known * 1.1;
+		def names_it($id): any(.findings[]; .id == $id and (.text | contains("trouble (pid \($own.pid))")));'
+
+	(holds out "$helpers $1" --slurpfile owns own) || fail "own figures: $(jq -sc add own)"
+}
+
+# note FILTER: likewise, a line for the log.
+note() {
+	jq -r --slurpfile owns own '($owns | add) as $own |
+		first(.processes[] | select(.pid == $own.pid), {}) as $it | "# " + ('"$1"' | tojson)' out
+}
+
+# adds_up: in ./out, for every class, process, cgroup and slow event, and for the stall.
+adds_up() {
+	holds out 'def is($ns): [.causes[]] | add == $ns;
+		(.faults | length > 0) and all(.faults[], .stall // empty, .throttling // empty; is(.total_ns)) and
+		all(.processes[], .cgroups[] | select(.other | not); is(.fault_ns)) and
+		all(.slow_events[]; is(.latency_ns))'
+}

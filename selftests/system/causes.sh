@@ -1,0 +1,117 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# Causes, kinds and places of faults, against what a workload knows and the kernel counts.
+# shellcheck source=selftests/lib/tap.sh disable=SC2016
+. "$(dirname "$0")/tap.sh"
+# shellcheck source=selftests/lib/stage.sh
+. "$(dirname "$0")/stage.sh"
+
+told() {
+	grep -q "^cause name=$1 told=1" "$debugfs/health"
+}
+
+# As stage does, but a kernel need not have the balancer or THP.
+observe() {
+	quiet_machine
+	[[ ! -d $thp ]] || setting "$thp/enabled" madvise
+	exits 0 numacost run --json -- "$@"
+}
+
+test_storage() {
+	observe trouble storage
+	note '[$it.causes.io_ns, $own.asleep_ns]'
+	shows '$own.majors >= 211 and sum(.faults[] | select(.class == "major").count) >= $own.majors'
+	shows 'any(.fault_kinds[]; .kind == "file" and .count >= 211)'
+	# Its start may have read its code from storage too.
+	shows '$it.causes.io_ns >= $own.asleep_ns * 0.9 and $it.causes.page_lock_ns == 0'
+	adds_up
+}
+
+test_swap() {
+	dd if=/dev/zero of=/var/tmp/swap bs=1M count=32 status=none
+	later rm /var/tmp/swap
+	chmod 600 /var/tmp/swap
+	mkswap -q /var/tmp/swap
+	swapon /var/tmp/swap
+	later swapoff /var/tmp/swap
+	observe trouble swap
+	note '[$own.swapped, $own.read]'
+	shows '$own.swapped == 307 and any(.fault_kinds[]; .kind == "swap" and .count == 307)'
+	shows 'sum(.faults[] | select(.class == "major").count) >= $own.read'
+}
+
+test_kinds_cover_major_and_minor_faults() {
+	observe workload steady 1
+	holds out 'sum(.fault_kinds[].count) as $kinds | $kinds > 1009 and
+		($kinds - sum(.faults[] | select(.class == "major" or .class == "minor").count) | fabs) < 101'
+	holds out 'any(.fault_kinds[]; .kind == "anon" and .count >= 1009)'
+}
+
+# Where rwsems are not the usual ones, a sleep on one cannot be told from this.
+test_userfaultfd_is_another_sleep() {
+	local cause=other_sleep_ns
+
+	told mmap_lock || cause=unknown_ns
+	observe workload hold 7 300
+	holds out '[.slow_events[] | select(.fault_kind == "userfault")] |
+		length == 7 and all(.causes[$cause] >= 3e8 and .causes.io_ns == 0)' --arg cause $cause
+	told mmap_lock || holds out 'all(.faults[].causes; .mmap_lock_ns == null and .other_sleep_ns == null)'
+	adds_up
+}
+
+test_page_lock_and_its_holder() {
+	observe workload waits 13
+	holds out '[.slow_events[] | select(.detail == "migration_wait" and .causes.page_lock_ns >= 9e6)] |
+		length >= 13 and all(.causes.io_ns == 0) and any(.holder_comm == "workload")'
+	adds_up
+}
+
+test_mmu_notifiers() {
+	[[ -e /dev/kvm ]] || lacks KVM
+	observe trouble mirrored control
+	shows '$it.causes.mmu_notifier_ns == 0'
+	setting "$params/slow_us" 1
+	observe trouble mirrored
+	shows '$it.causes.mmu_notifier_ns > 0 and
+		([.slow_events[] | select(.causes.mmu_notifier_ns > 0 and .fault_kind == "cow")] | length > 101)'
+	adds_up
+}
+
+test_a_cause_without_its_probe_is_not_passed_off() {
+	load_without mm_vmscan_direct_reclaim_end
+	later load
+	observe workload steady 1
+	holds out 'all(.faults[]; .causes.reclaim_ns == null and .causes.running_ns == null) and
+		sum(.faults[].causes.unknown_ns) > 0'
+	adds_up
+	exits 0 numacost run -- true
+	says out 'shown as unknown: .*reclaim.*running'
+}
+
+test_slow_events_name_their_mapping() {
+	local place
+
+	setting "$params/slow_us" 1
+	observe trouble places
+	for place in heap stack anonymous shared file; do
+		shows "[.slow_events[] | select(.tid == \$own.pid and .address == \$own.$place).mapping] |
+			length > 0 and all(. == \"$place\")"
+	done
+	shows 'any(.slow_events[]; .address == $own.file and .file == "a \u001bfile")'
+	never_says "$debugfs/slow" $'\033'
+}
+
+test_split_of_a_huge_page() {
+	[[ -d $thp ]] || lacks THP
+	observe trouble split
+	shows '$own.splits == 1 and [.thp_splits[] | [.trigger, .folios]] == [["madvise", 1]]'
+}
+
+test_causes_of_balancing_add_up() {
+	run_balanced 'workload balance 503'
+	holds out '.stall | .cost_ns > 0 and .cost_ns + .causes.runqueue_ns == .total_ns'
+	holds out 'sum(.processes[].cost_ns) == .stall.cost_ns'
+	adds_up
+}
+
+run_tests

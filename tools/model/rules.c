@@ -1,0 +1,28 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What the rules share: when a time counts, and how to name who pays. */
+#include "base/text.h"
+#include "model/rules.h"
+
+#define PATH_COLUMNS 200
+
+bool matters(u64 ns, const struct summary *sum)
+{
+	return ns >= MIN_NS && ns >= sum->window_ns / 1000;
+}
+
+struct phrase name_process(const struct process_row *row)
+{
+	return phrase("%s (pid %lld)", row->comm, row->pid);
+}
+
+struct phrase clipped_path(const char *path)
+{
+	char *safe __free = text_escape(path, TEXT_UNICODE);
+
+	return phrase("%s", text_clip(safe, PATH_COLUMNS));
+}
+
+struct phrase name_cgroup(const struct facts *facts, u64 id)
+{
+	return clipped_path(ledger_path(facts->ledger, id));
+}

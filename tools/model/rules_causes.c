@@ -1,0 +1,268 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The rules on what delays faults. Each follows one cause to whoever loses most to it. */
+#include "base/text.h"
+#include "model/rules.h"
+
+/*
+ * A little of a RARE cause is trouble. A USUAL one is part of any busy machine's
+ * life, and must take a tenth of a thread's time.
+ */
+enum bar { RARE, USUAL };
+
+/* A process, or all those of a cgroup. */
+struct victim {
+	struct process_row row;
+	struct phrase name;
+	u64 ns;			/* 0 if there is none */
+};
+
+typedef u64 measure_t(const struct process_row *row, const struct facts *facts);
+
+static bool clears(enum bar bar, u64 ns, const struct process_row *row, const struct summary *sum)
+{
+	if (bar == USUAL)
+		return ns >= 25 * MIN_NS && ns >= sum->window_ns / 10 && ns >= row->fault_ns / 2;
+	return matters(ns, sum) && ns >= minus(row->fault_ns, row->causes[NC_RUNQUEUE]) / 20;
+}
+
+static struct victim worst_of(const struct snapshot *rows, const struct facts *facts,
+			      measure_t *measure, enum bar bar)
+{
+	struct victim worst = {};
+
+	for_each_row(row, rows, process) {
+		u64 ns = measure(row, facts);
+
+		if (ns > worst.ns && clears(bar, ns, row, facts->sum))
+			worst = (struct victim) { *row, name_process(row), ns };
+	}
+	return worst;
+}
+
+/* Short jobs each lose little, so those of a cgroup are also judged together. */
+static struct victim find_victim(const struct facts *facts, measure_t *measure, enum bar bar)
+{
+	struct snapshot cgroups __cleanup(snapshot_free) = {};
+	struct victim victim = worst_of(facts->window, facts, measure, bar);
+
+	if (victim.ns || bar == USUAL)
+		return victim;
+	for_each_row(row, facts->window, process) {
+		struct process_row part = *row;
+
+		part.id = row->cgroup_id;
+		/* The latest row's values stand for all, and so must be those of one that suffers. */
+		if (measure(row, facts))
+			snapshot_add_row(&cgroups, TABLE_process, &part);
+	}
+	victim = worst_of(&cgroups, facts, measure, bar);
+	victim.name = phrase("The processes of cgroup %s", name_cgroup(facts, victim.row.id).s);
+	return victim;
+}
+
+static struct phrase lost(const struct victim *victim)
+{
+	return phrase("%s spent %s in page faults, %s of it", victim->name.s,
+		      text_ns(victim->row.fault_ns).s, text_ns(victim->ns).s);
+}
+
+static u64 throttled(const struct process_row *row, const struct facts *facts)
+{
+	return row->throttle_ns;
+}
+
+char *rule_memory_high(const struct facts *facts)
+{
+	struct victim victim = find_victim(facts, throttled, RARE);
+
+	if (!victim.ns)
+		return NULL;
+	return aprintf("%s lost %s to throttling above memory.high, beside %s in page faults. The limit is that of cgroup %s or a parent; their memory.events shows which. Raise it, or give the cgroup swap to reclaim into.",
+		       victim.name.s, text_ns(victim.ns).s,
+		       text_ns(minus(victim.row.fault_ns, victim.row.high_ns)).s,
+		       name_cgroup(facts, victim.row.cgroup_id).s);
+}
+
+/* What is throttled inside a fault has a finding of its own. */
+static u64 in_reclaim(const struct process_row *row, const struct facts *facts)
+{
+	return MAX(minus(row->causes[NC_RECLAIM], row->high_ns), row->limit_ns);
+}
+
+char *rule_reclaim(const struct facts *facts)
+{
+	struct victim victim = find_victim(facts, in_reclaim, RARE);
+
+	if (!victim.ns)
+		return NULL;
+	if (victim.row.limit_ns >= victim.ns / 2)
+		return aprintf("%s on reclaim at memory.max. The limit is that of cgroup %s or a parent; their memory.events shows which. Raise it, or shrink the working set.",
+			       lost(&victim).s, name_cgroup(facts, victim.row.cgroup_id).s);
+	return aprintf("%s on direct reclaim, as the nodes that it may use were short of free memory. See numastat -m and vm.zone_reclaim_mode; a larger vm.watermark_scale_factor has kswapd start sooner.",
+		       lost(&victim).s);
+}
+
+static u64 in_compaction(const struct process_row *row, const struct facts *facts)
+{
+	return row->causes[NC_COMPACTION];
+}
+
+char *rule_direct_compaction(const struct facts *facts)
+{
+	struct victim victim = find_victim(facts, in_compaction, RARE);
+	u64 huge[NC_CAUSES] = {};
+
+	if (!victim.ns)
+		return NULL;
+	sum_causes(huge, facts->window, "thp_alloc", NULL);
+	if (huge[NC_COMPACTION] < facts->sum->fault_causes[NC_COMPACTION] / 2)
+		return aprintf("%s on direct compaction, as free memory is too fragmented for large folios. See /proc/buddyinfo, and raise vm.compaction_proactiveness.",
+			       lost(&victim).s);
+	return aprintf("%s on direct compaction, to get huge pages from fragmented memory. THP's defrag setting is %s; with defer, a fault takes base pages and leaves the work to kcompactd.",
+		       lost(&victim).s, GET(facts->window, machine)->thp_defrag);
+}
+
+/* Whether other processes, and not its own threads, kept it waiting for that lock. */
+static bool is_held_up(const struct process_row *row, enum nc_cause lock)
+{
+	u64 other_lock = row->causes[lock == NC_MMAP_LOCK ? NC_PAGE_LOCK : NC_MMAP_LOCK];
+
+	return minus(row->held_ns, other_lock) > row->causes[lock] / 2;
+}
+
+static bool waits_for_khugepaged(const struct process_row *row, const struct facts *facts)
+{
+	return same(row->holder_comm, "khugepaged") && GET(facts->window, collapse)->count;
+}
+
+static u64 behind_khugepaged(const struct process_row *row, const struct facts *facts)
+{
+	return waits_for_khugepaged(row, facts) ? MIN(row->held_ns, row->causes[NC_MMAP_LOCK]) : 0;
+}
+
+char *rule_khugepaged(const struct facts *facts)
+{
+	struct victim victim = find_victim(facts, behind_khugepaged, RARE);
+
+	if (!victim.ns)
+		return NULL;
+	return aprintf("%s waiting for khugepaged, which holds mmap_lock while it collapses memory that is in use; it made %s MiB of huge pages. Slow it down (khugepaged/scan_sleep_millisecs), lower khugepaged/max_ptes_none, or mark that memory MADV_NOHUGEPAGE.",
+		       lost(&victim).s,
+		       text_mib(GET(facts->window, collapse)->pages * facts->sum->page_size).s);
+}
+
+static u64 behind_others(const struct process_row *row, const struct facts *facts)
+{
+	return is_held_up(row, NC_MMAP_LOCK) && !waits_for_khugepaged(row, facts) ?
+	       row->causes[NC_MMAP_LOCK] : 0;
+}
+
+static u64 behind_itself(const struct process_row *row, const struct facts *facts)
+{
+	return is_held_up(row, NC_MMAP_LOCK) ? 0 : row->causes[NC_MMAP_LOCK];
+}
+
+char *rule_mmap_lock(const struct facts *facts)
+{
+	struct victim victim = find_victim(facts, behind_others, RARE);
+
+	if (victim.ns)
+		return aprintf("%s waiting for mmap_lock, most of that behind other processes, lately %s (pid %lld). Reading /proc/PID/smaps or numa_maps holds that lock: have it read less often, or read statm.",
+			       lost(&victim).s, victim.row.holder_comm, victim.row.holder_pid);
+	victim = find_victim(facts, behind_itself, USUAL);
+	if (!victim.ns)
+		return NULL;
+	return aprintf("%s waiting for mmap_lock, and no other process was seen to hold it for most of that. Its own threads take it in mmap(), munmap(), mprotect() and fork(); find them with: perf record -g -e mmap_lock:mmap_lock_acquire_returned",
+		       lost(&victim).s);
+}
+
+/* Waits for a migration have a finding of their own. */
+static u64 on_pages(const struct process_row *row, const struct facts *facts)
+{
+	return minus(row->causes[NC_PAGE_LOCK], row->wait_ns);
+}
+
+/* @cause is a field of the tracepoint. */
+static struct phrase find_code(enum nc_cause cause)
+{
+	return phrase("perf record -a -g -e numacost:fault --filter '%s > 0'", causes[cause].field);
+}
+
+char *rule_page_lock(const struct facts *facts)
+{
+	struct victim victim = find_victim(facts, on_pages, USUAL);
+
+	if (!victim.ns)
+		return NULL;
+	return aprintf("%s waiting for pages that %s had locked. Find the code: %s", lost(&victim).s,
+		       !is_held_up(&victim.row, NC_PAGE_LOCK) ? "other threads" :
+		       phrase("others, lately %s (pid %lld),", victim.row.holder_comm,
+			      victim.row.holder_pid).s, find_code(NC_PAGE_LOCK).s);
+}
+
+static u64 on_io(const struct process_row *row, const struct facts *facts)
+{
+	return row->causes[NC_IO];
+}
+
+char *rule_io(const struct facts *facts)
+{
+	struct victim victim = find_victim(facts, on_io, USUAL);
+	u64 swap_ns = GET(facts->window, fault_kind, .kind = "swap")->total_ns;
+	u64 file_ns = GET(facts->window, fault_kind, .kind = "file")->total_ns;
+
+	if (!victim.ns)
+		return NULL;
+	return aprintf("%s waiting for storage. On the whole machine, faults on swap took %s and those on files %s. %s",
+		       lost(&victim).s, text_ns(swap_ns).s, text_ns(file_ns).s,
+		       swap_ns > file_ns ? "Give it more memory, or lower vm.swappiness." :
+		       "Read the files ahead (MADV_WILLNEED), or leave the page cache more room; the slowest events name them.");
+}
+
+static u64 in_notifiers(const struct process_row *row, const struct facts *facts)
+{
+	return row->causes[NC_MMU_NOTIFIER];
+}
+
+char *rule_mmu_notifier(const struct facts *facts)
+{
+	struct victim victim = find_victim(facts, in_notifiers, RARE);
+
+	if (!victim.ns)
+		return NULL;
+	return aprintf("%s in MMU notifiers: KVM or a device mirrors its page tables, and is told of each page that moves or is copied. Bind that memory to a node (numactl --membind), and keep it out of forks (MADV_DONTFORK).",
+		       lost(&victim).s);
+}
+
+static u64 asleep(const struct process_row *row, const struct facts *facts)
+{
+	return minus(row->causes[NC_OTHER_SLEEP], row->high_ns);
+}
+
+char *rule_other_sleep(const struct facts *facts)
+{
+	struct victim victim = find_victim(facts, asleep, USUAL);
+
+	if (!victim.ns)
+		return NULL;
+	if (GET(facts->window, fault_kind, .kind = "userfault")->total_ns >= victim.ns / 2)
+		return aprintf("%s asleep, and faults that went to userfaultfd took as long. Look at the thread that serves them.",
+			       lost(&victim).s);
+	return aprintf("%s asleep, for neither mmap_lock, a page nor storage: in a driver, or on another lock. Find the code: %s",
+		       lost(&victim).s, find_code(NC_OTHER_SLEEP).s);
+}
+
+static u64 queued(const struct process_row *row, const struct facts *facts)
+{
+	return row->causes[NC_RUNQUEUE];
+}
+
+char *rule_runqueue(const struct facts *facts)
+{
+	struct victim victim = find_victim(facts, queued, USUAL);
+
+	if (!victim.ns)
+		return NULL;
+	return aprintf("%s waiting for a CPU. That is no cost of memory, and the balancing cost leaves it out: it has more runnable threads beside it than CPUs, or a cpu.max quota. See /proc/pressure/cpu.",
+		       lost(&victim).s);
+}
