@@ -29,13 +29,9 @@
  */
 #ifdef NC_HAVE_FOLIO
 #define NC_SYM_MIGRATE_FLAGS "folio_migrate_flags"
-#define NC_SYM_PAGE_LOCK "__folio_lock __folio_lock_killable __folio_lock_or_retry"
-#define NC_SYM_PAGE_WAIT "folio_wait_bit folio_wait_bit_killable"
 typedef struct folio nc_folio_t;
 #else
 #define NC_SYM_MIGRATE_FLAGS "migrate_page_states"
-#define NC_SYM_PAGE_LOCK "__lock_page __lock_page_killable __lock_page_or_retry"
-#define NC_SYM_PAGE_WAIT "wait_on_page_bit wait_on_page_bit_killable"
 typedef struct page nc_folio_t;
 #define folio_nid page_to_nid
 #define folio_pfn page_to_pfn
@@ -44,9 +40,7 @@ typedef struct page nc_folio_t;
 #define folio_ref_count page_ref_count
 #define folio_test_anon PageAnon
 #define folio_test_dirty PageDirty
-#define folio_test_swapbacked PageSwapBacked
 #define folio_test_swapcache PageSwapCache
-#define folio_test_uptodate PageUptodate
 #define folio_test_hugetlb PageHuge
 #endif
 

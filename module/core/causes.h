@@ -14,7 +14,7 @@ struct nc_delays {
 	u32 grains[NC_DELAYS];
 };
 
-/* A sleep on a lock, up to the moment when the thread ran again. */
+/* A sleep on a lock, up to the moment when the thread was woken. */
 struct nc_lock_wait {
 	u32 from, grains;
 	u8 cause;

@@ -64,18 +64,18 @@ void nc_collapse_finish(struct nc_thread *thread, u32 pages, u64 now_ns)
 }
 
 /* It may come inside a fault, and has one @cause beside the wait for a CPU. */
-void nc_throttle_start(struct nc_thread *thread, enum nc_cause cause, u64 run_delay_ns, u64 now_ns)
+void nc_throttle_start(struct nc_thread *thread, enum nc_cause cause, u64 now_ns)
 {
 	thread->state.throttled_in = cause;
 	thread->state.throttled_at = nc_grains(now_ns);
-	thread->state.throttled_run_delay = nc_grains(run_delay_ns);
+	thread->state.queued = 0;
 }
 
-void nc_throttle_finish(struct nc_thread *thread, u64 run_delay_ns, u64 now_ns)
+void nc_throttle_finish(struct nc_thread *thread, u64 now_ns)
 {
 	struct nc_state *state = &thread->state;
 	u32 grains = max_t(s32, nc_grains(now_ns) - state->throttled_at, 0);
-	u32 queued = min(nc_grains(run_delay_ns) - state->throttled_run_delay, grains);
+	u32 queued = min(state->queued, grains);
 	struct nc_event event = nc_chore_record(NC_THROTTLE, (u64)grains << NC_GRAIN_SHIFT, 0);
 	struct nc_delays delays = { { [NC_RUNQUEUE] = queued } };
 

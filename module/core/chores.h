@@ -10,8 +10,8 @@ void nc_scan_start(struct nc_thread *thread);
 void nc_scan_finish(struct nc_thread *thread, u64 ns);
 void nc_collapse_start(struct nc_thread *thread, const void *mm, u64 now_ns);
 void nc_collapse_finish(struct nc_thread *thread, u32 pages, u64 now_ns);
-void nc_throttle_start(struct nc_thread *thread, enum nc_cause cause, u64 run_delay_ns, u64 now_ns);
-void nc_throttle_finish(struct nc_thread *thread, u64 run_delay_ns, u64 now_ns);
+void nc_throttle_start(struct nc_thread *thread, enum nc_cause cause, u64 now_ns);
+void nc_throttle_finish(struct nc_thread *thread, u64 now_ns);
 void nc_thp_split(const struct nc_thread *thread, enum nc_trigger syscall, bool page);
 
 /* The scan that is under way has marked @ptes more. */

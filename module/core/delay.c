@@ -54,24 +54,21 @@ void nc_span_end(struct nc_thread *thread, enum nc_cause cause, u64 now_ns)
 	thread->state.spans &= ~BIT(cause);
 }
 
-/* The kernel sleeps on any page as if for I/O, and may have to sleep on it again. */
 static enum nc_cause nc_sleep_cause(const struct nc_thread *thread, enum nc_leave how)
 {
 	if (thread->state.spans)
 		return nc_outer_span(&thread->state);
 	if (how == NC_SLEEPS_FOR_IO)
-		return nc_is_marked(thread, NC_MARK_PAGE_LOCK) ? NC_PAGE_LOCK : NC_IO;
+		return NC_IO;
 	return nc_is_marked(thread, NC_MARK_MMAP_LOCK) ? NC_MMAP_LOCK : NC_OTHER_SLEEP;
 }
 
-/* @run_delay_ns is the scheduler's count of all the thread's waits for a CPU. */
-void nc_thread_leave(struct nc_thread *thread, enum nc_leave how, u64 run_delay_ns, u64 now_ns)
+void nc_thread_leave(struct nc_thread *thread, enum nc_leave how, u64 now_ns)
 {
 	struct nc_state *state = &thread->state;
 
 	nc_delay_settle(thread, now_ns);
 	state->away = true;
-	state->run_delay = nc_grains(run_delay_ns);
 	state->away_for = NC_RUNQUEUE;
 	if (how != NC_PREEMPTED) {
 		state->away_for = nc_sleep_cause(thread, how);
@@ -79,16 +76,31 @@ void nc_thread_leave(struct nc_thread *thread, enum nc_leave how, u64 run_delay_
 	}
 }
 
-/* The thread is back from nc_thread_leave(). A sleep ended where its wait for the CPU began. */
-void nc_thread_arrive(struct nc_thread *thread, u64 run_delay_ns, u64 now_ns)
+/*
+ * A thread that nc_is_asleep() has become runnable. The kernel sleeps on any page as if
+ * for I/O, so only who ends such a sleep tells which it was.
+ */
+void nc_thread_wake(struct nc_thread *thread, bool by_page_holder, u64 now_ns)
 {
 	struct nc_state *state = &thread->state;
-	u32 from = nc_grains(state->since_ns), waited = nc_grains(run_delay_ns) - state->run_delay;
-	u64 grains = nc_take_stretch(state, now_ns), queued = min_t(u64, waited, grains);
+	enum nc_cause cause = state->away_for;
+	u32 from = nc_grains(state->since_ns);
+	u64 grains = nc_take_stretch(state, now_ns);
 
-	state->away = false;
-	nc_delay(thread, NC_RUNQUEUE, queued);
-	nc_delay(thread, state->away_for, grains - queued);
-	if (state->away_for == NC_MMAP_LOCK || state->away_for == NC_PAGE_LOCK)
-		thread->lock_wait = (struct nc_lock_wait) { from, grains, state->away_for };
+	if (cause == NC_IO && by_page_holder)
+		cause = NC_PAGE_LOCK;
+	nc_delay(thread, cause, grains);
+	if (cause == NC_MMAP_LOCK || cause == NC_PAGE_LOCK)
+		thread->lock_wait = (struct nc_lock_wait) { from, grains, cause };
+	state->away_for = NC_RUNQUEUE;
+}
+
+/* It is back on a CPU. If nothing woke it, a signal had kept it from falling asleep. */
+void nc_thread_arrive(struct nc_thread *thread, u64 now_ns)
+{
+	u64 grains = nc_take_stretch(&thread->state, now_ns);
+
+	thread->state.away = false;
+	thread->state.queued += grains;
+	nc_delay(thread, NC_RUNQUEUE, grains);
 }

@@ -15,13 +15,20 @@ enum nc_leave { NC_PREEMPTED, NC_SLEEPS, NC_SLEEPS_FOR_IO };
 void nc_delay_settle(struct nc_thread *thread, u64 now_ns);
 void nc_span_begin(struct nc_thread *thread, enum nc_cause cause, u64 now_ns);
 void nc_span_end(struct nc_thread *thread, enum nc_cause cause, u64 now_ns);
-void nc_thread_leave(struct nc_thread *thread, enum nc_leave how, u64 run_delay_ns, u64 now_ns);
-void nc_thread_arrive(struct nc_thread *thread, u64 run_delay_ns, u64 now_ns);
+void nc_thread_leave(struct nc_thread *thread, enum nc_leave how, u64 now_ns);
+void nc_thread_wake(struct nc_thread *thread, bool by_page_holder, u64 now_ns);
+void nc_thread_arrive(struct nc_thread *thread, u64 now_ns);
 
 /* @thread is NULL where it has no slot. */
 static inline bool nc_has_open_event(const struct nc_thread *thread)
 {
-	return thread && (thread->fault.start_ns || thread->depth || thread->chore);
+	return thread && (thread->fault.start_ns || thread->depth || thread->chore ||
+			  thread->state.throttled_in);
+}
+
+static inline bool nc_is_asleep(const struct nc_thread *thread)
+{
+	return thread && thread->state.away && thread->state.away_for != NC_RUNQUEUE;
 }
 
 /* Gives @event its @delays, and its lock wait if it had one. */

@@ -18,8 +18,8 @@ struct nc_holder nc_longest_holder(const struct nc_releases *releases, const voi
 
 		if (!release->lock || at > wait->grains)
 			continue;
-		/* Earlier releases in this wait may have been overwritten. */
-		if (!i)
+		/* Earlier releases in this wait may be overwritten. A page's waiter has only one. */
+		if (!i && wait->cause == NC_MMAP_LOCK)
 			break;
 		if (release->lock != lock)
 			continue;

@@ -44,7 +44,8 @@ struct nc_process {
 	struct nc_amount troubles[NC_TROUBLES];
 	s64 holder_votes;
 	struct nc_holder holder;	/* the other process that has lately held it up most */
-	u8 futility;		/* of its latest futile hint fault */
+	u8 futility;		/* of most of its recent futile hint faults */
+	u8 futility_votes;
 };
 
 /* What one cgroup's processes had cost when they lost their rows. */
@@ -142,6 +143,16 @@ static __always_inline void nc_charge_stall(struct nc_process *row, const struct
 	nc_add(&row->cost.cost_ns, nc_event_cost(event));
 }
 
+static __always_inline void nc_vote_futility(struct nc_process *row, u8 futility)
+{
+	if (!row->futility_votes)
+		WRITE_ONCE(row->futility, futility);
+	if (row->futility != futility)
+		WRITE_ONCE(row->futility_votes, row->futility_votes - 1);
+	else if (row->futility_votes < U8_MAX)
+		WRITE_ONCE(row->futility_votes, row->futility_votes + 1);
+}
+
 static __always_inline void nc_charge_troubles(struct nc_process *row, const struct nc_event *event)
 {
 	const struct nc_fault_record *fault = &event->fault;
@@ -149,7 +160,7 @@ static __always_inline void nc_charge_troubles(struct nc_process *row, const str
 
 	if (fault->futility && !fault->moved_pages) {
 		nc_amount_add(&row->troubles[NC_T_FUTILE], ns);
-		WRITE_ONCE(row->futility, fault->futility);
+		nc_vote_futility(row, fault->futility);
 	}
 	if (unlikely(fault->class == NC_HINT_FAILED && fault->obstacle == NC_PINNED_THP))
 		nc_amount_add(&row->troubles[NC_T_PINNED], ns);

@@ -26,9 +26,8 @@ enum nc_mark {
 	NC_MARK_SHARED = BIT(7),	/* which is shared memory */
 	NC_MARK_DELAYED = BIT(8),	/* &nc_thread.delays is its own */
 	NC_MARK_MMAP_LOCK = BIT(9),	/* its next sleep is on mmap_lock */
-	NC_MARK_PAGE_LOCK = BIT(10),	/* its sleeps for a page are not for I/O */
-	NC_MARK_LIMIT = BIT(11),	/* it has reclaimed for memory.max */
-	NC_MARK_HIGH = BIT(12),		/* the thread's cgroup is above memory.high */
+	NC_MARK_LIMIT = BIT(10),	/* it has reclaimed for memory.max */
+	NC_MARK_HIGH = BIT(11),		/* the thread's cgroup is above memory.high */
 };
 
 /* It did what makes a fault of that kind. */
@@ -86,12 +85,12 @@ struct nc_call {
 /* What is delaying the thread; see delay.h. Short times are in grains. */
 struct nc_state {
 	u64 since_ns;			/* its events have their delays up to here */
-	u32 run_delay;			/* the scheduler's count, when it left its CPU */
 	u8 spans;			/* a bit for each cause that it is inside */
-	u8 away_for;			/* why it left its CPU; NC_RUNQUEUE if it is preempted */
+	u8 away_for;			/* why it is off its CPU */
 	bool away;
 	u8 throttled_in;		/* the cause that its throttle is, or 0 if none is open */
-	u32 throttled_at, throttled_run_delay;
+	u32 throttled_at;
+	u32 queued;			/* for a CPU, since then */
 };
 
 struct nc_thread {

@@ -124,7 +124,7 @@ static void nc_on_wait(const unsigned long *args)
 	struct nc_thread *thread = nc_thread_find();
 
 	if (thread)
-		nc_mark(thread, NC_MARK_WAIT | NC_MARK_PAGE_LOCK);
+		nc_mark(thread, NC_MARK_WAIT);
 }
 
 struct nc_probe nc_fault_probes[] = {
@@ -168,21 +168,18 @@ struct nc_probe nc_fault_probes[] = {
 		.groups = NC_GROUP_FAULTS,
 		.lacks = NC_LACKS(CONFIG_MIGRATION),
 		.needs = "faults",
-		.tells = NC_TELLS_WITH(CONFIG_MIGRATION, BIT(NC_PAGE_LOCK)),
 		.hook = { NC_ENTRY, "migration_entry_wait", nc_on_wait },
 	}, {
 		.name = "wait_thp",
 		.groups = NC_GROUP_FAULTS,
 		.lacks = NC_LACKS(CONFIG_TRANSPARENT_HUGEPAGE),
 		.needs = "faults",
-		.tells = NC_TELLS_WITH(CONFIG_TRANSPARENT_HUGEPAGE, BIT(NC_PAGE_LOCK)),
 		.hook = { NC_ENTRY, "pmd_migration_entry_wait", nc_on_wait },
 	}, {
 		.name = "wait_hugetlb",
 		.groups = NC_GROUP_FAULTS,
 		.lacks = NC_LACKS(CONFIG_HUGETLB_PAGE),
 		.needs = "faults",
-		.tells = NC_TELLS_WITH(CONFIG_HUGETLB_PAGE, BIT(NC_PAGE_LOCK)),
 		.hook = { NC_ENTRY, "migration_entry_wait_huge", nc_on_wait },
 	},
 	{}

@@ -4,7 +4,7 @@
  * Only the slow paths of locks are hooked. The probes run with preemption off.
  */
 #include <linux/pagemap.h>
-#include <linux/sched/clock.h>
+#include <linux/swap.h>
 
 #include "compat.h"
 #include "core/delay.h"
@@ -18,16 +18,6 @@
 /* Of rwsem.c's own enum: a newcomer, and no holder, lets the queue join other readers. */
 #define NC_RWSEM_WAKE_READERS 1
 
-/* The scheduler counts the wait that is ending only after its tracepoint. */
-static u64 nc_run_delay_on_arrival(const struct task_struct *task)
-{
-#ifdef CONFIG_SCHED_INFO
-	if (task->sched_info.last_queued)
-		return nc_run_delay(task) + nc_since(task->sched_info.last_queued, local_clock());
-#endif
-	return nc_run_delay(task);
-}
-
 static noinline void nc_leave(struct nc_thread *thread, bool sleeps)
 {
 	enum nc_leave how = !sleeps ? NC_PREEMPTED : current->in_iowait ? NC_SLEEPS_FOR_IO : NC_SLEEPS;
@@ -35,7 +25,7 @@ static noinline void nc_leave(struct nc_thread *thread, bool sleeps)
 	/* The slow path can get the lock without a sleep, and this one is then for another. */
 	if (sleeps && current->mm && !data_race(rwsem_is_contended(&current->mm->mmap_lock)))
 		nc_unmark(thread, NC_MARK_MMAP_LOCK);
-	nc_thread_leave(thread, how, nc_run_delay(current), nc_now());
+	nc_thread_leave(thread, how, nc_now());
 }
 
 /*
@@ -54,7 +44,34 @@ static void nc_on_switch(void *hook, bool preempt, NC_SWITCH_ARGS)
 		nc_leave(thread, !preempt && nc_switch_state(prev) != TASK_RUNNING);
 	thread = nc_slot_lookup(&nc_slots, next, false);
 	if (unlikely(thread && thread->state.away))
-		nc_thread_arrive(thread, nc_run_delay_on_arrival(next), nc_now());
+		nc_thread_arrive(thread, nc_now());
+	nc_hook_exit();
+}
+
+static noinline void nc_wake(struct nc_thread *thread, const struct task_struct *task)
+{
+	u64 now_ns = nc_now();
+	u32 from = nc_grains(thread->state.since_ns);
+	struct nc_lock_wait sleep = { from, nc_grains(now_ns) - from, NC_PAGE_LOCK };
+
+	nc_thread_wake(thread, thread->state.away_for == NC_IO && nc_find_holder(task, &sleep).pid,
+		       now_ns);
+}
+
+/*
+ * Likewise, in any context. The scheduler's own count of the wait, run_delay, would need
+ * no hook; but 6.12 adds a whole sleep to it if the task was moved as it fell asleep.
+ */
+static void nc_on_wakeup(void *hook, struct task_struct *task)
+{
+	struct nc_thread *thread;
+
+	check_trace_callback_type_sched_wakeup(nc_on_wakeup);
+	if (!nc_hook_enter(hook))
+		return;
+	thread = nc_slot_lookup(&nc_slots, task, false);
+	if (unlikely(nc_is_asleep(thread)))
+		nc_wake(thread, task);
 	nc_hook_exit();
 }
 
@@ -79,33 +96,22 @@ static void nc_on_rwsem_wake(const unsigned long *args)
 		nc_note_release((void *)args[0], nc_now());
 }
 
-static void nc_await_page(bool for_io)
+/*
+ * Whether the current context unlocks a page that it held, rather than one that has been
+ * read. Reads end in interrupts and kernel threads. The first of several threads that wait
+ * for a read gets the lock, and then only passes it on.
+ */
+static bool nc_held_the_page(void)
 {
-	struct nc_thread *thread = nc_thread_find();
+	const struct nc_thread *thread;
 
-	if (thread && for_io)
-		nc_unmark(thread, NC_MARK_PAGE_LOCK);
-	else if (thread)
-		nc_mark(thread, NC_MARK_PAGE_LOCK);
-}
-
-/* A page stays locked while it is read. New shared memory is not read, but cleared. */
-static bool nc_is_being_read(nc_folio_t *folio)
-{
-	return !folio_test_uptodate(folio) &&
-	       (!folio_test_swapbacked(folio) || folio_test_swapcache(folio));
-}
-
-/* __folio_lock*(folio, ...) */
-static void nc_on_page_lock(const unsigned long *args)
-{
-	nc_await_page(nc_is_being_read((void *)args[0]));
-}
-
-/* folio_wait_bit*(folio, bit) */
-static void nc_on_page_wait(const unsigned long *args)
-{
-	nc_await_page((int)args[1] != PG_locked || nc_is_being_read((void *)args[0]));
+	if (!in_task())
+		return false;
+	thread = nc_thread_find();
+	if (current->flags & PF_KTHREAD)
+		return current_is_kswapd() || nc_has_open_event(thread);
+	return !nc_fault_is_open(thread) || !nc_is_marked(thread, NC_MARK_DELAYED) ||
+	       !thread->delays.grains[NC_IO];
 }
 
 /* wake_page_function(wait, mode, sync, key), in any context, for each waiter in a hash chain. */
@@ -114,7 +120,7 @@ static void nc_on_page_wake(const unsigned long *args)
 	struct wait_page_queue *waiter = container_of((void *)args[0], struct wait_page_queue, wait);
 	struct wait_page_key key = *(struct wait_page_key *)args[3];
 
-	if (in_task() && wake_page_match(waiter, &key))
+	if (key.bit_nr == PG_locked && wake_page_match(waiter, &key) && nc_held_the_page())
 		nc_note_release(waiter->wait.private, nc_now());
 }
 
@@ -122,9 +128,13 @@ static void nc_on_page_wake(const unsigned long *args)
 
 struct nc_probe nc_sleep_probes[] = {
 	{
+		.name = "wakeup",
+		.groups = NC_GROUP_CAUSES,
+		.hook = { NC_TRACEPOINT, "sched_wakeup", .on_trace = nc_on_wakeup },
+	}, {
 		.name = "switch",
 		.groups = NC_GROUP_CAUSES,
-		.lacks = NC_LACKS(CONFIG_SCHED_INFO),
+		.needs = "wakeup",
 		.tells = BIT(NC_RUNQUEUE),
 		.hook = { NC_TRACEPOINT, "sched_switch", .on_trace = nc_on_switch },
 	}, {
@@ -146,17 +156,6 @@ struct nc_probe nc_sleep_probes[] = {
 		.groups = NC_GROUP_CAUSES,
 		.needs = "switch",
 		.tells = BIT(NC_PAGE_LOCK),
-		.hook = { NC_ENTRY, NC_SYM_PAGE_LOCK, nc_on_page_lock },
-	}, {
-		.name = "page_wait",
-		.groups = NC_GROUP_CAUSES,
-		.needs = "switch",
-		.tells = BIT(NC_PAGE_LOCK),
-		.hook = { NC_ENTRY, NC_SYM_PAGE_WAIT, nc_on_page_wait },
-	}, {
-		.name = "page_holder",
-		.groups = NC_GROUP_CAUSES,
-		.needs = "page_lock",
 		.hook = { NC_ENTRY, "wake_page_function", nc_on_page_wake },
 	},
 	{}

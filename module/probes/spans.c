@@ -70,7 +70,7 @@ static void nc_on_memcg_reclaim(void *hook, NC_RECLAIM_BEGIN_ARGS)
 		return;
 	thread = nc_begin(NC_RECLAIM);
 	if (thread && nc_is_marked(thread, NC_MARK_HIGH))
-		nc_throttle_start(thread, NC_RECLAIM, nc_run_delay(current), nc_now());
+		nc_throttle_start(thread, NC_RECLAIM, nc_now());
 	else if (thread)
 		nc_mark(thread, NC_MARK_LIMIT);
 	nc_hook_exit();
@@ -79,7 +79,7 @@ static void nc_on_memcg_reclaim(void *hook, NC_RECLAIM_BEGIN_ARGS)
 static void nc_end_throttle(struct nc_thread *thread, enum nc_cause cause)
 {
 	if (thread && thread->state.throttled_in == cause)
-		nc_throttle_finish(thread, nc_run_delay(current), nc_now());
+		nc_throttle_finish(thread, nc_now());
 }
 
 static void nc_on_memcg_reclaim_end(void *hook, NC_RECLAIM_END_ARGS)
@@ -114,7 +114,7 @@ static void nc_on_penalty(const unsigned long *args)
 	if (!thread || !nc_is_marked(thread, NC_MARK_HIGH) || thread->state.spans)
 		return;
 	nc_unmark(thread, NC_MARK_HIGH);
-	nc_throttle_start(thread, NC_OTHER_SLEEP, nc_run_delay(current), nc_now());
+	nc_throttle_start(thread, NC_OTHER_SLEEP, nc_now());
 }
 
 /* psi_memstall_leave(), which is called even where PSI is switched off. */

@@ -26,14 +26,4 @@ static __always_inline struct nc_thread *nc_thread_claim(void)
 	return nc_slot_lookup(&nc_slots, current, true);
 }
 
-/* How long @task has waited for a CPU in all its life. */
-static inline u64 nc_run_delay(const struct task_struct *task)
-{
-#ifdef CONFIG_SCHED_INFO
-	return task->sched_info.run_delay;
-#else
-	return 0;
-#endif
-}
-
 #endif

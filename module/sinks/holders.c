@@ -48,16 +48,16 @@ void nc_note_release(const void *lock, u64 now_ns)
 	raw_spin_unlock_irqrestore(&set->lock, flags);
 }
 
-/* Who held up the current thread in @wait. A kernel thread's mmap_lock is not known. */
-struct nc_holder nc_find_holder(const struct nc_lock_wait *wait)
+/* Who held up @task in @wait. A kernel thread's mmap_lock is not known. */
+struct nc_holder nc_find_holder(const struct task_struct *task, const struct nc_lock_wait *wait)
 {
-	const void *lock = current;
+	const void *lock = task;
 	struct nc_locked_releases *set;
 	struct nc_holder holder;
 	unsigned long flags;
 
-	if (wait->cause == NC_MMAP_LOCK && current->mm)
-		lock = &current->mm->mmap_lock;
+	if (wait->cause == NC_MMAP_LOCK && task->mm)
+		lock = &task->mm->mmap_lock;
 	set = &nc_release_sets[hash_ptr(lock, NC_HOLDER_BITS)];
 	raw_spin_lock_irqsave(&set->lock, flags);
 	holder = nc_longest_holder(&set->releases, lock, wait);

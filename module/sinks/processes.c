@@ -110,7 +110,7 @@ static __always_inline void nc_charge(const struct nc_event *event)
 	unsigned long flags;
 
 	if (unlikely(event->origin == NC_FAULT && event->lock_wait))
-		holder = nc_find_holder(event->lock_wait);
+		holder = nc_find_holder(current, event->lock_wait);
 
 	raw_spin_lock_irqsave(&set->lock, flags);
 	row = nc_row_find(&set->table, &payer);

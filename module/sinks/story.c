@@ -63,7 +63,7 @@ void nc_story_tell(struct nc_story *story, const struct nc_event *event)
 	data_race(memcpy(story->comm, current->comm, TASK_COMM_LEN));
 	nc_causes_add(story->causes, event->delays, event->ns);
 	if (event->lock_wait)
-		story->holder = nc_find_holder(event->lock_wait);
+		story->holder = nc_find_holder(current, event->lock_wait);
 
 	switch (event->origin) {
 	case NC_MIGRATION:

@@ -123,7 +123,7 @@ static void pass_time(void)
 
 static void start_fault(void)
 {
-	nc_fault_open(&in.thread, any_address(), below(4), in.context_switches);
+	nc_fault_open(&in.thread, any_address(), below(4), in.context_switches, 0);
 	nc_fault_start(&in.thread, in.now_ns);
 	in.fault_start_ns = in.now_ns;
 	in.faults++;
@@ -151,7 +151,7 @@ static void end_fault(void)
 
 static void mark(void)
 {
-	nc_fault_mark(&in.thread, below(2) ? NC_MARK_WAIT : NC_MARK_THP);
+	nc_mark(&in.thread, below(2) ? NC_MARK_WAIT : NC_MARK_THP);
 }
 
 static void hint(void)

@@ -25,7 +25,7 @@ static void tell(char fact)
 {
 	switch (fact) {
 	case '(':
-		nc_fault_open(&thread, address, HOME, context_switches);
+		nc_fault_open(&thread, address, HOME, context_switches, 0);
 		nc_fault_start(&thread, now_ns);
 		break;
 	case ')':
@@ -44,18 +44,21 @@ static void tell(char fact)
 	case 'S':
 		nc_hint_want(&thread, HOME, fact == 'S' ? NC_SHARED : NC_BUSY);
 		break;
+	case 'P':	/* or of a pinned THP */
+		nc_hint_want(&thread, HOME, NC_PINNED_THP);
+		break;
 	case 'm':	/* a migration that moves the folio, and one that fails */
 	case 'f':
 		move(fact == 'm' ? BIT(thread.hint.order) : 0);
 		break;
 	case 'b':	/* it is blocked by a page under migration */
-		nc_fault_mark(&thread, NC_MARK_WAIT);
+		nc_mark(&thread, NC_MARK_WAIT);
 		break;
 	case 't':	/* it tries for a THP, and gets the zero page after all */
-		nc_fault_mark(&thread, NC_MARK_THP);
+		nc_mark(&thread, NC_MARK_THP);
 		break;
 	case 'z':
-		nc_fault_unmark(&thread, NC_MARK_THP);
+		nc_unmark(&thread, NC_MARK_THP);
 		break;
 	case 's':	/* it is switched out */
 		context_switches++;
@@ -65,6 +68,9 @@ static void tell(char fact)
 		break;
 	case 'F':
 		full_node = HOME;
+		break;
+	case 'G':
+		fragmented_node = HOME;
 		break;
 	case '+':
 		address += PAGE;
@@ -89,6 +95,7 @@ static void story(const char *facts)
 	thread = (struct nc_thread) {};
 	address = ADDRESS;
 	full_node = NUMA_NO_NODE;
+	fragmented_node = NUMA_NO_NODE;
 	nr_records = 0;
 	for (now_ns = 5 * MS; *facts; now_ns += 1000)
 		tell(*facts++);
@@ -206,6 +213,10 @@ TEST(moves_that_did_not_happen)
 		{ "F(rS)", 1, NC_REFUSED, NC_SHARED },
 		{ "(rSf) x", 1, NC_FAILED, NC_BUSY },
 		{ "F(rwf)", 1, NC_FAILED, NC_NODE_FULL },
+		{ "G(RPf)", 512, NC_FAILED, NC_PINNED_THP },
+		{ "G(Rwf)", 512, NC_FAILED, NC_NO_HUGE_PAGE },
+		{ "G(rwf)", 1, NC_FAILED, NC_BUSY },
+		{ "FG(Rwf)", 512, NC_FAILED, NC_NODE_FULL },
 		/* GUP's refusal is known when the thread goes on, or goes. */
 		{ "Rw +l", 512, NC_REFUSED, NC_BUSY },
 		{ "Rw +(l)", 512, NC_REFUSED, NC_BUSY },

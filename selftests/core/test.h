@@ -6,10 +6,10 @@
 #include <assert.h>
 
 #include "../lib/host.h"
+#include "core/chores.h"
 #include "core/fault.h"
 #include "core/hint.h"
 #include "core/migration.h"
-#include "core/scan.h"
 
 #define PAGE (1UL << PAGE_SHIFT)
 #define THP_ORDER (PMD_SHIFT - PAGE_SHIFT)
@@ -27,10 +27,16 @@
 static struct record {
 	struct nc_event event;
 	u64 phase_ns[NC_PHASES];
+	u64 causes[NC_CAUSES];
 } records[64];
 
 static int nr_records;
-static int full_node = NUMA_NO_NODE;
+static int full_node = NUMA_NO_NODE, fragmented_node = NUMA_NO_NODE;
+
+static void __attribute__((__constructor__)) tell_all(void)
+{
+	nc_telling_set(0, true);
+}
 
 void nc_emit(const struct nc_event *event)
 {
@@ -38,6 +44,7 @@ void nc_emit(const struct nc_event *event)
 
 	assert(record < records + ARRAY_SIZE(records));
 	*record = (struct record) { *event };
+	nc_causes_add(record->causes, event->delays, event->ns);
 	if (event->origin == NC_MIGRATION && event->migration.phase_ns)
 		memcpy(record->phase_ns, event->migration.phase_ns, sizeof(record->phase_ns));
 }
@@ -45,6 +52,11 @@ void nc_emit(const struct nc_event *event)
 bool nc_node_is_full(int node, unsigned long pages)
 {
 	return node == full_node;
+}
+
+bool nc_node_has_block(int node, unsigned int order)
+{
+	return node != fragmented_node;
 }
 
 /* The @nth record of that origin, from 0; NULL if there are fewer. */

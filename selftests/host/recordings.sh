@@ -33,3 +33,16 @@ faults() {
 moves() {
 	echo "migration src=$1 dst=$2 reason=$3 pages=$4 folios=$4 total_ns=${5:-0}"
 }
+
+# explaining [CAUSE...]: the lines of a module that tells all causes but those.
+explaining() {
+	local name
+
+	for name in switch task_exit throttle collapse collapse_end split_pmd split_page; do
+		echo "probe name=$name state=attached"
+	done
+	for name in runqueue mmap_lock page_lock io reclaim compaction mmu_notifier other_sleep running; do
+		[[ " $* " == *" $name "* ]] || echo "cause name=$name told=1"
+	done
+	echo 'kinds told=1'
+}

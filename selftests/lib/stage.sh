@@ -17,25 +17,26 @@ stage() {
 
 # stage_in_cgroup COMMAND...: in $cgroup, whose memory pressure meanwhile is added to ./own.
 stage_in_cgroup() {
-	stage sh -c 'echo 0 >"$0" && exec "$@"' "$cgroup/cgroup.procs" "$@"
+	# Pressure is averaged over the CPUs that the cgroup used, so it gets only one node's.
+	stage numactl --cpunodebind 1 sh -c 'echo 0 >"$0" && exec "$@"' "$cgroup/cgroup.procs" "$@"
 	awk -F total= '/^some/ { printf "{\"pressure_ns\": %.0f}\n", $2 * 1000 }' \
 		"$cgroup/memory.pressure" >>own
 }
 
 # shows FILTER: of ./out, with $own the figures that "trouble" left, and $it its process.
 shows() {
-	local helpers='($owns | add) as $own | first(.processes[] | select(.pid == $own.pid), {}) as $it |
+	local more_helpers='($owns | add) as $own | first((.processes[] | select(.pid == $own.pid)), {}) as $it |
 		def most_of($whole): . > $whole / 2 and . <= $whole * 1.01;
 		def near($known): . >= $known * 0.9 and . <= $known * 1.1;
 		def names_it($id): any(.findings[]; .id == $id and (.text | contains("trouble (pid \($own.pid))")));'
 
-	(holds out "$helpers $1" --slurpfile owns own) || fail "own figures: $(jq -sc add own)"
+	(holds out "$1" --slurpfile owns own) || fail "own figures: $(jq -sc add own)"
 }
 
 # note FILTER: likewise, a line for the log.
 note() {
 	jq -r --slurpfile owns own '($owns | add) as $own |
-		first(.processes[] | select(.pid == $own.pid), {}) as $it | "# " + ('"$1"' | tojson)' out
+		first((.processes[] | select(.pid == $own.pid)), {}) as $it | "# " + ('"$1"' | tojson)' out
 }
 
 # adds_up: in ./out, for every class, process, cgroup and slow event, and for the stall.

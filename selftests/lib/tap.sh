@@ -180,12 +180,16 @@ holds() {
 		def agrees: .health.vmstat | length > 0 and all(.verdict == "agrees");'
 	local brief='(.health?.vmstat // empty), del(.. | .buckets?, .probes?, .slow_events?, .timeline?)'
 
-	jq -e "${@:3}" "$helpers $2" "$1" >/dev/null ||
+	jq -e "${@:3}" "$helpers ${more_helpers:-} $2" "$1" >/dev/null ||
 		fail "not true: $2; of: $(jq -c "$brief" "$1" | head -c 6000)"
 }
 
 fits() {
 	(($(LC_ALL=C.UTF-8 wc -L <"$1") <= 80)) || fail "wider than 80 columns: $(grep -E '.{81}' "$1")"
+}
+
+vmstat() {
+	awk -v name="$1" '$1 == name { print $2 }' /proc/vmstat
 }
 
 # field FILE LINE-REGEX NAME: the sum of a field in one of the module's files.

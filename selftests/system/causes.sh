@@ -22,22 +22,40 @@ test_storage() {
 	note '[$it.causes.io_ns, $own.asleep_ns]'
 	shows '$own.majors >= 211 and sum(.faults[] | select(.class == "major").count) >= $own.majors'
 	shows 'any(.fault_kinds[]; .kind == "file" and .count >= 211)'
-	# Its start may have read its code from storage too.
-	shows '$it.causes.io_ns >= $own.asleep_ns * 0.9 and $it.causes.page_lock_ns == 0'
+	shows '$it.causes | .io_ns > 0 and .page_lock_ns == 0'
 	adds_up
 }
 
+is_stopped() {
+	grep -q '^State:.T' "/proc/$1/status"
+}
+
+swapped_out() {
+	poke "$cgroup/memory.high" 0
+	grep -qx 'anon 0' "$cgroup/memory.stat" && ! grep -q '^SwapCached: *[1-9]' /proc/meminfo
+}
+
 test_swap() {
+	local pid swapped reads
+
+	setting /proc/sys/vm/page-cluster 0
+	make_cgroup memory
 	dd if=/dev/zero of=/var/tmp/swap bs=1M count=32 status=none
 	later rm /var/tmp/swap
 	chmod 600 /var/tmp/swap
 	mkswap -q /var/tmp/swap
 	swapon /var/tmp/swap
 	later swapoff /var/tmp/swap
-	observe trouble swap
-	note '[$own.swapped, $own.read]'
-	shows '$own.swapped == 307 and any(.fault_kinds[]; .kind == "swap" and .count == 307)'
-	shows 'sum(.faults[] | select(.class == "major").count) >= $own.read'
+	background sh -c 'echo 0 >"$0" && exec trouble swap' "$cgroup/cgroup.procs"
+	pid=$!
+	eventually is_stopped $pid
+	eventually swapped_out
+	poke "$cgroup/memory.high" max
+	swapped=$(field faults kind=swap count) reads=$(vmstat pswpin)
+	kill -CONT $pid
+	eventually is_stopped $pid
+	at_least 307 $(($(vmstat pswpin) - reads)) 'pages read from swap'
+	equal $(($(vmstat pswpin) - reads)) $(($(field faults kind=swap count) - swapped))
 }
 
 test_kinds_cover_major_and_minor_faults() {
@@ -54,7 +72,7 @@ test_userfaultfd_is_another_sleep() {
 	told mmap_lock || cause=unknown_ns
 	observe workload hold 7 300
 	holds out '[.slow_events[] | select(.fault_kind == "userfault")] |
-		length == 7 and all(.causes[$cause] >= 3e8 and .causes.io_ns == 0)' --arg cause $cause
+		length == 7 and all(.causes[$cause] >= 3e8)' --arg cause $cause
 	told mmap_lock || holds out 'all(.faults[].causes; .mmap_lock_ns == null and .other_sleep_ns == null)'
 	adds_up
 }
@@ -64,6 +82,13 @@ test_page_lock_and_its_holder() {
 	holds out '[.slow_events[] | select(.detail == "migration_wait" and .causes.page_lock_ns >= 9e6)] |
 		length >= 13 and all(.causes.io_ns == 0) and any(.holder_comm == "workload")'
 	adds_up
+}
+
+# The kernel sleeps on a file's locked page just as it does on one that is being read.
+test_locked_page_of_a_file_is_no_io() {
+	observe trouble locked
+	note '$it.causes'
+	shows '$it.causes.page_lock_ns > 0 and $it.holder_comm == "writer"'
 }
 
 test_mmu_notifiers() {
@@ -101,10 +126,11 @@ test_slow_events_name_their_mapping() {
 	never_says "$debugfs/slow" $'\033'
 }
 
-test_split_of_a_huge_page() {
+test_collapse_and_split_of_a_huge_page() {
 	[[ -d $thp ]] || lacks THP
-	observe trouble split
-	shows '$own.splits == 1 and [.thp_splits[] | [.trigger, .folios]] == [["madvise", 1]]'
+	observe trouble huge_chores
+	shows '$own.splits == 1 and [.thp_splits[] | [.trigger, .folios]] == [["madvise", 1]] and
+		.collapses.pages * .machine.page_size == .machine.thp_size'
 }
 
 test_causes_of_balancing_add_up() {

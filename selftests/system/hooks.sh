@@ -1,13 +1,14 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # Every hook fires, and one that cannot attach costs only its own figures.
-# shellcheck source=selftests/lib/tap.sh
+# shellcheck source=selftests/lib/tap.sh disable=SC2016
 . "$(dirname "$0")/tap.sh"
 
 tracing=/sys/kernel/tracing
 
 unfired() {
-	awk '/^probe/ && !/state=unavailable/ && /fired=0/ { print $2 }' $debugfs/health
+	awk '/^probe/ && !/state=unavailable/ && /fired=0/ { print $2 }' $debugfs/health |
+		if [[ -e /dev/kvm ]]; then cat; else sed /mmu_notifier/d; fi
 }
 
 test_task_moves_equal_the_tracepoints() {
@@ -47,10 +48,40 @@ provoke_the_balancer() {
 	[[ $(unfired) != *thp_move* ]] || workload balance 1 huge
 	[[ $(unfired) != *task_@(move|swap|stick)* ]] || stray
 	if [[ $(unfired) == *skip_cpuset* ]]; then
+		rmdir "$cgroup"
 		make_cpuset
 		background sh -c "echo 0 >$cpuset/cgroup.procs; exec workload steady 600000"
 		eventually skipped_a_cpuset
 	fi
+}
+
+# Asking a node for more huge pages than it can hold has it reclaim and compact.
+provoke_reclaim() {
+	local pages
+
+	pages=/sys/devices/system/node/node1/hugepages/hugepages-2048kB/nr_hugepages
+	numactl --membind 1 dd if=/dev/zero of=/var/tmp/cached bs=1M count=4 conv=fsync status=none
+	later rm /var/tmp/cached
+	setting /proc/sys/vm/min_unmapped_ratio 0
+	setting /proc/sys/vm/zone_reclaim_mode 1
+	later poke $pages 0
+	numactl --cpunodebind 1 sh -c 'echo 100000 >"$0"' $pages
+	poke $pages 0
+	poke /proc/sys/vm/zone_reclaim_mode 0
+}
+
+provoke_causes() {
+	workload hold 1
+	trouble storage
+	trouble contend
+	trouble locked
+	[[ ! -e /dev/kvm ]] || trouble mirrored
+	provoke_reclaim
+	make_cgroup memory
+	poke "$cgroup/memory.high" 4M
+	sh -c 'echo 0 >"$0" && exec trouble grow' "$cgroup/cgroup.procs"
+	[[ -d $thp ]] || return 0
+	trouble huge_chores
 }
 
 test_every_attached_hook_fires() {
@@ -59,6 +90,7 @@ test_every_attached_hook_fires() {
 	setting $params/probes all
 	workload waits 1
 	workload kinds
+	provoke_causes
 	[[ ! -e $balancing ]] || provoke_the_balancer
 	equal "" "$(unfired)"
 	echo "# unavailable: $(awk '/state=unavailable/ { printf "%s ", substr($2, 6) }' $debugfs/health)"
@@ -66,10 +98,11 @@ test_every_attached_hook_fires() {
 }
 
 test_only_expected_probes_are_unavailable() {
-	local allowed='skip_vma|skip_cpuset|flush'
+	local allowed='skip_vma|skip_cpuset|flush|collapse'
 
 	[[ -e $balancing ]] || allowed+='|hints|outcomes|scanner|ptes|task_(move|swap|stick)'
-	[[ -d $thp ]] || allowed+='|thp|thp_zero|wait_thp'
+	[[ -d $thp ]] || allowed+='|thp|thp_zero|wait_thp|cow_huge|collapse_end|split_(pmd|page)'
+	[[ $(uname -v) != *PREEMPT_RT* ]] || allowed+='|mmap_(lock|holder)'
 	exits '0|1' numacost show --json
 	jq -c .health.unavailable out
 	# shellcheck disable=SC2016

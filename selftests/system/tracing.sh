@@ -8,10 +8,6 @@
 
 tracing=/sys/kernel/tracing
 
-vmstat() {
-	awk -v name="$1" '$1 == name { print $2 }' /proc/vmstat
-}
-
 # counted EVENT: by the last "perf stat -x, -o counts".
 counted() {
 	awk -F, -v event="numacost:$1" '$3 == event { print $1 }' counts

@@ -14,6 +14,7 @@
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -23,6 +24,7 @@
 #define MIB (1L << 20)
 
 static bool control;
+static int changes;
 
 static struct region map_huge(long count)
 {
@@ -84,8 +86,10 @@ static void fragment(void)
 	/* Advice on a part splits a huge page. The blocks that the watermarks kept come last. */
 	for (char *at = filler.start; vmstat("thp_fault_fallback") == fallbacks;) {
 		for (; at < filler.start + filler.pages * page_size; at += thp_size) {
+			/* A split frees the pages that hold only zeroes. */
+			touch((struct region) { at, thp_size / page_size / 2 });
 			madvise(at, page_size, MADV_COLD);
-			madvise(at, thp_size / 2, MADV_DONTNEED);
+			madvise(at + thp_size / 2, thp_size / 2, MADV_DONTNEED);
 		}
 		flush_to_lru();
 		filler = bound(map_huge(64), nodes[1]);
@@ -99,7 +103,6 @@ static void fragment(void)
 
 static void huge(void)
 {
-	run_on(nodes[1]);
 	tell("wall_ns", touch_huge(bound(map_huge(61), nodes[1])));
 }
 
@@ -111,7 +114,6 @@ static void cache(void)
 
 	if (ftruncate(fd, 97 * MIB) || region.start == MAP_FAILED)
 		fatal("a file in /var/tmp");
-	run_on(nodes[0]);
 	peek(region);
 }
 
@@ -121,7 +123,6 @@ static void grow(void)
 	struct region region = map_pages(16 * MIB / page_size, false);
 	struct clocks start, now;
 
-	run_on(nodes[0]);
 	start = clocks_now();
 	for (long i = 0; i < region.pages; i += 16) {
 		touch((struct region) { region.start + i * page_size, 16 });
@@ -146,8 +147,9 @@ static void read_smaps(void)
 static void *change_mappings(void *page)
 {
 	run_on(nodes[2]);
-	for (int turn = 0;; turn++) {
-		mprotect(page, page_size, turn % 2 ? PROT_READ : PROT_NONE);
+	for (;;) {
+		mprotect(page, page_size, __atomic_add_fetch(&changes, 1, __ATOMIC_RELAXED) % 2 ?
+			 PROT_READ : PROT_NONE);
 		sleep_ms(1);
 	}
 	return NULL;
@@ -210,11 +212,13 @@ static long collapsed(void)
 /* khugepaged collapses 127 huge pages, which the control does not use meanwhile. */
 static void collapse(void)
 {
-	struct region region = map_pages(127 * thp_size / page_size, false);
+	struct region region = map_huge(127);
 	long long deadline = now_ns() + PATIENCE_NS;
 	long before = collapsed();
 	struct clocks start;
 
+	run_on(nodes[1]);
+	madvise(region.start, region.pages * page_size, MADV_NOHUGEPAGE);
 	touch_huge(region);
 	flush_to_lru();
 	set(THP "khugepaged/scan_sleep_millisecs", "1");
@@ -244,15 +248,39 @@ static void bind_parts(void)
 	tell("splits", vmstat("thp_split_pmd") - splits);
 }
 
-/* Splits one huge page itself, and not only its mapping. */
-static void split(void)
+/* One huge page is collapsed, written to after a fork, and split. */
+static void huge_chores(void)
 {
 	struct region region = map_huge(1);
-	long long splits = vmstat("thp_split_page");
+	long long deadline = now_ns() + PATIENCE_NS, splits = vmstat("thp_split_page");
+	long before = collapsed();
 
+	madvise(region.start, thp_size, MADV_NOHUGEPAGE);
+	touch_huge(region);
+	flush_to_lru();
+	set(THP "khugepaged/scan_sleep_millisecs", "1");
+	madvise(region.start, thp_size, MADV_HUGEPAGE);
+	while (collapsed() == before) {
+		if (now_ns() > deadline)
+			give_up("expected a collapse");
+		touch_huge(region);
+		sleep_ms(10);
+	}
+	finish(spawn("sharer", idle));
 	touch_huge(region);
 	madvise(region.start, page_size, MADV_COLD);
 	tell("splits", vmstat("thp_split_page") - splits);
+}
+
+/* One thread holds mmap_lock nearly all the time, so that another must wait for it. */
+static void contend(void)
+{
+	struct region region = place_pages(nodes[0], 1009, false);
+	pthread_t thread;
+
+	pthread_create(&thread, NULL, change_mappings, map_pages(1, false).start);
+	while (__atomic_load_n(&changes, __ATOMIC_RELAXED) < 101)
+		madvise(region.start, region.pages * page_size, MADV_COLD);
 }
 
 /* Takes one hint fault on each page of @region. Returns the time of those. */
@@ -267,6 +295,8 @@ static long long take_hints(struct region region, long stride)
 		touch((struct region) { region.start + at, 1 });
 	ns = now_ns() - ns;
 	opt_out_of_balancing(true);
+	/* A scan may have come meanwhile, and the next must find them unmarked. */
+	touch(region);
 	return ns;
 }
 
@@ -274,7 +304,7 @@ static long long take_hints(struct region region, long stride)
 static void pull_huge(bool pin)
 {
 	struct region region = map_huge(7);
-	long long ns = 0;
+	long long ns = 0, before = vmstat("numa_pages_migrated"), moved = 0;
 	int ends[2];
 
 	opt_out_of_balancing(true);
@@ -287,10 +317,12 @@ static void pull_huge(bool pin)
 		if (vmsplice(ends[1], &(struct iovec) { region.start + i * thp_size, 1 }, 1, 0) != 1)
 			fatal("vmsplice");
 	run_on(nodes[1]);
-	for (int round = 0; round < 3 && pages_on(region, nodes[0]) == region.pages; round++)
+	for (int round = 0; round < 3 && !moved; round++) {
 		ns += take_hints(region, thp_size);
+		moved = (vmstat("numa_pages_migrated") - before) * page_size / thp_size;
+	}
 	tell("wall_ns", ns);
-	tell("moved", pages_on(region, nodes[1]) * page_size / thp_size);
+	tell("moved", moved);
 }
 
 static void pinned(void)
@@ -319,6 +351,45 @@ static void placed(void)
 	tell("wall_ns", ns);
 }
 
+static int file;
+
+static void write_file(void)
+{
+	static char contents[4096];
+
+	if (pwrite(file, contents, sizeof(contents), 0) < 0)
+		fatal("pwrite");
+}
+
+static long sleeps(void)
+{
+	struct rusage usage;
+
+	getrusage(RUSAGE_THREAD, &usage);
+	return usage.ru_nvcsw;
+}
+
+/* Maps a file's page again and again, until it has slept 13 times for a writer's lock on it. */
+static void locked(void)
+{
+	long long deadline = now_ns() + PATIENCE_NS;
+	struct region page;
+	pid_t writer;
+
+	file = open("/var/tmp", O_TMPFILE | O_RDWR, 0600);
+	write_file();
+	page = place_mapping(nodes[0], 1, MAP_SHARED, file);
+	writer = spawn("writer", write_file);
+	run_on(nodes[1]);
+	for (long before = sleeps(); sleeps() < before + 13;) {
+		if (now_ns() > deadline)
+			give_up("expected 13 sleeps, saw %ld", sleeps() - before);
+		madvise(page.start, page_size, MADV_DONTNEED);
+		peek(page);
+	}
+	finish(writer);
+}
+
 /* Reads 211 pages from storage, one by one. */
 static void storage(void)
 {
@@ -337,19 +408,15 @@ static void storage(void)
 	tell("majors", vmstat("pgmajfault") - majors);
 }
 
-/* Has 307 pages swapped out, and takes them back. */
+/* Stops, for its 307 pages to be swapped out, and takes them back. */
 static void swap(void)
 {
 	struct region region = place_pages(nodes[0], 307, false);
-	long long before = vmstat("pswpin");
 
-	set("/proc/sys/vm/page-cluster", "0");
 	flush_to_lru();
-	if (madvise(region.start, region.pages * page_size, MADV_PAGEOUT))
-		fatal("MADV_PAGEOUT");
-	tell("swapped", atol(strstr(slurp("/proc/self/status"), "VmSwap:") + 7) * 1024 / page_size);
+	raise(SIGSTOP);
 	peek(region);
-	tell("read", vmstat("pswpin") - before);
+	raise(SIGSTOP);
 }
 
 /* Copies 503 pages on write, in a process whose page tables KVM mirrors. */
@@ -422,9 +489,10 @@ static const struct {
 } troubles[] = {
 	{ "fragment", fragment }, { "huge", huge }, { "cache", cache }, { "grow", grow },
 	{ "smaps", smaps }, { "snapshot", snapshot }, { "collapse", collapse },
-	{ "mbind", bind_parts }, { "split", split }, { "pinned", pinned }, { "pull", pull },
-	{ "placed", placed }, { "storage", storage }, { "swap", swap }, { "mirrored", mirrored },
-	{ "places", places }, { "rivals", rivals },
+	{ "mbind", bind_parts }, { "huge_chores", huge_chores }, { "pinned", pinned },
+	{ "pull", pull }, { "placed", placed }, { "storage", storage }, { "swap", swap },
+	{ "mirrored", mirrored }, { "places", places }, { "rivals", rivals },
+	{ "contend", contend }, { "locked", locked },
 };
 
 int main(int argc, char **argv)

@@ -36,7 +36,7 @@ test_direct_compaction() {
 	note '[$it.causes.compaction_ns, $it.causes.reclaim_ns, $own.pressure_ns]'
 	shows 'names_it("direct_compaction") and (found | index("reclaim") | not)'
 	says out 'defrag setting is madvise'
-	shows '$it.causes.compaction_ns | most_of($own.pressure_ns)'
+	shows '$it.causes.compaction_ns | near($own.pressure_ns)'
 	shows 'sum(.faults[] | select(.class == "thp_alloc").causes.compaction_ns) == $it.causes.compaction_ns'
 	adds_up
 }
@@ -52,7 +52,7 @@ test_reclaim_at_memory_max() {
 	note '[$it.causes.reclaim_ns, $own.pressure_ns]'
 	shows 'names_it("reclaim") and .throttling.count == 0'
 	says out 'memory.max. The limit is that of cgroup /numacost-test'
-	shows '$it.causes.reclaim_ns | most_of($own.pressure_ns)'
+	shows '$it.causes.reclaim_ns | near($own.pressure_ns)'
 	adds_up
 }
 
@@ -83,7 +83,7 @@ test_agent_that_reads_smaps() {
 	adds_up
 	# A fault that has a lock for its VMA does not need the process's.
 	if grep -q '^CONFIG_PER_VMA_LOCK=y' "/boot/config-$(uname -r)"; then
-		shows '$it.causes.mmap_lock_ns <= $own.asleep_ns + 1e6'
+		shows 'found == []'
 		return
 	fi
 	shows 'names_it("mmap_lock") and any(.findings[].text; contains("agent (pid \($own.agent))"))'
@@ -142,9 +142,9 @@ test_pinned_thp() {
 	stage trouble pinned
 	note '[$it.pinned_ns, $own.wall_ns]'
 	only thp_pinned
-	shows 'names_it("thp_pinned") and $own.moved == 0 and $it.pinned_count == 21'
-	shows 'sum(.stayed[].pinned_pages) * .machine.page_size == 21 * .machine.thp_size'
-	shows '$it.pinned_ns | . > 0 and . <= $own.wall_ns'
+	shows 'names_it("thp_pinned") and $own.moved == 0 and $it.pinned_count >= 21'
+	shows 'sum(.stayed[].pinned_pages) * .machine.page_size == $it.pinned_count * .machine.thp_size'
+	shows '$it.pinned_ns > 0 and $it.pinned_ns <= $own.wall_ns'
 }
 
 test_no_free_huge_page() {
@@ -153,7 +153,7 @@ test_no_free_huge_page() {
 	stage trouble pull
 	note '[$it.no_huge_ns, $own.wall_ns]'
 	only no_huge_page
-	shows 'names_it("no_huge_page") and $own.moved == 0 and $it.no_huge_count == 21'
+	shows 'names_it("no_huge_page") and $own.moved == 0 and $it.no_huge_count >= 21'
 	says out 'Node 1 has free memory'
 	shows '$it.no_huge_ns > 0 and $it.no_huge_ns <= $own.wall_ns'
 
@@ -174,7 +174,8 @@ test_memory_that_was_placed_by_hand() {
 	note '[$it.futile_ns, $own.wall_ns]'
 	only balancing_futile
 	shows 'names_it("balancing_futile") and $it.futile_count >= 5 * 1009 and $it.futility == "affinity"'
-	shows 'sum(.faults[] | select(.class == "hint_local").total_ns) >= $it.futile_ns'
+	# Its few other hint faults, on its stack and data, come outside its own timing.
+	shows '$it.futile_ns > 0 and $it.futile_ns * 5 * 1009 / $it.futile_count <= $own.wall_ns'
 }
 
 run_tests

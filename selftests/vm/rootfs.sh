@@ -5,7 +5,7 @@
 guest_packages=(
 	base-files bash coreutils dash diffutils findutils grep gzip mawk sed
 	busybox-static kmod mount procps util-linux bsdutils jq tmux ncurses-base libc-bin
-	numactl linux-perf stress-ng bpftrace libbpf-tools
+	numactl linux-perf stress-ng bpftrace libbpf-tools binutils
 	libjson-c5 libsmartcols1 libkmod2 libncursesw6 zlib1g
 )
 reader_packages=(libjson-c-dev libsmartcols-dev libkmod-dev libncurses-dev zlib1g-dev)

@@ -122,12 +122,15 @@ char *rule_direct_compaction(const struct facts *facts)
 		       lost(&victim).s, GET(facts->window, machine)->thp_defrag);
 }
 
-/* Whether other processes, and not its own threads, kept it waiting for that lock. */
+/*
+ * Whether other processes kept it waiting for that lock. They need not have most of the
+ * time: its own writers queue behind them, and then hold the faults up in turn.
+ */
 static bool is_held_up(const struct process_row *row, enum nc_cause lock)
 {
 	u64 other_lock = row->causes[lock == NC_MMAP_LOCK ? NC_PAGE_LOCK : NC_MMAP_LOCK];
 
-	return minus(row->held_ns, other_lock) > row->causes[lock] / 2;
+	return minus(row->held_ns, other_lock) > row->causes[lock] / 5;
 }
 
 static bool waits_for_khugepaged(const struct process_row *row, const struct facts *facts)
@@ -167,12 +170,13 @@ char *rule_mmap_lock(const struct facts *facts)
 	struct victim victim = find_victim(facts, behind_others, RARE);
 
 	if (victim.ns)
-		return aprintf("%s waiting for mmap_lock, most of that behind other processes, lately %s (pid %lld). Reading /proc/PID/smaps or numa_maps holds that lock: have it read less often, or read statm.",
-			       lost(&victim).s, victim.row.holder_comm, victim.row.holder_pid);
+		return aprintf("%s waiting for mmap_lock, and %s of that behind other processes, lately %s (pid %lld). Reading /proc/PID/smaps or numa_maps holds that lock: have it read less often, or read statm.",
+			       lost(&victim).s, text_ns(MIN(victim.row.held_ns, victim.ns)).s,
+			       victim.row.holder_comm, victim.row.holder_pid);
 	victim = find_victim(facts, behind_itself, USUAL);
 	if (!victim.ns)
 		return NULL;
-	return aprintf("%s waiting for mmap_lock, and no other process was seen to hold it for most of that. Its own threads take it in mmap(), munmap(), mprotect() and fork(); find them with: perf record -g -e mmap_lock:mmap_lock_acquire_returned",
+	return aprintf("%s waiting for mmap_lock, and no other process was seen to hold it for much of that. Its own threads take it in mmap(), munmap(), mprotect() and fork(); find them with: perf record -g -e mmap_lock:mmap_lock_acquire_returned",
 		       lost(&victim).s);
 }
 

@@ -22,11 +22,15 @@ typedef long long s64;
 #define NUMA_NO_NODE (-1)
 #define NSEC_PER_SEC 1000000000L
 #define TASK_COMM_LEN 16
+#define U8_MAX 0xff
+#define U32_MAX 0xffffffffU
 
 #define BIT(n) (1UL << (n))
 #define likely(condition) (condition)
 #define unlikely(condition) (condition)
 #define noinline
+#define __read_mostly
+#define data_race(expression) (expression)
 #define ____cacheline_aligned
 
 #define min(a, b) ((a) < (b) ? (a) : (b))
