@@ -2,6 +2,8 @@
 /* Cuts a thread's time into stretches, at each switch and at the borders of each span. */
 #include "core/delay.h"
 
+#define NC_RACE_NS 100000
+
 static u64 nc_take_stretch(struct nc_state *state, u64 now_ns)
 {
 	u64 grains = nc_since(state->since_ns >> NC_GRAIN_SHIFT, now_ns >> NC_GRAIN_SHIFT);
@@ -77,6 +79,18 @@ void nc_thread_leave(struct nc_thread *thread, enum nc_leave how, u64 now_ns)
 }
 
 /*
+ * When the holder of a page can have ended the thread's sleep: from a little before it
+ * began, as the two race, though not from before the thread's last wait for a lock.
+ */
+struct nc_lock_wait nc_page_wait(const struct nc_thread *thread, u64 now_ns)
+{
+	u32 from = nc_grains(thread->state.since_ns);
+
+	from -= min(from - thread->lock_wait.from - thread->lock_wait.grains, nc_grains(NC_RACE_NS));
+	return (struct nc_lock_wait) { from, nc_grains(now_ns) - from, NC_PAGE_LOCK };
+}
+
+/*
  * A thread that nc_is_asleep() has become runnable. The kernel sleeps on any page as if
  * for I/O, so only who ends such a sleep tells which it was.
  */
@@ -85,13 +99,14 @@ void nc_thread_wake(struct nc_thread *thread, bool by_page_holder, u64 now_ns)
 	struct nc_state *state = &thread->state;
 	enum nc_cause cause = state->away_for;
 	u32 from = nc_grains(state->since_ns);
-	u64 grains = nc_take_stretch(state, now_ns);
 
-	if (cause == NC_IO && by_page_holder)
+	if (cause == NC_IO && by_page_holder) {
 		cause = NC_PAGE_LOCK;
-	nc_delay(thread, cause, grains);
-	if (cause == NC_MMAP_LOCK || cause == NC_PAGE_LOCK)
-		thread->lock_wait = (struct nc_lock_wait) { from, grains, cause };
+		thread->lock_wait = nc_page_wait(thread, now_ns);
+	} else if (cause == NC_MMAP_LOCK) {
+		thread->lock_wait = (struct nc_lock_wait) { from, nc_grains(now_ns) - from, cause };
+	}
+	nc_delay(thread, cause, nc_take_stretch(state, now_ns));
 	state->away_for = NC_RUNQUEUE;
 }
 

@@ -16,6 +16,7 @@ void nc_delay_settle(struct nc_thread *thread, u64 now_ns);
 void nc_span_begin(struct nc_thread *thread, enum nc_cause cause, u64 now_ns);
 void nc_span_end(struct nc_thread *thread, enum nc_cause cause, u64 now_ns);
 void nc_thread_leave(struct nc_thread *thread, enum nc_leave how, u64 now_ns);
+struct nc_lock_wait nc_page_wait(const struct nc_thread *thread, u64 now_ns);
 void nc_thread_wake(struct nc_thread *thread, bool by_page_holder, u64 now_ns);
 void nc_thread_arrive(struct nc_thread *thread, u64 now_ns);
 

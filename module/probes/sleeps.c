@@ -51,8 +51,7 @@ static void nc_on_switch(void *hook, bool preempt, NC_SWITCH_ARGS)
 static noinline void nc_wake(struct nc_thread *thread, const struct task_struct *task)
 {
 	u64 now_ns = nc_now();
-	u32 from = nc_grains(thread->state.since_ns);
-	struct nc_lock_wait sleep = { from, nc_grains(now_ns) - from, NC_PAGE_LOCK };
+	struct nc_lock_wait sleep = nc_page_wait(thread, now_ns);
 
 	nc_thread_wake(thread, thread->state.away_for == NC_IO && nc_find_holder(task, &sleep).pid,
 		       now_ns);

@@ -201,8 +201,28 @@ TEST(the_longest_hold_is_blamed)
 	/* The writer that woke it. */
 	EXPECT_EQ(3, holder_after(&thread, 200, 4));
 	EXPECT_EQ(3, holder_after(&thread, 900, 5));
-	for (int i = 0; i < 4; i++)
-		EXPECT_EQ(i < 3 ? 3 : 0, holder_after(&thread, 901, 6)) TH_LOG("after %d more", i);
+	for (int i = 0; i < 3; i++)
+		EXPECT_EQ(3, holder_after(&thread, 901, 6));
+	/* What came before the oldest release is no longer known. */
+	EXPECT_EQ(0, holder_after(&thread, 901, 6));
+}
+
+TEST(a_page_may_be_released_as_its_waiter_falls_asleep)
+{
+	u32 released;
+
+	story("()(", NC_FAULT, 0);
+	released = nc_grains(now_ns);
+	now_ns += 1000;
+	tell('i');
+	tell('.');
+	EXPECT_LE(released - nc_page_wait(&thread, now_ns).from, nc_page_wait(&thread, now_ns).grains);
+	/* That release does not end the next sleep too. */
+	released = nc_grains(now_ns) - 1;
+	tell('h');
+	tell('a');
+	tell('i');
+	EXPECT_GT(released - nc_page_wait(&thread, now_ns).from, nc_page_wait(&thread, now_ns).grains);
 }
 
 TEST(a_row_names_the_other_process_that_lately_held_it_up)

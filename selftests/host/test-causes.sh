@@ -125,7 +125,7 @@ test_every_form_has_the_cost_and_its_causes() {
 	mv recorded old
 	judge "$(balanced 748576000)"
 	exits 0 numacost diff old recorded
-	says out 'balancing cost ms/s 24.9 74.9 \+201.1% balancing stall ms/s 105 105 in noise'
+	says out 'balancing cost ms/s 24.86 74.86 \+201.1% balancing stall ms/s 104.9 104.9 in noise'
 }
 
 test_what_cannot_be_told_is_null() {

@@ -87,8 +87,8 @@ test_reference_explains_every_line_field_and_key() {
 	numacost check --json --config "$data/stock.config" >>out
 	jq -r 'del(.format) | .. | objects | keys[]' out >>words
 	equal "" "$(unexplained "$top/docs/reference.md")"
-	grep -v '`futile_ns`' "$top/docs/reference.md" >less
-	equal futile_ns "$(unexplained less)"
+	grep -v '`unplaced_pages`' "$top/docs/reference.md" >less
+	equal unplaced_pages "$(unexplained less)"
 }
 
 test_systemd_units_are_valid() {

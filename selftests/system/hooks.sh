@@ -6,9 +6,14 @@
 
 tracing=/sys/kernel/tracing
 
+# Notifiers need KVM, and with 64K pages there is nothing around a fault to map.
 unfired() {
-	awk '/^probe/ && !/state=unavailable/ && /fired=0/ { print $2 }' $debugfs/health |
-		if [[ -e /dev/kvm ]]; then cat; else sed /mmu_notifier/d; fi
+	local idle=nothing
+
+	[[ -e /dev/kvm ]] || idle+='|mmu_notifier'
+	(($(getconf PAGESIZE) < 65536)) || idle+='|file_around'
+	awk -v idle="^name=($idle)$" \
+		'/^probe/ && !/state=unavailable/ && /fired=0/ && $2 !~ idle { print $2 }' $debugfs/health
 }
 
 test_task_moves_equal_the_tracepoints() {
@@ -55,7 +60,7 @@ provoke_the_balancer() {
 	fi
 }
 
-# Asking a node for more huge pages than it can hold has it reclaim and compact.
+# Asking a node for more huge pages than it can hold has it reclaim.
 provoke_reclaim() {
 	local pages
 
@@ -68,6 +73,7 @@ provoke_reclaim() {
 	numactl --cpunodebind 1 sh -c 'echo 100000 >"$0"' $pages
 	poke $pages 0
 	poke /proc/sys/vm/zone_reclaim_mode 0
+	poke /sys/devices/system/node/node1/compact 1
 }
 
 provoke_causes() {

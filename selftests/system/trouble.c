@@ -175,6 +175,8 @@ static void smaps(void)
 	/* Many entries to walk, in few faults. */
 	if (madvise(heap.start, 128 * MIB, MADV_POPULATE_WRITE))
 		touch((struct region) { heap.start, 128 * MIB / page_size });
+	/* Even with a lock for each VMA, its first fault needs mmap_lock. */
+	touch((struct region) { fresh.start, 1 });
 	pthread_create(&thread, NULL, change_mappings, map_pages(1, false).start);
 	if (!control)
 		kill(agent, SIGCONT);

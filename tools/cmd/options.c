@@ -35,7 +35,7 @@ static const struct flag {
 	  "list only this cgroup and its subtree" },
 	{ "by", 0, TEXT, AT(by), REPORTING | TOP, "WHAT", "a row per process (default) or cgroup" },
 	{ "sort", 0, TEXT, AT(sort), REPORTING | TOP, "KEY",
-	  "stall (default), hints, moved, scan, wait, faults or pid" },
+	  "stall (default), hints, moved, scan, wait, faults, pid" },
 	{ "from", 0, TEXT, AT(from), REPORT | DIFF, "WHEN", "start at an offset (5m) or a time (14:05)" },
 	{ "to", 0, TEXT, AT(to), REPORT | DIFF, "WHEN", "end there" },
 	{ "batch", 'b', FLAG, AT(batch), TOP, NULL, "print plain text, for a log" },
