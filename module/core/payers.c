@@ -67,8 +67,8 @@ void nc_row_blame(struct nc_process *row, const struct nc_holder *holder, u64 ns
 		return;
 	nc_amount_add(&row->troubles[NC_T_HELD], ns);
 	votes += holder->pid == row->holder.pid ? ns : -ns;
-	/* A reader that overlaps this gets a torn name, once. */
 	if (votes < 0)
+		/* A reader that overlaps this gets a torn name, once. */
 		data_race(row->holder = *holder);
 	WRITE_ONCE(row->holder_votes, min_t(s64, abs(votes), NC_MAX_HOLDER_VOTES));
 }

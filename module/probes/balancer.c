@@ -28,6 +28,7 @@ bool nc_node_has_block(int node, unsigned int order)
 
 	for (zone = zones; zone < zones + MAX_NR_ZONES; zone++)
 		for (i = order; i < ARRAY_SIZE(zone->free_area); i++)
+			/* Likewise. */
 			if (data_race(zone->free_area[i].nr_free))
 				return true;
 	return false;
@@ -43,23 +44,29 @@ static __always_inline bool nc_forbids(const nodemask_t *allowed, int node, int 
 
 /*
  * Why the current thread's hint fault on a page of @node cannot move it. The VMA is
- * locked, which holds its policy. A cpuset may be changing the masks; either answer will do.
+ * locked, which holds its policy.
  */
-enum nc_futility nc_futility_of(const struct vm_area_struct *vma, int node)
+static enum nc_futility nc_judge_futility(const struct vm_area_struct *vma, int node)
 {
 #ifdef CONFIG_NUMA
 	const struct mempolicy *policy = vma->vm_policy ?: current->mempolicy;
 	int here = numa_node_id();
 
 	if (policy && (!(policy->flags & MPOL_F_MOF) ||
-		       data_race(nc_forbids(nc_policy_nodes(policy), node, here))))
+		       nc_forbids(nc_policy_nodes(policy), node, here)))
 		return NC_BY_POLICY;
 	if (!node_state(here, N_MEMORY))
 		return NC_BY_MEMORYLESS;
-	if (data_race(nc_forbids(&cpuset_current_mems_allowed, node, here)))
+	if (nc_forbids(&cpuset_current_mems_allowed, node, here))
 		return NC_BY_CPUSET;
-	if (node == here && data_race(cpumask_subset(current->cpus_ptr, cpumask_of_node(node))))
+	if (node == here && cpumask_subset(current->cpus_ptr, cpumask_of_node(node)))
 		return NC_BY_AFFINITY;
 #endif
 	return NC_NOT_FUTILE;
+}
+
+enum nc_futility nc_futility_of(const struct vm_area_struct *vma, int node)
+{
+	/* A cpuset may be changing the masks; either answer will do. */
+	return data_race(nc_judge_futility(vma, node));
 }

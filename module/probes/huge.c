@@ -67,9 +67,9 @@ static void nc_on_split_pmd(const unsigned long *args)
 	if (pmd_none(pmd) || (pmd_present(pmd) && !pmd_trans_huge(pmd)))
 		return;
 	thread = nc_thread_find();
-	/* The huge zero page is split for a write too, and is not anonymous. */
 	if (nc_fault_is_at(thread, args[2], PMD_SHIFT) &&
 	    nc_is_marked(thread, NC_MARK_KIND(NC_COW)) && pmd_present(pmd) &&
+	    /* The huge zero page is split for a write too. The page table is not locked yet. */
 	    data_race(PageAnon(pmd_page(pmd))))
 		nc_mark(thread, NC_MARK_KIND(NC_COW_THP));
 	nc_thp_split(thread, nc_syscall(), false);

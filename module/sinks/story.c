@@ -23,6 +23,7 @@ static const char *nc_mapping_of(const struct nc_fault_record *fault)
 	/* Other threads may be moving these borders. */
 	if (data_race(address >= mm->start_brk && address < PAGE_ALIGN(mm->brk)))
 		return "heap";
+	/* Likewise. The environment lies at the top of the first stack. */
 	if (data_race(PAGE_ALIGN(mm->env_end) - address <= mm->stack_vm << PAGE_SHIFT))
 		return "stack";
 	return "anonymous";

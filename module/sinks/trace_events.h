@@ -16,7 +16,7 @@
 #define NC_TRACE_FIELD(id, name) __field(u64, name##_ns)
 #define NC_TRACE_ASSIGN(id, name) __entry->name##_ns = story->causes[NC_##id];
 #define NC_TRACE_FORMAT(id, name) " " #name "_ns=%llu"
-#define NC_TRACE_VALUE(id, name) , __entry->name##_ns
+#define NC_TRACE_VALUE(id, name) __entry->name##_ns,
 
 /* One layout for all four, so that a filter or a script for one suits the others. */
 DECLARE_EVENT_CLASS(numacost_event,
@@ -51,11 +51,11 @@ DECLARE_EVENT_CLASS(numacost_event,
 		strscpy_pad(__entry->mapping, story->mapping, NC_WORD_LEN);
 	),
 
-	TP_printk("detail=%s kind=%s mapping=%s address=0x%lx pages=%u node=%d src=%d dst=%d holder_pid=%d latency_ns=%llu"
-		  NC_CAUSE_LIST(NC_TRACE_FORMAT),
+	TP_printk("detail=%s kind=%s mapping=%s address=0x%lx pages=%u node=%d src=%d dst=%d holder_pid=%d"
+		  NC_CAUSE_LIST(NC_TRACE_FORMAT) " latency_ns=%llu",
 		  __entry->detail, __entry->kind, __entry->mapping, __entry->address,
 		  __entry->pages, __entry->node, __entry->src, __entry->dst, __entry->holder_pid,
-		  __entry->latency_ns NC_CAUSE_LIST(NC_TRACE_VALUE))
+		  NC_CAUSE_LIST(NC_TRACE_VALUE) __entry->latency_ns)
 );
 
 #define NC_DEFINE_EVENT(name) \

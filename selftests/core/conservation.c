@@ -147,8 +147,6 @@ static void end_fault(void)
 	nc_quick_add(&short_cut, records[0].event.ns);
 	assert(!memcmp(&short_cut, &in.thread, sizeof(short_cut)));
 	assert(nr_records - count(NC_QUICK_FAULTS) == 1 && records[0].event.fault.class == NC_MINOR);
-	/* Both ways end a batch of quick faults, or neither does. */
-	nr_records -= count(NC_QUICK_FAULTS) / 2;
 	assert(!records[0].event.fault.offcpu && !nc_is_charged(&records[0].event));
 }
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2016,SC2154
+# shellcheck shell=bash disable=SC2016,SC2034,SC2154
 # Runs a staged situation under "numacost run", and holds the report against its own figures.
 
 # stage COMMAND...: leaves the report in ./out. Balancing is off until the command starts,
@@ -7,20 +7,19 @@
 stage() {
 	local mode
 
-	mode=$(<$balancing)
+	mode=$(<"$balancing")
 	setting /proc/sys/vm/compaction_proactiveness 0
-	setting $thp/enabled madvise
-	setting $balancing 0
-	exits 0 numacost run --json -- sh -c 'echo "$1" >"$0" && shift && exec "$@"' $balancing "$mode" "$@"
+	setting "$thp/enabled" madvise
+	setting "$balancing" 0
+	exits 0 numacost run --json -- sh -c 'echo "$1" >"$0" && shift && exec "$@"' \
+		"$balancing" "$mode" "$@"
 	jq -r '.findings[] | "# " + .text' out
 }
 
-# stage_in_cgroup COMMAND...: in $cgroup, whose memory pressure meanwhile is added to ./own.
+# stage_in_cgroup COMMAND...: in $cgroup.
 stage_in_cgroup() {
 	# Pressure is averaged over the CPUs that the cgroup used, so it gets only one node's.
 	stage numactl --cpunodebind 1 sh -c 'echo 0 >"$0" && exec "$@"' "$cgroup/cgroup.procs" "$@"
-	awk -F total= '/^some/ { printf "{\"pressure_ns\": %.0f}\n", $2 * 1000 }' \
-		"$cgroup/memory.pressure" >>own
 }
 
 # shows FILTER: of ./out, with $own the figures that "trouble" left, and $it its process.

@@ -39,7 +39,7 @@ test_run_marks_orphans_but_not_strangers() {
 	exits 0 numacost run --json -- sh -c \
 		'(sh -c "read -r _ <orphaned; workload move 211 orphan; echo >go" &)
 		echo >orphaned; read -r _ <gone'
-	holds out '[.processes[] | select(.other | not) | [.comm, .marked]] | sort ==
+	holds out '[.processes[] | select(.pages_migrated > 0) | [.comm, .marked]] | sort ==
 		[["orphan", true], ["stranger", false]]'
 }
 
@@ -252,7 +252,7 @@ test_top_in_tmux() {
 	later tmux -S socket kill-server
 	eventually screen_says 'PID COMMAND CGROUP STALL.* other .*q quit'
 	tmux -S socket send-keys m
-	eventually screen_says 'FLOW [0-9]+ big .*by moved'
+	eventually screen_says 'FLOW MOSTLY [0-9]+ big [^|]* 0->1 (running|run queue) .*by moved'
 	tmux -S socket resize-window -x 100 -y 9
 	eventually screen_says ' other .*by moved'
 	equal 9 "$(wc -l <screen)"

@@ -101,9 +101,28 @@ static void fragment(void)
 	pause();
 }
 
+/* The kernel's account of its cgroup's waits for memory. */
+static long long pressure_ns(void)
+{
+	return atoll(strstr(slurp("/sys/fs/cgroup/numacost-test/memory.pressure"), "total=") + 6) * 1000;
+}
+
+/* Reading its code back in would count as pressure too. */
+static void under_pressure(void (*work)(void))
+{
+	long long before;
+
+	if (mlockall(MCL_CURRENT))
+		fatal("mlockall");
+	before = pressure_ns();
+	work();
+	tell("pressure_ns", pressure_ns() - before);
+}
+
+/* After earlier failures, the kernel passes over up to 64 requests to compact. */
 static void huge(void)
 {
-	tell("wall_ns", touch_huge(bound(map_huge(61), nodes[1])));
+	tell("wall_ns", touch_huge(bound(map_huge(127), nodes[1])));
 }
 
 /* Reads 97 MiB of a file that is all hole, and so needs no storage. */
@@ -488,9 +507,10 @@ static void rivals(void)
 static const struct {
 	const char *name;
 	void (*run)(void);
+	bool in_cgroup;
 } troubles[] = {
-	{ "fragment", fragment }, { "huge", huge }, { "cache", cache }, { "grow", grow },
-	{ "smaps", smaps }, { "snapshot", snapshot }, { "collapse", collapse },
+	{ "fragment", fragment }, { "huge", huge, true }, { "cache", cache, true },
+	{ "grow", grow, true }, { "smaps", smaps }, { "snapshot", snapshot }, { "collapse", collapse },
 	{ "mbind", bind_parts }, { "huge_chores", huge_chores }, { "pinned", pinned },
 	{ "pull", pull }, { "placed", placed }, { "storage", storage }, { "swap", swap },
 	{ "mirrored", mirrored }, { "places", places }, { "rivals", rivals },
@@ -504,7 +524,10 @@ int main(int argc, char **argv)
 		if (!strcmp(argv[1], troubles[i].name)) {
 			unlink("own");
 			tell("pid", getpid());
-			troubles[i].run();
+			if (troubles[i].in_cgroup)
+				under_pressure(troubles[i].run);
+			else
+				troubles[i].run();
 			return 0;
 		}
 	}

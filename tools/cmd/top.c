@@ -44,10 +44,11 @@ static void draw(struct report *report, const struct selection *selection)
 			clrtobot();
 	}
 	for (const struct sort_key *key = sort_keys; key->name; key++)
-		append(&keys, " ", "%c:%s", key->letter, key->name);
+		if (key != selection->sort)
+			append(&keys, "  ", "%c %s", key->letter, key->name);
 	attrset(A_REVERSE);
-	mvaddnstr(LINES - 1, 0, phrase("by %s: %s | c:%s q:quit", selection->sort->name, keys,
-				       selection->by_cgroup ? "procs" : "cgroups").s, COLS);
+	mvaddnstr(LINES - 1, 0, phrase("by %s: %s | c %s  q quit", selection->sort->name, keys,
+				       selection->by_cgroup ? "processes" : "cgroups").s, COLS);
 	refresh();
 }
 

@@ -246,10 +246,11 @@ static u64 asleep(const struct process_row *row, const struct facts *facts)
 char *rule_other_sleep(const struct facts *facts)
 {
 	struct victim victim = find_victim(facts, asleep, USUAL);
+	u64 userfault_ns = GET(facts->window, fault_kind, .kind = "userfault")->total_ns;
 
 	if (!victim.ns)
 		return NULL;
-	if (GET(facts->window, fault_kind, .kind = "userfault")->total_ns >= victim.ns / 2)
+	if (userfault_ns >= victim.ns / 2)
 		return aprintf("%s asleep, and faults that went to userfaultfd took as long. Look at the thread that serves them.",
 			       lost(&victim).s);
 	return aprintf("%s asleep, for neither mmap_lock, a page nor storage: in a driver, or on another lock. Find the code: %s",

@@ -25,6 +25,8 @@ static const char head[] =
 	".wide{overflow-x:auto}table{border-collapse:collapse}td,th{padding:.35em .8em;text-align:right;border:1px solid #d5dbe3}\n"
 	"</style>\n<h1>numacost report</h1>\n";
 
+static const struct output page_text = { .unicode = true, .width = 110, .max_payers = 20 };
+
 /* @text, as text, between two pieces of markup. */
 static void put_escaped(FILE *file, const char *before, const char *text, const char *after)
 {
@@ -37,8 +39,7 @@ static void put_escaped(FILE *file, const char *before, const char *text, const 
 /* Tables are the text report's own, so that the two cannot disagree. */
 static void put_text(FILE *file, const struct report *report, part_t *part)
 {
-	struct output like = { .unicode = true, .width = 110, .max_payers = 20 };
-	char *text __free = render_to_string(&like, report, part);
+	char *text __free = render_to_string(&page_text, report, part);
 
 	put_escaped(file, "<pre>", text, "</pre>\n");
 }

@@ -154,6 +154,18 @@ void json_add_rows(struct json_object *parent, const char *key, enum table_id ta
 		json_add(array, NULL, json_row(table, row, ALL_MEASURED));
 }
 
+/* Turns @object into its text, which takes a fraction of the memory. */
+struct json_object *json_seal(struct json_object *object)
+{
+	const char *text = json_object_to_json_string_ext(object, JSON_C_TO_STRING_NOSLASHESCAPE);
+	struct json_object *sealed = must(json_object_new_boolean(true));
+
+	json_object_set_serializer(sealed, json_object_userdata_to_json_string, must(strdup(text)),
+				   json_object_free_userdata);
+	json_object_put(object);
+	return sealed;
+}
+
 /* On one line, so that intervals make a JSON Lines stream. Frees @document. */
 void json_print(const struct output *out, struct json_object *document)
 {

@@ -28,6 +28,7 @@ void json_add_rows(struct json_object *parent, const char *key, enum table_id ta
 struct json_object *json_row(enum table_id table, const void *row, unsigned int measured);
 struct json_object *json_table(const struct snapshot *window, enum table_id table,
 			       unsigned int measured);
+struct json_object *json_seal(struct json_object *object);
 void json_print(const struct output *out, struct json_object *document);
 
 #endif

@@ -37,8 +37,7 @@ static void add_payers(struct json_object *array, const struct report *report, b
 	selection.by_cgroup = by_cgroup;
 	payers = payers_list(&report->payers, &report->window, &selection, 0);
 	for (payer = payers; payer; payer = payer_next(payer)) {
-		struct json_object *object =
-			json_add(array, NULL, json_row(TABLE_process, &payer->row, measured));
+		struct json_object *object = json_row(TABLE_process, &payer->row, measured);
 
 		for_each_field(field, TABLE_process)
 			if (by_cgroup && field->personal)
@@ -50,6 +49,7 @@ static void add_payers(struct json_object *array, const struct report *report, b
 		json_add_text(object, "cgroup", payer->cgroup);
 		json_add_bool(object, "marked", payer->marked);
 		json_add_bool(object, "other", payer->other);
+		json_add(array, NULL, json_seal(object));
 	}
 }
 

@@ -30,6 +30,7 @@ typedef long long s64;
 #define unlikely(condition) (condition)
 #define noinline
 #define __read_mostly
+/* The host has no race detector to tell. */
 #define data_race(expression) (expression)
 #define ____cacheline_aligned
 
