@@ -6,7 +6,7 @@
 #include "core/thread.h"
 
 /* A process is charged with a thread's quick faults when they come to this much. */
-#define NC_QUICK_BATCH_NS 1000000
+#define NC_QUICK_BATCH_NS BIT(20)
 
 void nc_quick_flush(struct nc_thread *thread, enum nc_origin origin, u64 more_ns);
 void nc_fault_abandon(struct nc_thread *thread);

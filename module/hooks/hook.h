@@ -27,6 +27,7 @@ enum nc_hook_type { NC_ENTRY, NC_RETURN, NC_TRACEPOINT, NC_FAULT_EVENTS, NC_HOOK
  * @on_call: for returns, or NULL: the call begins, and its return will be seen
  * @on_return: for returns
  * @on_trace: for tracepoints; gets the hook first, and must call nc_hook_enter()
+ * @sleeps: for returns: the function often sleeps, so many calls are in flight at once
  * @start: for fault events, or NULL: while that hook is attached, it reports the starts
  * @attached: is attached
  * @fired: has been called since the module was loaded
@@ -45,6 +46,7 @@ struct nc_hook {
 	void (*on_return)(u64 ns, long result);
 	void *on_trace;
 	const struct nc_hook *start;
+	bool sleeps;
 	bool attached;
 	bool fired;
 	const struct nc_source *via;

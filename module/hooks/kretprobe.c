@@ -61,8 +61,8 @@ static int nc_kretprobe_attach(struct nc_hook *hook)
 		ret->probe.entry_handler = nc_on_call;
 		ret->probe.handler = nc_on_return;
 		ret->probe.data_size = sizeof(u64);
-		/* The functions sleep, so more calls than CPUs are in flight. */
-		ret->probe.maxactive = max(256U, 4 * num_possible_cpus());
+		/* From 6.7 the kernel keeps room for all of them on each CPU. */
+		ret->probe.maxactive = max(64U, num_possible_cpus()) * (hook->sleeps ? 4 : 1);
 		err = register_kretprobe(&ret->probe);
 	}
 	if (!err) {

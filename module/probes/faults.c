@@ -77,9 +77,10 @@ static void nc_on_perf_event(const unsigned long *args)
 	const struct nc_hook *start = NC_START_HOOK;
 	u32 event = args[0];
 
-	if (likely(event == PERF_COUNT_SW_PAGE_FAULTS_MIN ||
-		   event == PERF_COUNT_SW_PAGE_FAULTS_MAJ))
-		nc_on_end(event == PERF_COUNT_SW_PAGE_FAULTS_MIN ? NC_MINOR : NC_MAJOR);
+	if (likely(event == PERF_COUNT_SW_PAGE_FAULTS_MIN))
+		nc_on_end(NC_MINOR);
+	else if (event == PERF_COUNT_SW_PAGE_FAULTS_MAJ)
+		nc_on_end(NC_MAJOR);
 	else if (event == PERF_COUNT_SW_PAGE_FAULTS && !(start && start->attached))
 		nc_on_start(args[3], 0);
 }

@@ -84,12 +84,12 @@ struct nc_probe nc_scanner_probes[] = {
 		.groups = NC_GROUP_SCANNER,
 		.lacks = NC_LACKS(CONFIG_NUMA_BALANCING),
 		.hook = { NC_RETURN, "task_numa_work", .on_call = nc_on_scan_start,
-			  .on_return = nc_on_scan },
+			  .on_return = nc_on_scan, .sleeps = true },
 	}, {
 		.name = "ptes",
 		.groups = NC_GROUP_SCANNER,
 		.lacks = NC_LACKS(CONFIG_NUMA_BALANCING),
-		.hook = { NC_RETURN, "change_prot_numa", .on_return = nc_on_ptes },
+		.hook = { NC_RETURN, "change_prot_numa", .on_return = nc_on_ptes, .sleeps = true },
 	}, {
 		.name = "skip_vma",
 		.groups = NC_GROUP_SCANNER,

@@ -82,7 +82,7 @@ void nc_sum_faults(struct nc_fault_row *sum, int node, unsigned int row)
 	memset(sum, 0, sizeof(*sum));
 	nc_sum(sum, &nc_nodes[node].faults[row], sizeof(*sum));
 	for_each_possible_cpu(cpu)
-		if (READ_ONCE(per_cpu(nc_cpus, cpu)->node) == node)
+		if (row < NC_CLASSES && READ_ONCE(per_cpu(nc_cpus, cpu)->node) == node)
 			nc_sum(sum, &per_cpu(nc_cpus, cpu)->faults[row], sizeof(*sum));
 }
 

@@ -54,6 +54,7 @@ struct nc_reason_row {
 
 /* The part of a CPU's counters that is summed over the whole machine. */
 struct nc_totals {
+	struct nc_amount kinds[NC_KINDS + 1];	/* the last takes faults that have none */
 	u64 unfinished_faults;	/* ended in a signal */
 	u64 untimed_faults;	/* ended, with no known start */
 	u64 untimed_hints;	/* hint faults outside a timed fault */
@@ -66,7 +67,6 @@ struct nc_totals {
 	u64 lost[NC_LOSSES];
 	struct nc_reason_row reasons[NC_REASONS];
 	struct nc_explained scans;
-	struct nc_amount kinds[NC_KINDS + 1];	/* the last takes faults that have none */
 	struct nc_chore_row throttles, collapses;
 	u64 collapsed_pages;
 	u64 splits[NC_TRIGGERS][2];	/* of a THP's mapping, and of the page itself */
@@ -74,13 +74,13 @@ struct nc_totals {
 
 struct nc_cpu {
 	int node;
-	struct nc_fault_row faults[NC_FAULT_ROWS];
 	struct nc_totals totals;
+	struct nc_fault_row faults[NC_CLASSES];
 	u64 hints[];		/* by memory node */
 };
 
 struct nc_node {
-	/* Faults that began on this node and ended on another. */
+	/* Hint faults on large folios, and faults that began here and ended on another node. */
 	struct nc_fault_row faults[NC_FAULT_ROWS];
 	struct nc_hist moves[NC_REASONS][2];
 };

@@ -5,7 +5,8 @@
 #include "sinks/counters.h"
 #include "sinks/histograms.h"
 
-static noinline void nc_add_offcpu(struct nc_fault_row *row, const struct nc_delays *delays, u64 ns)
+static noinline void nc_add_shared_fault(struct nc_fault_row *row, const struct nc_delays *delays,
+					 u64 ns, bool offcpu)
 {
 	u64 causes[NC_CAUSES] = {};
 	int cause;
@@ -15,6 +16,8 @@ static noinline void nc_add_offcpu(struct nc_fault_row *row, const struct nc_del
 		if (causes[cause])
 			nc_add_shared(&row->times.causes[cause], causes[cause]);
 	nc_add_shared(&row->times.buckets[nc_bucket(ns)], 1);
+	if (!offcpu)
+		return;
 	nc_add_shared(&row->offcpu_count, 1);
 	nc_add_shared(&row->offcpu_ns, ns);
 }
@@ -27,13 +30,14 @@ static __always_inline void nc_add_fault(const struct nc_event *event)
 
 	if (fault->kind != NC_KINDS)
 		nc_amount_add(&cpu->totals.kinds[fault->kind], event->ns);
-	if (likely(!fault->offcpu))
+	if (likely(!fault->offcpu && index < NC_CLASSES))
 		nc_explained_add(&cpu->faults[index].times, event->delays, event->ns);
 	/* The thread may have woken on another node, whose CPUs keep other rows. */
-	else if (fault->node != numa_node_id())
-		nc_add_offcpu(&nc_nodes[fault->node].faults[index], event->delays, event->ns);
+	else if (index < NC_CLASSES && fault->node == numa_node_id())
+		nc_add_shared_fault(&cpu->faults[index], event->delays, event->ns, true);
 	else
-		nc_add_offcpu(&cpu->faults[index], event->delays, event->ns);
+		nc_add_shared_fault(&nc_nodes[fault->node].faults[index], event->delays, event->ns,
+				    fault->offcpu);
 }
 
 static __always_inline void nc_add_chore(struct nc_chore_row *row, const struct nc_event *event)
