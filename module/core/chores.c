@@ -33,16 +33,17 @@ static __always_inline void nc_chore_finish(struct nc_thread *thread, struct nc_
 void nc_scan_start(struct nc_thread *thread)
 {
 	nc_chore_start(thread, NC_SCAN);
+	thread->scanned_ptes = 0;
 }
 
 /* The scanner returned after @ns; its hook times it. */
 void nc_scan_finish(struct nc_thread *thread, u64 ns)
 {
-	struct nc_event event = nc_chore_record(NC_SCAN, ns, thread ? thread->scanned_ptes : 0);
+	struct nc_event event = nc_chore_record(NC_SCAN, ns, 0);
 
+	if (thread && thread->chore == NC_SCAN)
+		event.pages = thread->scanned_ptes;
 	nc_chore_finish(thread, &event);
-	if (thread)
-		thread->scanned_ptes = 0;
 }
 
 void nc_collapse_start(struct nc_thread *thread, const void *mm, u64 now_ns)

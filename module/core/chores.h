@@ -17,7 +17,8 @@ void nc_thp_split(const struct nc_thread *thread, enum nc_trigger syscall, bool 
 /* The scan that is under way has marked @ptes more. */
 static inline void nc_scan_add(struct nc_thread *thread, u32 ptes)
 {
-	thread->scanned_ptes += ptes;
+	if (thread->chore == NC_SCAN)
+		thread->scanned_ptes += ptes;
 }
 
 #endif

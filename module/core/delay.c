@@ -84,9 +84,10 @@ void nc_thread_leave(struct nc_thread *thread, enum nc_leave how, u64 now_ns)
  */
 struct nc_lock_wait nc_page_wait(const struct nc_thread *thread, u64 now_ns)
 {
+	const struct nc_lock_wait *last = &thread->state.lock_wait;
 	u32 from = nc_grains(thread->state.since_ns);
 
-	from -= min(from - thread->lock_wait.from - thread->lock_wait.grains, nc_grains(NC_RACE_NS));
+	from -= min(from - last->from - last->grains, nc_grains(NC_RACE_NS));
 	return (struct nc_lock_wait) { from, nc_grains(now_ns) - from, NC_PAGE_LOCK };
 }
 
@@ -102,9 +103,9 @@ void nc_thread_wake(struct nc_thread *thread, bool by_page_holder, u64 now_ns)
 
 	if (cause == NC_IO && by_page_holder) {
 		cause = NC_PAGE_LOCK;
-		thread->lock_wait = nc_page_wait(thread, now_ns);
+		state->lock_wait = nc_page_wait(thread, now_ns);
 	} else if (cause == NC_MMAP_LOCK) {
-		thread->lock_wait = (struct nc_lock_wait) { from, nc_grains(now_ns) - from, cause };
+		state->lock_wait = (struct nc_lock_wait) { from, nc_grains(now_ns) - from, cause };
 	}
 	nc_delay(thread, cause, nc_take_stretch(state, now_ns));
 	state->away_for = NC_RUNQUEUE;

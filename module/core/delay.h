@@ -39,7 +39,7 @@ static __always_inline void nc_describe_delays(const struct nc_thread *thread,
 {
 	event->delays = delays;
 	if (delays->grains[NC_MMAP_LOCK] | delays->grains[NC_PAGE_LOCK])
-		event->lock_wait = &thread->lock_wait;
+		event->lock_wait = &thread->state.lock_wait;
 }
 
 #endif

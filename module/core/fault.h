@@ -40,10 +40,16 @@ static inline bool nc_fault_is_ordinary(const struct nc_thread *thread, u16 cont
 	       thread->fault.context_switches == context_switches;
 }
 
+/* Whether a fault of @ns leaves the thread's batch of quick ones open. */
+static inline bool nc_quick_fits(const struct nc_thread *thread, u64 ns)
+{
+	return ns < NC_QUICK_BATCH_NS && thread->quick_ns + (u32)ns < NC_QUICK_BATCH_NS;
+}
+
 /* For a fault that is of no more interest to its process than its @ns. It saves a lock. */
 static __always_inline void nc_quick_add(struct nc_thread *thread, u64 ns)
 {
-	if (likely(thread->quick_ns + ns < NC_QUICK_BATCH_NS))
+	if (likely(nc_quick_fits(thread, ns)))
 		thread->quick_ns += ns;
 	else
 		nc_quick_flush(thread, NC_QUICK_FAULTS, ns);

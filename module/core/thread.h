@@ -91,8 +91,10 @@ struct nc_state {
 	u8 throttled_in;		/* the cause that its throttle is, or 0 if none is open */
 	u32 throttled_at;
 	u32 queued;			/* for a CPU, since then */
+	struct nc_lock_wait lock_wait;	/* its last */
 };
 
+/* Its size, times max_tasks, is half of the module's memory. */
 struct nc_thread {
 	struct nc_fault fault;
 	struct nc_moved moved;
@@ -106,14 +108,13 @@ struct nc_thread {
 	struct nc_call call;		/* the innermost that is timed */
 	struct nc_call outer_calls[NC_NESTING - 1];
 	struct nc_delays delays;	/* of its fault, scan or collapse */
-	struct nc_lock_wait lock_wait;
-	u32 scanned_ptes;
 	union {
 		char file[NC_FILE_LEN];
 		struct {
 			u64 start_ns;
 			const void *mm;
 		} collapse;
+		u32 scanned_ptes;
 	};
 };
 

@@ -44,9 +44,9 @@ static __always_inline void nc_on_end(enum nc_class plain)
 	context_switches = nc_context_switches();
 	ns = nc_since(thread->fault.start_ns, now_ns);
 	if (likely(plain == NC_MINOR && nc_fault_is_ordinary(thread, context_switches) &&
-		   nc_emit_ordinary(ns))) {
+		   nc_quick_fits(thread, ns) && nc_emit_ordinary(ns))) {
 		nc_fault_close(thread);
-		nc_quick_add(thread, ns);
+		thread->quick_ns += ns;
 	} else {
 		nc_fault_finish(thread, plain, now_ns, context_switches);
 	}

@@ -40,7 +40,7 @@ static void nc_on_scan(u64 ns, long result)
 /* change_prot_numa() has marked @ptes. */
 static void nc_on_ptes(u64 ns, long ptes)
 {
-	struct nc_thread *thread = nc_thread_claim();
+	struct nc_thread *thread = nc_thread_find();
 
 	if (ptes <= 0)
 		return;

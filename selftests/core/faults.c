@@ -287,6 +287,7 @@ TEST(clock_that_steps_back)
 
 TEST(scan_has_the_ptes_since_the_last)
 {
+	nc_scan_start(&thread);
 	nc_scan_add(&thread, 101);
 	nc_scan_add(&thread, 211);
 	nc_scan_finish(&thread, 5000);

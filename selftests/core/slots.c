@@ -57,7 +57,7 @@ TEST(threads_come_and_go)
 			if (!own[n])
 				continue;
 			ASSERT_EQ(0, own[n]->scanned_ptes);
-			nc_scan_add(own[n], n + 1);
+			own[n]->scanned_ptes = n + 1;
 		}
 	}
 	EXPECT_GT(refused, 0);

@@ -7,7 +7,7 @@
 test_faults_are_timed_and_the_rest_is_explained() {
 	exits 0 numacost run --json -- workload move 1009
 	holds out 'sum(.faults[].count) >= 1009 and .health.lost == 0'
-	holds out '[.migrations, .hints, .scanner, .pingpong, .stall] | all(. == null)'
+	holds out '[.migrations, .hints, .scanner, .pingpong, .stall, .fault_kinds, .faults[].causes] | all(. == null)'
 	holds out '[.health.unavailable[].why] | any(test("CONFIG_TRACEPOINTS")) and
 		any(test("CONFIG_DYNAMIC_FTRACE")) and any(test("CONFIG_NUMA_BALANCING")) and
 		any(test("CONFIG_TRANSPARENT_HUGEPAGE"))'

@@ -33,6 +33,13 @@ stir() {
 	timeout 20 workload $picked
 }
 
+# Lock waits, notifiers, I/O, reclaim and throttling.
+suffer() {
+	pick contend locked mirrored storage cache grow
+	# shellcheck disable=SC2016
+	timeout 20 sh -c 'echo 0 >"$0" && exec trouble "$1"' "$cgroup/cgroup.procs" "$picked"
+}
+
 storm() {
 	workload churn 31 migrate
 	((RANDOM % 4)) || workload compact
@@ -58,7 +65,7 @@ hotplug() {
 }
 
 trace() {
-	case $((RANDOM % 3)) in
+	case $((RANDOM % 5)) in
 	0) perf stat -a -e page-faults,minor-faults,migrate:mm_migrate_pages sleep 1 ;;
 	1)
 		poke $tracing/set_ftrace_filter '*_misplaced' && poke $tracing/current_tracer function
@@ -70,12 +77,14 @@ trace() {
 		sleep 2
 		poke $tracing/events/kprobes/enable 0 && poke $tracing/kprobe_events ''
 		;;
+	3) poke $tracing/events/numacost/enable 1 ;;
+	4) perf record -a -g -o /dev/null -e 'numacost:*' sleep 1 ;;
 	esac
 }
 
 # ftrace searches all functions for each name, so the large groups make slow cycles.
 pick_probes() {
-	pick default faults none hints hints,scanner scanner scanner,tasks migrations migrations,tasks
+	pick default default faults faults,causes none hints hints,scanner scanner scanner,tasks migrations migrations,tasks
 	((RANDOM % 24)) || picked=all
 }
 
@@ -146,6 +155,8 @@ test_torture() {
 	[[ ! -e $balancing ]] || fast_scans
 	stop_fair_server 2
 	stop_fair_server 3
+	make_cgroup memory
+	poke "$cgroup/memory.high" 12M
 	unload
 	: >worked
 	exec 9>running
@@ -159,7 +170,8 @@ test_torture() {
 	repeat 5 1 read_files &
 	repeat 6 1 read_files &
 	repeat 7 15 hotplug &
-	repeat 8 15 trace &
+	repeat 8 10 trace &
+	repeat 9 2 suffer &
 	# Loading is slow enough without a queue for the CPU.
 	renice -n -10 $BASHPID >/dev/null
 	RANDOM=$seed
@@ -169,7 +181,7 @@ test_torture() {
 	done
 	# With a module that stays, a job that has had no turn yet gets one.
 	load
-	for job in stir storm read_files hotplug trace; do
+	for job in stir suffer storm read_files hotplug trace; do
 		eventually has_worked $job
 	done
 	flock --unlock 9

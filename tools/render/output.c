@@ -175,6 +175,11 @@ void output_item(const struct output *out, const char *text)
 	wrap(out, out->colour ? phrase("\033[%dm* \033[0m", YELLOW).s : "* ", text);
 }
 
+void output_point(const struct output *out, const char *text)
+{
+	wrap(out, "- ", text);
+}
+
 /* A paragraph, or in Markdown an item. A @format that starts with \n leaves a blank line first. */
 void output_wrap(const struct output *out, const char *format, ...)
 {

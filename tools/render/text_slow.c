@@ -65,7 +65,7 @@ void render_slow(const struct output *out, const struct report *report)
 		    text_ns(GET(&report->window, module)->slow_us * 1000).s, table->count);
 	if (has(&report->summary, FIGURE_COST))
 		for_each(row, rows, MIN(table->count, LISTED_SLOW))
-			output_wrap(out, "- %s", explain(&report->summary, *row).s);
+			output_point(out, explain(&report->summary, *row).s);
 }
 
 void render_slowest(const struct output *out, const struct report *report)
