@@ -5,6 +5,8 @@
 . "$(dirname "$0")/../lib/tap.sh"
 # shellcheck source=selftests/host/recordings.sh
 . "$(dirname "$0")/recordings.sh"
+# shellcheck source=selftests/lib/stage.sh
+. "$(dirname "$0")/../lib/stage.sh"
 
 data=$(realpath "$(dirname "$0")/../data")
 
@@ -138,6 +140,12 @@ test_what_cannot_be_told_is_null() {
 	exits '0|1' numacost report "$data/version-1.rec"
 	says out 'CAUSES unavailable'
 	never_says out 'Balancing cost'
+}
+
+test_a_guests_recording_adds_up() {
+	exits 1 numacost report --json "$data/causes.rec"
+	holds out 'found | contains(["thp_cow", "memory_high", "reclaim"])'
+	adds_up
 }
 
 one_screen() {

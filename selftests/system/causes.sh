@@ -133,6 +133,20 @@ test_collapse_and_split_of_a_huge_page() {
 		.collapses.pages * .machine.page_size == .machine.thp_size'
 }
 
+test_recordings_and_metrics_have_the_causes() {
+	background numacost record -o recorded 0.2
+	eventually grep -qs '^end' recorded
+	workload hold 3 100 >/dev/null
+	eventually grep -q 'fault_kind=userfault' recorded
+	exits '0|1' numacost report --json recorded
+	holds out 'sum(.faults[].causes | .other_sleep_ns, .unknown_ns) >= 3e8'
+	adds_up
+	exits 0 numacost show --prometheus
+	awk -F '[" ]' '/^numacost_fault_cause_seconds_total/ { parts[$2] += $NF }
+		/^numacost_fault_duration_seconds_sum/ { wholes[$2] = $NF; all += $NF }
+		END { for (class in wholes) if ((parts[class] - wholes[class]) ^ 2 > 1e-12) exit 1; exit all < 0.3 }' out
+}
+
 test_causes_of_balancing_add_up() {
 	run_balanced 'workload balance 503'
 	holds out '.stall | .cost_ns > 0 and .cost_ns + .causes.runqueue_ns == .total_ns'

@@ -18,7 +18,7 @@ test_balancing_investigation() {
 		'perf bench numa mem -p 2 -t 1 -P 8 -s 1 -zZ0q --thp -1 &&
 		{ grep -qx 0 "$0" || workload hinted; }' $balancing
 	holds out '.results | length == 1 and (.[0] | .unit == "GB/s" and .a.scored == 2 and .b.mean > 0 and
-		.b.hint_faults >= 1009 and .b.stall_ns > 0)'
+		.b.hint_faults >= 1009 and .b.cost_ns > 0 and .b.stall_ns >= .b.cost_ns)'
 	# Scores are rounded, so they can be equal. Only then does the interval have no width.
 	holds out '(.results[0] | .low_percent < .high_percent) == ([.runs[] | select(.kind == "score")] |
 		group_by(.settings.numa_balancing) | any(.[0].scores[0].value != .[1].scores[0].value))'

@@ -50,9 +50,10 @@ static struct phrase activity_of(const struct side *side, enum activity_id id)
 	return strstr(activities[id].key, "_ns") ? text_ns(mean) : text_count(mean);
 }
 
-static void put_activities(struct grid *grid, const struct result *result)
+static void put_activities(struct grid *grid, const struct result *result, enum activity_id from,
+			   enum activity_id to)
 {
-	for (enum activity_id id = 0; id < NR_ACTIVITIES; id++)
+	for (enum activity_id id = from; id < to; id++)
 		grid_cell(grid, activities[id].heading, "%s / %s",
 			  activity_of(&result->sides[0], id).s,
 			  activity_of(&result->sides[1], id).s);
@@ -67,19 +68,23 @@ static bool first_of_level(const struct comparison *comparison, const struct res
 static void print_text(const struct output *out, const struct comparison *comparison,
 		       const char *title)
 {
-	struct grid scores = { out }, activity = { out };
+	struct grid scores = { out }, activity = { out }, costs = { out };
 
 	for_each(result, comparison->results, comparison->count) {
+		const char *name = *result->param ? result->param : "command";
+
 		put_scores(&scores, comparison, result);
 		if (!first_of_level(comparison, result))
 			continue;
-		grid_name(&activity, "WHY, PER RUN", *result->param ? result->param : "command",
-			  SIZE_MAX);
-		put_activities(&activity, result);
+		grid_name(&activity, "WHY, PER RUN", name, SIZE_MAX);
+		put_activities(&activity, result, 0, ACTIVITY_STALL);
+		grid_name(&costs, "BALANCING", name, SIZE_MAX);
+		put_activities(&costs, result, ACTIVITY_STALL, NR_ACTIVITIES);
 	}
 	output_heading(out, BOLD, title, "");
 	grid_print(&scores);
 	grid_print(&activity);
+	grid_print(&costs);
 }
 
 static void print_markdown(const struct output *out, const struct comparison *comparison,
@@ -94,7 +99,7 @@ static void print_markdown(const struct output *out, const struct comparison *co
 		const struct result *result = comparison->count ? &comparison->results[i] : &blank;
 
 		put_scores(&grid, comparison, result);
-		put_activities(&grid, result);
+		put_activities(&grid, result, 0, NR_ACTIVITIES);
 	}
 	fprintf(out->file, "\n### %s\n", safe);
 	grid_print_markdown(&grid, comparison->count);

@@ -65,12 +65,13 @@ static void render_collapses(const struct output *out, const struct report *repo
 
 void render_causes(const struct output *out, const struct report *report)
 {
+	struct phrase missing = figure_missing(&report->window, FIGURE_SWITCHES);
 	struct grid grid = { out, &report->summary };
 
 	if (has(&report->summary, FIGURE_COST))
 		render_cause_table(out, report);
 	else
-		output_wrap(out, "\nCAUSES %s", figure_missing(&report->window, FIGURE_SWITCHES).s);
+		output_wrap(out, "\nCAUSES %s", *missing.s ? missing.s : "off");
 	for_each_row(row, &report->window, fault_kind)
 		grid_fields(&grid, TABLE_fault_kind, row);
 	grid_print(&grid);
