@@ -13,7 +13,8 @@ struct nc_holder nc_longest_holder(const struct nc_releases *releases, const voi
 	u32 i, held_from = 0, longest = 0;
 
 	for (i = 0; i < NC_RELEASES; i++) {
-		const struct nc_release *release = &releases->ring[(releases->next + i) % NC_RELEASES];
+		const struct nc_release *release =
+			&releases->ring[(releases->next + i) % NC_RELEASES];
 		u32 at = release->at - wait->from;
 
 		if (!release->lock || at > wait->grains)

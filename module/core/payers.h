@@ -169,7 +169,8 @@ static __always_inline void nc_charge_troubles(struct nc_process *row, const str
 	if (unlikely(fault->kind == NC_COW_THP))
 		nc_amount_add(&row->troubles[NC_T_COW_THP], ns);
 	if (unlikely(fault->at_limit))
-		nc_amount_add(&row->troubles[NC_T_LIMIT], nc_delay_ns(event->delays, NC_RECLAIM, ns));
+		nc_amount_add(&row->troubles[NC_T_LIMIT],
+			      nc_delay_ns(event->delays, NC_RECLAIM, ns));
 }
 
 static __always_inline void nc_charge_fault(struct nc_process *row, const struct nc_event *event)

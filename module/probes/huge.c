@@ -33,7 +33,8 @@ static void nc_on_collapse_end(void *hook, struct mm_struct *mm, int isolated, N
 	check_trace_callback_type_mm_collapse_huge_page(nc_on_collapse_end);
 	if (nc_hook_enter(hook)) {
 		nc_collapse_finish(nc_thread_find(),
-				   status == NC_SCAN_SUCCEED ? BIT(nc_collapse_order()) : 0, nc_now());
+				   status == NC_SCAN_SUCCEED ? BIT(nc_collapse_order()) : 0,
+				   nc_now());
 		nc_hook_exit();
 	}
 }

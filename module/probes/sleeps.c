@@ -20,12 +20,12 @@
 
 static noinline void nc_leave(struct nc_thread *thread, bool sleeps)
 {
-	enum nc_leave how = !sleeps ? NC_PREEMPTED : current->in_iowait ? NC_SLEEPS_FOR_IO : NC_SLEEPS;
+	enum nc_leave how = current->in_iowait ? NC_SLEEPS_FOR_IO : NC_SLEEPS;
 
 	/* The slow path can get the lock without a sleep, and this one is then for another. */
 	if (sleeps && current->mm && !data_race(rwsem_is_contended(&current->mm->mmap_lock)))
 		nc_unmark(thread, NC_MARK_MMAP_LOCK);
-	nc_thread_leave(thread, how, nc_now());
+	nc_thread_leave(thread, sleeps ? how : NC_PREEMPTED, nc_now());
 }
 
 /*

@@ -126,7 +126,8 @@ static __always_inline void nc_charge(const struct nc_event *event)
 	data_race(__builtin_memcpy(row->comm, leader->comm, TASK_COMM_LEN));
 	nc_row_charge(row, event);
 	if (unlikely(event->origin == NC_FAULT && event->lock_wait))
-		nc_row_blame(row, &holder, nc_delay_ns(event->delays, event->lock_wait->cause, event->ns));
+		nc_row_blame(row, &holder,
+			     nc_delay_ns(event->delays, event->lock_wait->cause, event->ns));
 	if (unlikely(event->origin == NC_SCAN))
 		WRITE_ONCE(row->nr_mems, nc_nr_mems());
 unlock:

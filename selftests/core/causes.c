@@ -122,7 +122,8 @@ TEST(each_step_has_one_cause)
 		const u64 *causes = story(cases[i].facts, cases[i].origin, cases[i].nth);
 
 		for (int cause = 0; cause < NC_UNKNOWN; cause++)
-			EXPECT_IN(cases[i].facts, (cases[i].steps[cause] - '0') * STEP, causes[cause]);
+			EXPECT_IN(cases[i].facts, (cases[i].steps[cause] - '0') * STEP,
+				  causes[cause]);
 	}
 }
 
@@ -146,7 +147,8 @@ TEST(a_sleep_of_hours_keeps_its_cause)
 	tell('w');
 	tell('a');
 	tell(')');
-	EXPECT_EQ(36000 * NSEC_PER_SEC, ((const struct record *)find(NC_FAULT, 1))->causes[NC_OTHER_SLEEP]);
+	EXPECT_EQ(36000 * NSEC_PER_SEC,
+		  ((const struct record *)find(NC_FAULT, 1))->causes[NC_OTHER_SLEEP]);
 }
 
 TEST(kinds)
@@ -216,13 +218,15 @@ TEST(a_page_may_be_released_as_its_waiter_falls_asleep)
 	now_ns += 1000;
 	tell('i');
 	tell('.');
-	EXPECT_LE(released - nc_page_wait(&thread, now_ns).from, nc_page_wait(&thread, now_ns).grains);
+	EXPECT_LE(released - nc_page_wait(&thread, now_ns).from,
+		  nc_page_wait(&thread, now_ns).grains);
 	/* That release does not end the next sleep too. */
 	released = nc_grains(now_ns) - 1;
 	tell('h');
 	tell('a');
 	tell('i');
-	EXPECT_GT(released - nc_page_wait(&thread, now_ns).from, nc_page_wait(&thread, now_ns).grains);
+	EXPECT_GT(released - nc_page_wait(&thread, now_ns).from,
+		  nc_page_wait(&thread, now_ns).grains);
 }
 
 TEST(a_row_names_the_other_process_that_lately_held_it_up)

@@ -129,7 +129,9 @@ static void huge(void)
 static void cache(void)
 {
 	int fd = open("/var/tmp", O_TMPFILE | O_RDWR, 0600);
-	struct region region = { mmap(NULL, 97 * MIB, PROT_READ, MAP_SHARED, fd, 0), 97 * MIB / page_size };
+	struct region region = {
+		mmap(NULL, 97 * MIB, PROT_READ, MAP_SHARED, fd, 0), 97 * MIB / page_size
+	};
 
 	if (ftruncate(fd, 97 * MIB) || region.start == MAP_FAILED)
 		fatal("a file in /var/tmp");
@@ -186,14 +188,13 @@ static void start_agent(void)
 static void smaps(void)
 {
 	pid_t agent = spawn("agent", start_agent);
-	struct region fresh = map_pages(2003, false), heap = map_pages(1024 * MIB / page_size, false);
+	struct region fresh = map_pages(2003, false);
 	struct clocks start;
 	pthread_t thread;
 
 	run_on(nodes[0]);
-	/* Many entries to walk, in few faults. */
-	if (madvise(heap.start, 128 * MIB, MADV_POPULATE_WRITE))
-		touch((struct region) { heap.start, 128 * MIB / page_size });
+	/* For the agent to walk. */
+	touch(map_pages(128 * MIB / page_size, false));
 	/* Even with a lock for each VMA, its first fault needs mmap_lock. */
 	touch((struct region) { fresh.start, 1 });
 	pthread_create(&thread, NULL, change_mappings, map_pages(1, false).start);

@@ -178,4 +178,17 @@ test_memory_that_was_placed_by_hand() {
 	shows '$it.futile_ns > 0 and $it.futile_ns * 5 * 1009 / $it.futile_count <= $own.wall_ns'
 }
 
+futile_by() {
+	(($(field processes "^process .* pid=$1 .* futility=$2 " futile_count) >= 1009))
+}
+
+test_other_reasons_that_nothing_can_move() {
+	fast_scans
+	background numactl --balancing --membind 1 workload steady 600000
+	eventually futile_by $! policy
+	make_cpuset
+	background sh -c 'echo 0 >"$0" && exec workload steady 600000' "$cpuset/cgroup.procs"
+	eventually futile_by $! cpuset
+}
+
 run_tests

@@ -129,7 +129,8 @@ static void check_options(struct options *options, const struct command *command
 		die("usage: numacost %s [OPTION...]%s", command->name, command->usage);
 	if (options->json + options->html + options->markdown + options->prometheus > 1)
 		die("choose one output format");
-	if (options->brief && (options->full || options->json || options->html || options->prometheus))
+	if (options->brief &&
+	    (options->full || options->json || options->html || options->prometheus))
 		die("--brief is a form of the text report, and goes with no other");
 	if (options->by && !list_has("process,cgroup", options->by))
 		die("--by takes process or cgroup, not '%s'", options->by);

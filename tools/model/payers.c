@@ -7,7 +7,8 @@
 
 #define AT(member) offsetof(struct process_row, member)
 #define TAKE_COST(role, type, name, ...) \
-	take((u64 *)&other->row.name, (const u64 *)&total->name, (u64 *)&listed.name, sizeof(listed.name));
+	take((u64 *)&other->row.name, (const u64 *)&total->name, (u64 *)&listed.name, \
+	     sizeof(listed.name));
 
 const struct sort_key sort_keys[] = {
 	{ "stall", AT(stall_ns), -1, 's' },

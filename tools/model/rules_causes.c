@@ -51,7 +51,7 @@ static struct victim find_victim(const struct facts *facts, measure_t *measure, 
 		struct process_row part = *row;
 
 		part.id = row->cgroup_id;
-		/* The latest row's values stand for all, and so must be those of one that suffers. */
+		/* The latest row's values stand for all, so it must be one that suffers. */
 		if (measure(row, facts))
 			snapshot_add_row(&cgroups, TABLE_process, &part);
 	}

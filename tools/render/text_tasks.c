@@ -76,6 +76,12 @@ static void put_figures(struct grid *grid, const struct report *report,
 		grid_cell(grid, "MOSTLY", "%s", main_loss(grid->summary, row));
 }
 
+/* In balancing or a migration. */
+static bool took_part(const struct process_row *row)
+{
+	return MOVE_WEIGHT(row) || row->hint_faults || row->pages_migrated;
+}
+
 /* Returns whether any is marked. */
 static bool put_payers(struct grid *grid, const struct report *report, struct payer *payers,
 		       enum style style, long spare)
@@ -86,7 +92,7 @@ static bool put_payers(struct grid *grid, const struct report *report, struct pa
 		const struct process_row *row = &payer->row;
 
 		if (payer->other ? !ROWS(&report->window, process_total) :
-		    style == BALANCING && !MOVE_WEIGHT(row) && !row->hint_faults && !row->pages_migrated)
+				   style == BALANCING && !took_part(row))
 			continue;
 		put_names(grid, payer, report->selection.by_cgroup, spare);
 		put_figures(grid, report, row, style);
