@@ -50,8 +50,9 @@ test_process_and_slow_tables_overflow_visibly() {
 	# The reader's own faults would overwrite the log as it reads.
 	poke $params/slow_us 60000000
 	exits '0|1' numacost show --json
+	# Processes that only fault, such as the reader, take some of the eight rows.
 	holds out '(.processes | length == 9) and sum(.processes[].pages_migrated) == 1201 and
-		.processes[-1].pages_migrated == 1193'
+		.processes[-1].pages_migrated == 1201 - ([.processes[:8][] | select(.pages_migrated == 1)] | length)'
 	holds out '.slow_event_count >= 1201 and (.slow_events | length <= 1024 and length > 1000)'
 }
 

@@ -68,7 +68,7 @@ test_bpftrace() {
 	says out '@pages\[0, 1\]: 211'
 }
 
-# The recipe of docs/investigations.md, on a fault whose line is known.
+# The recipe of docs/causes.md, on a fault whose line is known.
 test_from_a_finding_to_the_line() {
 	local line
 
