@@ -250,12 +250,13 @@ test_top_in_tmux() {
 	tmux -S socket new-session -d -x 80 -y 24 \
 		'echo before; stty -g >tty1; numacost top 0.5; stty -g >tty2; echo after; sleep 600'
 	later tmux -S socket kill-server
+	later cat screen
 	eventually screen_says 'PID COMMAND CGROUP STALL.* other .*q quit'
 	tmux -S socket send-keys m
 	eventually screen_says 'FLOW MOSTLY [0-9]+ big [^|]* 0->1 (running|run queue) .*by moved'
-	tmux -S socket resize-window -x 100 -y 9
-	eventually screen_says ' other .*by moved'
-	equal 9 "$(wc -l <screen)"
+	tmux -S socket resize-window -x 100 -y 7
+	eventually screen_says '4 nodes.* PID COMMAND [^|]* big [^|]* other .*by moved'
+	equal 7 "$(wc -l <screen)"
 	tmux -S socket send-keys c
 	eventually screen_says 'CGROUP PROCS STALL'
 	tmux -S socket send-keys q

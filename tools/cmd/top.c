@@ -23,10 +23,11 @@ static void draw(struct report *report, const struct selection *selection)
 
 	out.file = must(open_memstream(&buffer, &size));
 	if (report) {
-		render_summary(&out, report);
-		fflush(out.file);
-		for (size_t i = 0; i < size; i++)
-			heading += buffer[i] == '\n';
+		char *summary __free = render_to_string(&out, report, render_summary);
+
+		/* On a short terminal the summary gives way to the table. */
+		for (const char *at = summary; *at && heading < LINES - FIXED_LINES; at++)
+			heading += fputc(*at, out.file) == '\n';
 		out.max_payers = MAX(LINES + 1 - heading - FIXED_LINES, 1);
 		report->selection = *selection;
 		render_top(&out, report);
