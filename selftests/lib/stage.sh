@@ -16,10 +16,14 @@ stage() {
 	jq -r '.findings[] | "# " + .text' out
 }
 
-# stage_in_cgroup COMMAND...: in $cgroup.
+# stage_in_cgroup COMMAND...: in $cgroup, whose waits for memory become $own.pressure_ns.
 stage_in_cgroup() {
 	# Pressure is averaged over the CPUs that the cgroup used, so it gets only one node's.
 	stage numactl --cpunodebind 1 sh -c 'echo 0 >"$0" && exec "$@"' "$cgroup/cgroup.procs" "$@"
+	# The process cannot close the account itself: writing the figure may be throttled too.
+	jq -s --argjson after "$(sed -n 's/^some .*total=//p' "$cgroup/memory.pressure")" \
+		'add | .pressure_ns = ($after - .pressure_before_us) * 1000' own >closed
+	mv closed own
 }
 
 # shows FILTER: of ./out, with $own the figures that "trouble" left, and $it its process.

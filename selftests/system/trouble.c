@@ -101,22 +101,13 @@ static void fragment(void)
 	pause();
 }
 
-/* The kernel's account of its cgroup's waits for memory. */
-static long long pressure_ns(void)
+/* The kernel's account of its cgroup's waits for memory. Reading code back in is one. */
+static void open_pressure_account(void)
 {
-	return atoll(strstr(slurp("/sys/fs/cgroup/numacost-test/memory.pressure"), "total=") + 6) * 1000;
-}
-
-/* Reading its code back in would count as pressure too. */
-static void under_pressure(void (*work)(void))
-{
-	long long before;
-
 	if (mlockall(MCL_CURRENT))
 		fatal("mlockall");
-	before = pressure_ns();
-	work();
-	tell("pressure_ns", pressure_ns() - before);
+	tell("pressure_before_us",
+	     atoll(strstr(slurp("/sys/fs/cgroup/numacost-test/memory.pressure"), "total=") + 6));
 }
 
 /* After earlier failures, the kernel passes over up to 64 requests to compact. */
@@ -526,9 +517,8 @@ int main(int argc, char **argv)
 			unlink("own");
 			tell("pid", getpid());
 			if (troubles[i].in_cgroup)
-				under_pressure(troubles[i].run);
-			else
-				troubles[i].run();
+				open_pressure_account();
+			troubles[i].run();
 			return 0;
 		}
 	}

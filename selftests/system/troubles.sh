@@ -63,7 +63,8 @@ test_throttling_above_memory_high() {
 	stage_in_cgroup "${calm[@]}" trouble grow
 	shows 'found == [] and .throttling.count == 0'
 
-	poke "$cgroup/memory.high" 8M
+	# Above the 9 MiB that it locks before it opens the account of its pressure.
+	poke "$cgroup/memory.high" 16M
 	stage_in_cgroup "${calm[@]}" trouble grow
 	note '[.throttling.causes.other_sleep_ns, $own.asleep_ns, $it.throttle_ns, $own.pressure_ns]'
 	shows 'names_it("memory_high") and found == ["memory_high"]'
