@@ -100,6 +100,7 @@ test_settled_workload_has_no_trouble() {
 	stage workload hinted
 	# Scans come ten times as often as they would, so their cost may be a finding, and a true one.
 	holds out '(found - ["balancing_costly"]) == [] and sum(.hints[].count) >= 1009'
+	holds out 'sum(.processes[].futile_count) < 101'
 	holds out '.window_ns as $window | (found != []) == (.processes | any(.hint_faults >= 30 and
 		.cost_ns >= 1e8 and .cost_ns >= ($window / 20 | floor)))'
 }

@@ -65,6 +65,8 @@ static void hinted(void)
 	add_idle_thread();
 	touch(region);
 	await_marks(region.pages);
+	/* Under a policy that forbids a move, they would be futile. */
+	opt_out_of_balancing(false);
 	touch(region);
 }
 
