@@ -72,6 +72,13 @@ static struct region bound(struct region region, int node)
 	return region;
 }
 
+static void stay(void)
+{
+	puts("ready");
+	fflush(stdout);
+	pause();
+}
+
 /* Stays, with half of the second node free, but no huge page there. */
 static void fragment(void)
 {
@@ -96,9 +103,23 @@ static void fragment(void)
 		touch_huge(filler);
 		at = filler.start;
 	}
-	puts("ready");
-	fflush(stdout);
-	pause();
+	stay();
+}
+
+/*
+ * Stays, once compaction has got it a huge page. After earlier failures the kernel passes
+ * over up to 64 requests, and drains the CPUs' lists instead: pressure, but no compaction.
+ */
+static void prime(void)
+{
+	long long deadline = now_ns() + PATIENCE_NS, before = vmstat("compact_success");
+
+	while (vmstat("compact_success") == before) {
+		if (now_ns() > deadline)
+			give_up("expected a compaction to succeed");
+		touch_huge(bound(map_huge(1), nodes[1]));
+	}
+	stay();
 }
 
 /* The kernel's account of its cgroup's waits for memory. Reading code back in is one. */
@@ -110,7 +131,6 @@ static void open_pressure_account(void)
 	     atoll(strstr(slurp("/sys/fs/cgroup/numacost-test/memory.pressure"), "total=") + 6));
 }
 
-/* After earlier failures, the kernel passes over up to 64 requests to compact. */
 static void huge(void)
 {
 	tell("wall_ns", touch_huge(bound(map_huge(127), nodes[1])));
@@ -506,7 +526,7 @@ static const struct {
 	{ "mbind", bind_parts }, { "huge_chores", huge_chores }, { "pinned", pinned },
 	{ "pull", pull }, { "placed", placed }, { "storage", storage }, { "swap", swap },
 	{ "mirrored", mirrored }, { "places", places }, { "rivals", rivals },
-	{ "contend", contend }, { "locked", locked },
+	{ "contend", contend }, { "locked", locked }, { "prime", prime },
 };
 
 int main(int argc, char **argv)

@@ -21,15 +21,19 @@ is_the_pressure() {
 		near(\$own.pressure_ns)"
 }
 
+leave_running() {
+	mkdir "$1"
+	background env -C "$1" numactl --localalloc trouble "$1" >"$1/ready"
+	eventually test -s "$1/ready"
+}
+
 fragment_node_1() {
 	setting /proc/sys/vm/compaction_proactiveness 0
 	setting /proc/sys/vm/watermark_boost_factor 0
 	setting $thp/enabled madvise
 	setting $thp/defrag never
 	setting $thp/khugepaged/defrag 0
-	mkdir fragmenter
-	background env -C fragmenter numactl --localalloc trouble fragment >ready
-	eventually test -s ready
+	leave_running fragment
 }
 
 test_direct_compaction() {
@@ -40,6 +44,7 @@ test_direct_compaction() {
 
 	fragment_node_1
 	setting $thp/defrag madvise
+	leave_running prime
 	stage_in_cgroup "${calm[@]}" trouble huge
 	shows 'names_it("direct_compaction") and (found | index("reclaim") | not)'
 	says out 'defrag setting is madvise'
