@@ -17,6 +17,8 @@ runner_checks() {
 		runner_says 7 "<a b'>" -- sh -c 'test -O /bin/mount && echo "<$*>"; exit 7' sh "a b'"
 	verdict 'a missing verdict fails' \
 		runner_says 125 'without a verdict' -- sh -c 'echo o >/proc/sysrq-trigger; sleep 600'
+	verdict 'a bad penalty is refused' runner_says 125 'from 0 to 999999' --remote-ns 1us -- true
+	verdict 'the misses are reported' runner_says 0 ' local, 0 remote' --remote-ns 500 -- true
 	verdict 'a hang fails' runner_says 125 'the guest hung' --timeout 3 -- sleep 600
 }
 

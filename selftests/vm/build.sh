@@ -87,6 +87,7 @@ make_payload() {
 	fill_once "$2/programs-$arch" stage_programs
 	mkdir -p "$1"
 	cp -a "$2/module-$kernel/." "$2/programs-$arch/." "$1"
+	install -D -t "$1/usr/local/bin" "$vm/misses"
 }
 
 # make_initramfs DIR FILE: DIR may already hold payload/.

@@ -36,11 +36,11 @@ select_topology() {
 		die "topology $1 has ${#nodes[@]} nodes and arm64 kernels allow 16; use --kernel 6.12-x86"
 }
 
-# Adds the nodes to qemu, and sets nr_cpus.
+# Adds the nodes to qemu, and sets nr_cpus and node_sizes.
 qemu_numa() {
 	local total_mib=0 id other cpus mib node
 
-	nr_cpus=0
+	nr_cpus=0 node_sizes=()
 	for id in "${!nodes[@]}"; do
 		cpus=${nodes[id]%:*} mib=${nodes[id]#*:} node=node,nodeid=$id
 		# With 64K pages a THP is 512 MiB, and KASAN takes an eighth.
@@ -51,6 +51,7 @@ qemu_numa() {
 			node+=,memdev=m$id
 		fi
 		qemu+=(-numa "$node")
+		node_sizes+=("$cpus:$mib")
 		nr_cpus=$((nr_cpus + cpus)) total_mib=$((total_mib + mib))
 	done
 	if [[ $distances == paired ]]; then
@@ -118,6 +119,19 @@ qemu_machine() {
 		-kernel "$kernel_dir/vmlinuz" -initrd "$work/initramfs" -append "$cmdline"
 		-drive "file=${image//,/,,},format=raw,if=virtio,snapshot=on")
 	qemu_export control "$work/control"
+}
+
+# qemu_penalty WORK NS: add the plugin that makes remote memory slower. Call qemu_machine first.
+qemu_penalty() {
+	local plugin=$1/remote.so arguments node
+
+	need gcc libc6-dev
+	quietly gcc -O2 -Wall -Werror -shared -fPIC -o "$plugin" "$vm/remote.c"
+	arguments="ns=$2,counts=${1//,/,,}/control/misses"
+	for node in "${node_sizes[@]}"; do
+		arguments+=,node=$node
+	done
+	qemu+=(-plugin "${plugin//,/,,},$arguments")
 }
 
 # take_core DIR: wait until fewer guests that share DIR are running than there are cores.
