@@ -3,11 +3,11 @@
 obj-m := numacost.o
 numacost-y := $(addprefix module/, main.o names.o params.o pipeline.o tables.o \
 	$(addprefix hooks/, hook.o attach.o clock.o ftrace.o kretprobe.o perf.o tracepoint.o) \
-	$(addprefix probes/, probe.o control.o balancer.o faults.o hints.o huge.o kinds.o \
-		mapping.o migrations.o phases.o scanner.o sleeps.o spans.o tasks.o thp_moves.o \
-		threads.o vmstat.o) \
+	$(addprefix probes/, probe.o control.o balancer.o fates.o faults.o hints.o huge.o \
+		kinds.o mapping.o migrations.o phases.o scanner.o sleeps.o spans.o tasks.o \
+		thp_moves.o threads.o vmstat.o) \
 	$(addprefix core/, causes.o delay.o holders.o payers.o pingpong.o slots.o) \
-	$(addprefix sinks/, counters.o holders.o pingpong.o slow.o story.o trace.o) \
+	$(addprefix sinks/, counters.o fates.o holders.o pingpong.o slow.o story.o trace.o) \
 	$(addprefix debugfs/, files.o format.o faults.o health.o migrations.o tasks.o))
 
 ifneq ($(shell test $$(($(VERSION) * 1000 + $(PATCHLEVEL))) -ge 5010 || echo old),)

@@ -6,6 +6,7 @@
 
 #include "probes/control.h"
 #include "probes/threads.h"
+#include "sinks/fates.h"
 #include "sinks/pingpong.h"
 #include "sinks/processes.h"
 #include "sinks/slow.h"
@@ -45,6 +46,9 @@ static const struct kernel_param_ops nc_range_ops = { .set = nc_set_range, .get 
 NC_RANGE_PARAM(slow_us, 1, 60 * USEC_PER_SEC, 0644, "log events that take this long (1000)");
 NC_RANGE_PARAM(pingpong_ms, 100, 3600 * MSEC_PER_SEC, 0644,
 	       "a page that returns within this time is ping-pong (10000)");
+NC_RANGE_PARAM(fate_ms, 100, 3600 * MSEC_PER_SEC, 0644,
+	       "a moved page that stays for this long is kept (10000)");
+NC_RANGE_PARAM(max_fates, 448, 1 << 24, 0444, "moved folios that are followed at once (6272)");
 NC_RANGE_PARAM(max_tasks, 64, 1 << 20, 0444, "slots for live threads (128 per CPU, 8192 or more)");
 NC_RANGE_PARAM(max_processes, 8, 1 << 16, 0444, "rows in the process table (1024)");
 
@@ -89,7 +93,7 @@ static const struct kernel_param_ops nc_probes_ops = { .set = nc_set_probes, .ge
 
 module_param_cb(probes, &nc_probes_ops, NULL, 0644);
 MODULE_PARM_DESC(probes,
-		 "default, all, none, or some of faults,hints,migrations,scanner,tasks,phases,causes");
+		 "default, all, none, or some of faults,hints,migrations,scanner,tasks,phases,causes,fates");
 
 /* The module ignores it. It tells readers that the last of them is to unload the module. */
 static bool nc_transient;

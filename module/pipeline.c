@@ -5,6 +5,7 @@
  * away. Compiled apart, a record costs 60 to 100 instructions more.
  */
 #include "core/chores.c"
+#include "core/fates.c"
 #include "core/fault.c"
 #include "core/hint.c"
 #include "core/migration.c"

@@ -38,6 +38,16 @@ static inline void nc_sum(void *sum, const void *counters, size_t size)
 		to[i] += READ_ONCE(from[i]);
 }
 
+/* A product's low bits are poor, and regular inputs give regular outputs: mix twice. */
+static inline u64 nc_mix(u64 value)
+{
+	value *= GOLDEN_RATIO_64;
+	return (value ^ value >> 32) * GOLDEN_RATIO_64;
+}
+
+/* The tables that remember moves tell their age in ticks of this length. */
+#define NC_TICK_MS 20
+
 /* The fast clock may step back by a few nanoseconds. */
 static inline u64 nc_since(u64 start_ns, u64 now_ns)
 {

@@ -18,6 +18,7 @@
  * @NC_ROUTE: folios of one size that a call moved from @src to @dst. @ns is their
  *	share of the call's time. A call's routes come before its own record.
  * @NC_STAYED: @pages that the balancer wanted on @dst, and did not get there
+ * @NC_FATE: what became of @pages that the balancer moved from @src to @dst
  * @NC_UNTIMED_HINT: a hint fault outside any timed fault, as in GUP
  * @NC_UNTIMED_MIGRATION: the end of a call whose start is not known
  * @NC_UNTIMED_COLLAPSE: the same for a collapse
@@ -25,7 +26,8 @@
  * @NC_UNFINISHED_FAULT: a fault that ended in a signal, at an unknown time
  *
  * Records are made by the thread that they are about, with preemption off.
- * @NC_STAYED and @NC_UNFINISHED_FAULT can also come after its death, in any context.
+ * @NC_STAYED and @NC_UNFINISHED_FAULT can also come after its death, in any context,
+ * and so can each @NC_FATE but %NC_FOLLOWED.
  */
 enum nc_origin {
 	NC_FAULT,
@@ -38,6 +40,7 @@ enum nc_origin {
 	NC_LAST_FAULTS,
 	NC_ROUTE,
 	NC_STAYED,
+	NC_FATE,
 	NC_UNTIMED_HINT,
 	NC_UNTIMED_MIGRATION,
 	NC_UNTIMED_COLLAPSE,
@@ -77,6 +80,13 @@ struct nc_migration_record {
 	u32 thp_split;
 };
 
+struct nc_fate_record {
+	u64 variance;		/* that sampling has added to the counts, in pages squared */
+	pid_t pid;		/* for which they were moved */
+	u8 what;		/* an enum nc_fate */
+	bool large;
+};
+
 /**
  * struct nc_event - a finished record
  * @ns: wall time; 0 where the origin has none
@@ -90,6 +100,7 @@ struct nc_migration_record {
  * @caller: for migrations and throttles, an &enum nc_caller
  * @fault: for faults and hints
  * @migration: for migrations; @src and @dst are one of its routes, if it has any
+ * @fate: for fates
  * @folios: for routes
  * @stayed: for %NC_STAYED, an &enum nc_stage and an &enum nc_obstacle
  * @split: for %NC_THP_SPLIT, an &enum nc_trigger, and whether the page itself was split
@@ -106,6 +117,7 @@ struct nc_event {
 	union {
 		struct nc_fault_record fault;
 		struct nc_migration_record migration;
+		struct nc_fate_record fate;
 		u32 folios;
 		struct {
 			u8 stage, obstacle;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The rarer changes to the process table: eviction, and blame. */
+/* The rarer changes to the process table: eviction, blame, and charges by pid. */
 #include "core/payers.h"
 
 /* So that a holder of long ago gives way within this much of another's holding. */
@@ -47,6 +47,17 @@ struct nc_process *nc_row_replace(struct nc_process_set *set, const struct nc_pa
 		.weight = lightest->weight + 1,
 	};
 	return lightest;
+}
+
+/* For what is known only of a pid, perhaps after its process has ended. NULL if it has no row. */
+struct nc_process *nc_row_newest(struct nc_process_set *set, pid_t pid)
+{
+	struct nc_process *row, *newest = NULL;
+
+	for (row = set->rows; row < set->rows + NC_WAYS; row++)
+		if (row->id && row->payer.pid == pid && (!newest || row->id > newest->id))
+			newest = row;
+	return newest;
 }
 
 /* A process that ends before it has earned a row counts for its cgroup alone. */

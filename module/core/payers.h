@@ -42,6 +42,8 @@ struct nc_process {
 	s64 flow_votes;
 	u64 flow_pages;		/* on that route, since it took the lead */
 	struct nc_amount troubles[NC_TROUBLES];
+	u64 fate_pages[NC_MAIN_FATES];
+	u64 fate_variance;
 	s64 holder_votes;
 	struct nc_holder holder;	/* the other process that has lately held it up most */
 	u8 futility;		/* of most of its recent futile hint faults */
@@ -62,6 +64,7 @@ struct nc_process_set {
 };
 
 struct nc_process *nc_row_replace(struct nc_process_set *set, const struct nc_payer *payer, u64 id);
+struct nc_process *nc_row_newest(struct nc_process_set *set, pid_t pid);
 void nc_charge_rowless(struct nc_process_set *set, u64 cgroup_id, u64 fault_ns);
 void nc_row_blame(struct nc_process *row, const struct nc_holder *holder, u64 ns);
 
@@ -74,6 +77,8 @@ static __always_inline bool nc_is_charged(const struct nc_event *event)
 		return event->caller != NC_BY_FAULT;
 	case NC_THP_SPLIT:
 		return event->split.trigger != NC_IN_FAULT;
+	case NC_FATE:
+		return event->fate.what < NC_MAIN_FATES;
 	case NC_SCAN:
 	case NC_THROTTLE:
 	case NC_QUICK_FAULTS:
@@ -217,6 +222,10 @@ static __always_inline void nc_row_charge(struct nc_process *row, const struct n
 		break;
 	case NC_THP_SPLIT:
 		nc_amount_add(&row->troubles[NC_T_SPLIT], 0);
+		break;
+	case NC_FATE:
+		nc_add(&row->fate_pages[event->fate.what], event->pages);
+		nc_add(&row->fate_variance, event->fate.variance);
 		break;
 	default:
 		nc_charge_hint(row, event);

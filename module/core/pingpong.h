@@ -13,7 +13,6 @@
 #define NC_HISTORY_BITS 12
 #define NC_HISTORY_WAYS 7
 #define NC_MAX_LEVEL 15
-#define NC_TICK_MS 20
 #define NC_TICK_BITS 20
 
 struct nc_past_move {
@@ -29,7 +28,7 @@ struct nc_history {
 
 /* A folio's move from one node to another. */
 struct nc_move {
-	u64 hash;		/* from nc_move_hash() */
+	u64 hash;		/* nc_mix() of what identifies its contents */
 	unsigned long old_pfn, new_pfn;
 	u8 src, dst;
 };
@@ -40,16 +39,6 @@ struct nc_returns {
 };
 
 struct nc_past_move *nc_history_halve(struct nc_history *set, u32 now);
-
-/*
- * @identity is the same for the folio's contents wherever they are. A product's
- * low bits are poor, and regular inputs give regular outputs: mix twice.
- */
-static inline u64 nc_move_hash(u64 identity)
-{
-	identity *= GOLDEN_RATIO_64;
-	return (identity ^ identity >> 32) * GOLDEN_RATIO_64;
-}
 
 static inline unsigned int nc_history_index(u64 hash)
 {

@@ -94,6 +94,16 @@
 	X(SHARED, shared)			/* several processes map the folio */	\
 	X(DIRTY, dirty)				/* a file's page, not yet written */
 
+/* What became of pages that the balancer moved. A process's row has the first four. */
+#define NC_FATE_LIST(X)									\
+	X(FOLLOWED, moved)			/* all of them, as they move */		\
+	X(MOVED_AGAIN, moved_again)		/* left the node within the horizon */	\
+	X(FREED, freed)				/* were freed within it */		\
+	X(KEPT, kept)				/* outlasted it */			\
+	X(FREED_AT_EXIT, freed_at_exit)		/* freed as their process ended */	\
+	X(KEPT_LOCAL, kept_local)		/* kept, with a local hint next */	\
+	X(KEPT_REMOTE, kept_remote)		/* kept, with a remote one */
+
 /* What the balancer did with a task. */
 #define NC_TASK_MOVE_LIST(X)								\
 	X(TASK_MOVE, move)			/* tried to move it to an idle CPU */	\
@@ -120,10 +130,12 @@ enum nc_phase { NC_PHASE_LIST(NC_ENUM) NC_PHASES };
 enum nc_stage { NC_STAGE_LIST(NC_ENUM) NC_STAGES };
 /* debugfs has the last two as parts of NC_BUSY. */
 enum nc_obstacle { NC_OBSTACLE_LIST(NC_ENUM) NC_PINNED_THP, NC_NO_HUGE_PAGE, NC_OBSTACLES };
+enum nc_fate { NC_FATE_LIST(NC_ENUM) NC_FATES };
 enum nc_task_move { NC_TASK_MOVE_LIST(NC_ENUM) NC_TASK_MOVES };
 enum nc_loss { NC_LOSS_LIST(NC_ENUM) NC_LOSSES };
 
 #define NC_HINT_CLASSES (NC_HINT_REMOTE + 1)
+#define NC_MAIN_FATES (NC_KEPT + 1)
 #define NC_DELAYS NC_RUNNING
 
 /* Node ids are stored in a byte. */

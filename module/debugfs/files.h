@@ -37,6 +37,7 @@ u64 nc_hist_count(const u64 *buckets);
 void nc_put_hist(struct seq_file *file, const u64 *buckets, u64 total_ns);
 void nc_put_causes(struct seq_file *file, const u64 *causes);
 void nc_put_explained(struct seq_file *file, const struct nc_explained *times);
+void nc_put_fates(struct seq_file *file, const u64 *pages, unsigned int count, u64 variance);
 void nc_put_text(struct seq_file *file, const char *field, const char *text, size_t max_len);
 
 static inline const char *nc_size_name(bool large)

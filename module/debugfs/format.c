@@ -40,6 +40,19 @@ void nc_put_explained(struct seq_file *file, const struct nc_explained *times)
 	nc_put_hist(file, times->buckets, nc_causes_total(times->causes));
 }
 
+/* The first @count fates; nothing if none has a page. */
+void nc_put_fates(struct seq_file *file, const u64 *pages, unsigned int count, u64 variance)
+{
+	static const char *const names[] = { NC_FATE_LIST(NC_NAME) };
+	unsigned int fate;
+
+	if (!memchr_inv(pages, 0, count * sizeof(*pages)))
+		return;
+	for (fate = 0; fate < count; fate++)
+		seq_printf(file, " %s_pages=%llu", names[fate], pages[fate]);
+	seq_printf(file, " fate_variance=%llu", variance);
+}
+
 /* Whatever @text holds, the field stays one word of printable ASCII. */
 void nc_put_text(struct seq_file *file, const char *field, const char *text, size_t max_len)
 {

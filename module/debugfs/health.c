@@ -5,6 +5,7 @@
 #include "probes/control.h"
 #include "probes/threads.h"
 #include "probes/vmstat.h"
+#include "sinks/fates.h"
 #include "sinks/pingpong.h"
 #include "sinks/slow.h"
 #include "tables.h"
@@ -21,9 +22,10 @@ void nc_show_info(struct seq_file *file, struct nc_scratch *scratch)
 	seq_printf(file, "module version=%s loaded_ns=%llu switches=%llu probes=%s", NC_VERSION,
 		   nc_control.loaded_ns, nc_control.nr_changes,
 		   nc_groups_text(nc_control.groups, groups));
-	seq_printf(file, " slow_us=%u pingpong_ms=%u max_tasks=%u max_processes=%u table_bytes=%zu\n",
+	seq_printf(file, " slow_us=%u pingpong_ms=%u max_tasks=%u max_processes=%u table_bytes=%zu",
 		   READ_ONCE(nc_slow_us), READ_ONCE(nc_pingpong_ms), nc_max_tasks, nc_max_processes,
 		   nc_table_bytes());
+	seq_printf(file, " fate_ms=%u max_fates=%u\n", READ_ONCE(nc_fate_ms), nc_max_fates);
 	seq_printf(file, "clock now_ns=%llu\n", ktime_get_ns());
 	mutex_unlock(&nc_control_lock);
 }

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The file on migrations: by reason, and by node pair. */
 #include "debugfs/files.h"
+#include "probes/fates.h"
+#include "sinks/fates.h"
 
 static const char *const nc_phase_names[] = { NC_PHASE_LIST(NC_NAME) };
 static const char *const nc_stage_names[] = { NC_STAGE_LIST(NC_NAME) };
@@ -52,6 +54,18 @@ static void nc_show_stayed(struct seq_file *file, int src, int dst, unsigned int
 	}
 }
 
+static void nc_show_fates(struct seq_file *file, int src, int dst, bool large)
+{
+	struct nc_fate_row row = {};
+
+	nc_sum(&row, &nc_pair(src, dst)->fates[large], sizeof(row));
+	if (!row.pages[NC_FOLLOWED])
+		return;
+	seq_printf(file, "fate src=%d dst=%d size=%s", src, dst, nc_size_name(large));
+	nc_put_fates(file, row.pages, NC_FATES, row.variance);
+	seq_putc(file, '\n');
+}
+
 static void nc_show_pair(struct seq_file *file, struct nc_scratch *scratch, int src, int dst)
 {
 	const struct nc_pair *pair = nc_pair(src, dst);
@@ -75,6 +89,8 @@ static void nc_show_pair(struct seq_file *file, struct nc_scratch *scratch, int 
 	}
 	for (stage = 0; stage < NC_STAGES; stage++)
 		nc_show_stayed(file, src, dst, stage);
+	nc_show_fates(file, src, dst, false);
+	nc_show_fates(file, src, dst, true);
 	if (!moved)
 		return;
 	memset(&scratch->hist, 0, sizeof(scratch->hist));
@@ -89,6 +105,11 @@ void nc_show_migrations(struct seq_file *file, struct nc_scratch *scratch)
 	const struct nc_totals *totals = &scratch->totals;
 	unsigned int reason;
 	int src, dst;
+
+	mutex_lock(&nc_control_lock);
+	if (nc_fates_are_hooked())
+		nc_fates_sweep(false);
+	mutex_unlock(&nc_control_lock);
 
 	seq_printf(file, "balancer in_fault_ns=%llu outside_ns=%llu", totals->in_fault_ns,
 		   nc_causes_total(totals->outside_ns));

@@ -71,6 +71,7 @@ static void nc_put_process(struct seq_file *file, const struct nc_process *row)
 		seq_printf(file, "%s%d", i ? "," : "", row->reapers[i]);
 	nc_put_cost(file, &row->cost);
 	nc_put_troubles(file, row);
+	nc_put_fates(file, row->fate_pages, NC_MAIN_FATES, row->fate_variance);
 	seq_printf(file, " flow_unsure=%d\n", nc_flow_is_unsure(row));
 }
 

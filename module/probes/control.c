@@ -9,6 +9,7 @@
 #include "probes/control.h"
 #include "probes/threads.h"
 #include "probes/vmstat.h"
+#include "sinks/fates.h"
 #include "sinks/pingpong.h"
 
 const struct nc_group_name nc_group_names[] = {
@@ -19,6 +20,7 @@ const struct nc_group_name nc_group_names[] = {
 	{ "tasks", NC_GROUP_TASKS },
 	{ "phases", NC_GROUP_PHASES },
 	{ "causes", NC_GROUP_CAUSES },
+	{ "fates", NC_GROUP_FATES },
 	{ "default", NC_GROUP_DEFAULT },
 	{ "all", NC_GROUP_ALL },
 	{ "none", 0 },
@@ -102,6 +104,8 @@ static void nc_switch_off(void)
 	nc_vmstat_advance(false);
 	nc_hooks_arm(false);
 	nc_vmstat_advance(true);
+	/* From here on, frees go unseen. */
+	nc_fates_sweep(true);
 	nc_detach();
 }
 

@@ -5,6 +5,7 @@
  */
 #include "core/hint.h"
 #include "probes/balancer.h"
+#include "probes/fates.h"
 #include "probes/mapping.h"
 #include "probes/probe.h"
 #include "probes/threads.h"
@@ -19,6 +20,8 @@ static void nc_on_hint(const unsigned long *args)
 	int node = folio_nid(folio);
 
 	nc_add(&nc_this_cpu()->hints[node], 1);
+	if (nc_fates_are_hooked())
+		nc_fates_note_hint(folio, node == numa_node_id());
 	if (!nc_hint_seen(thread, args[2], node, folio_order(folio), node == numa_node_id()))
 		return;
 	thread->hint.futility = nc_futility_of(vma, node);
@@ -37,12 +40,12 @@ static void nc_on_want(const unsigned long *args)
 struct nc_probe nc_hint_probes[] = {
 	{
 		.name = "hints",
-		.groups = NC_GROUP_HINTS,
+		.groups = NC_GROUP_HINTS | NC_GROUP_FATES,
 		.lacks = NC_LACKS(CONFIG_NUMA_BALANCING),
 		.hook = { NC_ENTRY, "mpol_misplaced", nc_on_hint },
 	}, {
 		.name = "outcomes",
-		.groups = NC_GROUP_HINTS,
+		.groups = NC_GROUP_HINTS | NC_GROUP_FATES,
 		.lacks = NC_LACKS(CONFIG_NUMA_BALANCING),
 		.needs = "migration_start",
 		.hook = { NC_ENTRY, NC_SYM_MISPLACED, nc_on_want },

@@ -94,12 +94,12 @@ static void nc_on_split_page(const unsigned long *args)
 struct nc_probe nc_huge_probes[] = {
 	{
 		.name = "collapse_end",
-		.groups = NC_GROUP_CAUSES,
+		.groups = NC_GROUP_CAUSES | NC_GROUP_FATES,
 		.lacks = NC_LACKS(CONFIG_TRANSPARENT_HUGEPAGE),
 		.hook = { NC_TRACEPOINT, "mm_collapse_huge_page", .on_trace = nc_on_collapse_end },
 	}, {
 		.name = "collapse",
-		.groups = NC_GROUP_CAUSES,
+		.groups = NC_GROUP_CAUSES | NC_GROUP_FATES,
 		.lacks = NC_LACKS(CONFIG_TRANSPARENT_HUGEPAGE),
 		.needs = "collapse_end",
 		.hook = { NC_ENTRY, "collapse_huge_page", nc_on_collapse },

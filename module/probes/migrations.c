@@ -7,6 +7,7 @@
 #include "core/migration.h"
 #include "hooks/clock.h"
 #include "names.h"
+#include "probes/fates.h"
 #include "probes/probe.h"
 #include "probes/threads.h"
 #include "sinks/counters.h"
@@ -69,6 +70,8 @@ static void nc_on_folio(const unsigned long *args)
 
 	thread = nc_thread_find();
 	call = nc_open_call(thread);
+	if (nc_fates_are_hooked())
+		nc_fates_note_move(old, new, call && call->flags & NC_CALL_BALANCER);
 	if (unlikely(!call)) {
 		nc_folio_untimed(folio);
 		return;

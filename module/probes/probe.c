@@ -19,6 +19,7 @@ struct nc_probe *const nc_probe_tables[] = {
 	nc_span_probes,
 	nc_huge_probes,
 	nc_kind_probes,
+	nc_fate_probes,
 	NULL
 };
 

@@ -20,14 +20,16 @@ enum nc_group {
 	NC_GROUP_TASKS = BIT(4),
 	NC_GROUP_PHASES = BIT(5),
 	NC_GROUP_CAUSES = BIT(6),
+	NC_GROUP_FATES = BIT(7),
 };
 
-#define NC_GROUPS 7
+#define NC_GROUPS 8
 #define NC_GROUP_ALL (BIT(NC_GROUPS) - 1)
-#define NC_GROUP_DEFAULT (NC_GROUP_ALL & ~NC_GROUP_PHASES)
+#define NC_GROUP_DEFAULT (NC_GROUP_ALL & ~(NC_GROUP_PHASES | NC_GROUP_FATES))
 
 /* The groups that need migrations seen: a hint fault's class depends on its move. */
-#define NC_GROUPS_MIGRATING (NC_GROUP_MIGRATIONS | NC_GROUP_HINTS | NC_GROUP_PHASES)
+#define NC_GROUPS_MIGRATING \
+	(NC_GROUP_MIGRATIONS | NC_GROUP_HINTS | NC_GROUP_PHASES | NC_GROUP_FATES)
 
 enum nc_probe_state { NC_OFF, NC_ATTACHED, NC_UNAVAILABLE };
 
@@ -59,7 +61,8 @@ struct nc_probe {
 /* A table for each file. Each ends with an empty entry. */
 extern struct nc_probe nc_thread_probes[], nc_fault_probes[], nc_migration_probes[],
 	nc_thp_move_probes[], nc_hint_probes[], nc_scanner_probes[], nc_task_probes[],
-	nc_phase_probes[], nc_kind_probes[], nc_sleep_probes[], nc_span_probes[], nc_huge_probes[];
+	nc_phase_probes[], nc_kind_probes[], nc_sleep_probes[], nc_span_probes[], nc_huge_probes[],
+	nc_fate_probes[];
 extern struct nc_probe *const nc_probe_tables[];
 
 #define nc_for_each_probe(table, probe)				\

@@ -91,11 +91,17 @@ struct nc_route {
 	u64 total_ns;
 };
 
+struct nc_fate_row {
+	u64 pages[NC_FATES];
+	u64 variance;
+};
+
 struct nc_pair {
 	struct nc_route routes[NC_REASONS];
 	u64 stayed_pages[NC_STAGES][NC_OBSTACLES];
 	u64 task_moves[NC_TASK_MOVES];
 	u64 pingpong_pages;
+	struct nc_fate_row fates[2];	/* of base and of large folios */
 	u64 buckets[NC_BUCKETS];	/* the routes have their total time */
 } ____cacheline_aligned;
 

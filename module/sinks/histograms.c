@@ -105,6 +105,16 @@ static __always_inline void nc_add_stayed(const struct nc_event *event)
 		      event->pages);
 }
 
+static __always_inline void nc_add_fate(const struct nc_event *event)
+{
+	struct nc_fate_row *row = &nc_pair(event->src, event->dst)->fates[event->fate.large];
+
+	if (event->pages)
+		nc_add_shared(&row->pages[event->fate.what], event->pages);
+	if (event->fate.variance)
+		nc_add_shared(&row->variance, event->fate.variance);
+}
+
 __always_inline void nc_histograms_add(const struct nc_event *event)
 {
 	switch ((enum nc_origin)event->origin) {
@@ -139,6 +149,9 @@ __always_inline void nc_histograms_add(const struct nc_event *event)
 		break;
 	case NC_STAYED:
 		nc_add_stayed(event);
+		break;
+	case NC_FATE:
+		nc_add_fate(event);
 		break;
 	case NC_UNTIMED_HINT:
 		nc_add(&nc_this_totals()->untimed_hints, 1);

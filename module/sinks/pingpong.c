@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The table of recent moves, with a lock for each set. core/pingpong.h has the method. */
-#include <linux/jiffies.h>
 #include <linux/spinlock.h>
 
 #include "core/pingpong.h"
 #include "sinks/counters.h"
 #include "sinks/pingpong.h"
+#include "sinks/ticks.h"
 #include "tables.h"
 
 static struct nc_locked_history {
@@ -50,9 +50,9 @@ void nc_pingpong_exit(void)
 void nc_count_move(u64 identity, unsigned long old_pfn, unsigned long new_pfn, u8 src, u8 dst,
 		   unsigned int order)
 {
-	struct nc_move move = { nc_move_hash(identity), old_pfn, new_pfn, src, dst };
+	struct nc_move move = { nc_mix(identity), old_pfn, new_pfn, src, dst };
 	struct nc_locked_history *set = &nc_histories[nc_history_index(move.hash)];
-	u32 now = jiffies / (HZ * NC_TICK_MS / MSEC_PER_SEC);
+	u32 now = nc_ticks();
 	struct nc_returns returns;
 
 	raw_spin_lock(&set->lock);

@@ -44,6 +44,11 @@ void nc_processes_exit(void)
 	vfree(nc_sets);
 }
 
+static __always_inline struct nc_set *nc_set_for(pid_t pid)
+{
+	return &nc_sets[reciprocal_scale(hash_32(pid, 32), nc_max_processes / NC_WAYS)];
+}
+
 static u64 nc_cgroup_id(void)
 {
 #ifdef CONFIG_CGROUPS
@@ -101,8 +106,7 @@ static noinline struct nc_process *nc_make_row(struct nc_set *set, pid_t pid, u6
  */
 static __always_inline void nc_charge(const struct nc_event *event)
 {
-	u32 index = reciprocal_scale(hash_32(current->tgid, 32), nc_max_processes / NC_WAYS);
-	struct nc_set *set = &nc_sets[index];
+	struct nc_set *set = nc_set_for(current->tgid);
 	struct task_struct *leader = READ_ONCE(current->group_leader);
 	struct nc_payer payer = { leader->start_time, nc_cgroup_id(), current->tgid };
 	struct nc_holder holder;
@@ -134,9 +138,27 @@ unlock:
 	raw_spin_unlock_irqrestore(&set->lock, flags);
 }
 
+/* A fate comes in any context. It makes no row: a process that has lost its own goes without. */
+static __always_inline void nc_charge_pid(const struct nc_event *event, pid_t pid)
+{
+	struct nc_set *set = nc_set_for(pid);
+	struct nc_process *row;
+	unsigned long flags;
+
+	raw_spin_lock_irqsave(&set->lock, flags);
+	row = nc_row_newest(&set->table, pid);
+	if (row)
+		nc_row_charge(row, event);
+	raw_spin_unlock_irqrestore(&set->lock, flags);
+}
+
 __always_inline void nc_processes_add(const struct nc_event *event)
 {
-	if (nc_is_charged(event))
+	if (!nc_is_charged(event))
+		return;
+	if (event->origin == NC_FATE && event->fate.what != NC_FOLLOWED)
+		nc_charge_pid(event, event->fate.pid);
+	else
 		nc_charge(event);
 }
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The list of sinks: their set-up, and the way from a record to each. */
+#include "sinks/fates.h"
 #include "sinks/histograms.h"
 #include "sinks/holders.h"
 #include "sinks/pingpong.h"
@@ -13,6 +14,7 @@ static const struct {
 	{ nc_counters_init, nc_counters_exit },
 	{ nc_processes_init, nc_processes_exit },
 	{ nc_pingpong_init, nc_pingpong_exit },
+	{ nc_fates_init, nc_fates_exit },
 	{ nc_holders_init, nc_holders_exit },
 	{ nc_slow_init, nc_slow_exit },
 };

@@ -18,7 +18,7 @@ static void reset(void)
 static void move(u64 identity, unsigned long old_pfn, unsigned long new_pfn, int src, int dst,
 		 u32 now)
 {
-	struct nc_move move = { nc_move_hash(identity), old_pfn, new_pfn, src, dst };
+	struct nc_move move = { nc_mix(identity), old_pfn, new_pfn, src, dst };
 	struct nc_returns seen = nc_history_add(&table[nc_history_index(move.hash)], &move, now,
 						WINDOW);
 

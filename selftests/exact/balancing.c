@@ -4,12 +4,6 @@
 
 #define BALANCER "numa_misplaced"
 
-#define NEEDS_BALANCING()						\
-	do {								\
-		NEEDS_NODES(2);						\
-		NEEDS(exists(BALANCING), "balancing");			\
-	} while (0)
-
 enum { HINTS, LOCAL, PTES, BALANCED, MOVED, FAILED, CHECKED };
 
 static const char *const names[CHECKED] = {

@@ -31,13 +31,12 @@ static long pages_per_block(void)
 	return atol(strchr(strstr(slurp("/proc/pagetypeinfo"), "Pages per block"), ':') + 1);
 }
 
-static void take_pages(struct region region, struct frame *frames, long first, long block_pages)
+static void find_frames(struct region region, struct frame *frames, long first, long block_pages)
 {
 	char *start = region.start + first * page_size;
 	int fd = open("/proc/self/pagemap", O_RDONLY);
 	uint64_t entries[STEP];
 
-	touch((struct region) { start, STEP });
 	if (pread(fd, entries, sizeof(entries), (uintptr_t)start / page_size * sizeof(*entries)) !=
 	    sizeof(entries))
 		fatal("pagemap");
@@ -85,8 +84,8 @@ static void free_the_rest(struct region region, const struct frame *frames, long
 	free(kept);
 }
 
-/* Compaction moves at least COMPACTED_PAGES. */
-void compact_fragments(void)
+/* Compaction moves at least COMPACTED_PAGES, of those that @take has put on the caller's node. */
+struct region compacted_fragments(void (*take)(struct region region))
 {
 	long block_pages = pages_per_block(), count = 0, holes = 0;
 	/* At worst, the lowest pages share their block with all that it can hold. */
@@ -101,7 +100,8 @@ void compact_fragments(void)
 	while (holes < HOLES) {
 		if (count + STEP > region.pages)
 			give_up("expected %d holes in %ld pages, saw %ld", HOLES, count, holes);
-		take_pages(region, frames, count, block_pages);
+		take((struct region) { region.start + count * page_size, STEP });
+		find_frames(region, frames, count, block_pages);
 		count += STEP;
 		qsort(frames, count, sizeof(*frames), lower_first);
 		holes = count_holes(frames, count);
@@ -111,6 +111,11 @@ void compact_fragments(void)
 	free_the_rest(region, frames, count);
 	if (!poke(text("/sys/devices/system/node/node%d/compact", node), "1"))
 		fatal("compact");
-	unmap(region);
 	free(frames);
+	return region;
+}
+
+void compact_fragments(void)
+{
+	unmap(compacted_fragments(touch));
 }

@@ -3,8 +3,11 @@
 #ifndef NC_LIB_FRAGMENTS_H
 #define NC_LIB_FRAGMENTS_H
 
+#include "memory.h"
+
 #define COMPACTED_PAGES 307
 
+struct region compacted_fragments(void (*take)(struct region region));
 void compact_fragments(void);
 
 #endif

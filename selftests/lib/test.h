@@ -16,6 +16,11 @@
 	} while (0)
 #define NEEDS_NODES(count) NEEDS(nr_nodes >= (count), "nodes")
 #define NEEDS_THP() NEEDS(thp_size, "THP")
+#define NEEDS_BALANCING()					\
+	do {							\
+		NEEDS_NODES(2);					\
+		NEEDS(exists(BALANCING), "balancing");		\
+	} while (0)
 
 FIXTURE(numacost) {
 };

@@ -106,7 +106,7 @@ test_every_attached_hook_fires() {
 test_only_expected_probes_are_unavailable() {
 	local allowed='skip_vma|skip_cpuset|flush|collapse'
 
-	[[ -e $balancing ]] || allowed+='|hints|outcomes|scanner|ptes|task_(move|swap|stick)'
+	[[ -e $balancing ]] || allowed+='|hints|outcomes|scanner|ptes|fates|task_(move|swap|stick)'
 	[[ -d $thp ]] || allowed+='|thp|thp_zero|wait_thp|cow_huge|collapse_end|split_(pmd|page)'
 	[[ $(uname -v) != *PREEMPT_RT* ]] || allowed+='|mmap_(lock|holder)'
 	exits '0|1' numacost show --json

@@ -62,11 +62,11 @@ test_bad_parameters_change_nothing() {
 	before=$(cat $params/*; field info module switches)
 	for pair in probes= probes=nope 'probes=faults,' probes=faults,,hints 'probes=faults hints' \
 		"probes=$(printf %02000d 1)" slow_us=0 slow_us=-1 slow_us=1x pingpong_ms=99 \
-		pingpong_ms=4294967396 max_tasks=128; do
+		pingpong_ms=4294967396 fate_ms=99 max_tasks=128; do
 		exits 1 poke "$params/${pair%%=*}" "${pair#*=}"
 	done
 	equal "$before" "$(cat $params/*; field info module switches)"
-	for pair in probes=nope max_tasks=1 max_processes=99999999; do
+	for pair in probes=nope max_tasks=1 max_fates=1 max_processes=99999999; do
 		exits 1 load $pair
 		[[ ! -e $debugfs ]] || fail "$pair: expected no $debugfs, saw it"
 	done

@@ -84,7 +84,8 @@ trace() {
 
 # ftrace searches all functions for each name, so the large groups make slow cycles.
 pick_probes() {
-	pick default default faults faults,causes none hints hints,scanner scanner scanner,tasks migrations migrations,tasks
+	pick default default faults faults,causes none hints hints,scanner scanner scanner,tasks migrations \
+		migrations,tasks fates fates
 	((RANDOM % 24)) || picked=all
 }
 
@@ -127,9 +128,10 @@ cycle() {
 	pick_probes
 	step load "$picked"
 	insmod "$NUMACOST_KO" "probes=$picked" max_tasks=$((64 << RANDOM % 8)) \
-		max_processes=$((8 << RANDOM % 8))
+		max_processes=$((8 << RANDOM % 8)) max_fates=$((448 << RANDOM % 5))
 	poke $params/slow_us $((1 + RANDOM % 2000))
 	poke $params/pingpong_ms $((100 + RANDOM))
+	poke $params/fate_ms $((100 + RANDOM % 1000))
 	step loaded
 	sleep "0.$((RANDOM % 10))"
 	if ((RANDOM % 4 == 0)); then

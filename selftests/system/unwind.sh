@@ -26,7 +26,7 @@ test_each_hook_in_turn() {
 	while read -r name symbols; do
 		# shellcheck disable=SC2086
 		load_without $symbols
-		[[ $name != @(phases|unmap|flush|copy) ]] || poke $params/probes all
+		[[ $name != @(phases|unmap|flush|copy|fates) ]] || poke $params/probes all
 		says $debugfs/health "name=$name state=(unavailable|attached hook=perf)"
 		workload move 11
 		nothing_is_left
