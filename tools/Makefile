@@ -20,7 +20,7 @@ flags = -std=gnu11 -D_GNU_SOURCE -I. -Wall -Wextra -Wno-unused-parameter \
 	-Wno-missing-field-initializers -Wshadow -Wmissing-prototypes $(if $(WERROR),-Werror) \
 	$(shell $(PKG_CONFIG) --cflags $(modules))
 # collect/module.c opens libkmod itself.
-libs = $(shell $(PKG_CONFIG) --libs $(filter-out libkmod,$(modules))) -lm -ldl
+libs = $(shell $(PKG_CONFIG) --libs $(filter-out libkmod,$(modules))) -lm -ldl -pthread
 objects := $(patsubst %.c,$O/%.o,$(filter-out main.c,$(wildcard *.c */*.c)))
 
 all: $O/numacost

@@ -16,7 +16,8 @@ static const struct command commands[] = {
 	{ "run", RUN, cmd_run, 1, -1, " -- COMMAND...",
 	  "report on the machine while a command runs",
 	  "  numacost run -- perf bench numa mem -p 2 -t 1 -P 32 -s 4 -zZ0q\n"
-	  "  numacost run --probes all -- sleep 10      with the phases of migrations\n" },
+	  "  numacost run --probes all -- sleep 10      with phases and fates\n"
+	  "  numacost run --placement --nodes nodes.json -- sleep 10\n" },
 	{ "top", TOP, cmd_top, 0, 2, " [INTERVAL [COUNT]]",
 	  "watch who pays, live",
 	  "  numacost top --by cgroup\n"
@@ -45,6 +46,10 @@ static const struct command commands[] = {
 	  "  numacost check --config new.config --against old.config\n"
 	  "  numacost check --config defconfig --config numa.config\n"
 	  "  numacost check --config annotations --arch arm64\n" },
+	{ "nodes", NODES, cmd_nodes, 0, 0, "",
+	  "measure latency and bandwidth between nodes",
+	  "  numacost nodes\n"
+	  "  numacost nodes --json -o nodes.json        for a later report's --nodes\n" },
 };
 
 static void help(void)

@@ -73,6 +73,27 @@ bool list_has(const char *list, const char *item)
 	return strstr(all, one);
 }
 
+/* Whether a list of CPUs or nodes, as the kernel writes them ("0-3,8"), holds @id. */
+bool ids_have(const char *list, s64 id)
+{
+	for (char *end; *list >= '0' && *list <= '9'; list = end + (*end == ',')) {
+		s64 first = strtoll(list, &end, 10);
+		s64 last = *end == '-' ? strtoll(end + 1, &end, 10) : first;
+
+		if (id >= first && id <= last)
+			return true;
+	}
+	return false;
+}
+
+/* 0 if there is no @text, or no such @label in it. */
+u64 number_after(const char *text, const char *label)
+{
+	const char *at = text ? strstr(text, label) : NULL;
+
+	return at ? strtoull(at + strlen(label), NULL, 10) : 0;
+}
+
 u64 now_ns(void)
 {
 	struct timespec now;

@@ -47,6 +47,7 @@ typedef long long s64;
 	text_;				\
 })
 
+#define MIB (1ULL << 20)
 #define NS_PER_MS 1000000ULL
 #define NS_PER_S 1000000000ULL
 
@@ -65,6 +66,8 @@ PRINTF(1) __must_check char *aprintf(const char *format, ...);
 PRINTF(3) void append(char **list, const char *separator, const char *format, ...);
 bool parse_u64(const char *text, u64 *value);
 bool list_has(const char *list, const char *item);
+bool ids_have(const char *list, s64 id);
+u64 number_after(const char *text, const char *label);
 u64 now_ns(void);
 
 static inline void free_variable(void *variable)

@@ -5,6 +5,7 @@
 #include "cmd/trial.h"
 #include "collect/debugfs.h"
 #include "collect/module.h"
+#include "collect/node_costs.h"
 #include "collect/system.h"
 #include "model/thp.h"
 #include "render/render.h"
@@ -122,6 +123,12 @@ static bool prepare_module(struct experiment *experiment)
 	return true;
 }
 
+/* The module of an earlier release has no such group, and the runs do without. */
+static struct error *hold_fates(void)
+{
+	return system_has(PATH_DEBUGFS "/numacost/hold/fates") ? probes_hold("fates") : NULL;
+}
+
 static void run_all(struct ab *ab, const struct options *options)
 {
 	struct experiment *experiment = &ab->experiment;
@@ -129,17 +136,17 @@ static void run_all(struct ab *ab, const struct options *options)
 
 	ab->has_module = prepare_module(experiment);
 	extra = ab->has_module && !options->probed;
-	ab->planned_runs = (options->warmup + options->runs + extra) * experiment->sweep.count *
-			   experiment_settings(experiment);
-	ab->start_ns = now_ns();
+	ab->progress = (struct progress) { "run", .start_ns = now_ns() };
+	ab->progress.steps = (options->warmup + options->runs + extra) * experiment->sweep.count *
+			     experiment_settings(experiment);
 	run_rounds(ab, options->warmup, RUN_WARMUP, options->probed);
 	run_rounds(ab, options->runs, RUN_SCORE, options->probed);
 	if (extra && !stop_signal && !ab->error) {
-		die_on(probes_hold("default"));
+		die_on(probes_hold("default") ?: hold_fates());
 		run_rounds(ab, 1, RUN_STALL, true);
 	}
 	probes_release();
-	trial_progress(ab, true);
+	progress_clear();
 }
 
 int cmd_ab(const struct options *options)
@@ -153,6 +160,8 @@ int cmd_ab(const struct options *options)
 	output_open(&out, options->output, true);
 	die_on(knobs_begin());
 	system_describe(&ab.experiment.machine);
+	ab.node_costs = options->node_costs;
+	die_on(node_costs_attach(ab.node_costs, &ab.experiment.machine));
 	machine = GET(&ab.experiment.machine, machine);
 	if (experiment_varies_thp(&ab.experiment) && !thp_rules_any(machine))
 		die("varying thp would change nothing: it rules only the sizes that are set to inherit, and none is; try: echo inherit > " PATH_THP "/hugepages-%llukB/enabled",

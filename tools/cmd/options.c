@@ -4,6 +4,7 @@
 
 #include "base/child.h"
 #include "cmd/options.h"
+#include "collect/node_costs.h"
 
 #define REPORTING (SHOW | RUN | REPORT)
 #define ANY (~0U)
@@ -22,14 +23,18 @@ static const struct flag {
 	const char *value, *help;
 } flags[] = {
 	{ "output", 'o', TEXT, AT(output), ANY & ~TOP, "FILE", "write to FILE" },
-	{ "json", 0, FLAG, AT(json), REPORTING | DIFF | AB | CHECK, NULL, "write JSON" },
+	{ "json", 0, FLAG, AT(json), REPORTING | DIFF | AB | CHECK | NODES, NULL, "write JSON" },
 	{ "brief", 0, FLAG, AT(brief), REPORTING, NULL, "fit one screen, as on a terminal" },
 	{ "full", 0, FLAG, AT(full), REPORTING, NULL, "write every section, as to a pipe or a file" },
 	{ "html", 0, FLAG, AT(html), RUN | REPORT, NULL, "write one self-contained web page" },
 	{ "markdown", 0, FLAG, AT(markdown), AB, NULL, "write Markdown, for a bug report" },
 	{ "prometheus", 0, FLAG, AT(prometheus), SHOW, NULL, "write metrics for node_exporter" },
 	{ "probes", 0, TEXT, AT(probes), SHOW | RUN | TOP | RECORD, "LIST",
-	  "hold these groups on meanwhile; all adds phases" },
+	  "hold these groups on; all adds phases and fates" },
+	{ "nodes", 0, TEXT, AT(nodes), REPORTING | RECORD | AB, "FILE",
+	  "use the costs that numacost nodes --json saved" },
+	{ "placement", 0, FLAG, AT(placement), REPORTING | RECORD, NULL,
+	  "show where the largest processes' memory lies" },
 	{ "pid", 'p', COUNT, AT(selection.pid), REPORTING | TOP, "PID", "list only this process" },
 	{ "cgroup", 0, TEXT, AT(selection.cgroup), REPORTING | TOP, "PATH",
 	  "list only this cgroup and its subtree" },
@@ -123,6 +128,7 @@ static const struct sort_key *find_sort_key(const char *name)
 static void check_options(struct options *options, const struct command *command)
 {
 	struct selection *selection = &options->selection;
+	static struct snapshot node_costs;
 
 	if (options->nr_args < command->min_args ||
 	    (command->max_args >= 0 && options->nr_args > command->max_args))
@@ -142,6 +148,12 @@ static void check_options(struct options *options, const struct command *command
 		selection->cgroup += strlen("/sys/fs/cgroup");
 	if (options->nr_args && command->id & (SHOW | TOP | RECORD))
 		parse_interval(options);
+	if (options->prometheus && (options->placement || options->nodes))
+		die("--prometheus writes the module's counters, and takes no --placement or --nodes");
+	if (options->nodes) {
+		die_on(node_costs_load(options->nodes, &node_costs));
+		options->node_costs = &node_costs;
+	}
 }
 
 void options_parse(struct options *options, const struct command *command, int argc, char **argv)

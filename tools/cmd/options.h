@@ -9,7 +9,7 @@
 
 enum command_id {
 	SHOW = 1 << 0, RUN = 1 << 1, TOP = 1 << 2, RECORD = 1 << 3, REPORT = 1 << 4,
-	DIFF = 1 << 5, AB = 1 << 6, CHECK = 1 << 7,
+	DIFF = 1 << 5, AB = 1 << 6, CHECK = 1 << 7, NODES = 1 << 8,
 };
 
 /* The values of a flag that may be repeated. */
@@ -21,6 +21,9 @@ struct values {
 struct options {
 	const char *output, *probes, *by, *sort;
 	bool brief, full, json, html, markdown, prometheus, batch, probed, help, version;
+	bool placement;
+	const char *nodes;
+	const struct snapshot *node_costs;	/* from that file, or NULL */
 	struct selection selection;
 	const char *from, *to;
 	struct range range;
@@ -53,8 +56,15 @@ int cmd_report(const struct options *options);
 int cmd_diff(const struct options *options);
 int cmd_ab(const struct options *options);
 int cmd_check(const struct options *options);
+int cmd_nodes(const struct options *options);
 
 int print_report(const struct output *out, const struct options *options,
 		 const struct report *report);
+
+/* The processes that a watcher is to look at: none, without --placement. */
+static inline const struct selection *watched_selection(const struct options *options)
+{
+	return options->placement ? &options->selection : NULL;
+}
 
 #endif

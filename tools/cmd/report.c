@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* numacost report, and the printing that show and run share with it. */
 #include "cmd/options.h"
+#include "collect/node_costs.h"
 #include "collect/recording.h"
 #include "render/render.h"
 
@@ -30,6 +31,10 @@ int cmd_report(const struct options *options)
 	int status;
 
 	die_on(recording_load(options->args[0], &options->range, report));
+	die_on(node_costs_attach(options->node_costs, &report->window));
+	if (options->placement && !ROWS(&report->window, looks))
+		die("%s has no placement; make a recording that has: numacost record --placement",
+		    options->args[0]);
 	output_open(&out, options->output, true);
 	status = print_report(&out, options, report);
 	output_close(&out);

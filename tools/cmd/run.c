@@ -7,14 +7,47 @@
 #include "cmd/options.h"
 #include "collect/debugfs.h"
 #include "collect/module.h"
+#include "collect/watcher.h"
+
+/* For the faults that a look held up to end in. */
+#define AFTERMATH_NS (10 * NS_PER_MS)
+
+static void leave_out(struct watcher *watcher, const struct snapshot *window, struct report *report)
+{
+	watcher->looks.left_out_ns += GET(window, window)->ns;
+	report_leave_out(report, window);
+}
+
+/* Between two samples. If a fault may have waited for it, that stretch is left out. */
+static bool glance(struct watcher *watcher, struct sampler *sampler, struct report *report)
+{
+	struct sampler after __cleanup(sampler_free) = {};
+
+	if (!watcher_glance(watcher))
+		return false;
+	usleep(AFTERMATH_NS / 1000);
+	die_on(sampler_peek(sampler, &after));
+	if (watcher_got_in_the_way(watcher, &after.window)) {
+		leave_out(watcher, &after.window, report);
+		sampler_adopt(sampler, &after);
+	}
+	return true;
+}
+
+/* On a busy machine, a fault that waited for a glance can end after its aftermath. */
+static bool blames_the_reader(const struct snapshot *window)
+{
+	return sum_rows(row, window, process, held_count, row->holder_pid == getpid());
+}
 
 int cmd_run(const struct options *options)
 {
 	struct report *report = report_new(&options->selection);
-	struct sampler sampler __cleanup(sampler_free) = {};
+	struct sampler sampler __cleanup(sampler_free) = { .node_costs = options->node_costs };
+	struct watcher watcher __cleanup(watcher_free) = { watched_selection(options) };
 	struct child child;
 	struct output out;
-	bool started, ended;
+	bool started, ended, glanced = false;
 	u64 tick;
 
 	signals_defer();
@@ -24,6 +57,7 @@ int cmd_run(const struct options *options)
 	prctl(PR_SET_CHILD_SUBREAPER, 1);
 	report->selection.reaper = getpid();
 
+	watcher_look(&watcher);
 	die_on(sampler_next(&sampler));
 	/* Ctrl-C may have come while the module loaded. */
 	if (!sleep_until(0))
@@ -37,8 +71,15 @@ int cmd_run(const struct options *options)
 		do {
 			ended = child_wait(&child, next_tick(&tick, NS_PER_S));
 			die_on(sampler_next(&sampler));
-			report_add(report, &sampler.window);
+			if (glanced && blames_the_reader(&sampler.window))
+				leave_out(&watcher, &sampler.window, report);
+			else
+				report_add(report, &sampler.window);
+			watcher_follow(&watcher);
+			glanced = !ended && glance(&watcher, &sampler, report);
 		} while (!ended);
+		watcher_look(&watcher);
+		watcher_attach(&watcher, &report->window);
 		report_finish(report);
 		print_report(&out, options, report);
 		output_close(&out);

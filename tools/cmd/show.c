@@ -4,11 +4,37 @@
 #include "cmd/options.h"
 #include "collect/debugfs.h"
 #include "collect/module.h"
+#include "collect/watcher.h"
+
+/* With no interval, this is how long --placement follows the threads. */
+#define WATCH_NS (2 * NS_PER_S)
+
+/* Takes the next report's sample, with the looks on either side of it. False after a signal. */
+static bool take_sample(struct sampler *sampler, struct watcher *watcher, u64 interval_ns, u64 *tick)
+{
+	if (!interval_ns) {
+		die_on(sampler_next(sampler));
+		watcher_look(watcher);
+		watcher_sleep_until(watcher, watcher->selection ? now_ns() + WATCH_NS : 0);
+		return true;
+	}
+	if (watcher->selection) {
+		watcher_look(watcher);
+		die_on(sampler_next(sampler));
+		*tick = now_ns();
+	}
+	if (!watcher_sleep_until(watcher, next_tick(tick, interval_ns)))
+		return false;
+	die_on(sampler_next(sampler));
+	watcher_look(watcher);
+	return true;
+}
 
 int cmd_show(const struct options *options)
 {
 	u64 interval_ns = options->interval_ns;
-	struct sampler sampler __cleanup(sampler_free) = {};
+	struct sampler sampler __cleanup(sampler_free) = { .node_costs = options->node_costs };
+	struct watcher watcher __cleanup(watcher_free) = { watched_selection(options) };
 	struct output out;
 	int status = 0;
 
@@ -32,11 +58,12 @@ int cmd_show(const struct options *options)
 	for (u64 done = 0, tick = now_ns(); done < (interval_ns ? options->count : 1); done++) {
 		struct report *report;
 
-		if (interval_ns && !sleep_until(next_tick(&tick, interval_ns)))
+		if (!take_sample(&sampler, &watcher, interval_ns, &tick))
 			break;
 		if (done && !options->json)
 			fputc('\n', out.file);
-		die_on(sampler_next(&sampler));
+		watcher_attach(&watcher, &sampler.window);
+		watcher_free(&watcher);
 		report = report_of(&sampler.window, &options->selection);
 		status |= print_report(&out, options, report);
 		report_free(report);

@@ -12,31 +12,8 @@
 #include "collect/scores.h"
 #include "collect/system.h"
 #include "model/summary.h"
-#include "render/output.h"
 
-#define BAR_WIDTH 30
 #define PARAM_VARIABLE "NUMACOST_PARAM"
-
-void trial_progress(const struct ab *ab, bool done)
-{
-	size_t runs = ab->experiment.nr_runs, filled = BAR_WIDTH * runs / MAX(ab->planned_runs, 1);
-	u64 left_s =
-		runs ? (now_ns() - ab->start_ns) / runs * (ab->planned_runs - runs) / NS_PER_S : 0;
-	char bar[BAR_WIDTH + 1] = {};
-
-	if (!isatty(STDERR_FILENO)) {
-		if (!done)
-			fprintf(stderr, "numacost: run %zu of %zu\n", runs + 1, ab->planned_runs);
-		return;
-	}
-	memset(bar, '#', filled);
-	if (done)
-		fprintf(stderr, "\r%*s\r", WIDTH - 1, "");
-	else
-		fprintf(stderr, "\r[%-*s] run %zu of %zu%-24s", BAR_WIDTH, bar, runs + 1,
-			ab->planned_runs,
-			runs ? phrase(", %llu:%02llu left", left_s / 60, left_s % 60).s : "");
-}
 
 /* Called with -1 before a run and 1 after it, which leaves the difference. */
 static void add_vmstat(struct run *run, int sign)
@@ -111,7 +88,7 @@ static bool prepare(struct ab *ab, const struct run *run)
 static void score(struct ab *ab, struct run *run, const struct finished *command)
 {
 	if (run->status && !stop_signal) {
-		trial_progress(ab, true);
+		progress_clear();
 		warn("the command failed with status %d: %s", run->status,
 		     last_words(command->output).s);
 	} else if (!run->status && !scores_read(command->output, ab->metric, &run->scores)) {
@@ -141,11 +118,11 @@ static bool was_disturbed(const struct ab *ab, const struct run *run, const stru
 void trial_run(struct ab *ab, struct run run)
 {
 	struct experiment *experiment = &ab->experiment;
-	struct sampler sampler __cleanup(sampler_free) = {};
+	struct sampler sampler __cleanup(sampler_free) = { .node_costs = ab->node_costs };
 	struct finished command;
 	struct summary summary;
 
-	trial_progress(ab, false);
+	progress_show(&ab->progress, experiment->nr_runs);
 	for (size_t i = 0; i < experiment->nr_knobs; i++)
 		die_on(knob_set(ab->knob_ids[i], experiment_level(experiment, run.setting, i)));
 	if (!prepare(ab, &run))
@@ -173,5 +150,7 @@ void trial_run(struct ab *ab, struct run run)
 		return;
 	}
 	ab->failed |= run.status || (run.disturbed && run.kind != RUN_WARMUP);
+	if (run.probed && run.kind != RUN_WARMUP && !run.disturbed)
+		experiment_explain(experiment, &run, &sampler.window);
 	*push(experiment->runs, experiment->nr_runs) = run;
 }

@@ -6,6 +6,7 @@
 #include <regex.h>
 
 #include "base/error.h"
+#include "cmd/progress.h"
 #include "collect/knobs.h"
 #include "model/experiment.h"
 
@@ -14,14 +15,13 @@ struct ab {
 	enum knob_id knob_ids[MAX_FACTORS];
 	char *placeholder;	/* of the sweep, in the command; or NULL */
 	regex_t regex, *metric;
+	const struct snapshot *node_costs;
 	bool has_module;
-	size_t planned_runs;
-	u64 start_ns;
+	struct progress progress;
 	bool failed;		/* a run did */
 	struct error *error;	/* ends the experiment */
 };
 
 void trial_run(struct ab *ab, struct run run);
-void trial_progress(const struct ab *ab, bool done);
 
 #endif

@@ -6,6 +6,7 @@
 
 #include "collect/cgroups.h"
 #include "collect/debugfs.h"
+#include "collect/node_costs.h"
 #include "collect/rows.h"
 #include "collect/system.h"
 #include "model/window.h"
@@ -27,7 +28,7 @@ static struct error *explain(const char *name, int err)
 		return error_new("debugfs is not mounted; try: mount -t debugfs none "
 				 PATH_DEBUGFS);
 	if (starts(name, "hold/") && err == ENOENT)
-		return error_new("no probe group is called '%s'; choose from default, all, faults, hints, migrations, scanner, tasks, causes, phases",
+		return error_new("no probe group is called '%s'; choose from default, all, faults, hints, migrations, scanner, tasks, causes, phases, fates",
 				 name + strlen("hold/"));
 	return error_new("cannot open " DIRECTORY "/%s: %s", name, strerror(err));
 }
@@ -111,22 +112,37 @@ static struct error *read_files(struct snapshot *snapshot)
 	return error;
 }
 
+/* Fills an empty @next with what @sampler would be after a sample that is taken now. */
+struct error *sampler_peek(const struct sampler *sampler, struct sampler *next)
+{
+	struct error *error = read_files(&next->last);
+
+	if (error)
+		return error;
+	system_describe(&next->last);
+	cgroups_name(&next->last, &sampler->last);
+	snapshot_window(&next->window, &sampler->last, &next->last);
+	next->node_costs = sampler->node_costs;
+	return node_costs_attach(sampler->node_costs, &next->window);
+}
+
+/* Takes @next over, and leaves it empty. */
+void sampler_adopt(struct sampler *sampler, struct sampler *next)
+{
+	sampler_free(sampler);
+	*sampler = *next;
+	*next = (struct sampler) {};
+}
+
 /* Makes sampler->window the window since the last call. A failure changes nothing. */
 struct error *sampler_next(struct sampler *sampler)
 {
-	struct snapshot now = {};
-	struct error *error = read_files(&now);
+	struct sampler next __cleanup(sampler_free) = {};
+	struct error *error = sampler_peek(sampler, &next);
 
-	if (error) {
-		snapshot_free(&now);
-		return error;
-	}
-	system_describe(&now);
-	cgroups_name(&now, &sampler->last);
-	snapshot_window(&sampler->window, &sampler->last, &now);
-	snapshot_free(&sampler->last);
-	sampler->last = now;
-	return NULL;
+	if (!error)
+		sampler_adopt(sampler, &next);
+	return error;
 }
 
 void sampler_free(struct sampler *sampler)

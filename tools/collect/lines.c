@@ -7,6 +7,9 @@
 
 #include "collect/lines.h"
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define MAX_WHOLE (16 << 20)
+
 /* Takes @fd over. @name must outlast the result. */
 struct lines *lines_from_fd(int fd, const char *name)
 {
@@ -83,8 +86,8 @@ static char *trim(char *line, size_t len)
 	while (len && isspace((unsigned char)line[len - 1]))
 		len--;
 	line[len] = '\0';
-	if (starts(line, "\xef\xbb\xbf"))
-		line += 3;
+	if (starts(line, BYTE_ORDER_MARK))
+		line += strlen(BYTE_ORDER_MARK);
 	while (*line == ' ' || *line == '\t')
 		line++;
 	return line;
@@ -130,6 +133,26 @@ char *lines_next(struct lines *lines)
 			return NULL;
 	}
 	return trim(lines->line, len);
+}
+
+/* For a format that has no lines: the whole file, of which the caller frees @text. */
+struct error *lines_read_all(const char *path, char **text)
+{
+	struct lines *lines = NULL;
+	struct error *error = lines_open(path, &lines);
+	int size;
+
+	if (!lines)
+		return error;
+	*text = must(calloc(MAX_WHOLE + 1, 1));
+	size = gzread(lines->file, *text, MAX_WHOLE);
+	if (size == MAX_WHOLE)
+		lines_fail(lines, "the file is larger than the limit of %d bytes", MAX_WHOLE);
+	else
+		note_end(lines, (int)strlen(*text) < size ? '\0' : EOF);
+	if (starts(*text, BYTE_ORDER_MARK))
+		memset(*text, ' ', strlen(BYTE_ORDER_MARK));
+	return lines_finish(lines, lines->end == LINES_EOF);
 }
 
 /* For a command's output, which may hold anything: passes over what is not text, with no error. */

@@ -24,6 +24,7 @@ struct lines {
 
 __must_check struct error *lines_open(const char *path, struct lines **lines);
 struct lines *lines_from_fd(int fd, const char *name);
+__must_check struct error *lines_read_all(const char *path, char **text);
 char *lines_next(struct lines *lines);
 char *lines_next_text(struct lines *lines);
 PRINTF(2) bool lines_fail(struct lines *lines, const char *format, ...);

@@ -9,8 +9,6 @@
 #include "collect/system.h"
 #include "model/summary.h"
 
-#define PATH_NODES "/sys/devices/system/node"
-
 /* NUMACOST_ROOT names a copy of another machine's /proc, /sys and /boot. */
 struct path system_path(const char *format, ...)
 {
@@ -67,17 +65,16 @@ static void copy_setting(char *to, size_t size, const char *path, const char *ot
 	copy_text(to, size, setting ?: otherwise);
 }
 
-static u64 number_after(const char *path, const char *label)
+u64 system_number(const char *path, const char *label)
 {
 	char *text __free = system_read(path);
-	const char *at = text ? strstr(text, label) : NULL;
 
-	return at ? strtoull(at + strlen(label), NULL, 10) : 0;
+	return number_after(text, label);
 }
 
 u64 system_vmstat(const char *name)
 {
-	return number_after("/proc/vmstat", phrase("\n%s ", name).s);
+	return system_number("/proc/vmstat", phrase("\n%s ", name).s);
 }
 
 static void describe_nodes(struct snapshot *snapshot)
@@ -88,7 +85,7 @@ static void describe_nodes(struct snapshot *snapshot)
 	if (glob(system_path(PATH_NODES "/node[0-9]*").s, 0, NULL, &found)) {
 		/* A kernel without CONFIG_NUMA. */
 		COPY_SETTING(node.cpus, "/sys/devices/system/cpu/online", "");
-		node.memory_bytes = number_after("/proc/meminfo", "MemTotal:") * 1024;
+		node.memory_bytes = system_number("/proc/meminfo", "MemTotal:") * 1024;
 		snapshot_put(snapshot, TABLE_node, &node);
 		return;
 	}
@@ -98,8 +95,8 @@ static void describe_nodes(struct snapshot *snapshot)
 		node.id = strtoll(dir + strlen("/node"), NULL, 10);
 		COPY_SETTING(node.cpus, phrase(PATH_NODES "%s/cpulist", dir).s, "");
 		COPY_SETTING(node.distances, phrase(PATH_NODES "%s/distance", dir).s, "");
-		node.memory_bytes = number_after(phrase(PATH_NODES "%s/meminfo", dir).s,
-						 "MemTotal:") * 1024;
+		node.memory_bytes = system_number(phrase(PATH_NODES "%s/meminfo", dir).s,
+						  "MemTotal:") * 1024;
 		snapshot_put(snapshot, TABLE_node, &node);
 	}
 	globfree(&found);
@@ -148,7 +145,7 @@ void system_describe(struct snapshot *snapshot)
 		.page_size = sysconf(_SC_PAGESIZE),
 		.nr_cpus = sysconf(_SC_NPROCESSORS_CONF),
 		.balancing = balancing ? strtoll(balancing, NULL, 10) : BALANCING_NOT_BUILT,
-		.thp_size = number_after(PATH_THP "/hpage_pmd_size", ""),
+		.thp_size = system_number(PATH_THP "/hpage_pmd_size", ""),
 	};
 	struct utsname name;
 

@@ -8,6 +8,7 @@
 #include "model/snapshot.h"
 
 #define PATH_BALANCING "/proc/sys/kernel/numa_balancing"
+#define PATH_NODES "/sys/devices/system/node"
 #define PATH_THP "/sys/kernel/mm/transparent_hugepage"
 #define PATH_DEBUGFS "/sys/kernel/debug"
 #define PATH_LOCKDOWN "/sys/kernel/security/lockdown"
@@ -25,6 +26,7 @@ bool system_has(const char *path);
 char *system_read(const char *path);
 char *system_setting(const char *path);
 bool system_setting_is(const char *path, const char *value);
+u64 system_number(const char *path, const char *label);
 u64 system_vmstat(const char *name);
 void system_describe(struct snapshot *snapshot);
 

@@ -6,7 +6,7 @@ _numacost() {
 	local word=${COMP_WORDS[COMP_CWORD]} command=${COMP_WORDS[1]} words
 
 	case ${COMP_WORDS[COMP_CWORD - 1]} in
-	--probes) words='default all none faults hints migrations scanner tasks causes phases' ;;
+	--probes) words='default all none faults hints migrations scanner tasks causes phases fates' ;;
 	--vary) words='numa_balancing=0,1 thp=always,madvise' ;;
 	--sort) words='stall hints moved scan wait faults pid' ;;
 	--arch) words='arm64 amd64 ppc64el s390x riscv64' ;;

@@ -175,10 +175,31 @@ bool experiment_compare(const struct experiment *experiment, struct comparison *
 	return false;
 }
 
+static void drop_window(struct run *run)
+{
+	if (run->window)
+		snapshot_free(run->window);
+	free(run->window);
+	run->window = NULL;
+}
+
+/* A new @run takes @window over, and explains its case in place of any earlier one. */
+void experiment_explain(struct experiment *experiment, struct run *run, struct snapshot *window)
+{
+	for_each(earlier, experiment->runs, experiment->nr_runs)
+		if (earlier->setting == run->setting && earlier->level == run->level)
+			drop_window(earlier);
+	run->window = must(malloc(sizeof(*window)));
+	*run->window = *window;
+	*window = (struct snapshot) {};
+}
+
 void experiment_free(struct experiment *experiment)
 {
-	while (experiment->nr_runs)
-		free(experiment->runs[--experiment->nr_runs].scores.items);
+	for_each(run, experiment->runs, experiment->nr_runs) {
+		drop_window(run);
+		free(run->scores.items);
+	}
 	free(experiment->runs);
 	snapshot_free(&experiment->machine);
 }

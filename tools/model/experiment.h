@@ -47,6 +47,7 @@ struct run {
 	int status;
 	double activity[NR_ACTIVITIES];	/* NAN if not measured */
 	struct scores scores;
+	struct snapshot *window;	/* of the last probed run of its case; or NULL */
 };
 
 /* A knob or the swept parameter, with its values. */
@@ -100,6 +101,7 @@ size_t experiment_settings(const struct experiment *experiment);
 const char *experiment_level(const struct experiment *experiment, size_t setting, size_t knob);
 bool experiment_varies_thp(const struct experiment *experiment);
 bool experiment_compare(const struct experiment *experiment, struct comparison *comparison);
+void experiment_explain(struct experiment *experiment, struct run *run, struct snapshot *window);
 void experiment_free(struct experiment *experiment);
 
 #endif

@@ -35,6 +35,7 @@ static const struct rule {
 	RULE(thp_splits),
 	RULE(thp_pinned),
 	RULE(no_huge_page),
+	RULE(memory_stays_remote),
 	RULE(balancing_futile),
 	RULE(balancing_off),
 	RULE(balancing_not_built),

@@ -99,6 +99,17 @@ void report_add(struct report *report, const struct snapshot *window)
 	add_point(report, window);
 }
 
+/* For a @window between two samples. The gap has two more ends at which counts were in flight. */
+void report_leave_out(struct report *report, const struct snapshot *window)
+{
+	for_each_row(row, window, vmstat) {
+		struct vmstat_row *start = snapshot_find(&report->first, TABLE_vmstat, row) ?:
+					   snapshot_put(&report->first, TABLE_vmstat, row);
+
+		start->moving += row->moving;
+	}
+}
+
 void report_finish(struct report *report)
 {
 	payers_finish(&report->payers, &report->window, &report->selection);

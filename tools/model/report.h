@@ -30,6 +30,7 @@ struct report {
 struct report *report_new(const struct selection *selection);
 void report_skip(struct report *report, const struct snapshot *window);
 void report_add(struct report *report, const struct snapshot *window);
+void report_leave_out(struct report *report, const struct snapshot *window);
 void report_finish(struct report *report);
 struct report *report_of(const struct snapshot *window, const struct selection *selection);
 void report_free(struct report *report);

@@ -39,6 +39,9 @@ char *rule_pingpong(const struct facts *facts);
 char *rule_migration_waits(const struct facts *facts);
 char *rule_compaction(const struct facts *facts);
 
+/* In rules_placement.c. */
+char *rule_memory_stays_remote(const struct facts *facts);
+
 /* In rules_huge.c. */
 char *rule_thp_first_touch(const struct facts *facts);
 char *rule_thp_fallback(const struct facts *facts);

@@ -170,11 +170,6 @@ char *rule_scanner_dominates(const struct facts *facts)
 		       text_ns(worst->stall_ns).s);
 }
 
-static u64 turned_away(const struct snapshot *window, s64 node)
-{
-	return sum_rows(row, window, stayed, pages, row->dst == node && same(row->cause, "node_full"));
-}
-
 char *rule_node_full(const struct facts *facts)
 {
 	const struct snapshot *window = facts->window;
@@ -182,9 +177,9 @@ char *rule_node_full(const struct facts *facts)
 	s64 node = 0;
 
 	for_each_row(row, window, node) {
-		if (turned_away(window, row->id) > tries) {
+		if (pages_turned_away(window, row->id) > tries) {
 			node = row->id;
-			tries = turned_away(window, node);
+			tries = pages_turned_away(window, node);
 		}
 	}
 	if (tries < MIN_PAGES || tries < facts->sum->balancer_pages / 10)

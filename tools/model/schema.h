@@ -56,7 +56,8 @@ enum presence {
 	X(COLLAPSES, collapse_end, collapse)	\
 	X(COLLAPSE_TIME, collapse, collapse)	\
 	X(SPLITS, split_pmd, thp_split)		\
-	X(FOLIO_SPLITS, split_page, thp_split)
+	X(FOLIO_SPLITS, split_page, thp_split)	\
+	X(FATES, fates, fate)
 #define DECLARE_BIT(name, ...) BIT_##name,
 #define DECLARE_FIGURE(name, ...) FIGURE_##name = 1 << BIT_##name,
 
@@ -112,8 +113,18 @@ struct field {
 #define HOLDER(F)								\
 	EVIDENCE(F, VALUE, S64, holder_pid, FIGURE_COST)			\
 	EVIDENCE(F, VALUE, WORD, holder_comm, FIGURE_COST)
+/* JSON has these as objects of their own, with the pages that are pending. */
+#define FATE(F, name, ...) F(COUNTER, U64, name, .internal = true, .sparse = true, __VA_ARGS__)
+#define FATES(F)									\
+	FATE(F, moved_pages, METRIC("fate_moved_pages", "Moved pages that were followed."))	\
+	FATE(F, moved_again_pages,							\
+	     METRIC("fate_moved_again_pages", "Those that moved again within the horizon."))	\
+	FATE(F, freed_pages, METRIC("fate_freed_pages", "Those that were freed within it."))	\
+	FATE(F, kept_pages, METRIC("fate_kept_pages", "Those that outlasted it."))	\
+	FATE(F, fate_variance,								\
+	     METRIC("fate_variance", "The variance that sampling has added to those three."))
 
-/* The reader makes these five. */
+/* The reader makes these ten. */
 #define FIELDS_date(F) F(VALUE, U64, unix_ns) F(VALUE, S64, utc_offset_s)
 #define FIELDS_window(F)							\
 	F(COUNTER, U64, ns) F(COUNTER, U64, reloads)				\
@@ -125,12 +136,28 @@ struct field {
 #define FIELDS_node(F)								\
 	F(KEY, S64, id) F(VALUE, PATH, cpus) F(VALUE, U64, memory_bytes) F(VALUE, PATH, distances)
 #define FIELDS_cgroup(F) F(KEY, U64, id) F(VALUE, PATH, path)
+#define FIELDS_node_cost(F)							\
+	F(KEY, S64, cpu_node) F(KEY, S64, memory_node) F(VALUE, U64, latency_ns)	\
+	F(VALUE, U64, spread_ns) F(VALUE, U64, bytes_per_s)
+#define FIELDS_looks(F)								\
+	F(VALUE, U64, count) F(VALUE, U64, total_ns) F(VALUE, U64, left_out_ns)	\
+	F(VALUE, U64, unread)
+#define FIELDS_watched(F)							\
+	F(KEY, S64, pid) F(VALUE, WORD, comm) F(VALUE, U64, looks) F(VALUE, U64, busy_ns)	\
+	F(VALUE, U64, pinned_bytes) F(VALUE, LINE, mems)
+#define FIELDS_placement(F)							\
+	F(KEY, S64, pid) F(KEY, WORD, kind) F(KEY, S64, node) F(VALUE, U64, bytes)	\
+	F(VALUE, U64, start_bytes) F(VALUE, U64, bound_bytes) F(VALUE, U64, shared_bytes)
+#define FIELDS_residence(F)							\
+	F(KEY, S64, pid) F(KEY, S64, node) F(VALUE, U64, threads)		\
+	F(VALUE, U64, start_threads) F(VALUE, U64, cpu_ns) F(VALUE, U64, last_busy_ns)
 
 #define FIELDS_module(F)							\
 	F(VALUE, WORD, version) F(VALUE, U64, loaded_ns)			\
 	F(VALUE, U64, probe_changes_since_load, .name = "switches")		\
 	F(VALUE, LINE, probes) F(VALUE, U64, slow_us) F(VALUE, U64, pingpong_ms)	\
-	F(VALUE, U64, max_tasks) F(VALUE, U64, max_processes) F(VALUE, U64, table_bytes)
+	F(VALUE, U64, max_tasks) F(VALUE, U64, max_processes) F(VALUE, U64, table_bytes)	\
+	F(VALUE, U64, fate_ms, .sparse = true) F(VALUE, U64, max_fates, .sparse = true)
 #define FIELDS_clock(F) F(VALUE, U64, now_ns)
 #define FIELDS_probe(F)								\
 	F(KEY, WORD, name) F(VALUE, WORD, state) F(VALUE, WORD, hook)		\
@@ -199,6 +226,9 @@ struct field {
 #define FIELDS_pair(F)								\
 	ROUTE(F) F(COUNTER, U64, pingpong_pages,				\
 	  METRIC("pingpong_pages", "Pages that returned to the node they had just left.")) TIMED(F)
+#define FIELDS_fate(F)								\
+	ROUTE(F) F(KEY, WORD, size) FATES(F) FATE(F, freed_at_exit_pages)	\
+	FATE(F, kept_local_pages) FATE(F, kept_remote_pages)
 #define FIELDS_task_move(F)							\
 	ROUTE(F) F(KEY, WORD, kind)						\
 	F(COUNTER, U64, count, METRIC("task_moves", "Attempts to move or swap a task."))
@@ -213,7 +243,7 @@ struct field {
 	TROUBLE(F, futile, FIGURE_FAULT_PAYERS)					\
 	EVIDENCE(F, VALUE, WORD, futility, FIGURE_FAULT_PAYERS)			\
 	TROUBLE(F, pinned, FIGURE_FAULT_PAYERS) TROUBLE(F, no_huge, FIGURE_FAULT_PAYERS)	\
-	EVIDENCE(F, COUNTER, U64, split_count, FIGURE_SPLITS)
+	EVIDENCE(F, COUNTER, U64, split_count, FIGURE_SPLITS) FATES(F)
 /* In a window, all of a cgroup's is in set 0, and is only what no process row has. */
 #define FIELDS_evicted(F) F(KEY, U64, set) F(KEY, U64, cgroup_id) COST(F)
 #define FIELDS_process_total(F) COST(F)
@@ -240,7 +270,9 @@ struct field {
 	T(evicted, MOVED_COUNTS) T(slow_total, COUNTS) T(slow, EVENTS) T(date, STATE)	\
 	T(cause, STATE) T(kinds, STATE) T(fault_kind, COUNTS, FIGURE_KINDS)	\
 	T(throttle, COUNTS, FIGURE_THROTTLES) T(collapse, COUNTS, FIGURE_COLLAPSES)	\
-	T(thp_split, COUNTS, FIGURE_SPLITS)
+	T(thp_split, COUNTS, FIGURE_SPLITS) T(fate, COUNTS, FIGURE_FATES)	\
+	T(node_cost, STATE) T(looks, STATE) T(watched, STATE) T(placement, STATE)	\
+	T(residence, STATE)
 
 /* The total is the sum of the next four. Then come two parts of those, and one beside them. */
 #define FIELDS_stall(F)								\
@@ -270,9 +302,13 @@ struct field {
 	F(KEY, LINE, name, .heading = "FIGURE") F(KEY, WORD, unit, .heading = "UNIT")	\
 	F(VALUE, REAL, old, .heading = ">OLD") F(VALUE, REAL, new, .heading = ">NEW")	\
 	F(VALUE, REAL, change_percent) F(VALUE, WORD, evidence)
+/* Of a route of the balancer's; NAN marks what is not known. */
+#define FIELDS_break_even(F)							\
+	ROUTE(F) F(VALUE, U64, pages) F(VALUE, REAL, page_cost_ns) F(VALUE, REAL, saving_ns)	\
+	F(VALUE, REAL, misses)
 
 /* Rows that are worked out from a window, and have no table in it. */
-#define DERIVED(T) T(bucket) T(stall) T(point) T(finding) T(diff)
+#define DERIVED(T) T(bucket) T(stall) T(point) T(finding) T(diff) T(break_even)
 
 /* Adds the costs of one row to those of another, of any kind that has them. */
 #define ADD_COST(role, type, name, ...) \

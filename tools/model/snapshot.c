@@ -124,12 +124,18 @@ void snapshot_add(struct snapshot *sum, const struct snapshot *window)
 		snapshot_add_table(sum, window, id);
 }
 
+void snapshot_clear(struct snapshot *snapshot, enum table_id id)
+{
+	struct table *table = &snapshot->tables[id];
+
+	while (table->count)
+		free(table->rows[--table->count]);
+	free(table->rows);
+	table->rows = NULL;
+}
+
 void snapshot_free(struct snapshot *snapshot)
 {
-	for_each_in(table, snapshot->tables) {
-		while (table->count)
-			free(table->rows[--table->count]);
-		free(table->rows);
-		table->rows = NULL;
-	}
+	for (enum table_id id = 0; id < NR_TABLES; id++)
+		snapshot_clear(snapshot, id);
 }

@@ -58,6 +58,7 @@ void snapshot_keep(struct snapshot *snapshot, enum table_id table, size_t count,
 void snapshot_add_row(struct snapshot *sum, enum table_id table, const void *row);
 void snapshot_add_table(struct snapshot *sum, const struct snapshot *window, enum table_id table);
 void snapshot_add(struct snapshot *sum, const struct snapshot *window);
+void snapshot_clear(struct snapshot *snapshot, enum table_id table);
 void snapshot_free(struct snapshot *snapshot);
 
 static inline void *snapshot_next(const struct snapshot *snapshot, enum table_id id, void *at)

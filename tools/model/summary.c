@@ -88,6 +88,21 @@ bool huge_pages_dominate(const struct snapshot *window, const struct summary *su
 	       summary->thp_fallbacks <= sum_faults(window, "thp_alloc", NULL).count / 10;
 }
 
+/* From a full @node, counted at each attempt. */
+u64 pages_turned_away(const struct snapshot *window, s64 node)
+{
+	return sum_rows(row, window, stayed, pages, row->dst == node && same(row->cause, "node_full"));
+}
+
+/* -1 if the CPU is in none. */
+s64 node_of_cpu(const struct snapshot *window, s64 cpu)
+{
+	for_each_row(node, window, node)
+		if (ids_have(node->cpus, cpu))
+			return node->id;
+	return -1;
+}
+
 bool node_has_memory(const struct snapshot *window, s64 node)
 {
 	return GET(window, node, .id = node)->memory_bytes;

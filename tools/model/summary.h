@@ -45,6 +45,8 @@ void sum_causes(u64 *sum, const struct snapshot *window, const char *class, cons
 u64 pages_between(const struct snapshot *window, s64 src, s64 dst);
 u64 pages_moved(const struct snapshot *window, const char *reason);
 bool huge_pages_dominate(const struct snapshot *window, const struct summary *summary);
+u64 pages_turned_away(const struct snapshot *window, s64 node);
+s64 node_of_cpu(const struct snapshot *window, s64 cpu);
 bool node_has_memory(const struct snapshot *window, s64 node);
 
 static inline bool has(const struct summary *summary, unsigned int figures)

@@ -4,6 +4,7 @@
 #include <stdint.h>
 
 #include "model/thp.h"
+#include "model/worth.h"
 #include "render/grid.h"
 #include "render/render.h"
 
@@ -126,6 +127,26 @@ static void print_caveats(const struct output *out, const struct comparison *com
 	}
 }
 
+/* What the balancer's moves came to, in each case that had some. */
+static void print_worth(const struct output *out, const struct experiment *experiment,
+			const struct run *run)
+{
+	char *name __free = NULL, *text __free = NULL;
+	struct summary sum;
+
+	summarize(&sum, run->window);
+	text = worth_describe(run->window, &sum);
+	if (!text)
+		return;
+	for (size_t knob = 0; knob < experiment->nr_knobs; knob++)
+		append(&name, ", ", "%s=%s", experiment->knobs[knob].name,
+		       experiment_level(experiment, run->setting, knob));
+	if (experiment->sweep.name)
+		append(&name, ", ", "%s=%s", experiment->sweep.name,
+		       experiment->sweep.levels[run->level]);
+	output_wrap(out, "With %s: %s", name, text);
+}
+
 void render_experiment(const struct output *out, const struct experiment *experiment)
 {
 	char *command __free = NULL;
@@ -154,6 +175,8 @@ void render_experiment(const struct output *out, const struct experiment *experi
 			print_caveats(out, &each, result);
 	}
 	for_each(run, experiment->runs, experiment->nr_runs) {
+		if (run->window)
+			print_worth(out, experiment, run);
 		scored += run->kind == RUN_SCORE && !run->disturbed && !run->status;
 		disturbed += run->kind != RUN_WARMUP && run->disturbed;
 	}
@@ -168,5 +191,5 @@ void render_experiment(const struct output *out, const struct experiment *experi
 	if (*experiment->no_stall)
 		output_wrap(out, "The stall was not measured: %s.", experiment->no_stall);
 	else if (!experiment->probed)
-		output_wrap(out, "The stall and the cost are from one more run of each case, with probes on.");
+		output_wrap(out, "The stall, the cost and the fates are from one more run of each case, with probes on.");
 }

@@ -54,7 +54,10 @@ static void add_run(struct json_object *object, const struct experiment *experim
 		    const struct run *run)
 {
 	static const char *const kinds[] = { "warmup", "score", "stall" };
+	static const struct snapshot empty;
+	const struct snapshot *window = run->window ?: &empty;
 	struct json_object *scores;
+	struct summary sum;
 
 	add_setting(object, experiment, run->setting);
 	json_add_text(object, "param", experiment->sweep.name ?
@@ -65,6 +68,8 @@ static void add_run(struct json_object *object, const struct experiment *experim
 	json_add_u64(object, "status", run->status);
 	for (enum activity_id id = 0; id < NR_ACTIVITIES; id++)
 		json_add_real(object, activities[id].key, run->activity[id]);
+	summarize(&sum, window);
+	json_add_worth(object, window, &sum);
 	scores = json_add_array(object, "scores");
 	for_each(score, run->scores.items, run->scores.count) {
 		object = json_add_object(scores, NULL);

@@ -205,6 +205,7 @@ void render_html(const struct output *out, const struct report *report)
 
 	fputs(head, file);
 	put_text(file, report, render_summary);
+	put_text(file, report, render_worth);
 	fputs(report->findings.count ? "<h2>Findings</h2>\n<ul>" : "<p>No findings.\n<ul>", file);
 	for_each(finding, report->findings.items, report->findings.count) {
 		char *text __free = text_escape(finding->text, TEXT_UNICODE);

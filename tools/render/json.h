@@ -6,6 +6,7 @@
 #include <json.h>
 
 #include "model/range.h"
+#include "model/summary.h"
 #include "render/output.h"
 
 #define JSON_FORMAT 1
@@ -30,5 +31,10 @@ struct json_object *json_table(const struct snapshot *window, enum table_id tabl
 			       unsigned int measured);
 struct json_object *json_seal(struct json_object *object);
 void json_print(const struct output *out, struct json_object *document);
+
+/* In json_worth.c. */
+void json_add_fates(struct json_object *object, const struct fate_row *fates);
+void json_add_worth(struct json_object *parent, const struct snapshot *window,
+		    const struct summary *sum);
 
 #endif

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The report as JSON. docs/reference.md is its contract. */
+#include "model/worth.h"
 #include "render/json.h"
 #include "render/render.h"
 
@@ -27,6 +28,29 @@ static const struct section {
 	{ "slow_events", TABLE_slow },
 };
 
+/* Each of these is null unless the user asked for what fills the table @sign. */
+static const struct {
+	struct section section;
+	enum table_id sign;
+} requested[] = {
+	{ { "node_costs", TABLE_node_cost }, TABLE_node_cost },
+	{ { "placement", TABLE_placement }, TABLE_looks },
+	{ { "placement_threads", TABLE_residence }, TABLE_looks },
+	{ { "placement_processes", TABLE_watched }, TABLE_looks },
+	{ { "placement_looks", TABLE_looks }, TABLE_looks },
+};
+
+static void add_process_fates(struct json_object *object, const struct payer *payer,
+			      const struct summary *sum)
+{
+	struct fate_row fates = fates_of_process(&payer->row);
+
+	if (has(sum, FIGURE_FATES) && !payer->other)
+		json_add_fates(json_add_object(object, "fates"), &fates);
+	else
+		json_add(object, "fates", NULL);
+}
+
 static void add_payers(struct json_object *array, const struct report *report, bool by_cgroup)
 {
 	struct selection selection = report->selection;
@@ -46,6 +70,8 @@ static void add_payers(struct json_object *array, const struct report *report, b
 			json_add_u64(object, "processes", payer->processes);
 			json_add_u64(object, "folded", payer->folded);
 		}
+		if (!by_cgroup)
+			add_process_fates(object, payer, &report->summary);
 		json_add_text(object, "cgroup", payer->cgroup);
 		json_add_bool(object, "marked", payer->marked);
 		json_add_bool(object, "other", payer->other);
@@ -115,6 +141,10 @@ void render_json(const struct output *out, const struct report *report)
 	} else {
 		json_add(document, "pingpong", NULL);
 	}
+	json_add_worth(document, window, sum);
+	for_each_in(item, requested)
+		json_add(document, item->section.key, !window->tables[item->sign].count ? NULL :
+			 json_table(window, item->section.table, ALL_MEASURED));
 	add_payers(json_add_array(document, "processes"), report, false);
 	add_payers(json_add_array(document, "cgroups"), report, true);
 	add_timeline(document, report);

@@ -13,6 +13,7 @@
 static const enum table_id tables[] = {
 	TABLE_hint, TABLE_migration, TABLE_calls, TABLE_stayed, TABLE_pair, TABLE_scanner,
 	TABLE_task_move, TABLE_fault_kind, TABLE_throttle, TABLE_collapse, TABLE_thp_split,
+	TABLE_fate,
 };
 
 /* The samples that follow a declaration are of its metric. */

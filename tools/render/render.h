@@ -5,6 +5,7 @@
 
 #include "model/experiment.h"
 #include "model/report.h"
+#include "model/survey.h"
 #include "render/output.h"
 
 void render_text(const struct output *out, const struct report *report);
@@ -14,6 +15,8 @@ void render_html(const struct output *out, const struct report *report);
 void render_prometheus(const struct output *out, const struct report *report);
 void render_experiment(const struct output *out, const struct experiment *experiment);
 void render_experiment_json(const struct output *out, const struct experiment *experiment);
+void render_survey(const struct output *out, const struct survey *survey);
+void render_survey_json(const struct output *out, const struct survey *survey);
 
 /* Parts of the text report, which other commands and the HTML page use too. */
 typedef void part_t(const struct output *out, const struct report *report);
@@ -31,6 +34,10 @@ void render_locality(const struct output *out, const struct report *report);
 void render_matrix(const struct output *out, const struct report *report);
 void render_matrix_briefly(const struct output *out, const struct report *report);
 void render_migrations(const struct output *out, const struct report *report);
+void render_worth(const struct output *out, const struct report *report);
+void render_worth_tables(const struct output *out, const struct report *report);
+void render_placement(const struct output *out, const struct report *report);
+void render_placement_briefly(const struct output *out, const struct report *report);
 void render_scheduling(const struct output *out, const struct report *report);
 void render_payers(const struct output *out, const struct report *report);
 void render_victims(const struct output *out, const struct report *report);

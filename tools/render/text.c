@@ -140,6 +140,9 @@ static void render_head(const struct output *out, const struct report *report, b
 		output_wrap(out, "Note: balancing or THP was set differently in parts of this window; the line above has the last settings.");
 	if (span->reloads)
 		output_wrap(out, "Note: the module was reloaded in this window; what it counted between the last sample and its unloading is missing.");
+	if (GET(&report->window, looks)->left_out_ns)
+		output_wrap(out, "Note: %s are left out, as faults may have waited while --placement read their process's maps.",
+			    text_ns(GET(&report->window, looks)->left_out_ns).s);
 	if (span->probe_changes)
 		output_wrap(out, "Note: the probes were changed in this window, so the figures cover only parts of it.");
 	if (same(GET(&report->window, module)->probes, "none"))
@@ -171,6 +174,7 @@ void render_summary(const struct output *out, const struct report *report)
 void render_headline(const struct output *out, const struct report *report)
 {
 	render_head(out, report, true);
+	render_worth(out, report);
 }
 
 static void render_timeline(const struct output *out, const struct report *report)
@@ -264,9 +268,11 @@ void render_audit(const struct output *out, const struct report *report)
 void render_details(const struct output *out, const struct report *report)
 {
 	render_migrations(out, report);
+	render_worth_tables(out, report);
 	render_payers(out, report);
 	if (has(&report->summary, FIGURE_FAULT_PAYERS))
 		render_victims(out, report);
+	render_placement(out, report);
 	render_locality(out, report);
 	render_scheduling(out, report);
 	render_slow(out, report);
@@ -277,13 +283,16 @@ void render_details(const struct output *out, const struct report *report)
 void render_text(const struct output *out, const struct report *report)
 {
 	render_summary(out, report);
+	render_worth(out, report);
 	render_faults(out, report);
 	render_causes(out, report);
 	render_matrix(out, report);
 	render_migrations(out, report);
+	render_worth_tables(out, report);
 	render_payers(out, report);
 	if (has(&report->summary, FIGURE_FAULT_PAYERS))
 		render_victims(out, report);
+	render_placement(out, report);
 	render_locality(out, report);
 	render_scheduling(out, report);
 	render_timeline(out, report);

@@ -1,0 +1,136 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Sizes a buffer, binds it to its node, and checks that it is there. */
+#include <errno.h>
+#include <libgen.h>
+#include <linux/mempolicy.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "base/text.h"
+#include "collect/buffer.h"
+#include "collect/processes.h"
+#include "collect/system.h"
+
+#define MIN_BYTES (16 * MIB)
+#define USUAL_BYTES (256 * MIB)
+#define MAX_BYTES (2048 * MIB)
+#define MAX_NODES 1024
+#define CHECKED_PAGES 4096
+
+/* Of the first CPU's largest cache; 0 where the firmware does not say. */
+u64 buffer_cache_bytes(void)
+{
+	u64 bytes = 0;
+
+	for (int i = 0; i < 8; i++) {
+		u64 kib = system_number(phrase("/sys/devices/system/cpu/cpu0/cache/index%d/size",
+					       i).s, "");
+
+		bytes = MAX(bytes, kib * 1024);
+	}
+	return bytes;
+}
+
+/* What the reader may take before its cgroup, or a parent, has nothing left to reclaim. */
+static u64 cgroup_room(void)
+{
+	char *own __free = process_cgroup(getpid());
+	u64 room = ~0ULL;
+
+	for (char *path = own; path && *path == '/'; path = path[1] ? dirname(path) : NULL) {
+		char *max __free = aprintf("/sys/fs/cgroup%s/memory.max", path);
+		char *high __free = aprintf("/sys/fs/cgroup%s/memory.high", path);
+		char *stat __free = aprintf("/sys/fs/cgroup%s/memory.stat", path);
+		u64 limits[] = { system_number(max, ""), system_number(high, "") };
+		u64 used = system_number(stat, "anon ") + system_number(stat, "\nshmem ");
+
+		for_each_in(limit, limits)
+			room = *limit ? MIN(room, minus(*limit, used)) : room;
+	}
+	return room;
+}
+
+/* The largest power of two that is of use, and takes at most half of what is free. */
+static u64 choose_size(s64 node)
+{
+	char *info __free = system_read(phrase(PATH_NODES "/node%lld/meminfo", node).s) ?:
+			    system_read("/proc/meminfo");
+	u64 room = 1024 * (number_after(info, "MemFree:") + number_after(info, "Inactive(file):"));
+	u64 allowed = cgroup_room(), cache = buffer_cache_bytes(), bytes = USUAL_BYTES;
+
+	while (bytes < 8 * cache && bytes < MAX_BYTES)
+		bytes *= 2;
+	while (bytes > MIN(room, allowed) / 2)
+		bytes /= 2;
+	return bytes;
+}
+
+static bool bind_to(const struct buffer *buffer, s64 node)
+{
+	u64 mask[MAX_NODES / 64] = {};
+
+	mask[node % MAX_NODES / 64] = 1ULL << node % 64;
+	return !syscall(SYS_mbind, buffer->links, buffer->bytes, MPOL_BIND, mask, MAX_NODES + 1, 0);
+}
+
+/*
+ * These constants give the generator a full period for any power of two (Knuth's
+ * MMIX). A link holds an index, as some prefetchers follow what looks like a pointer.
+ */
+static void chain(const struct buffer *buffer)
+{
+	u64 count = buffer->bytes / sizeof(struct link);
+
+	for (u64 i = 0; i < count; i++)
+		buffer->links[i].next = (i * 6364136223846793005 + 1442695040888963407) & (count - 1);
+}
+
+static bool count_strays(struct buffer *buffer, s64 node)
+{
+	u64 count = MIN(buffer->bytes / sysconf(_SC_PAGESIZE), CHECKED_PAGES);
+	void *pages[CHECKED_PAGES];
+	int nodes[CHECKED_PAGES];
+
+	for (u64 i = 0; i < count; i++)
+		pages[i] = (char *)buffer->links + buffer->bytes / count * i;
+	if (syscall(SYS_move_pages, 0, count, pages, NULL, nodes, 0))
+		return false;
+	buffer->checked_pages = count;
+	for (u64 i = 0; i < count; i++)
+		buffer->stray_pages += nodes[i] != node;
+	return true;
+}
+
+/* On a machine's @only_node there is nowhere else, and its kernel may lack the calls. */
+struct error *buffer_place(struct buffer *buffer, s64 node, bool only_node)
+{
+	u64 needed = MAX(MIN_BYTES, MIN(2 * buffer_cache_bytes(), MAX_BYTES));
+	void *start;
+
+	*buffer = (struct buffer) { .bytes = choose_size(node) };
+	if (buffer->bytes < needed)
+		return error_new("too little is free, or allowed by the cgroup, for a buffer of %s that outgrows the caches",
+				 text_bytes(needed).s);
+	start = mmap(NULL, buffer->bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	if (start == MAP_FAILED)
+		return error_new("cannot map %s: %s", text_bytes(buffer->bytes).s, strerror(errno));
+	buffer->links = start;
+	/* Otherwise most of what is measured may be the page tables. */
+	madvise(start, buffer->bytes, MADV_HUGEPAGE);
+	if (!only_node && !bind_to(buffer, node))
+		return error_new("cannot bind memory to it: %s", strerror(errno));
+	chain(buffer);
+	if (!only_node && !count_strays(buffer, node))
+		return error_new("cannot tell where pages are: %s", strerror(errno));
+	if (buffer->stray_pages > buffer->checked_pages / 100)
+		return error_new("%s of the pages bound to it were elsewhere",
+				 text_percent(buffer->stray_pages, buffer->checked_pages).s);
+	return NULL;
+}
+
+void buffer_free(struct buffer *buffer)
+{
+	if (buffer->links)
+		munmap(buffer->links, buffer->bytes);
+}
