@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "collect/kconfig.h"
+#include "collect/node_costs.h"
 #include "collect/recording.h"
 #include "collect/scores.h"
 #include "model/kconfig_verdict.h"
@@ -16,13 +17,18 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 static const char *input;
 static size_t input_size;
 
-static struct lines *open_input(void)
+static int input_fd(void)
 {
 	int fd = memfd_create("input", 0);
 
 	if (write(fd, input, input_size) != (ssize_t)input_size || lseek(fd, 0, SEEK_SET))
 		abort();
-	return lines_from_fd(fd, "input");
+	return fd;
+}
+
+static struct lines *open_input(void)
+{
+	return lines_from_fd(input_fd(), "input");
 }
 
 static void render(const struct report *report)
@@ -115,6 +121,20 @@ static void fuzz_scores(struct lines *lines)
 	free(metrics.items);
 }
 
+/* It is used on a machine that has the same nodes. */
+static void fuzz_nodes(struct lines *lines)
+{
+	struct snapshot costs = {}, window = {};
+	int fd = input_fd();
+
+	free(node_costs_load(phrase("/proc/self/fd/%d", fd).s, &costs));
+	close(fd);
+	snapshot_add_table(&window, &costs, TABLE_node);
+	free(node_costs_attach(&costs, &window));
+	snapshot_free(&costs);
+	snapshot_free(&window);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	static const struct {
@@ -122,7 +142,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		void (*run)(struct lines *lines);
 	} parsers[] = {
 		{ "debugfs", fuzz_debugfs }, { "recording", fuzz_recording },
-		{ "config", fuzz_config }, { "scores", fuzz_scores },
+		{ "config", fuzz_config }, { "scores", fuzz_scores }, { "nodes", fuzz_nodes },
 	};
 	static void (*run)(struct lines *lines);
 	const char *name = getenv("FUZZ_PARSER");

@@ -18,6 +18,7 @@ fuzz_one() {
 		diff -u selftests/data/{stock.config,annotations} >"$corpus/policies" || true
 		;;
 	scores) cp selftests/data/*.txt "$corpus" ;;
+	nodes) cp selftests/data/nodes.json "$corpus" ;;
 	esac
 	FUZZ_PARSER=$1 "$build/fuzz/fuzz" -seed="${SEED:-1}" -max_len=16384 -timeout=30 \
 		-artifact_prefix="$build/fuzz/$1-" "$2" "$corpus" 2>&1 | tee "$corpus.log"
@@ -34,7 +35,7 @@ fuzz_parsers() {
 	# shellcheck disable=SC2086
 	quietly clang $sanitize -fsanitize=fuzzer "${reader_flags[@]}" -Itools -o "$build/fuzz/fuzz" \
 		selftests/fuzz/fuzz.c "$build/fuzz/objects/libnumacost.a" "${reader_libs[@]}"
-	for parser in debugfs recording config scores; do
+	for parser in debugfs recording config scores nodes; do
 		{
 			verdict "fuzz $parser" fuzz_one $parser "$1"
 			sed -n "s/^Done/# $parser:/p" "$build/fuzz/$parser.log"

@@ -67,6 +67,27 @@ test_locality_of_the_last_cpu_node() {
 	fi
 }
 
+test_nodes_pairs_all_cpus_with_all_memory() {
+	SECONDS=0
+	exits 0 setpriv --reuid 65534 numacost nodes --json
+	echo "# $(jq '.pairs | length' out) pairs in $SECONDS s"
+	holds out '[.pairs[] | [.cpu_node, .memory_node]] == ([[$cpus, $memory] | combinations] | sort) and
+		all(.pairs[]; .latency_ns > 0 and .bytes_per_s > 0) and
+		(.omitted | length) == 2 * (.machine.nodes | length) - ($cpus + $memory | length)' \
+		--slurpfile cpus <(expand $sys/has_cpu) --slurpfile memory <(expand $sys/has_memory)
+}
+
+test_nodes_keeps_to_its_cpuset() {
+	((nr_memory > 1)) || lacks nodes
+	make_cpuset
+	poke "$cpuset/cpuset.cpus" "$(<$sys/node1/cpulist)"
+	exits 0 sh -c 'echo 0 >"$0" && exec numacost nodes' "$cpuset/cgroup.procs"
+	equal 'node 1 node 0' "$(grep -Eo '^node [0-9]+ +node [0-9]+' out | tr -s ' ')"
+	says out "Not measured: the CPUs of node 0.* \(outside this process's cpuset or affinity\)"
+	says out "the memory of node [0-9, ]+ \(outside this process's cpuset\)"
+	fits out
+}
+
 kernel_kib() {
 	awk '/^(VmallocUsed|Percpu|SUnreclaim):/ { sum += $2 } END { print sum }' /proc/meminfo
 }

@@ -1,0 +1,137 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Leaves 24 MiB of one kind on the first node, and works on it from the second:
+ * strand KIND [control]. The control has its memory on the second. It prints "ready",
+ * and works until it is killed or its maps have been read three times.
+ */
+#include <linux/io_uring.h>
+#include <numa.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/inotify.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+#include "memory.h"
+
+#define BYTES (24L << 20)
+#define PAGES (BYTES / page_size)
+#define LOOKS 3
+
+static struct region anon(int node)
+{
+	return place_pages(node, PAGES, false);
+}
+
+static struct region shmem(int node)
+{
+	return place_mapping(node, PAGES, MAP_SHARED | MAP_ANONYMOUS, -1);
+}
+
+static struct region hugetlb(int node)
+{
+	return place_mapping(node, PAGES,
+			     MAP_PRIVATE | MAP_ANONYMOUS | MAP_HUGETLB | 21 << MAP_HUGE_SHIFT, -1);
+}
+
+static struct region file(int node)
+{
+	return place_file(node, PAGES);
+}
+
+static struct region pinned(int node)
+{
+	struct region region = anon(node);
+	long ring = syscall(SYS_io_uring_setup, 1, &(struct io_uring_params) {});
+
+	if (syscall(SYS_io_uring_register, ring, IORING_REGISTER_BUFFERS,
+		    &(struct iovec) { region.start, BYTES }, 1))
+		fatal("io_uring");
+	return region;
+}
+
+static struct region bound(int node)
+{
+	struct region region = map_pages(PAGES, false);
+
+	numa_tonode_memory(region.start, BYTES, node);
+	touch(region);
+	return region;
+}
+
+static void *change_mappings(void *page)
+{
+	run_on(nodes[nr_nodes - 1]);
+	for (int i = 0;; i++) {
+		mprotect(page, page_size, i % 2 ? PROT_READ : PROT_NONE);
+		sleep_ms(1);
+	}
+	return NULL;
+}
+
+static void *keep_faulting(void *page)
+{
+	run_on(nodes[nr_nodes - 2]);
+	for (;;) {
+		touch((struct region) { page, 1 });
+		sleep_ms(1);
+		page = (char *)page + page_size;
+	}
+	return NULL;
+}
+
+/* Its maps take long to read. One thread queues for the lock meanwhile, and faults behind it. */
+static struct region faulting(int node)
+{
+	pthread_t thread;
+
+	opt_out_of_balancing(true);
+	place_pages(node, 5 * PAGES, false);
+	if (pthread_create(&thread, NULL, change_mappings, map_pages(1, false).start) ||
+	    pthread_create(&thread, NULL, keep_faulting, map_pages(1L << 20, false).start))
+		fatal("pthread_create");
+	return anon(node);
+}
+
+static const struct {
+	const char *name;
+	struct region (*place)(int node);
+} kinds[] = {
+	{ "anon", anon }, { "shmem", shmem }, { "hugetlb", hugetlb }, { "file", file },
+	{ "pinned", pinned }, { "bound", bound }, { "faulting", faulting },
+};
+
+static void work(struct region region)
+{
+	int watch = inotify_init1(IN_NONBLOCK), looks = 0;
+	struct inotify_event event;
+
+	flush_to_lru();
+	run_on(nodes[1]);
+	if (inotify_add_watch(watch, text("/proc/%d/numa_maps", getpid()), IN_CLOSE_NOWRITE) < 0)
+		fatal("inotify");
+	puts("ready");
+	fflush(stdout);
+	for (long long deadline = now_ns() + 5 * PATIENCE_NS; looks < LOOKS;) {
+		if (now_ns() > deadline)
+			give_up("expected %d looks at its maps, saw %d", LOOKS, looks);
+		peek(region);
+		spin_ms(10);
+		looks += read(watch, &event, sizeof(event)) > 0;
+	}
+}
+
+int main(int argc, char **argv)
+{
+	for (size_t i = 0; argc > 1 && i < sizeof(kinds) / sizeof(*kinds); i++) {
+		if (!strcmp(argv[1], kinds[i].name)) {
+			work(kinds[i].place(nodes[argc > 2 && !strcmp(argv[2], "control")]));
+			return 0;
+		}
+	}
+	fputs("usage: strand KIND [control]\n", stderr);
+	return 2;
+}
