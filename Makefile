@@ -34,6 +34,9 @@ demo: ## boot a four-node guest, and report on perf bench numa
 	@selftests/vm/run --kernel $(or $(KERNEL),6.12) -- \
 		numacost run -- perf bench numa mem -p 16 -t 2 -P 8 -s 12 -zZ0q --thp -1
 
+investigation: ## balancing off against on, in a guest whose remote memory is slower
+	@selftests/suite $@
+
 test: ## the host's tests, and the selftests on 6.12 and 6.1
 test-short: ## a short run on the oldest kernel, and on the one with sanitizers
 test-long: ## all that CI leaves out: the six targets below, torture with KCSAN too
@@ -59,5 +62,5 @@ clean: ## remove what was built; the guests' cache stays
 help: ## list the targets
 	@awk -F':.*## ' '/^[a-z-]+:.*## / { printf "  %-13s %s\n", $$1, $$2 }' Makefile
 
-.PHONY: all module tools install uninstall deb demo test test-short test-long test-matrix \
-	test-debug test-bare test-install torture fuzz lint bench selftests clean help
+.PHONY: all module tools install uninstall deb demo investigation test test-short test-long \
+	test-matrix test-debug test-bare test-install torture fuzz lint bench selftests clean help
