@@ -17,8 +17,7 @@ struct counts {
 	long long charged_ns, charged_hints, charged_pages;
 };
 
-/* Called with -1 before the work and 1 after it, which leaves the difference. */
-static void add_counts(struct counts *counts, int sign)
+static void read_counts(struct counts *counts, int sign)
 {
 	long long outside_ns = total("migrations", "balancer", "outside_ns");
 
@@ -44,6 +43,12 @@ static void add_counts(struct counts *counts, int sign)
 	counts->charged_ns += sign * total("processes", "process_total", "stall_ns");
 	counts->charged_hints += sign * total("processes", "process_total", "hint_faults");
 	counts->charged_pages += sign * total("processes", "process_total", "pages_migrated");
+}
+
+/* Called with -1 before the work and 1 after it, which leaves the difference. */
+static void add_counts(struct counts *counts, int sign)
+{
+	AT_REST(counts, read_counts(counts, sign));
 }
 
 static pid_t start_balanced(void (*work)(void))

@@ -19,8 +19,7 @@ struct matrix {
 	long long module, kernel;
 };
 
-/* Called with -1 before the work and 1 after it, which leaves the difference. */
-static void add_matrix(struct matrix *matrix, const char *reason, int sign)
+static void read_matrix(struct matrix *matrix, const char *reason, int sign)
 {
 	for (int src = 0; src < nr_nodes; src++) {
 		for (int dst = 0; dst < nr_nodes; dst++) {
@@ -33,6 +32,12 @@ static void add_matrix(struct matrix *matrix, const char *reason, int sign)
 	}
 	matrix->module += sign * pages_moved("*");
 	matrix->kernel += sign * vmstat("pgmigrate_success");
+}
+
+/* Called with -1 before the work and 1 after it, which leaves the difference. */
+static void add_matrix(struct matrix *matrix, const char *reason, int sign)
+{
+	AT_REST(matrix, read_matrix(matrix, reason, sign));
 }
 
 static void expect_matrix(struct __test_metadata *_metadata, const struct matrix *got,

@@ -41,6 +41,27 @@ FIXTURE_TEARDOWN(numacost)
 	restore_settings();
 }
 
+/*
+ * Reads many counters into @state as of one moment. Pages that were marked earlier still
+ * fault and move with balancing off, as in the process that prints the tests' output.
+ */
+#define AT_REST(state, reading)								\
+	do {										\
+		typeof(*(state)) __saved = *(state);					\
+		long long __work;							\
+											\
+		do {									\
+			*(state) = __saved;						\
+			__work = numa_work();						\
+			reading;							\
+		} while (__work != numa_work());					\
+	} while (0)
+
+static inline long long numa_work(void)
+{
+	return vmstat("pgmigrate_success") + (exists(BALANCING) ? vmstat("numa_hint_faults") : 0);
+}
+
 /* As many huge pages as surely fit a guest's node. */
 static inline long thp_count(void)
 {
