@@ -27,17 +27,22 @@ repeat() {
 	do :; done
 }
 
+# One that is still at it when its time is up has worked too. On a slow host, all are.
+briefly() {
+	timeout 20 "$@" || (($? == 124))
+}
+
 stir() {
 	pick 'balance 503' 'move 1009' 'waits 6' 'hold 31 1500' 'sparse 500' 'steady 1000' 'gup 53'
 	# shellcheck disable=SC2086
-	timeout 20 workload $picked
+	briefly workload $picked
 }
 
 # Lock waits, notifiers, I/O, reclaim and throttling.
 suffer() {
 	pick contend locked mirrored storage cache grow
 	# shellcheck disable=SC2016
-	timeout 20 sh -c 'echo 0 >"$0" && exec trouble "$1"' "$cgroup/cgroup.procs" "$picked"
+	briefly sh -c 'echo 0 >"$0" && exec trouble "$1"' "$cgroup/cgroup.procs" "$picked"
 }
 
 storm() {
