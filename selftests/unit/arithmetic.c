@@ -141,6 +141,24 @@ TEST(timeline_keeps_every_sample_in_bounded_room)
 	report_free(report);
 }
 
+TEST(a_gap_adds_its_margin_once)
+{
+	struct report *report = report_new(&(struct selection) {});
+	struct snapshot idle = {}, gap = {}, last = {};
+
+	snapshot_put(&gap, TABLE_vmstat, &(struct vmstat_row) { "pgmigrate_fail", 50, 0, 7 });
+	snapshot_put(&last, TABLE_vmstat, &(struct vmstat_row) { "pgmigrate_fail", 9, 0, 3 });
+	report_add(report, &idle);
+	report_leave_out(report, &gap);
+	report_leave_out(report, &gap);
+	report_add(report, &last);
+	EXPECT_EQ(9, GET(&report->window, vmstat, .name = "pgmigrate_fail")->events);
+	EXPECT_EQ(7 + 7 + 3, GET(&report->window, vmstat, .name = "pgmigrate_fail")->moving);
+	snapshot_free(&gap);
+	snapshot_free(&last);
+	report_free(report);
+}
+
 /* An allowance for events in flight must not excuse a difference at rest. */
 TEST(audit_is_exact_at_rest)
 {

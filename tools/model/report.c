@@ -102,12 +102,7 @@ void report_add(struct report *report, const struct snapshot *window)
 /* For a @window between two samples. The gap has two more ends at which counts were in flight. */
 void report_leave_out(struct report *report, const struct snapshot *window)
 {
-	for_each_row(row, window, vmstat) {
-		struct vmstat_row *start = snapshot_find(&report->first, TABLE_vmstat, row) ?:
-					   snapshot_put(&report->first, TABLE_vmstat, row);
-
-		start->moving += row->moving;
-	}
+	snapshot_add_table(&report->first, window, TABLE_vmstat);
 }
 
 void report_finish(struct report *report)

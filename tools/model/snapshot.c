@@ -97,7 +97,7 @@ void row_add(enum table_id table, void *sum, const void *row)
 
 		if (field->role == VALUE)
 			memcpy(to, from, field->size);
-		else if (field->role == COUNTER)
+		else if (field->role == COUNTER || field->role == MARGIN)
 			add_counters(to, from, field->size);
 	}
 }
