@@ -209,17 +209,23 @@ has_samples() {
 	(($(grep -cs '^end' recording) >= $1))
 }
 
+# From its page tables. The count in its status can be 64 faults behind.
+anonymous_kib() {
+	awk '/^Anonymous:/ { print $2 }' "/proc/$1/smaps_rollup"
+}
+
 test_recorder_does_not_grow() {
 	local early late
 
-	load slow_us=60000000
+	# Each poll below is a new process, and a larger table would take them all in.
+	load slow_us=60000000 max_processes=8
 	later unload
 	: >recording
 	background numacost record -o recording 0.01
 	eventually has_samples 20
-	early=$(awk '/^RssAnon/ { print $2 }' /proc/$!/status)
+	early=$(anonymous_kib $!)
 	eventually has_samples 170
-	late=$(awk '/^RssAnon/ { print $2 }' /proc/$!/status)
+	late=$(anonymous_kib $!)
 	echo "# $early KiB after 20 samples, $late KiB after 170"
 	at_most 255 $((late - early)) 'KiB of growth'
 }
