@@ -25,12 +25,12 @@ static long long fate_for(pid_t pid, int id)
 	return total("processes", text("process pid=%d moved_pages=*", pid), fields[id]);
 }
 
+/* A route also has other processes' pages, so only this can be held to an exact count. */
 static long long own(int id)
 {
 	return fate_for(getpid(), id);
 }
 
-/* A route's would include other processes' pages, which may be older than the test. */
 static long long pending(void)
 {
 	return own(MOVED) - own(AGAIN) - own(FREED) - own(KEPT);
@@ -117,7 +117,7 @@ NC_TEST(each_fate)
 	ASSERT_EQ(503, move_to(cut(&region, 503), nodes[0]));
 	release(cut(&region, 701));
 	EXPECT_PAGES(1601, pending());
-	EXPECT_EQ(0, fate(KEPT));
+	EXPECT_EQ(0, own(KEPT));
 
 	outlast_horizon();
 	/* What is done to a kept page changes nothing. */
@@ -208,11 +208,15 @@ NC_TEST(huge_pages_whole_and_split)
 	EXPECT_GT(fate(VARIANCE), 0);
 }
 
+static long long again_before_compaction;
+
+/* The balancer may take a page of the stack back and forth with the test. */
 static void take_by_balancer(struct region region)
 {
 	run_on(nodes[0]);
 	touch(region);
 	pulled(region, nodes[1]);
+	again_before_compaction = own(AGAIN);
 }
 
 NC_TEST(compaction_decides_nothing)
@@ -225,7 +229,7 @@ NC_TEST(compaction_decides_nothing)
 	region = compacted_fragments(take_by_balancer);
 	waiting = pending();
 	EXPECT_GE(waiting, COMPACTED_PAGES * 9 / 10);
-	EXPECT_EQ(0, fate(AGAIN));
+	EXPECT_EQ(again_before_compaction, own(AGAIN));
 	release(region);
 	EXPECT_GE(waiting - pending(), COMPACTED_PAGES * 9 / 10);
 }
@@ -254,7 +258,7 @@ NC_TEST(only_the_balancer_and_only_when_on)
 	NEEDS_BALANCING();
 	begin("base");
 	ASSERT_EQ(101, move_to(place_pages(nodes[0], 101, false), nodes[1]));
-	EXPECT_EQ(0, fate(MOVED));
+	EXPECT_EQ(0, own(MOVED));
 
 	/* Their fate goes unseen, so they must not pass for kept. */
 	pulled(place_pages(nodes[0], 1009, false), nodes[1]);
@@ -263,7 +267,7 @@ NC_TEST(only_the_balancer_and_only_when_on)
 	switch_to("default,fates");
 	outlast_horizon();
 	EXPECT_PAGES(1009, pending());
-	EXPECT_EQ(0, fate(KEPT));
+	EXPECT_EQ(0, own(KEPT));
 }
 
 TEST_HARNESS_MAIN
