@@ -123,17 +123,44 @@ static void prime(void)
 }
 
 /* The kernel's account of its cgroup's waits for memory. Reading code back in is one. */
+static long long pressure_us(void)
+{
+	return atoll(strstr(slurp("/sys/fs/cgroup/numacost-test/memory.pressure"), "total=") + 6);
+}
+
 static void open_pressure_account(void)
 {
 	if (mlockall(MCL_CURRENT))
 		fatal("mlockall");
-	tell("pressure_before_us",
-	     atoll(strstr(slurp("/sys/fs/cgroup/numacost-test/memory.pressure"), "total=") + 6));
+	tell("pressure_before_us", pressure_us());
 }
 
+/*
+ * Asks until it has got 127 huge pages without reclaim. Compaction starts where the last
+ * one stopped, so it may run out of blocks on the way, and then fails until the kernel
+ * restarts it. A request that it fails goes on to reclaim, and to a drain of the CPUs' lists.
+ */
 static void huge(void)
 {
-	tell("wall_ns", touch_huge(bound(map_huge(127), nodes[1])));
+	long long deadline = now_ns() + PATIENCE_NS, reclaims = vmstat("allocstall_movable");
+	long long failed = 0, failed_us = 0;
+
+	for (int served = 0; served < 127;) {
+		long long before_us = pressure_us(), reclaims_before = reclaims;
+
+		if (now_ns() > deadline)
+			give_up("expected 127 huge pages, got %d", served);
+		touch_huge(bound(map_huge(1), nodes[1]));
+		reclaims = vmstat("allocstall_movable");
+		if (reclaims == reclaims_before) {
+			served++;
+		} else {
+			failed++;
+			failed_us += pressure_us() - before_us;
+		}
+	}
+	tell("failed", failed);
+	tell("failed_ns", failed_us * 1000);
 }
 
 /* Reads 97 MiB of a file that is all hole, and so needs no storage. */

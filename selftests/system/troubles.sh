@@ -15,10 +15,11 @@ calmly() {
 
 # is_the_pressure CAUSE: the kernel's account goes on while a thread in reclaim or compaction
 # waits for a CPU. The module has those waits under the run queue, with the faults' others.
+# The pressure of a request that compaction failed is only in part that cause's.
 is_the_pressure() {
-	note "[\$it.causes | .$1, .runqueue_ns] + [\$own.pressure_ns]"
-	shows "\$it.causes | .$1 + ([.runqueue_ns, ([\$own.pressure_ns - .$1, 0] | max)] | min) |
-		near(\$own.pressure_ns)"
+	note "[\$it.causes | .$1, .runqueue_ns] + [\$own | .pressure_ns, .failed_ns // 0]"
+	shows "\$it.causes | .$1 <= \$own.pressure_ns * 1.1 and
+		.$1 + .runqueue_ns >= (\$own.pressure_ns - (\$own.failed_ns // 0)) * 0.9"
 }
 
 leave_running() {
@@ -46,7 +47,9 @@ test_direct_compaction() {
 	setting $thp/defrag madvise
 	leave_running prime
 	stage_in_cgroup "${calm[@]}" trouble huge
-	shows 'names_it("direct_compaction") and (found | index("reclaim") | not)'
+	shows 'names_it("direct_compaction")'
+	shows '($it.causes.reclaim_ns > 0) == ($own.failed > 0)'
+	shows '$own.failed > 0 or (found | index("reclaim") | not)'
 	says out 'defrag setting is madvise'
 	is_the_pressure compaction_ns
 	shows 'sum(.faults[] | select(.class == "thp_alloc").causes.compaction_ns) == $it.causes.compaction_ns'
