@@ -52,8 +52,27 @@ number_results() {
 		END { print "1.." count + 0 }'
 }
 
+# summarize SUITE LOG...: each failure with its last words, and then the count.
+summarize() {
+	awk -v suite="$1" '
+		FNR == 1 { lines = 0 }
+		/^#/ { said[++lines] = substr($0, index($0, "] ") + 2, 200); next }
+		/^ok/ && !/# SKIP/ { passed++ }
+		/^not ok/ {
+			failed++
+			print "# failed:" substr($0, 7)
+			for (i = lines > 3 ? lines - 2 : 1; i <= lines; i++)
+				print "#   said: " said[i]
+		}
+		{ lines = 0 }
+		END { printf "%s: %d passed, %d failed\n", suite, passed, failed; exit failed || !passed }
+	' "${@:2}" </dev/null
+}
+
 # run_jobs SUITE FUNCTION: runs the jobs that it starts, and ends with their count.
 run_jobs() {
+	local logs
+
 	results=$(mktemp -d)
 	trap 'rm -rf "$results"' EXIT
 	mkdir "$results/run"
@@ -63,8 +82,6 @@ run_jobs() {
 		wait
 	} 2>&1 | number_results
 	# Counted from each job's own file, as long lines of two jobs can mix in a pipe.
-	find "$results" -maxdepth 1 -type f -exec cat {} + | awk -v suite="$1" '
-		/^ok/ && !/# SKIP/ { passed++ }
-		/^not ok/ { failed++; print "# failed:" substr($0, 7) }
-		END { printf "%s: %d passed, %d failed\n", suite, passed, failed; exit failed || !passed }'
+	mapfile -t logs < <(find "$results" -maxdepth 1 -type f)
+	summarize "$1" "${logs[@]}"
 }

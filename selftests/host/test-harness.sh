@@ -174,6 +174,14 @@ test_a_suite_counts_every_way_to_fail() {
 	exits 1 suite_of true
 }
 
+test_a_failure_is_summed_up_with_its_last_words() {
+	printf '%s\n' '# calm' 'ok one' '# first' '# second' '# third' "# $(printf '%0300d' 0)" 'not ok two' \
+		'not ok three' >tap
+	exits 1 suite_of "start job a cat $PWD/tap"
+	printf '%s\n' '# failed: [a] two' '#   said: second' '#   said: third' "#   said: $(printf '%0200d' 0)" \
+		'# failed: [a] three' 'mine: 1 passed, 2 failed' | diff - <(tail -n 6 out)
+}
+
 test_no_more_guests_run_than_there_are_cores() {
 	# nproc obeys this variable. Each stand-in for a guest waits for a second one to have run.
 	OMP_NUM_THREADS=2 exits 0 suite_of 'stand_in() {
