@@ -122,12 +122,13 @@ static void prime(void)
 	stay();
 }
 
-/* The kernel's account of its cgroup's waits for memory. Reading code back in is one. */
+/* The kernel's account of its cgroup's waits for memory. */
 static long long pressure_us(void)
 {
 	return atoll(strstr(slurp("/sys/fs/cgroup/numacost-test/memory.pressure"), "total=") + 6);
 }
 
+/* Reading code back in would count as such a wait. */
 static void open_pressure_account(void)
 {
 	if (mlockall(MCL_CURRENT))
