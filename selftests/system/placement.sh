@@ -56,7 +56,9 @@ test_a_file_is_told_from_shared_memory() {
 	quiet_machine
 	strand_memory file
 	exits '0|1' numacost show --placement --json --pid $! 0.1 1
-	holds out '(bytes("file"; 0; .bytes) | all_24_mib) and bytes("shmem"; 0; .bytes) == 0'
+	holds out 'bytes("file"; 0; .bytes) | all_24_mib'
+	# The test library shares one page with its children, on whichever node it started.
+	holds out 'sum(.placement[] | select(.kind == "shmem") | .bytes) == .machine.page_size'
 }
 
 has_arrived() {
