@@ -8,7 +8,7 @@ stage() {
 	local mode
 
 	mode=$(<"$balancing")
-	setting /proc/sys/vm/compaction_proactiveness 0
+	no_proactive_compaction
 	setting "$thp/enabled" madvise
 	setting "$balancing" 0
 	exits 0 numacost run --json -- sh -c 'echo "$1" >"$0" && shift && exec "$@"' \

@@ -66,10 +66,16 @@ run_balanced() {
 	holds out '.processes | all(.comm != "numacost" or .hint_faults == 0)'
 }
 
+no_proactive_compaction() {
+	local knob=/proc/sys/vm/compaction_proactiveness
+
+	[[ ! -e $knob ]] || setting $knob 0
+}
+
 # quiet_machine: nothing migrates unless the test makes it.
 quiet_machine() {
 	[[ ! -e $balancing ]] || setting $balancing 0
-	setting /proc/sys/vm/compaction_proactiveness 0
+	no_proactive_compaction
 }
 
 unload() {

@@ -6,6 +6,8 @@
 #include "main.h"
 #include "memory.h"
 
+#define PROACTIVENESS "/proc/sys/vm/compaction_proactiveness"
+
 #define NC_TEST(name) TEST_F_TIMEOUT(numacost, name, 1200)
 
 /* A skip is a failure unless the test's host expects it. */
@@ -33,7 +35,8 @@ FIXTURE_SETUP(numacost)
 		set(BALANCING, "0");
 	if (thp_size)
 		set(THP "enabled", "madvise");
-	set("/proc/sys/vm/compaction_proactiveness", "0");
+	if (exists(PROACTIVENESS))
+		set(PROACTIVENESS, "0");
 }
 
 FIXTURE_TEARDOWN(numacost)

@@ -19,7 +19,7 @@ test_perf_stat_counts_what_vmstat_does() {
 
 	fast_scans
 	poke "$balancing" 0
-	setting /proc/sys/vm/compaction_proactiveness 0
+	no_proactive_compaction
 	hints=$(vmstat numa_hint_faults)
 	scans=$(field scanner ^scanner count)
 	calls=$(field migrations ^calls count)

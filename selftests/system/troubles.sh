@@ -29,7 +29,7 @@ leave_running() {
 }
 
 fragment_node_1() {
-	setting /proc/sys/vm/compaction_proactiveness 0
+	no_proactive_compaction
 	setting /proc/sys/vm/watermark_boost_factor 0
 	setting $thp/enabled madvise
 	setting $thp/defrag never

@@ -9,19 +9,24 @@ build=$top/build
 link_module() {
 	mkdir -p "$1"
 	find "$1" -xtype l -delete
-	(cd "$top" && find Kbuild module -type f \( -name Kbuild -o -name '*.[ch]' -o -name '*.sh' \) \
+	(cd "$top" && find Kbuild module -type f \( -name Kbuild -o -name '*.[ch]' -o -name '*.mk' \) \
 		! -name '*.mod.c' -printf '%h %p\n') | while read -r folder file; do
 		[[ -L $1/$file ]] || { mkdir -p "$1/$folder"; ln -sr "$top/$file" "$1/$file"; }
 	done
 }
 
-# make_module DIR KDIR [MAKE-ARG...]: any warning is an error.
+# make_module DIR KDIR [MAKE-ARG...]: any warning is an error, except with a user's tree,
+# whose headers may be older than the compiler.
 make_module() {
-	local cross compiler=()
+	local cross compiler=() warnings=(W=1 KCFLAGS=-Werror)
 
 	cross=$(triplet "$arch")-
 	# bullseye's headers name gcc-10, which bookworm does not have.
 	[[ $suite != bullseye ]] || compiler=("CC=${cross}gcc")
+	if [[ $suite == tree ]]; then
+		warnings=(KCFLAGS=-Wno-error)
+		! kernel_has CC_IS_CLANG || compiler=(LLVM=1)
+	fi
 	mkdir -p "$1"
 	(
 		flock 9
@@ -29,7 +34,7 @@ make_module() {
 		# BTF would need pahole and the kernel's vmlinux, and nothing here reads it.
 		quietly in_toolchain make -s -j"$(nproc)" -C "$2" M="$1" ARCH="${arch/amd64/x86}" \
 			CROSS_COMPILE="$cross" "${compiler[@]}" CONFIG_DEBUG_INFO_BTF_MODULES= \
-			W=1 KCFLAGS=-Werror "${@:3}" modules
+			"${warnings[@]}" "${@:3}" modules
 	) 9>"$1.lock"
 }
 
@@ -90,7 +95,7 @@ make_payload() {
 	install -D -t "$1/usr/local/bin" "$vm/misses"
 }
 
-# make_initramfs DIR FILE: DIR may already hold payload/.
+# make_initramfs DIR FILE: DIR may already hold payload/, which the guest adds to its root.
 make_initramfs() {
 	need cpio
 	mkdir -p "$1"/{bin,dev,payload,root}

@@ -17,25 +17,41 @@ kernel_table='
 	kcsan		arm64	source			base hooks kcsan
 	bare		arm64	source			base
 '
-boot_modules=(virtio_pci virtio_blk 9pnet_virtio 9p crc32c_generic ext4)
+boot_modules=(virtio_pci virtio_blk virtio_console 9pnet_virtio 9p crc32c_generic ext4)
 
 kernel_names() {
 	awk 'NF { printf "%s%s", n++ ? " " : "", $1 }' <<<"$kernel_table"
 }
 
-# select_kernel NAME: set kernel, arch, suite, flavour and kernel_dir.
+# kernel_has OPTION...: the prepared kernel has them all.
+kernel_has() {
+	[[ ! $(lacking "$kernel_dir/config" ym "$@") ]]
+}
+
+# select_kernel NAME|DIR: set kernel, arch, suite, flavour and, for a name, kernel_dir.
 select_kernel() {
 	local row
 
 	row=$(name=$1 awk 'NF && $1 "" == ENVIRON["name"]' <<<"$kernel_table")
-	[[ $row ]] || die "unknown kernel '$1'; choose from: $(kernel_names)"
+	if [[ ! $row && ($1 == */* || -d $1) ]]; then
+		select_tree "$1"
+		return
+	fi
+	[[ $row ]] || die "unknown kernel '$1'; choose from: $(kernel_names); or name a built tree"
 	read -r kernel arch suite flavour <<<"$row"
-	kernel_dir=$cache/kernel-$kernel
-	[[ $suite != source ]] || kernel_dir+=-$(fragments "$flavour" | digest)
+	if [[ $suite == source ]]; then
+		kernel_dir=$cache/kernel-$kernel-$(fragments "$flavour" | digest)
+	else
+		kernel_dir=$cache/kernel-$kernel-$(digest <<<"${boot_modules[*]}")
+	fi
 }
 
+# prepare_kernel [STAGE]: a tree needs a folder that lasts for this run.
 prepare_kernel() {
-	if [[ $suite == source ]]; then
+	if [[ $suite == tree ]]; then
+		kernel_dir=$1/kernel-$kernel
+		fill_once "$kernel_dir" link_tree
+	elif [[ $suite == source ]]; then
 		cached "${kernel_dir##*/}" build_kernel
 	else
 		cached "${kernel_dir##*/}" fetch_kernel

@@ -122,6 +122,8 @@ need_compiler() {
 . "$vm/debian.sh"
 # shellcheck source=selftests/vm/kernels.sh
 . "$vm/kernels.sh"
+# shellcheck source=selftests/vm/tree.sh
+. "$vm/tree.sh"
 # shellcheck source=selftests/vm/source.sh
 . "$vm/source.sh"
 # shellcheck source=selftests/vm/rootfs.sh

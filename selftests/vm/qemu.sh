@@ -38,13 +38,14 @@ select_topology() {
 
 # Adds the nodes to qemu, and sets nr_cpus and node_sizes.
 qemu_numa() {
-	local total_mib=0 id other cpus mib node
+	local total_mib=0 id other cpus mib node scale=1
 
+	# With 64K pages a THP is 512 MiB.
+	! kernel_has ARM64_64K_PAGES || scale=2
 	nr_cpus=0 node_sizes=()
 	for id in "${!nodes[@]}"; do
 		cpus=${nodes[id]%:*} mib=${nodes[id]#*:} node=node,nodeid=$id
-		# With 64K pages a THP is 512 MiB, and KASAN takes an eighth.
-		[[ $kernel != debug ]] || mib=$((mib * 2))
+		mib=$((mib * scale))
 		((cpus == 0)) || node+=,cpus=$nr_cpus-$((nr_cpus + cpus - 1))
 		if ((mib)); then
 			qemu+=(-object "memory-backend-ram,id=m$id,size=${mib}M")
@@ -64,10 +65,22 @@ qemu_numa() {
 	qemu+=(-m "${total_mib}M" -smp "$nr_cpus,sockets=$nr_cpus")
 }
 
-# qemu_export TAG DIR: offer a host folder to the guest.
-qemu_export() {
-	qemu+=(-fsdev "local,id=$1,path=${2//,/,,},security_model=none"
-		-device "virtio-9p-pci,fsdev=$1,mount_tag=$1")
+# qemu_share DIR: offer a host folder to the guest.
+qemu_share() {
+	qemu+=(-fsdev "local,id=share,path=${1//,/,,},security_model=none"
+		-device 'virtio-9p-pci,fsdev=share,mount_tag=share')
+}
+
+# qemu_ports WORK NAME...: what the guest writes to each port goes to WORK/NAME.
+qemu_ports() {
+	local name
+
+	qemu+=(-device virtio-serial-pci)
+	for name in "${@:2}"; do
+		touch "$1/$name"
+		qemu+=(-chardev "file,id=$name,path=${1//,/,,}/$name"
+			-device "virtserialport,chardev=$name,name=$name")
+	done
 }
 
 # qemu_machine WORK IMAGE ICOUNT: set qemu to the whole command line.
@@ -80,7 +93,7 @@ qemu_machine() {
 	if [[ $arch == arm64 ]]; then
 		need qemu-system-arm
 		# The D05's Cortex-A72 has no 16K pages.
-		! grep -q '^CONFIG_ARM64_16K_PAGES=y' "$kernel_dir/config" || cpu=neoverse-n1
+		! kernel_has ARM64_16K_PAGES || cpu=neoverse-n1
 		qemu=(qemu-system-aarch64 -M 'virt,gic-version=3' -cpu "$cpu,cntfrq=$timer_hz")
 		((!${kvm:-0})) || qemu+=(-M virtualization=on)
 		cmdline+=' console=ttyAMA0'
@@ -90,14 +103,14 @@ qemu_machine() {
 		# Emulated CPUs do not keep time well enough for these self-checks.
 		cmdline+=' console=ttyS0 no_timer_check tsc=reliable'
 	fi
-	if [[ $kernel == kcsan ]]; then
+	if kernel_has KCSAN; then
 		# It is off until asked. It also reports the kernel's own races, which must not panic.
 		cmdline+=' kcsan.early_enable=1'
 	else
 		cmdline+=' panic_on_warn=1'
 	fi
 	# The kernel's own pages would leave no node a free 512 MiB for a THP.
-	[[ $kernel != debug ]] || cmdline+=' kernelcore=2G'
+	! kernel_has ARM64_64K_PAGES || cmdline+=' kernelcore=2G'
 	# QEMU translates a program anew for each address that it is loaded at, so at random
 	# addresses a command takes three times as long. With KPTI it flushes its TLB in each
 	# system call. What the benchmark counts stays stock.
@@ -116,9 +129,9 @@ qemu_machine() {
 		qemu+=(-accel 'tcg,thread=multi')
 	fi
 	qemu+=(-nodefaults -display none -no-reboot -serial "file:$work/console"
-		-kernel "$kernel_dir/vmlinuz" -initrd "$work/initramfs" -append "$cmdline"
+		-kernel "$kernel_dir/vmlinuz" -initrd "$work/initramfs" -append "$cmdline ${append:-}"
 		-drive "file=${image//,/,,},format=raw,if=virtio,snapshot=on")
-	qemu_export control "$work/control"
+	qemu_ports "$work" stdout stderr verdict returned
 }
 
 # qemu_penalty WORK NS: add the plugin that makes remote memory slower. Call qemu_machine first.
@@ -127,7 +140,10 @@ qemu_penalty() {
 
 	need gcc libc6-dev
 	quietly gcc -O2 -Wall -Werror -shared -fPIC -o "$plugin" "$vm/remote.c"
-	arguments="ns=$2,counts=${1//,/,,}/control/misses"
+	arguments="ns=$2,counts=${1//,/,,}/misses"
+	# The guest reads the counts as its second disk.
+	truncate -s $((nr_cpus * 64)) "$1/misses"
+	qemu+=(-drive "file=${1//,/,,}/misses,format=raw,if=virtio,readonly=on")
 	for node in "${node_sizes[@]}"; do
 		arguments+=,node=$node
 	done
