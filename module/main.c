@@ -16,6 +16,9 @@ static int __init nc_init(void)
 	/* Readers load counters that other CPUs are writing. */
 	BUILD_BUG_ON_MSG(BITS_PER_LONG != 64, "numacost needs a 64-bit kernel");
 
+	err = nc_hooks_init(&nc_entries);
+	if (err)
+		return err;
 	nc_clock_init();
 	err = nc_sinks_init();
 	if (err)

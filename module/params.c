@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The module's parameters. They are its only controls: lockdown forbids debugfs writes. */
-#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
-
 #include <linux/moduleparam.h>
 
 #include "probes/control.h"
@@ -94,6 +92,32 @@ static const struct kernel_param_ops nc_probes_ops = { .set = nc_set_probes, .ge
 module_param_cb(probes, &nc_probes_ops, NULL, 0644);
 MODULE_PARM_DESC(probes,
 		 "default, all, none, or some of faults,hints,migrations,scanner,tasks,phases,causes,fates");
+
+static const char *const nc_entries_names[] = {
+	[NC_BY_BEST] = "auto", [NC_BY_FTRACE] = "ftrace", [NC_BY_KPROBES] = "kprobes",
+};
+
+static int nc_set_hooks(const char *text, const struct kernel_param *param)
+{
+	int index = match_string(nc_entries_names, ARRAY_SIZE(nc_entries_names), text);
+
+	if (index < 0) {
+		pr_err("hooks takes auto, ftrace or kprobes\n");
+		return -EINVAL;
+	}
+	nc_entries = index;
+	return 0;
+}
+
+static int nc_get_hooks(char *buffer, const struct kernel_param *param)
+{
+	return sprintf(buffer, "%s\n", nc_entries_names[nc_entries]);
+}
+
+static const struct kernel_param_ops nc_hooks_ops = { .set = nc_set_hooks, .get = nc_get_hooks };
+
+module_param_cb(hooks, &nc_hooks_ops, NULL, 0444);
+MODULE_PARM_DESC(hooks, "how functions are hooked: ftrace, kprobes, or the cheaper of them (auto)");
 
 /* The module ignores it. It tells readers that the last of them is to unload the module. */
 static bool nc_transient;

@@ -2,10 +2,11 @@
 /* The records of hint faults that no fault times, and of moves that did not happen. */
 #include "core/hint.h"
 
-/* Being shared or dirty stops a move only before it begins. */
+/* Some obstacles stop a move only before it begins. */
 static enum nc_obstacle nc_obstacle_of(const struct nc_hint *hint, enum nc_stage stage)
 {
-	if (stage == NC_REFUSED && (hint->obstacle == NC_SHARED || hint->obstacle == NC_DIRTY))
+	if (stage == NC_REFUSED &&
+	    BIT(hint->obstacle) & (BIT(NC_SHARED) | BIT(NC_DIRTY) | BIT(NC_RATE_LIMIT)))
 		return hint->obstacle;
 	if (nc_node_is_full(hint->dst, BIT(hint->order)))
 		return NC_NODE_FULL;

@@ -73,6 +73,17 @@ static inline void nc_hint_want(struct nc_thread *thread, int node, enum nc_obst
 		thread->fault.marks |= NC_MARK_WANTED;
 }
 
+/* The kernel says that the destination has had its quota. A THP's call has begun by then. */
+static inline void nc_hint_limited(struct nc_thread *thread)
+{
+	const struct nc_call *call = nc_open_call(thread);
+
+	if (call && call->flags & NC_CALL_UNTRACED)
+		thread->depth--;
+	if (thread->move_pending)
+		thread->hint.obstacle = NC_RATE_LIMIT;
+}
+
 /* The balancer's migration call moved @pages in @ns, and has just ended. */
 static inline enum nc_caller nc_hint_migrated(struct nc_thread *thread, u32 pages, u64 ns,
 					      u64 now_ns)

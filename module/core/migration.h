@@ -77,13 +77,13 @@ static inline void nc_call_enter(struct nc_thread *thread, struct nc_call *call,
 }
 
 /*
- * Adds a @folio that has moved, and that vmstat counts as @pages. False if the
- * call has no room for another route: add it again after nc_call_make_room().
+ * Adds a @folio that has moved. False if the call has no room for another route:
+ * add it again after nc_call_make_room().
  */
-static __always_inline bool nc_call_add_folio(struct nc_call *call, struct nc_tally folio,
-					      u32 pages)
+static __always_inline bool nc_call_add_folio(struct nc_call *call, struct nc_tally folio)
 {
 	struct nc_tally *tally, *end = call->tallies + call->nr_tallies;
+	u32 pages = BIT(folio.order);
 
 	for (tally = call->tallies; tally < end; tally++) {
 		if (tally->src == folio.src && tally->dst == folio.dst &&
@@ -98,6 +98,15 @@ static __always_inline bool nc_call_add_folio(struct nc_call *call, struct nc_ta
 	call->tallies[call->nr_tallies++] = folio;
 	call->seen_pages += pages;
 	return true;
+}
+
+/* The kernel says that an %NC_CALL_HUGE call moved @pages. Returns the pages that this leaves out. */
+static inline u32 nc_call_reconcile(struct nc_call *call, u32 pages)
+{
+	u32 uncounted = call->seen_pages - min(pages, call->seen_pages);
+
+	call->seen_pages -= uncounted;
+	return uncounted;
 }
 
 /* The kernel put back what it had already copied. */

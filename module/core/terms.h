@@ -128,8 +128,10 @@ enum nc_futility { NC_FUTILITY_LIST(NC_ENUM) NC_FUTILITIES };
 enum nc_trigger { NC_TRIGGER_LIST(NC_ENUM) NC_TRIGGERS };
 enum nc_phase { NC_PHASE_LIST(NC_ENUM) NC_PHASES };
 enum nc_stage { NC_STAGE_LIST(NC_ENUM) NC_STAGES };
-/* debugfs has the last two as parts of NC_BUSY. */
-enum nc_obstacle { NC_OBSTACLE_LIST(NC_ENUM) NC_PINNED_THP, NC_NO_HUGE_PAGE, NC_OBSTACLES };
+/* debugfs has the last three as parts of NC_BUSY. */
+enum nc_obstacle {
+	NC_OBSTACLE_LIST(NC_ENUM) NC_PINNED_THP, NC_NO_HUGE_PAGE, NC_RATE_LIMIT, NC_OBSTACLES
+};
 enum nc_fate { NC_FATE_LIST(NC_ENUM) NC_FATES };
 enum nc_task_move { NC_TASK_MOVE_LIST(NC_ENUM) NC_TASK_MOVES };
 enum nc_loss { NC_LOSS_LIST(NC_ENUM) NC_LOSSES };
@@ -140,6 +142,9 @@ enum nc_loss { NC_LOSS_LIST(NC_ENUM) NC_LOSSES };
 
 /* Node ids are stored in a byte. */
 #define NC_MAX_NODES 256
+
+/* A cgroup's id is its inode number, with that of its v1 hierarchy from this bit up. */
+#define NC_HIERARCHY_SHIFT 40
 
 /* The kernel numbers the reasons for a migration; the last is ours. */
 #define NC_REASONS 14

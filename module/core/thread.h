@@ -70,13 +70,14 @@ enum nc_call_flag {
 	NC_CALL_PHASED = BIT(1),	/* the borders of its phases are being reported */
 	NC_CALL_UNTRACED = BIT(2),	/* the kernel will report no end for it */
 	NC_CALL_DELAYED = BIT(3),	/* it has had a delay */
+	NC_CALL_HUGE = BIT(4),		/* it moved a folio that vmstat may count as one page */
 };
 
 /* A migration call. Without NC_CALL_PHASED, all its time is in the first phase. */
 struct nc_call {
 	u64 phase_ns[NC_PHASES];
 	u64 shared_ns;			/* already given to routes */
-	u32 seen_pages;			/* on its routes, as vmstat counts them */
+	u32 seen_pages;			/* on its routes */
 	u8 reason, flags, phase, nr_tallies;
 	struct nc_tally tallies[NC_TALLIES];
 	struct nc_delays delays;	/* valid with NC_CALL_DELAYED */

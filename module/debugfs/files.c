@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Creates the files, from a table, and the handles that hold probes on. */
-#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
-
 #include <linux/debugfs.h>
 #include <linux/module.h>
 #include <linux/sizes.h>
@@ -89,6 +87,12 @@ static const struct file_operations nc_hold_fops = {
 	.release = nc_hold_release,
 };
 
+/* Before 5.0, debugfs gave NULL for any error. */
+static int nc_error_of(const struct dentry *dentry)
+{
+	return dentry ? PTR_ERR_OR_ZERO(dentry) : -ENOMEM;
+}
+
 /* debugfs is the only output, so unlike most users we cannot do without it. */
 int nc_debugfs_init(void)
 {
@@ -98,14 +102,14 @@ int nc_debugfs_init(void)
 	int err;
 
 	nc_root = debugfs_create_dir(KBUILD_MODNAME, NULL);
-	hold = debugfs_create_dir("hold", nc_root);
-	err = PTR_ERR_OR_ZERO(hold);
+	hold = nc_error_of(nc_root) ? nc_root : debugfs_create_dir("hold", nc_root);
+	err = nc_error_of(hold);
 	for (group = nc_group_names; !err && group->name; group++)
-		err = PTR_ERR_OR_ZERO(debugfs_create_file(group->name, 0400, hold, (void *)group,
-							  &nc_hold_fops));
+		err = nc_error_of(debugfs_create_file(group->name, 0400, hold, (void *)group,
+						      &nc_hold_fops));
 	for (i = 0; !err && i < ARRAY_SIZE(nc_files); i++)
-		err = PTR_ERR_OR_ZERO(debugfs_create_file(nc_files[i].name, 0400, nc_root,
-							  (void *)&nc_files[i], &nc_topic_fops));
+		err = nc_error_of(debugfs_create_file(nc_files[i].name, 0400, nc_root,
+						      (void *)&nc_files[i], &nc_topic_fops));
 	if (err) {
 		pr_err("cannot create the files in debugfs: error %d\n", err);
 		nc_debugfs_exit();

@@ -5,6 +5,7 @@
 #include "probes/control.h"
 #include "probes/threads.h"
 #include "probes/vmstat.h"
+#include "probes/witness.h"
 #include "sinks/fates.h"
 #include "sinks/pingpong.h"
 #include "sinks/slow.h"
@@ -33,13 +34,16 @@ void nc_show_info(struct seq_file *file, struct nc_scratch *scratch)
 static void nc_put_probe(struct seq_file *file, const struct nc_probe *probe)
 {
 	const struct nc_hook *hook = &probe->hook;
+	const char *why = probe->state == NC_UNAVAILABLE ? hook->failure : NULL;
 
+	if (probe->state == NC_ATTACHED)
+		why = nc_probe_silence(probe);
 	seq_printf(file, "probe name=%s state=%s hook=%s", probe->name,
-		   nc_state_names[probe->state], nc_hook_source_name(hook));
+		   nc_state_names[why ? NC_UNAVAILABLE : probe->state], nc_hook_source_name(hook));
 	nc_put_text(file, "symbol", hook->symbol, SIZE_MAX);
 	seq_printf(file, " fired=%d", READ_ONCE(hook->fired));
-	if (probe->state == NC_UNAVAILABLE)
-		nc_put_text(file, "why", hook->failure, sizeof(hook->failure));
+	if (why)
+		nc_put_text(file, "why", why, sizeof(hook->failure));
 	seq_putc(file, '\n');
 }
 
@@ -47,12 +51,16 @@ void nc_show_health(struct seq_file *file, struct nc_scratch *scratch)
 {
 	struct nc_probe *const *table, *probe;
 	unsigned int i;
-	u64 missed[2] = {};
+	u64 missed[2] = {}, entries_missed = 0;
 
 	mutex_lock(&nc_control_lock);
+	nc_vmstat_advance(false);
 	nc_for_each_probe(table, probe) {
 		nc_put_probe(file, probe);
-		missed[probe->groups == NC_GROUP_CAUSES] += nc_hook_missed(&probe->hook);
+		if (probe->hook.type == NC_RETURN)
+			missed[probe->groups == NC_GROUP_CAUSES] += nc_hook_missed(&probe->hook);
+		else
+			entries_missed += nc_hook_missed(&probe->hook);
 	}
 	for (i = 0; i < NC_UNKNOWN; i++)
 		seq_printf(file, "cause name=%s told=%d\n", nc_cause_names[i],
@@ -65,6 +73,7 @@ void nc_show_health(struct seq_file *file, struct nc_scratch *scratch)
 			   scratch->totals.lost[i]);
 	seq_printf(file, "lost kind=scan_missed count=%llu\n", missed[false]);
 	seq_printf(file, "lost kind=notifier_missed count=%llu\n", missed[true]);
+	seq_printf(file, "lost kind=kprobe_missed count=%llu\n", entries_missed);
 	seq_printf(file, "lost kind=cpu_gap count=%llu\n", nc_hooks_cpu_gaps());
 }
 

@@ -41,15 +41,16 @@ static void nc_show_stayed(struct seq_file *file, int src, int dst, unsigned int
 	unsigned int obstacle;
 
 	nc_sum(pages, nc_pair(src, dst)->stayed_pages[stage], sizeof(pages));
-	pages[NC_BUSY] += pages[NC_PINNED_THP] + pages[NC_NO_HUGE_PAGE];
+	pages[NC_BUSY] += pages[NC_PINNED_THP] + pages[NC_NO_HUGE_PAGE] + pages[NC_RATE_LIMIT];
 	for (obstacle = 0; obstacle < ARRAY_SIZE(nc_obstacle_names); obstacle++) {
 		if (!pages[obstacle])
 			continue;
 		seq_printf(file, "stayed src=%d dst=%d stage=%s cause=%s pages=%llu", src, dst,
 			   nc_stage_names[stage], nc_obstacle_names[obstacle], pages[obstacle]);
 		if (obstacle == NC_BUSY)
-			seq_printf(file, " pinned_pages=%llu no_huge_pages=%llu", pages[NC_PINNED_THP],
-				   pages[NC_NO_HUGE_PAGE]);
+			seq_printf(file, " pinned_pages=%llu no_huge_pages=%llu limited_pages=%llu",
+				   pages[NC_PINNED_THP], pages[NC_NO_HUGE_PAGE],
+				   pages[NC_RATE_LIMIT]);
 		seq_putc(file, '\n');
 	}
 }

@@ -3,12 +3,35 @@
 #include "hooks/attach.h"
 #include "hooks/source.h"
 
-static const struct nc_source *const nc_sources[NC_HOOK_TYPES] = {
-	[NC_ENTRY] = &nc_ftrace_source,
+static const struct nc_source *nc_sources[NC_HOOK_TYPES] = {
 	[NC_RETURN] = &nc_kretprobe_source,
 	[NC_TRACEPOINT] = &nc_tracepoint_source,
 	[NC_FAULT_EVENTS] = &nc_perf_source,
 };
+
+/* Entries go through ftrace where it passes arguments, unless @wanted says otherwise. */
+int nc_hooks_init(enum nc_entries *wanted)
+{
+	static const struct nc_source *const sources[] = {
+		[NC_BY_FTRACE] = &nc_ftrace_source,
+		[NC_BY_KPROBES] = &nc_kprobe_source,
+	};
+
+	if (*wanted == NC_BY_BEST) {
+		*wanted = nc_ftrace_source.lacks && !nc_kprobe_source.lacks ? NC_BY_KPROBES :
+									      NC_BY_FTRACE;
+	} else if (sources[*wanted]->lacks) {
+		pr_err("hooks: the kernel lacks %s\n", sources[*wanted]->lacks);
+		return -EOPNOTSUPP;
+	}
+	nc_sources[NC_ENTRY] = sources[*wanted];
+	return 0;
+}
+
+bool nc_entries_trap(void)
+{
+	return nc_sources[NC_ENTRY] == &nc_kprobe_source;
+}
 
 void nc_hooks_begin(bool after_failure)
 {
@@ -75,7 +98,14 @@ const char *nc_hook_source_name(const struct nc_hook *hook)
 {
 	if (hook->via)
 		return hook->via->name;
-	return nc_sources[hook->type == NC_FAULT_EVENTS ? NC_ENTRY : hook->type]->name;
+	if (hook->type == NC_FAULT_EVENTS && !nc_entries_trap())
+		return nc_sources[NC_ENTRY]->name;
+	return nc_sources[hook->type]->name;
+}
+
+const char *nc_hook_silence(const struct nc_hook *hook)
+{
+	return hook->via->silence ? hook->via->silence() : NULL;
 }
 
 u64 nc_hook_missed(const struct nc_hook *hook)

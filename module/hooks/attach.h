@@ -8,6 +8,11 @@
 
 #include "hooks/hook.h"
 
+enum nc_entries { NC_BY_BEST, NC_BY_FTRACE, NC_BY_KPROBES };
+
+int nc_hooks_init(enum nc_entries *wanted);
+bool nc_entries_trap(void);
+
 void nc_hooks_begin(bool after_failure);
 int nc_hook_attach(struct nc_hook *hook);
 int nc_hooks_commit(void);
@@ -18,6 +23,7 @@ void nc_hooks_finish(void);
 int nc_attach_through(enum nc_hook_type type, struct nc_hook *hook);
 
 const char *nc_hook_source_name(const struct nc_hook *hook);
+const char *nc_hook_silence(const struct nc_hook *hook);
 u64 nc_hook_missed(const struct nc_hook *hook);
 u64 nc_hooks_cpu_gaps(void);
 

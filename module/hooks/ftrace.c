@@ -7,12 +7,11 @@
 
 #include "hooks/source.h"
 
-#ifdef CONFIG_DYNAMIC_FTRACE
+#ifdef NC_FTRACE_PASSES_ARGS
 
 #define NC_MAX_HOOKS 48
 #define NC_SITE_BITS 9
 #define NC_SITES BIT(NC_SITE_BITS)
-#define NC_NAME_LEN 48
 
 /* ftrace takes names and reports addresses. A site's hook is looked up on its first hit. */
 static struct nc_site {
@@ -26,17 +25,6 @@ static struct ftrace_ops nc_ops;
 static struct ftrace_hash __rcu *nc_empty_filter;
 static bool nc_registered;
 static int nc_ops_err;
-
-/* Copies the list's first name, and returns the rest; NULL at the end. */
-static const char *nc_next_name(const char *list, char *name)
-{
-	size_t len = strcspn(list, " ");
-
-	if (!len)
-		return NULL;
-	strscpy(name, list, min_t(size_t, len + 1, NC_NAME_LEN));
-	return skip_spaces(list + len);
-}
 
 static noinline struct nc_hook *nc_hook_at(unsigned long ip)
 {
@@ -183,6 +171,10 @@ const struct nc_source nc_ftrace_source = {
 
 #else
 
-const struct nc_source nc_ftrace_source = { .name = "ftrace", .lacks = "CONFIG_DYNAMIC_FTRACE" };
+const struct nc_source nc_ftrace_source = {
+	.name = "ftrace",
+	.lacks = IS_ENABLED(CONFIG_DYNAMIC_FTRACE) ? "CONFIG_DYNAMIC_FTRACE_WITH_REGS" :
+						     "CONFIG_DYNAMIC_FTRACE",
+};
 
 #endif

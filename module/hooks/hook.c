@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What all hooks share: the gate, and the reason for a failure. */
+/* What all hooks share: the gate, lists of names, and the reason for a failure. */
 #include <linux/rcupdate.h>
+#include <linux/string.h>
 
 #include "hooks/hook.h"
 
@@ -14,6 +15,17 @@ int nc_hook_fail(struct nc_hook *hook, int err, const char *format, ...)
 	vsnprintf(hook->failure, sizeof(hook->failure), format, args);
 	va_end(args);
 	return err;
+}
+
+/* Copies the list's first name, and returns the rest; NULL at the end. */
+const char *nc_next_name(const char *list, char *name)
+{
+	size_t len = strcspn(list, " ");
+
+	if (!len)
+		return NULL;
+	snprintf(name, NC_NAME_LEN, "%.*s", (int)len, list);
+	return skip_spaces(list + len);
 }
 
 /*

@@ -9,6 +9,8 @@
 #include <linux/preempt.h>
 #include <linux/types.h>
 
+#define NC_NAME_LEN 48
+
 /**
  * enum nc_hook_type - what a hook sees
  * @NC_ENTRY: a function's entry, with its arguments
@@ -56,6 +58,7 @@ struct nc_hook {
 };
 
 __printf(3, 4) int nc_hook_fail(struct nc_hook *hook, int err, const char *format, ...);
+const char *nc_next_name(const char *list, char *name);
 void nc_hooks_arm(bool armed);
 
 static inline bool nc_start_is_hooked(const struct nc_hook *hook)

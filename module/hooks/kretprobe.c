@@ -97,6 +97,7 @@ const struct nc_source nc_kretprobe_source = {
 	.attach = nc_kretprobe_attach,
 	.detach = nc_kretprobe_detach,
 	.missed = nc_kretprobe_missed,
+	.silence = nc_kprobes_silence,
 };
 
 #else

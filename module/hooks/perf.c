@@ -4,7 +4,7 @@
  * tracepoint for them. Where __perf_sw_event() is traceable, a few disabled
  * counters, the enablers, switch its call sites on, and an entry hook does the
  * rest. Elsewhere each CPU gets samplers: counters that overflow on every event,
- * which costs more.
+ * which costs more than ftrace, but less than a kprobe's trap.
  */
 #include <linux/cpuhotplug.h>
 #include <linux/perf_event.h>
@@ -157,7 +157,7 @@ static int nc_perf_attach(struct nc_hook *hook)
 
 	nc_nr_events = ARRAY_SIZE(nc_event_ids) - nc_start_is_hooked(hook);
 	err = nc_attach_enablers();
-	if (!err && nc_attach_through(NC_ENTRY, hook)) {
+	if (!err && (nc_entries_trap() || nc_attach_through(NC_ENTRY, hook))) {
 		hook->via = &nc_perf_source;
 		err = nc_attach_samplers(hook);
 	}

@@ -3,7 +3,7 @@
 #ifndef NC_HOOKS_SOURCE_H
 #define NC_HOOKS_SOURCE_H
 
-#include "compat.h"
+#include "compat/tracing.h"
 #include "hooks/hook.h"
 
 /**
@@ -16,6 +16,7 @@
  * @detach: undoes @attach; optional where @finish does that
  * @finish: optional; all hooks have been detached
  * @missed: optional; the events of an attached hook that the mechanism dropped
+ * @silence: optional; why the mechanism delivers nothing at present, or NULL
  *
  * A source calls a hook only inside the gate. When @detach and @finish have
  * returned, none of its callbacks may be running, not even a preempted one.
@@ -29,9 +30,12 @@ struct nc_source {
 	void (*detach)(struct nc_hook *hook);
 	void (*finish)(void);
 	u64 (*missed)(const struct nc_hook *hook);
+	const char *(*silence)(void);
 };
 
-extern const struct nc_source nc_ftrace_source, nc_kretprobe_source, nc_perf_source,
-	nc_tracepoint_source;
+extern const struct nc_source nc_ftrace_source, nc_kprobe_source, nc_kretprobe_source,
+	nc_perf_source, nc_tracepoint_source;
+
+const char *nc_kprobes_silence(void);
 
 #endif

@@ -3,8 +3,19 @@
 #include <linux/cpuset.h>
 #include <linux/mm.h>
 
+#include "compat/tasks.h"
 #include "core/hint.h"
 #include "probes/balancer.h"
+
+static bool nc_zone_has_room(struct zone *zone, unsigned long pages)
+{
+	unsigned long needed = high_wmark_pages(zone) + zone->lowmem_reserve[NC_RESERVE_ZONE] +
+			       zone->nr_reserved_highatomic + pages;
+
+	if (IS_ENABLED(CONFIG_CMA) && !NC_CMA_IS_ROOM)
+		needed += zone_page_state(zone, NR_FREE_CMA_PAGES);
+	return populated_zone(zone) && zone_page_state(zone, NR_FREE_PAGES) > needed;
+}
 
 /* It leaves a node alone once no zone is above its high mark. */
 bool nc_node_is_full(int node, unsigned long pages)
@@ -12,10 +23,8 @@ bool nc_node_is_full(int node, unsigned long pages)
 	struct zone *zones = NODE_DATA(node)->node_zones, *zone;
 
 	for (zone = zones; zone < zones + MAX_NR_ZONES; zone++)
-		/* These change as we look; the obstacle is a judgement, the count is exact. */
-		if (data_race(populated_zone(zone) && zone_page_state(zone, NR_FREE_PAGES) >
-			      high_wmark_pages(zone) + zone->lowmem_reserve[ZONE_MOVABLE] +
-			      zone->nr_reserved_highatomic + pages))
+		/* Zones change as we look; the obstacle is a judgement, the count is exact. */
+		if (data_race(nc_zone_has_room(zone, pages)))
 			return false;
 	return true;
 }
@@ -59,7 +68,7 @@ static enum nc_futility nc_judge_futility(const struct vm_area_struct *vma, int 
 		return NC_BY_MEMORYLESS;
 	if (nc_forbids(&cpuset_current_mems_allowed, node, here))
 		return NC_BY_CPUSET;
-	if (node == here && cpumask_subset(current->cpus_ptr, cpumask_of_node(node)))
+	if (node == here && cpumask_subset(nc_task_cpus(current), cpumask_of_node(node)))
 		return NC_BY_AFFINITY;
 #endif
 	return NC_NOT_FUTILE;

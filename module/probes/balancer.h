@@ -3,7 +3,8 @@
 #ifndef NC_PROBES_BALANCER_H
 #define NC_PROBES_BALANCER_H
 
-#include "compat.h"
+#include "compat/balancer.h"
+#include "compat/folios.h"
 #include "core/terms.h"
 
 /* The kernel moves a page only if its mappings account for all its references. */
@@ -20,10 +21,10 @@ static __always_inline enum nc_obstacle nc_likely_obstacle(nc_folio_t *folio,
 	bool file = folio_is_file_lru(folio);
 
 	if ((file ? vma->vm_flags & VM_EXEC : NC_SHARED_THP_STAYS && folio_order(folio)) &&
-	    nc_folio_mapcount(folio) > 1)
+	    nc_folio_is_shared(folio))
 		return NC_SHARED;
 	if (file)
-		return folio_test_dirty(folio) ? NC_DIRTY : NC_BUSY;
+		return NC_DIRTY_STAYS && folio_test_dirty(folio) ? NC_DIRTY : NC_BUSY;
 	return folio_order(folio) && nc_is_pinned(folio) ? NC_PINNED_THP : NC_BUSY;
 }
 

@@ -5,10 +5,10 @@
  */
 #include <linux/ktime.h>
 
-#include "hooks/attach.h"
 #include "probes/control.h"
 #include "probes/threads.h"
 #include "probes/vmstat.h"
+#include "probes/witness.h"
 #include "sinks/fates.h"
 #include "sinks/pingpong.h"
 
@@ -28,6 +28,7 @@ const struct nc_group_name nc_group_names[] = {
 };
 
 struct nc_control nc_control;
+enum nc_entries nc_entries;
 
 static unsigned int nc_selected = NC_GROUP_DEFAULT;
 static int nc_holders[NC_GROUPS];
@@ -127,6 +128,7 @@ static void nc_switch_on(unsigned int groups)
 	nc_vmstat_restart();
 	nc_hooks_arm(true);
 	nc_vmstat_advance(true);
+	nc_witnesses_restart();
 }
 
 static void nc_apply(void)

@@ -3,6 +3,7 @@
 #ifndef NC_PROBES_CONTROL_H
 #define NC_PROBES_CONTROL_H
 
+#include "hooks/attach.h"
 #include "probes/probe.h"
 
 #define NC_GROUPS_TEXT 64
@@ -20,6 +21,8 @@ extern struct nc_control {
 	u64 nr_changes;		/* of the groups that are on, since loaded_ns */
 	unsigned int groups;	/* that are on */
 } nc_control;
+
+extern enum nc_entries nc_entries;
 
 void nc_control_start(void);
 void nc_control_stop(void);

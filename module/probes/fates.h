@@ -3,7 +3,7 @@
 #ifndef NC_PROBES_FATES_H
 #define NC_PROBES_FATES_H
 
-#include "compat.h"
+#include "compat/folios.h"
 #include "probes/probe.h"
 
 void nc_fates_note_move(nc_folio_t *old, nc_folio_t *new, bool by_balancer);

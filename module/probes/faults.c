@@ -6,7 +6,7 @@
 #include <linux/perf_event.h>
 #include <linux/uaccess.h>
 
-#include "compat.h"
+#include "compat/faults.h"
 #include "core/fault.h"
 #include "hooks/clock.h"
 #include "probes/probe.h"
@@ -54,7 +54,20 @@ static __always_inline void nc_on_end(enum nc_class plain)
 
 #ifdef NC_SYM_FAULT_ENTRY
 #define NC_START_HOOK (&nc_fault_probes[0].hook)
+#else
+#define NC_START_HOOK NULL
+#endif
 
+#if defined(NC_HAVE_LATE_START)
+/* handle_mm_fault(vma, address, flags). Only a fault's first try has both flags; GUP has not. */
+static void nc_on_fault_entry(const unsigned long *args)
+{
+	const unsigned int first_try = FAULT_FLAG_ALLOW_RETRY | FAULT_FLAG_KILLABLE;
+
+	if ((args[2] & first_try) == first_try)
+		nc_on_start(args[1], 0);
+}
+#elif defined(NC_SYM_FAULT_ENTRY)
 /* do_mem_abort(address, esr, regs): cheaper than perf's start event, and a little earlier. */
 static void nc_on_fault_entry(const unsigned long *args)
 {
@@ -64,8 +77,6 @@ static void nc_on_fault_entry(const unsigned long *args)
 	if (likely((long)address >= 0 && !pagefault_disabled()))
 		nc_on_start(address, args[1] & NC_ESR_PRESENT ? NC_MARK_PRESENT : 0);
 }
-#else
-#define NC_START_HOOK NULL
 #endif
 
 /*
@@ -94,6 +105,9 @@ static void nc_on_thp(const unsigned long *args)
 
 	if (start < vmf->vma->vm_start || start + PMD_SIZE > vmf->vma->vm_end)
 		return;
+	/* A read gets the huge zero page, unless use_zero_page is off. No hook would say so. */
+	if (NC_HUGE_ZERO_IS_INLINED && !(vmf->flags & FAULT_FLAG_WRITE))
+		return;
 	if (nc_fault_is_at(thread, vmf->address, PAGE_SHIFT))
 		nc_mark(thread, NC_MARK_THP);
 	else if (vmf->flags & FAULT_FLAG_WRITE)
@@ -109,7 +123,21 @@ static void nc_on_thp_zero(const unsigned long *args)
 		nc_unmark(thread, NC_MARK_THP);
 }
 
-#ifdef NC_HAVE_THP_ZERO_COW
+#if defined(NC_HAVE_THP_COPY)
+/* do_huge_pmd_wp_page(vmf, entry), which allocates unless the THP is the process's alone. */
+static void nc_on_thp_cow(const unsigned long *args)
+{
+	const struct vm_fault *vmf = (void *)args[0];
+	struct page *page = pmd_page(__pmd(args[1]));
+	struct nc_thread *thread = nc_thread_find();
+	bool allocates = !PageAnon(page) || page_mapcount(page) > 1;
+
+	if (nc_fault_is_at(thread, vmf->address, PAGE_SHIFT))
+		nc_mark(thread, allocates ? NC_MARK_THP : NC_MARK_KIND(NC_COW));
+	else if (allocates)
+		nc_add(&nc_this_totals()->untimed_thp, 1);
+}
+#elif defined(NC_SYM_THP_COW)
 /* vma_alloc_anon_folio_pmd(vma, address), which also replaces the huge zero page. */
 static void nc_on_thp_cow(const unsigned long *args)
 {
@@ -140,28 +168,30 @@ struct nc_probe nc_fault_probes[] = {
 	{
 		.name = "faults",
 		.groups = NC_GROUP_FAULTS,
+		.needs = __is_defined(NC_HAVE_LATE_START) ? "fault_entry" : NULL,
 		.hook = { NC_FAULT_EVENTS, "__perf_sw_event", nc_on_perf_event,
 			  .start = NC_START_HOOK },
 	}, {
 		.name = "thp_zero",
 		.groups = NC_GROUP_FAULTS,
-		.lacks = NC_LACKS(CONFIG_TRANSPARENT_HUGEPAGE),
+		.lacks = NC_HUGE_ZERO_IS_INLINED ? "a call for its persistent huge zero page" :
+						   NC_LACKS(CONFIG_TRANSPARENT_HUGEPAGE),
 		.needs = "faults",
 		.hook = { NC_ENTRY, NC_SYM_HUGE_ZERO, nc_on_thp_zero },
 	}, {
 		.name = "thp",
 		.groups = NC_GROUP_FAULTS,
 		.lacks = NC_LACKS(CONFIG_TRANSPARENT_HUGEPAGE),
-		.needs = "thp_zero",
+		.needs = NC_HUGE_ZERO_IS_INLINED ? "faults" : "thp_zero",
 		.hook = { NC_ENTRY, "do_huge_pmd_anonymous_page", nc_on_thp },
 	},
-#ifdef NC_HAVE_THP_ZERO_COW
+#ifdef NC_SYM_THP_COW
 	{
 		.name = "thp_cow",
 		.groups = NC_GROUP_FAULTS,
 		.lacks = NC_LACKS(CONFIG_TRANSPARENT_HUGEPAGE),
 		.needs = "thp",
-		.hook = { NC_ENTRY, "vma_alloc_anon_folio_pmd", nc_on_thp_cow },
+		.hook = { NC_ENTRY, NC_SYM_THP_COW, nc_on_thp_cow },
 	},
 #endif
 	{

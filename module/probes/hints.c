@@ -3,6 +3,7 @@
  * NUMA hint faults, and the moves that they ask for. The probes run in the
  * faulting thread, with preemption off and the page table locked.
  */
+#include "compat/migrate.h"
 #include "core/hint.h"
 #include "probes/balancer.h"
 #include "probes/fates.h"
@@ -10,6 +11,8 @@
 #include "probes/probe.h"
 #include "probes/threads.h"
 #include "sinks/counters.h"
+
+#include <trace/events/migrate.h>
 
 /* mpol_misplaced(folio, vmf or vma, address): one call per numa_hint_faults. */
 static void nc_on_hint(const unsigned long *args)
@@ -37,18 +40,44 @@ static void nc_on_want(const unsigned long *args)
 		nc_hint_want(thread, args[2], nc_likely_obstacle((void *)args[0], (void *)args[1]));
 }
 
+#ifdef NC_HAVE_RATE_LIMIT
+/* Until 4.19, a node took only so many pages in each tenth of a second. */
+static void nc_on_limit(void *hook, struct task_struct *task, int node, unsigned long pages)
+{
+	struct nc_thread *thread;
+
+	check_trace_callback_type_mm_numa_migrate_ratelimit(nc_on_limit);
+	if (!nc_hook_enter(hook))
+		return;
+	thread = nc_thread_find();
+	if (thread)
+		nc_hint_limited(thread);
+	nc_hook_exit();
+}
+#endif
+
 struct nc_probe nc_hint_probes[] = {
 	{
 		.name = "hints",
 		.groups = NC_GROUP_HINTS | NC_GROUP_FATES,
 		.lacks = NC_LACKS(CONFIG_NUMA_BALANCING),
+		.witness = "numa_hint_faults",
 		.hook = { NC_ENTRY, "mpol_misplaced", nc_on_hint },
 	}, {
 		.name = "outcomes",
 		.groups = NC_GROUP_HINTS | NC_GROUP_FATES,
 		.lacks = NC_LACKS(CONFIG_NUMA_BALANCING),
 		.needs = "migration_start",
+		.witness = NC_MOVE_WITNESS,
 		.hook = { NC_ENTRY, NC_SYM_MISPLACED, nc_on_want },
 	},
+#ifdef NC_HAVE_RATE_LIMIT
+	{
+		.name = "rate_limit",
+		.groups = NC_GROUPS_MIGRATING,
+		.lacks = NC_LACKS(CONFIG_NUMA_BALANCING),
+		.hook = { NC_TRACEPOINT, "mm_numa_migrate_ratelimit", .on_trace = nc_on_limit },
+	},
+#endif
 	{}
 };

@@ -5,9 +5,9 @@
  */
 #include <asm/syscall.h>
 #include <linux/compat.h>
-#include <linux/sched/task_stack.h>
 
-#include "compat.h"
+#include "compat/faults.h"
+#include "compat/tasks.h"
 #include "core/chores.h"
 #include "hooks/clock.h"
 #include "probes/probe.h"

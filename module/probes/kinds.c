@@ -71,7 +71,9 @@ static void nc_on_hugetlb(const unsigned long *args)
 
 struct nc_probe nc_kind_probes[] = {
 	NC_KIND_PROBE("cow", MMU, "do_wp_page", nc_on_write),
+#ifndef NC_HAVE_THP_COPY	/* there "thp_cow" has this function */
 	NC_KIND_PROBE("cow_huge", TRANSPARENT_HUGEPAGE, "do_huge_pmd_wp_page", nc_on_write),
+#endif
 	NC_KIND_PROBE("file", MMU, "__do_fault", nc_on_file),
 	NC_KIND_PROBE("file_around", MMU, "filemap_map_pages", nc_on_file),
 	NC_KIND_PROBE("swap", MMU, "do_swap_page", nc_on_swap),

@@ -3,7 +3,7 @@
  * Migrations of every reason: a call's start, its folios and its end. The probes
  * run in the migrating thread, with preemption off.
  */
-#include "compat.h"
+#include "compat/migrate.h"
 #include "core/migration.h"
 #include "hooks/clock.h"
 #include "names.h"
@@ -60,7 +60,6 @@ static void nc_on_folio(const unsigned long *args)
 {
 	nc_folio_t *new = (void *)args[0], *old = (void *)args[1];
 	struct nc_tally folio = { 1, folio_nid(old), folio_nid(new), folio_order(old) };
-	u32 pages = BIT(folio.order);
 	struct nc_thread *thread;
 	struct nc_call *call;
 
@@ -76,27 +75,33 @@ static void nc_on_folio(const unsigned long *args)
 		nc_folio_untimed(folio);
 		return;
 	}
-	if (NC_HUGETLB_COUNTS_ONE && folio.order && folio_test_hugetlb(old)) {
-		nc_add(&nc_this_totals()->reasons[call->reason].uncounted_pages, pages - 1);
-		pages = 1;
-	}
+	if (NC_MAY_COUNT_FOLIOS && folio.order && nc_may_count_as_one(old))
+		call->flags |= NC_CALL_HUGE;
 	if (unlikely(nc_call_is_border(call, NC_REMAP)))
 		nc_call_enter(thread, call, NC_REMAP, nc_now());
-	while (!nc_call_add_folio(call, folio, pages))
+	while (!nc_call_add_folio(call, folio))
 		nc_call_make_room(thread, nc_now());
 }
 
-static void nc_on_end(void *hook, unsigned long succeeded, unsigned long failed,
-		      unsigned long thp_succeeded, unsigned long thp_failed, NC_SPLIT_ARGS,
-		      enum migrate_mode mode, NC_REASON_ARG)
+static void nc_on_end(void *hook, unsigned long succeeded, unsigned long failed, NC_HUGE_ARGS,
+		      NC_REASON_ARG)
 {
-	struct nc_outcome outcome = { succeeded, failed, thp_failed, thp_split };
+	struct nc_outcome outcome = {
+		succeeded, failed, nc_thp_count(thp_failed), nc_thp_count(thp_split)
+	};
+	struct nc_thread *thread;
+	struct nc_call *call;
 
 	check_trace_callback_type_mm_migrate_pages(nc_on_end);
-	if (nc_hook_enter(hook)) {
-		nc_call_finish(nc_thread_find(), reason, outcome, nc_now());
-		nc_hook_exit();
-	}
+	if (!nc_hook_enter(hook))
+		return;
+	thread = nc_thread_find();
+	call = nc_open_call(thread);
+	if (NC_MAY_COUNT_FOLIOS && call && unlikely(call->flags & NC_CALL_HUGE))
+		nc_add(&nc_this_totals()->reasons[call->reason].uncounted_pages,
+		       nc_call_reconcile(call, succeeded));
+	nc_call_finish(thread, reason, outcome, nc_now());
+	nc_hook_exit();
 }
 
 /* The end comes first, as no start may be timed without it. */
@@ -117,6 +122,7 @@ struct nc_probe nc_migration_probes[] = {
 		.groups = NC_GROUPS_MIGRATING,
 		.lacks = NC_LACKS(CONFIG_MIGRATION),
 		.needs = "migration_start",
+		.witness = "pgmigrate_success",
 		.hook = { NC_ENTRY, NC_SYM_MIGRATE_FLAGS, nc_on_folio },
 	},
 	{}

@@ -3,7 +3,7 @@
  * The borders between a migration's phases; the remap begins at the probe "routes".
  * These run with preemption off, also in threads that are not migrating.
  */
-#include "compat.h"
+#include "compat/migrate.h"
 #include "core/migration.h"
 #include "hooks/clock.h"
 #include "probes/probe.h"
@@ -43,11 +43,13 @@ struct nc_probe nc_phase_probes[] = {
 		.name = "phases",
 		.groups = NC_GROUP_PHASES,
 		.needs = "routes",
+		.witness = NC_MOVE_WITNESS,
 		.hook = { NC_ENTRY, NC_SYM_ALLOCATE, nc_on_allocate },
 	}, {
 		.name = "unmap",
 		.groups = NC_GROUP_PHASES,
 		.needs = "phases",
+		.witness = NC_MOVE_WITNESS,
 		.hook = { NC_ENTRY, NC_SYM_UNMAP, nc_on_unmap },
 	}, {
 		.name = "flush",
@@ -58,7 +60,9 @@ struct nc_probe nc_phase_probes[] = {
 	}, {
 		.name = "copy",
 		.groups = NC_GROUP_PHASES,
+		.lacks = NC_COPY_IS_APART ? NULL : "a copy apart from the remap",
 		.needs = "phases",
+		.witness = "numa_pages_migrated",
 		.hook = { NC_ENTRY, NC_SYM_COPY, nc_on_copy },
 	},
 	{}

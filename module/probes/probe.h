@@ -6,7 +6,7 @@
 #ifndef NC_PROBES_PROBE_H
 #define NC_PROBES_PROBE_H
 
-#include <linux/bits.h>
+#include <linux/bitops.h>
 #include <linux/mutex.h>
 
 #include "core/terms.h"
@@ -40,8 +40,10 @@ enum nc_probe_state { NC_OFF, NC_ATTACHED, NC_UNAVAILABLE };
  * @lacks: what this kernel was built without, or NULL
  * @needs: the name of an earlier probe without which its figures would be wrong
  * @tells: a bit for each cause that cannot be told without it, and %NC_TELLS_KINDS
+ * @witness: a vmstat counter that cannot grow unless the hook fires; see witness.c
  * @hook: where it attaches
  * @state: changes only under nc_control_lock, and while the gate is shut
+ * @witnessed: the witness's value when the probe was last attached
  */
 struct nc_probe {
 	const char *name;
@@ -49,8 +51,10 @@ struct nc_probe {
 	const char *lacks;
 	const char *needs;
 	unsigned int tells;
+	const char *witness;
 	struct nc_hook hook;
 	enum nc_probe_state state;
+	u64 witnessed;
 };
 
 #define NC_LACKS(option) (IS_ENABLED(option) ? NULL : #option)

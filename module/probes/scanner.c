@@ -89,6 +89,7 @@ struct nc_probe nc_scanner_probes[] = {
 		.name = "ptes",
 		.groups = NC_GROUP_SCANNER,
 		.lacks = NC_LACKS(CONFIG_NUMA_BALANCING),
+		.witness = "numa_pte_updates",
 		.hook = { NC_RETURN, "change_prot_numa", .on_return = nc_on_ptes, .sleeps = true },
 	}, {
 		.name = "skip_vma",

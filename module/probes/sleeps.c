@@ -3,10 +3,11 @@
  * When a thread leaves its CPU in an event, what for, and who kept it waiting.
  * Only the slow paths of locks are hooked. The probes run with preemption off.
  */
-#include <linux/pagemap.h>
 #include <linux/swap.h>
 
-#include "compat.h"
+#include "compat/faults.h"
+#include "compat/tasks.h"
+#include "compat/waits.h"
 #include "core/delay.h"
 #include "hooks/clock.h"
 #include "probes/probe.h"
@@ -123,7 +124,13 @@ static void nc_on_page_wake(const unsigned long *args)
 		nc_note_release(waiter->wait.private, nc_now());
 }
 
-#define NC_LACKS_RWSEM (IS_ENABLED(CONFIG_PREEMPT_RT) ? "the usual rwsem, as it is PREEMPT_RT" : NULL)
+#if defined(CONFIG_PREEMPT_RT)
+#define NC_LACKS_RWSEM "the usual rwsem, as it is PREEMPT_RT"
+#elif defined(NC_HAVE_LATE_START)
+#define NC_LACKS_RWSEM "a hook on a fault before it takes mmap_lock"
+#else
+#define NC_LACKS_RWSEM NULL
+#endif
 
 struct nc_probe nc_sleep_probes[] = {
 	{
@@ -142,14 +149,13 @@ struct nc_probe nc_sleep_probes[] = {
 		.lacks = NC_LACKS_RWSEM,
 		.needs = "switch",
 		.tells = BIT(NC_MMAP_LOCK),
-		.hook = { NC_ENTRY, "rwsem_down_read_slowpath rwsem_down_write_slowpath",
-			  nc_on_rwsem },
+		.hook = { NC_ENTRY, NC_SYM_RWSEM_WAIT, nc_on_rwsem },
 	}, {
 		.name = "mmap_holder",
 		.groups = NC_GROUP_CAUSES,
 		.lacks = NC_LACKS_RWSEM,
 		.needs = "mmap_lock",
-		.hook = { NC_ENTRY, "rwsem_mark_wake", nc_on_rwsem_wake },
+		.hook = { NC_ENTRY, NC_SYM_RWSEM_WAKE, nc_on_rwsem_wake },
 	}, {
 		.name = "page_lock",
 		.groups = NC_GROUP_CAUSES,

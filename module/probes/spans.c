@@ -4,7 +4,7 @@
  * throttling above memory.high. The probes run in the thread that does the work,
  * with preemption off.
  */
-#include "compat.h"
+#include "compat/reclaim.h"
 #include "core/chores.h"
 #include "core/delay.h"
 #include "hooks/clock.h"
@@ -48,18 +48,31 @@ static void nc_on_reclaim(void *hook, NC_RECLAIM_BEGIN_ARGS)
 	nc_trace_border(hook, nc_begin, NC_RECLAIM);
 }
 
-static void nc_on_node_reclaim(void *hook, int node, int order, gfp_t gfp)
-{
-	check_trace_callback_type_mm_vmscan_node_reclaim_begin(nc_on_node_reclaim);
-	nc_trace_border(hook, nc_begin, NC_RECLAIM);
-}
-
 static void nc_on_reclaim_end(void *hook, NC_RECLAIM_END_ARGS)
 {
 	check_trace_callback_type_mm_vmscan_direct_reclaim_end(nc_on_reclaim_end);
-	check_trace_callback_type_mm_vmscan_node_reclaim_end(nc_on_reclaim_end);
 	nc_trace_border(hook, nc_end, NC_RECLAIM);
 }
+
+#ifdef NC_HAVE_NODE_RECLAIM
+static void nc_on_node_reclaim(void *hook, int node, int order, gfp_t gfp)
+{
+	check_trace_callback_type_mm_vmscan_node_reclaim_begin(nc_on_node_reclaim);
+	check_trace_callback_type_mm_vmscan_node_reclaim_end(nc_on_reclaim_end);
+	nc_trace_border(hook, nc_begin, NC_RECLAIM);
+}
+#else
+/* The kernel calls node_reclaim() only while vm.zone_reclaim_mode is set. */
+static void nc_on_node_reclaim(void)
+{
+	nc_begin(NC_RECLAIM);
+}
+
+static void nc_on_node_reclaim_end(u64 ns, long result)
+{
+	nc_end(NC_RECLAIM);
+}
+#endif
 
 /* A cgroup reclaims for memory.high if reclaim_high() came first, and else for its limit. */
 static void nc_on_memcg_reclaim(void *hook, NC_RECLAIM_BEGIN_ARGS)
@@ -168,8 +181,20 @@ static void nc_on_notifiers_end(u64 ns, long result)
 struct nc_probe nc_span_probes[] = {
 	NC_SPAN("reclaim", MMU, NC_RECLAIM, "mm_vmscan_direct_reclaim", nc_on_reclaim,
 		nc_on_reclaim_end),
+#ifdef NC_HAVE_NODE_RECLAIM
 	NC_SPAN("node_reclaim", NUMA, NC_RECLAIM, "mm_vmscan_node_reclaim", nc_on_node_reclaim,
 		nc_on_reclaim_end),
+#else
+	{
+		.name = "node_reclaim",
+		.groups = NC_GROUP_CAUSES,
+		.lacks = NC_LACKS(CONFIG_NUMA),
+		.needs = "switch",
+		.tells = NC_TELLS_WITH(CONFIG_NUMA, BIT(NC_RECLAIM)),
+		.hook = { NC_RETURN, "node_reclaim", .on_call = nc_on_node_reclaim,
+			  .on_return = nc_on_node_reclaim_end, .sleeps = true },
+	},
+#endif
 	NC_SPAN("memcg_reclaim", MEMCG, NC_RECLAIM, "mm_vmscan_memcg_reclaim", nc_on_memcg_reclaim,
 		nc_on_memcg_reclaim_end),
 	NC_SPAN("compaction", COMPACTION, NC_COMPACTION, "mm_compaction", nc_on_compaction,

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Tasks that the balancer moves. These take no time of their own, so they are only counted. */
+#include "compat/balancer.h"
 #include "probes/probe.h"
 #include "sinks/counters.h"
 
@@ -33,8 +34,7 @@ static void nc_on_swap(void *hook, struct task_struct *task, int src_cpu,
 	nc_count_task_move(hook, NC_TASK_SWAP, src_cpu, cpu_to_node(dst_cpu));
 }
 
-static void nc_on_stick(void *hook, struct task_struct *task, int src_cpu,
-			struct task_struct *other, int dst_cpu)
+static void nc_on_stick(void *hook, NC_STICK_ARGS)
 {
 	int dst = NUMA_NO_NODE;
 

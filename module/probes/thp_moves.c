@@ -3,6 +3,7 @@
  * Before 5.14 the balancer moves a THP on a path of its own, which fires no
  * tracepoint. The probes run in the faulting thread, with preemption off.
  */
+#include "compat/migrate.h"
 #include "core/hint.h"
 #include "core/migration.h"
 #include "hooks/clock.h"
@@ -25,7 +26,7 @@ static void nc_on_thp_move(const unsigned long *args)
 		nc_lose(NC_MIGRATION_NO_SLOT);
 }
 
-/* task_numa_fault(cpupid, node, pages, flags) */
+/* task_numa_fault(cpupid, node, pages, flags). 4.10 passes the wrong flags, so the node decides. */
 static void nc_on_thp_move_end(const unsigned long *args)
 {
 	struct nc_thread *thread = nc_thread_find();
@@ -34,7 +35,7 @@ static void nc_on_thp_move_end(const unsigned long *args)
 
 	if (!call || !(call->flags & NC_CALL_UNTRACED))
 		return;
-	if (args[3] & TNF_MIGRATED)
+	if (call->nr_tallies && call->tallies[0].dst == (int)args[1])
 		outcome.moved_pages = args[2];
 	else if (call->seen_pages)
 		nc_call_undo(call);	/* vmstat then counts no failure */

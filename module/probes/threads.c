@@ -2,7 +2,7 @@
 /* The table of slots, and the probes for a thread's end. */
 #include <linux/log2.h>
 
-#include "compat.h"
+#include "compat/tasks.h"
 #include "core/fault.h"
 #include "probes/probe.h"
 #include "probes/threads.h"

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Allocates the counters, and sums them for readers. */
-#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
-
 #include <linux/cpuhotplug.h>
 #include <linux/topology.h>
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Sets of releases, chosen by the lock. core/holders.h has the method. */
-#include <linux/sched/signal.h>
 #include <linux/spinlock.h>
 
+#include "compat/tasks.h"
 #include "sinks/holders.h"
 #include "tables.h"
 

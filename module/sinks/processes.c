@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The process table: sets of eight rows, each with its own lock. core/payers.h has the rules. */
-#include <linux/cgroup.h>
 #include <linux/hash.h>
-#include <linux/sched/signal.h>
 #include <linux/seqlock.h>
 
+#include "compat/tasks.h"
+#include "sinks/cgroups.h"
 #include "sinks/holders.h"
 #include "sinks/processes.h"
 #include "tables.h"
@@ -47,15 +47,6 @@ void nc_processes_exit(void)
 static __always_inline struct nc_set *nc_set_for(pid_t pid)
 {
 	return &nc_sets[reciprocal_scale(hash_32(pid, 32), nc_max_processes / NC_WAYS)];
-}
-
-static u64 nc_cgroup_id(void)
-{
-#ifdef CONFIG_CGROUPS
-	return cgroup_id(rcu_dereference_sched(current->cgroups)->dfl_cgrp);
-#else
-	return 0;
-#endif
 }
 
 static u16 nc_nr_mems(void)

@@ -88,7 +88,7 @@ static inline void add_folio(struct nc_thread *thread, struct nc_tally folio, u6
 	}
 	if (nc_call_is_border(call, NC_REMAP))
 		nc_call_enter(thread, call, NC_REMAP, now_ns);
-	while (!nc_call_add_folio(call, folio, BIT(folio.order)))
+	while (!nc_call_add_folio(call, folio))
 		nc_call_make_room(thread, now_ns);
 }
 

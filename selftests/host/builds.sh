@@ -5,8 +5,8 @@
 refuses_old_kernel() {
 	local output
 
-	! output=$(make -s -f Kbuild VERSION=5 PATCHLEVEL=4 2>&1) &&
-		[[ $output == *'needs Linux 5.10 or later; this is 5.4.'* && $output != *$'\n'* ]]
+	! output=$(make -s -f Kbuild VERSION=4 PATCHLEVEL=9 2>&1) &&
+		[[ $output == *'needs Linux 4.10 or later; this is 4.9.'* && $output != *$'\n'* ]]
 }
 
 # build_against NAME FRAGMENTS [MAKE-ARG...]
@@ -27,7 +27,7 @@ build_with_llvm() {
 }
 
 other_builds() {
-	verdict 'a kernel before 5.10 gets a one-line error' refuses_old_kernel
+	verdict 'a kernel before 4.10 gets a one-line error' refuses_old_kernel
 	verdict 'LLVM=1 and W=1 give no warning' build_with_llvm
 	verdict 'it builds without ftrace, kprobes, THP and balancing' build_against minimal base
 }

@@ -47,17 +47,18 @@ shuns() {
 	[[ -d $1 ]] && ! grep -rnE --include='*.[ch]' "#include [\"<]($2)" "$1"
 }
 
-# A layer includes only those below it, and only compat.h looks at versions.
+# A layer includes only those below it, and only compat/ looks at versions.
 layers() {
 	shuns module/core 'hooks|probes|sinks|debugfs|compat|tables'
 	shuns module/hooks 'probes|sinks|debugfs'
-	shuns module/sinks 'hooks|probes|debugfs|compat'
+	shuns module/sinks 'hooks|probes|debugfs'
+	shuns module/compat 'core|hooks|probes|sinks|debugfs'
 	shuns module/probes debugfs
 	shuns tools/base 'model|collect|render|cmd'
 	shuns tools/model 'collect|render|cmd'
 	shuns tools/collect 'render|cmd'
 	shuns tools/render 'collect|cmd'
-	! grep -rn --include='*.[ch]' --exclude=compat.h LINUX_VERSION_CODE module
+	! grep -rn --include='*.[ch]' --exclude-dir=compat LINUX_VERSION_CODE module
 }
 
 lint() {

@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Today's idioms, for kernels that predate them. Kbuild includes this in every file. */
+#ifndef NC_COMPAT_BASICS_H
+#define NC_COMPAT_BASICS_H
+
+/* It has to precede all headers. */
+#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
+
+#include <linux/kernel.h>
+#include <linux/rcupdate.h>
+#include <linux/seqlock.h>
+
+/* 4.18 introduced these. The module's sizes are bounded by its parameters' ranges. */
+#ifdef NC_HAVE_OVERFLOW_H
+#include <linux/overflow.h>
+#else
+#define array_size(count, size) ((size_t)(count) * (size))
+#define struct_size(p, member, count) (sizeof(*(p)) + array_size(count, sizeof(*(p)->member)))
+#endif
+
+/* 4.20 made synchronize_rcu() wait for code that runs with preemption off. */
+#ifdef NC_HAVE_RCU_FLAVOURS
+#define synchronize_rcu synchronize_sched
+#endif
+
+/* 5.4 introduced this. */
+#ifndef fallthrough
+#define fallthrough do {} while (0)
+#endif
+
+/* 5.8 introduced KCSAN. */
+#ifndef data_race
+#define data_race(expression) (expression)
+#endif
+
+/* 5.9 let a sequence count name its lock, for lockdep. */
+#ifndef seqcount_raw_spinlock_init
+#define seqcount_raw_spinlock_t seqcount_t
+#define seqcount_raw_spinlock_init(count, lock) seqcount_init(count)
+#endif
+
+#endif

@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Tasks: their headers, their fields, and the scheduler's tracepoints. */
+#ifndef NC_COMPAT_TASKS_H
+#define NC_COMPAT_TASKS_H
+
+#include <linux/mm_types.h>
+#include <linux/sched.h>
+
+/* 4.11 split these off. */
+#ifdef NC_HAVE_SCHED_HEADERS
+#include <linux/sched/signal.h>
+#include <linux/sched/task_stack.h>
+#endif
+
+/* 5.3 put a pointer before a task's CPUs. */
+#ifdef NC_HAVE_CPUS_PTR
+#define nc_task_cpus(task) ((task)->cpus_ptr)
+#else
+#define nc_task_cpus(task) (&(task)->cpus_allowed)
+#endif
+
+/* 5.8 renamed this field. */
+#ifndef NC_HAVE_MMAP_LOCK
+#define mmap_lock mmap_sem
+#endif
+
+/* 5.18 told sched_switch the state of the task that leaves; 5.14 renamed that field. */
+#ifdef NC_HAVE_SWITCH_STATE
+#define NC_SWITCH_ARGS struct task_struct *prev, struct task_struct *next, unsigned int prev_state
+#define nc_switch_state(prev) prev_state
+#else
+#define NC_SWITCH_ARGS struct task_struct *prev, struct task_struct *next
+#ifdef task_is_running
+#define nc_switch_state(prev) READ_ONCE((prev)->__state)
+#else
+#define nc_switch_state(prev) READ_ONCE((prev)->state)
+#endif
+#endif
+
+/* 6.16 told sched_process_exit whether the thread is its process's last. */
+#ifdef NC_HAVE_EXIT_GROUP_DEAD
+#define NC_EXIT_ARGS struct task_struct *task, bool group_dead
+#else
+#define NC_EXIT_ARGS struct task_struct *task
+#endif
+
+#endif
