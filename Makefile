@@ -42,13 +42,15 @@ test-short: ## a short run on the oldest kernel, and on the one with sanitizers
 test-long: ## all that CI leaves out: the six targets below, torture with KCSAN too
 test-matrix: ## the exactness tests on every kernel, and every topology
 test-debug: ## the selftests under KASAN, lockdep, kmemleak and fault injection
+test-kernel: ## exactness and safety on KERNEL, which may be a built tree
 test-bare: ## boot a kernel that has almost nothing to hook
 test-install: ## install and purge in a clean Debian guest
 torture: ## everything at once; takes KERNEL, DURATION (seconds) and SEED
 fuzz: ## fuzz the reader's parsers; takes DURATION (seconds each) and SEED
 lint: ## checkpatch, shellcheck, sparse and clang-tidy
 bench: ## instructions added per event, beside other tools; takes KERNEL
-test test-short test-long test-matrix test-debug test-bare test-install torture fuzz lint bench:
+test test-short test-long test-matrix test-debug test-kernel test-bare test-install torture fuzz \
+lint bench:
 	@selftests/suite $@
 
 selftests: ## build the selftests and the benchmark for this machine, in build/native
@@ -63,4 +65,5 @@ help: ## list the targets
 	@awk -F':.*## ' '/^[a-z-]+:.*## / { printf "  %-13s %s\n", $$1, $$2 }' Makefile
 
 .PHONY: all module tools install uninstall deb demo investigation test test-short test-long \
-	test-matrix test-debug test-bare test-install torture fuzz lint bench selftests clean help
+	test-matrix test-debug test-kernel test-bare test-install torture fuzz lint bench \
+	selftests clean help

@@ -8,7 +8,9 @@
 
 #include <linux/kernel.h>
 #include <linux/rcupdate.h>
+#include <linux/sched.h>	/* linux/mm.h brings it in since 4.11 */
 #include <linux/seqlock.h>
+#include <linux/string.h>
 
 /* 4.18 introduced these. The module's sizes are bounded by its parameters' ranges. */
 #ifdef NC_HAVE_OVERFLOW_H
@@ -21,6 +23,15 @@
 /* 4.20 made synchronize_rcu() wait for code that runs with preemption off. */
 #ifdef NC_HAVE_RCU_FLAVOURS
 #define synchronize_rcu synchronize_sched
+#endif
+
+/* 5.2 introduced this. */
+#ifndef NC_HAVE_STRSCPY_PAD
+static inline void strscpy_pad(char *to, const char *from, size_t size)
+{
+	memset(to, 0, size);
+	memcpy(to, from, strnlen(from, size - 1));
+}
 #endif
 
 /* 5.4 introduced this. */

@@ -8,6 +8,7 @@ nc-have = $(shell grep -qsw $(3) $(srctree)/include/$(2) && echo -DNC_HAVE_$(1))
 # basics.h
 nc-features := \
 	$(call nc-have,OVERFLOW_H,linux/overflow.h,struct_size) \
+	$(call nc-have,STRSCPY_PAD,linux/string.h,strscpy_pad) \
 	$(call nc-have,RCU_FLAVOURS,linux/rcupdate.h,'^void synchronize_sched')
 
 # balancer.h

@@ -5,6 +5,7 @@
  */
 #include <asm/syscall.h>
 #include <linux/compat.h>
+#include <linux/unistd.h>
 
 #include "compat/faults.h"
 #include "compat/tasks.h"
