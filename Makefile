@@ -17,6 +17,9 @@ module: ## build numacost.ko
 tools: ## build the reader alone; needs no kernel headers
 	$(MAKE) -C tools $(if $(CROSS_COMPILE),CC=$(CROSS_COMPILE)gcc)
 
+static: ## build tools/numacost-static, a reader that needs no library
+	$(MAKE) -C tools $(if $(CROSS_COMPILE),CC=$(CROSS_COMPILE)gcc) static
+
 install: all ## install both, under DESTDIR and PREFIX
 	install -Dm644 numacost.ko $(installed)
 	$(depmod)
@@ -29,6 +32,9 @@ uninstall: ## remove what install added
 
 deb: ## build the packages numacost and numacost-dkms, in build/deb
 	@debian/build
+
+rpm: ## build the same as RPMs, in build/rpm
+	@rpm/build
 
 demo: ## boot a four-node guest, and report on perf bench numa
 	@selftests/vm/run --kernel $(or $(KERNEL),6.12) -- \
@@ -64,6 +70,6 @@ clean: ## remove what was built; the guests' cache stays
 help: ## list the targets
 	@awk -F':.*## ' '/^[a-z-]+:.*## / { printf "  %-13s %s\n", $$1, $$2 }' Makefile
 
-.PHONY: all module tools install uninstall deb demo investigation test test-short test-long \
-	test-matrix test-debug test-kernel test-bare test-install torture fuzz lint bench \
-	selftests clean help
+.PHONY: all module tools static install uninstall deb rpm demo investigation test test-short \
+	test-long test-matrix test-debug test-kernel test-bare test-install torture fuzz lint \
+	bench selftests clean help

@@ -18,8 +18,8 @@ ifeq ($(wildcard $(KSELFTEST)/lib.mk),)
 $(error there is no lib.mk in '$(KSELFTEST)'; set KSELFTEST, or try at the top: make selftests)
 endif
 
-# The runner keeps this order. No module loads after lockdown.sh.
-last := system/torture.sh system/lockdown.sh
+# The runner keeps this order. cgroup_v1.sh may spoil v2, and no module loads after lockdown.sh.
+last := system/torture.sh system/cgroup_v1.sh system/lockdown.sh
 
 TEST_GEN_PROGS := $(basename $(notdir $(sort $(wildcard exact/*.c))))
 TEST_PROGS := $(filter-out $(last),$(sort $(wildcard system/*.sh))) $(last)

@@ -6,27 +6,41 @@ PKG_CONFIG ?= pkg-config
 CFLAGS ?= -O2 -g
 O ?= .
 
-libraries := json-c:libjson-c-dev smartcols:libsmartcols-dev libkmod:libkmod-dev \
-	zlib:zlib1g-dev ncursesw:libncurses-dev
-modules := $(foreach l,$(libraries),$(firstword $(subst :, ,$l)))
+# Each is pkg-config's name, then Debian's package and Fedora's. A static reader has no libkmod.
+libraries := json-c:libjson-c-dev:json-c-devel smartcols:libsmartcols-dev:libsmartcols-devel \
+	zlib:zlib1g-dev:zlib-devel ncursesw:libncurses-dev:ncurses-devel
+names = $(foreach l,$2,$(word $1,$(subst :, ,$l)))
+linked := $(call names,1,$(libraries))
+ifneq ($(MAKECMDGOALS),static)
+libraries += libkmod:libkmod-dev:kmod-devel
+endif
 missing := $(strip $(foreach l,$(libraries),$(shell \
-	$(PKG_CONFIG) --exists $(firstword $(subst :, ,$l)) 2>/dev/null || echo $(lastword $(subst :, ,$l)))))
+	$(PKG_CONFIG) --exists $(call names,1,$l) 2>/dev/null || echo $l)))
+remedy = $(if $(shell command -v apt-get),apt install gcc pkgconf $(call names,2,$(missing)),dnf \
+	install gcc pkgconf $(call names,3,$(missing)))
 
 ifneq ($(and $(missing),$(filter-out clean uninstall,$(or $(MAKECMDGOALS),all))),)
-$(error the reader needs more libraries; try: sudo apt install gcc pkgconf $(missing))
+$(error the reader needs more libraries; try: sudo $(remedy))
 endif
 
 flags = -std=gnu11 -D_GNU_SOURCE -I. -Wall -Wextra -Wno-unused-parameter \
 	-Wno-missing-field-initializers -Wshadow -Wmissing-prototypes $(if $(WERROR),-Werror) \
-	$(shell $(PKG_CONFIG) --cflags $(modules))
-# collect/module.c opens libkmod itself.
-libs = $(shell $(PKG_CONFIG) --libs $(filter-out libkmod,$(modules))) -lm -ldl -pthread
-objects := $(patsubst %.c,$O/%.o,$(filter-out main.c,$(wildcard *.c */*.c)))
+	$(shell $(PKG_CONFIG) --cflags $(call names,1,$(libraries)))
+# collect/loader_kmod.c opens libkmod itself.
+libs = $(shell $(PKG_CONFIG) --libs $(linked)) -lm -ldl -pthread
+shared := $(patsubst %.c,$O/%.o,$(filter-out collect/loader_%.c,$(wildcard */*.c)))
+objects := $(shared) $O/collect/loader_kmod.o
 
 all: $O/numacost
 
 $O/numacost: $O/main.o $(objects)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(libs)
+
+static: $O/numacost-static
+
+$O/numacost-static: $O/main.o $(shared) $O/collect/loader_static.o
+	$(CC) $(CFLAGS) $(LDFLAGS) -static -o $@ $^ \
+		$(shell $(PKG_CONFIG) --static --libs $(linked)) -lm -pthread
 
 # For the unit tests and the fuzzers.
 $O/libnumacost.a: $(objects)
@@ -54,7 +68,7 @@ uninstall:
 		$(root)/share/bash-completion/completions/numacost $(units)/numacost-prometheus.*
 
 clean:
-	rm -f $O/numacost $O/libnumacost.a $O/*.[od] $O/*/*.[od]
+	rm -f $O/numacost $O/numacost-static $O/libnumacost.a $O/*.[od] $O/*/*.[od]
 
--include $(objects:.o=.d) $O/main.d
-.PHONY: all install uninstall clean print-flags print-libs
+-include $(objects:.o=.d) $O/main.d $O/collect/loader_static.d
+.PHONY: all static install uninstall clean print-flags print-libs

@@ -113,6 +113,14 @@ NC_TEST(late_return_is_no_pingpong)
 	EXPECT_EQ(before, returned());
 }
 
+/* Process 1 exists. */
+static bool can_choose_pid(void)
+{
+	struct clone_args args = { .set_tid = (unsigned long)&(pid_t) { 1 }, .set_tid_size = 1 };
+
+	return syscall(SYS_clone3, &args, sizeof(args)) < 0 && errno == EEXIST;
+}
+
 /* With @pid 0, any pid. */
 static pid_t run_mover(pid_t pid, long pages)
 {
@@ -135,6 +143,7 @@ NC_TEST(reused_pid_is_a_new_row)
 	pid_t pid;
 
 	NEEDS_NODES(2);
+	NEEDS(can_choose_pid(), "clone3 with set_tid");
 	pid = run_mover(0, 101);
 	ASSERT_EQ(pid, run_mover(pid, 211));
 	EXPECT_EQ(1, total("processes", text("process pid=%d pages_migrated=101", pid), NULL));

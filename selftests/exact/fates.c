@@ -199,7 +199,7 @@ NC_TEST(huge_pages_whole_and_split)
 	region = pulled(place_pages(nodes[0], pages, true), nodes[1]);
 	flush_to_lru();
 	for (long i = 0; i < thp_count(); i++)
-		madvise(region.start + i * thp_size, page_size, MADV_COLD);
+		age_pages(region.start + i * thp_size, page_size);
 	EXPECT_EQ(2 * pages, fate(MOVED));
 	EXPECT_EQ(pages, fate(AGAIN) + fate(FREED) + fate(KEPT));
 	release(region);

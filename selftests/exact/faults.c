@@ -197,9 +197,17 @@ static void take_segv(struct region region)
 		touch(region);
 }
 
+/* Before 4.13, arm64 shows such a fault's end instead of its start. */
+static long long half_seen(void)
+{
+	bool late = total("health", "probe name=fault_entry symbol=handle_mm_fault", NULL);
+
+	return total("faults", "untimed", late ? "faults" : "unfinished");
+}
+
 NC_TEST(segv_lends_no_start)
 {
-	long long unfinished = total("faults", "untimed", "unfinished"), since;
+	long long unfinished = half_seen(), since;
 	struct region region = map_pages(1, false);
 
 	set(PARAM "slow_us", "1");
@@ -214,7 +222,7 @@ NC_TEST(segv_lends_no_start)
 	mprotect(region.start, page_size, PROT_READ | PROT_WRITE);
 	touch(region);
 	EXPECT_GE(expect_no_start_before(_metadata, since), 1);
-	EXPECT_GE(total("faults", "untimed", "unfinished") - unfinished, 17);
+	EXPECT_GE(half_seen() - unfinished, 17);
 }
 
 /* The new threads are likely to get the dead ones' task_structs, and so their slots. */

@@ -97,12 +97,12 @@ NC_TEST(primes_between_nodes)
 NC_TEST(thp)
 {
 	long long large = total("migrations", "latency size=large", "count");
+	long pages = thp_count() * thp_pages(), whole = thp_moves_whole() ? thp_count() : 0;
 
 	NEEDS_NODES(2);
 	NEEDS_THP();
-	expect_move(_metadata, place_pages(nodes[nr_nodes - 1], thp_count() * thp_pages(), true),
-		    thp_count());
-	EXPECT_EQ(thp_count(), total("migrations", "latency size=large", "count") - large);
+	expect_move(_metadata, place_pages(nodes[nr_nodes - 1], pages, true), whole ?: pages);
+	EXPECT_EQ(whole, total("migrations", "latency size=large", "count") - large);
 }
 
 NC_TEST(multi_size_thp)
@@ -119,6 +119,7 @@ NC_TEST(multi_size_thp)
 NC_TEST(hugetlb)
 {
 	NEEDS_NODES(2);
+	NEEDS(hugetlb_moves(), "hugetlb migration");
 	expect_move(_metadata, place_hugetlb(5), 5);
 }
 
@@ -283,8 +284,9 @@ NC_TEST(phases_add_up)
 	compact_fragments();
 	EXPECT_EQ(migration_ns() - whole, total("migrations", "phase", "total_ns") - phases);
 	for (int i = 0; i < ARRAY_SIZE(names); i++)
-		EXPECT_GT(total("migrations", text("phase name=%s", names[i]), "total_ns"),
-			  each[i]);
+		/* hooks.sh says which may be unavailable. */
+		EXPECT_NE(total("migrations", text("phase name=%s", names[i]), "total_ns") > each[i],
+			  total("health", text("probe name=%s state=unavailable", names[i]), NULL));
 }
 
 static void expect_wait(struct __test_metadata *_metadata, struct region folio, const char *probe)
@@ -306,12 +308,14 @@ NC_TEST(wait_for_thp)
 {
 	NEEDS_NODES(2);
 	NEEDS_THP();
+	NEEDS(thp_moves_whole(), "THP migration");
 	expect_wait(_metadata, place_pages(nodes[nr_nodes - 1], thp_pages(), true), "wait_thp");
 }
 
 NC_TEST(wait_for_hugetlb)
 {
 	NEEDS_NODES(2);
+	NEEDS(hugetlb_moves(), "hugetlb migration");
 	expect_wait(_metadata, place_hugetlb(1), "wait_hugetlb");
 }
 

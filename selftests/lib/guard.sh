@@ -23,7 +23,7 @@ is_throwaway_guest() {
 check_needs() {
 	((EUID == 0)) || skip_all root
 	case $name in
-	harness.sh | lockdown.sh | torture.sh)
+	cgroup_v1.sh | harness.sh | lockdown.sh | torture.sh)
 		is_throwaway_guest || skip_all 'a guest to throw away'
 		;;
 	bare.sh)

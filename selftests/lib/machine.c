@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/utsname.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -116,6 +117,17 @@ const char *slurp(const char *path)
 	close(fd);
 	buffer[len] = '\0';
 	return buffer;
+}
+
+/* Where /boot has no config, the kernel is taken to be a recent one. */
+bool kernel_has(const char *option)
+{
+	struct utsname name;
+	const char *path;
+
+	uname(&name);
+	path = text("/boot/config-%s", name.release);
+	return !exists(path) || strstr(slurp(path), text("\nCONFIG_%s=y", option));
 }
 
 bool poke(const char *path, const char *value)

@@ -33,6 +33,7 @@ void sleep_ms(long ms);
 void spin_ms(long ms);
 void spin_ticks(long ms);
 bool exists(const char *path);
+bool kernel_has(const char *option);
 const char *slurp(const char *path);
 bool poke(const char *path, const char *value);
 

@@ -77,6 +77,17 @@ struct region map_pages(long pages, bool huge)
 	return (struct region) { start, pages };
 }
 
+/* Of a file that is all hole, so that reading it needs no storage. */
+struct region map_hole(long bytes)
+{
+	int fd = open("/var/tmp", O_TMPFILE | O_RDWR, 0600);
+	struct region region = { mmap(NULL, bytes, PROT_READ, MAP_SHARED, fd, 0), bytes / page_size };
+
+	if (ftruncate(fd, bytes) || region.start == MAP_FAILED)
+		fatal("a file in /var/tmp");
+	return region;
+}
+
 /* By first touch, which leaves the balancer free to move them. The caller stays on @node. */
 struct region place_pages(int node, long pages, bool huge)
 {
@@ -90,6 +101,14 @@ struct region place_pages(int node, long pages, bool huge)
 void unmap(struct region region)
 {
 	munmap(region.start, region.pages * page_size);
+}
+
+/* Walks the pages under mmap_lock, and splits a huge one that is covered in part. */
+void age_pages(char *start, long size)
+{
+	/* The first is new in 5.4. */
+	if (madvise(start, size, MADV_COLD) && madvise(start, size, MADV_FREE))
+		fatal("madvise");
 }
 
 void touch(struct region region)
@@ -125,6 +144,17 @@ static long visit(struct region region, int node, bool move)
 	free(targets);
 	free(status);
 	return count;
+}
+
+/* Else move_pages() splits it first, as on arm64 before 5.9. */
+bool thp_moves_whole(void)
+{
+	return kernel_has("ARCH_ENABLE_THP_MIGRATION");
+}
+
+bool hugetlb_moves(void)
+{
+	return kernel_has("ARCH_ENABLE_HUGEPAGE_MIGRATION");
 }
 
 long move_to(struct region region, int node)

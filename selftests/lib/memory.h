@@ -29,14 +29,18 @@ void opt_out_of_balancing(bool out);
 void add_idle_thread(void);
 
 struct region map_pages(long pages, bool huge);
+struct region map_hole(long bytes);
 struct region place_pages(int node, long pages, bool huge);
 struct region place_mapping(int node, long pages, int flags, int fd);
 struct region place_hugetlb(long count);
 struct region place_file(int node, long pages);
 struct region place_pinned(int node, long pages);
 void unmap(struct region region);
+void age_pages(char *start, long size);
 void touch(struct region region);
 void peek(struct region region);
+bool thp_moves_whole(void);
+bool hugetlb_moves(void);
 long move_to(struct region region, int node);
 long pages_on(struct region region, int node);
 int node_of(const char *address);

@@ -82,10 +82,10 @@ unload() {
 	[[ ! -d /sys/module/numacost ]] || rmmod numacost
 }
 
-# load [PARAMETER...]: afresh.
+# load [PARAMETER...]: afresh. NUMACOST_HOOKS chooses the back end for a whole suite.
 load() {
 	unload
-	insmod "$NUMACOST_KO" "$@"
+	insmod "$NUMACOST_KO" ${NUMACOST_HOOKS:+"hooks=$NUMACOST_HOOKS"} "$@"
 }
 
 # load_without SYMBOL...: with those names misspelt, so that the kernel cannot find them.

@@ -4,16 +4,22 @@
  * real-time reader on the same CPU. Even a kernel without preemption then yields
  * before it maps the folio again, at the cond_resched() in rmap_walk().
  */
+#include <fcntl.h>
 #include <linux/perf_event.h>
 #include <poll.h>
 #include <sched.h>
 #include <semaphore.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include "waits.h"
+
+#define KPROBE_TYPE "/sys/bus/event_source/devices/kprobe/type"
+#define TRACING "/sys/kernel/tracing/"
+#define EVENT_ID TRACING "events/numacost_test/copied/id"
 
 enum { HOLDER_PRIORITY = 2, READER_PRIORITY };
 
@@ -25,16 +31,31 @@ struct stage {
 	sem_t ready, reading;
 };
 
+/* Before 4.17 perf cannot make a kprobe of its own. This one stays defined, and is off when unused. */
+static bool define_in_tracefs(struct perf_event_attr *attr, const char *function)
+{
+	int events = open(TRACING "kprobe_events", O_WRONLY | O_APPEND);
+
+	if (!exists(EVENT_ID))
+		dprintf(events, "p:numacost_test/copied %s\n", function);
+	close(events);
+	if (!exists(EVENT_ID))
+		return false;
+	attr->type = PERF_TYPE_TRACEPOINT;
+	attr->config = atoi(slurp(EVENT_ID));
+	return true;
+}
+
 static int probe_own_calls(const char *function)
 {
-	struct perf_event_attr attr = {
-		.type = atoi(slurp("/sys/bus/event_source/devices/kprobe/type")),
-		.size = sizeof(attr),
-		.kprobe_func = (unsigned long)function,
-		.sample_period = 1,
-		.wakeup_events = 1,
-	};
+	struct perf_event_attr attr = { .size = sizeof(attr), .sample_period = 1, .wakeup_events = 1 };
 
+	if (exists(KPROBE_TYPE)) {
+		attr.type = atoi(slurp(KPROBE_TYPE));
+		attr.kprobe_func = (unsigned long)function;
+	} else if (!define_in_tracefs(&attr, function)) {
+		return -1;
+	}
 	return syscall(SYS_perf_event_open, &attr, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
 }
 
@@ -98,6 +119,8 @@ void move_under_reader(struct region folio, int moves, long hold_ms)
 	stage.copied.fd = probe_own_calls("folio_migrate_flags");
 	if (stage.copied.fd < 0)
 		stage.copied.fd = probe_own_calls("migrate_page_states");
+	if (stage.copied.fd < 0)
+		stage.copied.fd = probe_own_calls("migrate_page_copy");
 	if (stage.copied.fd < 0)
 		fatal("a kprobe in the migration");
 	/* Only an event with a ring wakes anyone. A read-only ring never fills. */

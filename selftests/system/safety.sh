@@ -177,6 +177,26 @@ test_unload_under_sleeping_faults() {
 		'ns of the longest fault since the load'
 }
 
+has_migrated() {
+	(($(field migrations 'reason=numa_misplaced' pages) && $(field migrations 'reason=syscall' pages)))
+}
+
+test_unload_under_load() {
+	local round
+
+	fast_scans
+	background workload bounce 1000000
+	background workload churn 100000000 migrate
+	background workload hold 53 600000 >/dev/null
+	for round in 1 2 3 4 5; do
+		load probes=all
+		eventually has_migrated
+	done
+	unload
+	equal 3 "$(jobs -rp | wc -l)"
+	echo "# $round unloads"
+}
+
 test_a_stalled_reader_blocks_no_probe() {
 	quiet_machine
 	exec 3<$debugfs/processes 4<$debugfs/health

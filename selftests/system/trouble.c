@@ -95,7 +95,7 @@ static void fragment(void)
 		for (; at < filler.start + filler.pages * page_size; at += thp_size) {
 			/* A split frees the pages that hold only zeroes. */
 			touch((struct region) { at, thp_size / page_size / 2 });
-			madvise(at, page_size, MADV_COLD);
+			age_pages(at, page_size);
 			madvise(at + thp_size / 2, thp_size / 2, MADV_DONTNEED);
 		}
 		flush_to_lru();
@@ -164,17 +164,9 @@ static void huge(void)
 	tell("failed_ns", failed_us * 1000);
 }
 
-/* Reads 97 MiB of a file that is all hole, and so needs no storage. */
 static void cache(void)
 {
-	int fd = open("/var/tmp", O_TMPFILE | O_RDWR, 0600);
-	struct region region = {
-		mmap(NULL, 97 * MIB, PROT_READ, MAP_SHARED, fd, 0), 97 * MIB / page_size
-	};
-
-	if (ftruncate(fd, 97 * MIB) || region.start == MAP_FAILED)
-		fatal("a file in /var/tmp");
-	peek(region);
+	peek(map_hole(97 * MIB));
 }
 
 /* Takes up to 16 MiB, and stops once it has slept for a second. */
@@ -329,7 +321,7 @@ static void huge_chores(void)
 	}
 	finish(spawn("sharer", idle));
 	touch_huge(region);
-	madvise(region.start, page_size, MADV_COLD);
+	age_pages(region.start, page_size);
 	tell("splits", vmstat("thp_split_page") - splits);
 }
 
@@ -341,7 +333,7 @@ static void contend(void)
 
 	pthread_create(&thread, NULL, change_mappings, map_pages(1, false).start);
 	while (__atomic_load_n(&changes, __ATOMIC_RELAXED) < 101)
-		madvise(region.start, region.pages * page_size, MADV_COLD);
+		age_pages(region.start, region.pages * page_size);
 }
 
 /* Takes one hint fault on each page of @region. Returns the time of those. */

@@ -224,12 +224,14 @@ static void kinds(void)
 
 	opt_out_of_balancing(true);
 	region = place_hugetlb(1);
-	move_under_reader(region, 1, 0);
+	if (hugetlb_moves())
+		move_under_reader(region, 1, 0);
 	unmap(region);
 	if (!thp_size)
 		return;
 	region = place_pages(nodes[nr_nodes - 1], thp_pages, true);
-	move_under_reader(region, 1, 0);
+	if (thp_moves_whole())
+		move_under_reader(region, 1, 0);
 	unmap(region);
 	/* The huge zero page, and a write to it. */
 	set(THP "use_zero_page", "1");
@@ -262,6 +264,12 @@ static void hold(void)
 	release_faults(&held);
 }
 
+/* Fills NUMBER MiB of page cache. */
+static void reread(void)
+{
+	peek(map_hole(number << 20));
+}
+
 static void churn(void)
 {
 	churn_processes(number, argument);
@@ -276,6 +284,7 @@ static const struct {
 	{ "waits", waits }, { "gup", gup }, { "hold", hold }, { "churn", churn },
 	{ "compact", compact }, { "hinted", hinted }, { "watch", watch }, { "kinds", kinds },
 	{ "starved", starved }, { "threaded", threaded }, { "shuttle", shuttle },
+	{ "reread", reread },
 };
 
 int main(int argc, char **argv)

@@ -4,6 +4,7 @@
 
 #include "base/child.h"
 #include "cmd/options.h"
+#include "collect/cgroups.h"
 #include "collect/node_costs.h"
 
 #define REPORTING (SHOW | RUN | REPORT)
@@ -144,8 +145,8 @@ static void check_options(struct options *options, const struct command *command
 	die_on(range_parse(&options->range, options->from, options->to));
 	selection->sort = find_sort_key(options->sort);
 	selection->sorted = options->sort;
-	if (selection->cgroup && starts(phrase("%s/", selection->cgroup).s, "/sys/fs/cgroup/"))
-		selection->cgroup += strlen("/sys/fs/cgroup");
+	if (selection->cgroup)
+		selection->cgroup = cgroups_strip_mount(selection->cgroup);
 	if (options->nr_args && command->id & (SHOW | TOP | RECORD))
 		parse_interval(options);
 	if (options->prometheus && (options->placement || options->nodes))

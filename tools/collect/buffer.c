@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Sizes a buffer, binds it to its node, and checks that it is there. */
 #include <errno.h>
-#include <libgen.h>
 #include <linux/mempolicy.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
@@ -9,7 +8,7 @@
 
 #include "base/text.h"
 #include "collect/buffer.h"
-#include "collect/processes.h"
+#include "collect/cgroups.h"
 #include "collect/system.h"
 
 #define MIN_BYTES (16 * MIB)
@@ -32,32 +31,13 @@ u64 buffer_cache_bytes(void)
 	return bytes;
 }
 
-/* What the reader may take before its cgroup, or a parent, has nothing left to reclaim. */
-static u64 cgroup_room(void)
-{
-	char *own __free = process_cgroup(getpid());
-	u64 room = ~0ULL;
-
-	for (char *path = own; path && *path == '/'; path = path[1] ? dirname(path) : NULL) {
-		char *max __free = aprintf("/sys/fs/cgroup%s/memory.max", path);
-		char *high __free = aprintf("/sys/fs/cgroup%s/memory.high", path);
-		char *stat __free = aprintf("/sys/fs/cgroup%s/memory.stat", path);
-		u64 limits[] = { system_number(max, ""), system_number(high, "") };
-		u64 used = system_number(stat, "anon ") + system_number(stat, "\nshmem ");
-
-		for_each_in(limit, limits)
-			room = *limit ? MIN(room, minus(*limit, used)) : room;
-	}
-	return room;
-}
-
 /* The largest power of two that is of use, and takes at most half of what is free. */
 static u64 choose_size(s64 node)
 {
 	char *info __free = system_read(phrase(PATH_NODES "/node%lld/meminfo", node).s) ?:
 			    system_read("/proc/meminfo");
 	u64 room = 1024 * (number_after(info, "MemFree:") + number_after(info, "Inactive(file):"));
-	u64 allowed = cgroup_room(), cache = buffer_cache_bytes(), bytes = USUAL_BYTES;
+	u64 allowed = cgroups_room(), cache = buffer_cache_bytes(), bytes = USUAL_BYTES;
 
 	while (bytes < 8 * cache && bytes < MAX_BYTES)
 		bytes *= 2;

@@ -1,16 +1,109 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A cgroup's id is the inode number of its directory. */
+/* Cgroups of v2 and v1. An id holds a hierarchy's number and a directory's inode number. */
 #include <fts.h>
+#include <libgen.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "collect/cgroups.h"
 #include "collect/system.h"
 
-static void walk(struct snapshot *snapshot, const char *mount)
+#define MOUNTS "/sys/fs/cgroup"
+
+/* The module names a process's deepest cgroup in these hierarchies, and of equals the first. */
+static const char *const controllers[] = { "memory", "cpuset", "pids", "" };
+
+/* A process's place in the v1 hierarchy of @controller, or for "" in v2. NULL if there is none. */
+static char *path_in(s64 pid, const char *controller, u64 *hierarchy)
+{
+	char *text __free = system_read(phrase("/proc/%lld/cgroup", pid).s), *rest = text, *line;
+
+	while ((line = strsep(&rest, "\n"))) {
+		const char *number = strsep(&line, ":"), *list = strsep(&line, ":");
+
+		if (line && (*controller ? list_has(list, controller) : !*list) &&
+		    parse_u64(number, hierarchy))
+			return must(strdup(line));
+	}
+	return NULL;
+}
+
+static size_t depth_of(const char *path)
+{
+	size_t depth = 0;
+
+	for (; *path; path++)
+		depth += *path == '/' && path[1];
+	return depth;
+}
+
+/* The one that the module would name, or NULL. */
+char *cgroups_path_of(s64 pid)
+{
+	char *deepest = NULL;
+	u64 hierarchy;
+
+	for_each_in(controller, controllers) {
+		char *path __free = path_in(pid, *controller, &hierarchy);
+
+		if (path && (!deepest || depth_of(path) > depth_of(deepest))) {
+			free(deepest);
+			deepest = must(strdup(path));
+		}
+	}
+	return deepest;
+}
+
+/* Under v1 each hierarchy has a folder of its own, and so has v2's beside them. */
+static struct phrase mount_of(const char *controller)
+{
+	if (*controller)
+		return phrase(MOUNTS "/%s", controller);
+	return phrase(system_has(MOUNTS "/unified/cgroup.procs") ? MOUNTS "/unified" : MOUNTS);
+}
+
+/* A cgroup may be given by its folder. */
+const char *cgroups_strip_mount(const char *path)
+{
+	bool v1 = !system_has(MOUNTS "/cgroup.procs") && system_has(MOUNTS "/memory/tasks");
+
+	if (!starts(phrase("%s/", path).s, MOUNTS "/"))
+		return path;
+	path += strlen(MOUNTS);
+	return v1 && *path ? strchrnul(path + 1, '/') : path;
+}
+
+/* What the reader may take before its cgroup, or a parent, has nothing left to reclaim. */
+u64 cgroups_room(void)
+{
+	static const struct files {
+		const char *mount, *limits[2], *anon, *shmem;
+	} v1 = { MOUNTS "/memory", { "limit_in_bytes" }, "\ntotal_rss ", "\ntotal_shmem " },
+	  v2 = { MOUNTS, { "max", "high" }, "anon ", "\nshmem " };
+	u64 room = ~0ULL, hierarchy = 0;
+	char *own __free = path_in(getpid(), "memory", &hierarchy) ?: path_in(getpid(), "", &hierarchy);
+	const struct files *files = hierarchy ? &v1 : &v2;
+
+	for (char *path = own; path && *path == '/'; path = path[1] ? dirname(path) : NULL) {
+		char *stat __free = aprintf("%s%s/memory.stat", files->mount, path);
+		u64 used = system_number(stat, files->anon) + system_number(stat, files->shmem);
+
+		for_each_in(name, files->limits) {
+			char *file __free = aprintf("%s%s/memory.%s", files->mount, path, *name ?: "");
+			u64 limit = system_number(file, "");
+
+			room = limit ? MIN(room, minus(limit, used)) : room;
+		}
+	}
+	return room;
+}
+
+static void walk(struct snapshot *snapshot, const char *mount, u64 hierarchy)
 {
 	struct path root = system_path("%s", mount);
 	FTS *tree = fts_open((char *[]) { root.s, NULL },
-			     FTS_PHYSICAL | FTS_NOCHDIR | FTS_XDEV | FTS_NOSTAT, NULL);
+			     FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR | FTS_XDEV | FTS_NOSTAT,
+			     NULL);
 	struct cgroup_row key, *row;
 	struct stat status;
 	FTSENT *entry;
@@ -18,7 +111,7 @@ static void walk(struct snapshot *snapshot, const char *mount)
 	while (tree && (entry = fts_read(tree))) {
 		if (entry->fts_info != FTS_D || stat(entry->fts_path, &status))
 			continue;
-		key.id = status.st_ino;
+		key.id = hierarchy << NC_HIERARCHY_SHIFT | status.st_ino;
 		row = snapshot_find(snapshot, TABLE_cgroup, &key);
 		if (row)
 			COPY(row->path, entry->fts_level ? entry->fts_path + strlen(root.s) : "/");
@@ -42,11 +135,34 @@ static bool note(struct snapshot *snapshot, const struct snapshot *previous, u64
 	return !known;
 }
 
+/* A namespace mounts only a subtree. The machine's root has no type in v2, and an agent in v1. */
+static bool sees_all(const char *mount, u64 hierarchy)
+{
+	if (hierarchy)
+		return system_has(phrase("%s/release_agent", mount).s);
+	return system_has(phrase("%s/cgroup.procs", mount).s) &&
+	       !system_has(phrase("%s/cgroup.type", mount).s);
+}
+
+static void name_hierarchy(struct snapshot *snapshot, const char *mount, u64 hierarchy)
+{
+	bool any_new = false;
+
+	for_each_row(row, snapshot, cgroup)
+		any_new |= !*row->path && row->id >> NC_HIERARCHY_SHIFT == hierarchy;
+	if (!any_new)
+		return;
+	walk(snapshot, mount, hierarchy);
+	for_each_row(row, snapshot, cgroup)
+		if (!*row->path && row->id >> NC_HIERARCHY_SHIFT == hierarchy &&
+		    sees_all(mount, hierarchy))
+			COPY(row->path, phrase("(removed %llu)", row->id).s);
+}
+
 /* Names are kept from @previous: that saves the walk, and outlasts a cgroup's removal. */
 void cgroups_name(struct snapshot *snapshot, const struct snapshot *previous)
 {
-	bool any_new = false, sees_all;
-	const char *mount;
+	bool any_new = false;
 
 	for_each_row(row, snapshot, process)
 		any_new |= note(snapshot, previous, row->cgroup_id);
@@ -54,14 +170,14 @@ void cgroups_name(struct snapshot *snapshot, const struct snapshot *previous)
 		any_new |= note(snapshot, previous, row->cgroup_id);
 	if (!any_new)
 		return;
-	mount = system_has("/sys/fs/cgroup/unified/cgroup.procs") ? "/sys/fs/cgroup/unified" :
-								    "/sys/fs/cgroup";
-	walk(snapshot, mount);
-	/* A namespace mounts only a subtree. Every cgroup but the machine's root has a type. */
-	sees_all = system_has(phrase("%s/cgroup.procs", mount).s) &&
-		   !system_has(phrase("%s/cgroup.type", mount).s);
+	for_each_in(controller, controllers) {
+		u64 hierarchy = 0;
+		char *own __free = path_in(getpid(), *controller, &hierarchy);
+
+		if (own || !**controller)
+			name_hierarchy(snapshot, mount_of(*controller).s, hierarchy);
+	}
 	for_each_row(row, snapshot, cgroup)
 		if (!*row->path)
-			COPY(row->path, phrase("(%s %llu)", sees_all ? "removed" : "out of view",
-					       row->id).s);
+			COPY(row->path, phrase("(out of view %llu)", row->id).s);
 }

@@ -6,5 +6,8 @@
 #include "model/snapshot.h"
 
 void cgroups_name(struct snapshot *snapshot, const struct snapshot *previous);
+char *cgroups_path_of(s64 pid);
+const char *cgroups_strip_mount(const char *path);
+u64 cgroups_room(void);
 
 #endif

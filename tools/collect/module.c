@@ -2,50 +2,19 @@
 /*
  * A reader loads the module as transient, with its probes off, and holds them on through
  * open files. Those also pin the module, so of several readers the last one unloads it.
- *
- * libkmod is opened only when needed: it brings in libcrypto, and linking that costs
- * as much as a whole report.
  */
-#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
-#include <libkmod.h>
 #include <sys/file.h>
 #include <unistd.h>
 
 #include "base/child.h"
 #include "collect/debugfs.h"
 #include "collect/knobs.h"
+#include "collect/loader.h"
 #include "collect/module.h"
 #include "collect/system.h"
-
-#define FUNCTIONS(X)									\
-	X(new) X(set_log_priority) X(module_new_from_name) X(module_new_from_path)	\
-	X(module_get_path) X(module_get_options) X(module_insert_module)		\
-	X(module_remove_module) X(module_unref)
-#define POINTER(name) typeof(kmod_##name) *(name);
-#define LACKS(name) || !(kmod.name = (typeof(kmod.name))dlsym(library, "kmod_" #name))
-
-static struct {
-	struct kmod_ctx *context;
-
-	FUNCTIONS(POINTER)
-} kmod;
-
-static struct error *open_library(void)
-{
-	void *library;
-
-	if (kmod.context)
-		return NULL;
-	library = dlopen("libkmod.so.2", RTLD_LAZY);
-	if (!library FUNCTIONS(LACKS))
-		return error_new("%s; try: sudo apt install libkmod2", dlerror());
-	kmod.context = must(kmod.new(NULL, NULL));
-	kmod.set_log_priority(kmod.context, 0);
-	return NULL;
-}
 
 /* While another machine's files are being read, this one's kernel is not to be touched. */
 static bool is_this_machine(void)
@@ -56,8 +25,6 @@ static bool is_this_machine(void)
 /* Sets @path to the one built beside this program in a checkout, else to any installed one. */
 struct error *module_find(char **path)
 {
-	struct kmod_module *module;
-	struct error *error;
 	char self[PATH_MAX];
 
 	*path = NULL;
@@ -71,29 +38,7 @@ struct error *module_find(char **path)
 			return NULL;
 		}
 	}
-	error = open_library();
-	if (error || kmod.module_new_from_name(kmod.context, "numacost", &module))
-		return error;
-	if (kmod.module_get_path(module))
-		*path = must(strdup(kmod.module_get_path(module)));
-	kmod.module_unref(module);
-	return NULL;
-}
-
-/* Returns 0 or an errno. */
-static int insert(const char *path)
-{
-	char *options __free = NULL;
-	struct kmod_module *module;
-	int err = kmod.module_new_from_path(kmod.context, path, &module);
-
-	if (err)
-		return -err;
-	/* Ours comes after those of modprobe.d, and so wins. */
-	options = aprintf("%s probes=none transient=1", kmod.module_get_options(module) ?: "");
-	err = kmod.module_insert_module(module, 0, options);
-	kmod.module_unref(module);
-	return -err;
+	return loader_find(path);
 }
 
 /* Keeps one reader's loading and holding apart from another's unloading, until it is closed. */
@@ -117,15 +62,12 @@ bool module_is_transient(void)
 /* It stays if another reader has a file open, or someone has set probes= since. */
 static void unload(void)
 {
-	struct kmod_module *module;
 	int turn;
 
 	probes_release();
 	turn = take_turn();
-	if (module_is_transient() && !kmod.module_new_from_name(kmod.context, "numacost", &module)) {
-		kmod.module_remove_module(module, 0);
-		kmod.module_unref(module);
-	}
+	if (module_is_transient())
+		loader_remove();
 	close(turn);
 }
 
@@ -148,16 +90,16 @@ static char *explain(int err, const char *path)
 static struct error *load(char **obstacle)
 {
 	char *path __free = NULL;
-	struct error *error = module_find(&path) ?: path ? open_library() : NULL;
+	struct error *error = module_find(&path) ?: path ? loader_open() : NULL;
 	int err;
 
 	if (error)
 		return error;
 	if (!path) {
-		*obstacle = aprintf("the module is not installed for this kernel; try: make && sudo make install");
+		*obstacle = aprintf("the module is not installed for this kernel; %s", loader_remedy);
 		return NULL;
 	}
-	err = insert(path);
+	err = loader_insert(path, "probes=none transient=1");
 	loaded_here = !err;
 	if (err && err != EEXIST)
 		*obstacle = explain(err, path);
@@ -174,14 +116,16 @@ struct error *module_try(const char *groups, char **obstacle)
 	struct error *error = system_has(PATH_MODULE) ? NULL : load(obstacle);
 	bool unloads = !error && !*obstacle && is_this_machine() && module_is_transient();
 
-	if (unloads)
-		error = open_library();
+	if (unloads) {
+		error = loader_open();
+		unloads = !error;
+	}
 	if (!error && !*obstacle && knobs_in_use() && same(probes_now().s, "none"))
 		error = error_new("a numacost ab is scoring runs with the probes off, and this would spoil them; wait for it to end");
 	else if (!error && !*obstacle)
 		error = probes_hold(groups);
 	close(turn);
-	if (unloads && kmod.context)
+	if (unloads)
 		at_any_exit(unload);
 	return error;
 }

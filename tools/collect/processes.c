@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Reads the files stat, status and cgroup; proc(5) numbers the fields. */
+/* Reads the files stat and status; proc(5) numbers the fields. */
 #include <dirent.h>
 #include <unistd.h>
 
@@ -86,10 +86,4 @@ u64 process_bytes(s64 pid, const char *name)
 	char *kib __free = process_status(pid, name);
 
 	return 1024 * number_after(kib, "");
-}
-
-/* Its path in cgroup v2, or NULL. */
-char *process_cgroup(s64 pid)
-{
-	return line_after(pid, "cgroup", "0::");
 }

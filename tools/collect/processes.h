@@ -23,6 +23,5 @@ struct tasks tasks_list(const char *folder);
 const struct task *tasks_find(const struct tasks *tasks, s64 id);
 char *process_status(s64 pid, const char *name);
 u64 process_bytes(s64 pid, const char *name);
-char *process_cgroup(s64 pid);
 
 #endif

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/child.h"
+#include "collect/cgroups.h"
 #include "collect/maps.h"
 #include "collect/system.h"
 #include "collect/watcher.h"
@@ -99,7 +100,7 @@ bool watcher_sleep_until(struct watcher *watcher, u64 deadline_ns)
 
 static bool is_selected(const struct selection *selection, s64 pid)
 {
-	char *cgroup __free = selection->cgroup ? process_cgroup(pid) : NULL;
+	char *cgroup __free = selection->cgroup ? cgroups_path_of(pid) : NULL;
 
 	return (!selection->pid || selection->pid == (u64)pid) && pid != getpid() &&
 	       (!selection->cgroup || (cgroup && path_is_below(cgroup, selection->cgroup, NULL)));

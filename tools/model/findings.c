@@ -43,6 +43,7 @@ static const struct rule {
 	RULE(scanner_dominates),
 	RULE(pingpong),
 	RULE(node_full),
+	RULE(rate_limit),
 	RULE(compaction),
 	RULE(thp_first_touch),
 	RULE(thp_fallback),

@@ -33,6 +33,7 @@ char *rule_balancing_futile(const struct facts *facts);
 char *rule_cpuset_confined(const struct facts *facts);
 char *rule_scanner_dominates(const struct facts *facts);
 char *rule_node_full(const struct facts *facts);
+char *rule_rate_limit(const struct facts *facts);
 
 /* In rules_memory.c. */
 char *rule_pingpong(const struct facts *facts);

@@ -187,3 +187,14 @@ char *rule_node_full(const struct facts *facts)
 	return aprintf("Node %lld is full: the balancer's pages were turned away %llu times, counting each base page at each attempt, while pgmigrate_fail, which does not count refusals, rose by %llu. Free memory there (numastat -m shows what holds it), or run the work on another node.",
 		       node, tries, GET(window, vmstat, .name = "pgmigrate_fail")->events);
 }
+
+char *rule_rate_limit(const struct facts *facts)
+{
+	const struct stayed_row *worst = max_row(row, facts->window, stayed, limited_pages, true);
+	u64 tries = sum_rows(row, facts->window, stayed, limited_pages, true);
+
+	if (!worst || tries < MIN_PAGES || tries < facts->sum->balancer_pages / 10)
+		return NULL;
+	return aprintf("This kernel lets the balancer try only 128 MiB per node in each 100 ms: %llu pages were refused for that, counting each attempt, most on their way to node %lld. vmstat does not show them, and they stay remote until a later scan. The limit has no setting and is gone from Linux 4.19; place large memory beforehand with numactl, or move it with migratepages.",
+		       tries, worst->dst);
+}

@@ -92,12 +92,15 @@ static u64 in_reclaim(const struct process_row *row, const struct facts *facts)
 char *rule_reclaim(const struct facts *facts)
 {
 	struct victim victim = find_victim(facts, in_reclaim, RARE);
+	bool v1 = victim.row.cgroup_id >> NC_HIERARCHY_SHIFT;
 
 	if (!victim.ns)
 		return NULL;
 	if (victim.row.limit_ns >= victim.ns / 2)
-		return aprintf("%s on reclaim at memory.max. The limit is that of cgroup %s or a parent; their memory.events shows which. Raise it, or shrink the working set.",
-			       lost(&victim).s, name_cgroup(facts, victim.row.cgroup_id).s);
+		return aprintf("%s on reclaim at %s. The limit is that of cgroup %s or a parent; their %s shows which. Raise it, or shrink the working set.",
+			       lost(&victim).s, v1 ? "memory.limit_in_bytes" : "memory.max",
+			       name_cgroup(facts, victim.row.cgroup_id).s,
+			       v1 ? "memory.failcnt" : "memory.events");
 	return aprintf("%s on direct reclaim, as the nodes that it may use were short of free memory. See numastat -m and vm.zone_reclaim_mode; a larger vm.watermark_scale_factor has kswapd start sooner.",
 		       lost(&victim).s);
 }

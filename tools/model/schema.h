@@ -222,7 +222,8 @@ struct field {
 	ROUTE(F) F(KEY, WORD, stage) F(KEY, WORD, cause)			\
 	F(COUNTER, U64, pages, METRIC("stayed_pages", "Pages that the balancer could not move.")) \
 	F(COUNTER, U64, pinned_pages, .needs = FIGURE_FAULT_PAYERS, .sparse = true)		\
-	F(COUNTER, U64, no_huge_pages, .needs = FIGURE_FAULT_PAYERS, .sparse = true)
+	F(COUNTER, U64, no_huge_pages, .needs = FIGURE_FAULT_PAYERS, .sparse = true)	\
+	F(COUNTER, U64, limited_pages, .sparse = true)
 #define FIELDS_pair(F)								\
 	ROUTE(F) F(COUNTER, U64, pingpong_pages,				\
 	  METRIC("pingpong_pages", "Pages that returned to the node they had just left.")) TIMED(F)

@@ -94,6 +94,15 @@ u64 pages_turned_away(const struct snapshot *window, s64 node)
 	return sum_rows(row, window, stayed, pages, row->dst == node && same(row->cause, "node_full"));
 }
 
+/* Whether the module hooks functions through kprobes. */
+bool hooks_trap(const struct snapshot *window)
+{
+	for_each_row(probe, window, probe)
+		if (same(probe->hook, "kprobe"))
+			return true;
+	return false;
+}
+
 /* -1 if the CPU is in none. */
 s64 node_of_cpu(const struct snapshot *window, s64 cpu)
 {

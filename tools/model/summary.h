@@ -47,6 +47,7 @@ u64 pages_moved(const struct snapshot *window, const char *reason);
 bool huge_pages_dominate(const struct snapshot *window, const struct summary *summary);
 u64 pages_turned_away(const struct snapshot *window, s64 node);
 s64 node_of_cpu(const struct snapshot *window, s64 cpu);
+bool hooks_trap(const struct snapshot *window);
 bool node_has_memory(const struct snapshot *window, s64 node);
 
 static inline bool has(const struct summary *summary, unsigned int figures)

@@ -5,6 +5,11 @@
 #include "model/evidence.h"
 #include "render/json.h"
 
+/* json-c 0.12 writes a slash as \/, which means the same. */
+#ifndef JSON_C_TO_STRING_NOSLASHESCAPE
+#define JSON_C_TO_STRING_NOSLASHESCAPE 0
+#endif
+
 struct json_object *json_document(void)
 {
 	struct json_object *document = must(json_object_new_object());
@@ -33,15 +38,22 @@ struct json_object *json_add_array(struct json_object *parent, const char *key)
 	return json_add(parent, key, must(json_object_new_array()));
 }
 
+/* json-c has unsigned numbers only from 0.14. */
+static struct json_object *new_u64(u64 value)
+{
+	return must(value <= INT64_MAX ? json_object_new_int64((s64)value) :
+		    json_object_new_double_s((double)value, phrase("%llu", value).s));
+}
+
 void json_add_u64(struct json_object *parent, const char *key, u64 value)
 {
-	json_add(parent, key, must(json_object_new_uint64(value)));
+	json_add(parent, key, new_u64(value));
 }
 
 /* Null unless it is @known. */
 void json_add_if(struct json_object *parent, const char *key, bool known, u64 value)
 {
-	json_add(parent, key, known ? must(json_object_new_uint64(value)) : NULL);
+	json_add(parent, key, known ? new_u64(value) : NULL);
 }
 
 void json_add_real(struct json_object *parent, const char *key, double value)

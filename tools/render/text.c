@@ -145,6 +145,8 @@ static void render_head(const struct output *out, const struct report *report, b
 			    text_ns(GET(&report->window, looks)->left_out_ns).s);
 	if (span->probe_changes)
 		output_wrap(out, "Note: the probes were changed in this window, so the figures cover only parts of it.");
+	if (hooks_trap(&report->window))
+		output_wrap(out, "Note: the hooks are kprobes, which cost more than ftrace. Times include that.");
 	if (same(GET(&report->window, module)->probes, "none"))
 		output_wrap(out, "Note: all probes are off; try: numacost show --probes default 10");
 	if (ROWS(&report->window, node) == 1) {

@@ -143,6 +143,15 @@ static void put_phases(struct grid *grid, const struct snapshot *window, const c
 	}
 }
 
+static void put_obstacle(struct grid *grid, const char *stage, const char *cause, u64 pages)
+{
+	if (!pages)
+		return;
+	grid_cell(grid, "WHY PAGES STAYED", "%s", stage);
+	grid_cell(grid, "CAUSE", "%s", cause);
+	grid_figure(grid, ">PAGE ATTEMPTS", UNIT_COUNT, pages);
+}
+
 static void put_stayed(struct grid *grid, const struct snapshot *window)
 {
 	static const struct {
@@ -154,17 +163,16 @@ static void put_stayed(struct grid *grid, const struct snapshot *window)
 		{ "dirty", "dirty file pages" }, { "busy", "busy, pinned or no huge page free" },
 	};
 
+	put_obstacle(grid, stages[0].label, "the kernel's rate limit",
+		     sum_rows(row, window, stayed, limited_pages, true));
 	for_each_in(stage, stages) {
 		for_each_in(cause, obstacles) {
-			u64 pages = sum_rows(row, window, stayed, pages,
-					     same(row->stage, stage->name) &&
-					     same(row->cause, cause->name));
+			u64 pages = 0;
 
-			if (!pages)
-				continue;
-			grid_cell(grid, "WHY PAGES STAYED", "%s", stage->label);
-			grid_cell(grid, "CAUSE", "%s", cause->label);
-			grid_figure(grid, ">PAGE ATTEMPTS", UNIT_COUNT, pages);
+			for_each_row(row, window, stayed)
+				if (same(row->stage, stage->name) && same(row->cause, cause->name))
+					pages += minus(row->pages, row->limited_pages);
+			put_obstacle(grid, stage->label, cause->label, pages);
 		}
 	}
 }
