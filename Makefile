@@ -17,8 +17,8 @@ module: ## build numacost.ko
 tools: ## build the reader alone; needs no kernel headers
 	$(MAKE) -C tools $(if $(CROSS_COMPILE),CC=$(CROSS_COMPILE)gcc)
 
-static: ## build tools/numacost-static, a reader that needs no library
-	$(MAKE) -C tools $(if $(CROSS_COMPILE),CC=$(CROSS_COMPILE)gcc) static
+static: ## build a reader that needs no library, for ARCH (arm64 or amd64)
+	@selftests/suite static $(ARCH)
 
 install: all ## install both, under DESTDIR and PREFIX
 	install -Dm644 numacost.ko $(installed)

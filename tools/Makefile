@@ -36,10 +36,11 @@ all: $O/numacost
 $O/numacost: $O/main.o $(objects)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(libs)
 
+# STATIC_LDFLAGS says where to find archives that the system lacks.
 static: $O/numacost-static
 
 $O/numacost-static: $O/main.o $(shared) $O/collect/loader_static.o
-	$(CC) $(CFLAGS) $(LDFLAGS) -static -o $@ $^ \
+	$(CC) $(CFLAGS) $(LDFLAGS) $(STATIC_LDFLAGS) -static -o $@ $^ \
 		$(shell $(PKG_CONFIG) --static --libs $(linked)) -lm -pthread
 
 # For the unit tests and the fuzzers.

@@ -66,6 +66,14 @@ run_balanced() {
 	holds out '.processes | all(.comm != "numacost" or .hint_faults == 0)'
 }
 
+# Where /boot has no config, the kernel is taken to be a recent one that has it all.
+has_option() {
+	local config
+
+	config=/boot/config-$(uname -r)
+	[[ ! -e $config ]] || grep -Eqx "CONFIG_$1=y" "$config"
+}
+
 no_proactive_compaction() {
 	local knob=/proc/sys/vm/compaction_proactiveness
 

@@ -6,11 +6,19 @@
 
 tracing=/sys/kernel/tracing
 
+# "stray" counts on the rules by which the scheduler has moved tasks since 5.7.
+can_stage_task_moves() {
+	grep -qs dst_pid $tracing/events/sched/sched_stick_numa/format
+}
+
 # Notifiers need KVM, and with 64K pages there is nothing around a fault to map.
 unfired() {
 	local idle=nothing
 
 	[[ -e /dev/kvm ]] || idle+='|mmu_notifier'
+	can_stage_task_moves || idle+='|task_(move|swap|stick)'
+	has_option ARCH_ENABLE_HUGEPAGE_MIGRATION || idle+='|wait_hugetlb'
+	[[ ! -e $tracing/events/migrate/mm_numa_migrate_ratelimit ]] || idle+='|rate_limit'
 	(($(getconf PAGESIZE) < 65536)) || idle+='|file_around'
 	awk -v idle="^name=($idle)$" \
 		'/^probe/ && !/state=unavailable/ && /fired=0/ && $2 !~ idle { print $2 }' $debugfs/health
@@ -30,16 +38,22 @@ test_task_moves_equal_the_tracepoints() {
 		homeward[$kind]=$(field task_moves "src=1 dst=0 kind=$kind" count)
 	done
 	poke $balancing 1
-	stray
+	if can_stage_task_moves; then
+		stray
+	else
+		perf bench numa mem -p 2 -t 2 -P 16 -s 6 -zZ0q --thp -1 >/dev/null
+	fi
 	poke $balancing 0
 	cat $trace/trace >events
 	for kind in move swap stick; do
 		traced=$(grep -c "sched_${kind}_numa" events || true)
 		echo "# $kind: $traced"
 		equal "$traced" $(($(field task_moves "kind=$kind" count) - before[$kind]))
+		can_stage_task_moves || continue
 		at_least 1 $(($(field task_moves "src=1 dst=0 kind=$kind" count) - homeward[$kind])) \
 			"${kind}s from node 1 to node 0"
 	done
+	at_least 1 "$(grep -c _numa: events)" 'moves of tasks'
 }
 
 skipped_a_cpuset() {
@@ -106,6 +120,11 @@ test_every_attached_hook_fires() {
 test_only_expected_probes_are_unavailable() {
 	local allowed='skip_vma|skip_cpuset|flush|collapse'
 
+	[[ $(<$params/hooks) == ftrace ]] || allowed+='|fault_entry'
+	has_option ARCH_ENABLE_THP_MIGRATION || allowed+='|wait_thp'
+	has_option PSI || allowed+='|penalty|penalty_end|throttle'
+	! has_option PERSISTENT_HUGE_ZERO_FOLIO || allowed+='|thp_zero'
+	! grep -q symbol=handle_mm_fault $debugfs/health || allowed+='|mmap_(lock|holder)'
 	[[ -e $balancing ]] || allowed+='|hints|outcomes|scanner|ptes|fates|task_(move|swap|stick)'
 	[[ -d $thp ]] || allowed+='|thp|thp_zero|wait_thp|cow_huge|collapse_end|split_(pmd|page)'
 	[[ $(uname -v) != *PREEMPT_RT* ]] || allowed+='|mmap_(lock|holder)'

@@ -24,7 +24,7 @@ test_the_report_says_that_they_cost_more() {
 
 test_control_ftrace_is_preferred() {
 	load hooks=auto
-	if ! grep -Eq 'FTRACE_WITH_(REGS|ARGS)=y' "/boot/config-$(uname -r)"; then
+	if ! has_option 'DYNAMIC_FTRACE_WITH_(REGS|ARGS)'; then
 		equal kprobes "$(<$params/hooks)"
 		exits 1 load hooks=ftrace
 		dmesg | tail -n 1 >said

@@ -236,7 +236,7 @@ test_beside_other_tracers() {
 test_beside_bpftrace() {
 	local symbol
 
-	grep -q CONFIG_BPF_EVENTS=y "/boot/config-$(uname -r)" || lacks BPF
+	has_option BPF_EVENTS || lacks BPF
 	quiet_machine
 	symbol=$(sed -n 's/.*name=routes .*symbol=\([a-z_]*\).*/\1/p' $debugfs/health)
 	bpftrace -o bpf -c "$(command -v numacost) run --json -o out -- workload move 503" -e \

@@ -7,14 +7,14 @@
 empty_root() {
 	local folder
 
-	command -v numacost-static >/dev/null || lacks 'a static reader'
+	[[ ${STATIC_READER:-} ]] || lacks 'a static reader'
 	unload
 	for folder in proc sys; do
 		mkdir -p root/$folder
 		mount --rbind /$folder root/$folder
 		later umount -l root/$folder
 	done
-	cp "$(command -v numacost-static)" root/numacost
+	cp "$STATIC_READER" root/numacost
 }
 
 test_it_loads_the_module_beside_it_and_unloads_it() {

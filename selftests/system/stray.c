@@ -19,6 +19,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -87,6 +88,8 @@ static void make_real_time(pid_t pid, int priority)
 
 static int spin(void *running)
 {
+	/* A real-time one would keep the idle thread of a parent that gives up from ending. */
+	prctl(PR_SET_PDEATHSIG, SIGKILL);
 	while (getppid() == self)
 		if (running)
 			*(atomic_bool *)running = true;

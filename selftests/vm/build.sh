@@ -63,9 +63,6 @@ stage_programs() {
 				KSELFTEST="$kselftest_dir" RELEASED_READER="$released_reader" \
 				DESTDIR="$1" install
 		done
-		quietly cross_make -C "$top/tools" O="$build/$arch/tools" WERROR=1 static
-		"$(triplet "$arch")-strip" -o "$1/usr/local/bin/numacost-static" \
-			"$build/$arch/tools/numacost-static"
 	) 9>"$build/$arch.lock"
 }
 

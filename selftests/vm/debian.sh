@@ -14,7 +14,7 @@ debian_mirror() {
 	echo "$mirror"
 }
 
-# apt_open DIR ARCH SUITE: point apt in this shell at a private state in DIR.
+# apt_open DIR ARCH SUITE [deb-src]: point apt in this shell at a private state in DIR.
 apt_open() {
 	local arch=$2 suite=$3 mirror name
 
@@ -24,7 +24,7 @@ apt_open() {
 	mkdir -p "$apt_dir"/{lists/partial,archives/partial,none}
 	: >"$apt_dir/status"
 	for name in $(printf '%s\n' "${suite%-backports}" "$suite" | uniq); do
-		echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $name main"
+		echo "${4:-deb} [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $name main"
 	done >"$apt_dir/sources.list"
 	apt_options=(
 		-o "APT::Architecture=$arch" -o "APT::Architectures=$arch"

@@ -132,5 +132,7 @@ need_compiler() {
 . "$vm/released.sh"
 # shellcheck source=selftests/vm/build.sh
 . "$vm/build.sh"
+# shellcheck source=selftests/vm/static.sh
+. "$vm/static.sh"
 # shellcheck source=selftests/vm/qemu.sh
 . "$vm/qemu.sh"
