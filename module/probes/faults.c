@@ -30,7 +30,7 @@ static __always_inline void nc_on_start(unsigned long address, u32 marks)
 	nc_fault_start(thread, nc_now());
 }
 
-static __always_inline void nc_on_end(enum nc_class plain)
+static __always_inline void nc_on_end(enum nc_class plain, unsigned long address)
 {
 	struct nc_thread *thread = nc_thread_find();
 	u16 context_switches;
@@ -41,6 +41,9 @@ static __always_inline void nc_on_end(enum nc_class plain)
 		return;
 	}
 	now_ns = nc_now();
+	/* A late start has seen only the page. */
+	if (__is_defined(NC_HAVE_LATE_START))
+		thread->fault.address = address;
 	context_switches = nc_context_switches();
 	ns = nc_since(thread->fault.start_ns, now_ns);
 	if (likely(plain == NC_MINOR && nc_fault_is_ordinary(thread, context_switches) &&
@@ -89,9 +92,9 @@ static void nc_on_perf_event(const unsigned long *args)
 	u32 event = args[0];
 
 	if (likely(event == PERF_COUNT_SW_PAGE_FAULTS_MIN))
-		nc_on_end(NC_MINOR);
+		nc_on_end(NC_MINOR, args[3]);
 	else if (event == PERF_COUNT_SW_PAGE_FAULTS_MAJ)
-		nc_on_end(NC_MAJOR);
+		nc_on_end(NC_MAJOR, args[3]);
 	else if (event == PERF_COUNT_SW_PAGE_FAULTS && !(start && start->attached))
 		nc_on_start(args[3], 0);
 }
