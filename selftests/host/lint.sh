@@ -25,7 +25,7 @@ checkpatch() {
 }
 
 shell_check() {
-	{ sources '*.sh' '*.bash'; grep -rlE '^#!/bin/(bash|busybox|sh)' .ci debian selftests; } |
+	{ sources '*.sh' '*.bash'; grep -rlE '^#!/bin/(bash|busybox|sh)' .ci debian rpm selftests; } |
 		sort -u | xargs shellcheck -x
 }
 

@@ -40,6 +40,20 @@ test_packages() {
 	nothing_is_left
 }
 
+# The guest is Debian's, so its rpm knows none of the packages that these need.
+test_rpms() {
+	apt_install rpm dkms gcc libjson-c5 libncursesw6
+	rpm --install --nodeps /share/*.rpm
+	rpm --verify --nodeps numacost numacost-dkms
+	main_job
+	equal "numacost $(rpm -q --qf '%{VERSION}' numacost-dkms)" "$(numacost --version)"
+	dkms status numacost >status
+	says status "$(uname -r).*installed"
+
+	rpm --erase numacost numacost-dkms
+	nothing_is_left
+}
+
 test_source() {
 	apt_install git
 	git config --global safe.directory '*'
