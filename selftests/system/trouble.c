@@ -318,6 +318,9 @@ static void huge_chores(void)
 	while (collapsed() == before) {
 		if (now_ns() > deadline)
 			give_up("expected a collapse");
+		/* Before 5.8, khugepaged wanted half of the pages to be in use. */
+		if (thp_size <= 2 << 20)
+			touch(region);
 		touch_huge(region);
 		sleep_ms(10);
 	}
