@@ -30,7 +30,7 @@ typedef long long s64;
 #define __free __cleanup(free_variable)
 
 #define for_each(item, items, count) \
-	for (typeof(&*(items)) item = (items); (item) && (item) < (items) + (count); (item)++)
+	for (typeof((items)[0]) *item = (items); (item) && (item) < (items) + (count); (item)++)
 #define for_each_in(item, array) for_each(item, array, ARRAY_SIZE(array))
 
 /* A new last element, of an array that only push() has sized. */

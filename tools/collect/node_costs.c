@@ -10,6 +10,13 @@
 #define MAX_NODE 1023
 #define MAX_FIGURE 1e15
 
+static struct json_object *member(struct json_object *object, const char *key)
+{
+	struct json_object *value;
+
+	return json_object_object_get_ex(object, key, &value) ? value : NULL;
+}
+
 static size_t length_of(struct json_object *array)
 {
 	return json_object_is_type(array, json_type_array) ? json_object_array_length(array) : 0;
@@ -18,7 +25,7 @@ static size_t length_of(struct json_object *array)
 /* NAN unless it is a number from 0 to @max. */
 static double number_in(struct json_object *object, const char *key, double max)
 {
-	struct json_object *value = json_object_object_get(object, key);
+	struct json_object *value = member(object, key);
 	double number = json_object_get_double(value);
 
 	if (!json_object_is_type(value, json_type_int) &&
@@ -52,9 +59,8 @@ static struct error *take_pair(const char *path, struct json_object *pair, struc
 /* A file that is written by hand needs only its pairs. */
 static struct error *take(const char *path, struct json_object *document, struct snapshot *costs)
 {
-	struct json_object *pairs = json_object_object_get(document, "pairs");
-	struct json_object *nodes =
-		json_object_object_get(json_object_object_get(document, "machine"), "nodes");
+	struct json_object *pairs = member(document, "pairs");
+	struct json_object *nodes = member(member(document, "machine"), "nodes");
 	struct error *error = NULL;
 
 	if (!length_of(pairs))
@@ -65,8 +71,7 @@ static struct error *take(const char *path, struct json_object *document, struct
 		struct json_object *node = json_object_array_get_idx(nodes, i);
 		struct node_row row = { (s64)fmax(number_in(node, "id", MAX_NODE), 0) };
 
-		COPY(row.distances,
-		     json_object_get_string(json_object_object_get(node, "distances")) ?: "");
+		COPY(row.distances, json_object_get_string(member(node, "distances")) ?: "");
 		snapshot_put(costs, TABLE_node, &row);
 	}
 	return error;
