@@ -15,7 +15,8 @@ build_smartcols() {
 		cd "$1"/util-linux-*/ || exit
 		quietly ./configure --host="$gnu" --disable-all-programs --enable-libsmartcols \
 			--disable-shared --disable-nls --disable-asciidoc --without-python
-		quietly make -j"$(nproc)" libsmartcols.la
+		# Debian's patches touch autoconf's inputs, though not those of this library.
+		quietly make -j"$(nproc)" {ACLOCAL,AUTOCONF,AUTOHEADER,AUTOMAKE}=true libsmartcols.la
 		mv .libs/libsmartcols.a "$1"
 	)
 	rm -rf "$1"/util-linux*
