@@ -58,11 +58,20 @@ bool lines_fail(struct lines *lines, const char *format, ...)
 	return false;
 }
 
-static void note_end(struct lines *lines, int last)
+/* zlib 1.3.2 forgets at the next read that the data was cut off. */
+static int read_bytes(struct lines *lines, char *to, unsigned int size)
 {
-	int err;
+	int count = gzread(lines->file, to, size), err;
 
 	gzerror(lines->file, &err);
+	lines->zlib_error = err ?: lines->zlib_error;
+	return count;
+}
+
+static void note_end(struct lines *lines, int last)
+{
+	int err = lines->zlib_error;
+
 	if (!last) {
 		lines->end = LINES_NUL;
 		lines_fail(lines, "holds a NUL byte: it is binary, or UTF-16 (try: iconv -f UTF-16 -t UTF-8)");
@@ -98,7 +107,7 @@ static int peek(struct lines *lines)
 {
 	if (lines->at >= lines->filled) {
 		lines->at = 0;
-		lines->filled = gzread(lines->file, lines->chunk, sizeof(lines->chunk) - 1);
+		lines->filled = read_bytes(lines, lines->chunk, sizeof(lines->chunk) - 1);
 		if (lines->filled <= 0)
 			return EOF;
 		lines->chunk[lines->filled] = '\0';
@@ -145,7 +154,7 @@ struct error *lines_read_all(const char *path, char **text)
 	if (!lines)
 		return error;
 	*text = must(calloc(MAX_WHOLE + 1, 1));
-	size = gzread(lines->file, *text, MAX_WHOLE);
+	size = read_bytes(lines, *text, MAX_WHOLE);
 	if (size == MAX_WHOLE)
 		lines_fail(lines, "the file is larger than the limit of %d bytes", MAX_WHOLE);
 	else

@@ -13,6 +13,7 @@ enum lines_end { LINES_OPEN, LINES_EOF, LINES_CUT, LINES_NUL, LINES_TOO_LONG, LI
 
 struct lines {
 	gzFile file;
+	int zlib_error;
 	const char *name;
 	unsigned long number;
 	enum lines_end end;
