@@ -197,14 +197,18 @@ can_work() {
 
 test_module_can_work() {
 	can_work '^yes$' "$data/stock.config"
-	can_work '^no; .*5.10 or later, and this is 3.10.0$' <(sed 's/6.12.95/3.10.0-1.el7/' "$data/stock.config")
-	can_work '^yes$' <(sed 's/6.12.95/5.10.0/' "$data/stock.config")
+	can_work '^no; .*4.10 or later, and this is 3.10.0$' <(sed 's/6.12.95/3.10.0-1.el7/' "$data/stock.config")
+	can_work '^yes$' <(sed 's/6.12.95/4.10.0/' "$data/stock.config")
+	can_work '^no; .* this is 4.9.337$' <(sed 's/6.12.95/4.9.337/' "$data/stock.config")
+	can_work '^unknown; on x86_64' <(sed 's/arm64 6.12.95/x86_64 4.18.0/' "$data/stock.config")
 	can_work '^unknown; it has never run on s390' <(sed 's/arm64/s390/' "$data/stock.config")
 	can_work '^no; it needs a 64-bit' <(sed 's/arm64/x86/; $a CONFIG_X86_32=y' "$data/stock.config")
-	can_work '^in part; .*neither registers nor arguments' <(grep -v WITH_ARGS "$data/stock.config")
+	can_work '^yes, through kprobes$' <(grep -v WITH_ARGS "$data/stock.config")
+	can_work '^yes, through kprobes$' <(grep -v DYNAMIC_FTRACE "$data/stock.config")
+	can_work '^in part; .* passes no arguments' <(grep -Ev 'WITH_ARGS|KRETPROBES' "$data/stock.config")
 	can_work '^in part; it lacks CONFIG_KRETPROBES$' <(grep -v KRETPROBES "$data/stock.config")
 	config source '# arm64' MODULES DEBUG_FS PERF_EVENTS KPROBES FUNCTION_TRACER DYNAMIC_FTRACE
-	can_work '^yes, if this is Linux 5.10 or later$' source
+	can_work '^yes, if this is Linux 4.10 or later$' source
 	mkdir -p arch/s390/configs
 	sed 1d source >arch/s390/configs/defconfig
 	can_work '^unknown; it has never run on s390' arch/s390/configs/defconfig

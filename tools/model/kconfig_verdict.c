@@ -3,15 +3,15 @@
 #include "base/text.h"
 #include "model/kconfig_verdict.h"
 
-#define OLDEST_KERNEL "5.10"
+#define OLDEST_KERNEL "4.10"
+#define OLDEST_ON_X86 "5.10"
 
 static const enum option_id balancing[] = {
 	OPTION_NUMA, OPTION_NUMA_BALANCING, OPTION_NUMA_BALANCING_DEFAULT_ENABLED,
 };
 
 static const enum option_id module_needs[] = {
-	OPTION_MODULES, OPTION_DEBUG_FS, OPTION_PERF_EVENTS, OPTION_DYNAMIC_FTRACE,
-	OPTION_TRACEPOINTS, OPTION_KRETPROBES,
+	OPTION_MODULES, OPTION_DEBUG_FS, OPTION_PERF_EVENTS, OPTION_TRACEPOINTS, OPTION_KRETPROBES,
 };
 
 #define list_with(list, config, options, setting) \
@@ -31,33 +31,38 @@ static void list_options(char **list, const struct kconfig *config, const enum o
 
 static bool ftrace_is_blind(const struct kconfig *config)
 {
-	return kconfig_get(config, OPTION_DYNAMIC_FTRACE) == ON &&
-	       kconfig_get(config, OPTION_DYNAMIC_FTRACE_WITH_REGS) == OFF &&
-	       kconfig_get(config, OPTION_DYNAMIC_FTRACE_WITH_ARGS) == OFF;
+	return kconfig_get(config, OPTION_DYNAMIC_FTRACE) == OFF ||
+	       (kconfig_get(config, OPTION_DYNAMIC_FTRACE_WITH_REGS) == OFF &&
+		kconfig_get(config, OPTION_DYNAMIC_FTRACE_WITH_ARGS) == OFF);
+}
+
+static bool is_before(const struct kconfig *config, const char *version)
+{
+	return *config->version && strverscmp(config->version, version) < 0;
 }
 
 /* It starts with yes, no, "in part" or unknown. */
 struct phrase module_support(const struct kconfig *config)
 {
 	char *lacking __free = NULL, *unstated __free = NULL, *terms __free = NULL;
-	const char *blind = "its ftrace passes neither registers nor arguments";
 	const struct arch *arch = arch_named(config->arch);
 
 	list_with(&lacking, config, module_needs, OFF);
 	list_with(&unstated, config, module_needs, UNSTATED);
-	if (*config->version && strverscmp(config->version, OLDEST_KERNEL) < 0)
-		return phrase("no; it needs Linux " OLDEST_KERNEL " or later, and this is %.*s%s",
-			      (int)strspn(config->version, "0123456789."), config->version,
-			      ftrace_is_blind(config) ? phrase("; %s", blind).s : "");
+	if (is_before(config, OLDEST_KERNEL))
+		return phrase("no; it needs Linux " OLDEST_KERNEL " or later, and this is %.*s",
+			      (int)strspn(config->version, "0123456789."), config->version);
 	if (arch && arch->support == ARCH_32_BIT)
 		return phrase("no; it needs a 64-bit kernel, and this is %s", arch->name);
 	if (kconfig_get(config, OPTION_MODULES) == OFF || kconfig_get(config, OPTION_DEBUG_FS) == OFF)
 		return phrase("no; it lacks %s", lacking);
 	if (*config->arch && (!arch || arch->support == ARCH_UNTRIED))
 		return phrase("unknown; it has never run on %s, only on arm64 and x86_64", config->arch);
-	if (lacking || ftrace_is_blind(config))
-		return phrase("in part%s; %s", unstated ? " at best" : "",
-			      lacking ? phrase("it lacks %s", lacking).s : blind);
+	if (arch == arch_named("x86_64") && is_before(config, OLDEST_ON_X86))
+		return phrase("unknown; on x86_64 it has never run before Linux " OLDEST_ON_X86);
+	if (lacking)
+		return phrase("in part%s; it lacks %s%s", unstated ? " at best" : "", lacking,
+			      ftrace_is_blind(config) ? ", and its ftrace passes no arguments" : "");
 	if (unstated)
 		return phrase("unknown; the config does not state %s", unstated);
 	if (kconfig_get(config, OPTION_MODULE_SIG_FORCE) == ON)
@@ -65,7 +70,8 @@ struct phrase module_support(const struct kconfig *config)
 	if (!*config->version || !arch)
 		append(&terms, " and ", "this is Linux " OLDEST_KERNEL " or later%s",
 		       arch ? "" : " on arm64 or x86_64");
-	return terms ? phrase("yes, if %s", terms) : phrase("yes");
+	return phrase("yes%s%s%s", ftrace_is_blind(config) ? ", through kprobes" : "",
+		      terms ? ", if " : "", terms ?: "");
 }
 
 /* The options that would settle what is undecided, with spaces between them; or NULL. */
