@@ -47,6 +47,13 @@ static void tell(char fact)
 	case 'P':	/* or of a pinned THP */
 		nc_hint_want(&thread, HOME, NC_PINNED_THP);
 		break;
+	case 'T':	/* or of a THP, on the path that starts its call at once */
+		nc_call_start(&thread, BALANCER, NC_CALL_BALANCER | NC_CALL_UNTRACED, now_ns);
+		nc_hint_want(&thread, HOME, NC_BUSY);
+		break;
+	case 'L':	/* the rate limit refuses it */
+		nc_hint_limited(&thread);
+		break;
 	case 'm':	/* a migration that moves the folio, and one that fails */
 	case 'f':
 		move(fact == 'm' ? BIT(thread.hint.order) : 0);
@@ -217,6 +224,9 @@ TEST(moves_that_did_not_happen)
 		{ "G(Rwf)", 512, NC_FAILED, NC_NO_HUGE_PAGE },
 		{ "G(rwf)", 1, NC_FAILED, NC_BUSY },
 		{ "FG(Rwf)", 512, NC_FAILED, NC_NODE_FULL },
+		{ "F(rwL)", 1, NC_REFUSED, NC_RATE_LIMIT },
+		{ "(RTL) x", 512, NC_REFUSED, NC_RATE_LIMIT },
+		{ "(rL) x" },
 		/* GUP's refusal is known when the thread goes on, or goes. */
 		{ "Rw +l", 512, NC_REFUSED, NC_BUSY },
 		{ "Rw +(l)", 512, NC_REFUSED, NC_BUSY },
@@ -229,6 +239,7 @@ TEST(moves_that_did_not_happen)
 
 		story(facts);
 		EXPECT_IN(facts, !!cases[i].pages, count(NC_STAYED));
+		EXPECT_IN(facts, 0, thread.depth);
 		event = find(NC_STAYED, 0);
 		if (!event)
 			continue;

@@ -112,6 +112,22 @@ TEST(pages_on_no_route)
 	EXPECT_EQ(2, find(NC_MIGRATION, 0)->migration.unplaced_pages);
 }
 
+TEST(huge_pages_that_the_kernel_counts_as_one_or_whole)
+{
+	const u32 pages = 2 * BIT(THP_ORDER) + 5, counts[] = { 2 + 5, pages };
+
+	for (int i = 0; i < ARRAY_SIZE(counts); i++) {
+		nr_records = 0;
+		nc_call_start(&thread, SYSCALL, 0, 1000);
+		add_folios((struct nc_tally) { 2, 0, 1, THP_ORDER }, 1000);
+		add_folios((struct nc_tally) { 5, 0, 1 }, 1000);
+		EXPECT_EQ(pages - counts[i], nc_call_reconcile(nc_open_call(&thread), counts[i]));
+		finish(SYSCALL, counts[i], 2000);
+		EXPECT_EQ(pages, find(NC_ROUTE, 0)->pages + find(NC_ROUTE, 1)->pages);
+		EXPECT_EQ(0, find(NC_MIGRATION, 0)->migration.unplaced_pages);
+	}
+}
+
 TEST(undone_copy_has_no_route)
 {
 	nc_call_start(&thread, BALANCER, NC_CALL_UNTRACED, 1000);

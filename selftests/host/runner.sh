@@ -12,7 +12,21 @@ runner_says() {
 	((status == $1)) && [[ $output == *$2* ]]
 }
 
+# shellcheck disable=SC2016
+shares_with() {
+	local share=$build/share-$1
+
+	rm -rf "$share"
+	mkdir -p "$share"
+	echo there >"$share/a b"
+	runner_says 0 '' --kernel "$1" --share "$share" -- \
+		sh -c 'echo "$(cat "/share/a b") and back" >/share/answer'
+	[[ $(<"$share/answer") == 'there and back' ]]
+}
+
 runner_checks() {
+	verdict 'a folder is shared through 9p' shares_with 6.12
+	verdict 'a folder is shared without 9p' shares_with bare
 	verdict "the runner passes on arguments and status, and the guest's files are root's" \
 		runner_says 7 "<a b'>" -- sh -c 'test -O /bin/mount && echo "<$*>"; exit 7' sh "a b'"
 	verdict 'a missing verdict fails' \

@@ -35,4 +35,21 @@ test_bad_arguments_are_named() {
 	says err 'is not a folder'
 }
 
+test_a_tree_is_told_what_it_lacks() {
+	mkdir tree
+	exits 125 "$vm/run" --kernel tree -- true
+	says err 'not a built kernel tree: it has no .config'
+	echo CONFIG_RISCV=y >tree/.config
+	exits 125 "$vm/run" --kernel tree -- true
+	says err 'neither arm64 nor x86-64'
+
+	{ echo CONFIG_ARM64=y; cat "$vm/configs/base.config"; } >whole
+	sed '/VIRTIO_CONSOLE/d; /DEVTMPFS/s/=y/=m/; /EXT4_FS/s/=y/=m/' whole >tree/.config
+	exits 125 "$vm/run" --kernel tree -- true
+	says err 'lacks: CONFIG_DEVTMPFS CONFIG_VIRTIO_CONSOLE *$'
+	cp whole tree/.config
+	exits 125 "$vm/run" --kernel tree -- true
+	says err 'has no arch/arm64/boot/Image; try there: make Image modules'
+}
+
 run_tests

@@ -135,6 +135,20 @@ test_node_full_counts_attempts_at_one_node() {
 	found ''
 }
 
+test_rate_limit() {
+	judge 'stayed src=0 dst=1 stage=refused cause=busy pages=7011 limited_pages=7001' \
+		'stayed src=1 dst=0 stage=refused cause=busy pages=300 limited_pages=300'
+	found rate_limit
+	says text ' 7301 pages were refused .* to node 1\.'
+	exits 1 numacost report --full recorded
+	says out "the kernel's rate limit +7301 .*no huge page free +10 "
+	judge 'stayed src=0 dst=1 stage=refused cause=busy pages=7001'
+	found ''
+	judge 'stayed src=0 dst=1 stage=refused cause=busy pages=300 limited_pages=300' \
+		"$(moves 0 1 numa_misplaced 9000)"
+	found ''
+}
+
 test_compaction_names_who_ran_it() {
 	judge "$(moves 0 0 compaction 900)" 'process id=1 comm=kcompactd0 pages_migrated=900'
 	found compaction
