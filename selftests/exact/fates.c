@@ -188,6 +188,7 @@ NC_TEST(huge_pages_whole_and_split)
 {
 	struct region region;
 	long pages = thp_count() * thp_pages();
+	long long splits = vmstat("thp_split_page");
 
 	NEEDS_BALANCING();
 	NEEDS_THP();
@@ -200,6 +201,7 @@ NC_TEST(huge_pages_whole_and_split)
 	flush_to_lru();
 	for (long i = 0; i < thp_count(); i++)
 		age_pages(region.start + i * thp_size, page_size);
+	NEEDS(vmstat("thp_split_page") > splits, "a madvise() that splits");
 	EXPECT_EQ(2 * pages, fate(MOVED));
 	EXPECT_EQ(pages, fate(AGAIN) + fate(FREED) + fate(KEPT));
 	release(region);

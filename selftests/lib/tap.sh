@@ -86,6 +86,20 @@ quiet_machine() {
 	no_proactive_compaction
 }
 
+add_swap() {
+	dd if=/dev/zero of=/var/tmp/swap bs=1M count=32 status=none
+	later rm /var/tmp/swap
+	chmod 600 /var/tmp/swap
+	mkswap -q /var/tmp/swap
+	swapon /var/tmp/swap
+	later swapoff /var/tmp/swap
+}
+
+# Before 4.12, MADV_FREE splits a huge page only where there is swap.
+let_madvise_split() {
+	[[ $(uname -r) != 4.1[01].* ]] || add_swap
+}
+
 unload() {
 	[[ ! -d /sys/module/numacost ]] || rmmod numacost
 }

@@ -40,12 +40,7 @@ test_swap() {
 
 	setting /proc/sys/vm/page-cluster 0
 	make_cgroup memory
-	dd if=/dev/zero of=/var/tmp/swap bs=1M count=32 status=none
-	later rm /var/tmp/swap
-	chmod 600 /var/tmp/swap
-	mkswap -q /var/tmp/swap
-	swapon /var/tmp/swap
-	later swapoff /var/tmp/swap
+	add_swap
 	background sh -c 'echo 0 >"$0" && exec trouble swap' "$cgroup/cgroup.procs"
 	pid=$!
 	eventually is_stopped $pid
@@ -128,6 +123,7 @@ test_slow_events_name_their_mapping() {
 
 test_collapse_and_split_of_a_huge_page() {
 	[[ -d $thp ]] || lacks THP
+	let_madvise_split
 	observe trouble huge_chores
 	shows '$own.splits == 1 and [.thp_splits[] | [.trigger, .folios]] == [["madvise", 1]] and
 		.collapses.pages * .machine.page_size == .machine.thp_size'

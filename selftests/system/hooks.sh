@@ -101,6 +101,7 @@ provoke_causes() {
 	poke "$cgroup/memory.high" 4M
 	sh -c 'echo 0 >"$0" && exec trouble grow' "$cgroup/cgroup.procs"
 	[[ -d $thp ]] || return 0
+	let_madvise_split
 	trouble huge_chores
 }
 

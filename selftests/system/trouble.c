@@ -312,15 +312,15 @@ static void huge_chores(void)
 
 	madvise(region.start, thp_size, MADV_NOHUGEPAGE);
 	touch_huge(region);
+	/* Before 5.8, khugepaged wanted half of the pages in use. A large THP would fill the node. */
+	if (thp_size <= 2 << 20)
+		touch(region);
 	flush_to_lru();
 	set(THP "khugepaged/scan_sleep_millisecs", "1");
 	madvise(region.start, thp_size, MADV_HUGEPAGE);
 	while (collapsed() == before) {
 		if (now_ns() > deadline)
 			give_up("expected a collapse");
-		/* Before 5.8, khugepaged wanted half of the pages to be in use. */
-		if (thp_size <= 2 << 20)
-			touch(region);
 		touch_huge(region);
 		sleep_ms(10);
 	}
