@@ -60,11 +60,16 @@ skipped_a_cpuset() {
 	(($(field scanner reason=cpuset count) > 0))
 }
 
+# Before 5.14 the balancer moves a THP on a path of its own. It needs a node that is still whole.
+provoke_a_thp_move() {
+	fast_scans
+	workload balance 1 huge
+	poke $balancing 0
+}
+
 provoke_the_balancer() {
 	fast_scans
 	workload balance 13
-	# Before 5.14 the balancer moves a THP on a path of its own.
-	[[ $(unfired) != *thp_move* ]] || workload balance 1 huge
 	[[ $(unfired) != *task_@(move|swap|stick)* ]] || stray
 	if [[ $(unfired) == *skip_cpuset* ]]; then
 		rmdir "$cgroup"
@@ -109,6 +114,7 @@ test_every_attached_hook_fires() {
 	quiet_machine
 	[[ ! -d $thp ]] || setting $thp/enabled madvise
 	setting $params/probes all
+	[[ $(unfired) != *thp_move* ]] || provoke_a_thp_move
 	workload waits 1
 	workload kinds
 	provoke_causes

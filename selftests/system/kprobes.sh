@@ -76,8 +76,8 @@ test_a_hook_that_vmstat_contradicts_reads_unavailable() {
 test_a_hit_inside_another_kprobe_is_counted_as_lost() {
 	local hits
 
-	# Before 5.3 such a hit can hang arm64, whichever tools the kprobes belong to.
-	[[ $(uname -rm) != @(4.*|5.[012].*)aarch64 ]] || lacks 'kprobes that can nest'
+	# Before 5.3 such a hit can hang arm64, whichever tools the kprobes belong to. RHEL 8 has the fix.
+	[[ $(uname -rm) != @(4.1[!8]|4.20|5.[012]).*aarch64 ]] || lacks 'kprobes that can nest'
 	LC_ALL=C sed 's/migration_entry_wait_huge\x00/ring_buffer_lock_reserve \x00/' "$NUMACOST_KO" >nested.ko
 	NUMACOST_KO=nested.ko load hooks=kprobes
 	later unload

@@ -227,7 +227,8 @@ test_beside_other_tracers() {
 	poke $trace/current_tracer function
 	unload
 	alone=$(others_count "$symbol" workload move 503)
-	equal $'perf 1\nfaults 1\nftrace 503' "$alone"
+	# Before 4.17, move_pages() made a call for each 170 pages.
+	[[ $alone == 'perf '[13]$'\nfaults 1\nftrace 503' ]] || fail "without the module they saw: $alone"
 	load
 	equal "$alone" "$(others_count "$symbol" numacost run --json -- workload move 503)"
 	holds out 'sum(.migrations[].pages) == 503 and sum(.faults[].count) >= 503 and agrees'
