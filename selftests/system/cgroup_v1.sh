@@ -78,9 +78,9 @@ test_placement_finds_the_processes_of_a_cgroup() {
 	make_v1 memory/{db,web}
 	background ./within memory/db -- workload steady 600000
 	eventually grep -q . $root/memory/db/cgroup.procs
-	exits '0|1' numacost show --json --placement --cgroup /db 2
+	exits '0|1' numacost show --json --placement --cgroup /db 2 1
 	holds out '[.placement[].pid] | unique == [$pid]' --argjson pid $!
-	exits '0|1' numacost show --json --placement --cgroup /web 2
+	exits '0|1' numacost show --json --placement --cgroup /web 2 1
 	holds out '.placement | length == 0'
 }
 
