@@ -326,6 +326,8 @@ static void huge_chores(void)
 	}
 	finish(spawn("sharer", idle));
 	touch_huge(region);
+	/* Or khugepaged would put it together again. */
+	madvise(region.start, thp_size, MADV_NOHUGEPAGE);
 	age_pages(region.start, page_size);
 	tell("splits", vmstat("thp_split_page") - splits);
 }
