@@ -32,7 +32,7 @@ is_stopped() {
 
 swapped_out() {
 	poke "$cgroup/memory.high" 0
-	grep -qx 'anon 0' "$cgroup/memory.stat" && ! grep -q '^SwapCached: *[1-9]' /proc/meminfo
+	! grep -Eq '^(Anonymous|SwapCached): *[1-9]' "/proc/$1/smaps" /proc/meminfo
 }
 
 test_swap() {
@@ -44,7 +44,7 @@ test_swap() {
 	background sh -c 'echo 0 >"$0" && exec trouble swap' "$cgroup/cgroup.procs"
 	pid=$!
 	eventually is_stopped $pid
-	eventually swapped_out
+	eventually swapped_out $pid
 	poke "$cgroup/memory.high" max
 	swapped=$(field faults kind=swap count) reads=$(vmstat pswpin)
 	kill -CONT $pid

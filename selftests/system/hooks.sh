@@ -24,6 +24,11 @@ unfired() {
 		'/^probe/ && !/state=unavailable/ && /fired=0/ && $2 !~ idle { print $2 }' $debugfs/health
 }
 
+a_benchmark_has_tasks_moved() {
+	perf bench numa mem -p 3 -t 2 -P 16 -s 4 -zZ0q --thp -1 >/dev/null
+	grep -q _numa: "$1/trace"
+}
+
 test_task_moves_equal_the_tracepoints() {
 	local kind traced trace=$tracing/instances/numacost
 	local -A before homeward
@@ -41,7 +46,7 @@ test_task_moves_equal_the_tracepoints() {
 	if can_stage_task_moves; then
 		stray
 	else
-		perf bench numa mem -p 2 -t 2 -P 16 -s 6 -zZ0q --thp -1 >/dev/null
+		eventually a_benchmark_has_tasks_moved $trace
 	fi
 	poke $balancing 0
 	cat $trace/trace >events
@@ -53,7 +58,6 @@ test_task_moves_equal_the_tracepoints() {
 		at_least 1 $(($(field task_moves "src=1 dst=0 kind=$kind" count) - homeward[$kind])) \
 			"${kind}s from node 1 to node 0"
 	done
-	at_least 1 "$(grep -c _numa: events)" 'moves of tasks'
 }
 
 skipped_a_cpuset() {
@@ -130,6 +134,7 @@ test_only_expected_probes_are_unavailable() {
 	[[ $(<$params/hooks) == ftrace ]] || allowed+='|fault_entry'
 	has_option ARCH_ENABLE_THP_MIGRATION || allowed+='|wait_thp'
 	has_option PSI || allowed+='|penalty|penalty_end|throttle'
+	grep -q ' reclaim_high' /proc/kallsyms || allowed+='|throttle'
 	! has_option PERSISTENT_HUGE_ZERO_FOLIO || allowed+='|thp_zero'
 	! grep -q symbol=handle_mm_fault $debugfs/health || allowed+='|mmap_(lock|holder)'
 	[[ -e $balancing ]] || allowed+='|hints|outcomes|scanner|ptes|fates|task_(move|swap|stick)'

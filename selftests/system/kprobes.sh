@@ -72,22 +72,18 @@ test_a_hook_that_vmstat_contradicts_reads_unavailable() {
 	equal '' "$(why_not routes)"
 }
 
-# The module is made to hook a function that the tracer's kprobe calls, in each of its hits.
+# The module is made to hook a function that perf's kprobe calls, in each of its hits.
 test_a_hit_inside_another_kprobe_is_counted_as_lost() {
-	local hits
-
 	# Before 5.3 such a hit can hang arm64, whichever tools the kprobes belong to. RHEL 8 has the fix.
 	[[ $(uname -rm) != @(4.1[!8]|4.20|5.[012]).*aarch64 ]] || lacks 'kprobes that can nest'
-	LC_ALL=C sed 's/migration_entry_wait_huge\x00/ring_buffer_lock_reserve \x00/' "$NUMACOST_KO" >nested.ko
+	LC_ALL=C sed 's/migration_entry_wait_huge\x00/perf_tp_event            \x00/' "$NUMACOST_KO" >nested.ko
 	NUMACOST_KO=nested.ko load hooks=kprobes
 	later unload
 	equal 0 "$(field health kind=kprobe_missed count)"
 	echo 'p:numacost_test/nested vfs_mkdir' >>$tracing/kprobe_events
 	later eval "echo -:numacost_test/nested >>$tracing/kprobe_events"
-	setting $tracing/events/numacost_test/nested/enable 1
-	mkdir {1..13}
-	hits=$(awk '$1 == "nested" { print $2 }' $tracing/kprobe_profile)
-	equal 13 "$hits"
+	perf stat -x, -o hits -e numacost_test:nested mkdir {1..13}
+	equal 13 "$(awk -F, '/nested/ { print $1 }' hits)"
 	equal 13 "$(field health kind=kprobe_missed count)"
 	exits '0|1' numacost show --full
 	says out 'Lost: 13 of the kind kprobe_missed'
