@@ -129,11 +129,16 @@ test_collapse_and_split_of_a_huge_page() {
 		.collapses.pages * .machine.page_size == .machine.thp_size'
 }
 
+has_samples() {
+	(($(grep -c '^end' recorded) >= $1))
+}
+
 test_recordings_and_metrics_have_the_causes() {
 	background numacost record -o recorded 0.2
 	eventually grep -qs '^end' recorded
 	workload hold 3 100 >/dev/null
-	eventually grep -q 'fault_kind=userfault' recorded
+	# The next sample may have been read before the last of the faults ended.
+	eventually has_samples $(($(grep -c '^end' recorded) + 2))
 	exits '0|1' numacost report --json recorded
 	holds out 'sum(.faults[].causes | .other_sleep_ns, .unknown_ns) >= 3e8'
 	adds_up

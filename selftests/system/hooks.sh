@@ -84,17 +84,33 @@ provoke_the_balancer() {
 }
 
 # Asking a node for more huge pages than it can hold has it reclaim.
-provoke_reclaim() {
-	local pages
+ask_for_too_much() {
+	local pages=/sys/devices/system/node/node1/hugepages/hugepages-2048kB/nr_hugepages
 
-	pages=/sys/devices/system/node/node1/hugepages/hugepages-2048kB/nr_hugepages
 	numactl --membind 1 dd if=/dev/zero of=/var/tmp/cached bs=1M count=4 conv=fsync status=none
-	later rm /var/tmp/cached
-	setting /proc/sys/vm/min_unmapped_ratio 0
-	setting /proc/sys/vm/zone_reclaim_mode 1
+	poke /proc/sys/vm/zone_reclaim_mode 1
 	later poke $pages 0
 	numactl --cpunodebind 1 sh -c 'echo 100000 >"$0"' $pages
 	poke $pages 0
+}
+
+# This is slower, but before 5.4 that request can reclaim for ever.
+outrun_kswapd() {
+	local mib read=(numactl -N 1 -m 1 chrt --fifo 1 dd if=/var/tmp/cached of=/dev/null bs=1M)
+
+	mib=$(awk '/MemTotal/ { print int($4 / 1024) }' /sys/devices/system/node/node1/meminfo)
+	truncate -s $((mib + 64))M /var/tmp/cached
+	"${read[@]}" count="$mib" status=none
+	poke /proc/sys/vm/zone_reclaim_mode 1
+	"${read[@]}" skip="$mib" status=none
+	poke /proc/sys/vm/drop_caches 1
+}
+
+provoke_reclaim() {
+	later rm /var/tmp/cached
+	setting /proc/sys/vm/min_unmapped_ratio 0
+	setting /proc/sys/vm/zone_reclaim_mode 0
+	if [[ $(uname -r) == @(4|5.[0-3]).* ]]; then outrun_kswapd; else ask_for_too_much; fi
 	poke /proc/sys/vm/zone_reclaim_mode 0
 	poke /sys/devices/system/node/node1/compact 1
 }
