@@ -163,6 +163,9 @@ static void run_threads(void)
 {
 	pthread_t threads[THREADS];
 
+	/* Idle scans would count too, and Linux 6.4 to 6.6 mark a new mapping only in the first two. */
+	if (!poke(BALANCING, "0"))
+		fatal(BALANCING);
 	opt_out_of_balancing(true);
 	shared = place_pages(nodes[0], SHARED_PAGES, false);
 	/* Aligned as huge pages, each has a page table of its own, and so a lock of its own. */
@@ -174,6 +177,8 @@ static void run_threads(void)
 	for (long i = 0; i < THREADS; i++)
 		if (pthread_create(&threads[i], NULL, contend, (void *)i))
 			fatal("pthread_create");
+	if (!poke(BALANCING, "1"))
+		fatal(BALANCING);
 	await_marks(SHARED_PAGES + THREADS * OWN_PAGES);
 	if (!poke(BALANCING, "0"))
 		fatal(BALANCING);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The workloads that tests, scenarios and the benchmark share. */
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <linux/userfaultfd.h>
 #include <numa.h>
 #include <numaif.h>
@@ -192,7 +193,10 @@ struct region place_mapping(int node, long pages, int flags, int fd)
 	if (region.start == MAP_FAILED)
 		fatal("mmap");
 	run_on(node);
+	/* Readahead may bring a file's pages in large folios. */
+	madvise(region.start, pages * page_size, MADV_RANDOM);
 	touch(region);
+	madvise(region.start, pages * page_size, MADV_NORMAL);
 	return region;
 }
 
@@ -254,12 +258,31 @@ void await_marks(long pages)
 	opt_out_of_balancing(true);
 }
 
+static void *end_at_once(void *unused)
+{
+	return NULL;
+}
+
+/*
+ * Linux 6.4 to 6.6 never scan a mapping that came after a process's second scan. Any
+ * clone() of a lone thread starts that count again.
+ */
+static void restart_scans(void)
+{
+	pthread_t thread;
+
+	if (!fnmatch("6.[456].*", slurp("/proc/sys/kernel/osrelease"), 0) &&
+	    !pthread_create(&thread, NULL, end_at_once, NULL))
+		pthread_join(thread, NULL);
+}
+
 /* Works on the pages from @node until the balancer has brought them all there. */
 void pull_to(struct region region, int node)
 {
 	long long deadline = now_ns() + PATIENCE_NS;
 	long arrived;
 
+	restart_scans();
 	flush_to_lru();
 	run_on(node);
 	while ((arrived = pages_on(region, node)) < region.pages) {
