@@ -8,8 +8,7 @@ numacost-y := $(addprefix module/, main.o names.o params.o pipeline.o tables.o \
 		kinds.o mapping.o migrations.o phases.o scanner.o sleeps.o spans.o tasks.o \
 		thp_moves.o threads.o vmstat.o witness.o) \
 	$(addprefix core/, causes.o delay.o holders.o payers.o pingpong.o slots.o) \
-	$(addprefix sinks/, cgroups.o counters.o fates.o holders.o pingpong.o slow.o story.o \
-		trace.o) \
+	$(addprefix sinks/, counters.o fates.o holders.o pingpong.o slow.o story.o trace.o) \
 	$(addprefix debugfs/, files.o format.o faults.o health.o migrations.o tasks.o))
 
 ifneq ($(shell test $$(($(VERSION) * 1000 + $(PATCHLEVEL))) -ge 4010 || echo old),)

@@ -21,7 +21,7 @@ struct nc_amount {
 	u64 count, ns;
 };
 
-static inline void nc_amount_add(struct nc_amount *amount, u64 ns)
+static __always_inline void nc_amount_add(struct nc_amount *amount, u64 ns)
 {
 	nc_add(&amount->count, 1);
 	nc_add(&amount->ns, ns);

@@ -5,8 +5,39 @@
 
 #include <linux/cgroup.h>
 
+#include "core/terms.h"
+
 #ifdef CONFIG_CGROUPS
-u64 nc_cgroup_id_v1(void);
+static __always_inline struct cgroup *nc_deeper(const struct cgroup_subsys_state *state,
+						struct cgroup *other)
+{
+	/* A controller that is disabled on the command line has no state. */
+	return state && state->cgroup->level >= other->level ? state->cgroup : other;
+}
+
+/*
+ * Under cgroup v1 a process is in one cgroup of each hierarchy, and most of those are the
+ * root. systemd names a service in the hierarchies of pids and perhaps of memory; a batch
+ * scheduler names a job in that of cpusets. The deepest says the most. Among equals the
+ * last wins, as a finding about a limit needs the memory cgroup.
+ *
+ * A call here would have each charge save registers, also under v2.
+ */
+static __always_inline u64 nc_cgroup_id_v1(const struct css_set *set)
+{
+	struct cgroup *deepest = set->dfl_cgrp;
+
+#ifdef CONFIG_CGROUP_PIDS
+	deepest = nc_deeper(set->subsys[pids_cgrp_id], deepest);
+#endif
+#ifdef CONFIG_CPUSETS
+	deepest = nc_deeper(set->subsys[cpuset_cgrp_id], deepest);
+#endif
+#ifdef CONFIG_MEMCG
+	deepest = nc_deeper(set->subsys[memory_cgrp_id], deepest);
+#endif
+	return (u64)deepest->root->hierarchy_id << NC_HIERARCHY_SHIFT | cgroup_ino(deepest);
+}
 
 /* A system that uses cgroup v1 mounts this controller there. The test is a no-op instruction. */
 #if defined(CONFIG_MEMCG)
@@ -19,9 +50,9 @@ u64 nc_cgroup_id_v1(void);
 
 static __always_inline u64 nc_cgroup_id(void)
 {
-	if (!nc_cgroups_are_v2())
-		return nc_cgroup_id_v1();
-	return cgroup_ino(rcu_dereference_sched(current->cgroups)->dfl_cgrp);
+	const struct css_set *set = rcu_dereference_sched(current->cgroups);
+
+	return nc_cgroups_are_v2() ? cgroup_ino(set->dfl_cgrp) : nc_cgroup_id_v1(set);
 }
 #else
 static inline u64 nc_cgroup_id(void)
