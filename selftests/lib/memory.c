@@ -147,10 +147,10 @@ static long visit(struct region region, int node, bool move)
 	return count;
 }
 
-/* Else move_pages() splits it first, as on arm64 before 5.9. */
+/* Else move_pages() splits it first, as on arm64 before 5.9. 7.x renamed the option. */
 bool thp_moves_whole(void)
 {
-	return kernel_has("ARCH_ENABLE_THP_MIGRATION");
+	return kernel_has("ARCH_ENABLE_THP_MIGRATION") || kernel_has("ARCH_HAS_PMD_SOFTLEAVES");
 }
 
 bool hugetlb_moves(void)

@@ -148,7 +148,7 @@ test_only_expected_probes_are_unavailable() {
 	local allowed='skip_vma|skip_cpuset|flush|collapse'
 
 	[[ $(<$params/hooks) == ftrace ]] || allowed+='|fault_entry'
-	has_option ARCH_ENABLE_THP_MIGRATION || allowed+='|wait_thp'
+	has_option 'ARCH_(ENABLE_THP_MIGRATION|HAS_PMD_SOFTLEAVES)' || allowed+='|wait_thp'
 	has_option PSI || allowed+='|penalty|penalty_end|throttle'
 	grep -q ' reclaim_high' /proc/kallsyms || allowed+='|throttle'
 	! has_option PERSISTENT_HUGE_ZERO_FOLIO || allowed+='|thp_zero'
