@@ -39,8 +39,8 @@ static inline void strscpy_pad(char *to, const char *from, size_t size)
 #define fallthrough do {} while (0)
 #endif
 
-/* 5.8 introduced KCSAN. */
 #ifndef data_race
+/* 5.8 introduced KCSAN. */
 #define data_race(expression) (expression)
 #endif
 

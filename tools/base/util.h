@@ -29,8 +29,9 @@ typedef long long s64;
 #define __cleanup(function) __attribute__((__cleanup__(function)))
 #define __free __cleanup(free_variable)
 
+/* gcc 8 would make the pointer itself const with typeof(&*(items)). */
 #define for_each(item, items, count) \
-	for (typeof((items)[0]) *item = (items); (item) && (item) < (items) + (count); (item)++)
+	for (typeof((items)[0]) (*item) = (items); (item) && (item) < (items) + (count); (item)++)
 #define for_each_in(item, array) for_each(item, array, ARRAY_SIZE(array))
 
 /* A new last element, of an array that only push() has sized. */

@@ -80,10 +80,12 @@ u64 cgroups_room(void)
 		const char *mount, *limits[2], *anon, *shmem;
 	} v1 = { MOUNTS "/memory", { "limit_in_bytes" }, "\ntotal_rss ", "\ntotal_shmem " },
 	  v2 = { MOUNTS, { "max", "high" }, "anon ", "\nshmem " };
+	char *own __free = NULL;
 	u64 room = ~0ULL, hierarchy = 0;
-	char *own __free = path_in(getpid(), "memory", &hierarchy) ?: path_in(getpid(), "", &hierarchy);
-	const struct files *files = hierarchy ? &v1 : &v2;
+	const struct files *files;
 
+	own = path_in(getpid(), "memory", &hierarchy) ?: path_in(getpid(), "", &hierarchy);
+	files = hierarchy ? &v1 : &v2;
 	for (char *path = own; path && *path == '/'; path = path[1] ? dirname(path) : NULL) {
 		char *stat __free = aprintf("%s%s/memory.stat", files->mount, path);
 		u64 used = system_number(stat, files->anon) + system_number(stat, files->shmem);
@@ -171,9 +173,10 @@ void cgroups_name(struct snapshot *snapshot, const struct snapshot *previous)
 	if (!any_new)
 		return;
 	for_each_in(controller, controllers) {
+		char *own __free = NULL;
 		u64 hierarchy = 0;
-		char *own __free = path_in(getpid(), *controller, &hierarchy);
 
+		own = path_in(getpid(), *controller, &hierarchy);
 		if (own || !**controller)
 			name_hierarchy(snapshot, mount_of(*controller).s, hierarchy);
 	}

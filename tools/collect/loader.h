@@ -17,6 +17,6 @@ int loader_insert(const char *path, const char *options);
 void loader_remove(void);
 
 /* What to do if none was found. */
-extern const char loader_remedy[];
+extern const char *const loader_remedy;
 
 #endif

@@ -21,7 +21,7 @@ static struct {
 	FUNCTIONS(POINTER)
 } kmod;
 
-const char loader_remedy[] = "try: make && sudo make install";
+const char *const loader_remedy = "try: make && sudo make install";
 
 struct error *loader_open(void)
 {

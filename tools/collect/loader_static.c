@@ -10,7 +10,7 @@
 
 #include "collect/loader.h"
 
-const char loader_remedy[] = "copy numacost.ko beside this program, or load it with modprobe";
+const char *const loader_remedy = "copy numacost.ko beside this program, or load it with modprobe";
 
 struct error *loader_open(void)
 {
