@@ -47,8 +47,8 @@ test_rpms() {
 	rpm --verify --nodeps numacost numacost-dkms
 	main_job
 	equal "numacost $(rpm -q --qf '%{VERSION}' numacost-dkms)" "$(numacost --version)"
-	dkms status -m numacost -k "$(uname -r)" >status
-	says status ': installed'
+	dkms status -m numacost -k "$(uname -r)" >built
+	says built ': installed'
 
 	rpm --erase numacost numacost-dkms
 	nothing_is_left
