@@ -9,12 +9,14 @@ root=/sys/fs/cgroup
 mount_v1() {
 	local controller
 
+	[[ -e /guest ]] || lacks 'a guest to throw away'
 	quiet_machine
 	mount -t tmpfs cgroups $root
-	later umount -R $root
+	later umount $root
 	for controller in memory cpuset pids; do
 		mkdir $root/$controller
 		mount -t cgroup -o $controller cgroup $root/$controller || lacks 'cgroup v1'
+		later umount $root/$controller
 	done
 	cat >within <<-'END'
 		#!/bin/bash
