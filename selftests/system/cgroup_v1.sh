@@ -9,7 +9,6 @@ root=/sys/fs/cgroup
 mount_v1() {
 	local controller
 
-	[[ -e /guest ]] || lacks 'a guest to throw away'
 	quiet_machine
 	mount -t tmpfs cgroups $root
 	later umount $root
