@@ -15,6 +15,15 @@ link_module() {
 	done
 }
 
+source_version() {
+	sed -n 's/#define NC_VERSION "\(.*\)"/\1/p' "$top/module/version.h"
+}
+
+# tar_source TAR-ARG...: archives those paths of the project, without what was built in them.
+tar_source() {
+	tar -C "$top" -c --exclude='*.[od]' --exclude='.*.cmd' --exclude='tools/numacost*' "$@"
+}
+
 # make_module DIR KDIR [MAKE-ARG...]: any warning is an error, except with a user's tree,
 # whose headers may be older than the compiler.
 make_module() {
