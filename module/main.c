@@ -5,6 +5,7 @@
 #include "debugfs/files.h"
 #include "hooks/clock.h"
 #include "probes/control.h"
+#include "probes/kvm_module.h"
 #include "probes/threads.h"
 #include "sinks/sinks.h"
 #include "version.h"
@@ -29,9 +30,14 @@ static int __init nc_init(void)
 	err = nc_debugfs_init();
 	if (err)
 		goto free_threads;
+	err = nc_kvm_watch();
+	if (err)
+		goto remove_files;
 	nc_control_start();
 	return 0;
 
+remove_files:
+	nc_debugfs_exit();
 free_threads:
 	nc_threads_exit();
 free_sinks:
@@ -48,6 +54,7 @@ free_sinks:
 static void __exit nc_exit(void)
 {
 	nc_control_stop();
+	nc_kvm_unwatch();
 	nc_debugfs_exit();
 	nc_threads_exit();
 	nc_sinks_exit();

@@ -2,8 +2,8 @@
 # What this kernel's headers declare. Stable and vendor kernels backport so much that
 # their version says little: it decides only where a change left no trace in a header.
 
-# $(call nc-have,FEATURE,HEADER,WORDS) defines NC_HAVE_FEATURE if a line has those words.
-nc-have = $(shell grep -qsw $(3) $(srctree)/include/$(2) && echo -DNC_HAVE_$(1))
+# $(call nc-have,FEATURE,HEADERS,WORDS) defines NC_HAVE_FEATURE if a line has those words.
+nc-have = $(shell grep -qsw $(3) $(addprefix $(srctree)/include/,$(2)) && echo -DNC_HAVE_$(1))
 
 # basics.h
 nc-features := \
@@ -36,6 +36,11 @@ nc-features += \
 	$(call nc-have,LIKELY_SHARED,linux/mm.h,'bool folio_likely_mapped_shared') \
 	$(call nc-have,MAYBE_SHARED,linux/mm.h,'bool folio_maybe_mapped_shared')
 
+# kvm.h
+nc-features += \
+	$(call nc-have,NOTIFIER_RANGE,linux/mmu_notifier.h,'^struct mmu_notifier_range') \
+	$(call nc-have,FAULTIN_PFN,linux/kvm_host.h,__kvm_faultin_pfn)
+
 # migrate.h
 nc-features += \
 	$(call nc-have,PAGE_STATES,linux/migrate.h,migrate_page_states) \
@@ -60,6 +65,17 @@ nc-features += \
 	$(call nc-have,MMAP_LOCK,linux/mm_types.h,'rw_semaphore mmap_lock') \
 	$(call nc-have,SWITCH_STATE,trace/events/sched.h,'unsigned int prev_state') \
 	$(call nc-have,EXIT_GROUP_DEAD,trace/events/sched.h,group_dead)
+
+# tiers.h
+nc-counters := linux/mmzone.h linux/vm_event_item.h
+nc-features += \
+	$(call nc-have,MEMORY_TIER,linux/mmzone.h,memtier) \
+	$(call nc-have,PROMOTION,linux/mmzone.h,PGPROMOTE_SUCCESS) \
+	$(call nc-have,CANDIDATES,linux/mmzone.h,PGPROMOTE_CANDIDATE) \
+	$(call nc-have,DEMOTION,$(nc-counters),PGDEMOTE_KSWAPD) \
+	$(call nc-have,DEMOTE_NODE_STAT,linux/mmzone.h,PGDEMOTE_KSWAPD) \
+	$(call nc-have,DEMOTE_KHUGEPAGED,$(nc-counters),PGDEMOTE_KHUGEPAGED) \
+	$(call nc-have,DEMOTE_PROACTIVE,$(nc-counters),PGDEMOTE_PROACTIVE)
 
 # waits.h
 nc-features += \

@@ -16,15 +16,20 @@ static inline void nc_add(u64 *counter, u64 n)
 	WRITE_ONCE(*counter, *counter + n);
 }
 
-/* Some events, and their time. */
+/* Some events or pages, and their time. */
 struct nc_amount {
 	u64 count, ns;
 };
 
+static __always_inline void nc_pages_add(struct nc_amount *amount, u64 pages, u64 ns)
+{
+	nc_add(&amount->count, pages);
+	nc_add(&amount->ns, ns);
+}
+
 static __always_inline void nc_amount_add(struct nc_amount *amount, u64 ns)
 {
-	nc_add(&amount->count, 1);
-	nc_add(&amount->ns, ns);
+	nc_pages_add(amount, 1, ns);
 }
 
 /* Adds a structure of u64 counters to another, and loads each of them whole. */

@@ -26,6 +26,9 @@ static void nc_delay(struct nc_thread *thread, enum nc_cause cause, u64 grains)
 	if (!(call->flags & NC_CALL_DELAYED))
 		call->delays = (struct nc_delays) {};
 	call->flags |= NC_CALL_DELAYED;
+	/* For reclaim's and compaction's own calls, the notifiers say more. */
+	if (cause != NC_RUNQUEUE && thread->state.spans & BIT(NC_MMU_NOTIFIER))
+		cause = NC_MMU_NOTIFIER;
 	nc_delays_add(&call->delays, cause, grains);
 }
 

@@ -8,6 +8,7 @@
 /**
  * enum nc_origin - what a record is of
  * @NC_FAULT: a page fault; @pages is the size of its folio
+ * @NC_GUEST_FAULT: the same for a stage-2 fault of a KVM guest
  * @NC_MIGRATION: a migration call, without the calls nested in it; @pages moved
  * @NC_SCAN: a run of the balancer's scanner, which marked @pages
  * @NC_THROTTLE: a round of reclaim, or a sleep, for being above memory.high
@@ -31,6 +32,7 @@
  */
 enum nc_origin {
 	NC_FAULT,
+	NC_GUEST_FAULT,
 	NC_MIGRATION,
 	NC_SCAN,
 	NC_THROTTLE,
@@ -69,6 +71,7 @@ struct nc_fault_record {
 enum nc_caller {
 	NC_BY_OTHER,		/* not the balancer's: a system call, compaction and so on */
 	NC_BY_FAULT,		/* the balancer's, in a fault whose record will include it */
+	NC_BY_GUEST,		/* the same, in a guest's fault */
 	NC_BY_GUP,		/* the balancer's, outside any timed fault */
 };
 
@@ -128,6 +131,11 @@ struct nc_event {
 		} split;
 	};
 };
+
+static __always_inline bool nc_is_fault(const struct nc_event *event)
+{
+	return event->origin == NC_FAULT || event->origin == NC_GUEST_FAULT;
+}
 
 /* Its time without the wait for a CPU. */
 static __always_inline u64 nc_event_cost(const struct nc_event *event)

@@ -65,7 +65,9 @@ static __always_inline void nc_describe_other(struct nc_thread *thread, struct n
 					      u64 now_ns)
 {
 	struct nc_fault_record *record = &event->fault;
-	bool followup = nc_take_followup(thread, now_ns);
+	bool guest = event->origin == NC_GUEST_FAULT;
+	bool followup = nc_take_followup(thread, now_ns) ||
+			(guest && nc_is_marked(thread, NC_MARK_TORN));
 
 	if (nc_is_marked(thread, NC_MARK_WAIT)) {
 		record->class = NC_MIGRATION_WAIT;
@@ -76,7 +78,7 @@ static __always_inline void nc_describe_other(struct nc_thread *thread, struct n
 		event->pages = BIT(PMD_SHIFT - PAGE_SHIFT);
 	} else {
 		record->kind = nc_kind_of(thread->fault.marks);
-		record->quick = !event->delays && record->kind != NC_COW_THP;
+		record->quick = !guest && !event->delays && record->kind != NC_COW_THP;
 	}
 }
 
@@ -93,18 +95,11 @@ noinline void nc_quick_flush(struct nc_thread *thread, enum nc_origin origin, u6
 		});
 }
 
-/**
- * nc_fault_finish() - end the open fault, and emit its record
- * @thread: has an open fault
- * @plain: the kernel's verdict, NC_MAJOR or NC_MINOR
- * @now_ns: the time
- * @context_switches: the thread's count
- */
-void nc_fault_finish(struct nc_thread *thread, enum nc_class plain, u64 now_ns,
-		     u16 context_switches)
+static __always_inline void nc_finish(struct nc_thread *thread, enum nc_origin origin,
+				      enum nc_class plain, u64 now_ns, u16 context_switches)
 {
 	const struct nc_fault *fault = &thread->fault;
-	struct nc_event event = nc_plain_record(fault, NC_FAULT, plain);
+	struct nc_event event = nc_plain_record(fault, origin, plain);
 
 	event.ns = nc_since(fault->start_ns, now_ns);
 	event.fault.offcpu = fault->context_switches != context_switches;
@@ -128,6 +123,36 @@ void nc_fault_finish(struct nc_thread *thread, enum nc_class plain, u64 now_ns,
 	nc_emit(&event);
 	if (event.fault.quick)
 		nc_quick_add(thread, event.ns);
+}
+
+/**
+ * nc_fault_finish() - end the open fault, and emit its record
+ * @thread: has an open fault
+ * @plain: the kernel's verdict, NC_MAJOR or NC_MINOR
+ * @now_ns: the time
+ * @context_switches: the thread's count
+ */
+void nc_fault_finish(struct nc_thread *thread, enum nc_class plain, u64 now_ns,
+		     u16 context_switches)
+{
+	nc_finish(thread, NC_FAULT, plain, now_ns, context_switches);
+}
+
+/*
+ * Likewise. KVM gets a page through GUP, which takes a fault on the host unless the page
+ * is at hand. Without one, KVM has only filled in its own tables.
+ */
+void nc_guest_fault_finish(struct nc_thread *thread, u8 host_faults, u64 now_ns,
+			   u16 context_switches)
+{
+	u8 grown = host_faults ^ thread->fault.host_faults;
+
+	if (grown)
+		nc_unmark(thread, NC_MARK_TORN | NC_MARK_PRESENT);
+	else
+		nc_mark(thread, NC_MARK_PRESENT);
+	nc_finish(thread, NC_GUEST_FAULT, grown >> 4 ? NC_MAJOR : NC_MINOR, now_ns,
+		  context_switches);
 }
 
 /* The open fault ended in a signal some time ago. Its start must time no other. */

@@ -13,6 +13,14 @@ void nc_fault_abandon(struct nc_thread *thread);
 void nc_thread_finish(struct nc_thread *thread);
 void nc_fault_finish(struct nc_thread *thread, enum nc_class plain, u64 now_ns,
 		     u16 context_switches);
+void nc_guest_fault_finish(struct nc_thread *thread, u8 host_faults, u64 now_ns,
+			   u16 context_switches);
+
+/* Enough of a thread's two counts to tell which of them grew in one guest fault. */
+static inline u8 nc_host_faults(unsigned long major, unsigned long minor)
+{
+	return major << 4 | (minor & 0xf);
+}
 
 /* nc_fault_start() follows. The clock is read in between, to keep this out of the latency. */
 static __always_inline void nc_fault_open(struct nc_thread *thread, unsigned long address, int node,

@@ -103,7 +103,7 @@ static inline enum nc_caller nc_hint_migrated(struct nc_thread *thread, u32 page
 		return NC_BY_GUP;
 	hint->moved_pages += pages;
 	hint->migrate_ns += ns;
-	return NC_BY_FAULT;
+	return unlikely(thread->fault.marks & NC_MARK_GUEST) ? NC_BY_GUEST : NC_BY_FAULT;
 }
 
 #endif

@@ -2,8 +2,8 @@
 /* The rarer changes to the process table: eviction, blame, and charges by pid. */
 #include "core/payers.h"
 
-/* So that a holder of long ago gives way within this much of another's holding. */
-#define NC_MAX_HOLDER_VOTES (NSEC_PER_SEC / 10)
+/* So that a vote's leader of long ago gives way within this much of another's time. */
+#define NC_MAX_LEAD_NS (NSEC_PER_SEC / 10)
 
 /* Cgroups compete for their places as processes do for rows. */
 static void nc_keep_remains(struct nc_process_set *set, u64 cgroup_id, const struct nc_cost *cost)
@@ -69,17 +69,24 @@ void nc_charge_rowless(struct nc_process_set *set, u64 cgroup_id, u64 fault_ns)
 	nc_keep_remains(set, cgroup_id, &cost);
 }
 
-/* A fault of @row's waited @ns for @holder. A majority vote finds the worst of the others. */
+/* @comm has TASK_COMM_LEN bytes. */
+void nc_vote(struct nc_vote *vote, pid_t pid, const char *comm, u64 ns)
+{
+	s64 lead_ns = vote->lead_ns + (pid == vote->leader.pid ? ns : -ns);
+
+	if (lead_ns < 0) {
+		WRITE_ONCE(vote->leader.pid, pid);
+		/* A reader or a rename that overlaps this gets a torn name, once. */
+		data_race(memcpy(vote->leader.comm, comm, TASK_COMM_LEN));
+	}
+	WRITE_ONCE(vote->lead_ns, min_t(s64, abs(lead_ns), NC_MAX_LEAD_NS));
+}
+
+/* A fault of @row's waited @ns for @holder. */
 void nc_row_blame(struct nc_process *row, const struct nc_holder *holder, u64 ns)
 {
-	s64 votes = row->holder_votes;
-
 	if (!holder->pid || holder->pid == row->payer.pid)
 		return;
 	nc_amount_add(&row->troubles[NC_T_HELD], ns);
-	votes += holder->pid == row->holder.pid ? ns : -ns;
-	if (votes < 0)
-		/* A reader that overlaps this gets a torn name, once. */
-		data_race(row->holder = *holder);
-	WRITE_ONCE(row->holder_votes, min_t(s64, abs(votes), NC_MAX_HOLDER_VOTES));
+	nc_vote(&row->holder, holder->pid, holder->comm, ns);
 }

@@ -30,6 +30,12 @@ struct nc_payer {
 	pid_t pid;
 };
 
+/* A majority vote, by time, among tasks. */
+struct nc_vote {
+	s64 lead_ns;
+	struct nc_holder leader;
+};
+
 struct nc_process {
 	u64 id;			/* 0 if the row is empty */
 	struct nc_payer payer;
@@ -44,8 +50,9 @@ struct nc_process {
 	struct nc_amount troubles[NC_TROUBLES];
 	u64 fate_pages[NC_MAIN_FATES];
 	u64 fate_variance;
-	s64 holder_votes;
-	struct nc_holder holder;	/* the other process that has lately held it up most */
+	struct nc_amount promoted, demoted;	/* they count pages */
+	struct nc_vote holder;	/* the other process that has lately held it up most */
+	struct nc_vote vcpu;	/* the thread that has lately spent most in its guest's faults */
 	u8 futility;		/* of most of its recent futile hint faults */
 	u8 futility_votes;
 };
@@ -66,6 +73,7 @@ struct nc_process_set {
 struct nc_process *nc_row_replace(struct nc_process_set *set, const struct nc_payer *payer, u64 id);
 struct nc_process *nc_row_newest(struct nc_process_set *set, pid_t pid);
 void nc_charge_rowless(struct nc_process_set *set, u64 cgroup_id, u64 fault_ns);
+void nc_vote(struct nc_vote *vote, pid_t pid, const char *comm, u64 ns);
 void nc_row_blame(struct nc_process *row, const struct nc_holder *holder, u64 ns);
 
 static __always_inline bool nc_is_charged(const struct nc_event *event)
@@ -74,11 +82,12 @@ static __always_inline bool nc_is_charged(const struct nc_event *event)
 	case NC_FAULT:
 		return !event->fault.quick;
 	case NC_MIGRATION:
-		return event->caller != NC_BY_FAULT;
+		return event->caller != NC_BY_FAULT && event->caller != NC_BY_GUEST;
 	case NC_THP_SPLIT:
 		return event->split.trigger != NC_IN_FAULT;
 	case NC_FATE:
 		return event->fate.what < NC_MAIN_FATES;
+	case NC_GUEST_FAULT:
 	case NC_SCAN:
 	case NC_THROTTLE:
 	case NC_QUICK_FAULTS:
@@ -192,6 +201,24 @@ static __always_inline void nc_charge_fault(struct nc_process *row, const struct
 		nc_charge_stall(row, event);
 }
 
+static __always_inline void nc_charge_guest(struct nc_process *row, const struct nc_event *event)
+{
+	enum nc_class class = event->fault.class;
+
+	nc_amount_add(&row->troubles[NC_T_GUEST], event->ns);
+	if (class < NC_HINT_CLASSES || class == NC_FOLLOWUP)
+		nc_amount_add(&row->troubles[NC_T_GUEST_COST], nc_event_cost(event));
+}
+
+static __always_inline void nc_charge_notifiers(struct nc_process *row,
+						const struct nc_event *event)
+{
+	u64 ns = nc_delay_ns(event->delays, NC_MMU_NOTIFIER, event->ns);
+
+	if (unlikely(ns))
+		nc_amount_add(&row->troubles[NC_T_NOTIFIER], ns);
+}
+
 /* Adds a record for which nc_is_charged() holds. */
 static __always_inline void nc_row_charge(struct nc_process *row, const struct nc_event *event)
 {
@@ -199,6 +226,9 @@ static __always_inline void nc_row_charge(struct nc_process *row, const struct n
 
 	nc_add(&row->weight, ns);
 	switch (event->origin) {
+	case NC_GUEST_FAULT:
+		nc_charge_guest(row, event);
+		fallthrough;
 	case NC_FAULT:
 		nc_charge_fault(row, event);
 		break;
@@ -208,11 +238,13 @@ static __always_inline void nc_row_charge(struct nc_process *row, const struct n
 		break;
 	case NC_MIGRATION:
 		nc_charge_move(row, event, ns, event->pages);
+		nc_charge_notifiers(row, event);
 		if (event->caller == NC_BY_GUP)
 			nc_charge_stall(row, event);
 		break;
 	case NC_SCAN:
 		nc_add(&row->cost.scan_ns, ns);
+		nc_charge_notifiers(row, event);
 		nc_charge_stall(row, event);
 		break;
 	case NC_THROTTLE:

@@ -34,7 +34,8 @@ struct nc_move {
 };
 
 struct nc_returns {
-	u32 folios;		/* the returns that this move stands for, if it is one */
+	u32 folios;		/* the recent moves that this one stands for following */
+	u8 from;		/* where those began; a return is a move to there */
 	bool sampled;		/* the set is not keeping every move */
 };
 
@@ -82,7 +83,7 @@ static inline struct nc_past_move *nc_history_find_free(struct nc_history *set, 
 	return NULL;
 }
 
-/* Enters @move. It is a return if it undoes one of the last @window ticks before @now. */
+/* Enters @move, and finds the folio's move of the last @window ticks before @now. */
 static __always_inline struct nc_returns nc_history_add(struct nc_history *set,
 							const struct nc_move *move, u32 now,
 							u32 window)
@@ -92,8 +93,9 @@ static __always_inline struct nc_returns nc_history_add(struct nc_history *set,
 	struct nc_returns returns = {};
 
 	if (way) {
-		if (way->from == move->dst && !nc_expired(way->tick, now, window))
+		if (!nc_expired(way->tick, now, window))
 			returns.folios = BIT(way->level);
+		returns.from = way->from;
 		returns.sampled = way->level;
 		way->tag = 0;
 	} else {

@@ -51,7 +51,10 @@
 	X(T_FUTILE, futile)			/* hint faults that cannot move */	\
 	X(T_PINNED, pinned)			/* those that met a pinned THP */	\
 	X(T_NO_HUGE, no_huge)			/* those that found no free THP */	\
-	X(T_SPLIT, split)			/* THP splits outside its faults */
+	X(T_SPLIT, split)			/* THP splits outside its faults */	\
+	X(T_GUEST, guest)			/* its guest's faults */		\
+	X(T_GUEST_COST, guest_cost)		/* balancing's cost among those */	\
+	X(T_NOTIFIER, notifier)			/* notifiers outside its faults */
 
 /* Why a hint fault cannot lead to a move. */
 #define NC_FUTILITY_LIST(X)								\
@@ -104,6 +107,9 @@
 	X(KEPT_LOCAL, kept_local)		/* kept, with a local hint next */	\
 	X(KEPT_REMOTE, kept_remote)		/* kept, with a remote one */
 
+/* Who demoted a page: the kernel's own thread, or one that was short of memory. */
+#define NC_DEMOTER_LIST(X) X(BY_KSWAPD, kswapd) X(BY_PROCESS, process)
+
 /* What the balancer did with a task. */
 #define NC_TASK_MOVE_LIST(X)								\
 	X(TASK_MOVE, move)			/* tried to move it to an idle CPU */	\
@@ -133,6 +139,7 @@ enum nc_obstacle {
 	NC_OBSTACLE_LIST(NC_ENUM) NC_PINNED_THP, NC_NO_HUGE_PAGE, NC_RATE_LIMIT, NC_OBSTACLES
 };
 enum nc_fate { NC_FATE_LIST(NC_ENUM) NC_FATES };
+enum nc_demoter { NC_DEMOTER_LIST(NC_ENUM) NC_DEMOTERS };
 enum nc_task_move { NC_TASK_MOVE_LIST(NC_ENUM) NC_TASK_MOVES };
 enum nc_loss { NC_LOSS_LIST(NC_ENUM) NC_LOSSES };
 

@@ -28,6 +28,8 @@ enum nc_mark {
 	NC_MARK_MMAP_LOCK = BIT(9),	/* its next sleep is on mmap_lock */
 	NC_MARK_LIMIT = BIT(10),	/* it has reclaimed for memory.max */
 	NC_MARK_HIGH = BIT(11),		/* the thread's cgroup is above memory.high */
+	NC_MARK_GUEST = BIT(12),	/* it is the stage-2 fault of a guest that the thread runs */
+	NC_MARK_TORN = BIT(13),		/* where the balancer has torn the guest's mappings down */
 };
 
 /* It did what makes a fault of that kind. */
@@ -40,6 +42,7 @@ struct nc_fault {
 	u32 marks;
 	u16 context_switches;		/* the thread's count at the start */
 	u8 node;
+	u8 host_faults;			/* for a guest's: nc_host_faults() at the start */
 };
 
 /* The last hint fault, and the move that it asked for. */
@@ -129,6 +132,11 @@ static inline u32 nc_coarse(u64 ns)
 static inline bool nc_fault_is_open(const struct nc_thread *thread)
 {
 	return thread && thread->fault.start_ns;
+}
+
+static inline bool nc_in_guest_fault(const struct nc_thread *thread)
+{
+	return nc_fault_is_open(thread) && thread->fault.marks & NC_MARK_GUEST;
 }
 
 /*

@@ -26,6 +26,27 @@ static void nc_put_chores(struct seq_file *file, const struct nc_totals *totals)
 				   totals->splits[i][true]);
 }
 
+static void nc_put_faults(struct seq_file *file, const char *kind, int node, unsigned int index,
+			  const struct nc_fault_row *row)
+{
+	if (!nc_hist_count(row->times.buckets))
+		return;
+	seq_printf(file, "%s class=%s node=%d size=%s", kind, nc_class_names[index % NC_CLASSES],
+		   node, nc_size_name(index >= NC_CLASSES));
+	seq_printf(file, " offcpu_count=%llu offcpu_ns=%llu", row->offcpu_count, row->offcpu_ns);
+	nc_put_explained(file, &row->times);
+}
+
+/* It has all that is on no "fault" line, so a reader that knows no guests still adds up. */
+static void nc_put_untimed(struct seq_file *file, const struct nc_totals *totals)
+{
+	seq_printf(file, "untimed faults=%llu hint_faults=%llu thp_allocs=%llu unfinished=%llu",
+		   totals->untimed_faults, totals->untimed_hints + totals->guest_hints,
+		   totals->untimed_thp + totals->guest_thp, totals->unfinished_faults);
+	seq_printf(file, " guest_hint_faults=%llu guest_thp_allocs=%llu\n", totals->guest_hints,
+		   totals->guest_thp);
+}
+
 void nc_show_faults(struct seq_file *file, struct nc_scratch *scratch)
 {
 	const struct nc_totals *totals = &scratch->totals;
@@ -33,9 +54,7 @@ void nc_show_faults(struct seq_file *file, struct nc_scratch *scratch)
 	unsigned int i;
 	int node;
 
-	seq_printf(file, "untimed faults=%llu hint_faults=%llu thp_allocs=%llu unfinished=%llu\n",
-		   totals->untimed_faults, totals->untimed_hints, totals->untimed_thp,
-		   totals->unfinished_faults);
+	nc_put_untimed(file, totals);
 	for (i = 0; i < NC_KINDS; i++)
 		if (totals->kinds[i].count)
 			seq_printf(file, "fault_kind kind=%s count=%llu total_ns=%llu\n",
@@ -44,14 +63,10 @@ void nc_show_faults(struct seq_file *file, struct nc_scratch *scratch)
 	for (i = 0; i < NC_FAULT_ROWS; i++) {
 		for_each_node(node) {
 			nc_sum_faults(row, node, i);
-			if (!nc_hist_count(row->times.buckets))
-				continue;
-			seq_printf(file, "fault class=%s node=%d size=%s",
-				   nc_class_names[i % NC_CLASSES], node,
-				   nc_size_name(i >= NC_CLASSES));
-			seq_printf(file, " offcpu_count=%llu offcpu_ns=%llu", row->offcpu_count,
-				   row->offcpu_ns);
-			nc_put_explained(file, &row->times);
+			nc_put_faults(file, "fault", node, i, row);
+			memset(row, 0, sizeof(*row));
+			nc_sum(row, &nc_nodes[node].guest_faults[i], sizeof(*row));
+			nc_put_faults(file, "guest_fault", node, i, row);
 		}
 	}
 }

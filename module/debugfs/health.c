@@ -9,6 +9,7 @@
 #include "sinks/fates.h"
 #include "sinks/pingpong.h"
 #include "sinks/slow.h"
+#include "sinks/tiers.h"
 #include "tables.h"
 #include "version.h"
 
@@ -66,6 +67,7 @@ void nc_show_health(struct seq_file *file, struct nc_scratch *scratch)
 		seq_printf(file, "cause name=%s told=%d\n", nc_cause_names[i],
 			   nc_telling.causes[i] == i);
 	seq_printf(file, "kinds told=%d\n", nc_telling.plain_kind != NC_KINDS);
+	seq_printf(file, "tiering told=%d\n", nc_may_have_tiers());
 	mutex_unlock(&nc_control_lock);
 
 	for (i = 0; i < NC_LOSSES; i++)

@@ -5,6 +5,7 @@
 #include "sinks/fates.h"
 
 static const char *const nc_phase_names[] = { NC_PHASE_LIST(NC_NAME) };
+static const char *const nc_demoter_names[] = { NC_DEMOTER_LIST(NC_NAME) };
 static const char *const nc_stage_names[] = { NC_STAGE_LIST(NC_NAME) };
 static const char *const nc_obstacle_names[] = { NC_OBSTACLE_LIST(NC_NAME) };
 
@@ -19,8 +20,9 @@ static void nc_show_reason(struct seq_file *file, struct nc_scratch *scratch, un
 			   row->failed_pages);
 		seq_printf(file, " thp_failed=%llu thp_split=%llu futile_ns=%llu", row->thp_failed,
 			   row->thp_split, row->futile_ns);
-		seq_printf(file, " unplaced_pages=%llu uncounted_pages=%llu\n", row->unplaced_pages,
+		seq_printf(file, " unplaced_pages=%llu uncounted_pages=%llu", row->unplaced_pages,
 			   row->uncounted_pages);
+		seq_printf(file, " mmu_notifier_ns=%llu\n", row->notifier_ns);
 	}
 	for (i = 0; i < NC_PHASES; i++)
 		if (row->phase_ns[i])
@@ -96,15 +98,25 @@ static void nc_show_pair(struct seq_file *file, struct nc_scratch *scratch, int 
 		return;
 	memset(&scratch->hist, 0, sizeof(scratch->hist));
 	nc_sum(scratch->hist.buckets, pair->buckets, sizeof(pair->buckets));
-	seq_printf(file, "pair src=%d dst=%d pingpong_pages=%llu", src, dst,
-		   READ_ONCE(pair->pingpong_pages));
+	seq_printf(file, "pair src=%d dst=%d pingpong_pages=%llu tier_return_pages=%llu", src, dst,
+		   READ_ONCE(pair->pingpong_pages), READ_ONCE(pair->tier_return_pages));
 	nc_put_hist(file, scratch->hist.buckets, total_ns);
+}
+
+/* Guests' moves are a part of outside_ns, for a reader that knows no guests. */
+static void nc_put_balancer(struct seq_file *file, const struct nc_totals *totals)
+{
+	seq_printf(file, "balancer in_fault_ns=%llu outside_ns=%llu guest_ns=%llu",
+		   totals->in_fault_ns, nc_causes_total(totals->outside_ns) + totals->in_guest_ns,
+		   totals->in_guest_ns);
+	nc_put_causes(file, totals->outside_ns);
+	seq_putc(file, '\n');
 }
 
 void nc_show_migrations(struct seq_file *file, struct nc_scratch *scratch)
 {
 	const struct nc_totals *totals = &scratch->totals;
-	unsigned int reason;
+	unsigned int reason, by;
 	int src, dst;
 
 	mutex_lock(&nc_control_lock);
@@ -112,10 +124,12 @@ void nc_show_migrations(struct seq_file *file, struct nc_scratch *scratch)
 		nc_fates_sweep(false);
 	mutex_unlock(&nc_control_lock);
 
-	seq_printf(file, "balancer in_fault_ns=%llu outside_ns=%llu", totals->in_fault_ns,
-		   nc_causes_total(totals->outside_ns));
-	nc_put_causes(file, totals->outside_ns);
-	seq_putc(file, '\n');
+	nc_put_balancer(file, totals);
+	for (by = 0; by < NC_DEMOTERS; by++)
+		if (totals->demotions[by].count || totals->demotions[by].ns)
+			seq_printf(file, "demotion by=%s pages=%llu total_ns=%llu\n",
+				   nc_demoter_names[by], totals->demotions[by].count,
+				   totals->demotions[by].ns);
 	seq_printf(file, "pingpong sampled_moves=%llu\n", totals->pingpong_sampled);
 	for (reason = 0; reason < NC_REASONS; reason++)
 		if (nc_reason_names[reason])

@@ -56,7 +56,17 @@ static void nc_put_troubles(struct seq_file *file, const struct nc_process *row)
 	}
 	if (row->futility)
 		seq_printf(file, " futility=%s", nc_futility_names[row->futility]);
-	nc_put_holder(file, &row->holder);
+	nc_put_holder(file, &row->holder.leader);
+	if (row->vcpu.leader.pid) {
+		seq_printf(file, " vcpu_tid=%d", row->vcpu.leader.pid);
+		nc_put_text(file, "vcpu_comm", row->vcpu.leader.comm, TASK_COMM_LEN - 1);
+	}
+}
+
+static void nc_put_pages(struct seq_file *file, const char *name, const struct nc_amount *amount)
+{
+	if (amount->count || amount->ns)
+		seq_printf(file, " %s_pages=%llu %s_ns=%llu", name, amount->count, name, amount->ns);
 }
 
 static void nc_put_process(struct seq_file *file, const struct nc_process *row)
@@ -71,6 +81,8 @@ static void nc_put_process(struct seq_file *file, const struct nc_process *row)
 		seq_printf(file, "%s%d", i ? "," : "", row->reapers[i]);
 	nc_put_cost(file, &row->cost);
 	nc_put_troubles(file, row);
+	nc_put_pages(file, "promoted", &row->promoted);
+	nc_put_pages(file, "demoted", &row->demoted);
 	nc_put_fates(file, row->fate_pages, NC_MAIN_FATES, row->fate_variance);
 	seq_printf(file, " flow_unsure=%d\n", nc_flow_is_unsure(row));
 }
@@ -119,7 +131,7 @@ static void nc_put_story(struct seq_file *file, const struct nc_story *story)
 	nc_put_text(file, "comm", story->comm, sizeof(story->comm) - 1);
 	seq_printf(file, " cpu=%d node=%u src=%d dst=%d pages=%u", story->cpu, story->node,
 		   story->src, story->dst, story->pages);
-	if (story->origin == NC_FAULT)
+	if (story->origin == NC_FAULT || story->origin == NC_GUEST_FAULT)
 		seq_printf(file, " address=%lu fault_kind=%s mapping=%s", story->address,
 			   story->fault_kind, story->mapping);
 	if (*story->file)

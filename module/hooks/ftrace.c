@@ -9,7 +9,7 @@
 
 #ifdef NC_FTRACE_PASSES_ARGS
 
-#define NC_MAX_HOOKS 48
+#define NC_MAX_HOOKS 64
 #define NC_SITE_BITS 9
 #define NC_SITES BIT(NC_SITE_BITS)
 

@@ -11,6 +11,7 @@
 #include "probes/witness.h"
 #include "sinks/fates.h"
 #include "sinks/pingpong.h"
+#include "sinks/torn.h"
 
 const struct nc_group_name nc_group_names[] = {
 	{ "faults", NC_GROUP_FAULTS },
@@ -119,6 +120,7 @@ static void nc_switch_on(unsigned int groups)
 {
 	nc_threads_clear();
 	nc_pingpong_clear();
+	nc_torn_clear();
 	/* The second round goes without the source that failed, and has nothing to commit. */
 	if (nc_attach(groups, false)) {
 		nc_detach();
@@ -161,6 +163,19 @@ static void nc_set_running(bool running)
 	nc_apply();
 	nc_control.loaded_ns = ktime_get_ns();
 	nc_control.nr_changes = 0;
+	mutex_unlock(&nc_control_lock);
+}
+
+/* For when @probe has gained or lost what it @lacks, with a module that came or went. */
+void nc_control_renew(struct nc_probe *probe, const char *lacks)
+{
+	mutex_lock(&nc_control_lock);
+	probe->lacks = lacks;
+	if (probe->groups & nc_control.groups) {
+		nc_switch_off();
+		nc_switch_on(nc_control.groups);
+		nc_control.nr_changes++;
+	}
 	mutex_unlock(&nc_control_lock);
 }
 

@@ -26,6 +26,7 @@ extern enum nc_entries nc_entries;
 
 void nc_control_start(void);
 void nc_control_stop(void);
+void nc_control_renew(struct nc_probe *probe, const char *lacks);
 void nc_control_select(unsigned int groups);
 unsigned int nc_control_selected(void);
 void nc_control_hold(unsigned int groups, int change);

@@ -9,14 +9,10 @@
 #include "compat/faults.h"
 #include "core/fault.h"
 #include "hooks/clock.h"
+#include "probes/guests.h"
 #include "probes/probe.h"
 #include "probes/threads.h"
 #include "sinks/sinks.h"
-
-static u16 nc_context_switches(void)
-{
-	return current->nvcsw + current->nivcsw;
-}
 
 static __always_inline void nc_on_start(unsigned long address, u32 marks)
 {
@@ -26,6 +22,7 @@ static __always_inline void nc_on_start(unsigned long address, u32 marks)
 		nc_lose(NC_FAULT_NO_SLOT);
 		return;
 	}
+	nc_end_guest_fault(thread);
 	nc_fault_open(thread, address, numa_node_id(), nc_context_switches(), marks);
 	nc_fault_start(thread, nc_now());
 }

@@ -5,6 +5,7 @@
  */
 #include "core/chores.h"
 #include "names.h"
+#include "probes/guests.h"
 #include "probes/probe.h"
 #include "probes/threads.h"
 #include "sinks/counters.h"
@@ -27,8 +28,10 @@ static void nc_on_scan_start(void)
 {
 	struct nc_thread *thread = nc_thread_claim();
 
-	if (thread)
-		nc_scan_start(thread);
+	if (!thread)
+		return;
+	nc_end_guest_fault(thread);
+	nc_scan_start(thread);
 }
 
 /* task_numa_work() has returned. */

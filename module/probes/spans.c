@@ -153,7 +153,7 @@ static void nc_on_compaction_end(void *hook, NC_COMPACTION_ARGS, bool sync, int 
 #define nc_on_compaction_end NULL
 #endif
 
-/* The kernel calls this function only for a process that has notifiers. */
+/* The kernel calls these functions only for a process that has notifiers. */
 static void nc_on_notifiers(void)
 {
 	nc_begin(NC_MMU_NOTIFIER);
@@ -206,6 +206,13 @@ struct nc_probe nc_span_probes[] = {
 		.needs = "switch",
 		.tells = NC_TELLS_WITH(CONFIG_MMU_NOTIFIER, BIT(NC_MMU_NOTIFIER)),
 		.hook = { NC_RETURN, "__mmu_notifier_invalidate_range_start",
+			  .on_call = nc_on_notifiers, .on_return = nc_on_notifiers_end },
+	}, {
+		.name = "mmu_notifier_end",
+		.groups = NC_GROUP_CAUSES,
+		.lacks = NC_LACKS(CONFIG_MMU_NOTIFIER),
+		.needs = "mmu_notifier",
+		.hook = { NC_RETURN, "__mmu_notifier_invalidate_range_end",
 			  .on_call = nc_on_notifiers, .on_return = nc_on_notifiers_end },
 	}, {
 		.name = "penalty_end",

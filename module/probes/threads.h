@@ -26,4 +26,9 @@ static __always_inline struct nc_thread *nc_thread_claim(void)
 	return nc_slot_lookup(&nc_slots, current, true);
 }
 
+static inline u16 nc_context_switches(void)
+{
+	return current->nvcsw + current->nivcsw;
+}
+
 #endif

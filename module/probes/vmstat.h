@@ -10,6 +10,7 @@
  * @name: as in /proc/vmstat
  * @item: its index in all_vm_events()
  * @probe: the probe that counts the same
+ * @of_nodes: it is a counter of each node, and @item its index there
  * @last: its value when it was last looked at
  * @events: its growth while @probe was on
  * @unsure: its growth while @probe was going on or off
@@ -18,6 +19,7 @@ struct nc_vmstat {
 	const char *name;
 	unsigned int item;
 	const char *probe;
+	bool of_nodes;
 	u64 last, events, unsure;
 };
 

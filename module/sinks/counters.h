@@ -49,6 +49,7 @@ struct nc_reason_row {
 	u64 futile_ns;		/* in calls that placed no folio */
 	u64 unplaced_pages;	/* moved, says vmstat, but seen on no route */
 	u64 uncounted_pages;	/* seen on a route, but not in vmstat */
+	u64 notifier_ns;
 	u64 phase_ns[NC_PHASES];
 };
 
@@ -59,8 +60,12 @@ struct nc_totals {
 	u64 untimed_faults;	/* ended, with no known start */
 	u64 untimed_hints;	/* hint faults outside a timed fault */
 	u64 untimed_thp;	/* huge first touches outside one */
-	u64 in_fault_ns;	/* the balancer's migrations, inside timed faults */
-	u64 outside_ns[NC_CAUSES];	/* and outside them */
+	u64 guest_hints;	/* guests' faults of those two sorts */
+	u64 guest_thp;
+	u64 in_fault_ns;	/* the balancer's migrations, inside the host's timed faults */
+	u64 in_guest_ns;	/* inside guests' */
+	u64 outside_ns[NC_CAUSES];	/* and outside both */
+	struct nc_amount demotions[NC_DEMOTERS];	/* they count pages */
 	u64 ptes;		/* marked by the scanner */
 	u64 pingpong_sampled;	/* moves that met a sampling set */
 	u64 skips[NC_SKIPS];	/* scans that passed over a mapping or a task */
@@ -82,6 +87,7 @@ struct nc_cpu {
 struct nc_node {
 	/* Hint faults on large folios, and faults that began here and ended on another node. */
 	struct nc_fault_row faults[NC_FAULT_ROWS];
+	struct nc_fault_row guest_faults[NC_FAULT_ROWS];
 	struct nc_hist moves[NC_REASONS][2];
 };
 
@@ -101,6 +107,7 @@ struct nc_pair {
 	u64 stayed_pages[NC_STAGES][NC_OBSTACLES];
 	u64 task_moves[NC_TASK_MOVES];
 	u64 pingpong_pages;
+	u64 tier_return_pages;	/* went back to the tier they had left, but to another node */
 	struct nc_fate_row fates[2];	/* of base and of large folios */
 	u64 buckets[NC_BUCKETS];	/* the routes have their total time */
 } ____cacheline_aligned;

@@ -4,6 +4,7 @@
 
 #include "sinks/counters.h"
 #include "sinks/histograms.h"
+#include "sinks/tiers.h"
 
 static noinline void nc_add_shared_fault(struct nc_fault_row *row, const struct nc_delays *delays,
 					 u64 ns, bool offcpu)
@@ -38,6 +39,22 @@ static __always_inline void nc_add_fault(const struct nc_event *event)
 	else
 		nc_add_shared_fault(&nc_nodes[fault->node].faults[index], event->delays, event->ns,
 				    fault->offcpu);
+}
+
+static __always_inline void nc_add_guest_fault(const struct nc_event *event)
+{
+	const struct nc_fault_record *fault = &event->fault;
+	unsigned int index = nc_fault_row_index(fault->class, event->pages > 1);
+	struct nc_totals *totals = nc_this_totals();
+
+	if (fault->kind != NC_KINDS)
+		nc_amount_add(&totals->kinds[fault->kind], event->ns);
+	if (fault->class < NC_HINT_CLASSES)
+		nc_add(&totals->guest_hints, 1);
+	else if (fault->class == NC_THP_ALLOC)
+		nc_add(&totals->guest_thp, 1);
+	nc_add_shared_fault(&nc_nodes[fault->node].guest_faults[index], event->delays, event->ns,
+			    fault->offcpu);
 }
 
 static __always_inline void nc_add_chore(struct nc_chore_row *row, const struct nc_event *event)
@@ -82,8 +99,14 @@ static __always_inline void nc_add_migration(const struct nc_event *event)
 	nc_add(&row->calls, 1);
 	if (event->caller == NC_BY_FAULT)
 		nc_add(&totals->in_fault_ns, event->ns);
+	else if (event->caller == NC_BY_GUEST)
+		nc_add(&totals->in_guest_ns, event->ns);
 	else if (event->caller == NC_BY_GUP)
 		nc_causes_add(totals->outside_ns, event->delays, event->ns);
+	else if (nc_is_demotion(event))
+		nc_pages_add(&totals->demotions[nc_demoter()], event->pages, event->ns);
+	if (unlikely(event->delays))
+		nc_add(&row->notifier_ns, nc_delay_ns(event->delays, NC_MMU_NOTIFIER, event->ns));
 	if (unlikely(event->src == NUMA_NO_NODE))
 		nc_add(&row->futile_ns, event->ns);
 	if (unlikely(call->failed_pages | call->unplaced_pages | call->thp_failed |
@@ -120,6 +143,9 @@ __always_inline void nc_histograms_add(const struct nc_event *event)
 	switch ((enum nc_origin)event->origin) {
 	case NC_FAULT:
 		nc_add_fault(event);
+		break;
+	case NC_GUEST_FAULT:
+		nc_add_guest_fault(event);
 		break;
 	case NC_MIGRATION:
 	case NC_UNTIMED_MIGRATION:

@@ -6,6 +6,7 @@
 #include "sinks/counters.h"
 #include "sinks/pingpong.h"
 #include "sinks/ticks.h"
+#include "sinks/tiers.h"
 #include "tables.h"
 
 static struct nc_locked_history {
@@ -57,8 +58,10 @@ void nc_count_move(u64 identity, unsigned long old_pfn, unsigned long new_pfn, u
 
 	raw_spin_lock(&set->lock);
 	returns = nc_history_add(&set->history, &move, now, READ_ONCE(nc_pingpong_ms) / NC_TICK_MS);
-	if (returns.folios)
+	if (returns.folios && returns.from == dst)
 		nc_add_shared(&nc_pair(src, dst)->pingpong_pages, (u64)returns.folios << order);
+	else if (returns.folios && nc_crosses_tiers(src, dst) && !nc_crosses_tiers(returns.from, dst))
+		nc_add_shared(&nc_pair(src, dst)->tier_return_pages, (u64)returns.folios << order);
 	if (returns.sampled)
 		nc_add(&nc_this_totals()->pingpong_sampled, 1);
 	raw_spin_unlock(&set->lock);

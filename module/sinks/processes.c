@@ -7,6 +7,7 @@
 #include "sinks/cgroups.h"
 #include "sinks/holders.h"
 #include "sinks/processes.h"
+#include "sinks/tiers.h"
 #include "tables.h"
 
 #define NC_MAX_ANCESTORS 64
@@ -90,6 +91,20 @@ static noinline struct nc_process *nc_make_row(struct nc_set *set, pid_t pid, u6
 	return row;
 }
 
+static __always_inline void nc_charge_tiers(struct nc_process *row, const struct nc_event *event)
+{
+	if (!nc_may_have_tiers())
+		return;
+	if (nc_is_fault(event) && event->fault.moved_pages && nc_promotes(event))
+		nc_pages_add(&row->promoted, event->fault.moved_pages, event->fault.migrate_ns);
+	if (event->origin != NC_MIGRATION)
+		return;
+	if (nc_is_demotion(event))
+		nc_pages_add(&row->demoted, event->pages, event->ns);
+	else if (event->caller == NC_BY_GUP && event->src != NUMA_NO_NODE && nc_promotes(event))
+		nc_pages_add(&row->promoted, event->pages, event->ns);
+}
+
 /*
  * Charges the current process. Preemption is off, which keeps its leader, parents
  * and cgroup from being freed. A THP is split under locks that interrupts take, so
@@ -104,7 +119,7 @@ static __always_inline void nc_charge(const struct nc_event *event)
 	struct nc_process *row;
 	unsigned long flags;
 
-	if (unlikely(event->origin == NC_FAULT && event->lock_wait))
+	if (unlikely(nc_is_fault(event) && event->lock_wait))
 		holder = nc_find_holder(current, event->lock_wait);
 
 	raw_spin_lock_irqsave(&set->lock, flags);
@@ -120,7 +135,10 @@ static __always_inline void nc_charge(const struct nc_event *event)
 	/* It follows exec and renames. A name torn by one is mended by the next charge. */
 	data_race(__builtin_memcpy(row->comm, leader->comm, TASK_COMM_LEN));
 	nc_row_charge(row, event);
-	if (unlikely(event->origin == NC_FAULT && event->lock_wait))
+	nc_charge_tiers(row, event);
+	if (event->origin == NC_GUEST_FAULT)
+		nc_vote(&row->vcpu, current->pid, current->comm, event->ns);
+	if (unlikely(nc_is_fault(event) && event->lock_wait))
 		nc_row_blame(row, &holder,
 			     nc_delay_ns(event->delays, event->lock_wait->cause, event->ns));
 	if (unlikely(event->origin == NC_SCAN))

@@ -6,6 +6,8 @@
 #include "sinks/pingpong.h"
 #include "sinks/processes.h"
 #include "sinks/sinks.h"
+#include "sinks/tiers.h"
+#include "sinks/torn.h"
 
 static const struct {
 	int (*init)(void);
@@ -16,6 +18,7 @@ static const struct {
 	{ nc_pingpong_init, nc_pingpong_exit },
 	{ nc_fates_init, nc_fates_exit },
 	{ nc_holders_init, nc_holders_exit },
+	{ nc_torn_init, nc_torn_exit },
 	{ nc_slow_init, nc_slow_exit },
 };
 
@@ -50,6 +53,7 @@ int nc_sinks_init(void)
 	unsigned int i;
 	int err;
 
+	nc_tiers_init();
 	for (i = 0; i < ARRAY_SIZE(nc_sinks); i++) {
 		err = nc_sinks[i].init();
 		if (err) {

@@ -33,12 +33,12 @@ static void nc_tell_fault(struct nc_story *story, const struct nc_event *event)
 {
 	const struct nc_fault_record *fault = &event->fault;
 
-	story->kind = "fault";
+	story->kind = event->origin == NC_GUEST_FAULT ? "guest_fault" : "fault";
 	story->address = fault->address;
 	story->hint = event->origin == NC_UNTIMED_HINT || fault->class < NC_HINT_CLASSES;
 	story->detail = event->origin == NC_UNTIMED_HINT ? "untimed" : nc_class_names[fault->class];
 	story->fault_kind = nc_kind_names[fault->kind];
-	if (event->origin == NC_FAULT)
+	if (nc_is_fault(event))
 		story->mapping = nc_mapping_of(fault);
 	if (fault->file)
 		memcpy(story->file, fault->file, NC_FILE_LEN);

@@ -14,7 +14,7 @@ struct nc_story {
 	u64 latency_ns;
 	u64 causes[NC_CAUSES];
 	unsigned long address;
-	const char *kind;	/* fault, migration, scan, throttle or collapse */
+	const char *kind;	/* fault, guest_fault, migration, scan, throttle or collapse */
 	const char *detail;	/* a fault's class, or a migration's reason */
 	const char *fault_kind;
 	const char *mapping;	/* heap, stack, anonymous, shared or file */

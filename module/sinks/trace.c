@@ -10,6 +10,8 @@ void nc_trace_add(const struct nc_story *story)
 		trace_numa_hint_fault(story);
 	if (story->origin == NC_FAULT)
 		trace_fault(story);
+	else if (story->origin == NC_GUEST_FAULT)
+		trace_guest_fault(story);
 	else if (story->origin == NC_MIGRATION || story->origin == NC_UNTIMED_MIGRATION)
 		trace_migration(story);
 	else if (story->origin == NC_SCAN)

@@ -12,7 +12,8 @@ static __always_inline bool nc_trace_wants(const struct nc_event *event)
 {
 	switch (event->origin) {
 	case NC_FAULT:
-		if (trace_fault_enabled())
+	case NC_GUEST_FAULT:
+		if (event->origin == NC_FAULT ? trace_fault_enabled() : trace_guest_fault_enabled())
 			return true;
 		fallthrough;
 	case NC_UNFINISHED_FAULT:

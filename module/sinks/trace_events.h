@@ -18,7 +18,7 @@
 #define NC_TRACE_FORMAT(id, name) " " #name "_ns=%llu"
 #define NC_TRACE_VALUE(id, name) __entry->name##_ns,
 
-/* One layout for all four, so that a filter or a script for one suits the others. */
+/* One layout for all, so that a filter or a script for one suits the others. */
 DECLARE_EVENT_CLASS(numacost_event,
 	TP_PROTO(const struct nc_story *story),
 	TP_ARGS(story),
@@ -63,6 +63,7 @@ DECLARE_EVENT_CLASS(numacost_event,
 
 NC_DEFINE_EVENT(numa_hint_fault);
 NC_DEFINE_EVENT(fault);
+NC_DEFINE_EVENT(guest_fault);
 NC_DEFINE_EVENT(migration);
 NC_DEFINE_EVENT(scan);
 

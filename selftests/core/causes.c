@@ -237,9 +237,9 @@ TEST(a_row_names_the_other_process_that_lately_held_it_up)
 	EXPECT_EQ(0, row.troubles[NC_T_HELD].ns);
 	nc_row_blame(&row, &(struct nc_holder) { 2 }, 900 * MS);
 	nc_row_blame(&row, &(struct nc_holder) { 3 }, 60 * MS);
-	EXPECT_EQ(2, row.holder.pid);
+	EXPECT_EQ(2, row.holder.leader.pid);
 	nc_row_blame(&row, &(struct nc_holder) { 3 }, 60 * MS);
-	EXPECT_EQ(3, row.holder.pid);
+	EXPECT_EQ(3, row.holder.leader.pid);
 	EXPECT_EQ(1020 * MS, row.troubles[NC_T_HELD].ns);
 }
 

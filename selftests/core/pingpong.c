@@ -22,7 +22,7 @@ static void move(u64 identity, unsigned long old_pfn, unsigned long new_pfn, int
 	struct nc_returns seen = nc_history_add(&table[nc_history_index(move.hash)], &move, now,
 						WINDOW);
 
-	returns += seen.folios;
+	returns += seen.from == move.dst ? seen.folios : 0;
 	sampled += seen.sampled;
 }
 

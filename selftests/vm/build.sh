@@ -77,7 +77,7 @@ stage_programs() {
 
 # stage_module DIR: install the module, and the kernel's config, under DIR.
 stage_module() {
-	local release modules
+	local release modules file
 
 	release=$(<"$kernel_dir/release")
 	modules=$1/usr/lib/modules/$release
@@ -87,6 +87,9 @@ stage_module() {
 	# Debug information is most of the file, which a guest reads at each load.
 	quietly "$(triplet "$arch")-strip" --strip-debug -o "$modules/extra/numacost.ko" \
 		"$build/$kernel/numacost.ko"
+	for file in "$kernel_dir"/kvm/*.ko; do
+		[[ ! -e $file ]] || cp "$file" "$modules/extra/${file##*/[0-9][0-9]-}"
+	done
 	cp "$kernel_dir/config" "$1/boot/config-$release"
 	touch "$modules"/modules.{order,builtin,builtin.modinfo}
 	quietly depmod -b "$1/usr" "$release"

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2154,SC2034
 # The guest kernels. Each ends up as a folder with vmlinuz, config, release,
-# build (what KDIR points at) and the modules that the initramfs loads.
+# build (what KDIR points at), the modules that the initramfs loads, and on x86 KVM's.
 
 # "source" kernels are built from configs/; the rest are Debian's packages.
 #	name		arch	suite			flavour, or config fragments
@@ -18,6 +18,7 @@ kernel_table='
 	bare		arm64	source			base
 '
 boot_modules=(virtio_pci virtio_blk virtio_console 9pnet_virtio 9p crc32c_generic ext4)
+declare -A kvm_module=([amd64]=kvm-amd)
 
 kernel_names() {
 	awk 'NF { printf "%s%s", n++ ? " " : "", $1 }' <<<"$kernel_table"
@@ -42,7 +43,7 @@ select_kernel() {
 	if [[ $suite == source ]]; then
 		kernel_dir=$cache/kernel-$kernel-$(fragments "$flavour" | digest)
 	else
-		kernel_dir=$cache/kernel-$kernel-$(digest <<<"${boot_modules[*]}")
+		kernel_dir=$cache/kernel-$kernel-$(digest <<<"${boot_modules[*]}${kvm_module[$arch]:-}")
 	fi
 }
 
@@ -58,16 +59,15 @@ prepare_kernel() {
 	fi
 }
 
-# keep_boot_modules ROOT RELEASE DIR: copy them uncompressed, in load order.
-keep_boot_modules() {
+# keep_modules ROOT RELEASE DIR NAME...: copy them uncompressed, numbered in load order.
+keep_modules() {
 	local n=10 file
 
 	mkdir "$3"
-	quietly depmod -b "$1" "$2"
-	modprobe -C /dev/null -d "$1" -S "$2" -qa --show-depends "${boot_modules[@]}" |
+	modprobe -C /dev/null -d "$1" -S "$2" -qa --show-depends "${@:4}" |
 		awk '$1 == "insmod" && !seen[$2]++ { print $2 }' >"$1/order" || true
 	while read -r file; do
-		xz -dcf "$file" >"$3/$n.ko"
+		xz -dcf "$file" >"$3/$n-$(basename "$file" .xz)"
 		n=$((n + 1))
 	done <"$1/order"
 }
@@ -95,7 +95,9 @@ fetch_kernel() {
 	release=$(ls "$image/lib/modules")
 	echo "$release" >"$dir/release"
 	cp "$(find "$image" -type f -name 'vmlinuz*' -print -quit)" "$dir/vmlinuz"
-	keep_boot_modules "$image" "$release" "$dir/modules"
+	quietly depmod -b "$image" "$release"
+	keep_modules "$image" "$release" "$dir/modules" "${boot_modules[@]}"
+	[[ ! ${kvm_module[$arch]:-} ]] || keep_modules "$image" "$release" "$dir/kvm" "${kvm_module[$arch]}"
 	rm -rf "$image"
 
 	ln -s "usr/src/linux-headers-$release" "$dir/build"

@@ -2,7 +2,8 @@
 # shellcheck shell=bash disable=SC2154
 # The machine shapes, and QEMU's arguments for them.
 
-# A node is CPUS:MiB, and NODE*N repeats it. "paired" distances are the D05's.
+# A node is CPUS:MiB, and NODE*N repeats it. "paired" distances are the D05's. With "tiered",
+# the firmware says that the nodes without CPUs are slower.
 #	name		timer Hz	distances	nodes
 topology_table='
 	quad		62500000	flat		1:1024*4
@@ -11,6 +12,7 @@ topology_table='
 	d05-memoryless	50000000	paired		2:1024 2:0 2:1024 2:0
 	qdf2400		20000000	flat		4:4096
 	cpuless		62500000	flat		2:1024*2 0:1024*2
+	tiered		62500000	tiered		2:1024*2 0:1024*2
 	wide		62500000	flat		1:512*4 0:128*32
 '
 
@@ -36,6 +38,36 @@ select_topology() {
 		die "topology $1 has ${#nodes[@]} nodes and arm64 kernels allow 16; use --kernel 6.12-x86"
 }
 
+# bookworm's passes its flash off as memory of no node, and the kernel then gives up on NUMA.
+fetch_uefi() {
+	say "downloading UEFI firmware from trixie"
+	apt_open "$1" arm64 trixie
+	unpack_packages "$1/package" qemu-efi-aarch64
+	apt_close
+	cp "$1/package/usr/share/qemu-efi-aarch64/QEMU_EFI.fd" "$1"
+	rm -r "$1/package"
+}
+
+# The kernel makes its memory tiers from ACPI's HMAT. On arm64, only UEFI hands that over.
+qemu_tiers() {
+	local from to pair latency bandwidth
+
+	qemu+=(-M hmat=on)
+	for from in "${!nodes[@]}"; do
+		[[ ${nodes[from]} != 0:* ]] || continue
+		for to in "${!nodes[@]}"; do
+			pair=hmat-lb,initiator=$from,target=$to,hierarchy=memory
+			latency=100 bandwidth=100G
+			[[ ${nodes[to]} != 0:* ]] || latency=400 bandwidth=20G
+			qemu+=(-numa "$pair,data-type=access-latency,latency=$latency"
+				-numa "$pair,data-type=access-bandwidth,bandwidth=$bandwidth")
+		done
+	done
+	[[ $arch == arm64 ]] || return 0
+	cached uefi fetch_uefi
+	qemu+=(-bios "$cache/uefi/QEMU_EFI.fd" -boot 'menu=on,splash-time=0')
+}
+
 # Adds the nodes to qemu, and sets nr_cpus and node_sizes.
 qemu_numa() {
 	local total_mib=0 id other cpus mib node scale=1
@@ -51,6 +83,7 @@ qemu_numa() {
 			qemu+=(-object "memory-backend-ram,id=m$id,size=${mib}M")
 			node+=,memdev=m$id
 		fi
+		[[ $distances != tiered ]] || node+=,initiator=$((cpus ? id : id - ${#nodes[@]} / 2))
 		qemu+=(-numa "$node")
 		node_sizes+=("$cpus:$mib")
 		nr_cpus=$((nr_cpus + cpus)) total_mib=$((total_mib + mib))
@@ -62,6 +95,7 @@ qemu_numa() {
 			done
 		done
 	fi
+	[[ $distances != tiered ]] || qemu_tiers
 	qemu+=(-m "${total_mib}M" -smp "$nr_cpus,sockets=$nr_cpus")
 }
 
@@ -99,7 +133,10 @@ qemu_machine() {
 		cmdline+=' console=ttyAMA0'
 	else
 		need qemu-system-x86
-		qemu=(qemu-system-x86_64 -M q35 -cpu 'Nehalem,vendor=GenuineIntel')
+		cpu=Nehalem,vendor=GenuineIntel
+		# QEMU emulates only AMD's virtualisation.
+		((!${kvm:-0})) || cpu=Nehalem,vendor=AuthenticAMD,+svm,+npt
+		qemu=(qemu-system-x86_64 -M q35 -cpu "$cpu")
 		# Emulated CPUs do not keep time well enough for these self-checks.
 		cmdline+=' console=ttyS0 no_timer_check tsc=reliable'
 	fi

@@ -29,6 +29,7 @@ typedef long long s64;
 #define likely(condition) (condition)
 #define unlikely(condition) (condition)
 #define noinline
+#define fallthrough __attribute__((__fallthrough__))
 #define __read_mostly
 /* The host has no race detector to tell. */
 #define data_race(expression) (expression)

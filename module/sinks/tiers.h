@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Which moves are between memory tiers. */
+#ifndef NC_SINKS_TIERS_H
+#define NC_SINKS_TIERS_H
+
+#include <linux/jump_label.h>
+#include <linux/swap.h>
+
+#include "compat/tiers.h"
+#include "core/event.h"
+
+DECLARE_STATIC_KEY_FALSE(nc_tiers_key);
+
+void nc_tiers_init(void);
+
+/* On a machine that can have none, each test here is a no-op instruction. */
+static __always_inline bool nc_may_have_tiers(void)
+{
+	return static_branch_unlikely(&nc_tiers_key);
+}
+
+static __always_inline bool nc_crosses_tiers(int src, int dst)
+{
+	return nc_may_have_tiers() && nc_tier_of(src) != nc_tier_of(dst);
+}
+
+/* For a move of the balancer's. Every tier with CPUs counts as the top. */
+static __always_inline bool nc_promotes(const struct nc_event *event)
+{
+	return nc_crosses_tiers(event->src, event->dst) && !node_state(event->src, N_CPU);
+}
+
+/* For a migration. */
+static __always_inline bool nc_is_demotion(const struct nc_event *event)
+{
+	return nc_may_have_tiers() && nc_reason_demotes(event->reason);
+}
+
+static inline enum nc_demoter nc_demoter(void)
+{
+	return current_is_kswapd() ? NC_BY_KSWAPD : NC_BY_PROCESS;
+}
+
+#endif
