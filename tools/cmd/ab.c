@@ -149,6 +149,17 @@ static void run_all(struct ab *ab, const struct options *options)
 	progress_clear();
 }
 
+static void warn_of_idle_mode(const struct ab *ab)
+{
+	const struct experiment *experiment = &ab->experiment;
+
+	for (size_t i = 0; i < experiment->nr_knobs; i++)
+		for_each(level, experiment->knobs[i].levels, experiment->knobs[i].count)
+			if (ab->knob_ids[i] == KNOB_BALANCING && same(*level, "2") &&
+			    !*slow_nodes(&experiment->machine).s)
+				warn("this machine has no slower memory tier, so numa_balancing=2 balances nothing");
+}
+
 int cmd_ab(const struct options *options)
 {
 	const struct machine_row *machine;
@@ -166,6 +177,7 @@ int cmd_ab(const struct options *options)
 	if (experiment_varies_thp(&ab.experiment) && !thp_rules_any(machine))
 		die("varying thp would change nothing: it rules only the sizes that are set to inherit, and none is; try: echo inherit > " PATH_THP "/hugepages-%llukB/enabled",
 		    machine->thp_size / 1024);
+	warn_of_idle_mode(&ab);
 	run_all(&ab, options);
 	knobs_restore();
 

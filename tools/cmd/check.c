@@ -127,19 +127,39 @@ static void boot_fact(struct check *check)
 }
 
 /* 5.13 moved them from sysctl to debugfs, which only root can read. */
+static void scan_fact(struct check *check, const char *name, const char *label)
+{
+	char *value __free = system_read(phrase(PATH_DEBUGFS "/sched/numa_balancing/%s", name).s) ?:
+			     system_read(phrase(PATH_BALANCING "_%s", name).s);
+
+	fact(check, name, phrase("  %s", label).s, value);
+}
+
 static void scan_facts(struct check *check)
 {
 	static const char *const names[] = {
 		"scan_delay_ms", "scan_period_min_ms", "scan_period_max_ms", "scan_size_mb",
 	};
 
-	for_each_in(name, names) {
-		char *value __free =
-			system_read(phrase(PATH_DEBUGFS "/sched/numa_balancing/%s", *name).s) ?:
-			system_read(phrase(PATH_BALANCING "_%s", *name).s);
+	for_each_in(name, names)
+		scan_fact(check, *name, *name);
+}
 
-		fact(check, *name, phrase("  %s", *name).s, value);
-	}
+static void tier_facts(struct check *check, const struct snapshot *machine)
+{
+	struct phrase slow = slow_nodes(machine);
+
+	if (!*slow.s)
+		return;
+	fact(check, "memory_tiers", "Memory tiers", describe_tiers(machine).s);
+	fact(check, "demotion", "Demotion", !demotion_is_off(machine) ? "on" :
+	     phrase("off, so cold pages do not move to %s", slow.s).s);
+	fact(check, "promotion", "Promotion", mode_has(machine, MODE_TIERING) ? "on" :
+	     mode_has(machine, MODE_NORMAL) ? "only while the top tier has room" : "off");
+	if (GET(machine, machine)->balancing < 0)
+		return;
+	scan_fact(check, "hot_threshold_ms", "hot_threshold_ms");
+	scan_fact(check, "promote_rate_limit_MBps", "rate limit, MB/s");
 }
 
 static void module_facts(struct check *check, const struct kconfig *config, bool has_config)
@@ -216,14 +236,17 @@ static void check_machine(struct check *check)
 		    machine->balancing < 0 ? "" : phrase(" (mode %lld)", machine->balancing).s).s);
 	if (machine->balancing >= 0)
 		scan_facts(check);
+	tier_facts(check, &snapshot);
 	boot_fact(check);
 	thp_facts(check, machine);
 	fact(check, "page_size", "Page size", text_bytes(machine->page_size).s);
 	module_facts(check, &stack.config, path);
-	if (check->document)
+	if (check->document) {
 		json_add_machine(check->document, &snapshot);
-	else
+		json_add_tiers(check->document, &snapshot);
+	} else {
 		print_nodes(&check->out, &snapshot);
+	}
 
 	/* With no events in it, only the rules on the machine's settings can apply. */
 	summarize(&summary, &snapshot);

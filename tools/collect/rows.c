@@ -77,7 +77,7 @@ static int part_named(const struct field *field, const char *name)
 
 static bool parse_fields(struct lines *lines, const struct field *fields, void *row, char *line)
 {
-	u64 seen = 0;
+	unsigned __int128 seen = 0, bit;
 	char *name;
 
 	while ((name = next_word(&line))) {
@@ -88,12 +88,11 @@ static bool parse_fields(struct lines *lines, const struct field *fields, void *
 		*value++ = '\0';
 		for (int i = 0; fields[i].name; i++) {
 			int part = part_named(&fields[i], name);
-			u64 bit;
 
 			if (part < 0)
 				continue;
 			/* The causes take the highest bits. */
-			bit = 1ULL << (fields[i].type == TYPE_CAUSES ? 63 - part : i);
+			bit = (typeof(bit))1 << (fields[i].type == TYPE_CAUSES ? 127 - part : i);
 			if (seen & bit)
 				return lines_fail(lines, "the field %s is given twice", name);
 			if (!parse_value(&fields[i], (u64 *)field_in(&fields[i], row) + part, value))
@@ -103,7 +102,7 @@ static bool parse_fields(struct lines *lines, const struct field *fields, void *
 		}
 	}
 	for (int i = 0; fields[i].name; i++)
-		if (fields[i].role == KEY && !(seen & 1ULL << i))
+		if (fields[i].role == KEY && !(seen >> i & 1))
 			return lines_fail(lines, "the field %s is missing", fields[i].name);
 	return true;
 }

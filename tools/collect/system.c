@@ -102,6 +102,28 @@ static void describe_nodes(struct snapshot *snapshot)
 	globfree(&found);
 }
 
+/* From 5.15 to 6.0, a kernel that demotes does not list its tiers. */
+static void describe_tiers(struct snapshot *snapshot)
+{
+	struct tier_row tier = {};
+	glob_t found;
+
+	if (glob(system_path(PATH_TIERS "/memory_tier[0-9]*").s, 0, NULL, &found)) {
+		if (system_has(PATH_DEMOTION))
+			tiers_by_cpus(snapshot);
+		return;
+	}
+	for_each(path, found.gl_pathv, found.gl_pathc) {
+		const char *dir = strrchr(*path, '/');
+
+		tier.id = strtoll(dir + strlen("/memory_tier"), NULL, 10);
+		COPY_SETTING(tier.nodes, phrase(PATH_TIERS "%s/nodelist", dir).s, "");
+		if (*tier.nodes)
+			snapshot_put(snapshot, TABLE_tier, &tier);
+	}
+	globfree(&found);
+}
+
 static int smaller_first(const void *a, const void *b)
 {
 	return strverscmp(*(char *const *)a, *(char *const *)b);
@@ -155,7 +177,10 @@ void system_describe(struct snapshot *snapshot)
 	COPY_SETTING(machine.thp, PATH_THP "/enabled", "not built");
 	COPY_SETTING(machine.thp_defrag, PATH_THP "/defrag", "not built");
 	describe_thp_sizes(&machine);
+	if (system_has(PATH_DEMOTION))
+		COPY(machine.demotion, system_setting_is(PATH_DEMOTION, "true") ? "on" : "off");
 	snapshot_put(snapshot, TABLE_machine, &machine);
 	describe_date(snapshot);
 	describe_nodes(snapshot);
+	describe_tiers(snapshot);
 }

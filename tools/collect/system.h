@@ -9,6 +9,7 @@
 
 #define PATH_BALANCING "/proc/sys/kernel/numa_balancing"
 #define PATH_NODES "/sys/devices/system/node"
+#define PATH_TIERS "/sys/devices/virtual/memory_tiering"
 #define PATH_THP "/sys/kernel/mm/transparent_hugepage"
 #define PATH_DEBUGFS "/sys/kernel/debug"
 #define PATH_LOCKDOWN "/sys/kernel/security/lockdown"

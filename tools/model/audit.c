@@ -28,6 +28,7 @@ static void judge(struct audit *item, const struct snapshot *window)
 void audit_window(struct audits *audits, const struct snapshot *window,
 		  const struct summary *summary)
 {
+	const struct tier_moves_row *tiers = &summary->tiers;
 	struct audit all[MAX_AUDITS] = {
 		{ "numa_hint_faults", "hint faults", summary->hints, FIGURE_HINTS, true },
 		{ "numa_hint_faults_local", "local", summary->hints_local, FIGURE_HINTS },
@@ -37,11 +38,16 @@ void audit_window(struct audits *audits, const struct snapshot *window,
 		{ "numa_pages_migrated", "balanced", summary->balancer_pages, FIGURE_CALLS },
 		{ "thp_fault_alloc,thp_fault_fallback", "THP faults", summary->thp_allocs,
 		  FIGURE_THP, true, "those that lose a race to another thread or go to userfaultfd" },
+		{ "pgpromote_success", "promoted", tiers->promoted_pages, FIGURE_TIERING, false,
+		  "those of mode 1, and before Linux 5.18 all" },
+		{ "pgdemote_kswapd", "demoted by kswapd", tiers->kswapd_pages, FIGURE_TIERING },
+		{ "pgdemote_direct,pgdemote_khugepaged,pgdemote_proactive", "demoted by others",
+		  GET(window, demotion, "process")->pages, FIGURE_TIERING },
 	};
 
 	*audits = (struct audits) {};
 	for_each_in(item, all) {
-		if (!has(summary, item->figure))
+		if (!has(summary, item->figure) || (item->figure == FIGURE_TIERING && !summary->tiered))
 			continue;
 		judge(item, window);
 		audits->items[audits->count++] = *item;

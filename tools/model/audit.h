@@ -5,7 +5,7 @@
 
 #include "model/summary.h"
 
-#define MAX_AUDITS 7
+#define MAX_AUDITS 10
 
 /* From best to worst. */
 enum verdict { AGREES, IN_FLIGHT, DIFFERS };

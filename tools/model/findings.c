@@ -21,7 +21,9 @@ static const struct rule {
 	const char *id;
 	char *(*judge)(const struct facts *facts);
 } rules[] = {
+	RULE(vm_balancing),
 	RULE(balancing_costly),
+	RULE(tier_thrashing),
 	RULE(memory_high),
 	RULE(reclaim),
 	RULE(direct_compaction),
@@ -39,6 +41,9 @@ static const struct rule {
 	RULE(balancing_futile),
 	RULE(balancing_off),
 	RULE(balancing_not_built),
+	RULE(tiering_without_tiers),
+	RULE(demotion_off),
+	RULE(promotion_blocked),
 	RULE(cpuset_confined),
 	RULE(scanner_dominates),
 	RULE(pingpong),

@@ -6,7 +6,7 @@
 #include "model/ledger.h"
 #include "model/summary.h"
 
-#define MAX_FINDINGS 32
+#define MAX_FINDINGS 40
 
 struct findings {
 	struct finding_row items[MAX_FINDINGS];

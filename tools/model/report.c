@@ -57,9 +57,10 @@ static void add_point(struct report *report, const struct snapshot *window)
 		.stall_ns = GET(window, process_total)->stall_ns,
 	};
 
-	for_each_row(row, window, fault)
-		hist_add_octaves(&row->hist, starts(row->class, "hint_") ? point.hint_octaves :
-									    point.fault_octaves);
+	for_each_in(table, fault_tables)
+		for_each_fault(row, window, *table)
+			hist_add_octaves(&row->hist, starts(row->class, "hint_") ?
+					 point.hint_octaves : point.fault_octaves);
 	timeline_add(&report->timeline, &point);
 	report->span.ns += point.window_ns;
 }
@@ -67,7 +68,8 @@ static void add_point(struct report *report, const struct snapshot *window)
 static bool same_settings(const struct machine_row *a, const struct machine_row *b)
 {
 	return a->balancing == b->balancing && same(a->thp, b->thp) &&
-	       same(a->thp_defrag, b->thp_defrag) && same(a->thp_sizes, b->thp_sizes);
+	       same(a->thp_defrag, b->thp_defrag) && same(a->thp_sizes, b->thp_sizes) &&
+	       same(a->demotion, b->demotion);
 }
 
 void report_add(struct report *report, const struct snapshot *window)
@@ -108,6 +110,7 @@ void report_leave_out(struct report *report, const struct snapshot *window)
 void report_finish(struct report *report)
 {
 	payers_finish(&report->payers, &report->window, &report->selection);
+	tiers_infer(&report->window);
 	summarize(&report->summary, &report->window);
 	audit_window(&report->audits, &report->window, &report->summary);
 	trend_find(&report->trend, &report->timeline);

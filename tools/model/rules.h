@@ -35,6 +35,15 @@ char *rule_scanner_dominates(const struct facts *facts);
 char *rule_node_full(const struct facts *facts);
 char *rule_rate_limit(const struct facts *facts);
 
+/* In rules_guests.c. */
+char *rule_vm_balancing(const struct facts *facts);
+
+/* In rules_tiers.c. */
+char *rule_tier_thrashing(const struct facts *facts);
+char *rule_tiering_without_tiers(const struct facts *facts);
+char *rule_demotion_off(const struct facts *facts);
+char *rule_promotion_blocked(const struct facts *facts);
+
 /* In rules_memory.c. */
 char *rule_pingpong(const struct facts *facts);
 char *rule_migration_waits(const struct facts *facts);

@@ -71,8 +71,8 @@ char *rule_balancing_off(const struct facts *facts)
 {
 	if (facts->sum->memory_nodes < 2 || GET(facts->window, machine)->balancing)
 		return NULL;
-	return aprintf("NUMA balancing is off on a machine with %llu memory nodes, so pages do not follow their threads. Unless placement is managed by hand, measure what it would gain: numacost ab --vary numa_balancing=0,1 -- COMMAND",
-		       facts->sum->memory_nodes);
+	return aprintf("NUMA balancing is off on a machine with %llu memory nodes, so pages do not follow their threads. Unless placement is managed by hand, measure what it would gain: numacost ab --vary numa_balancing=%s -- COMMAND",
+		       facts->sum->memory_nodes, facts->sum->tiered ? "0,1,2,3" : "0,1");
 }
 
 char *rule_balancing_not_built(const struct facts *facts)
@@ -176,6 +176,9 @@ char *rule_node_full(const struct facts *facts)
 	u64 tries = 0;
 	s64 node = 0;
 
+	/* The top tier is meant to be full, and each refusal has kswapd make room. */
+	if (facts->sum->tiered && mode_has(window, MODE_TIERING))
+		return NULL;
 	for_each_row(row, window, node) {
 		if (pages_turned_away(window, row->id) > tries) {
 			node = row->id;

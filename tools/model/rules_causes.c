@@ -190,9 +190,11 @@ static u64 on_pages(const struct process_row *row, const struct facts *facts)
 }
 
 /* @cause is a field of the tracepoint. */
-static struct phrase find_code(enum nc_cause cause)
+static struct phrase find_code(const struct victim *victim, enum nc_cause cause)
 {
-	return phrase("perf record -a -g -e numacost:fault --filter '%s > 0'", causes[cause].field);
+	return phrase("perf record -a -g -e numacost:%sfault --filter '%s > 0'",
+		      victim->row.guest_ns > victim->row.fault_ns / 2 ? "guest_" : "",
+		      causes[cause].field);
 }
 
 char *rule_page_lock(const struct facts *facts)
@@ -204,7 +206,7 @@ char *rule_page_lock(const struct facts *facts)
 	return aprintf("%s waiting for pages that %s had locked. Find the code: %s", lost(&victim).s,
 		       !is_held_up(&victim.row, NC_PAGE_LOCK) ? "other threads" :
 		       phrase("others, lately %s (pid %lld),", victim.row.holder_comm,
-			      victim.row.holder_pid).s, find_code(NC_PAGE_LOCK).s);
+			      victim.row.holder_pid).s, find_code(&victim, NC_PAGE_LOCK).s);
 }
 
 static u64 on_io(const struct process_row *row, const struct facts *facts)
@@ -226,9 +228,17 @@ char *rule_io(const struct facts *facts)
 		       "Read the files ahead (MADV_WILLNEED), or leave the page cache more room; the slowest events name them.");
 }
 
+/* Faults hold the balancer's moves, so only the larger of the two counts. */
+static u64 memory_work_ns(const struct process_row *row)
+{
+	return MAX(minus(row->fault_ns, row->causes[NC_RUNQUEUE]), row->migrate_ns) + row->scan_ns;
+}
+
 static u64 in_notifiers(const struct process_row *row, const struct facts *facts)
 {
-	return row->causes[NC_MMU_NOTIFIER];
+	u64 ns = row->causes[NC_MMU_NOTIFIER] + row->notifier_ns;
+
+	return ns >= memory_work_ns(row) / 3 ? ns : 0;
 }
 
 char *rule_mmu_notifier(const struct facts *facts)
@@ -237,8 +247,9 @@ char *rule_mmu_notifier(const struct facts *facts)
 
 	if (!victim.ns)
 		return NULL;
-	return aprintf("%s in MMU notifiers: KVM or a device mirrors its page tables, and is told of each page that moves or is copied. Bind that memory to a node (numactl --membind), and keep it out of forks (MADV_DONTFORK).",
-		       lost(&victim).s);
+	return aprintf("%s spent %s in MMU notifiers, of %s in faults, scans and migrations: KVM or a device mirrors the page tables, and is told of each page that is scanned, moved or copied. Bind that memory to a node (numactl --membind), back it with huge pages, and keep it out of forks (MADV_DONTFORK).",
+		       victim.name.s, text_ns(victim.ns).s,
+		       text_ns(MAX(memory_work_ns(&victim.row), victim.ns)).s);
 }
 
 static u64 asleep(const struct process_row *row, const struct facts *facts)
@@ -257,7 +268,7 @@ char *rule_other_sleep(const struct facts *facts)
 		return aprintf("%s asleep, and faults that went to userfaultfd took as long. Look at the thread that serves them.",
 			       lost(&victim).s);
 	return aprintf("%s asleep, for neither mmap_lock, a page nor storage: in a driver, or on another lock. Find the code: %s",
-		       lost(&victim).s, find_code(NC_OTHER_SLEEP).s);
+		       lost(&victim).s, find_code(&victim, NC_OTHER_SLEEP).s);
 }
 
 static u64 queued(const struct process_row *row, const struct facts *facts)

@@ -12,8 +12,8 @@ static struct phrase advice_on(const char *reason)
 	if (same(reason, "syscall_or_cpuset") || same(reason, "mempolicy_mbind"))
 		return phrase("System calls or cpuset changes are behind this (%s): find who makes them with --sort moved, and have it leave the pages in place.",
 			      reason);
-	if (same(reason, "demotion"))
-		return phrase("Demotion is behind this, so a faster tier is short of room: free memory there.");
+	if (same(reason, DEMOTION))
+		return phrase("Demotion is behind this, so it takes pages that are in use: leave more room for them in the top tier.");
 	if (same(reason, "compaction"))
 		return phrase("Compaction is behind this: see who runs it with --sort moved.");
 	return phrase("Moves for the reason %s are behind this: see who makes them with --sort moved.",
@@ -37,20 +37,30 @@ static const char *bouncer(const struct snapshot *window, const struct pair_row 
 	return other && others >= pair->pingpong_pages / 2 ? other->reason : BALANCER;
 }
 
+/* Promotions and demotions that undo each other have a finding of their own. */
+static bool is_judged(const struct facts *facts, s64 src, s64 dst)
+{
+	return src != dst && !(tiers_bounce_pages(&facts->sum->tiers) &&
+			       route_crosses_tiers(facts->window, src, dst));
+}
+
 char *rule_pingpong(const struct facts *facts)
 {
-	const struct pair_row *worst = max_row(row, facts->window, pair, pingpong_pages, true);
-	const struct summary *sum = facts->sum;
+	const struct snapshot *window = facts->window;
+	const struct pair_row *worst = max_row(row, window, pair, pingpong_pages,
+					       is_judged(facts, row->src, row->dst));
+	u64 back = sum_rows(row, window, pair, pingpong_pages, is_judged(facts, row->src, row->dst));
+	u64 moved = sum_rows(row, window, migration, pages, is_judged(facts, row->src, row->dst));
 
 	/* One huge page that goes back is no pattern. */
-	if (!worst || sum->pingpong_pages < MIN_PAGES || sum->pingpong_pages < sum->crossed_pages / 5 ||
-	    !enough(sum_rows(row, facts->window, migration, folios, row->src != row->dst)))
+	if (!worst || back < MIN_PAGES || back < moved / 5 ||
+	    !enough(sum_rows(row, window, migration, folios, is_judged(facts, row->src, row->dst))))
 		return NULL;
 	return aprintf("Pages bounce between nodes: %s MiB of the %s MiB moved went back within %s, most often between nodes %lld and %lld. %s",
-		       text_mib(sum->pingpong_pages * sum->page_size).s,
-		       text_mib(sum->crossed_pages * sum->page_size).s,
-		       text_ns(GET(facts->window, module)->pingpong_ms * NS_PER_MS).s, worst->src,
-		       worst->dst, advice_on(bouncer(facts->window, worst)).s);
+		       text_mib(back * facts->sum->page_size).s,
+		       text_mib(moved * facts->sum->page_size).s,
+		       text_ns(GET(window, module)->pingpong_ms * NS_PER_MS).s, worst->src,
+		       worst->dst, advice_on(bouncer(window, worst)).s);
 }
 
 /* The reason that had four fifths of all migration time, or NULL. */

@@ -26,6 +26,12 @@ static const struct kind {
 	{ "anon", "anonymous" }, { "shmem", "shared" }, { "file", "file" }, { "hugetlb", "hugetlb" },
 };
 
+/* That is what a slow tier is for, where the kernel fills it or brings hot pages back. */
+static bool holds_cold_pages(const struct snapshot *window, s64 node)
+{
+	return node_is_slow(window, node) && (mode_has(window, MODE_TIERING) || !demotion_is_off(window));
+}
+
 static struct stranded find_stranded(const struct snapshot *window,
 				     const struct watched_row *process, const struct kind *kind)
 {
@@ -40,7 +46,7 @@ static struct stranded find_stranded(const struct snapshot *window,
 				    GET(window, residence, process->pid, row->node)->last_busy_ns);
 
 		if (row->pid != process->pid || !same(row->kind, kind->name) ||
-		    away_ns < MAX(MIN_AWAY_NS, process->busy_ns / 2))
+		    away_ns < MAX(MIN_AWAY_NS, process->busy_ns / 2) || holds_cold_pages(window, row->node))
 			continue;
 		found.sum.bytes += row->bytes;
 		found.sum.start_bytes += row->start_bytes;
@@ -88,7 +94,9 @@ static const char *lasting_reason(const struct facts *facts, const struct strand
 	if (process->pinned_bytes > half ||
 	    sum_rows(row, window, process, pinned_count, row->pid == process->pid))
 		return "it is pinned, as for RDMA or io_uring, and cannot move. Place it before pinning it, or run the threads there";
-	if (GET(window, machine)->balancing <= 0 || !(GET(window, machine)->balancing & 1))
+	if (GET(window, machine)->balancing == MODE_TIERING)
+		return "mode 2 of NUMA balancing moves no page within the top tier. Set mode 3, or run migratepages";
+	if (!mode_has(window, MODE_NORMAL))
 		return "NUMA balancing is off. Turn it on, or run migratepages";
 	return NULL;
 }

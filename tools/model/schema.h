@@ -57,19 +57,21 @@ enum presence {
 	X(COLLAPSE_TIME, collapse, collapse)	\
 	X(SPLITS, split_pmd, thp_split)		\
 	X(FOLIO_SPLITS, split_page, thp_split)	\
-	X(FATES, fates, fate)
+	X(FATES, fates, fate)			\
+	X(GUESTS, guest_faults, guest_fault)
 #define DECLARE_BIT(name, ...) BIT_##name,
-#define DECLARE_FIGURE(name, ...) FIGURE_##name = 1 << BIT_##name,
+#define DECLARE_FIGURE(name, ...) FIGURE_##name = 1ULL << BIT_##name,
 
-enum { FIGURES(DECLARE_BIT) BIT_STALL, BIT_KINDS, BIT_CAUSES };
+enum { FIGURES(DECLARE_BIT) BIT_STALL, BIT_KINDS, BIT_TIERING, BIT_CAUSES };
 
-#define FIGURE_CAUSE(cause) (1U << (BIT_CAUSES + (cause)))
+#define FIGURE_CAUSE(cause) (1ULL << (BIT_CAUSES + (cause)))
 
 /* They combine as bits. */
 enum figure {
 	FIGURES(DECLARE_FIGURE)
-	FIGURE_STALL = 1 << BIT_STALL,	/* at least a part of it */
-	FIGURE_KINDS = 1 << BIT_KINDS,
+	FIGURE_STALL = 1ULL << BIT_STALL,	/* at least a part of it */
+	FIGURE_KINDS = 1ULL << BIT_KINDS,
+	FIGURE_TIERING = 1ULL << BIT_TIERING,	/* who moves pages between tiers */
 	FIGURE_COST = FIGURE_CAUSE(NC_RUNQUEUE),	/* without it, no cause is told */
 	FIGURE_HINT_TIME = FIGURE_FAULTS | FIGURE_HINTS,
 };
@@ -79,7 +81,7 @@ struct field {
 	enum role role;
 	enum type type;
 	size_t offset, size;
-	unsigned int needs;		/* figures, if others than its table's */
+	u64 needs;		/* figures, if others than its table's */
 	enum unit unit;
 	const char *heading;		/* makes a U64, a REAL or text a column */
 	const char *metric, *help;	/* make it a metric, with its row's keys as labels */
@@ -110,6 +112,9 @@ struct field {
 	F(role, type, name, .needs = (figure), .sparse = true, .personal = true)
 #define TROUBLE(F, name, figure) \
 	EVIDENCE(F, COUNTER, U64, name##_count, figure) EVIDENCE(F, COUNTER, U64, name##_ns, figure)
+#define TIER_MOVES(F, name)							\
+	EVIDENCE(F, COUNTER, U64, name##_pages, FIGURE_TIERING)			\
+	EVIDENCE(F, COUNTER, U64, name##_ns, FIGURE_TIERING)
 #define HOLDER(F)								\
 	EVIDENCE(F, VALUE, S64, holder_pid, FIGURE_COST)			\
 	EVIDENCE(F, VALUE, WORD, holder_comm, FIGURE_COST)
@@ -124,7 +129,7 @@ struct field {
 	FATE(F, fate_variance,								\
 	     METRIC("fate_variance", "The variance that sampling has added to those three."))
 
-/* The reader makes these ten. */
+/* The reader makes these eleven. */
 #define FIELDS_date(F) F(VALUE, U64, unix_ns) F(VALUE, S64, utc_offset_s)
 #define FIELDS_window(F)							\
 	F(COUNTER, U64, ns) F(COUNTER, U64, reloads)				\
@@ -132,9 +137,11 @@ struct field {
 #define FIELDS_machine(F)							\
 	F(VALUE, LINE, kernel) F(VALUE, WORD, arch) F(VALUE, U64, page_size)	\
 	F(VALUE, U64, nr_cpus) F(VALUE, S64, balancing) F(VALUE, WORD, thp)	\
-	F(VALUE, WORD, thp_defrag) F(VALUE, U64, thp_size) F(VALUE, PROSE, thp_sizes)
+	F(VALUE, WORD, thp_defrag) F(VALUE, U64, thp_size) F(VALUE, PROSE, thp_sizes)	\
+	F(VALUE, WORD, demotion, .sparse = true)
 #define FIELDS_node(F)								\
 	F(KEY, S64, id) F(VALUE, PATH, cpus) F(VALUE, U64, memory_bytes) F(VALUE, PATH, distances)
+#define FIELDS_tier(F) F(KEY, S64, id) F(VALUE, PATH, nodes) F(VALUE, U64, inferred, .sparse = true)
 #define FIELDS_cgroup(F) F(KEY, U64, id) F(VALUE, PATH, path)
 #define FIELDS_node_cost(F)							\
 	F(KEY, S64, cpu_node) F(KEY, S64, memory_node) F(VALUE, U64, latency_ns)	\
@@ -167,12 +174,16 @@ struct field {
 	F(KEY, WORD, name) F(COUNTER, U64, events) F(COUNTER, U64, unsure) F(MARGIN, U64, moving)
 #define FIELDS_untimed(F)							\
 	F(COUNTER, U64, faults) F(COUNTER, U64, hint_faults) F(COUNTER, U64, thp_allocs)	\
-	F(COUNTER, U64, unfinished)
+	F(COUNTER, U64, unfinished)						\
+	F(COUNTER, U64, guest_hint_faults, .internal = true, .sparse = true)	\
+	F(COUNTER, U64, guest_thp_allocs, .internal = true, .sparse = true)
 #define FIELDS_fault(F)								\
 	F(KEY, WORD, class) F(KEY, S64, node) F(KEY, WORD, size)		\
 	F(COUNTER, U64, offcpu_count) F(COUNTER, U64, offcpu_ns) CAUSES(F, COUNTER) TIMED(F)
+#define FIELDS_guest_fault FIELDS_fault
 #define FIELDS_cause(F) F(KEY, WORD, name) F(VALUE, U64, told)
 #define FIELDS_kinds(F) F(VALUE, U64, told)
+#define FIELDS_tiering(F) F(VALUE, U64, told)
 #define FIELDS_fault_kind(F)							\
 	F(KEY, WORD, kind, .heading = "MAJOR AND MINOR")				\
 	F(COUNTER, U64, count, COLUMN(">COUNT", UNIT_COUNT),			\
@@ -202,15 +213,21 @@ struct field {
 	F(COUNTER, U64, ptes, METRIC("scanned_ptes", "PTEs marked by the scanner."),	\
 	  .needs = FIGURE_PTES) CAUSES(F, COUNTER) TIMED(F)
 #define FIELDS_skip(F) F(KEY, WORD, reason) F(COUNTER, U64, count)
-#define FIELDS_balancer(F) \
-	F(COUNTER, U64, in_fault_ns) F(COUNTER, U64, outside_ns) CAUSES(F, COUNTER)
+#define FIELDS_balancer(F)							\
+	F(COUNTER, U64, in_fault_ns) F(COUNTER, U64, outside_ns)		\
+	F(COUNTER, U64, guest_ns, .sparse = true) CAUSES(F, COUNTER)
+#define FIELDS_demotion(F)							\
+	F(KEY, WORD, by)							\
+	F(COUNTER, U64, pages, METRIC("demoted_pages", "Pages demoted to a slower tier."))	\
+	F(COUNTER, U64, total_ns, METRIC("demotion_seconds", "Time spent demoting."))
 #define FIELDS_pingpong(F) F(COUNTER, U64, sampled_moves)
 #define FIELDS_calls(F)								\
 	F(KEY, WORD, reason) F(COUNTER, U64, count)				\
 	F(COUNTER, U64, failed_pages,						\
 	  METRIC("migration_failed_pages", "Pages that failed to migrate."))	\
 	F(COUNTER, U64, thp_failed) F(COUNTER, U64, thp_split) F(COUNTER, U64, futile_ns)	\
-	F(COUNTER, U64, unplaced_pages) F(COUNTER, U64, uncounted_pages)
+	F(COUNTER, U64, unplaced_pages) F(COUNTER, U64, uncounted_pages)	\
+	F(COUNTER, U64, mmu_notifier_ns, .needs = FIGURE_CAUSE(NC_MMU_NOTIFIER), .sparse = true)
 #define FIELDS_phase(F) F(KEY, WORD, reason) F(KEY, WORD, name) F(COUNTER, U64, total_ns)
 #define FIELDS_latency(F) F(KEY, WORD, reason) F(KEY, WORD, size) TIMED(F)
 #define FIELDS_migration(F)							\
@@ -226,7 +243,8 @@ struct field {
 	F(COUNTER, U64, limited_pages, .sparse = true)
 #define FIELDS_pair(F)								\
 	ROUTE(F) F(COUNTER, U64, pingpong_pages,				\
-	  METRIC("pingpong_pages", "Pages that returned to the node they had just left.")) TIMED(F)
+	  METRIC("pingpong_pages", "Pages that returned to the node they had just left."))	\
+	F(COUNTER, U64, tier_return_pages, .needs = FIGURE_TIERING, .sparse = true) TIMED(F)
 #define FIELDS_fate(F)								\
 	ROUTE(F) F(KEY, WORD, size) FATES(F) FATE(F, freed_at_exit_pages)	\
 	FATE(F, kept_local_pages) FATE(F, kept_remote_pages)
@@ -244,7 +262,12 @@ struct field {
 	TROUBLE(F, futile, FIGURE_FAULT_PAYERS)					\
 	EVIDENCE(F, VALUE, WORD, futility, FIGURE_FAULT_PAYERS)			\
 	TROUBLE(F, pinned, FIGURE_FAULT_PAYERS) TROUBLE(F, no_huge, FIGURE_FAULT_PAYERS)	\
-	EVIDENCE(F, COUNTER, U64, split_count, FIGURE_SPLITS) FATES(F)
+	EVIDENCE(F, COUNTER, U64, split_count, FIGURE_SPLITS) FATES(F)		\
+	TROUBLE(F, guest, FIGURE_GUESTS) TROUBLE(F, guest_cost, FIGURE_GUESTS)	\
+	EVIDENCE(F, VALUE, S64, vcpu_tid, FIGURE_GUESTS)			\
+	EVIDENCE(F, VALUE, WORD, vcpu_comm, FIGURE_GUESTS)			\
+	TROUBLE(F, notifier, FIGURE_CAUSE(NC_MMU_NOTIFIER))			\
+	TIER_MOVES(F, promoted) TIER_MOVES(F, demoted)
 /* In a window, all of a cgroup's is in set 0, and is only what no process row has. */
 #define FIELDS_evicted(F) F(KEY, U64, set) F(KEY, U64, cgroup_id) COST(F)
 #define FIELDS_process_total(F) COST(F)
@@ -273,9 +296,10 @@ struct field {
 	T(throttle, COUNTS, FIGURE_THROTTLES) T(collapse, COUNTS, FIGURE_COLLAPSES)	\
 	T(thp_split, COUNTS, FIGURE_SPLITS) T(fate, COUNTS, FIGURE_FATES)	\
 	T(node_cost, STATE) T(looks, STATE) T(watched, STATE) T(placement, STATE)	\
-	T(residence, STATE)
+	T(residence, STATE) T(guest_fault, COUNTS, FIGURE_GUESTS) T(tier, STATE)	\
+	T(tiering, STATE) T(demotion, COUNTS, FIGURE_TIERING)
 
-/* The total is the sum of the next four. Then come two parts of those, and one beside them. */
+/* The total is the sum of the next four. Then come three parts of those, and one beside them. */
 #define FIELDS_stall(F)								\
 	F(COUNTER, U64, total_ns)						\
 	F(COUNTER, U64, hint_ns, .needs = FIGURE_HINT_TIME)			\
@@ -284,8 +308,21 @@ struct field {
 	F(COUNTER, U64, outside_ns, .needs = FIGURE_CALLS)			\
 	F(COUNTER, U64, in_fault_migration_ns, .needs = FIGURE_HINT_TIME)	\
 	F(COUNTER, U64, offcpu_ns, .needs = FIGURE_HINT_TIME)			\
+	F(COUNTER, U64, guest_ns, .needs = FIGURE_GUESTS)			\
 	F(COUNTER, U64, wait_ns, .needs = FIGURE_WAITS)				\
 	F(COUNTER, U64, cost_ns, .needs = FIGURE_COST) CAUSES(F, COUNTER)
+/* Moves between tiers. A page that is refused counts at each attempt. */
+#define FIELDS_tier_moves(F)							\
+	F(COUNTER, U64, promoted_pages) F(COUNTER, U64, promoted_ns)		\
+	F(COUNTER, U64, demoted_pages) F(COUNTER, U64, demoted_ns)		\
+	F(COUNTER, U64, kswapd_pages, .needs = FIGURE_TIERING)			\
+	F(COUNTER, U64, kswapd_ns, .needs = FIGURE_TIERING)			\
+	F(COUNTER, U64, other_pages) F(COUNTER, U64, other_ns)			\
+	F(COUNTER, U64, within_pages) F(COUNTER, U64, within_ns)		\
+	F(COUNTER, U64, back_up_pages) F(COUNTER, U64, back_down_pages)		\
+	F(COUNTER, U64, candidate_pages, .needs = FIGURE_TIERING | FIGURE_OUTCOMES)	\
+	F(COUNTER, U64, rate_limited_pages, .needs = FIGURE_TIERING | FIGURE_OUTCOMES)	\
+	F(COUNTER, U64, top_full_pages, .needs = FIGURE_OUTCOMES)
 #define FIELDS_bucket(F) F(KEY, U64, from_ns) F(KEY, U64, to_ns) F(KEY, U64, count)
 /* A stretch of the timeline. */
 #define FIELDS_point(F)								\
@@ -309,7 +346,7 @@ struct field {
 	F(VALUE, REAL, misses)
 
 /* Rows that are worked out from a window, and have no table in it. */
-#define DERIVED(T) T(bucket) T(stall) T(point) T(finding) T(diff) T(break_even)
+#define DERIVED(T) T(bucket) T(stall) T(point) T(finding) T(diff) T(break_even) T(tier_moves)
 
 /* Adds the costs of one row to those of another, of any kind that has them. */
 #define ADD_COST(role, type, name, ...) \
@@ -345,7 +382,7 @@ struct schema {
 	size_t row_size;
 	const struct field *fields;	/* ends with an empty one */
 	enum presence presence;
-	unsigned int needs;
+	u64 needs;
 };
 
 const struct schema *schema_of(enum table_id table);

@@ -7,13 +7,15 @@ const struct fault_class fault_classes[] = {
 	{ "hint_remote", "hint remote", FIGURE_HINTS },
 	{ "hint_migrated", "hint migrated", FIGURE_HINTS },
 	{ "hint_failed", "hint failed", FIGURE_OUTCOMES },
-	{ "followup", "follow-up", FIGURE_OUTCOMES },
+	{ "followup", "follow-up", FIGURE_OUTCOMES, "refill" },
 	{ "migration_wait", "migration wait", FIGURE_WAITS },
 	{ "thp_alloc", "THP first touch", FIGURE_THP },
 	{ "major", "major", FIGURE_FAULTS },
 	{ "minor", "minor", FIGURE_FAULTS },
 	{}
 };
+
+const enum table_id fault_tables[2] = { TABLE_fault, TABLE_guest_fault };
 
 #define SOURCE(name, probe, table) { { #probe }, FIGURE_##name, TABLE_##table },
 
@@ -22,6 +24,25 @@ static const struct source {
 	enum figure figure;
 	enum table_id table;
 } sources[] = { FIGURES(SOURCE) };
+
+/* Why @probe is unavailable; or, if it needs another, why that one is. */
+const char *probe_failure(const struct snapshot *window, const struct probe_row *probe)
+{
+	static const char needs[] = "needs the probe ";
+
+	/* A damaged recording may have a circle. */
+	for (size_t i = 0; i < ROWS(window, probe) && starts(probe->failure, needs); i++) {
+		struct probe_row key = {};
+		const struct probe_row *needed;
+
+		COPY(key.name, probe->failure + strlen(needs));
+		needed = snapshot_get(window, TABLE_probe, &key);
+		if (!*needed->failure)
+			break;
+		probe = needed;
+	}
+	return probe->failure;
+}
 
 /* Empty if the figure was measured; else "off", or "unavailable" and the reason. */
 struct phrase figure_missing(const struct snapshot *window, enum figure figure)
@@ -32,8 +53,8 @@ struct phrase figure_missing(const struct snapshot *window, enum figure figure)
 		if (source->figure != figure || same(probe->state, "attached"))
 			continue;
 		if (!same(probe->state, "off"))
-			return phrase("unavailable: %s", *probe->failure ? probe->failure :
-				      "the module has no such probe");
+			return phrase("unavailable: %s", *probe->failure ?
+				      probe_failure(window, probe) : "the module has no such probe");
 		if (!window->tables[source->table].count)
 			return phrase("off");
 	}
@@ -41,11 +62,12 @@ struct phrase figure_missing(const struct snapshot *window, enum figure figure)
 }
 
 /* Over all nodes, the classes that start with @prefix; of one @size, or all if NULL. */
-struct latency sum_faults(const struct snapshot *window, const char *prefix, const char *size)
+struct latency sum_faults_of(const struct snapshot *window, enum table_id table, const char *prefix,
+			     const char *size)
 {
 	struct latency sum = {};
 
-	for_each_row(row, window, fault) {
+	for_each_fault(row, window, table) {
 		if (!starts(row->class, prefix) || (size && !same(row->size, size)))
 			continue;
 		hist_add(&sum.hist, &row->hist);
@@ -55,12 +77,31 @@ struct latency sum_faults(const struct snapshot *window, const char *prefix, con
 	return sum;
 }
 
-/* Adds those of one class to @sum, likewise. */
-void sum_causes(u64 *sum, const struct snapshot *window, const char *class, const char *size)
+/* The host's and the guests' together. */
+struct latency sum_faults(const struct snapshot *window, const char *prefix, const char *size)
 {
-	for_each_row(row, window, fault)
+	struct latency sum = sum_faults_of(window, TABLE_fault, prefix, size);
+	struct latency guests = sum_faults_of(window, TABLE_guest_fault, prefix, size);
+
+	hist_add(&sum.hist, &guests.hist);
+	sum.count += guests.count;
+	sum.total_ns += guests.total_ns;
+	return sum;
+}
+
+/* Adds those of one class to @sum, likewise. */
+void sum_causes_of(u64 *sum, const struct snapshot *window, enum table_id table, const char *class,
+		   const char *size)
+{
+	for_each_fault(row, window, table)
 		if (starts(row->class, class) && (!size || same(row->size, size)))
 			add_counters(sum, row->causes, sizeof(row->causes));
+}
+
+void sum_causes(u64 *sum, const struct snapshot *window, const char *class, const char *size)
+{
+	for_each_in(table, fault_tables)
+		sum_causes_of(sum, window, *table, class, size);
 }
 
 /* A node of -1 stands for any. */
@@ -88,10 +129,11 @@ bool huge_pages_dominate(const struct snapshot *window, const struct summary *su
 	       summary->thp_fallbacks <= sum_faults(window, "thp_alloc", NULL).count / 10;
 }
 
-/* From a full @node, counted at each attempt. */
+/* From a full @node, counted at each attempt. Promotions are judged apart. */
 u64 pages_turned_away(const struct snapshot *window, s64 node)
 {
-	return sum_rows(row, window, stayed, pages, row->dst == node && same(row->cause, "node_full"));
+	return sum_rows(row, window, stayed, pages, row->dst == node &&
+			same(row->cause, "node_full") && !node_is_slow(window, row->src));
 }
 
 /* Whether the module hooks functions through kprobes. */
@@ -156,6 +198,38 @@ static void add_causes(struct summary *summary, const struct snapshot *window)
 		summary->measured |= FIGURE_KINDS;
 }
 
+/* The module has the guests' share in these rows too, for readers that know no guests. */
+static void part_from_guests(struct summary *summary, const struct snapshot *window)
+{
+	const struct balancer_row *balancer = GET(window, balancer);
+	struct untimed_row *untimed = &summary->untimed;
+	struct stall_row *stall = &summary->stall;
+
+	*untimed = *GET(window, untimed);
+	untimed->hint_faults = minus(untimed->hint_faults, untimed->guest_hint_faults);
+	untimed->thp_allocs = minus(untimed->thp_allocs, untimed->guest_thp_allocs);
+	summary->thp_allocs = untimed->thp_allocs;
+	stall->in_fault_migration_ns = balancer->in_fault_ns + balancer->guest_ns;
+	stall->outside_ns = minus(balancer->outside_ns, balancer->guest_ns);
+	stall->guest_ns = sum_rows(row, window, guest_fault, total_ns,
+				   starts(row->class, "hint_") || same(row->class, "followup"));
+}
+
+static void add_tiers(struct summary *summary, const struct snapshot *window)
+{
+	if (GET(window, tiering)->told && has(summary, FIGURE_ROUTES))
+		summary->measured |= FIGURE_TIERING;
+	summary->tiered = *slow_nodes(window).s;
+	if (!summary->tiered)
+		return;
+	summary->tiers = sum_tier_moves(window);
+	/* The mode is the window's last, and may not have held throughout. */
+	summary->top_unscanned = GET(window, machine)->balancing == MODE_TIERING &&
+				 !summary->hints_local;
+	if (summary->top_unscanned)
+		summary->hints_could_be_local = 0;
+}
+
 void summarize(struct summary *summary, const struct snapshot *window)
 {
 	struct stall_row *stall = &summary->stall;
@@ -164,9 +238,6 @@ void summarize(struct summary *summary, const struct snapshot *window)
 		.window_ns = GET(window, window)->ns,
 		.page_size = GET(window, machine)->page_size,
 		.stall.scan_ns = GET(window, scanner)->total_ns,
-		.stall.in_fault_migration_ns = GET(window, balancer)->in_fault_ns,
-		.stall.outside_ns = GET(window, balancer)->outside_ns,
-		.thp_allocs = GET(window, untimed)->thp_allocs,
 		.thp_fallbacks = GET(window, vmstat, .name = "thp_fault_fallback")->events,
 		.thp_pages = GET(window, machine)->thp_size / MAX(GET(window, machine)->page_size, 1),
 		.hints = sum_rows(row, window, hint, count, true),
@@ -185,8 +256,10 @@ void summarize(struct summary *summary, const struct snapshot *window)
 	};
 	for_each_row(node, window, node)
 		summary->memory_nodes += node->memory_bytes != 0;
-	for_each_row(row, window, fault)
-		add_faults(summary, row);
+	part_from_guests(summary, window);
+	for_each_in(table, fault_tables)
+		for_each_fault(row, window, *table)
+			add_faults(summary, row);
 	stall->total_ns = stall->hint_ns + stall->followup_ns + stall->scan_ns + stall->outside_ns;
 	add_causes(summary, window);
 	for_each_in(source, sources)
@@ -194,4 +267,5 @@ void summarize(struct summary *summary, const struct snapshot *window)
 			summary->measured |= source->figure;
 	if (summary->measured & (FIGURE_HINTS | FIGURE_SCANS))
 		summary->measured |= FIGURE_STALL;
+	add_tiers(summary, window);
 }

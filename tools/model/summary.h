@@ -3,7 +3,7 @@
 #ifndef NC_MODEL_SUMMARY_H
 #define NC_MODEL_SUMMARY_H
 
-#include "model/snapshot.h"
+#include "model/tiers.h"
 
 #define BALANCER "numa_misplaced"
 #define BALANCING_NOT_BUILT (-1)
@@ -12,18 +12,27 @@ struct fault_class {
 	const char *name;
 	const char *label;
 	enum figure figure;
+	const char *guest_label;	/* if it has another there */
 };
 
 /* Ends with an empty one. */
 extern const struct fault_class fault_classes[];
 
+/* The host's faults and the guests' have rows of the same layout. */
+extern const enum table_id fault_tables[2];
+
+#define for_each_fault(row, window, table)						\
+	for (struct fault_row *row, **row##_at = (void *)(window)->tables[table].rows;	\
+	     (row = snapshot_next(window, table, row##_at)); row##_at++)
+
 struct summary {
 	u64 window_ns, page_size;
 	u64 memory_nodes;
-	unsigned int measured;	/* figures */
+	u64 measured;	/* figures */
 
 	struct stall_row stall;
-	u64 fault_ns, waits;
+	struct untimed_row untimed;	/* without the guests' faults, which are timed */
+	u64 fault_ns, waits;		/* the host's and the guests' together, as is all below */
 	u64 fault_causes[NC_CAUSES];
 	u64 thp_allocs, thp_ns;		/* first touches that tried for a huge page */
 	u64 thp_fallbacks;		/* those that got none */
@@ -31,6 +40,10 @@ struct summary {
 
 	u64 hints, hints_local;
 	u64 hints_could_be_local;	/* without those on CPUs whose node has no memory */
+	bool top_unscanned;		/* in mode 2, where none can be */
+
+	bool tiered;
+	struct tier_moves_row tiers;
 
 	u64 pages, balancer_pages, compaction_pages;
 	u64 crossed_pages, pingpong_pages;
@@ -40,7 +53,12 @@ struct summary {
 
 void summarize(struct summary *summary, const struct snapshot *window);
 struct phrase figure_missing(const struct snapshot *window, enum figure figure);
+const char *probe_failure(const struct snapshot *window, const struct probe_row *probe);
+struct latency sum_faults_of(const struct snapshot *window, enum table_id table, const char *prefix,
+			     const char *size);
 struct latency sum_faults(const struct snapshot *window, const char *prefix, const char *size);
+void sum_causes_of(u64 *sum, const struct snapshot *window, enum table_id table, const char *class,
+		   const char *size);
 void sum_causes(u64 *sum, const struct snapshot *window, const char *class, const char *size);
 u64 pages_between(const struct snapshot *window, s64 src, s64 dst);
 u64 pages_moved(const struct snapshot *window, const char *reason);
@@ -50,7 +68,7 @@ s64 node_of_cpu(const struct snapshot *window, s64 cpu);
 bool hooks_trap(const struct snapshot *window);
 bool node_has_memory(const struct snapshot *window, s64 node);
 
-static inline bool has(const struct summary *summary, unsigned int figures)
+static inline bool has(const struct summary *summary, u64 figures)
 {
 	return (summary->measured & figures) == figures;
 }

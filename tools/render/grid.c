@@ -56,6 +56,15 @@ void grid_percentiles(struct grid *grid, const struct hist *hist)
 		grid_cell(grid, at->heading, "%s", show_percentile(hist, at->percent).s);
 }
 
+/* Whether a share of local hint faults may be 0 only as none could be local. */
+static bool has_no_locality(const struct summary *sum, const struct field *field, const void *row)
+{
+	if (field->unit == UNIT_LOCAL ? sum->hints_could_be_local == sum->hints :
+					field->unit != UNIT_SHARE || !sum->top_unscanned)
+		return false;
+	return field_u64(field - 1, row) && !field_u64(field, row);
+}
+
 static void put_field(struct grid *grid, const struct field *field, const void *row)
 {
 	const struct summary *sum = grid->summary;
@@ -68,8 +77,7 @@ static void put_field(struct grid *grid, const struct field *field, const void *
 		grid_cell(grid, heading, "-");
 	else if (field->type == TYPE_REAL)
 		grid_cell(grid, heading, "%s", text_number(*real).s);
-	else if (field->unit == UNIT_LOCAL && field_u64(field - 1, row) && !field_u64(field, row) &&
-		 sum->hints_could_be_local != sum->hints)
+	else if (has_no_locality(sum, field, row))
 		grid_cell(grid, heading, "n/a");
 	else if (field->unit == UNIT_LOCAL || field->unit == UNIT_SHARE)
 		grid_cell(grid, heading, "%s",

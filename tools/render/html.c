@@ -218,7 +218,7 @@ void render_html(const struct output *out, const struct report *report)
 	put_text(file, report, render_faults);
 	fputs("<h2>Causes</h2>\n", file);
 	put_text(file, report, render_causes);
-	if (report->summary.hints)
+	if (report->summary.hints && !report->summary.top_unscanned)
 		put_locality(file, report);
 	if (has(&report->summary, FIGURE_ROUTES) && report->summary.memory_nodes > 1)
 		put_matrix(file, report);

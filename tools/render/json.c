@@ -92,7 +92,7 @@ static void add_hist(struct json_object *object, const struct hist *hist)
 				 json_row(TABLE_bucket, &BUCKET(hist, i), ALL_MEASURED));
 }
 
-static void add_causes(struct json_object *object, const u64 *ns, unsigned int measured)
+static void add_causes(struct json_object *object, const u64 *ns, u64 measured)
 {
 	for_each_cause(cause)
 		json_add_if(object, causes[cause].field, ns[cause] || measured & FIGURE_CAUSE(cause),
@@ -100,7 +100,7 @@ static void add_causes(struct json_object *object, const u64 *ns, unsigned int m
 }
 
 /* A field is null if it needs a figure that was not @measured. */
-struct json_object *json_row(enum table_id table, const void *row, unsigned int measured)
+struct json_object *json_row(enum table_id table, const void *row, u64 measured)
 {
 	struct json_object *object = must(json_object_new_object());
 
@@ -130,7 +130,7 @@ struct json_object *json_row(enum table_id table, const void *row, unsigned int 
 
 /* An array of rows; or, for a table without keys, its one row; or null, likewise. */
 struct json_object *json_table(const struct snapshot *window, enum table_id table,
-			       unsigned int measured)
+			       u64 measured)
 {
 	struct json_object *array;
 
@@ -148,6 +148,13 @@ void json_add_machine(struct json_object *parent, const struct snapshot *window)
 {
 	json_add(json_add(parent, "machine", json_table(window, TABLE_machine, ALL_MEASURED)),
 		 "nodes", json_table(window, TABLE_node, ALL_MEASURED));
+}
+
+/* Null if the kernel or the recording does not tell them. */
+void json_add_tiers(struct json_object *parent, const struct snapshot *window)
+{
+	json_add(parent, "tiers",
+		 ROWS(window, tier) ? json_table(window, TABLE_tier, ALL_MEASURED) : NULL);
 }
 
 void json_add_span(struct json_object *parent, const struct span *span)

@@ -10,7 +10,7 @@
 #include "render/output.h"
 
 #define JSON_FORMAT 1
-#define ALL_MEASURED (~0U)
+#define ALL_MEASURED (~0ULL)
 
 struct json_object *json_document(void);
 struct json_object *json_add(struct json_object *parent, const char *key,
@@ -23,12 +23,13 @@ void json_add_real(struct json_object *parent, const char *key, double value);
 void json_add_bool(struct json_object *parent, const char *key, bool value);
 void json_add_text(struct json_object *parent, const char *key, const char *text);
 void json_add_machine(struct json_object *parent, const struct snapshot *window);
+void json_add_tiers(struct json_object *parent, const struct snapshot *window);
 void json_add_span(struct json_object *parent, const struct span *span);
 void json_add_rows(struct json_object *parent, const char *key, enum table_id table,
 		   const void *rows, size_t count);
-struct json_object *json_row(enum table_id table, const void *row, unsigned int measured);
+struct json_object *json_row(enum table_id table, const void *row, u64 measured);
 struct json_object *json_table(const struct snapshot *window, enum table_id table,
-			       unsigned int measured);
+			       u64 measured);
 struct json_object *json_seal(struct json_object *object);
 void json_print(const struct output *out, struct json_object *document);
 

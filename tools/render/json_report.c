@@ -10,11 +10,11 @@ static const struct section {
 } sections[] = {
 	{ "module", TABLE_module },
 	{ "faults", TABLE_fault },
+	{ "guest_faults", TABLE_guest_fault },
 	{ "fault_kinds", TABLE_fault_kind },
 	{ "throttling", TABLE_throttle },
 	{ "collapses", TABLE_collapse },
 	{ "thp_splits", TABLE_thp_split },
-	{ "untimed", TABLE_untimed },
 	{ "hints", TABLE_hint },
 	{ "migrations", TABLE_migration },
 	{ "migration_calls", TABLE_calls },
@@ -56,7 +56,7 @@ static void add_payers(struct json_object *array, const struct report *report, b
 	struct selection selection = report->selection;
 	struct payer *payers __free = NULL, *payer;
 	/* Scripts count on these being numbers. */
-	unsigned int measured = report->summary.measured | FIGURE_SCANS | FIGURE_HINTS;
+	u64 measured = report->summary.measured | FIGURE_SCANS | FIGURE_HINTS;
 
 	selection.by_cgroup = by_cgroup;
 	payers = payers_list(&report->payers, &report->window, &selection, 0);
@@ -134,6 +134,10 @@ void render_json(const struct output *out, const struct report *report)
 		 has(sum, FIGURE_STALL) ? json_row(TABLE_stall, &sum->stall, sum->measured) : NULL);
 	for_each_in(section, sections)
 		json_add(document, section->key, json_table(window, section->table, sum->measured));
+	json_add(document, "untimed", json_row(TABLE_untimed, &sum->untimed, sum->measured));
+	json_add_tiers(document, window);
+	json_add(document, "tier_moves", !sum->tiered || !has(sum, FIGURE_ROUTES) ? NULL :
+		 json_row(TABLE_tier_moves, &sum->tiers, sum->measured));
 	json_add_u64(document, "slow_event_count", GET(window, slow_total)->count);
 	if (has(sum, FIGURE_ROUTES)) {
 		object = json_add_object(document, "pingpong");

@@ -13,7 +13,7 @@
 static const enum table_id tables[] = {
 	TABLE_hint, TABLE_migration, TABLE_calls, TABLE_stayed, TABLE_pair, TABLE_scanner,
 	TABLE_task_move, TABLE_fault_kind, TABLE_throttle, TABLE_collapse, TABLE_thp_split,
-	TABLE_fate,
+	TABLE_fate, TABLE_demotion,
 };
 
 /* The samples that follow a declaration are of its metric. */
@@ -86,17 +86,27 @@ static void put_histogram(struct metrics *to, char *labels, const struct hist *h
 	free(labels);
 }
 
+static void put_fault_histograms(struct metrics *to, const struct report *report,
+				 enum table_id table)
+{
+	for (const struct fault_class *class = fault_classes; class->name; class++) {
+		struct latency sum = sum_faults_of(&report->window, table, class->name, NULL);
+
+		if (has(&report->summary, FIGURE_FAULTS | class->figure))
+			put_histogram(to, aprintf("class=\"%s\"", class->name), &sum.hist,
+				      sum.total_ns);
+	}
+}
+
 static void put_histograms(struct metrics *to, const struct report *report)
 {
 	const struct scanner_row *scanner = GET(&report->window, scanner);
 
 	declare(to, "histogram", "fault_duration_seconds", "Page-fault latency.");
-	for (const struct fault_class *class = fault_classes; class->name; class++) {
-		struct latency sum = sum_faults(&report->window, class->name, NULL);
-
-		if (has(&report->summary, FIGURE_FAULTS | class->figure))
-			put_histogram(to, aprintf("class=\"%s\"", class->name), &sum.hist,
-				      sum.total_ns);
+	put_fault_histograms(to, report, TABLE_fault);
+	if (ROWS(&report->window, guest_fault)) {
+		declare(to, "histogram", "guest_fault_duration_seconds", "Latency of stage-2 faults.");
+		put_fault_histograms(to, report, TABLE_guest_fault);
 	}
 	declare(to, "histogram", "migration_duration_seconds", "A folio's share of its migration.");
 	for_each_row(row, &report->window, latency)
@@ -155,6 +165,12 @@ void render_prometheus(const struct output *out, const struct report *report)
 	if (has(sum, FIGURE_STALL))
 		sample(&to, "", NULL, seconds(sum->stall.total_ns));
 	put_costs(&to, report);
+	if (sum->tiered && has(sum, FIGURE_ROUTES)) {
+		declare(&to, "counter", "promoted_pages", "Pages promoted to the top tier.");
+		sample(&to, "", NULL, phrase("%llu", sum->tiers.promoted_pages));
+		declare(&to, "counter", "promotion_seconds", "Time spent promoting.");
+		sample(&to, "", NULL, seconds(sum->tiers.promoted_ns));
+	}
 	for_each_in(id, tables)
 		put_counters(&to, report, *id);
 	put_histograms(&to, report);

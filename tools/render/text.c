@@ -39,7 +39,7 @@ struct phrase describe_machine(const struct snapshot *window)
 		      machine->thp, *fixed.s ? phrase(" (but %s)", fixed.s).s : "");
 }
 
-static struct phrase part(const struct summary *summary, unsigned int needs, u64 ns)
+static struct phrase part(const struct summary *summary, u64 needs, u64 ns)
 {
 	return phrase("%s", has(summary, needs) ? text_ns(ns).s : "unavailable");
 }
@@ -112,7 +112,10 @@ static void render_trend(const struct output *out, const struct report *report)
 			    !enough(sum->hints_could_be_local) ? text_count(sum->hints_local).s :
 			    show_share(sum->hints_local, sum->hints_could_be_local).s,
 			    sum->hints_could_be_local, moves.s);
-	if (sum->hints != sum->hints_could_be_local)
+	if (sum->top_unscanned && sum->hints)
+		output_wrap(out, "%llu hint faults looked for pages to promote%s. Mode 2 does not scan the top tier, so they say nothing of locality.",
+			    sum->hints, moves.s);
+	else if (sum->hints != sum->hints_could_be_local)
 		output_wrap(out, "%llu hint faults came from CPUs without local memory. They cannot be local, and are left out of the machine's percentages.",
 			    sum->hints - sum->hints_could_be_local);
 }
@@ -137,7 +140,7 @@ static void render_head(const struct output *out, const struct report *report, b
 	if (report->partial)
 		output_wrap(out, "Note: this is the recording %s.", span_describe(&report->span).s);
 	if (report->settings_changed)
-		output_wrap(out, "Note: balancing or THP was set differently in parts of this window; the line above has the last settings.");
+		output_wrap(out, "Note: balancing, demotion or THP was set differently in parts of this window; the line above has the last settings.");
 	if (span->reloads)
 		output_wrap(out, "Note: the module was reloaded in this window; what it counted between the last sample and its unloading is missing.");
 	if (GET(&report->window, looks)->left_out_ns)
@@ -160,7 +163,11 @@ static void render_head(const struct output *out, const struct report *report, b
 			output_wrap(out, "Those faults: %s was migrating; %s was in ones that left their CPU",
 				    text_ns(sum->stall.in_fault_migration_ns).s,
 				    text_ns(sum->stall.offcpu_ns).s);
+		if (sum->stall.guest_ns)
+			output_wrap(out, "Of the stall, %s was in the faults of KVM guests",
+				    text_ns(sum->stall.guest_ns).s);
 		render_trend(out, report);
+		render_tier_summary(out, report);
 	}
 	if (sum->waits && !brief)
 		output_wrap(out, "Beside that, threads waited %s for pages under migration",
@@ -199,7 +206,7 @@ static void render_timeline(const struct output *out, const struct report *repor
 
 static void render_health(const struct output *out, const struct report *report)
 {
-	const struct untimed_row *untimed = GET(&report->window, untimed);
+	const struct untimed_row *untimed = &report->summary.untimed;
 	const struct snapshot *window = &report->window;
 	const char *gap = "\n";
 
@@ -211,7 +218,7 @@ static void render_health(const struct output *out, const struct report *report)
 			continue;
 		/* One line for each cause. */
 		for_each_row(other, window, probe) {
-			if (!same(other->failure, probe->failure))
+			if (!same(probe_failure(window, other), probe_failure(window, probe)))
 				continue;
 			first &= other_at >= probe_at;
 			append(&names, ", ", "%s", other->name);
@@ -220,7 +227,7 @@ static void render_health(const struct output *out, const struct report *report)
 			continue;
 		fputs(gap, out->file);
 		gap = "";
-		output_wrap(out, "Unavailable: %s (%s)", names, probe->failure);
+		output_wrap(out, "Unavailable: %s (%s)", names, probe_failure(window, probe));
 	}
 	if (untimed->hint_faults || untimed->thp_allocs) {
 		fputs(gap, out->file);
@@ -266,17 +273,25 @@ void render_audit(const struct output *out, const struct report *report)
 		       lost.s);
 }
 
-/* What the web page has no chart for. */
-void render_details(const struct output *out, const struct report *report)
+/* From the migrations to the scanner. */
+static void render_middle(const struct output *out, const struct report *report)
 {
 	render_migrations(out, report);
+	render_tiers(out, report);
 	render_worth_tables(out, report);
 	render_payers(out, report);
 	if (has(&report->summary, FIGURE_FAULT_PAYERS))
 		render_victims(out, report);
+	render_vms(out, report);
 	render_placement(out, report);
 	render_locality(out, report);
 	render_scheduling(out, report);
+}
+
+/* What the web page has no chart for. */
+void render_details(const struct output *out, const struct report *report)
+{
+	render_middle(out, report);
 	render_slow(out, report);
 	render_health(out, report);
 	render_audit(out, report);
@@ -289,14 +304,7 @@ void render_text(const struct output *out, const struct report *report)
 	render_faults(out, report);
 	render_causes(out, report);
 	render_matrix(out, report);
-	render_migrations(out, report);
-	render_worth_tables(out, report);
-	render_payers(out, report);
-	if (has(&report->summary, FIGURE_FAULT_PAYERS))
-		render_victims(out, report);
-	render_placement(out, report);
-	render_locality(out, report);
-	render_scheduling(out, report);
+	render_middle(out, report);
 	render_timeline(out, report);
 	render_slow(out, report);
 	render_histograms(out, report);

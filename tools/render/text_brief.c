@@ -44,9 +44,9 @@ void render_brief(const struct output *out, const struct report *report)
 		int rank;
 		char *text;
 	} sections[] = {
-		{ render_faults_briefly, 0 }, { render_matrix_briefly, 4 }, { render_victims, 2 },
-		{ render_placement_briefly, 1 }, { render_largest_histogram, 5 },
-		{ render_slowest, 3 },
+		{ render_faults_briefly, 0 }, { render_guests_briefly, 0 },
+		{ render_matrix_briefly, 4 }, { render_victims, 2 }, { render_placement_briefly, 1 },
+		{ render_largest_histogram, 5 }, { render_slowest, 3 },
 	};
 	char *head __free = render_to_string(out, report, render_headline);
 	char *audit __free = render_to_string(out, report, render_audit);

@@ -3,8 +3,8 @@
 #include "render/grid.h"
 #include "render/render.h"
 
-/* For the label and the total. */
-#define FIXED_COLUMNS 27
+/* For the longest label and the total. */
+#define FIXED_COLUMNS 28
 
 const char *describe_main_cause(const struct summary *summary, const u64 *ns)
 {
@@ -33,11 +33,14 @@ static void render_cause_table(const struct output *out, const struct report *re
 	const struct snapshot *window = &report->window;
 	struct grid grid = { out, &report->summary };
 
-	for (const struct fault_class *class = fault_classes; class->name; class++) {
-		u64 ns[NC_CAUSES] = {};
+	for_each_in(table, fault_tables) {
+		for (const struct fault_class *class = fault_classes; class->name; class++) {
+			u64 ns[NC_CAUSES] = {};
 
-		sum_causes(ns, window, class->name, NULL);
-		put_causes(&grid, class->label, ns);
+			sum_causes_of(ns, window, *table, class->name, NULL);
+			put_causes(&grid, phrase("%s%s", *table == TABLE_fault ? "" : "guest ",
+						 describe_class(class, *table).s).s, ns);
+		}
 	}
 	put_causes(&grid, "scans", GET(window, scanner)->causes);
 	put_causes(&grid, "moves outside faults", GET(window, balancer)->causes);

@@ -29,17 +29,32 @@ static struct phrase sparkline(const struct output *out, const struct hist *hist
 	return line;
 }
 
-static struct phrase fault_label(const struct fault_class *class, const char *size)
+struct phrase describe_class(const struct fault_class *class, enum table_id table)
 {
-	return phrase("%s%s", class->label, same(size, "large") ? " large" : "");
+	return phrase("%s", table == TABLE_guest_fault && class->guest_label ? class->guest_label :
+									       class->label);
+}
+
+/* A NULL @size is both. */
+static struct phrase fault_label(const struct fault_class *class, enum table_id table,
+				 const char *size)
+{
+	return phrase("%s%s", describe_class(class, table).s,
+		      size && same(size, "large") ? " large" : "");
+}
+
+static struct phrase fault_title(const struct fault_class *class, enum table_id table,
+				 const char *size)
+{
+	return phrase("%s: %s", table == TABLE_fault ? "Faults" : "Guest faults",
+		      fault_label(class, table, size).s);
 }
 
 /* Dashes, if @missing says why there are no figures. Only the brief table has @main_cause. */
-static void put_faults(struct grid *grid, const char *label, const struct latency *sum,
-		       const char *missing, const char *main_cause)
+static void put_faults(struct grid *grid, const struct latency *sum, const char *missing,
+		       const char *main_cause)
 {
 	grid->dashes = *missing;
-	grid_cell(grid, "FAULTS", "%s", label);
 	grid_figure(grid, ">COUNT", UNIT_COUNT, sum->count);
 	grid_percentiles(grid, &sum->hist);
 	grid_figure(grid, ">MAX", UNIT_NS, hist_max(&sum->hist));
@@ -65,10 +80,13 @@ static void render_thp_price(const struct output *out, const struct report *repo
 			    minors, sum->thp_pages);
 }
 
-static void render_classes(const struct output *out, const struct report *report, bool brief)
+static void render_classes(const struct output *out, const struct report *report,
+			   enum table_id table, bool brief)
 {
 	struct grid grid = { out, &report->summary };
 
+	if (table == TABLE_guest_fault && !ROWS(&report->window, guest_fault))
+		return;
 	if (!has(&report->summary, FIGURE_FAULTS)) {
 		output_wrap(out, "\nFAULTS %s", figure_missing(&report->window, FIGURE_FAULTS).s);
 		return;
@@ -77,13 +95,15 @@ static void render_classes(const struct output *out, const struct report *report
 		struct phrase missing = figure_missing(&report->window, class->figure);
 
 		for_each_in(size, sizes) {
-			struct latency sum = sum_faults(&report->window, class->name, *size);
+			struct latency sum = sum_faults_of(&report->window, table, class->name, *size);
 			u64 ns[NC_CAUSES] = {};
 
 			if (*missing.s ? size != sizes : !sum.count)
 				continue;
-			sum_causes(ns, &report->window, class->name, *size);
-			put_faults(&grid, fault_label(class, *size).s, &sum, missing.s,
+			sum_causes_of(ns, &report->window, table, class->name, *size);
+			grid_cell(&grid, table == TABLE_fault ? "FAULTS" : "GUEST FAULTS", "%s",
+				  fault_label(class, table, *size).s);
+			put_faults(&grid, &sum, missing.s,
 				   brief ? describe_main_cause(&report->summary, ns) : NULL);
 		}
 	}
@@ -92,13 +112,19 @@ static void render_classes(const struct output *out, const struct report *report
 
 void render_faults(const struct output *out, const struct report *report)
 {
-	render_classes(out, report, false);
+	for_each_in(table, fault_tables)
+		render_classes(out, report, *table, false);
 	render_thp_price(out, report);
 }
 
 void render_faults_briefly(const struct output *out, const struct report *report)
 {
-	render_classes(out, report, true);
+	render_classes(out, report, TABLE_fault, true);
+}
+
+void render_guests_briefly(const struct output *out, const struct report *report)
+{
+	render_classes(out, report, TABLE_guest_fault, true);
 }
 
 void draw_histograms(const struct output *out, const struct report *report,
@@ -107,13 +133,15 @@ void draw_histograms(const struct output *out, const struct report *report,
 {
 	const struct scanner_row *scanner = GET(&report->window, scanner);
 
-	for (const struct fault_class *class = fault_classes; class->name; class++) {
-		for_each_in(size, sizes) {
-			struct latency sum = sum_faults(&report->window, class->name, *size);
+	for_each_in(table, fault_tables) {
+		for (const struct fault_class *class = fault_classes; class->name; class++) {
+			for_each_in(size, sizes) {
+				struct latency sum =
+					sum_faults_of(&report->window, *table, class->name, *size);
 
-			if (sum.count)
-				draw(out, phrase("Faults: %s", fault_label(class, *size).s).s,
-				     &sum);
+				if (sum.count)
+					draw(out, fault_title(class, *table, *size).s, &sum);
+			}
 		}
 	}
 	for_each_row(row, &report->window, latency)
@@ -159,12 +187,14 @@ void render_largest_histogram(const struct output *out, const struct report *rep
 	struct latency largest = {};
 	struct phrase title = {};
 
-	for (const struct fault_class *class = fault_classes; class->name; class++) {
-		struct latency sum = sum_faults(&report->window, class->name, NULL);
+	for_each_in(table, fault_tables) {
+		for (const struct fault_class *class = fault_classes; class->name; class++) {
+			struct latency sum = sum_faults_of(&report->window, *table, class->name, NULL);
 
-		if (sum.total_ns > largest.total_ns) {
-			largest = sum;
-			title = phrase("Faults: %s", class->label);
+			if (sum.total_ns > largest.total_ns) {
+				largest = sum;
+				title = fault_title(class, *table, NULL);
+			}
 		}
 	}
 	if (largest.count)

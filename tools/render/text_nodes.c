@@ -152,6 +152,12 @@ static void put_obstacle(struct grid *grid, const char *stage, const char *cause
 	grid_figure(grid, ">PAGE ATTEMPTS", UNIT_COUNT, pages);
 }
 
+/* The section on tiers has these. */
+static bool waits_for_room(const struct snapshot *window, const struct stayed_row *row)
+{
+	return same(row->cause, "node_full") && node_is_slow(window, row->src);
+}
+
 static void put_stayed(struct grid *grid, const struct snapshot *window)
 {
 	static const struct {
@@ -170,14 +176,15 @@ static void put_stayed(struct grid *grid, const struct snapshot *window)
 			u64 pages = 0;
 
 			for_each_row(row, window, stayed)
-				if (same(row->stage, stage->name) && same(row->cause, cause->name))
+				if (same(row->stage, stage->name) && same(row->cause, cause->name) &&
+				    !waits_for_room(window, row))
 					pages += minus(row->pages, row->limited_pages);
 			put_obstacle(grid, stage->label, cause->label, pages);
 		}
 	}
 }
 
-/* Where the reasons differ from the matrix, or from vmstat. */
+/* What the table of reasons has no column for. */
 static void explain_reasons(const struct output *out, const struct report *report)
 {
 	const struct summary *sum = &report->summary;
@@ -187,6 +194,9 @@ static void explain_reasons(const struct output *out, const struct report *repor
 			output_wrap(out, "On no route, and so not in the matrix: %llu pages (%s MiB) of %s. The kernel also counts as moved what is freed on the way, such as the unused part of a huge page that it splits.",
 				    row->unplaced_pages,
 				    text_mib(row->unplaced_pages * sum->page_size).s, row->reason);
+		if (row->mmu_notifier_ns)
+			output_wrap(out, "In MMU notifiers: %s of the time of %s",
+				    text_ns(row->mmu_notifier_ns).s, row->reason);
 		if (row->uncounted_pages)
 			output_wrap(out, "Not in /proc/vmstat, though moved: %llu pages of %s",
 				    row->uncounted_pages, row->reason);
@@ -239,6 +249,7 @@ void render_locality(const struct output *out, const struct report *report)
 		grid_cell(&grid, "HINT FAULTS BY CPU", "node %lld", id);
 		grid_figure(&grid, ">COUNT", UNIT_COUNT, count);
 		grid_cell(&grid, ">LOCAL", "%s", !node->memory_bytes ? "no local memory" :
+			  report->summary.top_unscanned ? "not scanned" :
 			  show_share(GET(window, hint, id, id)->count, count).s);
 		grid_cell(&grid, "MOST REMOTE ONES", "%s",
 			  remote ? phrase("on node %lld", remote->memory_node).s : "");

@@ -17,8 +17,8 @@ static struct phrase describe_place(const struct slow_row *row)
 
 static struct phrase describe_event(const struct slow_row *row)
 {
-	if (same(row->kind, "fault"))
-		return phrase("%s fault%s", row->detail,
+	if (list_has("fault,guest_fault", row->kind))
+		return phrase("%s %sfault%s", row->detail, same(row->kind, "fault") ? "" : "guest ",
 			      *row->fault_kind ? phrase(" (%s)", row->fault_kind).s : "");
 	return phrase("%s", same(row->kind, "migration") ? phrase("migration (%s)", row->detail).s :
 			    row->kind);
