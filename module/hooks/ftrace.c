@@ -33,6 +33,8 @@ static noinline struct nc_hook *nc_hook_at(unsigned long ip)
 	unsigned int i;
 
 	snprintf(wanted, sizeof(wanted), "%ps", (void *)ip);
+	/* A module's name may follow. */
+	strreplace(wanted, ' ', '\0');
 	for (i = 0; i < nc_nr_hooks; i++)
 		for (list = nc_hooks[i]->symbol; (list = nc_next_name(list, name));)
 			if (!strcmp(name, wanted))

@@ -156,6 +156,10 @@ stop() {
 	kill -KILL "$1" 2>/dev/null && wait "$1" 2>/dev/null
 }
 
+is_stopped() {
+	grep -q '^State:.T' "/proc/$1/status"
+}
+
 # eventually COMMAND...: within $patience seconds. The default is for an overloaded emulator.
 eventually() {
 	local deadline=$((SECONDS + ${patience:-120}))

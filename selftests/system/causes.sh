@@ -26,15 +26,6 @@ test_storage() {
 	adds_up
 }
 
-is_stopped() {
-	grep -q '^State:.T' "/proc/$1/status"
-}
-
-swapped_out() {
-	poke "$cgroup/memory.high" 0
-	! grep -Eq '^(Anonymous|SwapCached): *[1-9]' "/proc/$1/smaps" /proc/meminfo
-}
-
 test_swap() {
 	local pid swapped reads
 

@@ -15,7 +15,7 @@ can_stage_task_moves() {
 unfired() {
 	local idle=nothing
 
-	[[ -e /dev/kvm ]] || idle+='|mmu_notifier'
+	[[ -e /dev/kvm ]] || idle+='|mmu_notifier.*|guest_.*'
 	can_stage_task_moves || idle+='|task_(move|swap|stick)'
 	has_option ARCH_ENABLE_HUGEPAGE_MIGRATION || idle+='|wait_hugetlb'
 	[[ ! -e $tracing/events/migrate/mm_numa_migrate_ratelimit ]] || idle+='|rate_limit'
@@ -120,7 +120,7 @@ provoke_causes() {
 	trouble storage
 	trouble contend
 	trouble locked
-	[[ ! -e /dev/kvm ]] || trouble mirrored
+	[[ ! -e /dev/kvm ]] || vmm 7 pass protect
 	provoke_reclaim
 	make_cgroup memory
 	poke "$cgroup/memory.high" 4M
@@ -149,6 +149,7 @@ test_only_expected_probes_are_unavailable() {
 
 	[[ $(<$params/hooks) == ftrace ]] || allowed+='|fault_entry'
 	has_option 'ARCH_(ENABLE_THP_MIGRATION|HAS_PMD_SOFTLEAVES)' || allowed+='|wait_thp'
+	[[ -e /dev/kvm ]] || allowed+='|guest_.*'
 	has_option PSI || allowed+='|penalty|penalty_end|throttle'
 	grep -q ' reclaim_high' /proc/kallsyms || allowed+='|throttle'
 	! has_option PERSISTENT_HUGE_ZERO_FOLIO || allowed+='|thp_zero'

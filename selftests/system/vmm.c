@@ -5,6 +5,7 @@
  * to that memory. The VMM leaves its own figures in the file "own".
  */
 #include <linux/perf_event.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,6 +19,7 @@
 #include "vcpu.h"
 
 #define BASELINE_NS (100 * MS)
+#define TRIAL_NS (600 * MS)
 
 static struct region memory;
 static struct vcpu vcpu;
@@ -39,6 +41,15 @@ static void count_aborts(void)
 		fatal(ABORT_EVENT);
 }
 
+static long long read_aborts(void)
+{
+	long long count;
+
+	if (!aborts || read(aborts, &count, sizeof(count)) != sizeof(count))
+		give_up("KVM's faults are not being counted; begin with the step count_aborts");
+	return count;
+}
+
 static void pass(void)
 {
 	if (!vcpu.run)
@@ -56,6 +67,11 @@ static void run_for(long long ns)
 static void huge(void)
 {
 	memory = map_pages(memory.pages, true);
+}
+
+static void file(void)
+{
+	memory = place_file(nodes[0], memory.pages);
 }
 
 /* The VMM touches the memory first, as QEMU's prealloc does. */
@@ -77,32 +93,68 @@ static void baseline(void)
 
 	run_for(BASELINE_NS);
 	usual_ns = (double)(elapsed_ns - start_ns) / (passes - start);
-	tell("baseline_passes", passes);
 	elapsed_ns = passes = 0;
 }
 
-/* Passes, until the scanner has been over the memory once more, and then one to mend that. */
-static void scan(void)
+/* Passes, with the balancer free to act, until @is_done; and one more, to mend its last scan. */
+static void run_until(bool (*is_done)(void), const char *what)
 {
-	long long deadline = now_ns() + PATIENCE_NS, before = vmstat("numa_pte_updates");
+	long long deadline = now_ns() + PATIENCE_NS;
 
 	opt_out_of_balancing(false);
-	while (vmstat("numa_pte_updates") - before < memory.pages) {
+	do {
 		if (now_ns() > deadline)
-			give_up("the scanner did not mark %ld pages", memory.pages);
-		run_for(50 * MS);
-	}
+			give_up("the balancer never %s", what);
+		run_for(20 * MS);
+	} while (!is_done());
 	opt_out_of_balancing(true);
 	pass();
 }
 
-/* Passes, with the balancer free to act, for a time that does not depend on it. */
+static bool has_arrived(void)
+{
+	return pages_on(memory, nodes[node % nr_nodes]) == memory.pages;
+}
+
+static void pull(void)
+{
+	run_until(has_arrived, "brought the pages over");
+}
+
+static bool has_faulted_again(void)
+{
+	return read_aborts() - passes >= 2 * memory.pages;
+}
+
+static void unmapped(void)
+{
+	run_until(has_faulted_again, "unmapped the guest's memory");
+}
+
+/* The VMM's memory policy keeps the scanner away. */
+static void bound(void)
+{
+	run_for(TRIAL_NS);
+}
+
 static void balance(void)
 {
 	opt_out_of_balancing(false);
-	run_for(600 * MS);
+	run_for(TRIAL_NS);
 	opt_out_of_balancing(true);
 	pass();
+}
+
+/* The VMM is scanned, and the guest does not run. */
+static void idle(void)
+{
+	opt_out_of_balancing(false);
+	spin_ms(TRIAL_NS / MS);
+}
+
+static void stop(void)
+{
+	raise(SIGSTOP);
 }
 
 static void move(void)
@@ -116,13 +168,6 @@ static void protect(void)
 	if (mprotect(memory.start, memory.pages * page_size, PROT_READ) ||
 	    mprotect(memory.start, memory.pages * page_size, PROT_READ | PROT_WRITE))
 		fatal("mprotect");
-}
-
-static void page_out(void)
-{
-	flush_to_lru();
-	if (madvise(memory.start, memory.pages * page_size, MADV_PAGEOUT))
-		fatal("MADV_PAGEOUT");
 }
 
 /* As for a live migration: the next write to each page faults. */
@@ -154,16 +199,16 @@ static const struct step {
 	const char *name;
 	void (*take)(void);
 } steps[] = {
-	{ "pass", pass }, { "huge", huge }, { "prefault", prefault }, { "next_node", next_node },
-	{ "baseline", baseline }, { "scan", scan }, { "balance", balance }, { "move", move },
-	{ "protect", protect }, { "page_out", page_out }, { "log_writes", log_writes },
-	{ "thread", thread }, { "count_aborts", count_aborts }, {}
+	{ "count_aborts", count_aborts }, { "huge", huge }, { "file", file },
+	{ "prefault", prefault }, { "thread", thread }, { "stop", stop }, { "next_node", next_node },
+	{ "pass", pass }, { "baseline", baseline }, { "pull", pull }, { "unmapped", unmapped },
+	{ "bound", bound }, { "balance", balance }, { "idle", idle }, { "move", move },
+	{ "protect", protect }, { "log_writes", log_writes }, {}
 };
 
 static void take_steps(void)
 {
 	const struct step *step;
-	long long count;
 
 	while (*next_step) {
 		for (step = steps; step->name && strcmp(step->name, *next_step);)
@@ -179,8 +224,8 @@ static void take_steps(void)
 	tell("arrived", pages_on(memory, nodes[node % nr_nodes]));
 	if (usual_ns)
 		tell("lost_ns", elapsed_ns - passes * usual_ns);
-	if (aborts && read(aborts, &count, sizeof(count)) == sizeof(count))
-		tell("aborts", count);
+	if (aborts)
+		tell("aborts", read_aborts());
 }
 
 int main(int argc, char **argv)

@@ -18,7 +18,7 @@ kernel_table='
 	bare		arm64	source			base
 '
 boot_modules=(virtio_pci virtio_blk virtio_console 9pnet_virtio 9p crc32c_generic ext4)
-declare -A kvm_module=([amd64]=kvm-amd)
+declare -A kvm_modules=([amd64]='kvm-amd kvm-intel')
 
 kernel_names() {
 	awk 'NF { printf "%s%s", n++ ? " " : "", $1 }' <<<"$kernel_table"
@@ -43,7 +43,7 @@ select_kernel() {
 	if [[ $suite == source ]]; then
 		kernel_dir=$cache/kernel-$kernel-$(fragments "$flavour" | digest)
 	else
-		kernel_dir=$cache/kernel-$kernel-$(digest <<<"${boot_modules[*]}${kvm_module[$arch]:-}")
+		kernel_dir=$cache/kernel-$kernel-$(digest <<<"${boot_modules[*]}${kvm_modules[$arch]:-}")
 	fi
 }
 
@@ -97,7 +97,8 @@ fetch_kernel() {
 	cp "$(find "$image" -type f -name 'vmlinuz*' -print -quit)" "$dir/vmlinuz"
 	quietly depmod -b "$image" "$release"
 	keep_modules "$image" "$release" "$dir/modules" "${boot_modules[@]}"
-	[[ ! ${kvm_module[$arch]:-} ]] || keep_modules "$image" "$release" "$dir/kvm" "${kvm_module[$arch]}"
+	read -ra parts <<<"${kvm_modules[$arch]:-}"
+	((${#parts[@]} == 0)) || keep_modules "$image" "$release" "$dir/kvm" "${parts[@]}"
 	rm -rf "$image"
 
 	ln -s "usr/src/linux-headers-$release" "$dir/build"

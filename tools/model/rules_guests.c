@@ -12,7 +12,7 @@ static bool guest_pays(const struct process_row *row, const struct summary *sum)
 /* Where the balancer has been taking its pages, if that is known. */
 static struct phrase likely_home(const struct process_row *row)
 {
-	if (row->pages_migrated && row->flow_src != row->flow_dst && !row->flow_unsure)
+	if (row->pages_migrated >= MIN_PAGES && row->flow_src != row->flow_dst && !row->flow_unsure)
 		return phrase("%lld", row->flow_dst);
 	return phrase("NODE");
 }

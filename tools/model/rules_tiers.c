@@ -52,14 +52,24 @@ char *rule_demotion_off(const struct facts *facts)
 }
 
 /* Only in the tiering modes does a refusal have kswapd make room. */
+static struct phrase why_no_room(const struct snapshot *window, const struct tier_moves_row *moves)
+{
+	if (GET(window, machine)->balancing == MODE_NORMAL)
+		return phrase("in mode 1 it makes no room there. Set kernel.numa_balancing to 3%s",
+			      demotion_is_off(window) ? ", and " PATH_DEMOTION " to true" : "");
+	if (mode_has(window, MODE_TIERING) && !demotion_is_off(window) && !moves->demoted_pages &&
+	    moves->top_full_pages >= 10 * moves->promoted_pages)
+		return phrase("nothing was demoted to make room. The slower tier may be full too, or the top one may hold only memory that cannot move; or kswapd has given up on it, which /proc/zoneinfo shows as node_unreclaimable");
+	return (struct phrase) {};
+}
+
 char *rule_promotion_blocked(const struct facts *facts)
 {
 	const struct tier_moves_row *moves = &facts->sum->tiers;
+	struct phrase why = why_no_room(facts->window, moves);
 
-	if (GET(facts->window, machine)->balancing != MODE_NORMAL ||
-	    moves->top_full_pages < MAX(MIN_PAGES, moves->promoted_pages))
+	if (!*why.s || moves->top_full_pages < MAX(MIN_PAGES, moves->promoted_pages))
 		return NULL;
-	return aprintf("Pages that are in use stay on the slower %s: the balancer found the top tier full %llu times, counting each base page at each attempt, and in mode 1 it makes no room there. Set kernel.numa_balancing to 3%s.",
-		       slow_nodes(facts->window).s, moves->top_full_pages,
-		       demotion_is_off(facts->window) ? ", and " PATH_DEMOTION " to true" : "");
+	return aprintf("Pages that are in use stay on the slower %s: the balancer found the top tier full %llu times, counting each base page at each attempt, and %s.",
+		       slow_nodes(facts->window).s, moves->top_full_pages, why.s);
 }

@@ -80,7 +80,7 @@ static void explain_moves(const struct output *out, const struct report *report)
 	if (moves->top_full_pages)
 		output_wrap(out, "Promotions found the top tier full %llu times, counting each base page at each attempt.%s",
 			    moves->top_full_pages,
-			    !mode_has(window, MODE_TIERING) || demotion_is_off(window) ? "" :
+			    !mode_has(window, MODE_TIERING) || !moves->demoted_pages ? "" :
 			    " That is normal: kswapd then demotes to make room, and a page that stays hot is tried again.");
 }
 

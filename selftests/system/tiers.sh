@@ -1,0 +1,216 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# Promotion and demotion, against /proc/vmstat, in a guest of the topology "tiered".
+# shellcheck source=selftests/lib/tap.sh disable=SC2016
+. "$(dirname "$0")/tap.sh"
+
+demotion=/sys/kernel/mm/numa/demotion_enabled
+sys=/sys/devices/system/node
+more_helpers='def moved($reason): sum(.migrations[] | select(.reason == $reason).pages);
+	def of($comm; f): sum(.processes[] | select(.comm | startswith($comm)) | f);'
+
+# The kernel's counts of tiers' moves, as a JSON object.
+kernel_counts() {
+	poke /proc/sys/vm/stat_refresh 1
+	awk '/^pg(promote|demote)_/ { printf "%s\"%s\": %s", n++ ? ", " : "{", $1, $2 }
+		END { print "}" }' /proc/vmstat
+}
+
+needs_tiers() {
+	[[ $(cat /sys/devices/virtual/memory_tiering/*/nodelist | xargs) == '0-1 2-3' ]] || lacks tiers
+}
+
+# begin MODE: counting starts here.
+begin() {
+	needs_tiers
+	no_proactive_compaction
+	fast_scans
+	# A busy emulator can take seconds from a scan to its faults.
+	setting /sys/kernel/debug/sched/numa_balancing/hot_threshold_ms 60000
+	poke $balancing 0
+	eventually kswapd_rests
+	load pingpong_ms=3600000
+	kernel_counts >before
+	poke $balancing "$1"
+}
+
+kswapd_rests() {
+	! ps -o stat= -C kswapd0,kswapd1,kswapd2,kswapd3 | grep -qv ^S
+}
+
+# conclude: ./out is the report and ./text its words. Both must equal the kernel's counts.
+conclude() {
+	eventually kswapd_rests
+	exits '0|1' numacost show --full
+	mv out text
+	fits text
+	exits '0|1' numacost show --json
+	kernel_counts | jq -s '. as [$old, $new] | $new | with_entries(.value -= $old[.key])' before - >grown
+	echo "# $(jq -c .tier_moves out)"
+	holds out '$grown[0] as $kernel | .tier_moves |
+		.kswapd_pages == $kernel.pgdemote_kswapd and
+		.demoted_pages == sum($kernel | to_entries[] | select(.key | test("demote")).value) and
+		.candidate_pages == $kernel.pgpromote_candidate' --slurpfile grown grown
+	holds out '.machine.balancing == 1 or .tier_moves.promoted_pages == $grown[0].pgpromote_success' \
+		--slurpfile grown grown
+	holds out '.machine.balancing == 1 or
+		([.health.vmstat[] | select(.name | test("mote")).verdict] == ["agrees", "agrees", "agrees"])'
+	holds out '.tier_moves.promoted_pages == of(""; .promoted_pages) and
+		.tier_moves.demoted_pages == of(""; .demoted_pages)'
+}
+
+# Of node 0, above what kswapd keeps free.
+spare_mib() {
+	poke /proc/sys/vm/stat_refresh 1
+	awk '/^Node/ { mine = $2 == "0," } mine && /pages free/ { pages += $3 }
+		mine && $1 == "high" { pages -= $2 } END { print int(pages / 256) }' /proc/zoneinfo
+}
+
+# leave_free MIB: huge pages take the rest. With more, kswapd would give up on the node.
+leave_free() {
+	local pool=$sys/node0/hugepages/hugepages-2048kB/nr_hugepages
+
+	needs_tiers
+	# The CPUs would hoard free pages.
+	setting /proc/sys/vm/percpu_pagelist_high_fraction 100000
+	sync
+	poke /proc/sys/vm/drop_caches 3
+	later poke $pool 0
+	poke $pool $((($(spare_mib) - $1) / 2))
+	at_most $(($1 + 4)) "$(spare_mib)" 'spare MiB'
+}
+
+test_check_knows_the_tiers_and_modes() {
+	begin 3
+	exits 0 numacost check
+	says out 'on\+tiering \(mode 3\).*Memory tiers nodes 0-1, then 2-3 Demotion on Promotion on'
+	says out 'hot_threshold_ms 60000 rate limit, MB/s 65536'
+	fits out
+	poke $balancing 2
+	exits 0 numacost check --json
+	holds out '[.tiers[].nodes] == ["0-1", "2-3"] and .tiers[0].id == 4'
+	setting $demotion false
+	exits 1 numacost check
+	says out 'Promotion is on, but demotion is off.* nodes 2-3'
+	poke $balancing 1
+	exits 0 numacost check
+	says out 'Demotion off, so cold pages do not move to nodes 2-3'
+}
+
+test_promotions_are_told_from_moves_within_a_tier() {
+	begin 3
+	tiering promote 1009 2
+	tiering promote 503 1
+	poke $balancing 2
+	conclude
+	holds out '.tier_moves | .promoted_pages == 1009 and .within_pages >= 503 and
+		.promoted_ns > 0 and .rate_limited_pages == 0 and .demoted_pages == 0'
+	holds out 'of("tiering"; .promoted_pages) == 1009 and of("tiering"; .promoted_ns) > 0 and
+		moved("numa_misplaced") == 1009 + .tier_moves.within_pages'
+}
+
+test_an_unscanned_tier_has_no_locality() {
+	begin 2
+	tiering promote 211 3
+	conclude
+	says text 'hint faults looked for pages to promote.* say nothing of locality'
+	says text 'tiering .* n/a .* node 0 [0-9]+ not scanned'
+	never_says text ' 0%'
+}
+
+# so_far FILTER: is true of the report up to now.
+so_far() {
+	exits '0|1' numacost show --json
+	jq -e "$1" out >/dev/null
+}
+
+test_the_rate_limit_shows() {
+	local start=$SECONDS
+
+	setting ${balancing}_promote_rate_limit_MBps 1
+	begin 2
+	background tiering hot 8009 2
+	eventually so_far '.tier_moves.rate_limited_pages > 2003'
+	stop $! || true
+	conclude
+	# Its windows last a second, and let 256 pages through.
+	holds out '.tier_moves | .candidate_pages - .rate_limited_pages <= 256 * ($s + 2) and
+		.promoted_pages <= .candidate_pages - .rate_limited_pages' --argjson s $((SECONDS - start))
+	says text 'its rate limit held back at least [0-9]+'
+}
+
+test_a_process_pays_for_its_own_demotions() {
+	make_cgroup memory
+	begin 2
+	background sh -c 'echo 0 >"$0" && exec tiering cold 2003 0' "$cgroup/cgroup.procs"
+	eventually is_stopped $!
+	# It fails, as a page that is demoted is not freed.
+	exits '0|1' dd of="$cgroup/memory.reclaim" <<<8M
+	conclude
+	holds out '.tier_moves | .demoted_pages >= 1009 and .kswapd_pages == 0 and .promoted_pages == 0'
+	holds out 'of("dd"; .demoted_pages) == .tier_moves.demoted_pages and of("dd"; .demoted_ns) > 0'
+	holds out 'found == [] and .stall.total_ns < .tier_moves.demoted_ns + .stall.scan_ns'
+}
+
+# The hot pages displace cold ones, which stay down.
+test_a_full_top_tier_is_normal() {
+	leave_free 48
+	begin 2
+	background tiering cold 12000 0
+	eventually is_stopped $!
+	tiering promote 4001 2
+	conclude
+	holds out '.tier_moves | .top_full_pages >= 256 and .kswapd_pages >= 256 and .promoted_pages >= 4001'
+	holds out 'of("kswapd"; .demoted_pages) == .tier_moves.kswapd_pages'
+	holds out 'found | any(. == "node_full" or . == "promotion_blocked") | not'
+	says text 'top tier full [0-9]+ times.* That is normal'
+}
+
+finds() {
+	so_far "any(.findings[]; .id == \"$1\")"
+}
+
+test_mode_1_makes_no_room() {
+	leave_free 4
+	begin 1
+	background tiering hot 8009 2
+	eventually finds promotion_blocked
+	stop $! || true
+	conclude
+	says text 'stay on the slower nodes 2-3.* Set kernel.numa_balancing to 3'
+}
+
+has_promoted() {
+	(($(field processes comm=tiering promoted_pages) >= $1))
+}
+
+test_thrashing() {
+	leave_free 16
+	begin 2
+	# The control fits.
+	background tiering hot 2003 2
+	eventually has_promoted 2003
+	stop $! || true
+	conclude
+	holds out 'found | index("tier_thrashing") | not'
+	background tiering hot 12000 2
+	eventually finds tier_thrashing
+	stop $! || true
+	conclude
+	holds out '(found | index("pingpong") | not) and
+		(.tier_moves | .back_down_pages > 0 and .back_down_pages <= .promoted_pages and
+			.back_up_pages <= .demoted_pages)'
+	says text 'Pages thrash between tiers.* numa_balancing_promote_rate_limit_MBps.* hot_threshold_ms'
+}
+
+test_ab_takes_the_modes() {
+	begin 0
+	exits 0 numacost ab --json --vary numa_balancing=1,2,3 --runs 1 --warmup 0 -- \
+		tiering promote 307 2
+	never_says err 'balances nothing'
+	holds out '[.runs[] | select(.kind == "score") | [.settings.numa_balancing, .pages_migrated >= 307]] ==
+		[["1", true], ["2", true], ["3", true]]'
+	equal 0 "$(<$balancing)"
+}
+
+run_tests
