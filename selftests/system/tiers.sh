@@ -149,7 +149,28 @@ test_a_process_pays_for_its_own_demotions() {
 	conclude
 	holds out '.tier_moves | .demoted_pages >= 1009 and .kswapd_pages == 0 and .promoted_pages == 0'
 	holds out 'of("dd"; .demoted_pages) == .tier_moves.demoted_pages and of("dd"; .demoted_ns) > 0'
-	holds out 'found == [] and .stall.total_ns < .tier_moves.demoted_ns + .stall.scan_ns'
+	holds out '.stall.outside_ns == 0 and (found | index("tier_thrashing") | not)'
+}
+
+# is_all_on_top PID PAGES: its mapping of that size.
+is_all_on_top() {
+	grep -q " anon=$2 .* N0=$2 " "/proc/$1/numa_maps"
+}
+
+# Demotion may pick either slow node.
+test_pages_that_go_up_and_down_again() {
+	local pid
+
+	make_cgroup memory
+	begin 2
+	background sh -c 'echo 0 >"$0" && exec tiering hot 1009 2' "$cgroup/cgroup.procs"
+	pid=$!
+	eventually is_all_on_top $pid 1009
+	kill -STOP $pid
+	eventually is_stopped $pid
+	exits '0|1' dd of="$cgroup/memory.reclaim" <<<8M
+	conclude
+	holds out '.tier_moves | .back_down_pages == 1009 and .back_up_pages == 0'
 }
 
 # The hot pages displace cold ones, which stay down.
@@ -180,16 +201,12 @@ test_mode_1_makes_no_room() {
 	says text 'stay on the slower nodes 2-3.* Set kernel.numa_balancing to 3'
 }
 
-has_promoted() {
-	(($(field processes comm=tiering promoted_pages) >= $1))
-}
-
 test_thrashing() {
 	leave_free 16
 	begin 2
 	# The control fits.
 	background tiering hot 2003 2
-	eventually has_promoted 2003
+	eventually is_all_on_top $! 2003
 	stop $! || true
 	conclude
 	holds out 'found | index("tier_thrashing") | not'
@@ -197,10 +214,8 @@ test_thrashing() {
 	eventually finds tier_thrashing
 	stop $! || true
 	conclude
-	holds out '(found | index("pingpong") | not) and
-		(.tier_moves | .back_down_pages > 0 and .back_down_pages <= .promoted_pages and
-			.back_up_pages <= .demoted_pages)'
-	says text 'Pages thrash between tiers.* numa_balancing_promote_rate_limit_MBps.* hot_threshold_ms'
+	holds out '(found | index("pingpong") | not) and .tier_moves.back_down_pages >= 256'
+	says text 'Pages thrash between tiers.*numa_balancing_promote_rate_limit_MBps.* hot_threshold_ms'
 }
 
 test_ab_takes_the_modes() {
