@@ -10,6 +10,8 @@ static struct nc_thread thread;
 static unsigned long address;
 static u32 context_switches;
 static u64 now_ns;
+/* The next of each carries. */
+static unsigned long majors = 0xff, minors = 0xff;
 
 static void move(u32 pages)
 {
@@ -32,6 +34,23 @@ static void tell(char fact)
 	case ']':
 		nc_fault_finish(&thread, fact == ']' ? NC_MAJOR : NC_MINOR, now_ns,
 				context_switches);
+		break;
+	case '{':	/* a guest's fault begins, and ends */
+		nc_fault_open(&thread, address, HOME, context_switches, NC_MARK_GUEST);
+		thread.fault.host_faults = nc_host_faults(majors, minors);
+		nc_fault_start(&thread, now_ns);
+		break;
+	case '}':
+		nc_guest_fault_finish(&thread, nc_host_faults(majors, minors), now_ns,
+				      context_switches);
+		break;
+	case 'u':	/* the balancer had unmapped its page */
+		nc_mark(&thread, NC_MARK_TORN);
+		break;
+	case 'i':	/* GUP takes a minor fault for it, or a major one */
+	case 'I':
+		minors += fact == 'i';
+		majors += fact == 'I';
 		break;
 	case 'l':	/* a local hint */
 		nc_hint_seen(&thread, address, HOME, 0, true);
@@ -106,6 +125,40 @@ static void story(const char *facts)
 	nr_records = 0;
 	for (now_ns = 5 * MS; *facts; now_ns += 1000)
 		tell(*facts++);
+}
+
+TEST(classes_of_guest_faults)
+{
+	static const struct {
+		const char *facts;
+		enum nc_class class;
+		enum nc_kind kind;
+	} cases[] = {
+		{ "{i}", NC_MINOR, NC_ANON },
+		{ "{I}", NC_MAJOR, NC_ANON },
+		{ "{}", NC_MINOR, NC_OTHER },
+		{ "{u}", NC_FOLLOWUP, NC_KINDS },
+		/* The scanner also passes over memory that was never touched. */
+		{ "{ui}", NC_MINOR, NC_ANON },
+		{ "{uti}", NC_THP_ALLOC, NC_KINDS },
+		{ "{ubi}", NC_MIGRATION_WAIT, NC_KINDS },
+		{ "{uli}", NC_HINT_LOCAL, NC_KINDS },
+		{ "{urwmi}", NC_HINT_MIGRATED, NC_KINDS },
+		{ "{rwmi} {}", NC_FOLLOWUP, NC_KINDS },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		const struct nc_event *last, *call;
+
+		story(cases[i].facts);
+		last = find(NC_GUEST_FAULT, count(NC_GUEST_FAULT) - 1);
+		call = find(NC_MIGRATION, 0);
+		EXPECT_IN(cases[i].facts, cases[i].class, last->fault.class);
+		EXPECT_IN(cases[i].facts, cases[i].kind, last->fault.kind);
+		EXPECT_IN(cases[i].facts, false, last->fault.quick);
+		EXPECT_IN(cases[i].facts, 0, count(NC_FAULT) + count(NC_UNTIMED_HINT));
+		EXPECT_IN(cases[i].facts, true, !call || call->caller == NC_BY_GUEST);
+	}
 }
 
 TEST(classes)

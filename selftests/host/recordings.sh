@@ -11,8 +11,8 @@ recording() {
 		BEGIN {
 			print "numacost-recording version=1"
 			put("machine kernel=6.12 arch=arm64 page_size=4096 nr_cpus=4 thp_size=2097152 " machine)
-			put("node id=0 memory_bytes=1000000000")
-			put("node id=1 memory_bytes=" ("second_node" in ENVIRON ? ENVIRON["second_node"] : 1e9))
+			put("node id=0 cpus=0-1 memory_bytes=1000000000")
+			put("node id=1 cpus=2-3 memory_bytes=" ("second_node" in ENVIRON ? ENVIRON["second_node"] : 1e9))
 			put("module probes=default pingpong_ms=10000 max_tasks=64")
 			split("faults thp wait hints outcomes migration_end routes scanner ptes", probes)
 			for (i in probes)
@@ -45,4 +45,16 @@ explaining() {
 		[[ " $* " == *" $name "* ]] || echo "cause name=$name told=1"
 	done
 	echo 'kinds told=1'
+}
+
+# judge LINE...: ./out is the report on ten seconds with those lines, ./text its findings.
+# In a line, "ms" after a number stands for six zeroes.
+judge() {
+	printf '%s\n' 'window ns=10000ms' "$@" | sed -E 's/([0-9])ms\b/\1000000/g' | recording >recorded
+	exits '0|1' numacost report --json recorded
+	jq -r '.findings[].text' out >text
+}
+
+found() {
+	equal "$1" "$(jq -r '[.findings[].id] | join(" ")' out)"
 }

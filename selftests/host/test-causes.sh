@@ -10,19 +10,11 @@
 
 data=$(realpath "$(dirname "$0")/../data")
 
-# judge LINE...: ./out is the report on ten seconds with those lines, ./text its findings.
-# In a line, "ms" after a number stands for six zeroes.
-judge() {
-	printf '%s\n' 'window ns=10000ms' 'cgroup id=2 path=/db' "$(explaining "${untold[@]}")" "$@" |
-		sed -E 's/([0-9])ms\b/\1000000/g' | recording >recorded
-	exits '0|1' numacost report --json recorded
-	jq -r '.findings[].text' out >text
+# explain LINE...: as "judge", with a module that tells all causes but those in $untold.
+explain() {
+	judge 'cgroup id=2 path=/db' "$(explaining "${untold[@]}")" "$@"
 }
 untold=()
-
-found() {
-	equal "$1" "$(jq -r '[.findings[].id] | join(" ")' out)"
-}
 
 # job FIELDS [PID]
 job() {
@@ -31,11 +23,11 @@ job() {
 
 # raises ID REGEX FIELDS CONTROL-FIELDS [LINE...]
 raises() {
-	judge "$(job "$3")" "${@:5}"
+	explain "$(job "$3")" "${@:5}"
 	found "$1"
 	says text "job \\(pid 7\\)"
 	says text "$2"
-	judge "$(job "$4")" "${@:5}"
+	explain "$(job "$4")" "${@:5}"
 	found ''
 }
 
@@ -79,10 +71,10 @@ test_who_holds_mmap_lock() {
 }
 
 test_a_crowd_of_short_jobs() {
-	judge "$(for pid in {1..9}; do job 'fault_ns=9ms reclaim_ns=3ms limit_ns=3ms' "$pid"; done)"
+	explain "$(for pid in {1..9}; do job 'fault_ns=9ms reclaim_ns=3ms limit_ns=3ms' "$pid"; done)"
 	found reclaim
 	says text '^The processes of cgroup /db spent 81ms in page faults, 27ms of it'
-	judge "$(for pid in {1..3}; do job 'fault_ns=9ms reclaim_ns=3ms limit_ns=3ms' "$pid"; done)"
+	explain "$(for pid in {1..3}; do job 'fault_ns=9ms reclaim_ns=3ms limit_ns=3ms' "$pid"; done)"
 	found ''
 }
 
@@ -92,7 +84,7 @@ test_huge_pages() {
 	raises no_huge_page 'node1/compact' no_huge_count=21 no_huge_count=3 \
 		'stayed src=0 dst=1 stage=failed cause=busy pages=9 no_huge_pages=9'
 	raises thp_splits 'in mbind: 9 mappings.* 2M borders' split_count=9 '' 'thp_split trigger=mbind mappings=9'
-	judge "$(job split_count=9)" 'thp_split trigger=munmap mappings=9' 'thp_split trigger=fault mappings=99'
+	explain "$(job split_count=9)" 'thp_split trigger=munmap mappings=9' 'thp_split trigger=fault mappings=99'
 	found ''
 }
 
@@ -114,7 +106,7 @@ balanced() {
 }
 
 test_every_form_has_the_cost_and_its_causes() {
-	judge "$(balanced 248576000)" "$(job 'fault_ns=9ms io_ns=9ms')" \
+	explain "$(balanced 248576000)" "$(job 'fault_ns=9ms io_ns=9ms')" \
 		'slow end_ns=1 seq=1 latency_ns=9ms kind=fault detail=major fault_kind=file mapping=file file=<b>\x1b comm=job tid=8 io_ns=9ms'
 	holds out '.stall | [.total_ns, .cost_ns, .causes.runqueue_ns] == [1048576000, 248576000, 8e8]'
 	holds out '[.processes[0], .cgroups[0], .slow_events[0] | .causes.io_ns] == [9e6, 9e6, 9e6]'
@@ -125,14 +117,14 @@ test_every_form_has_the_cost_and_its_causes() {
 	exits 0 numacost report --html recorded
 	says out 'run queue 800ms.* in the file &#60;b&#62;'
 	mv recorded old
-	judge "$(balanced 748576000)"
+	explain "$(balanced 748576000)"
 	exits 0 numacost diff old recorded
 	says out 'balancing cost ms/s 24.86 74.86 \+201.1% balancing stall ms/s 104.9 104.9 in noise'
 }
 
 test_what_cannot_be_told_is_null() {
 	untold=(mmap_lock other_sleep)
-	judge "$(faults minor 1 20 | sed '1s/$/ unknown_ns=1048576/')"
+	explain "$(faults minor 1 20 | sed '1s/$/ unknown_ns=1048576/')"
 	holds out '.faults[0].causes | [.mmap_lock_ns, .other_sleep_ns, .io_ns, .unknown_ns] == [null, null, 0, 1048576]'
 	exits '0|1' numacost report --json "$data/version-1.rec"
 	holds out '[.stall.cost_ns, .stall.causes, .faults[0].causes, .processes[0].fault_ns, .fault_kinds,
@@ -161,7 +153,7 @@ test_brief_fits_one_screen_whatever_there_is_to_say() {
 	one_screen
 	says out 'FAULTS .* MOSTLY .* MiB MOVED .* PID COMMAND .* Slowest: '
 	all+=' reclaim_ns=1500ms compaction_ns=1500ms io_ns=1500ms mmu_notifier_ns=1500ms cow_thp_count=99'
-	judge "$(for pid in {4194000..4194020}; do job "$all pinned_count=99" "$pid"; done)" \
+	explain "$(for pid in {4194000..4194020}; do job "$all pinned_count=99" "$pid"; done)" \
 		"$(for class in hint_{local,remote,migrated,failed} followup thp_alloc major minor; do
 			faults "$class" 99999999 20 | sed '1s/$/ compaction_ns=5/' | tee base
 			[[ $class != hint* ]] || sed s/size=base/size=large/ base

@@ -6,17 +6,6 @@
 # shellcheck source=selftests/host/recordings.sh
 . "$(dirname "$0")/recordings.sh"
 
-# judge LINE...: ./out is the report on ten seconds with those lines, ./text its findings.
-judge() {
-	printf '%s\n' 'window ns=10000000000' "$@" | recording >recorded
-	exits '0|1' numacost report --json recorded
-	jq -r '.findings[].text' out >text
-}
-
-found() {
-	equal "$1" "$(jq -r '[.findings[].id] | join(" ")' out)"
-}
-
 # stalled PID MS [FIELDS]
 stalled() {
 	echo "process id=$1 pid=$1 comm=job$1 cgroup_id=2 stall_ns=${2}000000 ${3:-hint_faults=500}"

@@ -66,7 +66,7 @@ spare_mib() {
 		mine && $1 == "high" { pages -= $2 } END { print int(pages / 256) }' /proc/zoneinfo
 }
 
-# leave_free MIB: huge pages take the rest. With more, kswapd would give up on the node.
+# leave_free MIB: fills the rest for good. With more, kswapd would give up on the node.
 leave_free() {
 	local pool=$sys/node0/hugepages/hugepages-2048kB/nr_hugepages
 
@@ -76,7 +76,11 @@ leave_free() {
 	sync
 	poke /proc/sys/vm/drop_caches 3
 	later poke $pool 0
-	poke $pool $((($(spare_mib) - $1) / 2))
+	poke $pool $((($(spare_mib) - $1 - 128) / 2))
+	mkdir ballast
+	mount -t ramfs none ballast
+	later umount "$PWD/ballast"
+	numactl --membind 0 dd if=/dev/zero of=ballast/file bs=1M count=$(($(spare_mib) - $1)) status=none
 	at_most $(($1 + 4)) "$(spare_mib)" 'spare MiB'
 }
 
@@ -202,7 +206,7 @@ test_mode_1_makes_no_room() {
 }
 
 test_thrashing() {
-	leave_free 16
+	leave_free 48
 	begin 2
 	# The control fits.
 	background tiering hot 2003 2
@@ -210,7 +214,7 @@ test_thrashing() {
 	stop $! || true
 	conclude
 	holds out 'found | index("tier_thrashing") | not'
-	background tiering hot 12000 2
+	background tiering hot 24000 2
 	eventually finds tier_thrashing
 	stop $! || true
 	conclude

@@ -45,6 +45,12 @@ suffer() {
 	briefly sh -c 'echo 0 >"$0" && exec trouble "$1"' "$cgroup/cgroup.procs" "$picked"
 }
 
+run_guest() {
+	pick 'pass next_node pull' 'thread pass move pass protect pass' 'file pass log_writes pass'
+	# shellcheck disable=SC2086
+	briefly vmm 211 $picked
+}
+
 storm() {
 	workload churn 31 migrate
 	((RANDOM % 4)) || workload compact
@@ -179,6 +185,7 @@ test_torture() {
 	repeat 7 15 hotplug &
 	repeat 8 10 trace &
 	repeat 9 2 suffer &
+	repeat 10 3 run_guest &
 	# Loading is slow enough without a queue for the CPU.
 	renice -n -10 $BASHPID >/dev/null
 	RANDOM=$seed
