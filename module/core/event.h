@@ -18,6 +18,8 @@
  * @NC_LAST_FAULTS: the same, from a thread that is exiting
  * @NC_ROUTE: folios of one size that a call moved from @src to @dst. @ns is their
  *	share of the call's time. A call's routes come before its own record.
+ * @NC_PROMOTION: once more, the @pages and @ns of a call that moved them to the top tier
+ * @NC_DEMOTION: the same of a call that demotes
  * @NC_STAYED: @pages that the balancer wanted on @dst, and did not get there
  * @NC_FATE: what became of @pages that the balancer moved from @src to @dst
  * @NC_UNTIMED_HINT: a hint fault outside any timed fault, as in GUP
@@ -41,6 +43,8 @@ enum nc_origin {
 	NC_QUICK_FAULTS,
 	NC_LAST_FAULTS,
 	NC_ROUTE,
+	NC_PROMOTION,
+	NC_DEMOTION,
 	NC_STAYED,
 	NC_FATE,
 	NC_UNTIMED_HINT,

@@ -55,14 +55,15 @@ static noinline void nc_share_time(const struct nc_call *call, u64 ns)
 void nc_call_suspend(struct nc_thread *thread, u64 now_ns)
 {
 	nc_call_tick(thread, &thread->call, now_ns);
-	if (thread->depth < NC_NESTING)
-		thread->outer_calls[thread->depth - 1] = thread->call;
+	/* Without room for it, it passes for the deepest call that is timed. */
+	if (thread->depth < NC_NESTING && !nc_call_shelve(thread))
+		thread->depth = NC_NESTING;
 }
 
 static noinline void nc_call_resume(struct nc_thread *thread, u64 now_ns)
 {
-	if (thread->depth < NC_NESTING)
-		thread->call = thread->outer_calls[thread->depth - 1];
+	if (thread->depth < NC_NESTING && !nc_call_unshelve(thread))
+		thread->depth = 0;
 	thread->call_since_ns = now_ns;
 }
 

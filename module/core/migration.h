@@ -17,6 +17,13 @@ struct nc_outcome {
 	u32 thp_split;
 };
 
+/*
+ * Calls seldom nest, so a thread has no room of its own for the outer one: probes/threads.c
+ * keeps its &nc_thread.call meanwhile, or a test does. Each says whether it could.
+ */
+bool nc_call_shelve(const struct nc_thread *thread);
+bool nc_call_unshelve(struct nc_thread *thread);
+
 void nc_call_finish(struct nc_thread *thread, unsigned int reason, struct nc_outcome outcome,
 		    u64 now_ns);
 void nc_call_suspend(struct nc_thread *thread, u64 now_ns);

@@ -88,6 +88,8 @@ static __always_inline bool nc_is_charged(const struct nc_event *event)
 	case NC_FATE:
 		return event->fate.what < NC_MAIN_FATES;
 	case NC_GUEST_FAULT:
+	case NC_PROMOTION:
+	case NC_DEMOTION:
 	case NC_SCAN:
 	case NC_THROTTLE:
 	case NC_QUICK_FAULTS:
@@ -251,6 +253,12 @@ static __always_inline void nc_row_charge(struct nc_process *row, const struct n
 		nc_add(&row->cost.throttle_ns, ns);
 		if (event->caller == NC_BY_FAULT)
 			nc_amount_add(&row->troubles[NC_T_HIGH], nc_event_cost(event));
+		break;
+	case NC_PROMOTION:
+		nc_pages_add(&row->promoted, event->pages, ns);
+		break;
+	case NC_DEMOTION:
+		nc_pages_add(&row->demoted, event->pages, ns);
 		break;
 	case NC_THP_SPLIT:
 		nc_amount_add(&row->troubles[NC_T_SPLIT], 0);

@@ -109,8 +109,7 @@ struct nc_thread {
 	struct nc_hint hint;
 	struct nc_state state;
 	u64 call_since_ns;		/* the innermost call has its time up to here */
-	struct nc_call call;		/* the innermost that is timed */
-	struct nc_call outer_calls[NC_NESTING - 1];
+	struct nc_call call;		/* the innermost that is timed; an outer one is shelved */
 	struct nc_delays delays;	/* of its fault, scan or collapse */
 	union {
 		char file[NC_FILE_LEN];

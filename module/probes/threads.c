@@ -4,6 +4,7 @@
 
 #include "compat/tasks.h"
 #include "core/fault.h"
+#include "core/migration.h"
 #include "probes/probe.h"
 #include "probes/threads.h"
 #include "tables.h"
@@ -37,6 +38,28 @@ void nc_threads_exit(void)
 void nc_threads_clear(void)
 {
 	memset(nc_slots.owners, 0, (nc_max_tasks + NC_REACH) * sizeof(*nc_slots.owners));
+}
+
+/* The shelf is a second slot, which the thread's first one owns. */
+bool nc_call_shelve(const struct nc_thread *thread)
+{
+	struct nc_thread *shelf = nc_slot_search(&nc_slots, thread, true);
+
+	BUILD_BUG_ON_MSG(NC_NESTING != 2, "a shelf holds one call");
+	if (shelf)
+		shelf->call = thread->call;
+	return shelf;
+}
+
+bool nc_call_unshelve(struct nc_thread *thread)
+{
+	struct nc_thread *shelf = nc_slot_search(&nc_slots, thread, false);
+
+	if (!shelf)
+		return false;
+	thread->call = shelf->call;
+	nc_slot_release(&nc_slots, shelf);
+	return true;
 }
 
 /* In the exiting thread, while its process and cgroup can still be charged. */

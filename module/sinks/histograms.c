@@ -103,8 +103,6 @@ static __always_inline void nc_add_migration(const struct nc_event *event)
 		nc_add(&totals->in_guest_ns, event->ns);
 	else if (event->caller == NC_BY_GUP)
 		nc_causes_add(totals->outside_ns, event->delays, event->ns);
-	else if (nc_is_demotion(event))
-		nc_pages_add(&totals->demotions[nc_demoter()], event->pages, event->ns);
 	if (unlikely(event->delays))
 		nc_add(&row->notifier_ns, nc_delay_ns(event->delays, NC_MMU_NOTIFIER, event->ns));
 	if (unlikely(event->src == NUMA_NO_NODE))
@@ -172,6 +170,12 @@ __always_inline void nc_histograms_add(const struct nc_event *event)
 	case NC_ROUTE:
 	case NC_UNTIMED_ROUTE:
 		nc_add_route(event);
+		break;
+	case NC_PROMOTION:
+		/* Its route tells it. */
+		break;
+	case NC_DEMOTION:
+		nc_pages_add(&nc_this_totals()->demotions[nc_demoter()], event->pages, event->ns);
 		break;
 	case NC_STAYED:
 		nc_add_stayed(event);

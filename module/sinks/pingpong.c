@@ -37,6 +37,13 @@ void nc_pingpong_exit(void)
 	vfree(nc_histories);
 }
 
+/* Demotion picks any node of the next tier, and promotion the thread's own. */
+static noinline void nc_count_tier_return(int from, int src, int dst, u64 pages)
+{
+	if (nc_tier_of(from) == nc_tier_of(dst) && nc_tier_of(src) != nc_tier_of(dst))
+		nc_add_shared(&nc_pair(src, dst)->tier_return_pages, pages);
+}
+
 /**
  * nc_count_move() - follow a folio from one node to another
  * @identity: the same for the folio's contents wherever they are
@@ -58,11 +65,13 @@ void nc_count_move(u64 identity, unsigned long old_pfn, unsigned long new_pfn, u
 
 	raw_spin_lock(&set->lock);
 	returns = nc_history_add(&set->history, &move, now, READ_ONCE(nc_pingpong_ms) / NC_TICK_MS);
-	if (returns.folios && returns.from == dst)
-		nc_add_shared(&nc_pair(src, dst)->pingpong_pages, (u64)returns.folios << order);
-	else if (returns.folios && nc_crosses_tiers(src, dst) && !nc_crosses_tiers(returns.from, dst))
-		nc_add_shared(&nc_pair(src, dst)->tier_return_pages, (u64)returns.folios << order);
+	raw_spin_unlock(&set->lock);
 	if (returns.sampled)
 		nc_add(&nc_this_totals()->pingpong_sampled, 1);
-	raw_spin_unlock(&set->lock);
+	if (!returns.folios)
+		return;
+	if (returns.from == dst)
+		nc_add_shared(&nc_pair(src, dst)->pingpong_pages, (u64)returns.folios << order);
+	else if (nc_may_have_tiers())
+		nc_count_tier_return(returns.from, src, dst, (u64)returns.folios << order);
 }

@@ -7,7 +7,6 @@
 #include "sinks/cgroups.h"
 #include "sinks/holders.h"
 #include "sinks/processes.h"
-#include "sinks/tiers.h"
 #include "tables.h"
 
 #define NC_MAX_ANCESTORS 64
@@ -91,20 +90,6 @@ static noinline struct nc_process *nc_make_row(struct nc_set *set, pid_t pid, u6
 	return row;
 }
 
-static __always_inline void nc_charge_tiers(struct nc_process *row, const struct nc_event *event)
-{
-	if (!nc_may_have_tiers())
-		return;
-	if (nc_is_fault(event) && event->fault.moved_pages && nc_promotes(event))
-		nc_pages_add(&row->promoted, event->fault.moved_pages, event->fault.migrate_ns);
-	if (event->origin != NC_MIGRATION)
-		return;
-	if (nc_is_demotion(event))
-		nc_pages_add(&row->demoted, event->pages, event->ns);
-	else if (event->caller == NC_BY_GUP && event->src != NUMA_NO_NODE && nc_promotes(event))
-		nc_pages_add(&row->promoted, event->pages, event->ns);
-}
-
 /*
  * Charges the current process. Preemption is off, which keeps its leader, parents
  * and cgroup from being freed. A THP is split under locks that interrupts take, so
@@ -135,7 +120,6 @@ static __always_inline void nc_charge(const struct nc_event *event)
 	/* It follows exec and renames. A name torn by one is mended by the next charge. */
 	data_race(__builtin_memcpy(row->comm, leader->comm, TASK_COMM_LEN));
 	nc_row_charge(row, event);
-	nc_charge_tiers(row, event);
 	if (event->origin == NC_GUEST_FAULT)
 		nc_vote(&row->vcpu, current->pid, current->comm, event->ns);
 	if (unlikely(nc_is_fault(event) && event->lock_wait))

@@ -22,11 +22,31 @@ static const struct {
 	{ nc_slow_init, nc_slow_exit },
 };
 
+static __always_inline void nc_emit_tier_move(enum nc_origin origin, u32 pages, u64 ns)
+{
+	struct nc_event event = { .origin = origin, .pages = pages, .ns = ns };
+
+	nc_histograms_add(&event);
+	nc_processes_add(&event);
+}
+
+static void nc_emit_tier_moves(const struct nc_event *call)
+{
+	if (nc_reason_demotes(call->reason))
+		nc_emit_tier_move(NC_DEMOTION, call->pages, call->ns);
+	else if (call->caller != NC_BY_OTHER && nc_promotes(call))
+		nc_emit_tier_move(NC_PROMOTION, call->pages, call->ns);
+}
+
 /* By value, so that the record leaves its registers only on the way here. */
-static noinline void nc_emit_story(struct nc_event event)
+static noinline void nc_emit_rare(struct nc_event event)
 {
 	struct nc_story story;
 
+	if (nc_tiers_want(&event))
+		nc_emit_tier_moves(&event);
+	if (!nc_slow_wants(&event) && !nc_trace_wants(&event))
+		return;
 	nc_story_tell(&story, &event);
 	if (nc_slow_wants(&event))
 		nc_slow_add(&story);
@@ -38,8 +58,8 @@ __always_inline void nc_emit(const struct nc_event *event)
 {
 	nc_histograms_add(event);
 	nc_processes_add(event);
-	if (nc_slow_wants(event) || nc_trace_wants(event))
-		nc_emit_story(*event);
+	if (nc_slow_wants(event) || nc_trace_wants(event) || nc_tiers_want(event))
+		nc_emit_rare(*event);
 }
 
 static void nc_sinks_unwind(unsigned int count)

@@ -19,21 +19,18 @@ static __always_inline bool nc_may_have_tiers(void)
 	return static_branch_unlikely(&nc_tiers_key);
 }
 
-static __always_inline bool nc_crosses_tiers(int src, int dst)
+/* Whether @event may be of a move between tiers. */
+static __always_inline bool nc_tiers_want(const struct nc_event *event)
 {
-	return nc_may_have_tiers() && nc_tier_of(src) != nc_tier_of(dst);
+	return (event->origin == NC_MIGRATION || event->origin == NC_UNTIMED_MIGRATION) &&
+	       nc_may_have_tiers();
 }
 
 /* For a move of the balancer's. Every tier with CPUs counts as the top. */
-static __always_inline bool nc_promotes(const struct nc_event *event)
+static inline bool nc_promotes(const struct nc_event *event)
 {
-	return nc_crosses_tiers(event->src, event->dst) && !node_state(event->src, N_CPU);
-}
-
-/* For a migration. */
-static __always_inline bool nc_is_demotion(const struct nc_event *event)
-{
-	return nc_may_have_tiers() && nc_reason_demotes(event->reason);
+	return event->src != NUMA_NO_NODE && !node_state(event->src, N_CPU) &&
+	       nc_tier_of(event->src) != nc_tier_of(event->dst);
 }
 
 static inline enum nc_demoter nc_demoter(void)

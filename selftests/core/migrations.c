@@ -89,6 +89,20 @@ TEST(nested_time_is_taken_out)
 	EXPECT_EQ(NC_REASON_UNKNOWN, find(NC_UNTIMED_ROUTE, 0)->reason);
 }
 
+TEST(with_no_room_for_it_the_outer_call_is_the_one_timed)
+{
+	shelf_is_refused = true;
+	EXPECT_TRUE(nc_call_start(&thread, SYSCALL, 0, 1000));
+	EXPECT_FALSE(nc_call_start(&thread, COMPACTION, 0, 1001));
+	finish(COMPACTION, 0, 5001);
+	finish(SYSCALL, 0, 55001);
+
+	ASSERT_EQ(1, count(NC_MIGRATION));
+	EXPECT_EQ(50001, find(NC_MIGRATION, 0)->ns);
+	EXPECT_EQ(1, count(NC_UNTIMED_MIGRATION));
+	EXPECT_EQ(0, thread.depth);
+}
+
 TEST(end_without_a_start)
 {
 	EXPECT_FALSE(nc_call_start(NULL, SYSCALL, 0, 1000));

@@ -59,6 +59,26 @@ bool nc_node_has_block(int node, unsigned int order)
 	return node != fragmented_node;
 }
 
+/* The tests have one thread that migrates. */
+static struct nc_call shelf;
+static bool shelf_is_used, shelf_is_refused;
+
+bool nc_call_shelve(const struct nc_thread *thread)
+{
+	shelf = thread->call;
+	shelf_is_used = !shelf_is_refused;
+	return shelf_is_used;
+}
+
+bool nc_call_unshelve(struct nc_thread *thread)
+{
+	if (!shelf_is_used)
+		return false;
+	thread->call = shelf;
+	shelf_is_used = false;
+	return true;
+}
+
 /* The @nth record of that origin, from 0; NULL if there are fewer. */
 static inline const struct nc_event *find(enum nc_origin origin, int nth)
 {

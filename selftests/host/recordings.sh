@@ -11,7 +11,7 @@ recording() {
 		BEGIN {
 			print "numacost-recording version=1"
 			put("machine kernel=6.12 arch=arm64 page_size=4096 nr_cpus=4 thp_size=2097152 " machine)
-			put("node id=0 cpus=0-1 memory_bytes=1000000000")
+			put("node id=0 memory_bytes=1000000000 cpus=" ("first_cpus" in ENVIRON ? ENVIRON["first_cpus"] : "0-1"))
 			put("node id=1 cpus=2-3 memory_bytes=" ("second_node" in ENVIRON ? ENVIRON["second_node"] : 1e9))
 			put("module probes=default pingpong_ms=10000 max_tasks=64")
 			split("faults thp wait hints outcomes migration_end routes scanner ptes", probes)

@@ -64,8 +64,8 @@ test_only_the_largest_are_looked_at() {
 	says out 'could not be read'
 }
 
-# judge KIND [PLACEMENT-FIELDS [PROCESS-FIELDS [LINE...]]]: 100 MiB on node 0, and ten seconds on node 1.
-judge() {
+# place KIND [PLACEMENT-FIELDS [PROCESS-FIELDS [LINE...]]]: 100 MiB on node 0, and ten seconds on node 1.
+place() {
 	printf '%s\n' 'window ns=10000000000' 'looks count=2' \
 		"watched pid=7 comm=job looks=2 busy_ns=10000000000 ${3:-}" \
 		"placement pid=7 kind=$1 node=0 bytes=104857600 ${2:-}" \
@@ -75,14 +75,14 @@ judge() {
 	jq -r '.findings[] | select(.id == "memory_stays_remote").text' out >text
 }
 
-# blames REGEX JUDGE-ARG...
+# blames REGEX PLACE-ARG...
 blames() {
-	judge "${@:2}"
+	place "${@:2}"
 	says text "job \\(pid 7\\) has 100.* on node 0, while its threads ran on node 1 for 10s.*$1"
 }
 
 is_quiet() {
-	judge "$@"
+	place "$@"
 	equal '' "$(<text)"
 }
 
@@ -98,6 +98,7 @@ test_each_reason() {
 	blames 'pinned, or not in use' anon '' mems=0-1
 	machine='balancing=0' blames 'balancing is off' anon
 	second_node=0 blames 'has no memory' anon
+	machine='balancing=2' blames 'mode 2 .* no page within the top tier' anon
 }
 
 test_controls() {
@@ -106,6 +107,13 @@ test_controls() {
 	is_quiet anon start_bytes=209715200
 	is_quiet anon '' '' 'process id=1 pid=7 comm=job pages_migrated=9000'
 	is_quiet shmem '' '' 'placement pid=7 kind=anon node=1 bytes=2000000000'
+}
+
+test_a_slow_tier_is_meant_for_cold_memory() {
+	local tiers=('tier id=4 nodes=1' 'tier id=22 nodes=0')
+
+	first_cpus='' machine='balancing=1 demotion=on' is_quiet anon '' '' "${tiers[@]}"
+	first_cpus='' machine='balancing=1 demotion=off' blames 'not in use' anon '' '' "${tiers[@]}"
 }
 
 test_a_recording_without_placement_says_so() {

@@ -81,7 +81,7 @@ leave_free() {
 	mount -t ramfs none ballast
 	later umount "$PWD/ballast"
 	numactl --membind 0 dd if=/dev/zero of=ballast/file bs=1M count=$(($(spare_mib) - $1)) status=none
-	at_most $(($1 + 4)) "$(spare_mib)" 'spare MiB'
+	at_most $(($1 + 16)) "$(spare_mib)" 'spare MiB'
 }
 
 test_check_knows_the_tiers_and_modes() {

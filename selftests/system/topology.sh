@@ -95,6 +95,9 @@ kernel_kib() {
 test_memory_is_within_the_budget() {
 	local before used cpus nodes
 
+	# On each new CPU, insmod itself would fill slab caches.
+	taskset -pc 0 $BASHPID >/dev/null
+	load
 	unload
 	before=$(kernel_kib)
 	load

@@ -195,7 +195,7 @@ test_torture() {
 	done
 	# With a module that stays, a job that has had no turn yet gets one.
 	load
-	for job in stir suffer storm read_files hotplug trace; do
+	for job in stir suffer run_guest storm read_files hotplug trace; do
 		eventually has_worked $job
 	done
 	flock --unlock 9
