@@ -40,14 +40,16 @@ static bool nc_take_followup(struct nc_thread *thread, u64 now_ns)
 static __always_inline struct nc_event nc_plain_record(const struct nc_fault *fault,
 						       enum nc_origin origin, enum nc_class class)
 {
+	/* With a member left out, the compiler would call memset() for the whole. */
 	return (struct nc_event) {
-		.origin = origin,
-		.pages = 1,
-		.src = NUMA_NO_NODE,
-		.dst = NUMA_NO_NODE,
+		.origin = origin, .pages = 1, .src = NUMA_NO_NODE, .dst = NUMA_NO_NODE,
+		.ns = 0, .delays = NULL, .lock_wait = NULL, .reason = 0, .caller = 0,
 		.fault = {
 			.address = fault->address, .class = class, .kind = NC_KINDS,
 			.node = fault->node,
+			.file = NULL, .migrate_ns = 0, .moved_pages = 0, .futility = 0, .obstacle = 0,
+			.local = false, .offcpu = false, .shared = false, .at_limit = false,
+			.quick = false,
 		},
 	};
 }
