@@ -72,6 +72,16 @@ keep_modules() {
 	done <"$1/order"
 }
 
+# keep_guest_modules ROOT RELEASE KERNEL-DIR
+keep_guest_modules() {
+	local names
+
+	quietly depmod -b "$1" "$2"
+	keep_modules "$1" "$2" "$3/modules" "${boot_modules[@]}"
+	read -ra names <<<"${kvm_modules[$arch]:-}"
+	((${#names[@]} == 0)) || keep_modules "$1" "$2" "$3/kvm" "${names[@]}"
+}
+
 fetch_kernel() {
 	local dir=$1 image=$1/image parts kbuild release
 
@@ -95,10 +105,7 @@ fetch_kernel() {
 	release=$(ls "$image/lib/modules")
 	echo "$release" >"$dir/release"
 	cp "$(find "$image" -type f -name 'vmlinuz*' -print -quit)" "$dir/vmlinuz"
-	quietly depmod -b "$image" "$release"
-	keep_modules "$image" "$release" "$dir/modules" "${boot_modules[@]}"
-	read -ra parts <<<"${kvm_modules[$arch]:-}"
-	((${#parts[@]} == 0)) || keep_modules "$image" "$release" "$dir/kvm" "${parts[@]}"
+	keep_guest_modules "$image" "$release" "$dir"
 	rm -rf "$image"
 
 	ln -s "usr/src/linux-headers-$release" "$dir/build"

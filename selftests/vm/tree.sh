@@ -74,5 +74,5 @@ link_tree() {
 		"$tree/modules.order" | while read -r file; do
 		[[ ! -e $tree/$file ]] || ln -sf "$tree/$file" "$modules"
 	done
-	keep_boot_modules "$1/image" "$release" "$1/modules"
+	keep_guest_modules "$1/image" "$release" "$1"
 }
