@@ -39,6 +39,7 @@ nc-features += \
 # kvm.h
 nc-features += \
 	$(call nc-have,NOTIFIER_RANGE,linux/mmu_notifier.h,'^struct mmu_notifier_range') \
+	$(call nc-have,INVALIDATE_PAGE,linux/mmu_notifier.h,__mmu_notifier_invalidate_page) \
 	$(call nc-have,FAULTIN_PFN,linux/kvm_host.h,__kvm_faultin_pfn)
 
 # migrate.h

@@ -19,6 +19,8 @@
 #define NC_SYM_GUEST_SLOT "__gfn_to_pfn_memslot"
 #endif
 
+/* Until 4.13, migration and reclaim had a notifier of their own: NC_HAVE_INVALIDATE_PAGE. */
+
 /* 5.0 put the mm, start and end that follow a notifier among its arguments into a structure. */
 #ifdef NC_HAVE_NOTIFIER_RANGE
 #define nc_notified(args, field, index) (((const struct mmu_notifier_range *)(args)[1])->field)

@@ -62,13 +62,8 @@ static void nc_on_slot(const unsigned long *args)
 		nc_mark(thread, NC_MARK_TORN);
 }
 
-/* KVM's notifier, which unmaps a range from the guest. */
-static void nc_on_tear(const unsigned long *args)
+static void nc_tear(struct nc_tear tear)
 {
-	struct nc_tear tear = {
-		(void *)nc_notified(args, mm, 1), nc_notified(args, start, 2),
-		nc_notified(args, end, 3),
-	};
 	struct nc_thread *thread = nc_thread_find();
 	const struct nc_call *call = nc_open_call(thread);
 	bool by_balancer = call ? call->flags & NC_CALL_BALANCER : thread && thread->chore == NC_SCAN;
@@ -77,6 +72,23 @@ static void nc_on_tear(const unsigned long *args)
 	if (!by_balancer || tear.mm == current->mm)
 		nc_note_tear(tear, by_balancer);
 }
+
+/* KVM's notifier, which unmaps a range from the guest. */
+static void nc_on_unmap(const unsigned long *args)
+{
+	nc_tear((struct nc_tear) {
+		(void *)nc_notified(args, mm, 1), nc_notified(args, start, 2),
+		nc_notified(args, end, 3),
+	});
+}
+
+#ifdef NC_HAVE_INVALIDATE_PAGE
+/* kvm_mmu_notifier_invalidate_page(notifier, mm, address) */
+static void nc_on_unmap_page(const unsigned long *args)
+{
+	nc_tear((struct nc_tear) { (void *)args[1], args[2], args[2] + PAGE_SIZE });
+}
+#endif
 
 #ifdef CONFIG_ARM64
 /* In a fault's status code, this tells access and permission faults from those of translation. */
@@ -158,11 +170,20 @@ struct nc_probe nc_guest_probes[] = {
 		.name = "guest_unmap",
 		.groups = NC_GROUP_FAULTS,
 		.needs = "guest_slot",
-		.hook = { NC_ENTRY, "kvm_mmu_notifier_invalidate_range_start", nc_on_tear },
-	}, {
-		.name = "guest_faults",
+		.hook = { NC_ENTRY, "kvm_mmu_notifier_invalidate_range_start", nc_on_unmap },
+	},
+#ifdef NC_HAVE_INVALIDATE_PAGE
+	{
+		.name = "guest_unmap_page",
 		.groups = NC_GROUP_FAULTS,
 		.needs = "guest_unmap",
+		.hook = { NC_ENTRY, "kvm_mmu_notifier_invalidate_page", nc_on_unmap_page },
+	},
+#endif
+	{
+		.name = "guest_faults",
+		.groups = NC_GROUP_FAULTS,
+		.needs = __is_defined(NC_HAVE_INVALIDATE_PAGE) ? "guest_unmap_page" : "guest_unmap",
 		.hook = NC_START_HOOK,
 	},
 	{}

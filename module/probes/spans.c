@@ -178,6 +178,16 @@ static void nc_on_notifiers_end(u64 ns, long result)
 	NC_BORDER(name "_end", option, "switch", cause, tracepoint "_end", end),	\
 	NC_BORDER(name, option, name "_end", cause, tracepoint "_begin", begin)
 
+#define NC_NOTIFIER(name_, symbol) {							\
+	.name = name_,									\
+	.groups = NC_GROUP_CAUSES,							\
+	.lacks = NC_LACKS(CONFIG_MMU_NOTIFIER),						\
+	.needs = "switch",								\
+	.tells = NC_TELLS_WITH(CONFIG_MMU_NOTIFIER, BIT(NC_MMU_NOTIFIER)),		\
+	.hook = { NC_RETURN, symbol, .on_call = nc_on_notifiers,			\
+		  .on_return = nc_on_notifiers_end },					\
+}
+
 struct nc_probe nc_span_probes[] = {
 	NC_SPAN("reclaim", MMU, NC_RECLAIM, "mm_vmscan_direct_reclaim", nc_on_reclaim,
 		nc_on_reclaim_end),
@@ -199,22 +209,12 @@ struct nc_probe nc_span_probes[] = {
 		nc_on_memcg_reclaim_end),
 	NC_SPAN("compaction", COMPACTION, NC_COMPACTION, "mm_compaction", nc_on_compaction,
 		nc_on_compaction_end),
+	NC_NOTIFIER("mmu_notifier", "__mmu_notifier_invalidate_range_start"),
+	NC_NOTIFIER("mmu_notifier_end", "__mmu_notifier_invalidate_range_end"),
+#ifdef NC_HAVE_INVALIDATE_PAGE
+	NC_NOTIFIER("mmu_notifier_page", "__mmu_notifier_invalidate_page"),
+#endif
 	{
-		.name = "mmu_notifier",
-		.groups = NC_GROUP_CAUSES,
-		.lacks = NC_LACKS(CONFIG_MMU_NOTIFIER),
-		.needs = "switch",
-		.tells = NC_TELLS_WITH(CONFIG_MMU_NOTIFIER, BIT(NC_MMU_NOTIFIER)),
-		.hook = { NC_RETURN, "__mmu_notifier_invalidate_range_start",
-			  .on_call = nc_on_notifiers, .on_return = nc_on_notifiers_end },
-	}, {
-		.name = "mmu_notifier_end",
-		.groups = NC_GROUP_CAUSES,
-		.lacks = NC_LACKS(CONFIG_MMU_NOTIFIER),
-		.needs = "mmu_notifier",
-		.hook = { NC_RETURN, "__mmu_notifier_invalidate_range_end",
-			  .on_call = nc_on_notifiers, .on_return = nc_on_notifiers_end },
-	}, {
 		.name = "penalty_end",
 		.groups = NC_GROUP_CAUSES,
 		.lacks = NC_LACKS(CONFIG_PSI),

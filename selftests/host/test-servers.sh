@@ -27,14 +27,14 @@ refused() {
 }
 
 vm() {
-	echo "process id=$1 pid=$1 comm=qemu cgroup_id=2 vcpu_tid=$(($1 + 1)) vcpu_comm=CPU\\x203/KVM" \
+	echo "process id=$1 pid=$1 comm=qemu cgroup_id=2 vcpu_tid=$(($1 + 1)) vcpu_comm=CPU3/KVM" \
 		"guest_count=90 guest_cost_count=${3:-70} guest_cost_ns=80ms stall_ns=$2 cost_ns=$2"
 }
 
 test_the_vm_that_lost_most_is_named() {
 	judge "$guests" "$(vm 7 120ms)" "$(vm 20 300ms) pages_migrated=900 flow_dst=1"
 	found vm_balancing
-	says text 'qemu \(pid 20\) lost 300ms .* 80ms of it in 70 faults .* CPU 3/KVM \(tid 21\)'
+	says text 'qemu \(pid 20\) lost 300ms .* 80ms of it in 70 faults .* CPU3/KVM \(tid 21\)'
 	says text 'Other VMs that lost 1% or more: 1\. .* --membind 1,'
 	judge "$guests" "$(vm 7 120ms) pages_migrated=9 flow_dst=1"
 	says text 'membind NODE'

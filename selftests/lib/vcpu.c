@@ -17,8 +17,6 @@
 /* A pass ends in a loop, as time that goes on touching pages is slow to emulate. */
 #define SPINS "0x80000"
 
-extern const char guest_code[], guest_code_end[];
-
 #define KVM(fd, request, argument) ({			\
 	int result = ioctl(fd, request, argument);	\
 							\

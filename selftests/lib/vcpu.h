@@ -12,6 +12,9 @@
 #define ABORT_EVENT "kvm_page_fault"
 #endif
 
+/* In vcpu.c's assembly. */
+extern const char guest_code[], guest_code_end[];
+
 struct vcpu {
 	struct region memory;
 	struct kvm_run *run;

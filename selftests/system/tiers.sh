@@ -35,7 +35,8 @@ begin() {
 }
 
 kswapd_rests() {
-	! ps -o stat= -C kswapd0,kswapd1,kswapd2,kswapd3 | grep -qv ^S
+	exits '0|1' pgrep --runstates R,D '^kswapd'
+	[[ ! -s out ]]
 }
 
 # conclude: ./out is the report and ./text its words. Both must equal the kernel's counts.

@@ -82,9 +82,9 @@ struct field {
 	enum type type;
 	size_t offset, size;
 	u64 needs;		/* figures, if others than its table's */
-	enum unit unit;
 	const char *heading;		/* makes a U64, a REAL or text a column */
 	const char *metric, *help;	/* make it a metric, with its row's keys as labels */
+	enum unit unit;
 	bool internal;			/* not in JSON */
 	bool sparse;			/* not in a recording while it is empty */
 	bool personal;			/* not in a cgroup's JSON */

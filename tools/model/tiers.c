@@ -7,8 +7,8 @@
 void tiers_by_cpus(struct snapshot *machine)
 {
 	for (s64 slow = 0; slow < 2; slow++) {
-		struct tier_row tier = { slow, .inferred = true };
 		char *nodes __free = NULL;
+		struct tier_row tier = { slow, .inferred = true };
 
 		for_each_row(node, machine, node)
 			if (node->memory_bytes && (*node->cpus ? !slow : slow))
