@@ -95,10 +95,14 @@ test_swapped_memory_is_major() {
 }
 
 test_huge_pages() {
+	local size count
+
 	[[ -d $thp ]] || lacks THP
-	vm $((3 * $(<$thp/hpage_pmd_size) / $(getconf PAGESIZE))) count_aborts huge pass next_node pull
-	counts 'of("thp_alloc") == 3 and .untimed.thp_allocs == 0 and
-		sum(.guest_faults[] | select(.class == "hint_migrated" and .size == "large").count) == 3'
+	size=$(<$thp/hpage_pmd_size)
+	count=$((size > 32 << 20 ? 1 : 3))
+	vm $((count * size / $(getconf PAGESIZE))) count_aborts huge pass next_node pull
+	counts "$count"' as $n | of("thp_alloc") == $n and .untimed.thp_allocs == 0 and
+		sum(.guest_faults[] | select(.class == "hint_migrated" and .size == "large").count) == $n'
 	counts 'any(.health.vmstat[]; (.name | test("thp")) and .verdict == "agrees")'
 }
 

@@ -120,7 +120,7 @@ provoke_causes() {
 	trouble storage
 	trouble contend
 	trouble locked
-	[[ ! -e /dev/kvm ]] || vmm 7 pass move
+	[[ ! -e /dev/kvm ]] || vmm 7 pass move protect
 	provoke_reclaim
 	make_cgroup memory
 	poke "$cgroup/memory.high" 4M
