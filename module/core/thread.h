@@ -141,12 +141,13 @@ static inline bool nc_in_guest_fault(const struct nc_thread *thread)
 /*
  * Whether something at @address, in a folio of 2^@shift bytes, belongs to the open
  * fault. One that ended in a signal looks open until the next, and GUP must not be
- * taken for it.
+ * taken for it. A guest's does end, and KVM may round its address down to a huge page's.
  */
 static inline bool nc_fault_is_at(const struct nc_thread *thread, unsigned long address,
 				  unsigned int shift)
 {
-	return nc_fault_is_open(thread) && !((thread->fault.address ^ address) >> shift);
+	return nc_fault_is_open(thread) &&
+	       (!((thread->fault.address ^ address) >> shift) || nc_in_guest_fault(thread));
 }
 
 /* The call that the thread is in, if it is being timed. */

@@ -143,6 +143,7 @@ TEST(classes_of_guest_faults)
 		{ "{uti}", NC_THP_ALLOC, NC_KINDS },
 		{ "{ubi}", NC_MIGRATION_WAIT, NC_KINDS },
 		{ "{uli}", NC_HINT_LOCAL, NC_KINDS },
+		{ "{>li}", NC_HINT_LOCAL, NC_KINDS },
 		{ "{urwmi}", NC_HINT_MIGRATED, NC_KINDS },
 		{ "{rwmi} {}", NC_FOLLOWUP, NC_KINDS },
 	};

@@ -80,12 +80,13 @@ unexplained() {
 test_reference_explains_every_line_field_and_key() {
 	local data=$top/selftests/data
 
-	cat "$data"/root$debugfs/* "$data"/{causes,worth,odd/*}.rec | grep -Ev '^(#|numacost format)' |
+	cat "$data"/root$debugfs/* "$data"/{causes,worth,servers,odd/*}.rec | grep -Ev '^(#|numacost format)' |
 		grep -Eo '^[a-z_]+ | [a-z_]+=' | tr -d ' =' >words
 	exits '0|1' numacost report --json "$data/version-1.rec"
 	{
 		numacost report --json "$data/causes.rec" || (($? == 1))
 		numacost report --json "$data/worth.rec" || (($? == 1))
+		numacost report --json "$data/servers.rec" || (($? == 1))
 		cat "$data/nodes.json"
 		numacost diff --json "$data"/version-1.rec{,}
 		numacost check --json --config "$data/stock.config"
