@@ -121,6 +121,8 @@ test_the_vcpu_and_the_cgroup_are_named() {
 	exits '0|1' numacost show --full
 	says out 'GUEST FAULTS .* hint migrated +211 .* A BUSY vCPU .* vmm .* CPU 0/KVM .* Guest faults: '
 	fits out
+	exits 0 numacost show --prometheus
+	says out 'numacost_guest_fault_duration_seconds_count\{class="hint_migrated"\} 211 '
 }
 
 test_the_tracepoint_has_each_fault() {

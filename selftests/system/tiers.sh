@@ -112,6 +112,8 @@ test_promotions_are_told_from_moves_within_a_tier() {
 		.promoted_ns > 0 and .rate_limited_pages == 0 and .demoted_pages == 0'
 	holds out 'of("tiering"; .promoted_pages) == 1009 and of("tiering"; .promoted_ns) > 0 and
 		moved("numa_misplaced") == 1009 + .tier_moves.within_pages'
+	exits 0 numacost show --prometheus
+	says out ' numacost_promoted_pages_total 1009 '
 }
 
 test_an_unscanned_tier_has_no_locality() {
@@ -176,6 +178,8 @@ test_pages_that_go_up_and_down_again() {
 	exits '0|1' dd of="$cgroup/memory.reclaim" <<<8M
 	conclude
 	holds out '.tier_moves | .back_down_pages == 1009 and .back_up_pages == 0'
+	exits 0 numacost show --prometheus
+	says out ' numacost_demoted_pages_total\{by="process"\} [0-9]{4} '
 }
 
 # The hot pages displace cold ones, which stay down.
