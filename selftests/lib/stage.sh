@@ -31,12 +31,6 @@ stage_the_rest() {
 	stage sh -c 'kill -CONT $0 && tail -s 0.1 --pid $0 -f /dev/null' "$1"
 }
 
-# swapped_out PID: presses $cgroup, which it is in.
-swapped_out() {
-	poke "$cgroup/memory.high" 0
-	! grep -Eq '^(Anonymous|SwapCached): *[1-9]' "/proc/$1/smaps" /proc/meminfo
-}
-
 # shows FILTER: of ./out, with $own the figures that "trouble" left, and $it its process.
 shows() {
 	local more_helpers='($owns | add) as $own | first((.processes[] | select(.pid == $own.pid)), {}) as $it |

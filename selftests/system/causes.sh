@@ -26,6 +26,11 @@ test_storage() {
 	adds_up
 }
 
+swapped_out() {
+	poke "$cgroup/memory.high" 0
+	! grep -Eq '^(Anonymous|SwapCached): *[1-9]' "/proc/$1/smaps" /proc/meminfo
+}
+
 test_swap() {
 	local pid swapped reads
 

@@ -77,6 +77,12 @@ test_other_refills_are_not_the_balancers() {
 	counts 'of("minor") == faults and any(.fault_kinds[]; .kind == "other" and .count >= 503)'
 }
 
+# All its pages are unmapped, and under 100 KiB of them are still cached.
+is_swapped_out() {
+	poke "$cgroup/memory.high" 0
+	! grep -Eq '^Anonymous: *[1-9]|^SwapCached: *[0-9]{3}' "/proc/$1/smaps" /proc/meminfo
+}
+
 test_swapped_memory_is_major() {
 	local pid
 
@@ -86,7 +92,7 @@ test_swapped_memory_is_major() {
 	background sh -c 'echo 0 >"$0" && exec vmm 211 pass stop pass' "$cgroup/cgroup.procs"
 	pid=$!
 	eventually is_stopped $pid
-	eventually swapped_out $pid
+	eventually is_swapped_out $pid
 	poke "$cgroup/memory.high" max
 	stage_the_rest $pid
 	counts 'faults == 212 and of("major") > 0 and of("followup") == 0 and

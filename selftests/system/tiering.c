@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Memory for the kernel to move between tiers: tiering promote|hot|cold PAGES NODE. */
+/* Memory for the kernel to move between tiers: tiering HOW PAGES NODE. */
 #include <numa.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "memory.h"
 
@@ -13,9 +14,11 @@ int main(int argc, char **argv)
 	struct region region;
 
 	if (argc != 4) {
-		fputs("usage: tiering promote|hot|cold PAGES NODE\n"
-		      "The pages start on NODE. They are used until they are on the first node,\n"
-		      "or until the process is killed; or it stops, and leaves them alone.\n", stderr);
+		fputs("usage: tiering HOW PAGES NODE; the pages start on NODE, and HOW is\n"
+		      "  promote  use them until they are on the first node\n"
+		      "  hot      use them until killed\n"
+		      "  cold     stop, and leave them alone\n"
+		      "  locked   the same, where reclaim cannot take them\n", stderr);
 		return 2;
 	}
 	run_on(nodes[0]);
@@ -24,7 +27,9 @@ int main(int argc, char **argv)
 	numa_set_preferred(atoi(argv[3]));
 	touch(region);
 	flush_to_lru();
-	if (!strcmp(argv[1], "cold"))
+	if (!strcmp(argv[1], "locked") && mlock(region.start, region.pages * page_size))
+		fatal("mlock");
+	if (!strcmp(argv[1], "cold") || !strcmp(argv[1], "locked"))
 		return raise(SIGSTOP);
 	opt_out_of_balancing(false);
 	while (!strcmp(argv[1], "hot"))

@@ -78,10 +78,8 @@ leave_free() {
 	poke /proc/sys/vm/drop_caches 3
 	later poke $pool 0
 	poke $pool $((($(spare_mib) - $1 - 128) / 2))
-	mkdir ballast
-	mount -t ramfs none ballast
-	later umount "$PWD/ballast"
-	numactl --membind 0 dd if=/dev/zero of=ballast/file bs=1M count=$(($(spare_mib) - $1)) status=none
+	background tiering locked $((($(spare_mib) - $1) * 256)) 0
+	eventually is_stopped $!
 	at_most $(($1 + 16)) "$(spare_mib)" 'spare MiB'
 }
 
