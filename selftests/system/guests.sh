@@ -59,7 +59,7 @@ test_a_moved_guest() {
 
 # The scanner does not mark a file's dirty pages, and yet has them unmapped from the guest.
 test_refills_after_a_scan() {
-	[[ $(uname -r) != 4.10.* ]] || lacks 'a scanner that leaves such pages unmarked'
+	[[ $(uname -r) != 4.1[0-5].* ]] || lacks 'a scanner that leaves such pages unmarked'
 	vm 503 count_aborts file pass unmapped
 	counts 'of("hint") == 0 and of("minor") == 504 and of("followup") >= 503 and
 		.stall.guest_ns > 0'

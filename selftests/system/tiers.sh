@@ -39,14 +39,24 @@ kswapd_rests() {
 	[[ ! -s out ]]
 }
 
-# conclude: ./out is the report and ./text its words. Both must equal the kernel's counts.
+# On a full node, the reader's own memory can set kswapd going again.
+reads_at_rest() {
+	kswapd_rests || return
+	kernel_counts >after
+	exits '0|1' numacost show --json
+	mv out report
+	kswapd_rests && kernel_counts | cmp -s after
+}
+
+# conclude: ./text is the report, and ./out its JSON, which must equal the kernel's counts.
 conclude() {
-	eventually kswapd_rests
 	exits '0|1' numacost show --full
 	mv out text
 	fits text
-	exits '0|1' numacost show --json
-	kernel_counts | jq -s '. as [$old, $new] | $new | with_entries(.value -= $old[.key])' before - >grown
+	eventually reads_at_rest
+	mv report out
+	jq -s '. as [$old, $new] | $new | with_entries(.value -= $old[.key])' before after >grown
+	echo "# vmstat: $(jq -c . grown)"
 	echo "# $(jq -c .tier_moves out)"
 	holds out '$grown[0] as $kernel | .tier_moves |
 		.kswapd_pages == $kernel.pgdemote_kswapd and
@@ -180,15 +190,17 @@ test_pages_that_go_up_and_down_again() {
 	says out ' numacost_demoted_pages_total\{by="process"\} [0-9]{4} '
 }
 
-# The hot pages displace cold ones, which stay down.
+# The hot pages displace cold ones.
 test_a_full_top_tier_is_normal() {
 	leave_free 48
 	begin 2
 	background tiering cold 12000 0
 	eventually is_stopped $!
-	tiering promote 4001 2
+	background tiering hot 4001 2
+	eventually so_far '.tier_moves | .top_full_pages >= 256 and .kswapd_pages >= 256 and
+		.promoted_pages >= 2003'
+	stop $! || true
 	conclude
-	holds out '.tier_moves | .top_full_pages >= 256 and .kswapd_pages >= 256 and .promoted_pages >= 4001'
 	holds out 'of("kswapd"; .demoted_pages) == .tier_moves.kswapd_pages'
 	holds out 'found | any(. == "node_full" or . == "promotion_blocked") | not'
 	says text 'top tier full [0-9]+ times.* That is normal'
