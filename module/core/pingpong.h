@@ -34,8 +34,8 @@ struct nc_move {
 };
 
 struct nc_returns {
-	u32 folios;		/* the recent moves that this one stands for following */
-	u8 from;		/* where those began; a return is a move to there */
+	u32 folios;		/* that this move stands for, if its folio had just moved */
+	u8 from;		/* where it came from then; a move to there is a return */
 	bool sampled;		/* the set is not keeping every move */
 };
 

@@ -34,8 +34,8 @@ struct nc_tear {
 };
 
 struct nc_torn *nc_torn_find(struct nc_torn_set *set, const void *mm);
-void nc_torn_add(struct nc_torn_set *set, struct nc_tear range, pid_t pid);
-void nc_torn_remove(struct nc_torn_set *set, struct nc_tear range);
+void nc_torn_add(struct nc_torn_set *set, struct nc_tear tear, pid_t pid);
+void nc_torn_remove(struct nc_torn_set *set, struct nc_tear tear);
 bool nc_torn_has(struct nc_torn_set *set, const void *mm, pid_t pid, unsigned long address);
 
 #endif
