@@ -267,7 +267,7 @@ static void *end_at_once(void *unused)
  * Linux 6.4 to 6.6 never scan a mapping that came after a process's second scan. Any
  * clone() of a lone thread starts that count again.
  */
-static void restart_scans(void)
+void restart_scans(void)
 {
 	pthread_t thread;
 

@@ -46,6 +46,7 @@ long pages_on(struct region region, int node);
 int node_of(const char *address);
 void flush_to_lru(void);
 void await_marks(long pages);
+void restart_scans(void);
 void pull_to(struct region region, int node);
 
 void hold_faults(struct held *held, int count);

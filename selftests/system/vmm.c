@@ -96,12 +96,18 @@ static void baseline(void)
 	elapsed_ns = passes = 0;
 }
 
+static void opt_in(void)
+{
+	restart_scans();
+	opt_out_of_balancing(false);
+}
+
 /* Passes, with the balancer free to act, until @is_done; and one more, to mend its last scan. */
 static void run_until(bool (*is_done)(void), const char *what)
 {
 	long long deadline = now_ns() + PATIENCE_NS;
 
-	opt_out_of_balancing(false);
+	opt_in();
 	do {
 		if (now_ns() > deadline)
 			give_up("the balancer never %s", what);
@@ -139,7 +145,7 @@ static void bound(void)
 
 static void balance(void)
 {
-	opt_out_of_balancing(false);
+	opt_in();
 	run_for(TRIAL_NS);
 	opt_out_of_balancing(true);
 	pass();
@@ -148,7 +154,7 @@ static void balance(void)
 /* The VMM is scanned, and the guest does not run. */
 static void idle(void)
 {
-	opt_out_of_balancing(false);
+	opt_in();
 	spin_ms(TRIAL_NS / MS);
 }
 
