@@ -56,8 +56,11 @@ TEST(the_vm_left_alone_longest_gives_way)
 		scan(vm, BASE, BASE + GRAIN);
 	scan(0, BASE, BASE + GRAIN);
 	scan(NC_TORN_WAYS, BASE + GRAIN, BASE + 2 * GRAIN);
-	for (int vm = 0; vm <= NC_TORN_WAYS; vm++)
-		EXPECT_EQ(vm != 1 && vm != NC_TORN_WAYS, has(vm, BASE)) TH_LOG("VM %d", vm);
+	EXPECT_TRUE(has(0, BASE));
+	EXPECT_FALSE(has(1, BASE));
+	EXPECT_TRUE(has(2, BASE));
+	EXPECT_FALSE(has(NC_TORN_WAYS, BASE));
+	EXPECT_TRUE(has(NC_TORN_WAYS, BASE + GRAIN));
 }
 
 TEST_HARNESS_MAIN

@@ -5,7 +5,6 @@
 
 #include "model/tiers.h"
 
-#define BALANCER "numa_misplaced"
 #define BALANCING_NOT_BUILT (-1)
 
 struct fault_class {
@@ -60,8 +59,6 @@ struct latency sum_faults(const struct snapshot *window, const char *prefix, con
 void sum_causes_of(u64 *sum, const struct snapshot *window, enum table_id table, const char *class,
 		   const char *size);
 void sum_causes(u64 *sum, const struct snapshot *window, const char *class, const char *size);
-u64 pages_between(const struct snapshot *window, s64 src, s64 dst);
-u64 pages_moved(const struct snapshot *window, const char *reason);
 bool huge_pages_dominate(const struct snapshot *window, const struct summary *summary);
 u64 pages_turned_away(const struct snapshot *window, s64 node);
 s64 node_of_cpu(const struct snapshot *window, s64 cpu);

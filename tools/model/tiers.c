@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Sorts nodes into the top tier and the slow ones, and moves by their direction. */
-#include "model/summary.h"
 #include "model/tiers.h"
 
 /* As Linux did before 6.1: the nodes without CPUs are the slower of two tiers. */

@@ -3,9 +3,8 @@
 #ifndef NC_MODEL_TIERS_H
 #define NC_MODEL_TIERS_H
 
-#include "model/snapshot.h"
+#include "model/moves.h"
 
-#define DEMOTION "demotion"
 #define PATH_DEMOTION "/sys/kernel/mm/numa/demotion_enabled"
 
 /* The bits of kernel.numa_balancing. */

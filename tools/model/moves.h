@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The pages that moved in a window, by route and by reason. */
+#ifndef NC_MODEL_MOVES_H
+#define NC_MODEL_MOVES_H
+
+#include "model/snapshot.h"
+
+/* Two of the kernel's reasons. */
+#define BALANCER "numa_misplaced"
+#define DEMOTION "demotion"
+
+u64 pages_between(const struct snapshot *window, s64 src, s64 dst);
+u64 pages_moved(const struct snapshot *window, const char *reason);
+
+#endif
