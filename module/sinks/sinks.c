@@ -53,13 +53,18 @@ static noinline void nc_emit_rare(struct nc_event event)
 	nc_trace_add(&story);
 }
 
+static __always_inline void nc_emit_if_rare(const struct nc_event *event)
+{
+	if (nc_slow_wants(event) || nc_trace_wants(event) || nc_tiers_want(event))
+		nc_emit_rare(*event);
+}
+
 /* Each sink picks what it wants. None may let the pointer escape: see pipeline.c. */
 __always_inline void nc_emit(const struct nc_event *event)
 {
 	nc_histograms_add(event);
 	nc_processes_add(event);
-	if (nc_slow_wants(event) || nc_trace_wants(event) || nc_tiers_want(event))
-		nc_emit_rare(*event);
+	nc_emit_if_rare(event);
 }
 
 static void nc_sinks_unwind(unsigned int count)

@@ -118,7 +118,7 @@ test_the_vcpu_and_the_cgroup_are_named() {
 	fast_scans
 	load
 	setting $params/slow_us 1
-	stage sh -c 'echo 0 >"$0" && exec vmm 211 thread pass next_node pull' "$cgroup/cgroup.procs"
+	stage sh -c 'echo 0 >"$0" && exec vmm 211 prefault thread next_node pull' "$cgroup/cgroup.procs"
 	counts '$own.tid != $own.pid and $it.vcpu_tid == $own.tid and $it.vcpu_comm == "CPU 0/KVM" and
 		$it.comm == "vmm" and $it.cgroup == "/numacost-test"'
 	counts '.stall.guest_ns as $ns | any(.cgroups[]; .cgroup == "/numacost-test" and .stall_ns >= $ns)'
