@@ -158,8 +158,10 @@ static void idle(void)
 	spin_ms(TRIAL_NS / MS);
 }
 
+/* Reclaim must be able to get at all its pages meanwhile. */
 static void stop(void)
 {
+	flush_to_lru();
 	raise(SIGSTOP);
 }
 
