@@ -77,10 +77,11 @@ test_other_refills_are_not_the_balancers() {
 	counts 'of("minor") == faults and any(.fault_kinds[]; .kind == "other" and .count >= 503)'
 }
 
-# All its pages are unmapped, and under 100 KiB of them are still cached.
+# is_swapped_out PID PAGES: its mapping of that size, with under 100 KiB still cached.
 is_swapped_out() {
 	poke "$cgroup/memory.high" 0
-	! grep -Eq '^Anonymous: *[1-9]|^SwapCached: *[0-9]{3}' "/proc/$1/smaps" /proc/meminfo
+	grep -Eq "^Swap: *$(($2 * $(getconf PAGESIZE) / 1024)) kB" "/proc/$1/smaps" &&
+		! grep -Eq '^SwapCached: *[0-9]{3}' /proc/meminfo
 }
 
 test_swapped_memory_is_major() {
@@ -89,14 +90,15 @@ test_swapped_memory_is_major() {
 	needs_kvm
 	add_swap
 	make_cgroup memory
-	background sh -c 'echo 0 >"$0" && exec vmm 211 pass stop pass' "$cgroup/cgroup.procs"
+	background sh -c 'echo 0 >"$0" && exec vmm 211 count_aborts pass stop pass' "$cgroup/cgroup.procs"
 	pid=$!
 	eventually is_stopped $pid
-	eventually is_swapped_out $pid
+	eventually is_swapped_out $pid 211
 	poke "$cgroup/memory.high" max
 	stage_the_rest $pid
-	counts 'faults == 212 and of("major") > 0 and of("followup") == 0 and
-		any(.guest_faults[]; .class == "major" and .causes.io_ns > 0) and
+	# The first pass came before the report.
+	counts 'faults == $own.aborts - $own.passes - 212 and of("major") > 0 and
+		of("followup") == 0 and any(.guest_faults[]; .class == "major" and .causes.io_ns > 0) and
 		any(.fault_kinds[]; .kind == "swap" and .count >= 211)'
 }
 
