@@ -12,7 +12,7 @@ test_faults_are_timed_and_the_rest_is_explained() {
 		any(test("CONFIG_DYNAMIC_FTRACE")) and any(test("CONFIG_NUMA_BALANCING")) and
 		any(test("CONFIG_TRANSPARENT_HUGEPAGE"))'
 	exits 1 numacost check
-	says out 'in part; it lacks CONFIG_DYNAMIC_FTRACE CONFIG_TRACEPOINTS CONFIG_KRETPROBES'
+	says out 'in part; it lacks CONFIG_TRACEPOINTS CONFIG_KRETPROBES, and its ftrace passes no arguments'
 }
 
 run_tests
