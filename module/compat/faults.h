@@ -17,9 +17,10 @@
 #define NC_SYM_FAULT_ENTRY "handle_mm_fault"
 #elif defined(CONFIG_ARM64) && defined(NC_FTRACE_PASSES_ARGS)
 #define NC_SYM_FAULT_ENTRY "do_mem_abort"
-/* In its status code, this tells access and permission faults from those of translation. */
-#define NC_ESR_PRESENT 0x08
 #endif
+
+/* In the status of an arm64 abort, this tells access and permission faults from translation's. */
+#define NC_ESR_PRESENT 0x08
 
 /* 6.10 converted the huge zero page to a folio. */
 #ifdef NC_HAVE_HUGE_ZERO_FOLIO

@@ -4,6 +4,7 @@
  * fault lasts until its vCPU enters the guest again, leaves for the VMM, or starts a scan
  * or a fault of its own. Only threads that run a guest, or unmap its memory, come here.
  */
+#include "compat/faults.h"
 #include "compat/kvm.h"
 #include "core/fault.h"
 #include "hooks/clock.h"
@@ -91,15 +92,12 @@ static void nc_on_unmap_page(const unsigned long *args)
 #endif
 
 #ifdef CONFIG_ARM64
-/* In a fault's status code, this tells access and permission faults from those of translation. */
-#define NC_ESR_MAPPED 0x08
-
 /* The headers for modules lack the prototypes of KVM's tracepoints. They date from Linux 3.9. */
 static void nc_on_abort(void *hook, unsigned long pc, unsigned long esr, unsigned long address,
 			unsigned long long ipa)
 {
 	if (nc_hook_enter(hook)) {
-		nc_guest_start(esr & NC_ESR_MAPPED);
+		nc_guest_start(esr & NC_ESR_PRESENT);
 		nc_hook_exit();
 	}
 }
