@@ -59,10 +59,10 @@ void grid_percentiles(struct grid *grid, const struct hist *hist)
 /* Whether a share of local hint faults may be 0 only as none could be local. */
 static bool has_no_locality(const struct summary *sum, const struct field *field, const void *row)
 {
-	if (field->unit == UNIT_LOCAL ? sum->hints_could_be_local == sum->hints :
-					field->unit != UNIT_SHARE || !sum->top_unscanned)
-		return false;
-	return field_u64(field - 1, row) && !field_u64(field, row);
+	bool in_doubt = (field->unit == UNIT_LOCAL && sum->hints_could_be_local != sum->hints) ||
+			(field->unit == UNIT_SHARE && sum->top_unscanned);
+
+	return in_doubt && field_u64(field - 1, row) && !field_u64(field, row);
 }
 
 static void put_field(struct grid *grid, const struct field *field, const void *row)
