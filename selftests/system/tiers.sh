@@ -139,13 +139,17 @@ so_far() {
 	jq -e "$1" out >/dev/null
 }
 
+until_report() {
+	(eventually so_far "$1") || fail "saw $(jq -c .tier_moves out)"
+}
+
 test_the_rate_limit_shows() {
 	local start=$SECONDS
 
 	setting ${balancing}_promote_rate_limit_MBps 1
 	begin 2
 	background tiering hot 8009 2
-	eventually so_far '.tier_moves.rate_limited_pages > 2003'
+	until_report '.tier_moves.rate_limited_pages > 2003'
 	stop $! || true
 	conclude
 	# Its windows last a second, and let 256 pages through.
@@ -190,14 +194,13 @@ test_pages_that_go_up_and_down_again() {
 	says out ' numacost_demoted_pages_total\{by="process"\} [0-9]{4} '
 }
 
-# The hot pages displace cold ones.
+# Hot pages displace cold ones. New ones must keep coming: kswapd can make room for thousands in
+# one go, so a fixed set may be in before it has been refused more than once or twice.
 test_a_full_top_tier_is_normal() {
 	leave_free 48
 	begin 2
-	background tiering cold 12000 0
-	eventually is_stopped $!
-	background tiering hot 4001 2
-	eventually so_far '.tier_moves | .top_full_pages >= 256 and .kswapd_pages >= 256 and
+	background tiering drift 4001 2
+	until_report '.tier_moves | .top_full_pages >= 256 and .kswapd_pages >= 256 and
 		.promoted_pages >= 2003'
 	stop $! || true
 	conclude
@@ -206,15 +209,15 @@ test_a_full_top_tier_is_normal() {
 	says text 'top tier full [0-9]+ times.* That is normal'
 }
 
-finds() {
-	so_far "any(.findings[]; .id == \"$1\")"
+until_finding() {
+	until_report "any(.findings[]; .id == \"$1\")"
 }
 
 test_mode_1_makes_no_room() {
 	leave_free 4
 	begin 1
 	background tiering hot 8009 2
-	eventually finds promotion_blocked
+	until_finding promotion_blocked
 	stop $! || true
 	conclude
 	says text 'stay on the slower nodes 2-3.* Set kernel.numa_balancing to 3'
@@ -230,7 +233,7 @@ test_thrashing() {
 	conclude
 	holds out 'found | index("tier_thrashing") | not'
 	background tiering hot 24000 2
-	eventually finds tier_thrashing
+	until_finding tier_thrashing
 	stop $! || true
 	conclude
 	holds out '(found | index("pingpong") | not) and .tier_moves.back_down_pages >= 256'
