@@ -12,6 +12,18 @@ struct report *report_new(const struct selection *selection)
 	return report;
 }
 
+/* As payers_list(), but never by cgroup. @usual_sort, unless NULL, holds if the user chose none. */
+struct payer *report_processes(const struct report *report, const struct sort_key *usual_sort,
+			       size_t limit)
+{
+	struct selection selection = report->selection;
+
+	selection.by_cgroup = false;
+	if (usual_sort && !selection.sorted)
+		selection.sort = usual_sort;
+	return payers_list(&report->payers, &report->window, &selection, limit);
+}
+
 void report_free(struct report *report)
 {
 	if (!report)

@@ -33,6 +33,8 @@ void report_add(struct report *report, const struct snapshot *window);
 void report_leave_out(struct report *report, const struct snapshot *window);
 void report_finish(struct report *report);
 struct report *report_of(const struct snapshot *window, const struct selection *selection);
+struct payer *report_processes(const struct report *report, const struct sort_key *usual_sort,
+			       size_t limit);
 void report_free(struct report *report);
 int slower_first(const void *a, const void *b, void *unused);
 

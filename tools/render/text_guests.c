@@ -10,14 +10,12 @@
 void render_vms(const struct output *out, const struct report *report)
 {
 	struct grid grid = { out, &report->summary };
-	struct selection selection = report->selection;
 	struct payer *payers __free = NULL;
 	size_t listed = 0;
 
 	if (!ROWS(&report->window, guest_fault))
 		return;
-	selection.by_cgroup = false;
-	payers = payers_list(&report->payers, &report->window, &selection, 0);
+	payers = report_processes(report, NULL, 0);
 	for (struct payer *payer = payers; !payer->other; payer++) {
 		const struct process_row *row = &payer->row;
 

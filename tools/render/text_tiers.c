@@ -87,14 +87,9 @@ static void explain_moves(const struct output *out, const struct report *report)
 static void render_movers(const struct output *out, const struct report *report)
 {
 	struct grid grid = { out, &report->summary };
-	struct selection selection = report->selection;
-	struct payer *payers __free = NULL;
+	struct payer *payers __free = report_processes(report, &by_weight, 0);
 	size_t listed = 0;
 
-	selection.by_cgroup = false;
-	if (!selection.sorted)
-		selection.sort = &by_weight;
-	payers = payers_list(&report->payers, &report->window, &selection, 0);
 	for (struct payer *payer = payers; !payer->other; payer++) {
 		const struct process_row *row = &payer->row;
 

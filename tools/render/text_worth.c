@@ -34,12 +34,9 @@ static void put_fates(struct grid *grid, struct fate_row fates, bool sampled)
 static void render_process_fates(const struct output *out, const struct report *report,
 				 bool sampled)
 {
-	struct selection selection = report->selection;
 	struct grid grid = { out };
-	struct payer *payers __free = NULL;
+	struct payer *payers __free = report_processes(report, NULL, out->max_payers);
 
-	selection.by_cgroup = false;
-	payers = payers_list(&report->payers, &report->window, &selection, out->max_payers);
 	for (struct payer *payer = payers; !payer->other; payer++) {
 		struct fate_row fates = fates_of_process(&payer->row);
 
