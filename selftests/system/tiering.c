@@ -9,7 +9,7 @@
 
 #include "memory.h"
 
-static struct region prefer_pages(long pages, int node)
+static void use_new_pages(const char *how, long pages, int node)
 {
 	struct region region = map_pages(pages, false);
 
@@ -17,13 +17,18 @@ static struct region prefer_pages(long pages, int node)
 	numa_set_preferred(node);
 	touch(region);
 	flush_to_lru();
-	return region;
+	if (!strcmp(how, "locked") && mlock(region.start, region.pages * page_size))
+		fatal("mlock");
+	if (!strcmp(how, "cold") || !strcmp(how, "locked"))
+		exit(raise(SIGSTOP));
+	opt_out_of_balancing(false);
+	while (!strcmp(how, "hot"))
+		touch(region);
+	pull_to(region, nodes[0]);
 }
 
 int main(int argc, char **argv)
 {
-	struct region region;
-
 	if (argc != 4) {
 		fputs("usage: tiering HOW PAGES NODE; the pages start on NODE, and HOW is\n"
 		      "  promote  use them until they are on the first node\n"
@@ -34,19 +39,8 @@ int main(int argc, char **argv)
 		return 2;
 	}
 	run_on(nodes[0]);
-	region = prefer_pages(atol(argv[2]), atoi(argv[3]));
-	if (!strcmp(argv[1], "locked") && mlock(region.start, region.pages * page_size))
-		fatal("mlock");
-	if (!strcmp(argv[1], "cold") || !strcmp(argv[1], "locked"))
-		return raise(SIGSTOP);
-	opt_out_of_balancing(false);
-	while (!strcmp(argv[1], "hot"))
-		touch(region);
-	pull_to(region, nodes[0]);
-	while (!strcmp(argv[1], "drift")) {
-		region = prefer_pages(region.pages, atoi(argv[3]));
-		opt_out_of_balancing(false);
-		pull_to(region, nodes[0]);
-	}
+	do {
+		use_new_pages(argv[1], atol(argv[2]), atoi(argv[3]));
+	} while (!strcmp(argv[1], "drift"));
 	return 0;
 }
