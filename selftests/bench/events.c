@@ -2,6 +2,7 @@
 /*
  * The benchmark's workload.
  *   events EVENT THREADS ROUNDS   prints ns per event, and how many events it made
+ *   events stores EVENT THREADS   prints the module's stores per event, and its shared ones
  *   events cost COMMAND...        prints the command's CPU ns and peak KiB
  * Each round is a fresh process, timed in stretches. The best stretch counts, as
  * timer ticks and other CPUs' work only add.
@@ -11,6 +12,7 @@
 #include <numa.h>
 #include <numaif.h>
 #include <sched.h>
+#include <semaphore.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,6 +22,8 @@
 #include <unistd.h>
 
 #include "memory.h"
+#include "stores.h"
+#include "vcpu.h"
 
 #define PAGES 1009
 #define HUGE_PAGES 3
@@ -30,17 +34,21 @@ static const struct event {
 	const char *name;
 	bool placed, remote, huge, scanned;
 	const char *counter;	/* must grow by the number of pages */
+	bool guest;
 } events[] = {
 	{ "first-touch", .counter = "pgfault" },
 	{ "hint-local", true, .scanned = true, .counter = "numa_hint_faults_local" },
 	{ "hint-move", true, true, .scanned = true, .counter = "numa_pages_migrated" },
 	{ "hint-move-thp", true, true, true, true, "numa_pages_migrated" },
 	{ "move-pages", true, true, .counter = "pgmigrate_success" },
+	{ "guest-fault", .counter = "pgfault", .guest = true },
 }, *event;
 
 static pthread_barrier_t barrier;
 static long nr_threads, nr_pages, nr_events;
 static long long counted, *elapsed_ns;
+static sem_t *turns;
+static struct stores_counts stores_before;
 
 /* From the last CPU down, as the first has the most interrupts. */
 static int cpu_of(long thread)
@@ -91,6 +99,28 @@ static long long time_stores(void **pages)
 	return best * nr_events / stretch;
 }
 
+/*
+ * An emulator runs one CPU for thousands of events at a time. Here each event is on another
+ * CPU than the last, as on a machine whose CPUs all fault at once.
+ */
+static void take_turns(long thread, void **pages)
+{
+	for (long i = 0; i < nr_events; i++) {
+		sem_wait(&turns[thread]);
+		__atomic_store_n((char *)pages[i], 1, __ATOMIC_RELAXED);
+		sem_post(&turns[(thread + 1) % nr_threads]);
+	}
+}
+
+/* A guest's first touch of each page. */
+static long long time_guest(struct region region)
+{
+	struct vcpu vcpu;
+
+	vcpu_create(&vcpu, region);
+	return vcpu_pass(&vcpu);
+}
+
 static void *measure(void *data)
 {
 	static long long marked;
@@ -98,7 +128,7 @@ static void *measure(void *data)
 	struct region region = map_pages(nr_pages, event->huge);
 	long step = nr_pages / nr_events * page_size;
 	void *pages[PAGES];
-	long long ns;
+	long long ns = 0;
 
 	if (event->placed) {
 		run_on(event->remote ? nodes[nodes[0] == node] : node);
@@ -120,9 +150,15 @@ static void *measure(void *data)
 	}
 	if (!data)
 		counted = vmstat(event->counter);
+	if (!data && turns)
+		stores_before = count_stores();
 	pthread_barrier_wait(&barrier);
 
-	if (event->placed && !event->scanned) {
+	if (turns) {
+		take_turns((long)data, pages);
+	} else if (event->guest) {
+		ns = time_guest(region);
+	} else if (event->placed && !event->scanned) {
 		ns = -now_ns();
 		move_pages(0, nr_events, pages, targets, status, MPOL_MF_MOVE);
 		ns += now_ns();
@@ -148,15 +184,24 @@ static int run_round(void)
 	return vmstat(event->counter) - counted < nr_threads * nr_pages;
 }
 
-static int time_event(long rounds)
+static bool choose_event(const char *name, const char *threads)
 {
-	long long best = 0, good = 0;
-
+	nr_threads = atol(threads);
+	for (event = events; strcmp(name, event->name);)
+		if (++event == events + sizeof(events) / sizeof(*event))
+			return false;
 	nr_events = event->huge ? HUGE_PAGES : PAGES;
 	nr_pages = event->huge ? HUGE_PAGES * thp_size / page_size : PAGES;
 	elapsed_ns =
 		mmap(NULL, page_size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 	opt_out_of_balancing(true);
+	return nr_threads > 0;
+}
+
+static int time_event(long rounds)
+{
+	long long best = 0, good = 0;
+
 	/* A round in which the kernel did not do all that was asked is not a measurement. */
 	for (long tries = 0; good < rounds && tries < 4 * rounds; tries++) {
 		pid_t pid;
@@ -173,6 +218,26 @@ static int time_event(long rounds)
 		return 1;
 	}
 	printf("%lld %lld\n", best / nr_threads / nr_events, good * nr_threads * nr_events);
+	return 0;
+}
+
+/* An event that the kernel left out, as it may a move, does not count. */
+static int stores_of_event(void)
+{
+	struct stores_counts after;
+	double count;
+
+	turns = calloc(nr_threads, sizeof(*turns));
+	for (long i = 0; i < nr_threads; i++)
+		sem_init(&turns[i], 0, !i);
+	watch_stores("numacost");
+	run_round();
+	after = count_stores();
+	count = (double)(vmstat(event->counter) - counted) * nr_events / nr_pages;
+	if (count < nr_threads * nr_events / 2)
+		give_up("%s grew by only %.0f events", event->counter, count);
+	printf("%.1f %.3f\n", (after.all - stores_before.all) / count,
+	       (after.shared - stores_before.shared) / count);
 	return 0;
 }
 
@@ -201,11 +266,11 @@ int main(int argc, char **argv)
 {
 	if (argc > 2 && !strcmp(argv[1], "cost"))
 		return cost_of(argv + 2);
-	nr_threads = argc == 4 ? atol(argv[2]) : 0;
-	for (event = events; nr_threads > 0 && event < events + sizeof(events) / sizeof(*event);
-	     event++)
-		if (!strcmp(argv[1], event->name))
-			return time_event(atol(argv[3]));
-	fputs("usage: events EVENT THREADS ROUNDS | events cost COMMAND...\n", stderr);
+	if (argc == 4 && !strcmp(argv[1], "stores") && choose_event(argv[2], argv[3]))
+		return stores_of_event();
+	if (argc == 4 && choose_event(argv[1], argv[2]))
+		return time_event(atol(argv[3]));
+	fputs("usage: events EVENT THREADS ROUNDS | stores EVENT THREADS | cost COMMAND...\n",
+	      stderr);
 	return 2;
 }

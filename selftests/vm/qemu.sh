@@ -171,20 +171,16 @@ qemu_machine() {
 	qemu_ports "$work" stdout stderr verdict returned
 }
 
-# qemu_penalty WORK NS: add the plugin that makes remote memory slower. Call qemu_machine first.
-qemu_penalty() {
-	local plugin=$1/remote.so arguments node
+# qemu_plugin WORK NAME FILE BYTES [ARGUMENTS]: add NAME.c, whose counts in WORK/FILE are the
+# guest's second disk. Call qemu_machine first.
+qemu_plugin() {
+	local plugin=$1/$2.so counts=${1//,/,,}/$3
 
 	need gcc libc6-dev
-	quietly gcc -O2 -Wall -Werror -shared -fPIC -o "$plugin" "$vm/remote.c"
-	arguments="ns=$2,counts=${1//,/,,}/misses"
-	# The guest reads the counts as its second disk.
-	truncate -s $((nr_cpus * 64)) "$1/misses"
-	qemu+=(-drive "file=${1//,/,,}/misses,format=raw,if=virtio,readonly=on")
-	for node in "${node_sizes[@]}"; do
-		arguments+=,node=$node
-	done
-	qemu+=(-plugin "${plugin//,/,,},$arguments")
+	quietly gcc -O2 -Wall -Werror -shared -fPIC -o "$plugin" "$vm/$2.c"
+	truncate -s "$4" "$1/$3"
+	qemu+=(-drive "file=$counts,format=raw,if=virtio"
+		-plugin "${plugin//,/,,},counts=$counts${5:-}")
 }
 
 # take_core DIR: wait until fewer guests that share DIR are running than there are cores.

@@ -6,22 +6,15 @@
  * Arguments: ns=PENALTY, counts=FILE, and node=CPUS:MiB for each node, in order. FILE
  * gets 64 bytes for each CPU, which begin with its local and its remote misses.
  */
-#include <fcntl.h>
-#include <stdbool.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <time.h>
-#include <unistd.h>
 
 #include "plugin.h"
 
-#define LINE_SHIFT 6
 #define CACHE_LINES ((1 << 20) >> LINE_SHIFT)
 #define MAX_NODES 256
-#define MAX_CPUS 512
 
 int qemu_plugin_version = 1;
 
@@ -56,19 +49,16 @@ static int node_of(uint64_t address)
 
 static void on_access(unsigned int cpu, uint32_t info, uint64_t address, void *data)
 {
-	struct qemu_plugin_hwaddr *place = qemu_plugin_get_hwaddr(info, address);
 	uint64_t line, *cached, start_ns;
 	bool remote;
 
-	if (!place || qemu_plugin_hwaddr_is_io(place))
+	if (!line_of(info, address, &line))
 		return;
-	address = qemu_plugin_hwaddr_phys_addr(place);
-	line = address >> LINE_SHIFT;
 	cached = &cpus[cpu].lines[line % CACHE_LINES];
 	if (*cached == line + 1)
 		return;
 	*cached = line + 1;
-	remote = node_of(address) != cpus[cpu].node;
+	remote = node_of(line << LINE_SHIFT) != cpus[cpu].node;
 	++*(remote ? &counts[cpu].remote : &counts[cpu].local);
 	/* A local miss reads the clock too, so that the penalty is all the difference. */
 	start_ns = now_ns();
@@ -76,14 +66,10 @@ static void on_access(unsigned int cpu, uint32_t info, uint64_t address, void *d
 		;
 }
 
-/* On arm64 and on x86, the kernel's code is in the upper half. */
 static void on_block(uint64_t id, struct qemu_plugin_tb *block)
 {
-	if (qemu_plugin_tb_vaddr(block) >> 63)
-		return;
-	for (size_t i = 0; i < qemu_plugin_tb_n_insns(block); i++)
-		qemu_plugin_register_vcpu_mem_cb(qemu_plugin_tb_get_insn(block, i), on_access,
-						 CALLBACK_NEEDS_NO_REGISTERS, LOADS_AND_STORES, NULL);
+	if (!is_kernel(block))
+		on_each_access(block, on_access);
 }
 
 /*
@@ -105,19 +91,6 @@ static bool add_node(const char *text)
 	return true;
 }
 
-/* The guest reads the file while it runs, and so sees its own counts. */
-static bool share_counts(const char *path)
-{
-	int fd = open(path, O_RDWR | O_CREAT | O_TRUNC, 0644);
-	size_t size = nr_cpus * sizeof(*counts);
-
-	if (fd < 0 || ftruncate(fd, size))
-		return false;
-	counts = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
-	close(fd);
-	return counts != MAP_FAILED;
-}
-
 int qemu_plugin_install(uint64_t id, const void *machine, int argc, char **argv)
 {
 	const char *path = "";
@@ -132,7 +105,8 @@ int qemu_plugin_install(uint64_t id, const void *machine, int argc, char **argv)
 			return -1;
 		}
 	}
-	if (!share_counts(path)) {
+	counts = share_file(path, nr_cpus * sizeof(*counts));
+	if (!counts) {
 		fprintf(stderr, "remote: cannot keep the counts in '%s': %m\n", path);
 		return -1;
 	}
