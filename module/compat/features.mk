@@ -22,6 +22,10 @@ nc-features += \
 	$(call nc-have,SKIP_CPUSET,trace/events/sched.h,sched_skip_cpuset_numa) \
 	$(call nc-have,STICK_PAIR,trace/events/sched.h,sched_numa_pair_template)
 
+# counter.h
+nc-features += \
+	$(call nc-have,ORDERED_COUNTER,../arch/arm64/include/asm/arch_timer.h,SYS_CNTVCTSS_EL0)
+
 # faults.h
 nc-features += \
 	$(call nc-have,HUGE_ZERO_FOLIO,linux/huge_mm.h,mm_get_huge_zero_folio) \

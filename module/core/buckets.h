@@ -11,17 +11,21 @@
 #define NC_MAX_SHIFT 36
 #define NC_BUCKETS (((NC_MAX_SHIFT - NC_MIN_SHIFT) << NC_SUB_BITS) + 2)
 
+/* For a time that is known to be in neither the first bucket nor the last. */
+static inline unsigned long nc_bucket_within(unsigned long long ns)
+{
+	unsigned long zeroes = __builtin_clzll(ns);
+
+	/* The leading bits count from 8 to 15. */
+	return (ns << zeroes >> (63 - NC_SUB_BITS)) - (zeroes << NC_SUB_BITS) +
+	       ((63 - NC_MIN_SHIFT - 1) << NC_SUB_BITS) + 1;
+}
+
 static inline unsigned int nc_bucket(unsigned long long ns)
 {
-	unsigned int shift;
-
 	if (ns < 1ULL << NC_MIN_SHIFT)
 		return 0;
-	if (ns >> NC_MAX_SHIFT)
-		return NC_BUCKETS - 1;
-	shift = 63 - __builtin_clzll(ns);
-	return 1 + ((shift - NC_MIN_SHIFT - 1) << NC_SUB_BITS) +
-	       (unsigned int)(ns >> (shift - NC_SUB_BITS));
+	return ns >> NC_MAX_SHIFT ? NC_BUCKETS - 1 : nc_bucket_within(ns);
 }
 
 /* A bucket holds from its own start up to, and without, the next one's. */

@@ -121,5 +121,6 @@ void nc_thread_arrive(struct nc_thread *thread, u64 now_ns)
 
 	thread->state.away = false;
 	thread->state.queued += grains;
+	nc_mark(thread, NC_MARK_OFFCPU);
 	nc_delay(thread, NC_RUNQUEUE, grains);
 }

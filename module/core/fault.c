@@ -4,56 +4,6 @@
 #include "core/fault.h"
 #include "core/hint.h"
 
-static __always_inline void nc_describe_hint(const struct nc_thread *thread, struct nc_event *event)
-{
-	const struct nc_hint *hint = &thread->hint;
-	struct nc_fault_record *record = &event->fault;
-
-	record->local = thread->fault.marks & NC_MARK_LOCAL;
-	record->migrate_ns = hint->migrate_ns;
-	record->moved_pages = hint->moved_pages;
-	record->futility = hint->futility;
-	record->obstacle = hint->obstacle;
-	event->pages = BIT(hint->order);
-	event->src = hint->src;
-	if (hint->moved_pages || thread->fault.marks & NC_MARK_WANTED) {
-		record->class = hint->moved_pages ? NC_HINT_MIGRATED : NC_HINT_FAILED;
-		event->dst = hint->dst;
-	} else {
-		record->class = record->local ? NC_HINT_LOCAL : NC_HINT_REMOTE;
-	}
-}
-
-/* A large folio can take a follow-up on each of its pages; any other fault ends the run. */
-static bool nc_take_followup(struct nc_thread *thread, u64 now_ns)
-{
-	struct nc_moved *moved = &thread->moved;
-	bool due = moved->shift && !((thread->fault.address ^ moved->address) >> moved->shift) &&
-		   (s32)(moved->deadline - nc_coarse(now_ns)) >= 0;
-
-	if (!due || moved->shift == PAGE_SHIFT)
-		moved->shift = 0;
-	return due;
-}
-
-/* The record of a fault about which there is nothing more to say. */
-static __always_inline struct nc_event nc_plain_record(const struct nc_fault *fault,
-						       enum nc_origin origin, enum nc_class class)
-{
-	/* With a member left out, the compiler would call memset() for the whole. */
-	return (struct nc_event) {
-		.origin = origin, .pages = 1, .src = NUMA_NO_NODE, .dst = NUMA_NO_NODE,
-		.ns = 0, .delays = NULL, .lock_wait = NULL, .reason = 0, .caller = 0,
-		.fault = {
-			.address = fault->address, .class = class, .kind = NC_KINDS,
-			.node = fault->node,
-			.file = NULL, .migrate_ns = 0, .moved_pages = 0, .futility = 0, .obstacle = 0,
-			.local = false, .offcpu = false, .shared = false, .at_limit = false,
-			.quick = false,
-		},
-	};
-}
-
 static enum nc_kind nc_kind_of(u32 marks)
 {
 	if (nc_telling.plain_kind == NC_KINDS)
@@ -68,12 +18,12 @@ static __always_inline void nc_describe_other(struct nc_thread *thread, struct n
 {
 	struct nc_fault_record *record = &event->fault;
 	bool guest = event->origin == NC_GUEST_FAULT;
-	bool followup = nc_take_followup(thread, now_ns) ||
-			(guest && nc_is_marked(thread, NC_MARK_TORN));
+	bool due = nc_followup_is_due(thread, now_ns);
 
+	nc_followup_advance(thread, due && thread->moved.shift > PAGE_SHIFT);
 	if (nc_is_marked(thread, NC_MARK_WAIT)) {
 		record->class = NC_MIGRATION_WAIT;
-	} else if (followup) {
+	} else if (due || (guest && nc_is_marked(thread, NC_MARK_TORN))) {
 		record->class = NC_FOLLOWUP;
 	} else if (nc_is_marked(thread, NC_MARK_THP)) {
 		record->class = NC_THP_ALLOC;
@@ -84,12 +34,26 @@ static __always_inline void nc_describe_other(struct nc_thread *thread, struct n
 	}
 }
 
+/* The time of the thread's quick faults that nobody has taken yet. Anyone may ask at any time. */
+u32 nc_quick_take(struct nc_thread *thread)
+{
+	u32 taken_ns, ns;
+
+	do {
+		/* The time that is read next is then no older than what was taken. */
+		taken_ns = smp_load_acquire(&thread->quick_taken_ns);
+		ns = READ_ONCE(thread->quick_ns);
+	} while (ns != taken_ns && cmpxchg(&thread->quick_taken_ns, taken_ns, ns) != taken_ns);
+	return ns - taken_ns;
+}
+
 /* Has the process charged with the thread's quick faults, and @more_ns of them. */
 noinline void nc_quick_flush(struct nc_thread *thread, enum nc_origin origin, u64 more_ns)
 {
-	u64 ns = thread->quick_ns + more_ns;
+	u64 ns = round_down(more_ns, NC_QUICK_BATCH_NS);
 
-	thread->quick_ns = 0;
+	nc_quick_keep(thread, more_ns - ns);
+	ns += nc_quick_take(thread);
 	if (ns)
 		nc_emit(&(struct nc_event) {
 			.origin = origin == NC_LAST_FAULTS ? NC_LAST_FAULTS : NC_QUICK_FAULTS,
@@ -101,10 +65,10 @@ static __always_inline void nc_finish(struct nc_thread *thread, enum nc_origin o
 				      enum nc_class plain, u64 now_ns, u16 context_switches)
 {
 	const struct nc_fault *fault = &thread->fault;
-	struct nc_event event = nc_plain_record(fault, origin, plain);
+	struct nc_event event = nc_fault_record(fault, origin, plain);
 
 	event.ns = nc_since(fault->start_ns, now_ns);
-	event.fault.offcpu = fault->context_switches != context_switches;
+	event.fault.offcpu = nc_fault_left_cpu(thread, context_switches);
 	nc_fault_close(thread);
 	if (unlikely(fault->marks & (NC_MARK_DELAYED | NC_MARK_FILE))) {
 		if (fault->marks & NC_MARK_DELAYED)
@@ -117,8 +81,7 @@ static __always_inline void nc_finish(struct nc_thread *thread, enum nc_origin o
 	if (fault->marks & NC_MARK_HINT) {
 		nc_hint_settle(thread);
 		nc_describe_hint(thread, &event);
-		if (!thread->hint.moved_pages)
-			thread->moved.shift = 0;
+		nc_followup_advance(thread, thread->hint.moved_pages);
 	} else {
 		nc_describe_other(thread, &event, now_ns);
 	}
@@ -160,7 +123,7 @@ void nc_guest_fault_finish(struct nc_thread *thread, u8 host_faults, u64 now_ns,
 /* The open fault ended in a signal some time ago. Its start must time no other. */
 void nc_fault_abandon(struct nc_thread *thread)
 {
-	struct nc_event event = nc_plain_record(&thread->fault, NC_UNFINISHED_FAULT, NC_MINOR);
+	struct nc_event event = nc_fault_record(&thread->fault, NC_UNFINISHED_FAULT, NC_MINOR);
 
 	nc_fault_close(thread);
 	if (thread->fault.marks & NC_MARK_HINT)

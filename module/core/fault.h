@@ -5,9 +5,14 @@
 
 #include "core/thread.h"
 
-/* A process is charged with a thread's quick faults when they come to this much. */
-#define NC_QUICK_BATCH_NS BIT(20)
+/* A process is charged with a thread's quick faults each time that they pass this much. */
+#define NC_QUICK_SHIFT 20
+#define NC_QUICK_BATCH_NS BIT(NC_QUICK_SHIFT)
 
+/* A fault later than this is no consequence of the move. */
+#define NC_FOLLOWUP_NS NSEC_PER_SEC
+
+u32 nc_quick_take(struct nc_thread *thread);
 void nc_quick_flush(struct nc_thread *thread, enum nc_origin origin, u64 more_ns);
 void nc_fault_abandon(struct nc_thread *thread);
 void nc_thread_finish(struct nc_thread *thread);
@@ -24,7 +29,7 @@ static inline u8 nc_host_faults(unsigned long major, unsigned long minor)
 
 /* nc_fault_start() follows. The clock is read in between, to keep this out of the latency. */
 static __always_inline void nc_fault_open(struct nc_thread *thread, unsigned long address, int node,
-					  u16 context_switches, u32 marks)
+					  u32 marks)
 {
 	/* A fault that ends in a signal has no end event. */
 	if (unlikely(thread->fault.start_ns))
@@ -32,7 +37,6 @@ static __always_inline void nc_fault_open(struct nc_thread *thread, unsigned lon
 	thread->fault.address = address;
 	thread->fault.marks = marks;
 	thread->fault.node = node;
-	thread->fault.context_switches = context_switches;
 }
 
 /* @now_ns is never 0. */
@@ -41,29 +45,70 @@ static inline void nc_fault_start(struct nc_thread *thread, u64 now_ns)
 	thread->fault.start_ns = now_ns;
 }
 
-/* Most faults are: their record would say no more than how long a first touch took. */
-static inline bool nc_fault_is_ordinary(const struct nc_thread *thread, u16 context_switches)
+/* The record of a fault about which there is nothing more to say. */
+static __always_inline struct nc_event nc_fault_record(const struct nc_fault *fault,
+						       enum nc_origin origin, enum nc_class class)
 {
-	return !thread->fault.marks && !thread->moved.shift &&
-	       thread->fault.context_switches == context_switches;
+	/* With a member left out, the compiler would call memset() for the whole. */
+	return (struct nc_event) {
+		.origin = origin, .pages = 1, .src = NUMA_NO_NODE, .dst = NUMA_NO_NODE,
+		.ns = 0, .delays = NULL, .lock_wait = NULL, .reason = 0, .caller = 0,
+		.fault = {
+			.address = fault->address, .class = class, .kind = NC_KINDS,
+			.node = fault->node,
+			.file = NULL, .migrate_ns = 0, .moved_pages = 0, .futility = 0, .obstacle = 0,
+			.local = false, .offcpu = false, .shared = false, .at_limit = false,
+			.quick = false,
+		},
+	};
+}
+
+static inline bool nc_followup_is_due(const struct nc_thread *thread, u64 now_ns)
+{
+	const struct nc_moved *moved = &thread->moved;
+
+	return moved->shift && !((thread->fault.address ^ moved->address) >> moved->shift % 64) &&
+	       (s32)(nc_coarse(now_ns) - moved->at) <= (s32)nc_coarse(NC_FOLLOWUP_NS);
+}
+
+/* Follow-ups come after the fault that moves a folio, and for a large one after each other. */
+static inline void nc_followup_advance(struct nc_thread *thread, bool more_may_come)
+{
+	if (!more_may_come)
+		thread->moved.shift = 0;
+}
+
+static inline bool nc_fault_left_cpu(const struct nc_thread *thread, u16 context_switches)
+{
+	return nc_is_marked(thread, NC_MARK_OFFCPU) || thread->fault.context_switches != context_switches;
+}
+
+/* Most that stay on their CPU are: their record would only say how long a first touch took. */
+static inline bool nc_fault_is_ordinary(const struct nc_thread *thread)
+{
+	return !thread->fault.marks && !thread->moved.shift;
 }
 
 /* Whether a fault of @ns leaves the thread's batch of quick ones open. */
 static inline bool nc_quick_fits(const struct nc_thread *thread, u64 ns)
 {
-	return ns < NC_QUICK_BATCH_NS && thread->quick_ns + (u32)ns < NC_QUICK_BATCH_NS;
+	return !((thread->quick_ns ^ (thread->quick_ns + ns)) >> NC_QUICK_SHIFT);
+}
+
+static inline void nc_quick_keep(struct nc_thread *thread, u64 ns)
+{
+	WRITE_ONCE(thread->quick_ns, thread->quick_ns + ns);
 }
 
 /* For a fault that is of no more interest to its process than its @ns. It saves a lock. */
 static __always_inline void nc_quick_add(struct nc_thread *thread, u64 ns)
 {
 	if (likely(nc_quick_fits(thread, ns)))
-		thread->quick_ns += ns;
+		nc_quick_keep(thread, ns);
 	else
 		nc_quick_flush(thread, NC_QUICK_FAULTS, ns);
 }
 
-/* Ends an ordinary fault without a record. */
 static inline void nc_fault_close(struct nc_thread *thread)
 {
 	thread->fault.start_ns = 0;

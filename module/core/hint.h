@@ -13,9 +13,6 @@ void nc_hint_untimed(struct nc_thread *thread, unsigned long address, int node,
 		     unsigned int order, bool local);
 void nc_hint_stayed(struct nc_thread *thread, enum nc_stage stage);
 
-/* A fault later than this is no consequence of the move. */
-#define NC_FOLLOWUP_NS NSEC_PER_SEC
-
 static inline bool nc_in_hint_fault(const struct nc_thread *thread)
 {
 	return nc_fault_is_open(thread) && thread->fault.marks & NC_MARK_HINT;
@@ -36,6 +33,22 @@ static inline void nc_hint_replace(struct nc_thread *thread, unsigned long addre
 	};
 }
 
+/* Whether a hint for a folio at @address is the open fault's own. */
+static __always_inline bool nc_hint_is_first(const struct nc_thread *thread, unsigned long address,
+					     unsigned int order)
+{
+	return nc_fault_is_at(thread, address, order ? PMD_SHIFT : PAGE_SHIFT) &&
+	       !nc_is_marked(thread, NC_MARK_HINT);
+}
+
+/* For such a hint, when no move is pending. */
+static __always_inline void nc_hint_enter(struct nc_thread *thread, unsigned long address, int node,
+					  unsigned int order, bool local)
+{
+	nc_mark(thread, NC_MARK_HINT | (local ? NC_MARK_LOCAL : 0));
+	nc_hint_replace(thread, address, node, order);
+}
+
 /**
  * nc_hint_seen() - the kernel is judging a folio that the scanner had marked
  * @thread: NULL where it has no slot
@@ -49,15 +62,33 @@ static inline void nc_hint_replace(struct nc_thread *thread, unsigned long addre
 static __always_inline bool nc_hint_seen(struct nc_thread *thread, unsigned long address, int node,
 					 unsigned int order, bool local)
 {
-	if (unlikely(!nc_fault_is_at(thread, address, order ? PMD_SHIFT : PAGE_SHIFT) ||
-		     nc_in_hint_fault(thread))) {
+	if (unlikely(!nc_hint_is_first(thread, address, order))) {
 		nc_hint_untimed(thread, address, node, order, local);
 		return false;
 	}
 	nc_hint_settle(thread);
-	nc_hint_replace(thread, address, node, order);
-	thread->fault.marks |= NC_MARK_HINT | (local ? NC_MARK_LOCAL : 0);
+	nc_hint_enter(thread, address, node, order, local);
 	return true;
+}
+
+static __always_inline void nc_describe_hint(const struct nc_thread *thread, struct nc_event *event)
+{
+	const struct nc_hint *hint = &thread->hint;
+	struct nc_fault_record *record = &event->fault;
+
+	record->local = thread->fault.marks & NC_MARK_LOCAL;
+	record->migrate_ns = hint->migrate_ns;
+	record->moved_pages = hint->moved_pages;
+	record->futility = hint->futility;
+	record->obstacle = hint->obstacle;
+	event->pages = BIT(hint->order);
+	event->src = hint->src;
+	if (hint->moved_pages || thread->fault.marks & NC_MARK_WANTED) {
+		record->class = hint->moved_pages ? NC_HINT_MIGRATED : NC_HINT_FAILED;
+		event->dst = hint->dst;
+	} else {
+		record->class = record->local ? NC_HINT_LOCAL : NC_HINT_REMOTE;
+	}
 }
 
 /* The policy wants the last hint's folio on @node. */
@@ -93,7 +124,7 @@ static inline enum nc_caller nc_hint_migrated(struct nc_thread *thread, u32 page
 	if (thread->move_pending && pages)
 		thread->moved = (struct nc_moved) {
 			.address = hint->address,
-			.deadline = nc_coarse(now_ns + NC_FOLLOWUP_NS),
+			.at = nc_coarse(now_ns),
 			.shift = PAGE_SHIFT + hint->order,
 		};
 	else if (thread->move_pending)

@@ -5,8 +5,8 @@
 /* So that a vote's leader of long ago gives way within this much of another's time. */
 #define NC_MAX_LEAD_NS (NSEC_PER_SEC / 10)
 
-/* Cgroups compete for their places as processes do for rows. */
-static void nc_keep_remains(struct nc_process_set *set, u64 cgroup_id, const struct nc_cost *cost)
+/* For a @cost that no row has. Cgroups compete for their places as processes do for rows. */
+void nc_keep_remains(struct nc_process_set *set, u64 cgroup_id, const struct nc_cost *cost)
 {
 	struct nc_remains *place, *lightest = set->remains, *end = set->remains + NC_CGROUPS;
 
@@ -60,13 +60,15 @@ struct nc_process *nc_row_newest(struct nc_process_set *set, pid_t pid)
 	return newest;
 }
 
-/* A process that ends before it has earned a row counts for its cgroup alone. */
-void nc_charge_rowless(struct nc_process_set *set, u64 cgroup_id, u64 fault_ns)
+/* A majority vote too, whose lead is short enough to follow a change. */
+void nc_charge_futile(struct nc_process *row, u8 futility, struct nc_amount faults)
 {
-	struct nc_cost cost = {};
+	s64 votes = row->futility_votes + (row->futility == futility ? faults.count : -faults.count);
 
-	nc_causes_add(cost.fault_ns, NULL, fault_ns);
-	nc_keep_remains(set, cgroup_id, &cost);
+	nc_pages_add(&row->troubles[NC_T_FUTILE], faults.count, faults.ns);
+	if (votes < 0)
+		WRITE_ONCE(row->futility, futility);
+	WRITE_ONCE(row->futility_votes, min_t(s64, abs(votes), U8_MAX));
 }
 
 /* @comm has TASK_COMM_LEN bytes. */

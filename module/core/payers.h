@@ -72,8 +72,9 @@ struct nc_process_set {
 
 struct nc_process *nc_row_replace(struct nc_process_set *set, const struct nc_payer *payer, u64 id);
 struct nc_process *nc_row_newest(struct nc_process_set *set, pid_t pid);
-void nc_charge_rowless(struct nc_process_set *set, u64 cgroup_id, u64 fault_ns);
+void nc_keep_remains(struct nc_process_set *set, u64 cgroup_id, const struct nc_cost *cost);
 void nc_vote(struct nc_vote *vote, pid_t pid, const char *comm, u64 ns);
+void nc_charge_futile(struct nc_process *row, u8 futility, struct nc_amount faults);
 void nc_row_blame(struct nc_process *row, const struct nc_holder *holder, u64 ns);
 
 static __always_inline bool nc_is_charged(const struct nc_event *event)
@@ -101,14 +102,18 @@ static __always_inline bool nc_is_charged(const struct nc_event *event)
 	}
 }
 
+static __always_inline bool nc_is_same_payer(const struct nc_payer *a, const struct nc_payer *b)
+{
+	return a->pid == b->pid && a->start_ns == b->start_ns && a->cgroup_id == b->cgroup_id;
+}
+
 static __always_inline struct nc_process *nc_row_find(struct nc_process_set *set,
 						      const struct nc_payer *payer)
 {
 	struct nc_process *row = set->rows;
 
 	do {
-		if (row->payer.pid == payer->pid && row->payer.start_ns == payer->start_ns &&
-		    row->payer.cgroup_id == payer->cgroup_id)
+		if (nc_is_same_payer(&row->payer, payer))
 			return row;
 	} while (++row != set->rows + NC_WAYS);
 	return NULL;
@@ -159,25 +164,13 @@ static __always_inline void nc_charge_stall(struct nc_process *row, const struct
 	nc_add(&row->cost.cost_ns, nc_event_cost(event));
 }
 
-static __always_inline void nc_vote_futility(struct nc_process *row, u8 futility)
-{
-	if (!row->futility_votes)
-		WRITE_ONCE(row->futility, futility);
-	if (row->futility != futility)
-		WRITE_ONCE(row->futility_votes, row->futility_votes - 1);
-	else if (row->futility_votes < U8_MAX)
-		WRITE_ONCE(row->futility_votes, row->futility_votes + 1);
-}
-
 static __always_inline void nc_charge_troubles(struct nc_process *row, const struct nc_event *event)
 {
 	const struct nc_fault_record *fault = &event->fault;
 	u64 ns = nc_event_cost(event);
 
-	if (fault->futility && !fault->moved_pages) {
-		nc_amount_add(&row->troubles[NC_T_FUTILE], ns);
-		nc_vote_futility(row, fault->futility);
-	}
+	if (fault->futility && !fault->moved_pages)
+		nc_charge_futile(row, fault->futility, (struct nc_amount) { 1, ns });
 	if (unlikely(fault->class == NC_HINT_FAILED && fault->obstacle == NC_PINNED_THP))
 		nc_amount_add(&row->troubles[NC_T_PINNED], ns);
 	if (unlikely(fault->class == NC_HINT_FAILED && fault->obstacle == NC_NO_HUGE_PAGE))
@@ -221,7 +214,13 @@ static __always_inline void nc_charge_notifiers(struct nc_process *row,
 		nc_amount_add(&row->troubles[NC_T_NOTIFIER], ns);
 }
 
-/* Adds a record for which nc_is_charged() holds. */
+static inline void nc_charge_quick(struct nc_process *row, u64 ns)
+{
+	nc_add(&row->weight, ns);
+	nc_causes_add(row->cost.fault_ns, NULL, ns);
+}
+
+/* Adds any other record for which nc_is_charged() holds. */
 static __always_inline void nc_row_charge(struct nc_process *row, const struct nc_event *event)
 {
 	u64 ns = event->ns;
@@ -233,10 +232,6 @@ static __always_inline void nc_row_charge(struct nc_process *row, const struct n
 		fallthrough;
 	case NC_FAULT:
 		nc_charge_fault(row, event);
-		break;
-	case NC_QUICK_FAULTS:
-	case NC_LAST_FAULTS:
-		nc_causes_add(row->cost.fault_ns, NULL, ns);
 		break;
 	case NC_MIGRATION:
 		nc_charge_move(row, event, ns, event->pages);

@@ -30,7 +30,7 @@ struct nc_history {
 struct nc_move {
 	u64 hash;		/* nc_mix() of what identifies its contents */
 	unsigned long old_pfn, new_pfn;
-	u8 src, dst;
+	u8 src;
 };
 
 struct nc_returns {
@@ -81,6 +81,32 @@ static inline struct nc_past_move *nc_history_find_free(struct nc_history *set, 
 		if (!way->tag || nc_expired(way->tick, now, window))
 			return way;
 	return NULL;
+}
+
+/*
+ * Whether nc_history_add() would do no more than say that the set samples. That holds for
+ * most moves on a busy machine. It needs no lock, as the folio's own entry stays in its way.
+ */
+static __always_inline bool nc_history_skips(struct nc_history *set, const struct nc_move *move,
+					     u32 now, u32 window)
+{
+	return set->level && !nc_in_sample(nc_move_tag(move->hash, move->new_pfn), set->level) &&
+	       !nc_expired(set->level_tick, now, window) &&
+	       !nc_history_find(set, nc_move_tag(move->hash, move->old_pfn));
+}
+
+/* As nc_history_add(), for a folio's first move into a set that keeps all. False for any other. */
+static __always_inline bool nc_history_add_first(struct nc_history *set, const struct nc_move *move,
+						 u32 now, u32 window)
+{
+	struct nc_past_move *way;
+
+	if (set->level || nc_history_find(set, nc_move_tag(move->hash, move->old_pfn)))
+		return false;
+	way = nc_history_find_free(set, now, window);
+	if (way)
+		*way = (struct nc_past_move) { nc_move_tag(move->hash, move->new_pfn), now, 0, move->src };
+	return way;
 }
 
 /* Enters @move, and finds the folio's move of the last @window ticks before @now. */

@@ -19,14 +19,27 @@ struct nc_thread *nc_slot_search(const struct nc_slots *slots, const void *owner
 		seen = READ_ONCE(slots->owners[i]);
 		if ((seen && seen != NC_VACATED) || cmpxchg(&slots->owners[i], seen, owner) != seen)
 			continue;
-		memset(&slots->threads[i], 0, sizeof(*slots->threads));
+		/* A CPU that remembers this slot may be reading its owner, which stays NULL. */
+		data_race(memset(&slots->threads[i], 0, sizeof(*slots->threads)));
+		/* Pairs with the acquire in nc_slot_peek(). */
+		smp_store_release(&slots->threads[i].owner, owner);
 		return &slots->threads[i];
 	}
 	return NULL;
 }
 
+/* For a reader, while @owner may be running, or just claiming its slot. */
+struct nc_thread *nc_slot_peek(const struct nc_slots *slots, const void *owner)
+{
+	struct nc_thread *thread = nc_slot_search(slots, owner, false);
+
+	/* Pairs with the release in nc_slot_search(). */
+	return thread && smp_load_acquire(&thread->owner) == owner ? thread : NULL;
+}
+
 void nc_slot_release(const struct nc_slots *slots, struct nc_thread *thread)
 {
+	WRITE_ONCE(thread->owner, NULL);
 	/* Orders our last use of the slot before the next owner's cmpxchg(). */
 	smp_store_release(&slots->owners[thread - slots->threads], NC_VACATED);
 }

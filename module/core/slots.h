@@ -10,7 +10,7 @@
 
 /*
  * Both arrays have 2^(64 - shift) + NC_REACH entries. The owners stand apart, so that a
- * search reads no line that faults write.
+ * search reads no line that faults write. A slot names its owner too, for whoever remembers it.
  */
 struct nc_slots {
 	const void **owners;
@@ -19,6 +19,7 @@ struct nc_slots {
 };
 
 struct nc_thread *nc_slot_search(const struct nc_slots *slots, const void *owner, bool claim);
+struct nc_thread *nc_slot_peek(const struct nc_slots *slots, const void *owner);
 void nc_slot_release(const struct nc_slots *slots, struct nc_thread *thread);
 
 /* As hash_ptr(), which would work the shift out anew for each fault. */

@@ -30,6 +30,7 @@ enum nc_mark {
 	NC_MARK_HIGH = BIT(11),		/* the thread's cgroup is above memory.high */
 	NC_MARK_GUEST = BIT(12),	/* it is the stage-2 fault of a guest that the thread runs */
 	NC_MARK_TORN = BIT(13),		/* where the balancer has torn the guest's mappings down */
+	NC_MARK_OFFCPU = BIT(14),	/* the thread has been off its CPU, and so delayed */
 };
 
 /* It did what makes a fault of that kind. */
@@ -40,7 +41,7 @@ struct nc_fault {
 	u64 start_ns;			/* 0 outside a fault */
 	unsigned long address;
 	u32 marks;
-	u16 context_switches;		/* the thread's count at the start */
+	u16 context_switches;		/* the thread's count at the start, if a probe sets it */
 	u8 node;
 	u8 host_faults;			/* for a guest's: nc_host_faults() at the start */
 };
@@ -58,7 +59,7 @@ struct nc_hint {
 /* The folio that the balancer last moved for the thread, where a follow-up is due. */
 struct nc_moved {
 	unsigned long address;
-	u32 deadline;			/* in the units of nc_coarse() */
+	u32 at;				/* in the units of nc_coarse() */
 	u8 shift;			/* log2 of its size in bytes; 0 if there is none */
 };
 
@@ -100,9 +101,11 @@ struct nc_state {
 
 /* Its size, times max_tasks, is half of the module's memory. */
 struct nc_thread {
+	const void *owner;		/* of the slot, once that is ready; see slots.h */
 	struct nc_fault fault;
 	struct nc_moved moved;
-	u32 quick_ns;			/* in faults that its process has yet to be charged */
+	u64 quick_ns;			/* in faults that count only for their time */
+	u32 quick_taken_ns;		/* how much of that its process has been charged; it wraps */
 	u16 depth;			/* of migration calls; beyond NC_NESTING they are untimed */
 	bool move_pending;		/* the hint's move is wanted, and has no outcome yet */
 	u8 chore;			/* the origin of its open scan or collapse, or 0 */
@@ -119,7 +122,7 @@ struct nc_thread {
 		} collapse;
 		u32 scanned_ptes;
 	};
-};
+} ____cacheline_aligned;
 
 /* About a millisecond; it wraps in 52 days. */
 static inline u32 nc_coarse(u64 ns)

@@ -92,7 +92,8 @@ void nc_show_scanner(struct seq_file *file, struct nc_scratch *scratch)
 	unsigned int i;
 
 	seq_printf(file, "scanner ptes=%llu", totals->ptes);
-	nc_put_explained(file, &totals->scans);
+	nc_sum_scans(&scratch->scans);
+	nc_put_explained(file, &scratch->scans);
 	for (i = 0; i < NC_SKIPS; i++)
 		if (totals->skips[i])
 			seq_printf(file, "skip reason=%s count=%llu\n", nc_skip_names[i],

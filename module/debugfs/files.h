@@ -15,6 +15,8 @@ struct nc_scratch {
 	union {
 		struct nc_fault_row fault;
 		struct nc_hist hist;
+		struct nc_explained scans;
+		struct nc_pair pair;
 		struct nc_process_set processes;
 	};
 };

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The file on migrations: by reason, and by node pair. */
 #include "debugfs/files.h"
-#include "probes/fates.h"
+#include "probes/probe.h"
 #include "sinks/fates.h"
 
 static const char *const nc_phase_names[] = { NC_PHASE_LIST(NC_NAME) };
@@ -37,12 +37,10 @@ static void nc_show_reason(struct seq_file *file, struct nc_scratch *scratch, un
 	}
 }
 
-static void nc_show_stayed(struct seq_file *file, int src, int dst, unsigned int stage)
+static void nc_show_stayed(struct seq_file *file, int src, int dst, unsigned int stage, u64 *pages)
 {
-	u64 pages[NC_OBSTACLES] = {};
 	unsigned int obstacle;
 
-	nc_sum(pages, nc_pair(src, dst)->stayed_pages[stage], sizeof(pages));
 	pages[NC_BUSY] += pages[NC_PINNED_THP] + pages[NC_NO_HUGE_PAGE] + pages[NC_RATE_LIMIT];
 	for (obstacle = 0; obstacle < ARRAY_SIZE(nc_obstacle_names); obstacle++) {
 		if (!pages[obstacle])
@@ -57,50 +55,44 @@ static void nc_show_stayed(struct seq_file *file, int src, int dst, unsigned int
 	}
 }
 
-static void nc_show_fates(struct seq_file *file, int src, int dst, bool large)
+static void nc_show_fates(struct seq_file *file, int src, int dst, bool large,
+			  const struct nc_fate_row *row)
 {
-	struct nc_fate_row row = {};
-
-	nc_sum(&row, &nc_pair(src, dst)->fates[large], sizeof(row));
-	if (!row.pages[NC_FOLLOWED])
+	if (!row->pages[NC_FOLLOWED])
 		return;
 	seq_printf(file, "fate src=%d dst=%d size=%s", src, dst, nc_size_name(large));
-	nc_put_fates(file, row.pages, NC_FATES, row.variance);
+	nc_put_fates(file, row->pages, NC_FATES, row->variance);
 	seq_putc(file, '\n');
 }
 
-static void nc_show_pair(struct seq_file *file, struct nc_scratch *scratch, int src, int dst)
+static void nc_show_pair(struct seq_file *file, struct nc_pair *pair, int src, int dst)
 {
-	const struct nc_pair *pair = nc_pair(src, dst);
 	unsigned int reason, stage;
 	bool moved = false;
-	u64 pages, ns, total_ns = 0;
+	u64 total_ns = 0;
 
+	nc_sum_pair(pair, src, dst);
 	for (reason = 0; reason < NC_REASONS; reason++) {
 		const struct nc_route *route = &pair->routes[reason];
 
-		pages = READ_ONCE(route->pages);
-		if (!pages)
+		if (!route->pages)
 			continue;
 		moved = true;
-		ns = READ_ONCE(route->total_ns);
-		total_ns += ns;
+		total_ns += route->total_ns;
 		seq_printf(file, "migration src=%d dst=%d reason=%s", src, dst,
 			   nc_reason_names[reason]);
-		seq_printf(file, " pages=%llu folios=%llu total_ns=%llu\n", pages,
-			   READ_ONCE(route->folios), ns);
+		seq_printf(file, " pages=%llu folios=%llu total_ns=%llu\n", route->pages,
+			   route->folios, route->total_ns);
 	}
 	for (stage = 0; stage < NC_STAGES; stage++)
-		nc_show_stayed(file, src, dst, stage);
-	nc_show_fates(file, src, dst, false);
-	nc_show_fates(file, src, dst, true);
+		nc_show_stayed(file, src, dst, stage, pair->stayed_pages[stage]);
+	nc_show_fates(file, src, dst, false, &pair->fates[false]);
+	nc_show_fates(file, src, dst, true, &pair->fates[true]);
 	if (!moved)
 		return;
-	memset(&scratch->hist, 0, sizeof(scratch->hist));
-	nc_sum(scratch->hist.buckets, pair->buckets, sizeof(pair->buckets));
 	seq_printf(file, "pair src=%d dst=%d pingpong_pages=%llu tier_return_pages=%llu", src, dst,
-		   READ_ONCE(pair->pingpong_pages), READ_ONCE(pair->tier_return_pages));
-	nc_put_hist(file, scratch->hist.buckets, total_ns);
+		   pair->pingpong_pages, pair->tier_return_pages);
+	nc_put_hist(file, pair->buckets, total_ns);
 }
 
 /* Guests' moves are a part of outside_ns, for a reader that knows no guests. */
@@ -120,7 +112,7 @@ void nc_show_migrations(struct seq_file *file, struct nc_scratch *scratch)
 	int src, dst;
 
 	mutex_lock(&nc_control_lock);
-	if (nc_fates_are_hooked())
+	if (nc_probe_is_attached("fates"))
 		nc_fates_sweep(false);
 	mutex_unlock(&nc_control_lock);
 
@@ -136,7 +128,7 @@ void nc_show_migrations(struct seq_file *file, struct nc_scratch *scratch)
 			nc_show_reason(file, scratch, reason);
 	for_each_node(src) {
 		for_each_node(dst)
-			nc_show_pair(file, scratch, src, dst);
+			nc_show_pair(file, &scratch->pair, src, dst);
 		cond_resched();
 	}
 }

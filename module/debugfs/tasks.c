@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The files on tasks: their moves, their costs and their slowest events. */
 #include "debugfs/files.h"
+#include "probes/control.h"
 #include "sinks/slow.h"
 
 static const char *const nc_task_move_names[] = { NC_TASK_MOVE_LIST(NC_NAME) };
@@ -107,6 +108,7 @@ void nc_show_processes(struct seq_file *file, struct nc_scratch *scratch)
 	struct nc_cost total = {};
 	unsigned int i, way;
 
+	nc_control_settle();
 	for (i = 0; i < nc_max_processes / NC_WAYS; i++) {
 		nc_processes_read(i, set);
 		nc_sum(&total, &set->evicted, sizeof(total));

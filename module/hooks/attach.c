@@ -72,6 +72,32 @@ int nc_hooks_commit(void)
 	return err;
 }
 
+static void nc_sources_arm(bool armed)
+{
+	int type;
+
+	for (type = 0; type < NC_HOOK_TYPES; type++)
+		if (nc_sources[type]->arm)
+			nc_sources[type]->arm(armed);
+}
+
+/*
+ * Callbacks test the gate with preemption off. After the first grace period
+ * they see all that was prepared for them; after the second, none is running.
+ */
+void nc_hooks_arm(bool armed)
+{
+	if (armed) {
+		synchronize_rcu();
+		WRITE_ONCE(nc_armed, true);
+		nc_sources_arm(true);
+	} else {
+		nc_sources_arm(false);
+		WRITE_ONCE(nc_armed, false);
+		synchronize_rcu();
+	}
+}
+
 void nc_hook_detach(struct nc_hook *hook)
 {
 	const struct nc_source *source = nc_sources[hook->type];

@@ -16,6 +16,7 @@ bool nc_entries_trap(void);
 void nc_hooks_begin(bool after_failure);
 int nc_hook_attach(struct nc_hook *hook);
 int nc_hooks_commit(void);
+void nc_hooks_arm(bool armed);
 void nc_hook_detach(struct nc_hook *hook);
 void nc_hooks_finish(void);
 

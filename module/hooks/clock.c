@@ -1,12 +1,36 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Decides whether arm64's counter can be read directly, errata workarounds included. */
+/* Chooses the cheapest way to the time: arm64's counter, its function, or the kernel's clock. */
 #include <linux/delay.h>
+#include <linux/ktime.h>
+#include <linux/timex.h>
 
 #include "hooks/clock.h"
 
 u32 nc_clock_mult __read_mostly;
+DEFINE_STATIC_KEY_FALSE(nc_virtual_key);
+DEFINE_STATIC_KEY_FALSE(nc_physical_key);
+
+/* get_cycles() has the workarounds for errata, and is a third of the cost of the clock. */
+u64 nc_now_by_call(void)
+{
+	if (IS_ENABLED(CONFIG_ARM64) && likely(nc_clock_mult))
+		return mul_u64_u32_shr(get_cycles(), nc_clock_mult, NC_CLOCK_SHIFT);
+	return ktime_get_mono_fast_ns();
+}
 
 #ifdef CONFIG_ARM64
+/* The counter must be the kernel's own choice, as KVM offsets the other while a vCPU is loaded. */
+static void nc_choose_counter(void)
+{
+	char name[sizeof(NC_SYM_VIRTUAL_COUNTER) + 1];
+
+	snprintf(name, sizeof(name), "%ps", nc_counter_reader());
+	if (!strcmp(name, NC_SYM_VIRTUAL_COUNTER))
+		static_branch_enable(&nc_virtual_key);
+	else if (!strcmp(name, NC_SYM_PHYSICAL_COUNTER))
+		static_branch_enable(&nc_physical_key);
+}
+
 /* Firmware states the frequency, and some firmware is wrong: the kernel's clock must agree. */
 void nc_clock_init(void)
 {
@@ -25,6 +49,8 @@ void nc_clock_init(void)
 	outer = ktime_get_raw_ns() - before;
 	if (ns < inner - inner / 1000 || ns > outer + outer / 1000)
 		nc_clock_mult = 0;
+	else
+		nc_choose_counter();
 }
 #else
 void nc_clock_init(void)

@@ -1,23 +1,27 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Function entries, through ftrace. All share one ftrace_ops: before 6.3 arm64
- * tests every registered ops on every hit, so each more would slow each fault.
+ * tests every registered ops on every hit, and each takes grace periods to remove.
  */
-#include <linux/hash.h>
-
 #include "hooks/source.h"
 
 #ifdef NC_FTRACE_PASSES_ARGS
 
 #define NC_MAX_HOOKS 64
-#define NC_SITE_BITS 9
-#define NC_SITES BIT(NC_SITE_BITS)
+#define NC_HOMES 512
+/* A site is at its home, or in the next free place. A hook may have several. */
+#define NC_SITES (NC_HOMES + 2 * NC_MAX_HOOKS)
+
+typedef void nc_on_entry_t(const unsigned long *args);
 
 /* ftrace takes names and reports addresses. A site's hook is looked up on its first hit. */
-static struct nc_site {
-	unsigned long ip;
-	struct nc_hook *hook;
-} nc_sites[NC_SITES] __read_mostly;
+struct nc_site {
+	unsigned long ip;		/* set last */
+	nc_on_entry_t *on_entry;
+};
+
+/* &ftrace_ops.private is the first of these while the gate is open, and else the empty one. */
+static struct nc_site nc_sites[NC_SITES] __read_mostly, nc_no_sites[NC_SITES];
 
 static struct nc_hook *nc_hooks[NC_MAX_HOOKS];
 static unsigned int nc_nr_hooks;
@@ -42,55 +46,82 @@ static noinline struct nc_hook *nc_hook_at(unsigned long ip)
 	return NULL;
 }
 
-static struct nc_hook *nc_find_site(unsigned long ip)
+static __always_inline struct nc_site *nc_home(struct nc_site *sites, unsigned long ip)
 {
-	unsigned int i;
-
-	for (i = 0; i < NC_SITES; i++) {
-		struct nc_site *site = &nc_sites[(hash_32(ip, NC_SITE_BITS) + i) % NC_SITES];
-		unsigned long owner = READ_ONCE(site->ip) ?: cmpxchg(&site->ip, 0, ip) ?: ip;
-
-		if (owner != ip)
-			continue;
-		/* CPUs that race here store the same answer. */
-		if (!READ_ONCE(site->hook))
-			WRITE_ONCE(site->hook, nc_hook_at(ip));
-		return READ_ONCE(site->hook);
-	}
-	return NULL;
+	return sites + ip / 16 % NC_HOMES;
 }
 
-static __always_inline void nc_call(struct nc_hook *hook, struct ftrace_regs *regs)
+static __always_inline bool nc_site_is(const struct nc_site *site, unsigned long ip)
+{
+	/* Pairs with the release in nc_enter_site(). */
+	return smp_load_acquire(&site->ip) == ip;
+}
+
+/* Two CPUs that race here may both enter the site, which does no harm. */
+static nc_on_entry_t *nc_enter_site(unsigned long ip)
+{
+	struct nc_site *site = nc_home(nc_sites, ip);
+	struct nc_hook *hook = nc_hook_at(ip);
+
+	if (!hook)
+		return NULL;
+	WRITE_ONCE(hook->fired, true);
+	for (; site < nc_sites + NC_SITES && !nc_site_is(site, ip); site++) {
+		if (!cmpxchg(&site->on_entry, NULL, hook->on_entry)) {
+			/* Pairs with the acquire in nc_site_is(). */
+			smp_store_release(&site->ip, ip);
+			break;
+		}
+	}
+	return hook->on_entry;
+}
+
+static nc_on_entry_t *nc_find_site(unsigned long ip)
+{
+	struct nc_site *site = nc_home(nc_sites, ip);
+
+	for (; site < nc_sites + NC_SITES && READ_ONCE(site->on_entry); site++)
+		if (nc_site_is(site, ip))
+			return READ_ONCE(site->on_entry);
+	return nc_enter_site(ip);
+}
+
+static __always_inline void nc_call(nc_on_entry_t *on_entry, struct ftrace_regs *regs)
 {
 	NC_FTRACE_ARGS(args, regs);
 
-	if (nc_gate_enter()) {
-		hook->on_entry(args);
-		nc_hook_exit();
-	}
+	on_entry(args);
 }
 
 static noinline void nc_find_and_call(unsigned long ip, struct ftrace_regs *regs)
 {
-	struct nc_hook *hook = nc_find_site(ip);
+	nc_on_entry_t *on_entry = READ_ONCE(nc_armed) ? nc_find_site(ip) : NULL;
 
-	if (!hook)
-		return;
-	WRITE_ONCE(hook->fired, true);
-	nc_call(hook, regs);
+	if (on_entry)
+		nc_call(on_entry, regs);
 }
 
-/* A callback calls no hooked function. What listens to a tracepoint may, but not endlessly. */
+/*
+ * To find a site in &ftrace_ops.private is to pass the gate. A callback calls no hooked
+ * function. What listens to a tracepoint may, but not endlessly.
+ */
 static void notrace nc_on_entry(unsigned long ip, unsigned long parent_ip,
 				struct ftrace_ops *ops, struct ftrace_regs *regs)
 {
-	struct nc_site *site = &nc_sites[hash_32(ip, NC_SITE_BITS)];
-	struct nc_hook *hook = READ_ONCE(site->hook);
+	const struct nc_site *site;
 
-	if (likely(READ_ONCE(site->ip) == ip && hook))
-		nc_call(hook, regs);
+	preempt_disable_notrace();
+	site = nc_home(READ_ONCE(ops->private), ip);
+	if (likely(nc_site_is(site, ip)) || nc_site_is(++site, ip))
+		nc_call(READ_ONCE(site->on_entry), regs);
 	else
 		nc_find_and_call(ip, regs);
+	nc_hook_exit();
+}
+
+static void nc_ftrace_arm(bool armed)
+{
+	WRITE_ONCE(nc_ops.private, armed ? nc_sites : nc_no_sites);
 }
 
 /* In the round after a failed commit, hooks fail with the commit's error. */
@@ -103,6 +134,7 @@ static void nc_ftrace_begin(bool after_failure)
 	/* Without PERMANENT, kernel.ftrace_enabled=0 would silence the hooks unnoticed. */
 	nc_ops = (struct ftrace_ops) {
 		.func = nc_on_entry,
+		.private = nc_no_sites,
 		.flags = NC_FTRACE_SAVE_ARGS | NC_FTRACE_NO_GUARD | FTRACE_OPS_FL_PERMANENT,
 	};
 	nc_ops_err = ftrace_set_filter(&nc_ops, NULL, 0, 1);
@@ -168,6 +200,7 @@ const struct nc_source nc_ftrace_source = {
 	.begin = nc_ftrace_begin,
 	.attach = nc_ftrace_attach,
 	.commit = nc_ftrace_commit,
+	.arm = nc_ftrace_arm,
 	.finish = nc_ftrace_finish,
 };
 

@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What all hooks share: the gate, lists of names, and the reason for a failure. */
-#include <linux/rcupdate.h>
 #include <linux/string.h>
 
 #include "hooks/hook.h"
 
-bool nc_armed __read_mostly;
+unsigned int nc_armed __read_mostly;
 
 int nc_hook_fail(struct nc_hook *hook, int err, const char *format, ...)
 {
@@ -26,17 +25,4 @@ const char *nc_next_name(const char *list, char *name)
 		return NULL;
 	snprintf(name, NC_NAME_LEN, "%.*s", (int)len, list);
 	return skip_spaces(list + len);
-}
-
-/*
- * Callbacks test the gate with preemption off. After the first grace period
- * they see all that was prepared for them; after the second, none is running.
- */
-void nc_hooks_arm(bool armed)
-{
-	if (armed)
-		synchronize_rcu();
-	WRITE_ONCE(nc_armed, armed);
-	if (!armed)
-		synchronize_rcu();
 }

@@ -29,6 +29,7 @@ enum nc_hook_type { NC_ENTRY, NC_RETURN, NC_TRACEPOINT, NC_FAULT_EVENTS, NC_HOOK
  * @on_call: for returns, or NULL: the call begins, and its return will be seen
  * @on_return: for returns
  * @on_trace: for tracepoints; gets the hook first, and must call nc_hook_enter()
+ * @timed: for returns: @on_return needs the duration, and else gets 0
  * @sleeps: for returns: the function often sleeps, so many calls are in flight at once
  * @start: for fault events, or NULL: while that hook is attached, it reports the starts
  * @attached: is attached
@@ -48,9 +49,10 @@ struct nc_hook {
 	void (*on_return)(u64 ns, long result);
 	void *on_trace;
 	const struct nc_hook *start;
+	bool timed;
 	bool sleeps;
 	bool attached;
-	bool fired;
+	unsigned int fired;
 	const struct nc_source *via;
 	char failure[80];
 	u64 missed;
@@ -59,32 +61,26 @@ struct nc_hook {
 
 __printf(3, 4) int nc_hook_fail(struct nc_hook *hook, int err, const char *format, ...);
 const char *nc_next_name(const char *list, char *name);
-void nc_hooks_arm(bool armed);
 
 static inline bool nc_start_is_hooked(const struct nc_hook *hook)
 {
 	return hook->start && hook->start->attached;
 }
 
-extern bool nc_armed;
+/* As a bool, this and &nc_hook.fired would each cost a probe one more instruction. */
+extern unsigned int nc_armed;
 
 /*
  * Hooks attach one by one. This gate opens them all at once, so that no probe
  * sees an event begin whose end it would miss.
  */
-static __always_inline bool nc_gate_enter(void)
-{
-	preempt_disable_notrace();
-	if (likely(READ_ONCE(nc_armed)))
-		return true;
-	preempt_enable_notrace();
-	return false;
-}
-
 static __always_inline bool nc_hook_enter(struct nc_hook *hook)
 {
-	if (!nc_gate_enter())
+	preempt_disable_notrace();
+	if (unlikely(!READ_ONCE(nc_armed))) {
+		preempt_enable_notrace();
 		return false;
+	}
 	if (unlikely(!READ_ONCE(hook->fired)))
 		WRITE_ONCE(hook->fired, true);
 	return true;

@@ -35,7 +35,9 @@ static int nc_on_call(struct kretprobe_instance *instance, struct pt_regs *regs)
 			hook->on_call();
 		nc_hook_exit();
 	}
-	*(u64 *)instance->data = nc_now();
+	/* A call that begins before the gate opens may end after that. */
+	if (!hook || hook->timed)
+		*(u64 *)instance->data = nc_now();
 	return 0;
 }
 
@@ -44,7 +46,8 @@ static int nc_on_return(struct kretprobe_instance *instance, struct pt_regs *reg
 	struct nc_hook *hook = nc_enter(instance);
 
 	if (hook) {
-		hook->on_return(nc_since(*(u64 *)instance->data, nc_now()), regs_return_value(regs));
+		hook->on_return(hook->timed ? nc_since(*(u64 *)instance->data, nc_now()) : 0,
+				regs_return_value(regs));
 		nc_hook_exit();
 	}
 	return 0;

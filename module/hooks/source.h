@@ -13,6 +13,7 @@
  * @begin: optional; a round of @attach calls follows, perhaps after a failed @commit
  * @attach: returns 0, or an error after nc_hook_fail()
  * @commit: optional; the round is over. After an error, all is detached again.
+ * @arm: optional; the gate has opened, or is about to shut. In between, it need not be tested.
  * @detach: undoes @attach; optional where @finish does that
  * @finish: optional; all hooks have been detached
  * @missed: optional; the events of an attached hook that the mechanism dropped
@@ -27,6 +28,7 @@ struct nc_source {
 	void (*begin)(bool after_failure);
 	int (*attach)(struct nc_hook *hook);
 	int (*commit)(void);
+	void (*arm)(bool armed);
 	void (*detach)(struct nc_hook *hook);
 	void (*finish)(void);
 	u64 (*missed)(const struct nc_hook *hook);

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The balancer's tests of a destination, and of whether a page can have one. */
-#include <linux/cpuset.h>
 #include <linux/mm.h>
 
 #include "compat/tasks.h"

@@ -3,6 +3,8 @@
 #ifndef NC_PROBES_BALANCER_H
 #define NC_PROBES_BALANCER_H
 
+#include <linux/cpuset.h>
+
 #include "compat/balancer.h"
 #include "compat/folios.h"
 #include "core/terms.h"
@@ -29,5 +31,16 @@ static __always_inline enum nc_obstacle nc_likely_obstacle(nc_folio_t *folio,
 }
 
 enum nc_futility nc_futility_of(const struct vm_area_struct *vma, int node);
+
+/* True only where that would find nothing. A thread may use no node that lacks memory. */
+static __always_inline bool nc_is_free_to_come(const struct vm_area_struct *vma, int node, int here)
+{
+#ifdef CONFIG_NUMA
+	if (vma->vm_policy || current->mempolicy)
+		return false;
+#endif
+	/* A cpuset may be changing the mask; either answer will do. */
+	return node != here && data_race(node_isset(here, cpuset_current_mems_allowed));
+}
 
 #endif

@@ -11,6 +11,7 @@
 #include "probes/witness.h"
 #include "sinks/fates.h"
 #include "sinks/pingpong.h"
+#include "sinks/tabs.h"
 #include "sinks/torn.h"
 
 const struct nc_group_name nc_group_names[] = {
@@ -89,8 +90,8 @@ static void nc_detach(void)
  * When this returns, none of the module's code runs on a hook's behalf, and none
  * will. That makes it safe to clear the tables, free them, or unload:
  *
- * 1. A probe touches the tables only between nc_gate_enter() and nc_hook_exit(),
- *    with preemption off. Closing the gate waits for an RCU grace period, so each
+ * 1. A probe touches the tables only inside the gate, and all that while
+ *    preemption is off. Closing the gate waits for an RCU grace period, so each
  *    probe that got in has left, and each later one turns back at the gate.
  * 2. Outside the gate a callback may be preempted, but it uses only its hook and
  *    its source's own data. Each source's detach() or finish() waits for its
@@ -103,9 +104,12 @@ static void nc_detach(void)
  */
 static void nc_switch_off(void)
 {
+	nc_threads_settle();
 	nc_vmstat_advance(false);
 	nc_hooks_arm(false);
 	nc_vmstat_advance(true);
+	/* The next probes may tell the causes otherwise. */
+	nc_tabs_pay();
 	/* From here on, frees go unseen. */
 	nc_fates_sweep(true);
 	nc_detach();
@@ -194,6 +198,17 @@ void nc_control_select(unsigned int groups)
 	mutex_lock(&nc_control_lock);
 	WRITE_ONCE(nc_selected, groups);
 	nc_apply();
+	mutex_unlock(&nc_control_lock);
+}
+
+/* Brings the process table up to date with what threads and CPUs have gathered. */
+void nc_control_settle(void)
+{
+	mutex_lock(&nc_control_lock);
+	if (nc_control.groups & NC_GROUP_FAULTS) {
+		nc_threads_settle();
+		nc_tabs_pay();
+	}
 	mutex_unlock(&nc_control_lock);
 }
 

@@ -28,6 +28,7 @@ void nc_control_start(void);
 void nc_control_stop(void);
 void nc_control_renew(struct nc_probe *probe, const char *lacks);
 void nc_control_select(unsigned int groups);
+void nc_control_settle(void);
 unsigned int nc_control_selected(void);
 void nc_control_hold(unsigned int groups, int change);
 const char *nc_groups_text(unsigned int groups, char *buffer);

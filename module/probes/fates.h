@@ -9,10 +9,4 @@
 void nc_fates_note_move(nc_folio_t *old, nc_folio_t *new, bool by_balancer);
 void nc_fates_note_hint(nc_folio_t *folio, bool local);
 
-/* Without that probe, a freed page would pass for kept. */
-static inline bool nc_fates_are_hooked(void)
-{
-	return unlikely(nc_fate_probes[0].state == NC_ATTACHED);
-}
-
 #endif

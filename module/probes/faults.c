@@ -7,14 +7,14 @@
 #include <linux/uaccess.h>
 
 #include "compat/faults.h"
-#include "core/fault.h"
+#include "core/plain.h"
 #include "hooks/clock.h"
 #include "probes/guests.h"
 #include "probes/probe.h"
 #include "probes/threads.h"
-#include "sinks/sinks.h"
+#include "sinks/plain.h"
 
-static __always_inline void nc_on_start(unsigned long address, u32 marks)
+static noinline void nc_start_slowly(unsigned long address, u32 marks)
 {
 	struct nc_thread *thread = nc_thread_claim();
 
@@ -23,33 +23,107 @@ static __always_inline void nc_on_start(unsigned long address, u32 marks)
 		return;
 	}
 	nc_end_guest_fault(thread);
-	nc_fault_open(thread, address, numa_node_id(), nc_context_switches(), marks);
+	nc_open_fault(thread, address, numa_node_id(), marks);
 	nc_fault_start(thread, nc_now());
 }
 
-static __always_inline void nc_on_end(enum nc_class plain, unsigned long address)
+static __always_inline void nc_on_start(unsigned long address, u32 marks)
+{
+	struct nc_cpu *cpu = nc_this_cpu();
+	struct nc_thread *thread;
+	u64 now_ns;
+
+	if (nc_thread_at_hand(cpu, &thread) && likely(!nc_fault_is_open(thread))) {
+		nc_open_fault(thread, address, cpu->node, marks);
+		if (nc_now_inline(&now_ns)) {
+			nc_fault_start(thread, now_ns);
+			return;
+		}
+	}
+	nc_start_slowly(address, marks);
+}
+
+static noinline void nc_end_with_record(struct nc_thread *thread, u64 now_ns, enum nc_class plain)
+{
+	if (likely(nc_fault_is_open(thread)))
+		nc_fault_finish(thread, plain, now_ns, nc_context_switches());
+	else
+		nc_add(&nc_this_totals()->untimed_faults, 1);
+}
+
+static void nc_end_marked(struct nc_thread *thread, u64 now_ns, u64 ns, struct nc_cpu *cpu);
+
+static noinline void nc_prepare_and_end(struct nc_thread *thread, u64 now_ns, u64 ns,
+					struct nc_cpu *cpu)
+{
+	bool hint = nc_in_hint_fault(thread);
+
+	if (hint)
+		nc_hint_settle(thread);
+	if (!nc_tab_is_open(&cpu->tab, hint))
+		nc_tab_open();
+	nc_end_marked(thread, now_ns, ns, cpu);
+}
+
+static __always_inline void nc_end_plain(struct nc_thread *thread, bool hint, u64 now_ns, u64 ns,
+					 struct nc_cpu *cpu)
+{
+	if (likely(nc_tab_is_open(&cpu->tab, hint) && !(hint && thread->move_pending)))
+		nc_emit_plain_fault(cpu, nc_plain_fault(thread, hint, ns));
+	else
+		nc_prepare_and_end(thread, now_ns, ns, cpu);
+}
+
+static noinline void nc_end_marked(struct nc_thread *thread, u64 now_ns, u64 ns, struct nc_cpu *cpu)
+{
+	if (nc_followup_is_plain(thread, now_ns))
+		nc_end_plain(thread, false, now_ns, ns, cpu);
+	else if (nc_hint_is_plain(thread) && !trace_numa_hint_fault_enabled())
+		nc_end_plain(thread, true, now_ns, ns, cpu);
+	else
+		nc_end_with_record(thread, now_ns, NC_MINOR);
+}
+
+/* If no fault is open, or the clock has stepped back, the difference is too large to be quick. */
+static __always_inline void nc_end_minor(struct nc_thread *thread, u64 now_ns, struct nc_cpu *cpu)
+{
+	u64 ns = now_ns - thread->fault.start_ns;
+
+	if (unlikely(!nc_fault_is_unwanted(ns) ||
+		     (!nc_switches_are_hooked() && nc_fault_left_cpu(thread, nc_context_switches())))) {
+		nc_end_with_record(thread, now_ns, NC_MINOR);
+	} else if (likely(nc_fault_is_ordinary(thread) && nc_quick_fits(thread, ns))) {
+		nc_quick_keep(thread, ns);
+		nc_fault_close(thread);
+		nc_emit_ordinary(cpu, ns);
+	} else {
+		nc_end_marked(thread, now_ns, ns, cpu);
+	}
+}
+
+static noinline void nc_end_slowly(enum nc_class plain, unsigned long address)
 {
 	struct nc_thread *thread = nc_thread_find();
-	u16 context_switches;
-	u64 now_ns, ns;
 
-	if (unlikely(!nc_fault_is_open(thread))) {
-		nc_add(&nc_this_totals()->untimed_faults, 1);
-		return;
-	}
-	now_ns = nc_now();
 	/* A late start has seen only the page. */
-	if (__is_defined(NC_HAVE_LATE_START))
+	if (__is_defined(NC_HAVE_LATE_START) && thread)
 		thread->fault.address = address;
-	context_switches = nc_context_switches();
-	ns = nc_since(thread->fault.start_ns, now_ns);
-	if (likely(plain == NC_MINOR && nc_fault_is_ordinary(thread, context_switches) &&
-		   nc_quick_fits(thread, ns) && nc_emit_ordinary(ns))) {
-		nc_fault_close(thread);
-		thread->quick_ns += ns;
-	} else {
-		nc_fault_finish(thread, plain, now_ns, context_switches);
-	}
+	if (thread && plain == NC_MINOR)
+		nc_end_minor(thread, nc_now(), nc_this_cpu());
+	else
+		nc_end_with_record(thread, nc_now(), plain);
+}
+
+static __always_inline void nc_on_end(enum nc_class plain, const unsigned long *args)
+{
+	struct nc_cpu *cpu = nc_this_cpu();
+	struct nc_thread *thread;
+	u64 now_ns;
+
+	if (plain == NC_MINOR && nc_thread_at_hand(cpu, &thread) && nc_now_inline(&now_ns))
+		nc_end_minor(thread, now_ns, cpu);
+	else
+		nc_end_slowly(plain, args[3]);
 }
 
 #ifdef NC_SYM_FAULT_ENTRY
@@ -89,9 +163,9 @@ static void nc_on_perf_event(const unsigned long *args)
 	u32 event = args[0];
 
 	if (likely(event == PERF_COUNT_SW_PAGE_FAULTS_MIN))
-		nc_on_end(NC_MINOR, args[3]);
+		nc_on_end(NC_MINOR, args);
 	else if (event == PERF_COUNT_SW_PAGE_FAULTS_MAJ)
-		nc_on_end(NC_MAJOR, args[3]);
+		nc_on_end(NC_MAJOR, args);
 	else if (event == PERF_COUNT_SW_PAGE_FAULTS && !(start && start->attached))
 		nc_on_start(args[3], 0);
 }

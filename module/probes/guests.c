@@ -31,8 +31,7 @@ static void nc_guest_start(bool mapped)
 		return;
 	}
 	nc_end_guest_fault(thread);
-	nc_fault_open(thread, 0, numa_node_id(), nc_context_switches(),
-		      NC_MARK_GUEST | (mapped ? NC_MARK_PRESENT : 0));
+	nc_open_fault(thread, 0, numa_node_id(), NC_MARK_GUEST | (mapped ? NC_MARK_PRESENT : 0));
 	thread->fault.host_faults = nc_host_faults(current->maj_flt, current->min_flt);
 	nc_fault_start(thread, nc_now());
 }

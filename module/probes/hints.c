@@ -14,31 +14,54 @@
 
 #include <trace/events/migrate.h>
 
-/* mpol_misplaced(folio, vmf or vma, address): one call per numa_hint_faults. */
-static void nc_on_hint(const unsigned long *args)
+static noinline void nc_judge_hint(struct nc_thread *thread, const struct vm_area_struct *vma)
 {
-	struct nc_thread *thread = nc_thread_claim();
-	nc_folio_t *folio = (void *)args[0];
-	const struct vm_area_struct *vma = nc_misplaced_vma(args[1]);
-	int node = folio_nid(folio);
-
-	nc_add(&nc_this_cpu()->hints[node], 1);
-	if (nc_fates_are_hooked())
-		nc_fates_note_hint(folio, node == numa_node_id());
-	if (!nc_hint_seen(thread, args[2], node, folio_order(folio), node == numa_node_id()))
-		return;
-	thread->hint.futility = nc_futility_of(vma, node);
+	thread->hint.futility = nc_futility_of(vma, thread->hint.src);
 	nc_note_mapping(thread, vma);
 }
 
-/* migrate_misplaced_*(folio, vma, node): the policy wants the folio moved. */
-static void nc_on_want(const unsigned long *args)
+static noinline void nc_hint_slowly(nc_folio_t *folio, const struct vm_area_struct *vma,
+				    unsigned long address)
 {
-	struct nc_thread *thread = nc_thread_find();
+	struct nc_thread *thread = nc_thread_claim();
+	int node = folio_nid(folio);
+	bool local = node == numa_node_id();
 
+	if (nc_fates_are_hooked())
+		nc_fates_note_hint(folio, local);
+	if (nc_hint_seen(thread, address, node, folio_order(folio), local))
+		nc_judge_hint(thread, vma);
+}
+
+/* mpol_misplaced(folio, vmf or vma, address): one call per numa_hint_faults. */
+static void nc_on_hint(const unsigned long *args)
+{
+	nc_folio_t *folio = (void *)args[0];
+	const struct vm_area_struct *vma = nc_misplaced_vma(args[1]);
+	struct nc_cpu *cpu = nc_this_cpu();
+	int node = folio_nid(folio), here = cpu->node;
+	struct nc_thread *thread;
+	bool at_hand = nc_thread_at_hand(cpu, &thread);
+
+	nc_add(&cpu->hints[node], 1);
+	if (unlikely(!at_hand || nc_fates_are_hooked() || folio_order(folio) ||
+		     !nc_hint_is_first(thread, args[2], 0) || thread->move_pending)) {
+		nc_hint_slowly(folio, vma, args[2]);
+		return;
+	}
+	nc_hint_enter(thread, args[2], node, 0, node == here);
+	if (unlikely(vma->vm_file || !nc_is_free_to_come(vma, node, here)))
+		nc_judge_hint(thread, vma);
+}
+
+/* migrate_misplaced_*(folio, vma, node): the policy wants the folio moved. */
+static __always_inline void nc_want(struct nc_thread *thread, const unsigned long *args)
+{
 	if (thread)
 		nc_hint_want(thread, args[2], nc_likely_obstacle((void *)args[0], (void *)args[1]));
 }
+
+NC_FREQUENT(nc_on_want, nc_want, nc_thread_find)
 
 #ifdef NC_HAVE_RATE_LIMIT
 /* Until 4.19, a node took only so many pages in each tenth of a second. */

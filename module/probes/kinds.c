@@ -8,10 +8,9 @@
 #include "probes/threads.h"
 
 /* GUP and khugepaged come here too, for other addresses. */
-static void nc_on_kind(enum nc_kind kind, const struct vm_area_struct *vma, unsigned long address)
+static __always_inline void nc_kind(struct nc_thread *thread, enum nc_kind kind,
+				    const struct vm_area_struct *vma, unsigned long address)
 {
-	struct nc_thread *thread = nc_thread_find();
-
 	if (!nc_fault_is_at(thread, address, PAGE_SHIFT))
 		return;
 	nc_mark(thread, NC_MARK_KIND(kind));
@@ -19,20 +18,25 @@ static void nc_on_kind(enum nc_kind kind, const struct vm_area_struct *vma, unsi
 }
 
 /* All but hugetlb_fault() get the vm_fault first. */
-static __always_inline void nc_on_fault_of(enum nc_kind kind, const unsigned long *args)
+static void nc_on_fault_of(enum nc_kind kind, const unsigned long *args)
 {
 	const struct vm_fault *vmf = (void *)args[0];
 
-	nc_on_kind(kind, vmf->vma, vmf->address);
+	nc_kind(nc_thread_find(), kind, vmf->vma, vmf->address);
 }
 
 /* In a shared mapping nothing is copied: the write only tells the file system. */
-static void nc_on_write(const unsigned long *args)
+static __always_inline void nc_write(struct nc_thread *thread, const unsigned long *args)
 {
 	const struct vm_fault *vmf = (void *)args[0];
 
-	nc_on_fault_of(vmf->vma->vm_flags & VM_MAYSHARE ? NC_FILE : NC_COW, args);
+	if (vmf->vma->vm_flags & VM_MAYSHARE)
+		nc_kind(thread, NC_FILE, vmf->vma, vmf->address);
+	else
+		nc_kind(thread, NC_COW, vmf->vma, vmf->address);
 }
+
+NC_FREQUENT(nc_on_write, nc_write, nc_thread_find)
 
 static void nc_on_file(const unsigned long *args)
 {
@@ -51,13 +55,13 @@ static void nc_on_userfault(const unsigned long *args)
 	struct nc_thread *thread = nc_thread_find();
 
 	if (nc_fault_is_at(thread, vmf->address, PMD_SHIFT))
-		nc_on_kind(NC_USERFAULT, vmf->vma, thread->fault.address);
+		nc_kind(thread, NC_USERFAULT, vmf->vma, thread->fault.address);
 }
 
 /* hugetlb_fault(mm, vma, address, flags) */
 static void nc_on_hugetlb(const unsigned long *args)
 {
-	nc_on_kind(NC_HUGETLB, (void *)args[1], args[2]);
+	nc_kind(nc_thread_find(), NC_HUGETLB, (void *)args[1], args[2]);
 }
 
 #define NC_KIND_PROBE(name_, option, symbol, callback) {		\

@@ -2,8 +2,8 @@
 /* The list of all probes. */
 #include <linux/string.h>
 
-#include "core/causes.h"
 #include "probes/probe.h"
+#include "sinks/counters.h"
 
 /* In the order in which they attach. */
 struct nc_probe *const nc_probe_tables[] = {
@@ -25,6 +25,9 @@ struct nc_probe *const nc_probe_tables[] = {
 };
 
 DEFINE_MUTEX(nc_control_lock);
+DEFINE_STATIC_KEY_FALSE(nc_phases_key);
+DEFINE_STATIC_KEY_FALSE(nc_fates_key);
+DEFINE_STATIC_KEY_FALSE(nc_switch_key);
 
 bool nc_probe_is_attached(const char *name)
 {
@@ -38,7 +41,15 @@ bool nc_probe_is_attached(const char *name)
 	return false;
 }
 
-/* Tells the core what the attached probes can tell apart. The gate must be shut. */
+static void nc_key_follow(struct static_key_false *key, const char *name)
+{
+	if (nc_probe_is_attached(name))
+		static_branch_enable(key);
+	else
+		static_branch_disable(key);
+}
+
+/* Tells the others what the attached probes can tell apart. The gate must be shut. */
 void nc_probes_tell(void)
 {
 	struct nc_probe *const *table, *probe;
@@ -49,4 +60,8 @@ void nc_probes_tell(void)
 		if (probe->state != NC_ATTACHED)
 			missing |= probe->tells;
 	nc_telling_set(missing & ~NC_TELLS_KINDS, !(missing & NC_TELLS_KINDS));
+	nc_counters_tell();
+	nc_key_follow(&nc_phases_key, "phases");
+	nc_key_follow(&nc_fates_key, "fates");
+	nc_key_follow(&nc_switch_key, "switch");
 }

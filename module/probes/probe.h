@@ -7,6 +7,7 @@
 #define NC_PROBES_PROBE_H
 
 #include <linux/bitops.h>
+#include <linux/jump_label.h>
 #include <linux/mutex.h>
 
 #include "core/terms.h"
@@ -79,10 +80,16 @@ extern struct mutex nc_control_lock;
 bool nc_probe_is_attached(const char *name);
 void nc_probes_tell(void);
 
-/* The first of the phase probes is the one that all others need. */
-static inline bool nc_phases_are_hooked(void)
-{
-	return unlikely(nc_phase_probes[0].state == NC_ATTACHED);
-}
+/* Whether the probes of these names are attached. Each test is a no-op instruction or a jump. */
+DECLARE_STATIC_KEY_FALSE(nc_phases_key);
+DECLARE_STATIC_KEY_FALSE(nc_fates_key);
+DECLARE_STATIC_KEY_FALSE(nc_switch_key);
+
+/* All other probes on phases need that one. */
+#define nc_phases_are_hooked() static_branch_unlikely(&nc_phases_key)
+/* Without it, a freed page would pass for kept. */
+#define nc_fates_are_hooked() static_branch_unlikely(&nc_fates_key)
+/* It marks each fault that leaves its CPU, so none needs the count of context switches. */
+#define nc_switches_are_hooked() static_branch_likely(&nc_switch_key)
 
 #endif

@@ -87,7 +87,7 @@ struct nc_probe nc_scanner_probes[] = {
 		.groups = NC_GROUP_SCANNER,
 		.lacks = NC_LACKS(CONFIG_NUMA_BALANCING),
 		.hook = { NC_RETURN, "task_numa_work", .on_call = nc_on_scan_start,
-			  .on_return = nc_on_scan, .sleeps = true },
+			  .on_return = nc_on_scan, .timed = true, .sleeps = true },
 	}, {
 		.name = "ptes",
 		.groups = NC_GROUP_SCANNER,

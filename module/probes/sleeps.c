@@ -40,7 +40,7 @@ static void nc_on_switch(void *hook, bool preempt, NC_SWITCH_ARGS)
 	check_trace_callback_type_sched_switch(nc_on_switch);
 	if (!nc_hook_enter(hook))
 		return;
-	thread = nc_thread_find();
+	thread = nc_slot_lookup(&nc_slots, prev, false);
 	if (unlikely(nc_has_open_event(thread)))
 		nc_leave(thread, !preempt && nc_switch_state(prev) != TASK_RUNNING);
 	thread = nc_slot_lookup(&nc_slots, next, false);

@@ -7,12 +7,16 @@
 #include "core/migration.h"
 #include "probes/probe.h"
 #include "probes/threads.h"
+#include "sinks/processes.h"
 #include "tables.h"
 
 #include <trace/events/sched.h>
 
 unsigned int nc_max_tasks;
 struct nc_slots nc_slots __read_mostly;
+
+/* So that a CPU's last slot need not be tested for NULL. */
+static struct nc_thread nc_no_slot;
 
 int nc_threads_init(void)
 {
@@ -37,7 +41,43 @@ void nc_threads_exit(void)
 /* No probe may be running. */
 void nc_threads_clear(void)
 {
-	memset(nc_slots.owners, 0, (nc_max_tasks + NC_REACH) * sizeof(*nc_slots.owners));
+	unsigned int i;
+
+	for (i = 0; i < nc_max_tasks + NC_REACH; i++) {
+		if (nc_slots.owners[i])
+			nc_slots.threads[i].owner = NULL;
+		nc_slots.owners[i] = NULL;
+	}
+	for_each_possible_cpu(i)
+		per_cpu(nc_cpus, i)->last_slot = &nc_no_slot;
+}
+
+struct nc_thread *nc_thread_search(bool claim)
+{
+	struct nc_thread *thread = nc_slot_lookup(&nc_slots, current, claim);
+
+	nc_this_cpu()->last_slot = thread ?: &nc_no_slot;
+	return thread;
+}
+
+/*
+ * Charges the quick faults of all threads, while the probes are on. A slot is released a
+ * grace period after its task has left the list, so none of these changes hands meanwhile.
+ */
+void nc_threads_settle(void)
+{
+	struct task_struct *process, *task;
+
+	lockdep_assert_held(&nc_control_lock);
+	rcu_read_lock();
+	for_each_process_thread(process, task) {
+		struct nc_thread *thread = nc_slot_peek(&nc_slots, task);
+		u32 ns = thread ? nc_quick_take(thread) : 0;
+
+		if (ns)
+			nc_processes_add_quick(task, ns, false);
+	}
+	rcu_read_unlock();
 }
 
 /* The shelf is a second slot, which the thread's first one owns. */

@@ -5,7 +5,10 @@
 
 #include <linux/sched.h>
 
+#include "core/fault.h"
 #include "core/slots.h"
+#include "probes/probe.h"
+#include "sinks/counters.h"
 
 extern unsigned int nc_max_tasks;
 extern struct nc_slots nc_slots;
@@ -13,22 +16,65 @@ extern struct nc_slots nc_slots;
 int nc_threads_init(void);
 void nc_threads_exit(void);
 void nc_threads_clear(void);
+void nc_threads_settle(void);
+struct nc_thread *nc_thread_search(bool claim);
+
+/* Most probes run in the same thread as the last on their CPU, and so need no search. */
+static __always_inline bool nc_thread_at_hand(const struct nc_cpu *cpu, struct nc_thread **thread)
+{
+	*thread = cpu->last_slot;
+	if (!*thread)
+		__builtin_unreachable();
+	return likely(READ_ONCE((*thread)->owner) == current);
+}
 
 /* The current thread's slot, if it has one. */
 static __always_inline struct nc_thread *nc_thread_find(void)
 {
-	return nc_slot_lookup(&nc_slots, current, false);
+	struct nc_thread *thread;
+
+	return nc_thread_at_hand(nc_this_cpu(), &thread) ? thread : nc_thread_search(false);
 }
 
 /* The current thread's slot; NULL if the table is too full to give it one. */
 static __always_inline struct nc_thread *nc_thread_claim(void)
 {
-	return nc_slot_lookup(&nc_slots, current, true);
+	struct nc_thread *thread;
+
+	return nc_thread_at_hand(nc_this_cpu(), &thread) ? thread : nc_thread_search(true);
 }
 
-static inline u16 nc_context_switches(void)
+/*
+ * Defines the entry hook's callback @name for a frequent @probe, which gets the result of
+ * @lookup before the arguments. Its usual copy is then free of the call for a search.
+ */
+#define NC_FREQUENT(name, probe, lookup)				\
+static noinline void name##_searching(const unsigned long *args)	\
+{									\
+	probe(lookup(), args);						\
+}									\
+static void name(const unsigned long *args)				\
+{									\
+	struct nc_thread *thread;					\
+									\
+	if (nc_thread_at_hand(nc_this_cpu(), &thread))			\
+		probe(thread, args);					\
+	else								\
+		name##_searching(args);					\
+}
+
+static __always_inline u16 nc_context_switches(void)
 {
-	return current->nvcsw + current->nivcsw;
+	return nc_switches_are_hooked() ? 0 : current->nvcsw + current->nivcsw;
+}
+
+/* As nc_fault_open(). A slot begins with a count of 0, and none outlasts a change of probes. */
+static __always_inline void nc_open_fault(struct nc_thread *thread, unsigned long address, int node,
+					  u32 marks)
+{
+	nc_fault_open(thread, address, node, marks);
+	if (!nc_switches_are_hooked())
+		thread->fault.context_switches = nc_context_switches();
 }
 
 #endif

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Allocates the counters, and sums them for readers. */
 #include <linux/cpuhotplug.h>
+#include <linux/migrate.h>
 #include <linux/topology.h>
 
 #include "sinks/counters.h"
@@ -19,6 +20,20 @@ static int nc_note_node(unsigned int cpu)
 	return 0;
 }
 
+static struct nc_cpu *nc_cpu_alloc(int cpu)
+{
+	unsigned int nr_inflows = min_t(unsigned int, nr_node_ids, NC_INFLOWS);
+	struct nc_cpu *own;
+
+	own = nc_table_alloc(1, struct_size(own, inflows, nr_inflows) + nr_node_ids * sizeof(u64),
+			     cpu_to_node(cpu));
+	if (own) {
+		own->hints = (u64 *)&own->inflows[nr_inflows];
+		raw_spin_lock_init(&own->tab.lock);
+	}
+	return own;
+}
+
 int nc_counters_init(void)
 {
 	int cpu, err = -ENOMEM;
@@ -34,12 +49,9 @@ int nc_counters_init(void)
 	if (!nc_nodes || !nc_pairs)
 		goto fail;
 	for_each_possible_cpu(cpu) {
-		struct nc_cpu *stats;
-
-		stats = nc_table_alloc(1, struct_size(stats, hints, nr_node_ids), cpu_to_node(cpu));
-		if (!stats)
+		per_cpu(nc_cpus, cpu) = nc_cpu_alloc(cpu);
+		if (!per_cpu(nc_cpus, cpu))
 			goto fail;
-		per_cpu(nc_cpus, cpu) = stats;
 	}
 	err = cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "numacost:online", nc_note_node, NULL);
 	if (err < 0)
@@ -64,6 +76,19 @@ void nc_counters_exit(void)
 	vfree(nc_nodes);
 }
 
+/* For when nc_telling has changed. */
+void nc_counters_tell(void)
+{
+	int cpu;
+
+	for_each_possible_cpu(cpu) {
+		struct nc_cpu *own = per_cpu(nc_cpus, cpu);
+
+		own->ordinary_ns = &own->faults[NC_MINOR].times.causes[nc_telling.causes[NC_RUNNING]];
+		own->ordinary_kind = &own->totals.kinds[nc_telling.plain_kind];
+	}
+}
+
 void nc_sum_totals(struct nc_totals *sum)
 {
 	int cpu;
@@ -86,11 +111,53 @@ void nc_sum_faults(struct nc_fault_row *sum, int node, unsigned int row)
 
 void nc_sum_moves(struct nc_hist *sum, unsigned int reason, bool large)
 {
+	int node, cpu;
+
+	memset(sum, 0, sizeof(*sum));
+	for_each_node(node) {
+		nc_sum(sum, &nc_nodes[node].moves[reason][large], sizeof(*sum));
+		if (reason != MR_NUMA_MISPLACED || large || node >= NC_INFLOWS)
+			continue;
+		for_each_possible_cpu(cpu)
+			nc_sum(sum, &per_cpu(nc_cpus, cpu)->inflows[node].moves, sizeof(*sum));
+	}
+}
+
+void nc_sum_scans(struct nc_explained *sum)
+{
 	int node;
 
 	memset(sum, 0, sizeof(*sum));
 	for_each_node(node)
-		nc_sum(sum, &nc_nodes[node].moves[reason][large], sizeof(*sum));
+		nc_sum(sum, &nc_nodes[node].scans, sizeof(*sum));
+}
+
+static void nc_sum_inflow(struct nc_pair *sum, const struct nc_inflow *inflow)
+{
+	struct nc_route *route = &sum->routes[MR_NUMA_MISPLACED];
+	unsigned int i;
+
+	for (i = 0; i < NC_BUCKETS; i++) {
+		u64 count = READ_ONCE(inflow->moves.buckets[i]);
+
+		sum->buckets[i] += count;
+		route->pages += count;
+		route->folios += count;
+	}
+	route->total_ns += READ_ONCE(inflow->moves.total_ns);
+	nc_sum(sum->stayed_pages, inflow->stayed_pages, sizeof(sum->stayed_pages));
+	sum->pingpong_pages += READ_ONCE(inflow->pingpong_pages);
+}
+
+void nc_sum_pair(struct nc_pair *sum, int src, int dst)
+{
+	int cpu;
+
+	memset(sum, 0, sizeof(*sum));
+	nc_sum(sum, nc_pair(src, dst), sizeof(*sum));
+	for_each_possible_cpu(cpu)
+		if (nc_is_inflow(src, dst, READ_ONCE(per_cpu(nc_cpus, cpu)->node)))
+			nc_sum_inflow(sum, &per_cpu(nc_cpus, cpu)->inflows[src]);
 }
 
 u64 nc_sum_hints(int cpu_node, int memory_node)

@@ -14,7 +14,8 @@
 #include <linux/percpu.h>
 
 #include "core/buckets.h"
-#include "core/causes.h"
+#include "core/thread.h"
+#include "sinks/tabs.h"
 
 /* Only the hint classes have a large size; its rows follow those of the classes. */
 #define NC_FAULT_ROWS (NC_CLASSES + NC_HINT_CLASSES)
@@ -71,17 +72,28 @@ struct nc_totals {
 	u64 skips[NC_SKIPS];	/* scans that passed over a mapping or a task */
 	u64 lost[NC_LOSSES];
 	struct nc_reason_row reasons[NC_REASONS];
-	struct nc_explained scans;
 	struct nc_chore_row throttles, collapses;
 	u64 collapsed_pages;
 	u64 splits[NC_TRIGGERS][2];	/* of a THP's mapping, and of the page itself */
 };
 
+/* A CPU's own part of the pair of some node and its own, for what is frequent there. */
+struct nc_inflow {
+	struct nc_hist moves;	/* the balancer's, of base pages */
+	u64 stayed_pages[NC_STAGES][NC_OBSTACLES];
+	u64 pingpong_pages;
+} ____cacheline_aligned;
+
 struct nc_cpu {
 	int node;
+	struct nc_thread *last_slot;	/* the probes', which look for both at once */
+	u64 *ordinary_ns;		/* the counters under which nc_telling puts such a fault */
+	struct nc_amount *ordinary_kind;
+	u64 *hints;			/* by memory node; they follow the inflows */
+	struct nc_tab tab;
 	struct nc_totals totals;
 	struct nc_fault_row faults[NC_CLASSES];
-	u64 hints[];		/* by memory node */
+	struct nc_inflow inflows[];	/* by node, up to NC_INFLOWS */
 };
 
 struct nc_node {
@@ -89,6 +101,7 @@ struct nc_node {
 	struct nc_fault_row faults[NC_FAULT_ROWS];
 	struct nc_fault_row guest_faults[NC_FAULT_ROWS];
 	struct nc_hist moves[NC_REASONS][2];
+	struct nc_explained scans;
 };
 
 struct nc_route {
@@ -118,10 +131,13 @@ extern struct nc_pair *nc_pairs;
 
 int nc_counters_init(void);
 void nc_counters_exit(void);
+void nc_counters_tell(void);
 
 void nc_sum_totals(struct nc_totals *sum);
 void nc_sum_faults(struct nc_fault_row *sum, int node, unsigned int row);
 void nc_sum_moves(struct nc_hist *sum, unsigned int reason, bool large);
+void nc_sum_scans(struct nc_explained *sum);
+void nc_sum_pair(struct nc_pair *sum, int src, int dst);
 u64 nc_sum_hints(int cpu_node, int memory_node);
 
 /* Preemption must be off. */
@@ -143,6 +159,14 @@ static inline unsigned int nc_fault_row_index(enum nc_class class, bool large)
 static inline struct nc_pair *nc_pair(unsigned int src, unsigned int dst)
 {
 	return &nc_pairs[src * nr_node_ids + dst];
+}
+
+/* This CPU's own part of that pair, if it has one. */
+static __always_inline struct nc_inflow *nc_inflow(unsigned int src, unsigned int dst)
+{
+	struct nc_cpu *cpu = nc_this_cpu();
+
+	return nc_is_inflow(src, dst, cpu->node) ? &cpu->inflows[src] : NULL;
 }
 
 /* For a counter that other CPUs, or an interrupt, may write too. */

@@ -6,8 +6,8 @@
 #include "sinks/histograms.h"
 #include "sinks/tiers.h"
 
-static noinline void nc_add_shared_fault(struct nc_fault_row *row, const struct nc_delays *delays,
-					 u64 ns, bool offcpu)
+static noinline void nc_explained_add_shared(struct nc_explained *times,
+					     const struct nc_delays *delays, u64 ns)
 {
 	u64 causes[NC_CAUSES] = {};
 	int cause;
@@ -15,8 +15,14 @@ static noinline void nc_add_shared_fault(struct nc_fault_row *row, const struct 
 	nc_causes_add(causes, delays, ns);
 	for (cause = 0; cause < NC_CAUSES; cause++)
 		if (causes[cause])
-			nc_add_shared(&row->times.causes[cause], causes[cause]);
-	nc_add_shared(&row->times.buckets[nc_bucket(ns)], 1);
+			nc_add_shared(&times->causes[cause], causes[cause]);
+	nc_add_shared(&times->buckets[nc_bucket(ns)], 1);
+}
+
+static noinline void nc_add_shared_fault(struct nc_fault_row *row, const struct nc_delays *delays,
+					 u64 ns, bool offcpu)
+{
+	nc_explained_add_shared(&row->times, delays, ns);
 	if (!offcpu)
 		return;
 	nc_add_shared(&row->offcpu_count, 1);
@@ -74,8 +80,14 @@ static __always_inline void nc_add_route(const struct nc_event *event)
 {
 	unsigned int reason = event->reason, bucket;
 	struct nc_pair *pair = nc_pair(event->src, event->dst);
+	struct nc_inflow *inflow = nc_inflow(event->src, event->dst);
 	u64 ns = event->ns, pages = event->pages, folios = event->folios;
 
+	if (inflow && reason == MR_NUMA_MISPLACED && pages == folios) {
+		nc_add(&inflow->moves.buckets[nc_bucket(ns / folios)], folios);
+		nc_add(&inflow->moves.total_ns, ns);
+		return;
+	}
 	nc_add_shared(&pair->routes[reason].pages, pages);
 	nc_add_shared(&pair->routes[reason].folios, folios);
 	if (unlikely(event->origin == NC_UNTIMED_ROUTE)) {
@@ -120,10 +132,11 @@ static __always_inline void nc_add_migration(const struct nc_event *event)
 
 static __always_inline void nc_add_stayed(const struct nc_event *event)
 {
-	struct nc_pair *pair = nc_pair(event->src, event->dst);
+	struct nc_inflow *inflow = nc_inflow(event->src, event->dst);
+	u64 (*pages)[NC_OBSTACLES] =
+		inflow ? inflow->stayed_pages : nc_pair(event->src, event->dst)->stayed_pages;
 
-	nc_add_shared(&pair->stayed_pages[event->stayed.stage][event->stayed.obstacle],
-		      event->pages);
+	nc_add_shared(&pages[event->stayed.stage][event->stayed.obstacle], event->pages);
 }
 
 static __always_inline void nc_add_fate(const struct nc_event *event)
@@ -150,7 +163,7 @@ __always_inline void nc_histograms_add(const struct nc_event *event)
 		nc_add_migration(event);
 		break;
 	case NC_SCAN:
-		nc_explained_add(&nc_this_totals()->scans, event->delays, event->ns);
+		nc_explained_add_shared(&nc_nodes[numa_node_id()].scans, event->delays, event->ns);
 		break;
 	case NC_THROTTLE:
 		nc_add_chore(&nc_this_totals()->throttles, event);

@@ -38,40 +38,72 @@ void nc_pingpong_exit(void)
 }
 
 /* Demotion picks any node of the next tier, and promotion the thread's own. */
-static noinline void nc_count_tier_return(int from, int src, int dst, u64 pages)
+static noinline void nc_count_return(nc_folio_t *new, nc_folio_t *old, int from, u64 folios)
 {
-	if (nc_tier_of(from) == nc_tier_of(dst) && nc_tier_of(src) != nc_tier_of(dst))
+	int src = folio_nid(old), dst = folio_nid(new);
+	u64 pages = folios << folio_order(old);
+	struct nc_inflow *inflow = nc_inflow(src, dst);
+
+	if (from == dst)
+		nc_add_shared(inflow ? &inflow->pingpong_pages : &nc_pair(src, dst)->pingpong_pages,
+			      pages);
+	else if (nc_may_have_tiers() && nc_tier_of(from) == nc_tier_of(dst) &&
+		 nc_tier_of(src) != nc_tier_of(dst))
 		nc_add_shared(&nc_pair(src, dst)->tier_return_pages, pages);
 }
 
-/**
- * nc_count_move() - follow a folio from one node to another
- * @identity: the same for the folio's contents wherever they are
- * @old_pfn: where it was
- * @new_pfn: where it is now
- * @src: the node of @old_pfn
- * @dst: the node of @new_pfn
- * @order: its size
- *
- * Context: task, with preemption off. No interrupt takes a set's lock.
- */
-void nc_count_move(u64 identity, unsigned long old_pfn, unsigned long new_pfn, u8 src, u8 dst,
-		   unsigned int order)
+static u32 nc_window(void)
 {
-	struct nc_move move = { nc_mix(identity), old_pfn, new_pfn, src, dst };
-	struct nc_locked_history *set = &nc_histories[nc_history_index(move.hash)];
-	u32 now = nc_ticks();
-	struct nc_returns returns;
+	return READ_ONCE(nc_pingpong_ms) / NC_TICK_MS;
+}
 
-	raw_spin_lock(&set->lock);
-	returns = nc_history_add(&set->history, &move, now, READ_ONCE(nc_pingpong_ms) / NC_TICK_MS);
-	raw_spin_unlock(&set->lock);
+/* As good as the PFN for telling frames apart, and cheaper. */
+static unsigned long nc_frame_number(const nc_folio_t *folio)
+{
+	return (unsigned long)folio / sizeof(struct page);
+}
+
+static __always_inline struct nc_move nc_move_of(nc_folio_t *new, nc_folio_t *old)
+{
+	return (struct nc_move) {
+		.hash = nc_mix((unsigned long)new->mapping * GOLDEN_RATIO_64 + new->index),
+		.old_pfn = nc_frame_number(old),
+		.new_pfn = nc_frame_number(new),
+		.src = folio_nid(old),
+	};
+}
+
+static noinline void nc_count_any_move(nc_folio_t *new, nc_folio_t *old)
+{
+	struct nc_move move = nc_move_of(new, old);
+	struct nc_locked_history *set = &nc_histories[nc_history_index(move.hash)];
+	u32 now = nc_ticks(), window = nc_window();
+	struct nc_returns returns = { .sampled = true };
+
+	/* Other folios come and go meanwhile. */
+	if (!data_race(nc_history_skips(&set->history, &move, now, window))) {
+		raw_spin_lock(&set->lock);
+		returns = nc_history_add(&set->history, &move, now, window);
+		raw_spin_unlock(&set->lock);
+	}
 	if (returns.sampled)
 		nc_add(&nc_this_totals()->pingpong_sampled, 1);
-	if (!returns.folios)
-		return;
-	if (returns.from == dst)
-		nc_add_shared(&nc_pair(src, dst)->pingpong_pages, (u64)returns.folios << order);
-	else if (nc_may_have_tiers())
-		nc_count_tier_return(returns.from, src, dst, (u64)returns.folios << order);
+	if (returns.folios)
+		nc_count_return(new, old, returns.from, returns.folios);
+}
+
+/* A folio has gone to another node. Task context, with preemption off: no interrupt takes the lock. */
+void nc_count_move(nc_folio_t *new, nc_folio_t *old)
+{
+	struct nc_move move = nc_move_of(new, old);
+	struct nc_locked_history *set = &nc_histories[nc_history_index(move.hash)];
+	bool done = false;
+
+	/* The level may change meanwhile, and is tested again. */
+	if (!data_race((bool)set->history.level) && raw_spin_trylock(&set->lock)) {
+		done = nc_history_add_first(&set->history, &move, nc_ticks(), nc_window());
+		raw_spin_unlock(&set->lock);
+	}
+	if (unlikely(!done))
+		nc_count_any_move(new, old);
 }

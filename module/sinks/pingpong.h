@@ -3,14 +3,13 @@
 #ifndef NC_SINKS_PINGPONG_H
 #define NC_SINKS_PINGPONG_H
 
-#include <linux/types.h>
+#include "compat/folios.h"
 
 extern unsigned int nc_pingpong_ms;
 
 int nc_pingpong_init(void);
 void nc_pingpong_exit(void);
 void nc_pingpong_clear(void);
-void nc_count_move(u64 identity, unsigned long old_pfn, unsigned long new_pfn, u8 src, u8 dst,
-		   unsigned int order);
+void nc_count_move(nc_folio_t *new, nc_folio_t *old);
 
 #endif

@@ -4,8 +4,8 @@
 #include <linux/seqlock.h>
 
 #include "compat/tasks.h"
-#include "sinks/cgroups.h"
 #include "sinks/holders.h"
+#include "sinks/payer.h"
 #include "sinks/processes.h"
 #include "tables.h"
 
@@ -49,20 +49,19 @@ static __always_inline struct nc_set *nc_set_for(pid_t pid)
 	return &nc_sets[reciprocal_scale(hash_32(pid, 32), nc_max_processes / NC_WAYS)];
 }
 
-static u16 nc_nr_mems(void)
+static u16 nc_nr_mems(const struct task_struct *task)
 {
 #ifdef CONFIG_CPUSETS
 	/* A cpuset may be changing the mask; either answer will do. */
-	return data_race(nodes_weight(current->mems_allowed));
+	return data_race(nodes_weight(task->mems_allowed));
 #else
 	return num_node_state(N_MEMORY);
 #endif
 }
 
 /* A process cannot leave a subreaper's tree, so "numacost run" finds its own by these. */
-static void nc_note_reapers(struct nc_process *row)
+static void nc_note_reapers(struct nc_process *row, const struct task_struct *task)
 {
-	struct task_struct *task = current;
 	unsigned int depth, n = 0;
 
 	for (depth = 0; depth < NC_MAX_ANCESTORS && n < NC_REAPERS && pid_alive(task); depth++) {
@@ -75,31 +74,108 @@ static void nc_note_reapers(struct nc_process *row)
 	}
 }
 
-static noinline struct nc_process *nc_make_row(struct nc_set *set, pid_t pid, u64 start_ns,
-					       u64 cgroup_id)
+static noinline struct nc_process *nc_make_row(struct nc_set *set, const struct task_struct *task)
 {
-	struct nc_payer payer = { start_ns, cgroup_id, pid };
-	struct nc_process *row;
+	struct nc_payer payer = nc_payer_of(task);
+	/* Its cgroup may have changed since the caller looked. */
+	struct nc_process *row = nc_row_find(&set->table, &payer);
 
-	lockdep_assert_held(&set->lock);
+	if (row)
+		return row;
 	write_seqcount_begin(&set->seq);
 	row = nc_row_replace(&set->table, &payer, atomic64_inc_return(&nc_last_id));
-	row->nr_mems = nc_nr_mems();
-	nc_note_reapers(row);
+	row->nr_mems = nc_nr_mems(task);
+	nc_note_reapers(row, task);
 	write_seqcount_end(&set->seq);
 	return row;
 }
 
 /*
- * Charges the current process. Preemption is off, which keeps its leader, parents
- * and cgroup from being freed. A THP is split under locks that interrupts take, so
- * none may come while a set is locked.
+ * The row of @task's process; NULL only without @make. The set's lock keeps preemption
+ * off, and that keeps the task's leader, parents and cgroup from being freed. A THP is split
+ * under locks that interrupts take, so none may come while a set is locked.
  */
+static __always_inline struct nc_process *nc_row_of(struct nc_set *set,
+						    const struct task_struct *task, bool make)
+{
+	struct nc_payer payer = nc_payer_of(task);
+	struct nc_process *row = nc_row_find(&set->table, &payer);
+
+	lockdep_assert_held(&set->lock);
+	if (unlikely(!row) && make)
+		row = nc_make_row(set, task);
+	/* It follows exec and renames. A name torn by one is mended by the next charge. */
+	if (likely(row))
+		data_race(__builtin_memcpy(row->comm, task->group_leader->comm, TASK_COMM_LEN));
+	return row;
+}
+
+static void nc_charge_rowless(struct nc_set *set, u64 cgroup_id, const struct nc_cost *cost)
+{
+	write_seqcount_begin(&set->seq);
+	nc_keep_remains(&set->table, cgroup_id, cost);
+	write_seqcount_end(&set->seq);
+}
+
+/* Charges @task's quick faults. If they are its @last and it has no row, only its cgroup pays. */
+noinline void nc_processes_add_quick(const struct task_struct *task, u64 ns, bool last)
+{
+	struct nc_set *set = nc_set_for(task->tgid);
+	struct nc_process *row;
+	unsigned long flags;
+
+	raw_spin_lock_irqsave(&set->lock, flags);
+	row = nc_row_of(set, task, !last);
+	if (row) {
+		nc_charge_quick(row, ns);
+	} else {
+		struct nc_cost cost = {};
+
+		nc_causes_add(cost.fault_ns, NULL, ns);
+		nc_charge_rowless(set, nc_cgroup_id(task), &cost);
+	}
+	raw_spin_unlock_irqrestore(&set->lock, flags);
+}
+
+/* Gives the current process a row, and says which @payer that is. Returns its hint faults. */
+u64 nc_processes_enter(struct nc_payer *payer)
+{
+	struct nc_set *set = nc_set_for(current->tgid);
+	const struct nc_process *row;
+	u64 hint_faults;
+
+	lockdep_assert_irqs_disabled();
+	raw_spin_lock(&set->lock);
+	row = nc_row_of(set, current, true);
+	*payer = row->payer;
+	hint_faults = row->cost.hint_faults;
+	raw_spin_unlock(&set->lock);
+	return hint_faults;
+}
+
+/* If @payer has lost its row since it ran up these dues on @node, they follow the rest. */
+void nc_processes_pay(const struct nc_payer *payer, const struct nc_dues *unpaid, u8 node)
+{
+	struct nc_set *set = nc_set_for(payer->pid);
+	struct nc_process *row;
+
+	lockdep_assert_irqs_disabled();
+	raw_spin_lock(&set->lock);
+	row = nc_row_find(&set->table, payer);
+	if (row) {
+		nc_row_pay(row, unpaid, node);
+	} else {
+		struct nc_cost cost = {};
+
+		nc_cost_pay(&cost, unpaid);
+		nc_charge_rowless(set, payer->cgroup_id, &cost);
+	}
+	raw_spin_unlock(&set->lock);
+}
+
 static __always_inline void nc_charge(const struct nc_event *event)
 {
 	struct nc_set *set = nc_set_for(current->tgid);
-	struct task_struct *leader = READ_ONCE(current->group_leader);
-	struct nc_payer payer = { leader->start_time, nc_cgroup_id(), current->tgid };
 	struct nc_holder holder;
 	struct nc_process *row;
 	unsigned long flags;
@@ -108,17 +184,7 @@ static __always_inline void nc_charge(const struct nc_event *event)
 		holder = nc_find_holder(current, event->lock_wait);
 
 	raw_spin_lock_irqsave(&set->lock, flags);
-	row = nc_row_find(&set->table, &payer);
-	if (event->origin == NC_LAST_FAULTS && !row) {
-		write_seqcount_begin(&set->seq);
-		nc_charge_rowless(&set->table, payer.cgroup_id, event->ns);
-		write_seqcount_end(&set->seq);
-		goto unlock;
-	}
-	if (unlikely(!row))
-		row = nc_make_row(set, payer.pid, payer.start_ns, payer.cgroup_id);
-	/* It follows exec and renames. A name torn by one is mended by the next charge. */
-	data_race(__builtin_memcpy(row->comm, leader->comm, TASK_COMM_LEN));
+	row = nc_row_of(set, current, true);
 	nc_row_charge(row, event);
 	if (event->origin == NC_GUEST_FAULT)
 		nc_vote(&row->vcpu, current->pid, current->comm, event->ns);
@@ -126,8 +192,7 @@ static __always_inline void nc_charge(const struct nc_event *event)
 		nc_row_blame(row, &holder,
 			     nc_delay_ns(event->delays, event->lock_wait->cause, event->ns));
 	if (unlikely(event->origin == NC_SCAN))
-		WRITE_ONCE(row->nr_mems, nc_nr_mems());
-unlock:
+		WRITE_ONCE(row->nr_mems, nc_nr_mems(current));
 	raw_spin_unlock_irqrestore(&set->lock, flags);
 }
 
@@ -151,6 +216,8 @@ __always_inline void nc_processes_add(const struct nc_event *event)
 		return;
 	if (event->origin == NC_FATE && event->fate.what != NC_FOLLOWED)
 		nc_charge_pid(event, event->fate.pid);
+	else if (event->origin == NC_QUICK_FAULTS || event->origin == NC_LAST_FAULTS)
+		nc_processes_add_quick(current, event->ns, event->origin == NC_LAST_FAULTS);
 	else
 		nc_charge(event);
 }

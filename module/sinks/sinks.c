@@ -1,13 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The list of sinks: their set-up, and the way from a record to each. */
+#include "sinks/counters.h"
 #include "sinks/fates.h"
 #include "sinks/histograms.h"
 #include "sinks/holders.h"
 #include "sinks/pingpong.h"
 #include "sinks/processes.h"
 #include "sinks/sinks.h"
+#include "sinks/slow.h"
 #include "sinks/tiers.h"
 #include "sinks/torn.h"
+#include "sinks/trace.h"
 
 static const struct {
 	int (*init)(void);

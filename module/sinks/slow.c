@@ -11,7 +11,8 @@ static struct nc_slow_entry {
 	struct nc_story story;
 } *nc_ring __read_mostly;
 
-unsigned int nc_slow_us __read_mostly = USEC_PER_MSEC;
+unsigned int nc_slow_us = USEC_PER_MSEC;
+u64 nc_slow_ns __read_mostly = NSEC_PER_MSEC;
 static atomic64_t nc_last_seq ____cacheline_aligned;
 
 int nc_slow_init(void)

@@ -8,8 +8,10 @@
 #include "sinks/story.h"
 
 #define NC_SLOW_EVENTS 1024
+#define NC_MAX_SLOW_US (60 * USEC_PER_SEC)
 
 extern unsigned int nc_slow_us;
+extern u64 nc_slow_ns;
 
 int nc_slow_init(void);
 void nc_slow_exit(void);
@@ -19,7 +21,7 @@ bool nc_slow_read(u64 seq, struct nc_story *story);
 
 static inline bool nc_is_slow(u64 ns)
 {
-	return unlikely(ns >= (u64)READ_ONCE(nc_slow_us) * NSEC_PER_USEC);
+	return unlikely(ns >= READ_ONCE(nc_slow_ns));
 }
 
 /* A route is a share of an event, and quick faults are a sum of some. */

@@ -26,10 +26,15 @@ static __always_inline bool nc_tiers_want(const struct nc_event *event)
 	       nc_may_have_tiers();
 }
 
+static __always_inline bool nc_may_promote(int src)
+{
+	return nc_may_have_tiers() && !node_state(src, N_CPU);
+}
+
 /* For a move of the balancer's. Every tier with CPUs counts as the top. */
 static inline bool nc_promotes(const struct nc_event *event)
 {
-	return event->src != NUMA_NO_NODE && !node_state(event->src, N_CPU) &&
+	return event->src != NUMA_NO_NODE && nc_may_promote(event->src) &&
 	       nc_tier_of(event->src) != nc_tier_of(event->dst);
 }
 

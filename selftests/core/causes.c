@@ -29,7 +29,7 @@ static void tell(char fact)
 	}
 	switch (fact) {
 	case '(':
-		nc_fault_open(&thread, ADDRESS, 0, 0, 0);
+		nc_fault_open(&thread, ADDRESS, 0, 0);
 		nc_fault_start(&thread, now_ns);
 		break;
 	case ')':

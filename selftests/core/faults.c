@@ -27,7 +27,8 @@ static void tell(char fact)
 {
 	switch (fact) {
 	case '(':
-		nc_fault_open(&thread, address, HOME, context_switches, 0);
+		nc_fault_open(&thread, address, HOME, 0);
+		thread.fault.context_switches = context_switches;
 		nc_fault_start(&thread, now_ns);
 		break;
 	case ')':
@@ -36,7 +37,8 @@ static void tell(char fact)
 				context_switches);
 		break;
 	case '{':	/* a guest's fault begins, and ends */
-		nc_fault_open(&thread, address, HOME, context_switches, NC_MARK_GUEST);
+		nc_fault_open(&thread, address, HOME, NC_MARK_GUEST);
+		thread.fault.context_switches = context_switches;
 		thread.fault.host_faults = nc_host_faults(majors, minors);
 		nc_fault_start(&thread, now_ns);
 		break;

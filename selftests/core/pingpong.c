@@ -6,7 +6,7 @@
 #define WINDOW 500
 
 static struct nc_history table[BIT(NC_HISTORY_BITS)];
-static long returns, sampled;
+static long returns, sampled, skipped, firsts;
 
 static void reset(void)
 {
@@ -18,11 +18,18 @@ static void reset(void)
 static void move(u64 identity, unsigned long old_pfn, unsigned long new_pfn, int src, int dst,
 		 u32 now)
 {
-	struct nc_move move = { nc_mix(identity), old_pfn, new_pfn, src, dst };
-	struct nc_returns seen = nc_history_add(&table[nc_history_index(move.hash)], &move, now,
-						WINDOW);
+	struct nc_move move = { nc_mix(identity), old_pfn, new_pfn, src };
+	struct nc_history *set = &table[nc_history_index(move.hash)], short_cut = *set;
+	bool skips = nc_history_skips(&short_cut, &move, now, WINDOW);
+	bool first = nc_history_add_first(&short_cut, &move, now, WINDOW);
+	struct nc_returns seen = nc_history_add(set, &move, now, WINDOW);
 
-	returns += seen.from == move.dst ? seen.folios : 0;
+	/* Either short cut must leave the set as the whole method does, and say the same. */
+	assert(!(skips || first) ||
+	       (!memcmp(set, &short_cut, sizeof(*set)) && !seen.folios && seen.sampled == skips));
+	skipped += skips;
+	firsts += first;
+	returns += seen.from == dst ? seen.folios : 0;
 	sampled += seen.sampled;
 }
 
@@ -82,6 +89,19 @@ TEST(few_pages_are_counted_exactly)
 		EXPECT_EQ(4 * 503, returns) TH_LOG("SEED=%ld", seed);
 		EXPECT_EQ(0, sampled) TH_LOG("SEED=%ld", seed);
 	}
+}
+
+TEST(most_moves_of_a_busy_machine_write_nothing)
+{
+	srand48(first_seed());
+	reset();
+	circle(503, 1, 2, 0);
+	EXPECT_EQ(503, firsts);
+	EXPECT_EQ(0, skipped);
+	circle(400009, 1, 2, 0);
+	skipped = 0;
+	circle(100003, 1, 2, 0);
+	EXPECT_GT(skipped, 100003 * 9 / 10);
 }
 
 TEST(many_pages_are_estimated_within_a_tenth)

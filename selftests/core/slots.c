@@ -20,7 +20,7 @@ TEST(killed_thread_lends_no_start)
 {
 	struct nc_thread *dead = nc_slot_lookup(&slots, task(1), true), *heir;
 
-	nc_fault_open(dead, PAGE, 0, 0, 0);
+	nc_fault_open(dead, PAGE, 0, 0);
 	nc_fault_start(dead, 1000);
 	nc_call_start(dead, SYSCALL, 0, 2000);
 	nc_thread_finish(dead);

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Which cgroup a process is charged to. Preemption must be off. */
-#ifndef NC_SINKS_CGROUPS_H
-#define NC_SINKS_CGROUPS_H
+/* Who pays for a task: its process, in its cgroup. Preemption must be off. */
+#ifndef NC_SINKS_PAYER_H
+#define NC_SINKS_PAYER_H
 
 #include <linux/cgroup.h>
 
-#include "core/terms.h"
+#include "core/payers.h"
 
 #ifdef CONFIG_CGROUPS
 static __always_inline struct cgroup *nc_deeper(const struct cgroup_subsys_state *state,
@@ -48,17 +48,24 @@ static __always_inline u64 nc_cgroup_id_v1(const struct css_set *set)
 #define nc_cgroups_are_v2() true
 #endif
 
-static __always_inline u64 nc_cgroup_id(void)
+static __always_inline u64 nc_cgroup_id(const struct task_struct *task)
 {
-	const struct css_set *set = rcu_dereference_sched(current->cgroups);
+	const struct css_set *set = rcu_dereference_sched(task->cgroups);
 
 	return nc_cgroups_are_v2() ? cgroup_ino(set->dfl_cgrp) : nc_cgroup_id_v1(set);
 }
 #else
-static inline u64 nc_cgroup_id(void)
+static inline u64 nc_cgroup_id(const struct task_struct *task)
 {
 	return 0;
 }
 #endif
+
+static __always_inline struct nc_payer nc_payer_of(const struct task_struct *task)
+{
+	return (struct nc_payer) {
+		READ_ONCE(task->group_leader)->start_time, nc_cgroup_id(task), task->tgid
+	};
+}
 
 #endif
