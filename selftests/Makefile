@@ -24,7 +24,7 @@ last := system/torture.sh system/cgroup_v1.sh system/lockdown.sh
 TEST_GEN_PROGS := $(basename $(notdir $(sort $(wildcard exact/*.c))))
 TEST_PROGS := $(filter-out $(last),$(sort $(wildcard system/*.sh))) $(last)
 TEST_GEN_PROGS_EXTENDED := $(basename $(notdir $(wildcard system/*.c bench/*.c)))
-TEST_PROGS_EXTENDED := bench/bench bench/investigate
+TEST_PROGS_EXTENDED := bench/bench bench/investigate bench/stores
 TEST_GEN_FILES := released-sample
 TEST_FILES := $(wildcard lib/*.sh lib/*.awk) bench/faults.bt $(RELEASED_READER)
 
