@@ -4,6 +4,8 @@
 #include "sinks/processes.h"
 #include "sinks/tabs.h"
 
+/* In hint faults. The least is about as much time as a thread's batch of quick faults. */
+#define NC_MIN_CREDIT 128
 #define NC_MAX_CREDIT 1024
 
 static void nc_tab_pay(struct nc_cpu *cpu)
@@ -19,7 +21,7 @@ static void nc_tab_pay(struct nc_cpu *cpu)
 
 /*
  * For the current process, with preemption off. What is on a tab does not yet weigh in
- * the contest for rows, so a tab takes hardly more hint faults than the row already has.
+ * the contest for rows, so a tab's credit grows with the hint faults that its row has.
  */
 void nc_tab_open(void)
 {
@@ -29,8 +31,9 @@ void nc_tab_open(void)
 
 	raw_spin_lock_irqsave(&cpu->tab.lock, flags);
 	nc_tab_pay(cpu);
-	credit = min_t(u64, nc_processes_enter(&cpu->tab.payer) + 1, NC_MAX_CREDIT);
-	cpu->tab.limit = cpu->tab.dues.hint_faults + credit;
+	credit = nc_processes_enter(&cpu->tab.payer);
+	cpu->tab.limit = cpu->tab.dues.hint_faults +
+			 clamp_t(u64, credit, NC_MIN_CREDIT, NC_MAX_CREDIT);
 	raw_spin_unlock_irqrestore(&cpu->tab.lock, flags);
 }
 

@@ -13,6 +13,8 @@ static void reset(void)
 	memset(table, 0, sizeof(table));
 	returns = 0;
 	sampled = 0;
+	skipped = 0;
+	firsts = 0;
 }
 
 static void move(u64 identity, unsigned long old_pfn, unsigned long new_pfn, int src, int dst,

@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Following processes, and following pages. */
 #include <linux/sched.h>
+#include <signal.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
+#include <sys/wait.h>
 
 #include "test.h"
 
@@ -151,6 +154,90 @@ NC_TEST(reused_pid_is_a_new_row)
 			   text("process pid=%d pages_migrated=211 flow_src=%d flow_dst=%d", pid,
 				nodes[0], nodes[1]),
 			   NULL));
+}
+
+/* Returns once it has done its @work, and stopped. */
+static pid_t start_sleeper(void (*work)(void))
+{
+	pid_t pid = fork();
+
+	if (!pid) {
+		work();
+		raise(SIGSTOP);
+		_exit(0);
+	}
+	if (waitpid(pid, NULL, WUNTRACED) != pid)
+		fatal("the child");
+	return pid;
+}
+
+static void end_sleeper(pid_t pid)
+{
+	if (kill(pid, SIGCONT) || !child_succeeded(pid))
+		fatal("the child");
+}
+
+/* The faults' time that no process has been charged, at a moment when nobody faults. */
+static long long uncharged_ns(void)
+{
+	long long fault_ns, charged_ns;
+
+	do {
+		fault_ns = total("faults", "fault", "total_ns");
+		charged_ns = total("processes", "process_total", "fault_ns");
+	} while (fault_ns != total("faults", "fault", "total_ns"));
+	return fault_ns - charged_ns;
+}
+
+static void touch_a_few(void)
+{
+	touch(map_pages(7, false));
+}
+
+NC_TEST(quick_faults_are_charged_asleep_and_after_exit)
+{
+	long long before_ns = uncharged_ns();
+	pid_t pid = start_sleeper(touch_a_few);
+
+	EXPECT_EQ(before_ns, uncharged_ns());
+	EXPECT_GT(total("processes", text("process pid=%d", pid), "fault_ns"), 0);
+	end_sleeper(pid);
+	EXPECT_EQ(before_ns, uncharged_ns());
+}
+
+#define CGROUP "/sys/fs/cgroup/numacost-test"
+
+/* The scan that marks the first pages marks them all, and none comes between the two parts. */
+static void fault_in_two_cgroups(void)
+{
+	struct region all = place_pages(nodes[0], 131 + 211, false);
+
+	opt_out_of_balancing(false);
+	pull_to((struct region) { all.start, 131 }, nodes[1]);
+	opt_out_of_balancing(true);
+	if (!poke(CGROUP "/cgroup.procs", "0"))
+		fatal(CGROUP);
+	touch((struct region) { all.start + 131 * page_size, 211 });
+}
+
+NC_TEST(a_sleeper_has_its_hint_faults_in_the_right_cgroup)
+{
+	struct stat cgroup;
+	long long all, later;
+	pid_t pid;
+
+	NEEDS_BALANCING();
+	set_fast_scans();
+	set(BALANCING, "1");
+	ASSERT_EQ(0, mkdir(CGROUP, 0755) || stat(CGROUP, &cgroup));
+	pid = start_sleeper(fault_in_two_cgroups);
+	all = total("processes", text("process pid=%d", pid), "hint_faults");
+	later = total("processes", text("process pid=%d cgroup_id=%lu", pid, cgroup.st_ino),
+		      "hint_faults");
+	end_sleeper(pid);
+	EXPECT_EQ(0, rmdir(CGROUP));
+	EXPECT_GE(later, 211);
+	EXPECT_GE(all - later, 131);
 }
 
 TEST_HARNESS_MAIN
