@@ -4,9 +4,9 @@ obj-m := numacost.o
 numacost-y := $(addprefix module/, main.o names.o params.o pipeline.o tables.o \
 	$(addprefix hooks/, hook.o attach.o clock.o ftrace.o kprobe.o kretprobe.o perf.o \
 		tracepoint.o) \
-	$(addprefix probes/, probe.o control.o balancer.o fates.o faults.o guests.o hints.o \
-		huge.o kinds.o kvm_module.o mapping.o migrations.o phases.o scanner.o sleeps.o \
-		spans.o tasks.o thp_moves.o threads.o vmstat.o witness.o) \
+	$(addprefix probes/, probe.o control.o balancer.o classes.o fates.o faults.o guests.o \
+		hints.o huge.o kinds.o kvm_module.o mapping.o migrations.o phases.o scanner.o \
+		sleeps.o spans.o tasks.o thp_moves.o threads.o vmstat.o witness.o) \
 	$(addprefix core/, causes.o delay.o dues.o holders.o payers.o pingpong.o slots.o torn.o) \
 	$(addprefix sinks/, counters.o fates.o holders.o pingpong.o slow.o story.o tabs.o \
 		tiers.o torn.o trace.o) \

@@ -12,6 +12,7 @@
 struct nc_range {
 	unsigned int *value;
 	unsigned int min, max;
+	void (*changed)(void);
 };
 
 static int nc_set_range(const char *text, const struct kernel_param *param)
@@ -24,8 +25,8 @@ static int nc_set_range(const char *text, const struct kernel_param *param)
 		return -EINVAL;
 	}
 	WRITE_ONCE(*range->value, value);
-	/* Each fault compares with this, and so is spared the product. */
-	WRITE_ONCE(nc_slow_ns, (u64)nc_slow_us * NSEC_PER_USEC);
+	if (range->changed)
+		range->changed();
 	return 0;
 }
 
@@ -38,12 +39,13 @@ static int nc_get_range(char *buffer, const struct kernel_param *param)
 
 static const struct kernel_param_ops nc_range_ops = { .set = nc_set_range, .get = nc_get_range };
 
-#define NC_RANGE_PARAM(name, min, max, mode, help)				\
-	static struct nc_range nc_range_##name = { &nc_##name, min, max };	\
-	module_param_cb(name, &nc_range_ops, &nc_range_##name, mode);		\
+#define NC_RANGE_PARAM(name, min, max, mode, help, ...)					\
+	static struct nc_range nc_range_##name = { &nc_##name, min, max, __VA_ARGS__ };	\
+	module_param_cb(name, &nc_range_ops, &nc_range_##name, mode);			\
 	MODULE_PARM_DESC(name, help)
 
-NC_RANGE_PARAM(slow_us, 1, NC_MAX_SLOW_US, 0644, "log events that take this long (1000)");
+NC_RANGE_PARAM(slow_us, 1, NC_MAX_SLOW_US, 0644, "log events that take this long (1000)",
+	       nc_slow_changed);
 NC_RANGE_PARAM(pingpong_ms, 100, 3600 * MSEC_PER_SEC, 0644,
 	       "a page that returns within this time is ping-pong (10000)");
 NC_RANGE_PARAM(fate_ms, 100, 3600 * MSEC_PER_SEC, 0644,

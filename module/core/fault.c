@@ -86,7 +86,9 @@ static __always_inline void nc_finish(struct nc_thread *thread, enum nc_origin o
 		nc_describe_other(thread, &event, now_ns);
 	}
 	nc_emit(&event);
-	if (event.fault.quick)
+	if (event.fault.quick && nc_is_marked(thread, NC_MARK_LAST))
+		nc_quick_flush(thread, NC_LAST_FAULTS, event.ns);
+	else if (event.fault.quick)
 		nc_quick_add(thread, event.ns);
 }
 

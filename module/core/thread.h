@@ -31,6 +31,7 @@ enum nc_mark {
 	NC_MARK_GUEST = BIT(12),	/* it is the stage-2 fault of a guest that the thread runs */
 	NC_MARK_TORN = BIT(13),		/* where the balancer has torn the guest's mappings down */
 	NC_MARK_OFFCPU = BIT(14),	/* the thread has been off its CPU, and so delayed */
+	NC_MARK_LAST = BIT(15),		/* it is exiting, so nothing can be charged later */
 };
 
 /* It did what makes a fault of that kind. */

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The start and end of a page fault, and what it meets on the way. The probes run
- * in the faulting thread, with preemption off.
+ * The start and end of a page fault. The probes run in the faulting thread, with
+ * preemption off. Whatever is rare is a call in last place, so that the usual way
+ * needs no stack frame.
  */
 #include <linux/perf_event.h>
 #include <linux/uaccess.h>
@@ -23,6 +24,8 @@ static noinline void nc_start_slowly(unsigned long address, u32 marks)
 		return;
 	}
 	nc_end_guest_fault(thread);
+	if (current->flags & PF_EXITING)
+		marks |= NC_MARK_LAST;
 	nc_open_fault(thread, address, numa_node_id(), marks);
 	nc_fault_start(thread, nc_now());
 }
@@ -53,6 +56,7 @@ static noinline void nc_end_with_record(struct nc_thread *thread, u64 now_ns, en
 
 static void nc_end_marked(struct nc_thread *thread, u64 now_ns, u64 ns, struct nc_cpu *cpu);
 
+/* Makes the two calls that a plain fault can need, after which it needs none. */
 static noinline void nc_prepare_and_end(struct nc_thread *thread, u64 now_ns, u64 ns,
 					struct nc_cpu *cpu)
 {
@@ -170,66 +174,6 @@ static void nc_on_perf_event(const unsigned long *args)
 		nc_on_start(args[3], 0);
 }
 
-/* do_huge_pmd_anonymous_page(vmf), which gives up if the huge page does not fit. */
-static void nc_on_thp(const unsigned long *args)
-{
-	struct vm_fault *vmf = (void *)args[0];
-	unsigned long start = vmf->address & PMD_MASK;
-	struct nc_thread *thread = nc_thread_find();
-
-	if (start < vmf->vma->vm_start || start + PMD_SIZE > vmf->vma->vm_end)
-		return;
-	/* A read gets the huge zero page, unless use_zero_page is off. No hook would say so. */
-	if (NC_HUGE_ZERO_IS_INLINED && !(vmf->flags & FAULT_FLAG_WRITE))
-		return;
-	if (nc_fault_is_at(thread, vmf->address, PAGE_SHIFT))
-		nc_mark(thread, NC_MARK_THP);
-	else if (vmf->flags & FAULT_FLAG_WRITE)
-		nc_add(&nc_this_totals()->untimed_thp, 1);
-}
-
-/* A read was given the huge zero page, so nothing is allocated after all. */
-static void nc_on_thp_zero(const unsigned long *args)
-{
-	struct nc_thread *thread = nc_thread_find();
-
-	if (thread)
-		nc_unmark(thread, NC_MARK_THP);
-}
-
-#if defined(NC_HAVE_THP_COPY)
-/* do_huge_pmd_wp_page(vmf, entry), which allocates unless the THP is the process's alone. */
-static void nc_on_thp_cow(const unsigned long *args)
-{
-	const struct vm_fault *vmf = (void *)args[0];
-	struct page *page = pmd_page(__pmd(args[1]));
-	struct nc_thread *thread = nc_thread_find();
-	bool allocates = !PageAnon(page) || page_mapcount(page) > 1;
-
-	if (nc_fault_is_at(thread, vmf->address, PAGE_SHIFT))
-		nc_mark(thread, allocates ? NC_MARK_THP : NC_MARK_KIND(NC_COW));
-	else if (allocates)
-		nc_add(&nc_this_totals()->untimed_thp, 1);
-}
-#elif defined(NC_SYM_THP_COW)
-/* vma_alloc_anon_folio_pmd(vma, address), which also replaces the huge zero page. */
-static void nc_on_thp_cow(const unsigned long *args)
-{
-	struct nc_thread *thread = nc_thread_find();
-
-	if (nc_fault_is_at(thread, args[1], PMD_SHIFT))
-		nc_mark(thread, NC_MARK_THP);
-}
-#endif
-
-static void nc_on_wait(const unsigned long *args)
-{
-	struct nc_thread *thread = nc_thread_find();
-
-	if (thread)
-		nc_mark(thread, NC_MARK_WAIT);
-}
-
 struct nc_probe nc_fault_probes[] = {
 #ifdef NC_SYM_FAULT_ENTRY
 	{
@@ -245,47 +189,6 @@ struct nc_probe nc_fault_probes[] = {
 		.needs = __is_defined(NC_HAVE_LATE_START) ? "fault_entry" : NULL,
 		.hook = { NC_FAULT_EVENTS, "__perf_sw_event", nc_on_perf_event,
 			  .start = NC_START_HOOK },
-	}, {
-		.name = "thp_zero",
-		.groups = NC_GROUP_FAULTS,
-		.lacks = NC_HUGE_ZERO_IS_INLINED ? "a call for its persistent huge zero page" :
-						   NC_LACKS(CONFIG_TRANSPARENT_HUGEPAGE),
-		.needs = "faults",
-		.hook = { NC_ENTRY, NC_SYM_HUGE_ZERO, nc_on_thp_zero },
-	}, {
-		.name = "thp",
-		.groups = NC_GROUP_FAULTS,
-		.lacks = NC_LACKS(CONFIG_TRANSPARENT_HUGEPAGE),
-		.needs = NC_HUGE_ZERO_IS_INLINED ? "faults" : "thp_zero",
-		.hook = { NC_ENTRY, "do_huge_pmd_anonymous_page", nc_on_thp },
-	},
-#ifdef NC_SYM_THP_COW
-	{
-		.name = "thp_cow",
-		.groups = NC_GROUP_FAULTS,
-		.lacks = NC_LACKS(CONFIG_TRANSPARENT_HUGEPAGE),
-		.needs = "thp",
-		.hook = { NC_ENTRY, NC_SYM_THP_COW, nc_on_thp_cow },
-	},
-#endif
-	{
-		.name = "wait",
-		.groups = NC_GROUP_FAULTS,
-		.lacks = NC_LACKS(CONFIG_MIGRATION),
-		.needs = "faults",
-		.hook = { NC_ENTRY, "migration_entry_wait", nc_on_wait },
-	}, {
-		.name = "wait_thp",
-		.groups = NC_GROUP_FAULTS,
-		.lacks = NC_LACKS(CONFIG_TRANSPARENT_HUGEPAGE),
-		.needs = "faults",
-		.hook = { NC_ENTRY, "pmd_migration_entry_wait", nc_on_wait },
-	}, {
-		.name = "wait_hugetlb",
-		.groups = NC_GROUP_FAULTS,
-		.lacks = NC_LACKS(CONFIG_HUGETLB_PAGE),
-		.needs = "faults",
-		.hook = { NC_ENTRY, "migration_entry_wait_huge", nc_on_wait },
 	},
 	{}
 };

@@ -40,8 +40,8 @@ static __always_inline void nc_start(unsigned int reason)
 	u64 now_ns;
 
 	if (reason == MR_NUMA_MISPLACED && !nc_phases_are_hooked() &&
-	    nc_thread_at_hand(nc_this_cpu(), &thread) &&
-	    nc_now_inline(&now_ns) && likely(!thread->depth && !thread->state.spans))
+	    nc_thread_at_hand(nc_this_cpu(), &thread) && nc_now_inline(&now_ns) &&
+	    likely(!thread->depth && !thread->state.spans))
 		nc_call_start(thread, MR_NUMA_MISPLACED, NC_CALL_BALANCER, now_ns);
 	else
 		nc_start_slowly(reason);

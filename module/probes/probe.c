@@ -9,6 +9,7 @@
 struct nc_probe *const nc_probe_tables[] = {
 	nc_thread_probes,
 	nc_fault_probes,
+	nc_class_probes,
 	nc_guest_probes,
 	nc_migration_probes,
 	nc_thp_move_probes,

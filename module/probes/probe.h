@@ -67,7 +67,7 @@ struct nc_probe {
 extern struct nc_probe nc_thread_probes[], nc_fault_probes[], nc_migration_probes[],
 	nc_thp_move_probes[], nc_hint_probes[], nc_scanner_probes[], nc_task_probes[],
 	nc_phase_probes[], nc_kind_probes[], nc_sleep_probes[], nc_span_probes[], nc_huge_probes[],
-	nc_fate_probes[], nc_guest_probes[];
+	nc_fate_probes[], nc_guest_probes[], nc_class_probes[];
 extern struct nc_probe *const nc_probe_tables[];
 
 #define nc_for_each_probe(table, probe)				\

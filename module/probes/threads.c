@@ -111,8 +111,11 @@ static void nc_on_exit(void *hook, NC_EXIT_ARGS)
 	if (!nc_hook_enter(hook))
 		return;
 	thread = nc_thread_find();
-	if (thread)
+	if (thread) {
 		nc_quick_flush(thread, NC_LAST_FAULTS, 0);
+		/* The slot is never at hand again, so a later fault sees that its thread exits. */
+		WRITE_ONCE(thread->owner, NULL);
+	}
 	nc_hook_exit();
 }
 

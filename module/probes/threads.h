@@ -23,6 +23,7 @@ struct nc_thread *nc_thread_search(bool claim);
 static __always_inline bool nc_thread_at_hand(const struct nc_cpu *cpu, struct nc_thread **thread)
 {
 	*thread = cpu->last_slot;
+	/* The callers' tests for a thread without a slot then fold away. */
 	if (!*thread)
 		__builtin_unreachable();
 	return likely(READ_ONCE((*thread)->owner) == current);

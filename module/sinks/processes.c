@@ -144,7 +144,6 @@ u64 nc_processes_enter(struct nc_payer *payer)
 	const struct nc_process *row;
 	u64 hint_faults;
 
-	lockdep_assert_irqs_disabled();
 	raw_spin_lock(&set->lock);
 	row = nc_row_of(set, current, true);
 	*payer = row->payer;
@@ -159,7 +158,6 @@ void nc_processes_pay(const struct nc_payer *payer, const struct nc_dues *unpaid
 	struct nc_set *set = nc_set_for(payer->pid);
 	struct nc_process *row;
 
-	lockdep_assert_irqs_disabled();
 	raw_spin_lock(&set->lock);
 	row = nc_row_find(&set->table, payer);
 	if (row) {

@@ -26,6 +26,12 @@ void nc_slow_exit(void)
 	vfree(nc_ring);
 }
 
+/* Each fault compares with nc_slow_ns, and so is spared the product. */
+void nc_slow_changed(void)
+{
+	WRITE_ONCE(nc_slow_ns, (u64)nc_slow_us * NSEC_PER_USEC);
+}
+
 void nc_slow_add(const struct nc_story *story)
 {
 	u64 seq = atomic64_inc_return(&nc_last_seq);

@@ -186,6 +186,15 @@ TEST(quick_faults_all_reach_their_process)
 	EXPECT_EQ(1, count(NC_QUICK_FAULTS));
 }
 
+TEST(a_fault_after_the_exit_is_charged_at_once)
+{
+	story("(.", NC_FAULT, 0);
+	nc_mark(&thread, NC_MARK_LAST);
+	tell(')');
+	ASSERT_EQ(1, count(NC_LAST_FAULTS));
+	EXPECT_EQ(STEP, find(NC_LAST_FAULTS, 0)->ns);
+}
+
 static struct nc_releases releases;
 
 static pid_t holder_after(const void *lock, u32 at, pid_t pid)
