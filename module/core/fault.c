@@ -4,6 +4,24 @@
 #include "core/fault.h"
 #include "core/hint.h"
 
+/* The record of a fault about which there is nothing more to say. */
+static __always_inline struct nc_event nc_bare_record(const struct nc_fault *fault,
+						      enum nc_origin origin, enum nc_class class)
+{
+	/* With a member left out, the compiler would call memset() for the whole. */
+	return (struct nc_event) {
+		.origin = origin, .pages = 1, .src = NUMA_NO_NODE, .dst = NUMA_NO_NODE,
+		.ns = 0, .delays = NULL, .lock_wait = NULL, .reason = 0, .caller = 0,
+		.fault = {
+			.address = fault->address, .class = class, .kind = NC_KINDS,
+			.node = fault->node,
+			.file = NULL, .migrate_ns = 0, .moved_pages = 0, .futility = 0, .obstacle = 0,
+			.local = false, .offcpu = false, .shared = false, .at_limit = false,
+			.quick = false,
+		},
+	};
+}
+
 static enum nc_kind nc_kind_of(u32 marks)
 {
 	if (nc_telling.plain_kind == NC_KINDS)
@@ -65,7 +83,7 @@ static __always_inline void nc_finish(struct nc_thread *thread, enum nc_origin o
 				      enum nc_class plain, u64 now_ns, u16 context_switches)
 {
 	const struct nc_fault *fault = &thread->fault;
-	struct nc_event event = nc_fault_record(fault, origin, plain);
+	struct nc_event event = nc_bare_record(fault, origin, plain);
 
 	event.ns = nc_since(fault->start_ns, now_ns);
 	event.fault.offcpu = nc_fault_left_cpu(thread, context_switches);
@@ -125,7 +143,7 @@ void nc_guest_fault_finish(struct nc_thread *thread, u8 host_faults, u64 now_ns,
 /* The open fault ended in a signal some time ago. Its start must time no other. */
 void nc_fault_abandon(struct nc_thread *thread)
 {
-	struct nc_event event = nc_fault_record(&thread->fault, NC_UNFINISHED_FAULT, NC_MINOR);
+	struct nc_event event = nc_bare_record(&thread->fault, NC_UNFINISHED_FAULT, NC_MINOR);
 
 	nc_fault_close(thread);
 	if (thread->fault.marks & NC_MARK_HINT)

@@ -45,24 +45,6 @@ static inline void nc_fault_start(struct nc_thread *thread, u64 now_ns)
 	thread->fault.start_ns = now_ns;
 }
 
-/* The record of a fault about which there is nothing more to say. */
-static __always_inline struct nc_event nc_fault_record(const struct nc_fault *fault,
-						       enum nc_origin origin, enum nc_class class)
-{
-	/* With a member left out, the compiler would call memset() for the whole. */
-	return (struct nc_event) {
-		.origin = origin, .pages = 1, .src = NUMA_NO_NODE, .dst = NUMA_NO_NODE,
-		.ns = 0, .delays = NULL, .lock_wait = NULL, .reason = 0, .caller = 0,
-		.fault = {
-			.address = fault->address, .class = class, .kind = NC_KINDS,
-			.node = fault->node,
-			.file = NULL, .migrate_ns = 0, .moved_pages = 0, .futility = 0, .obstacle = 0,
-			.local = false, .offcpu = false, .shared = false, .at_limit = false,
-			.quick = false,
-		},
-	};
-}
-
 static inline bool nc_followup_is_due(const struct nc_thread *thread, u64 now_ns)
 {
 	const struct nc_moved *moved = &thread->moved;

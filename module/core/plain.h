@@ -33,12 +33,12 @@ static inline bool nc_followup_is_plain(const struct nc_thread *thread, u64 now_
 	return !nc_plain_marks(thread) && thread->fault.start_ns && nc_followup_is_due(thread, now_ns);
 }
 
-/* Ends such a fault, which took @ns. */
+/* Ends such a fault, which took @ns. Its record has only what its class and its dues need. */
 static __always_inline struct nc_event nc_plain_fault(struct nc_thread *thread, bool hint, u64 ns)
 {
-	struct nc_event event = nc_fault_record(&thread->fault, NC_FAULT, NC_FOLLOWUP);
+	struct nc_event event = { .ns = ns };
 
-	event.ns = ns;
+	event.fault.class = NC_FOLLOWUP;
 	if (hint)
 		nc_describe_hint(thread, &event);
 	nc_followup_advance(thread, hint ? event.fault.moved_pages : thread->moved.shift > PAGE_SHIFT);

@@ -104,8 +104,8 @@ static __always_inline struct nc_process *nc_row_of(struct nc_set *set,
 	lockdep_assert_held(&set->lock);
 	if (unlikely(!row) && make)
 		row = nc_make_row(set, task);
-	/* It follows exec and renames. A name torn by one is mended by the next charge. */
 	if (likely(row))
+		/* It follows exec and renames. A name torn by one is mended by the next charge. */
 		data_race(__builtin_memcpy(row->comm, task->group_leader->comm, TASK_COMM_LEN));
 	return row;
 }

@@ -188,7 +188,7 @@ TEST(quick_faults_all_reach_their_process)
 
 TEST(a_fault_after_the_exit_is_charged_at_once)
 {
-	story("(.", NC_FAULT, 0);
+	story("()(.", NC_FAULT, 0);
 	nc_mark(&thread, NC_MARK_LAST);
 	tell(')');
 	ASSERT_EQ(1, count(NC_LAST_FAULTS));

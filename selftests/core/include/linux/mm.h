@@ -44,8 +44,9 @@ typedef long long s64;
 #define READ_ONCE(x) __atomic_load_n(&(x), __ATOMIC_RELAXED)
 #define WRITE_ONCE(x, value) __atomic_store_n(&(x), value, __ATOMIC_RELAXED)
 #define cmpxchg(p, old, new) __sync_val_compare_and_swap(p, old, new)
-/* The kernel's callers say what they pair these with. */
+/* The kernel's callers say what they pair it with. */
 #define smp_load_acquire(p) __atomic_load_n(p, __ATOMIC_ACQUIRE)
+/* Likewise. */
 #define smp_store_release(p, value) __atomic_store_n(p, value, __ATOMIC_RELEASE)
 
 #endif
