@@ -92,18 +92,25 @@ static noinline void nc_count_any_move(nc_folio_t *new, nc_folio_t *old)
 		nc_count_return(new, old, returns.from, returns.folios);
 }
 
-/* A folio has gone to another node. Task context, with preemption off: no interrupt takes the lock. */
-void nc_count_move(nc_folio_t *new, nc_folio_t *old)
+static __always_inline bool nc_count_first_move(nc_folio_t *new, nc_folio_t *old)
 {
 	struct nc_move move = nc_move_of(new, old);
 	struct nc_locked_history *set = &nc_histories[nc_history_index(move.hash)];
-	bool done = false;
+	bool done;
 
 	/* The level may change meanwhile, and is tested again. */
-	if (!data_race((bool)set->history.level) && raw_spin_trylock(&set->lock)) {
-		done = nc_history_add_first(&set->history, &move, nc_ticks(), nc_window());
-		raw_spin_unlock(&set->lock);
-	}
-	if (unlikely(!done))
+	if (data_race((bool)set->history.level))
+		return false;
+	if (!raw_spin_trylock(&set->lock))
+		return false;
+	done = nc_history_add_first(&set->history, &move, nc_ticks(), nc_window());
+	raw_spin_unlock(&set->lock);
+	return done;
+}
+
+/* A folio has gone to another node. Task context, with preemption off: no interrupt takes the lock. */
+void nc_count_move(nc_folio_t *new, nc_folio_t *old)
+{
+	if (unlikely(!nc_count_first_move(new, old)))
 		nc_count_any_move(new, old);
 }
