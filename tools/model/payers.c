@@ -65,11 +65,12 @@ static bool is_chosen(const struct choice *choice, const struct process_row *row
 		has_cgroup(selection, ledger_path(choice->ledger, row->cgroup_id)));
 }
 
-static int chosen_and_heavy_first(const void *a, const void *b, void *choice)
+/* Any that is chosen outweighs all that are not. */
+static u64 weight_if_chosen(const void *process, const void *choice)
 {
-	const struct process_row *x = *(void *const *)a, *y = *(void *const *)b;
+	const struct process_row *row = process;
 
-	return is_chosen(choice, y) - is_chosen(choice, x) ?: COMPARE(WEIGHT(y), WEIGHT(x));
+	return (u64)is_chosen(choice, row) << 63 | MIN(WEIGHT(row), ~0ULL >> 1);
 }
 
 static void drop_light_rows(struct payers *payers, struct snapshot *sum,
@@ -77,7 +78,7 @@ static void drop_light_rows(struct payers *payers, struct snapshot *sum,
 {
 	payers->dropped += minus(ROWS(sum, process), MAX_PROCESSES);
 	payers->dropped_id = payers->highest_id;
-	snapshot_keep(sum, TABLE_process, MAX_PROCESSES, chosen_and_heavy_first,
+	snapshot_keep(sum, TABLE_process, MAX_PROCESSES, weight_if_chosen,
 		      &(struct choice) { &payers->ledger, selection });
 }
 
@@ -99,8 +100,11 @@ void payers_add(struct payers *payers, struct snapshot *sum, const struct snapsh
 		const struct selection *selection)
 {
 	struct account *account;
+	size_t next = 0;
 
 	for_each_row(row, window, process) {
+		bool added = snapshot_add_next(sum, TABLE_process, row, &next);
+
 		account = charge(&payers->ledger, row->cgroup_id, row->stall_ns, row->cost_ns,
 				 has_pid(selection, row));
 		payers->highest_id = MAX(payers->highest_id, row->id);
@@ -109,8 +113,7 @@ void payers_add(struct payers *payers, struct snapshot *sum, const struct snapsh
 		add_cost(&account->cost, row);
 		account->marked |= is_marked(selection, row);
 		/* Ids only grow, which tells a new process from one whose row was dropped. */
-		if (!account->processes || (!snapshot_find(sum, TABLE_process, row) &&
-					    (!payers->dropped || row->id > payers->dropped_id)))
+		if (!account->processes || (added && (!payers->dropped || row->id > payers->dropped_id)))
 			account->processes++;
 	}
 	for_each_row(row, window, evicted) {
@@ -119,7 +122,6 @@ void payers_add(struct payers *payers, struct snapshot *sum, const struct snapsh
 		if (account)
 			add_cost(&account->cost, row);
 	}
-	snapshot_add_table(sum, window, TABLE_process);
 	if (ROWS(sum, process) > 2 * MAX_PROCESSES)
 		drop_light_rows(payers, sum, selection);
 }

@@ -40,6 +40,11 @@ int slower_first(const void *a, const void *b, void *unused)
 		       (*(struct slow_row *const *)a)->latency_ns);
 }
 
+static u64 latency_of(const void *row, const void *unused)
+{
+	return ((const struct slow_row *)row)->latency_ns;
+}
+
 static void add_state(struct report *report, const struct snapshot *window)
 {
 	ledger_bound(&report->payers.ledger, report->selection.cgroup);
@@ -102,7 +107,7 @@ void report_add(struct report *report, const struct snapshot *window)
 			snapshot_add_table(sum, window, id);
 	payers_add(&report->payers, sum, window, &report->selection);
 	if (ROWS(sum, slow) > 2 * MAX_SLOW_EVENTS)
-		snapshot_keep(sum, TABLE_slow, MAX_SLOW_EVENTS, slower_first, NULL);
+		snapshot_keep(sum, TABLE_slow, MAX_SLOW_EVENTS, latency_of, NULL);
 	/* What one sample missed at its end the next one has, so only the outer ends are unsure. */
 	for_each_row(row, sum, vmstat) {
 		const struct vmstat_row *start = snapshot_get(&report->first, TABLE_vmstat, row);

@@ -94,6 +94,7 @@ struct field {
 #define METRIC(metric_, help_) .metric = metric_, .help = help_
 
 /* F(role, type, member, more of struct field); the types are those of DECLARE_*, below. */
+/* TIMED comes last in a list. */
 #define TIMED(F) F(COUNTER, U64, count) F(COUNTER, U64, total_ns) F(COUNTER, HIST, hist)
 #define CAUSES(F, role) F(role, CAUSES, causes, .needs = FIGURE_COST)
 #define ROUTE(F) F(KEY, S64, src) F(KEY, S64, dst)
@@ -375,17 +376,34 @@ union any_row {
 	TABLES(DECLARE_MEMBER)
 };
 
-enum table_id { TABLES(DECLARE_ID) NR_TABLES, DERIVED(DECLARE_ID) };
+enum table_id { TABLES(DECLARE_ID) NR_TABLES, DERIVED(DECLARE_ID) NR_SCHEMAS };
 
 struct schema {
 	const char *name;
 	size_t row_size;
 	const struct field *fields;	/* ends with an empty one */
+	const struct field *last;	/* before that */
+	void (*add)(void *sum, const void *row);
 	enum presence presence;
 	u64 needs;
 };
 
+/* What a line names: a field, or one cause of a field of causes. Keys come first. */
+struct cell {
+	const char *name;
+	const struct field *field;
+	size_t offset;
+};
+
+#define MAX_CELLS 96
+
+struct cells {
+	struct cell *items;
+	size_t count;
+};
+
 const struct schema *schema_of(enum table_id table);
+const struct cells *cells_of(enum table_id table);
 
 #define BUCKET(hist, i) \
 	((struct bucket_row) { nc_bucket_start(i), nc_bucket_start((i) + 1), (hist)->buckets[i] })

@@ -2,14 +2,13 @@
 /* Finds and adds rows, by their schema. */
 #include "model/snapshot.h"
 
-static int compare_keys(enum table_id table, const void *a, const void *b)
+/* @field is the first of their table. */
+static inline int compare_keys(const struct field *field, const void *a, const void *b)
 {
-	for_each_field(field, table) {
+	for (; field->name && field->role == KEY; field++) {
 		const void *x = field_in(field, a), *y = field_in(field, b);
 		int order;
 
-		if (field->role != KEY)
-			break;
 		if (field->type == TYPE_TEXT)
 			order = strcmp(x, y);
 		else
@@ -20,33 +19,40 @@ static int compare_keys(enum table_id table, const void *a, const void *b)
 	return 0;
 }
 
-/* True if the key is there; either way *index is where it belongs. */
-static bool search(const struct snapshot *snapshot, enum table_id id, const void *key,
+/* True if the key is there; either way *index moves on to where it belongs. */
+static bool search(const struct table *table, const struct schema *schema, const void *key,
 		   size_t *index)
 {
-	const struct table *table = &snapshot->tables[id];
 	size_t end = table->count;
 
-	/* Rows mostly arrive in order. */
-	*index = end;
-	if (!end || compare_keys(id, table->rows[end - 1], key) < 0)
+	/* Rows mostly arrive in order: at the end, or not far beyond the one before. */
+	if (!end || compare_keys(schema->fields, table->rows[end - 1], key) < 0) {
+		*index = end;
 		return false;
-	for (*index = 0; *index < end;) {
-		size_t middle = (*index + end) / 2;
-
-		if (compare_keys(id, table->rows[middle], key) < 0)
-			*index = middle + 1;
-		else
-			end = middle;
 	}
-	return !compare_keys(id, table->rows[*index], key);
+	for (size_t step = *index ? 1 : end; *index < end; step *= 2) {
+		size_t probe = *index + MIN(step - 1, (end - *index) / 2);
+		int order = compare_keys(schema->fields, table->rows[probe], key);
+
+		if (!order) {
+			*index = probe;
+			return true;
+		}
+		if (order < 0)
+			*index = probe + 1;
+		else
+			end = probe;
+		step = MIN(step, end);
+	}
+	return false;
 }
 
-void *snapshot_find(const struct snapshot *snapshot, enum table_id table, const void *key)
+void *snapshot_find(const struct snapshot *snapshot, enum table_id id, const void *key)
 {
-	size_t index;
+	const struct table *table = &snapshot->tables[id];
+	size_t index = 0;
 
-	return search(snapshot, table, key, &index) ? snapshot->tables[table].rows[index] : NULL;
+	return search(table, schema_of(id), key, &index) ? table->rows[index] : NULL;
 }
 
 const void *snapshot_get(const struct snapshot *snapshot, enum table_id table, const void *key)
@@ -56,66 +62,114 @@ const void *snapshot_get(const struct snapshot *snapshot, enum table_id table, c
 	return snapshot_find(snapshot, table, key) ?: (const void *)&zeroes;
 }
 
+static void *insert(struct table *table, size_t index, const void *row, size_t size)
+{
+	void *copy = table->spare ? table->rows[table->count] : must(malloc(size));
+
+	if (table->spare)
+		table->spare--;
+	else
+		table->rows = grow(table->rows, table->count, sizeof(*table->rows));
+	if (index < table->count)
+		memmove(table->rows + index + 1, table->rows + index,
+			(table->count - index) * sizeof(*table->rows));
+	table->count++;
+	table->rows[index] = copy;
+	return memcpy(copy, row, size);
+}
+
 /* Stores a copy of @row, in place of any with the same keys. */
 void *snapshot_put(struct snapshot *snapshot, enum table_id id, const void *row)
 {
+	const struct schema *schema = schema_of(id);
 	struct table *table = &snapshot->tables[id];
-	size_t index, size = schema_of(id)->row_size;
+	size_t index = 0;
 
-	if (search(snapshot, id, row, &index))
-		return memcpy(table->rows[index], row, size);
-	table->rows = grow(table->rows, table->count, sizeof(*table->rows));
-	memmove(table->rows + index + 1, table->rows + index,
-		(table->count++ - index) * sizeof(*table->rows));
-	table->rows[index] = memcpy(must(malloc(size)), row, size);
-	return table->rows[index];
+	if (search(table, schema, row, &index))
+		return memcpy(table->rows[index], row, schema->row_size);
+	return insert(table, index, row, schema->row_size);
 }
 
-static int sort_by_key(const void *a, const void *b, void *table)
+/* The weight at *@rank, from 1 for the greatest. That becomes its rank among its equals. */
+static u64 weight_at(const u64 *weights, size_t count, size_t *rank)
 {
-	return compare_keys(*(enum table_id *)table, *(void *const *)a, *(void *const *)b);
+	u64 found = 0, any = 1;
+
+	for_each(weight, weights, count)
+		any |= *weight;
+	for (int shift = (63 - __builtin_clzll(any)) & ~7; shift >= 0; shift -= 8) {
+		size_t with_byte[256] = {};
+		u64 byte = 255;
+
+		for_each(weight, weights, count)
+			if ((*weight ^ found) >> shift < 256)
+				with_byte[*weight >> shift & 255]++;
+		while (with_byte[byte] < *rank)
+			*rank -= with_byte[byte--];
+		found |= byte << shift;
+	}
+	return found;
 }
 
-/* Drops all but the best @count rows. @better_first gets pointers to row pointers. */
+/* Drops all but the heaviest @count rows. Of equals, the first ones stay. */
 void snapshot_keep(struct snapshot *snapshot, enum table_id id, size_t count,
-		   int (*better_first)(const void *, const void *, void *), void *data)
+		   u64 (*weigh)(const void *row, const void *data), const void *data)
 {
 	struct table *table = &snapshot->tables[id];
+	size_t kept = 0, equals = count;
+	u64 least, *weights __free = NULL;
 
-	qsort_r(table->rows, table->count, sizeof(*table->rows), better_first, data);
-	while (table->count > count)
-		free(table->rows[--table->count]);
-	qsort_r(table->rows, table->count, sizeof(*table->rows), sort_by_key, &id);
+	if (table->count <= count)
+		return;
+	weights = must(reallocarray(NULL, table->count, sizeof(*weights)));
+	for (size_t i = 0; i < table->count; i++)
+		weights[i] = weigh(table->rows[i], data);
+	least = weight_at(weights, table->count, &equals);
+	for (size_t i = 0; i < table->count; i++) {
+		void *row = table->rows[i];
+
+		if (weights[i] < least || (weights[i] == least && !equals))
+			continue;
+		equals -= weights[i] == least;
+		table->rows[i] = table->rows[kept];
+		table->rows[kept++] = row;
+	}
+	table->spare += table->count - kept;
+	table->count = kept;
 }
 
 /* Margins do not add up; report_add() sets them. */
 void row_add(enum table_id table, void *sum, const void *row)
 {
-	for_each_field(field, table) {
-		u64 *to = field_in(field, sum);
-		const u64 *from = field_in(field, row);
+	schema_of(table)->add(sum, row);
+}
 
-		if (field->role == VALUE)
-			memcpy(to, from, field->size);
-		else if (field->role == COUNTER || field->role == MARGIN)
-			add_counters(to, from, field->size);
-	}
+/* For rows that come in the order of their keys; *@next starts at 0. True if the row is new. */
+bool snapshot_add_next(struct snapshot *sum, enum table_id id, const void *row, size_t *next)
+{
+	const struct schema *schema = schema_of(id);
+	struct table *table = &sum->tables[id];
+	bool found = search(table, schema, row, next);
+
+	if (found)
+		schema->add(table->rows[*next], row);
+	else
+		insert(table, *next, row, schema->row_size);
+	++*next;
+	return !found;
 }
 
 void snapshot_add_row(struct snapshot *sum, enum table_id table, const void *row)
 {
-	size_t index;
-
-	if (search(sum, table, row, &index))
-		row_add(table, sum->tables[table].rows[index], row);
-	else
-		snapshot_put(sum, table, row);
+	snapshot_add_next(sum, table, row, &(size_t) { 0 });
 }
 
 void snapshot_add_table(struct snapshot *sum, const struct snapshot *window, enum table_id table)
 {
+	size_t next = 0;
+
 	for_each(row, window->tables[table].rows, window->tables[table].count)
-		snapshot_add_row(sum, table, *row);
+		snapshot_add_next(sum, table, *row, &next);
 }
 
 void snapshot_add(struct snapshot *sum, const struct snapshot *window)
@@ -128,10 +182,19 @@ void snapshot_clear(struct snapshot *snapshot, enum table_id id)
 {
 	struct table *table = &snapshot->tables[id];
 
-	while (table->count)
-		free(table->rows[--table->count]);
+	for_each(row, table->rows, table->count + table->spare)
+		free(*row);
 	free(table->rows);
-	table->rows = NULL;
+	*table = (struct table) {};
+}
+
+/* Empties it, to be filled with much the same again. */
+void snapshot_reuse(struct snapshot *snapshot)
+{
+	for_each_in(table, snapshot->tables) {
+		table->spare += table->count;
+		table->count = 0;
+	}
 }
 
 void snapshot_free(struct snapshot *snapshot)

@@ -12,6 +12,7 @@
 struct table {
 	void **rows;
 	size_t count;
+	size_t spare;	/* rows after those, which are kept for reuse */
 };
 
 /* All zeroes is a valid, empty one. */
@@ -54,11 +55,13 @@ void *snapshot_find(const struct snapshot *snapshot, enum table_id table, const 
 const void *snapshot_get(const struct snapshot *snapshot, enum table_id table, const void *key);
 void *snapshot_put(struct snapshot *snapshot, enum table_id table, const void *row);
 void snapshot_keep(struct snapshot *snapshot, enum table_id table, size_t count,
-		   int (*better_first)(const void *, const void *, void *), void *data);
+		   u64 (*weigh)(const void *row, const void *data), const void *data);
+bool snapshot_add_next(struct snapshot *sum, enum table_id table, const void *row, size_t *next);
 void snapshot_add_row(struct snapshot *sum, enum table_id table, const void *row);
 void snapshot_add_table(struct snapshot *sum, const struct snapshot *window, enum table_id table);
 void snapshot_add(struct snapshot *sum, const struct snapshot *window);
 void snapshot_clear(struct snapshot *snapshot, enum table_id table);
+void snapshot_reuse(struct snapshot *snapshot);
 void snapshot_free(struct snapshot *snapshot);
 
 static inline void *snapshot_next(const struct snapshot *snapshot, enum table_id id, void *at)
