@@ -9,21 +9,29 @@
 #include "base/text.h"
 #include "collect/rows.h"
 
-/* Far above any real one, and safe to use as a size or an index. */
-#define MAX_S64 (1ULL << 31)
+static bool ends_word(char c)
+{
+	return c <= ' ' && (c == ' ' || !c || c == '\t');
+}
 
 /* strspn() and strcspn() build a table on each call, which costs more than a word. */
-static char *next_word(char **line)
+static char *skip_blanks(char *text)
 {
-	char *word = *line, *end;
+	while (*text == ' ' || *text == '\t')
+		text++;
+	return text;
+}
 
-	while (*word == ' ' || *word == '\t')
-		word++;
-	for (end = word; *end && *end != ' ' && *end != '\t';)
+/* The word at *@line, which may be empty. */
+static char *cut_word(char **line)
+{
+	char *word = *line, *end = word;
+
+	while (!ends_word(*end))
 		end++;
 	*line = end + !!*end;
 	*end = '\0';
-	return *word ? word : NULL;
+	return word;
 }
 
 static bool unescape(char *to, size_t size, const char *from)
@@ -45,6 +53,14 @@ static bool unescape(char *to, size_t size, const char *from)
 	return !*from;
 }
 
+/* Keys are shown as they are, as labels, so they must be plain names. */
+bool rows_text_fits(const struct field *field, const char *text)
+{
+	return strlen(text) < field->size &&
+	       (field->role != KEY ||
+		(*text && !text[strspn(text, "abcdefghijklmnopqrstuvwxyz0123456789_")]));
+}
+
 static bool parse_value(const struct field *field, void *to, const char *text)
 {
 	u64 value;
@@ -57,53 +73,75 @@ static bool parse_value(const struct field *field, void *to, const char *text)
 		*(s64 *)to = *text == '-' ? -(s64)value : (s64)value;
 		return true;
 	}
-	if (field->type != TYPE_TEXT || !unescape(to, field->size, text))
-		return false;
-	/* Keys are shown as they are, as labels, so they must be plain names. */
-	return field->role != KEY ||
-	       (*text && !text[strspn(text, "abcdefghijklmnopqrstuvwxyz0123456789_")]);
+	return field->type == TYPE_TEXT && unescape(to, field->size, text) &&
+	       (field->role != KEY || rows_text_fits(field, to));
 }
 
-/* Which of @field's numbers is called @name, or -1. Only causes have more than one. */
-static int part_named(const struct field *field, const char *name)
+/* Moves *@line past the value. */
+static bool take_value(struct lines *lines, const struct cell *cell, void *row, char **line)
 {
-	if (field->type != TYPE_CAUSES)
-		return *field->name == *name && same(field->name, name) ? 0 : -1;
-	for_each_cause(cause)
-		if (*causes[cause].field == *name && same(causes[cause].field, name))
-			return (int)cause;
-	return -1;
-}
+	void *to = (char *)row + cell->offset;
+	char *at = *line;
+	u64 sum = 0;
 
-static bool parse_fields(struct lines *lines, const struct field *fields, void *row, char *line)
-{
-	unsigned __int128 seen = 0, bit;
-	char *name;
-
-	while ((name = next_word(&line))) {
-		char *value = strchr(name, '=');
-
-		if (!value)
-			return lines_fail(lines, "'%.40s' is not of the form field=value", name);
-		*value++ = '\0';
-		for (int i = 0; fields[i].name; i++) {
-			int part = part_named(&fields[i], name);
-
-			if (part < 0)
-				continue;
-			/* The causes take the highest bits. */
-			bit = (typeof(bit))1 << (fields[i].type == TYPE_CAUSES ? 127 - part : i);
-			if (seen & bit)
-				return lines_fail(lines, "the field %s is given twice", name);
-			if (!parse_value(&fields[i], (u64 *)field_in(&fields[i], row) + part, value))
-				return lines_fail(lines, "bad value '%.40s' for %s", value, name);
-			seen |= bit;
-			break;
+	/* Nearly all are numbers that are too short to overflow. */
+	if (cell->field->type != TYPE_TEXT) {
+		for (; *at >= '0' && *at <= '9'; at++)
+			sum = 10 * sum + (*at - '0');
+		if (at > *line && at - *line < (cell->field->type == TYPE_S64 ? 10 : 20) &&
+		    ends_word(*at) && cell->field->type != TYPE_HIST) {
+			*(u64 *)to = sum;
+			*line = at;
+			return true;
 		}
 	}
-	for (int i = 0; fields[i].name; i++)
-		if (fields[i].role == KEY && !(seen >> i & 1))
-			return lines_fail(lines, "the field %s is missing", fields[i].name);
+	at = cut_word(line);
+	return parse_value(cell->field, to, at) ||
+	       lines_fail(lines, "bad value '%.40s' for %s", at, cell->name);
+}
+
+/* The cell that *@line starts with, or NULL; moves past its '='. It is mostly the @next one. */
+static const struct cell *take_name(const struct cells *cells, size_t next, char **line)
+{
+	for (size_t left = cells->count; left; left--, next++) {
+		const char *name = cells->items[next = next < cells->count ? next : 0].name;
+		char *at = *line;
+
+		for (; *name && *name == *at; name++)
+			at++;
+		if (!*name && *at == '=') {
+			*line = at + 1;
+			return &cells->items[next];
+		}
+	}
+	return NULL;
+}
+
+static bool parse_fields(struct lines *lines, const struct cells *cells, void *row, char *line)
+{
+	bool seen[MAX_CELLS] = {};
+	size_t next = 0;
+
+	while (*(line = skip_blanks(line))) {
+		const struct cell *cell = take_name(cells, next, &line);
+
+		if (!cell) {
+			const char *word = cut_word(&line);
+
+			if (!strchr(word, '='))
+				return lines_fail(lines, "'%.40s' is not of the form field=value", word);
+			continue;
+		}
+		next = cell - cells->items;
+		if (seen[next])
+			return lines_fail(lines, "the field %s is given twice", cell->name);
+		seen[next++] = true;
+		if (!take_value(lines, cell, row, &line))
+			return false;
+	}
+	for (size_t i = 0; i < cells->count && cells->items[i].field->role == KEY; i++)
+		if (!seen[i])
+			return lines_fail(lines, "the field %s is missing", cells->items[i].name);
 	return true;
 }
 
@@ -116,7 +154,7 @@ static bool parse_bucket(struct row_parser *parser, char *line)
 		return true;
 	if (!parser->hist)
 		return lines_fail(parser->lines, "a bucket belongs to no histogram");
-	if (!parse_fields(parser->lines, schema_of(TABLE_bucket)->fields, &row, line))
+	if (!parse_fields(parser->lines, cells_of(TABLE_bucket), &row, line))
 		return false;
 	bucket = nc_bucket(row.from_ns);
 	if (row.from_ns != nc_bucket_start(bucket) || row.to_ns != nc_bucket_start(bucket + 1))
@@ -138,48 +176,67 @@ bool rows_end(struct row_parser *parser)
 	return true;
 }
 
-static bool parse_row(struct row_parser *parser, enum table_id table, char *line)
+/* Stores a copy of @row, whose buckets may be yet to come. */
+bool rows_put(struct row_parser *parser, enum table_id table, const void *row)
 {
 	const struct schema *schema = schema_of(table);
-	union any_row row;
-	void *stored;
+	size_t count = parser->snapshot->tables[table].count;
+	void *stored = snapshot_put(parser->snapshot, table, row);
 
-	memset(&row, 0, schema->row_size);
-	if (!parse_fields(parser->lines, schema->fields, &row, line))
-		return false;
-	if (snapshot_find(parser->snapshot, table, &row))
+	parser->table = table;
+	if (parser->snapshot->tables[table].count == count)
 		return lines_fail(parser->lines, "this %s line is given twice", schema->name);
-	if (parser->snapshot->tables[table].count >= MAX_ROWS)
+	if (count >= MAX_ROWS)
 		return lines_fail(parser->lines, "more %s lines than the limit of %d", schema->name,
 				  MAX_ROWS);
-	stored = snapshot_put(parser->snapshot, table, &row);
-	for_each_field(field, table) {
-		if (field->type == TYPE_HIST)
-			parser->hist = field_in(field, stored);
-		else if (*field->name == 'c' && same(field->name, "count"))
-			parser->hist_count = field_u64(field, stored);
+	/* A row that has a histogram ends with its count, its total and that. */
+	if (schema->last->type == TYPE_HIST) {
+		parser->hist = field_in(schema->last, stored);
+		parser->hist_count = field_u64(schema->last - 2, stored);
 	}
 	return true;
 }
 
+static bool parse_row(struct row_parser *parser, enum table_id table, char *line)
+{
+	union any_row row;
+
+	memset(&row, 0, schema_of(table)->row_size);
+	return parse_fields(parser->lines, cells_of(table), &row, line) &&
+	       rows_put(parser, table, &row);
+}
+
+/* NR_TABLES if there is none. */
+enum table_id rows_table(const char *kind)
+{
+	enum table_id table = 0;
+
+	while (table < NR_TABLES &&
+	       !(*kind == *schema_of(table)->name && same(kind, schema_of(table)->name)))
+		table++;
+	return table;
+}
+
 bool rows_parse(struct row_parser *parser, char *line)
 {
-	const char *kind = next_word(&line);
+	enum table_id table;
+	const char *kind;
 
-	if (!kind)
+	line = skip_blanks(line);
+	kind = cut_word(&line);
+	if (!*kind)
 		return true;
 	if (same(kind, "bucket"))
 		return parse_bucket(parser, line);
 	if (!rows_end(parser))
 		return false;
-	parser->skipping = false;
-	for (enum table_id table = 0; table < NR_TABLES; table++)
-		if (*kind == *schema_of(table)->name && same(kind, schema_of(table)->name))
-			return parse_row(parser, table, line);
-	parser->skipping = true;
+	table = same(kind, schema_of(parser->table)->name) ? parser->table : rows_table(kind);
+	parser->skipping = table == NR_TABLES;
+	if (!parser->skipping)
+		return parse_row(parser, table, line);
 	if (kind[strspn(kind, "abcdefghijklmnopqrstuvwxyz_")])
 		return lines_fail(parser->lines, "'%.40s' is no kind of line", kind);
-	return parse_fields(parser->lines, &(struct field) {}, NULL, line);
+	return parse_fields(parser->lines, &(struct cells) {}, NULL, line);
 }
 
 /* Whether @line is @prefix and a number, with or without more fields after it. */
