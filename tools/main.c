@@ -24,7 +24,9 @@ static const struct command commands[] = {
 	  "  numacost top -b --sort moved 1 5\n" },
 	{ "record", RECORD, cmd_record, 0, 2, " [INTERVAL [COUNT]]",
 	  "save a time series until interrupted",
-	  "  numacost record -o before.rec 1 60         a minute, a sample a second\n" },
+	  "  numacost record -o before.rec 1 60         a minute, a sample a second\n"
+	  "  numacost record --small -o day.rec         compressed, to leave running\n"
+	  "  numacost record --input day.rec | grep '^slow '      that one as text\n" },
 	{ "report", REPORT, cmd_report, 1, 1, " FILE",
 	  "report on a recording, on any machine",
 	  "  numacost report before.rec\n"

@@ -1,18 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 /* libFuzzer's entry. FUZZ_PARSER names the parser; what parses is also rendered. */
-#include <stdint.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include "collect/kconfig.h"
 #include "collect/node_costs.h"
-#include "collect/recording.h"
+#include "collect/recorder.h"
 #include "collect/scores.h"
+#include "libfuzzer.h"
 #include "model/kconfig_verdict.h"
 #include "model/window.h"
 #include "render/render.h"
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static const char *input;
 static size_t input_size;
@@ -75,11 +74,57 @@ static struct range range_in(void)
 static void fuzz_recording(struct lines *lines)
 {
 	struct report *report = report_new(&(struct selection) { .by_cgroup = input_size % 2 });
+	struct recording recording __cleanup(recording_free) = {};
 	struct range range = range_in();
 
-	if (recording_read(lines, &range, report))
+	if (recording_open(&recording, lines) && recording_read(&recording, &range, report))
 		render(report);
 	report_free(report);
+}
+
+/* Writes the frame that @from has read. */
+static void copy_frame(struct frame *to, const struct frame *from, FILE *out)
+{
+	to->symbols = from->symbols;
+	to->noise = from->noise;
+	to->noise_done = 8 * from->noise.size;
+	frame_write(to, out);
+	to->symbols = (struct bytes) {};
+	to->noise = (struct bytes) {};
+}
+
+/* A small recording is changed inside its frames, as no other change gets past their checks. */
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned int seed)
+{
+	struct recording from __cleanup(recording_free) = {};
+	struct recorder to __cleanup(recorder_free) = {};
+	struct frame *frame = &from.sheets.frame;
+	struct lines *lines;
+	size_t written;
+	char *bytes;
+	FILE *out;
+
+	if (!same(getenv("FUZZ_PARSER"), "small"))
+		return LLVMFuzzerMutate(data, size, max_size);
+	input = (const char *)data;
+	input_size = size;
+	lines = open_input();
+	out = must(open_memstream(&bytes, &written));
+	recorder_begin(&to, out, RECORDING_SMALL);
+	recording_open(&from, lines);
+	while (from.version == RECORDING_SMALL && frame_read(frame, lines)) {
+		struct bytes *part = rand_r(&seed) % 4 ? &frame->symbols : &frame->noise;
+
+		if (part->size && rand_r(&seed) % 2)
+			part->size = LLVMFuzzerMutate(part->data, part->size, part->size + 8);
+		copy_frame(&to.sheets.frame, frame, out);
+	}
+	fclose(out);
+	lines_close(lines);
+	size = MIN(written, max_size);
+	memcpy(data, bytes, size);
+	free(bytes);
+	return size;
 }
 
 /* The file is laid over itself, with and without --arch. */
@@ -141,7 +186,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		const char *name;
 		void (*run)(struct lines *lines);
 	} parsers[] = {
-		{ "debugfs", fuzz_debugfs }, { "recording", fuzz_recording },
+		{ "debugfs", fuzz_debugfs }, { "recording", fuzz_recording }, { "small", fuzz_recording },
 		{ "config", fuzz_config }, { "scores", fuzz_scores }, { "nodes", fuzz_nodes },
 	};
 	static void (*run)(struct lines *lines);

@@ -12,6 +12,7 @@ fuzz_one() {
 		cp selftests/data/*.rec selftests/data/odd/*.rec "$corpus"
 		sed '1i #00:00|1h30m' selftests/data/odd/dated.rec >"$corpus/part"
 		;;
+	small) cp selftests/data/{version-2,odd/extremes}.rec "$corpus" ;;
 	config)
 		cp selftests/data/{*.config,annotations} "$corpus"
 		diff -u selftests/data/{stock,rt}.config >"$corpus/patch" || true
@@ -35,7 +36,7 @@ fuzz_parsers() {
 	# shellcheck disable=SC2086
 	quietly clang $sanitize -fsanitize=fuzzer "${reader_flags[@]}" -Itools -o "$build/fuzz/fuzz" \
 		selftests/fuzz/fuzz.c "$build/fuzz/objects/libnumacost.a" "${reader_libs[@]}"
-	for parser in debugfs recording config scores nodes; do
+	for parser in debugfs recording small config scores nodes; do
 		{
 			verdict "fuzz $parser" fuzz_one $parser "$1"
 			sed -n "s/^Done/# $parser:/p" "$build/fuzz/$parser.log"

@@ -68,6 +68,7 @@ test_completion() {
 	. "$top/tools/dist/completion.bash"
 	equal 'record report' "$(complete_line numacost re)"
 	equal '--markdown --metric' "$(complete_line numacost ab --m)"
+	equal --small "$(complete_line numacost record --s)"
 	equal cgroup "$(complete_line numacost top --by c)"
 }
 
@@ -80,7 +81,7 @@ unexplained() {
 test_reference_explains_every_line_field_and_key() {
 	local data=$top/selftests/data
 
-	cat "$data"/root$debugfs/* "$data"/{causes,worth,servers,odd/*}.rec | grep -Ev '^(#|numacost format)' |
+	cat "$data"/root$debugfs/* "$data"/{causes,worth,servers,odd/{dated,gaps}}.rec | grep -Ev '^(#|numacost format)' |
 		grep -Eo '^[a-z_]+ | [a-z_]+=' | tr -d ' =' >words
 	exits '0|1' numacost report --json "$data/version-1.rec"
 	{

@@ -91,8 +91,8 @@ test_cut_recordings_warn_and_damaged_ones_fail() {
 	refuses 'damaged:[0-9]+: the sample has [0-9]+ lines, not' numacost report damaged
 	cat "$gaps" "$gaps" >twice
 	refuses "more after the recording's end" numacost report twice
-	sed 1s/version=1/version=2/ "$gaps" >future
-	refuses 'has version 2.*use a newer numacost' numacost report future
+	sed 1s/version=1/version=3/ "$gaps" >future
+	refuses 'has version 3.*use a newer numacost' numacost report future
 	refuses 'this is no recording' numacost report "$data/stock.config"
 	{ head -n 1 "$gaps"; head -c 40000 /dev/zero | tr '\0' '['; } >long
 	refuses 'long:2: the line is longer than the limit of 32768 bytes' numacost report long

@@ -40,6 +40,15 @@ test_released_reader_gets_the_balancers_counts() {
 	says out 'FAULTS .*hint migrated .*MiB MOVED'
 }
 
+test_released_reader_opens_todays_text() {
+	needs_released_reader
+	numacost record --small -o small 0.01 2
+	refuses 'has version 2.*use a newer numacost' "$released" report small
+	numacost record --input small -o text
+	exits '0|1' "$released" report --json text
+	holds out '.samples == 2 and (.health.cut_short | not)'
+}
+
 # stand_in FILE KIND: a test cannot count on such an event, so if there was none, the
 # line is made from the module's format string.
 stand_in() {

@@ -241,6 +241,28 @@ test_full_disk_keeps_whole_samples() {
 		--argjson whole "$(grep -Ec '^end lines=[0-9]+$' small/recording)"
 }
 
+test_small_recording_outlasts_a_full_disk() {
+	quiet_machine
+	mkdir small
+	mount -t tmpfs -o size=1m small small
+	later umount small
+	background numacost record --small -o small/recording 0.05 2>complaint
+	eventually has_recorded 0
+	workload move 1009
+	eventually has_recorded 1009
+	exits 1 cp /dev/zero small/rest
+	exits 2 wait $!
+	says complaint 'cannot write small/recording: No space left'
+	exits '0|1' numacost report --json small/recording
+	says err 'cut off'
+	holds out 'sum(.migrations[].pages) == 1009 and .health.cut_short'
+}
+
+has_recorded() {
+	numacost record --input small/recording -o text 2>polls &&
+		(($(debugfs=. field text '^migration ' pages) == $1))
+}
+
 screen_says() {
 	tmux -S socket capture-pane -p >screen
 	tr -s '\n ' ' ' <screen | grep -Eq -- "$1"

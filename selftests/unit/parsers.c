@@ -11,30 +11,6 @@
 
 #define HEADER "numacost format=1\n"
 
-static void randomize(enum table_id table, union any_row *row)
-{
-	u64 *count = NULL;
-
-	memset(row, 0, sizeof(*row));
-	for_each_field(field, table) {
-		void *to = field_in(field, row);
-
-		if (same(field->name, "count"))
-			count = to;
-		if (field->type == TYPE_U64)
-			*(u64 *)to = (u64)mrand48() * lrand48() >> lrand48() % 64;
-		if (field->type == TYPE_S64)
-			*(s64 *)to = lrand48() % 300 - 1;
-		for (int i = 0; field->type == TYPE_TEXT && i < 1 + lrand48() % 31; i++)
-			((char *)to)[i] = field->role == KEY ? 'a' + lrand48() % 26 :
-							       1 + lrand48() % 255;
-		for (int i = 0; field->type == TYPE_HIST && i < 9; i++) {
-			((u64 *)to)[lrand48() % NC_BUCKETS] += lrand48();
-			*count = hist_count(to);
-		}
-	}
-}
-
 static bool parse(const char *text, struct snapshot *snapshot, char *error)
 {
 	struct lines *lines = lines_of_text(text);
@@ -76,6 +52,11 @@ TEST(damage_is_named)
 		{ HEADER "hint cpu_node=0 count=1\n", "input:2: the field memory_node is missing" },
 		{ HEADER "lost kind=a count=-1\n", "bad value '-1'" },
 		{ HEADER "lost kind=a count=18446744073709551616\n", "bad value" },
+		{ HEADER "lost kind=a count=1x\n", "bad value '1x'" },
+		{ HEADER "lost kind=a count=\n", "bad value ''" },
+		{ HEADER "lost kind=a count\n", "'count' is not of the form" },
+		{ HEADER "process id=1 pid=2147483648\n", "bad value" },
+		{ HEADER "scanner hist=1\n", "bad value" },
 		{ HEADER "lost kind=a\\x22 count=1\n", "bad value" },
 		{ HEADER "lost kind=a count=1 count=2\n", "given twice" },
 		{ HEADER "lost kind=a count=1\nlost kind=a count=1\n", "given twice" },
@@ -140,11 +121,13 @@ TEST(a_recording_cut_anywhere_gives_its_whole_samples)
 	for (int round = 0; round < 200; round++) {
 		size_t cut = lrand48() % (size - 1), whole = 0;
 		struct report *report = report_new(&(struct selection) {});
+		struct recording recording __cleanup(recording_free) = {};
 		struct lines *lines = lines_of(text, cut);
 
 		for (const char *at = text; (at = strstr(at + 1, "\nend lines="));)
 			whole += strchr(at + 1, '\n') <= text + cut;
-		ASSERT_EQ(whole > 0, recording_read(lines, &(struct range) {}, report));
+		ASSERT_EQ(whole > 0, recording_open(&recording, lines) &&
+				     recording_read(&recording, &(struct range) {}, report));
 		ASSERT_EQ(whole, report->timeline.samples);
 		ASSERT_EQ(whole > 0, report->cut_short);
 		lines_close(lines);

@@ -11,6 +11,7 @@
 /* The harness has its own. */
 #undef ARRAY_SIZE
 #include "collect/lines.h"
+#include "model/schema.h"
 
 static inline void seed_random(void)
 {
@@ -22,6 +23,30 @@ static inline void seed_random(void)
 static inline double gaussian(void)
 {
 	return sqrt(-2 * log(1 - drand48())) * cos(2 * M_PI * drand48());
+}
+
+static inline void randomize(enum table_id table, union any_row *row)
+{
+	u64 *count = NULL;
+
+	memset(row, 0, sizeof(*row));
+	for_each_field(field, table) {
+		void *to = field_in(field, row);
+
+		if (same(field->name, "count"))
+			count = to;
+		if (field->type == TYPE_U64)
+			*(u64 *)to = (u64)mrand48() * lrand48() >> lrand48() % 64;
+		if (field->type == TYPE_S64)
+			*(s64 *)to = lrand48() % 300 - 1;
+		for (int i = 0; field->type == TYPE_TEXT && i < 1 + lrand48() % 31; i++)
+			((char *)to)[i] = field->role == KEY ? 'a' + lrand48() % 26 :
+							       1 + lrand48() % 255;
+		for (int i = 0; field->type == TYPE_HIST && i < 9; i++) {
+			((u64 *)to)[lrand48() % NC_BUCKETS] += lrand48();
+			*count = hist_count(to);
+		}
+	}
 }
 
 static inline struct lines *lines_of(const void *data, size_t size)

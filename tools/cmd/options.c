@@ -30,6 +30,8 @@ static const struct flag {
 	{ "html", 0, FLAG, AT(html), RUN | REPORT, NULL, "write one self-contained web page" },
 	{ "markdown", 0, FLAG, AT(markdown), AB, NULL, "write Markdown, for a bug report" },
 	{ "prometheus", 0, FLAG, AT(prometheus), SHOW, NULL, "write metrics for node_exporter" },
+	{ "small", 0, FLAG, AT(small), RECORD, NULL, "compress; for a long recording" },
+	{ "input", 0, TEXT, AT(input), RECORD, "FILE", "copy this recording, as text or with --small" },
 	{ "probes", 0, TEXT, AT(probes), SHOW | RUN | TOP | RECORD, "LIST",
 	  "hold these groups on; all adds phases and fates" },
 	{ "nodes", 0, TEXT, AT(nodes), REPORTING | RECORD | AB, "FILE",
@@ -151,6 +153,9 @@ static void check_options(struct options *options, const struct command *command
 		parse_interval(options);
 	if (options->prometheus && (options->placement || options->nodes))
 		die("--prometheus writes the module's counters, and takes no --placement or --nodes");
+	if (options->input &&
+	    (options->nr_args || options->probes || options->placement || options->nodes))
+		die("--input copies a recording as it is, and takes only --small and -o");
 	if (options->nodes) {
 		die_on(node_costs_load(options->nodes, &node_costs));
 		options->node_costs = &node_costs;

@@ -21,7 +21,8 @@ struct values {
 struct options {
 	const char *output, *probes, *by, *sort;
 	bool brief, full, json, html, markdown, prometheus, batch, probed, help, version;
-	bool placement;
+	bool placement, small;
+	const char *input;
 	const char *nodes;
 	const struct snapshot *node_costs;	/* from that file, or NULL */
 	struct selection selection;

@@ -144,6 +144,31 @@ char *lines_next(struct lines *lines)
 	return trim(lines->line, len);
 }
 
+/* Bytes that follow a line. False at the end, which lines->end explains. */
+bool lines_read(struct lines *lines, void *to, size_t size)
+{
+	while (size && !lines->end && peek(lines) != EOF) {
+		size_t count = MIN(size, (size_t)(lines->filled - lines->at));
+
+		to = mempcpy(to, lines->chunk + lines->at, count);
+		lines->at += (int)count;
+		size -= count;
+	}
+	if (size && !lines->end)
+		note_end(lines, EOF);
+	return !size;
+}
+
+/* Whether all the rest is such as a crash leaves. */
+bool lines_only_zeroes(struct lines *lines)
+{
+	char byte = 0;
+
+	while (!byte && lines_read(lines, &byte, 1))
+		;
+	return !byte;
+}
+
 /* For a format that has no lines: the whole file, of which the caller frees @text. */
 struct error *lines_read_all(const char *path, char **text)
 {

@@ -27,6 +27,8 @@ __must_check struct error *lines_open(const char *path, struct lines **lines);
 struct lines *lines_from_fd(int fd, const char *name);
 __must_check struct error *lines_read_all(const char *path, char **text);
 char *lines_next(struct lines *lines);
+bool lines_read(struct lines *lines, void *to, size_t size);
+bool lines_only_zeroes(struct lines *lines);
 char *lines_next_text(struct lines *lines);
 PRINTF(2) bool lines_fail(struct lines *lines, const char *format, ...);
 __must_check struct error *lines_finish(struct lines *lines, bool parsed);

@@ -1,17 +1,30 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Recordings: a window for each interval, in the lines that debugfs uses. */
+/* Recordings: a window for each interval, in the lines that debugfs uses, or packed small. */
 #ifndef NC_COLLECT_RECORDING_H
 #define NC_COLLECT_RECORDING_H
 
-#include "collect/rows.h"
+#include "collect/sheet.h"
 #include "model/report.h"
 
-#define RECORDING_VERSION 1
+enum recording_version { RECORDING_TEXT = 1, RECORDING_SMALL = 2 };
 
-void recording_begin(FILE *out);
-void recording_write(FILE *out, const struct snapshot *window, const struct snapshot *previous);
-void recording_end(FILE *out);
-bool recording_read(struct lines *lines, const struct range *range, struct report *report);
+/* A recording as far as it has been read. */
+struct recording {
+	struct lines *lines;
+	u64 version;
+	struct sheets sheets;
+	struct snapshot sample;	/* the latest */
+	u64 samples;
+	bool done;		/* its end has been seen */
+};
+
+bool recording_open(struct recording *recording, struct lines *lines);
+bool recording_next(struct recording *recording);
+bool recording_ended_well(const struct recording *recording);
+void recording_warn_if_cut(const struct recording *recording, u64 samples);
+void recording_free(struct recording *recording);
+
+bool recording_read(struct recording *recording, const struct range *range, struct report *report);
 __must_check struct error *recording_load(const char *path, const struct range *range,
 					  struct report *report);
 
