@@ -88,12 +88,13 @@ test_record_writes_text_unless_asked() {
 	diff <(grep -v '^date ' plain.rec) <(grep -v '^date ' out)
 }
 
-# As awk '{ print $7 }' needs them.
+# As the first release describes them: later fields follow, but count and total_ns end a histogram's line.
 test_released_fields_keep_their_places() {
 	numacost record --input "$data/version-2.rec" -o text
-	awk 'function names() { gsub(/=[^ ]*/, ""); return $0 " " }
-		NR == FNR { released[$1] = names(); next }
-		$1 in released && ++checked[$1] && index(names(), released[$1]) != 1 { print }
+	awk 'function names() { gsub(/=[^ ]*/, ""); timed = sub(/ count total_ns$/, ""); return $0 " " }
+		NR == FNR { released[$1] = names(); was_timed[$1] = timed; next }
+		$1 in released && ++checked[$1] &&
+			(index(names(), released[$1]) != 1 || timed != was_timed[$1]) { print }
 		END { exit !checked["fault"] || !checked["scanner"] }' "$data/version-1.rec" text >moved
 	equal "" "$(<moved)"
 }
