@@ -119,6 +119,12 @@ static __always_inline struct nc_process *nc_row_find(struct nc_process_set *set
 	return NULL;
 }
 
+/* Rows are taken in order, and never emptied. */
+static inline bool nc_set_has_room(const struct nc_process_set *set)
+{
+	return !set->rows[NC_WAYS - 1].id;
+}
+
 /* A majority vote: finds the route of most pages, if one has more than half. */
 static __always_inline void nc_vote_flow(struct nc_process *row, u8 src, u8 dst, s64 pages)
 {

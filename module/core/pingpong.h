@@ -29,7 +29,7 @@ struct nc_history {
 /* A folio's move from one node to another. */
 struct nc_move {
 	u64 hash;		/* nc_mix() of what identifies its contents */
-	unsigned long old_pfn, new_pfn;
+	unsigned long old_pfn, new_pfn;	/* or any other numbers of its frames */
 	u8 src;
 };
 

@@ -97,7 +97,7 @@ static void nc_detach(void)
  *    its source's own data. Each source's detach() or finish() waits for its
  *    callbacks, preempted ones too, before it frees that data.
  * 3. A thread that is asleep in an event holds no pointer into the module, as each
- *    probe looks its slot up anew. One that is inside a kretprobed function returns
+ *    probe finds its slot anew. One that is inside a kretprobed function returns
  *    through the kernel's trampoline, which finds that the probe has gone.
  * 4. The one piece of deferred work, perf's, is cancelled by its detach(), after
  *    the hotplug callback that queues it has been removed.
@@ -206,8 +206,8 @@ void nc_control_settle(void)
 {
 	mutex_lock(&nc_control_lock);
 	if (nc_control.groups & NC_GROUP_FAULTS) {
-		nc_threads_settle();
 		nc_tabs_pay();
+		nc_threads_settle();
 	}
 	mutex_unlock(&nc_control_lock);
 }

@@ -24,8 +24,10 @@ static noinline void nc_start_slowly(unsigned long address, u32 marks)
 		return;
 	}
 	nc_end_guest_fault(thread);
-	if (current->flags & PF_EXITING)
+	if (current->flags & PF_EXITING) {
+		nc_thread_retire(thread);
 		marks |= NC_MARK_LAST;
+	}
 	nc_open_fault(thread, address, numa_node_id(), marks);
 	nc_fault_start(thread, nc_now());
 }

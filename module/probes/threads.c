@@ -61,8 +61,9 @@ struct nc_thread *nc_thread_search(bool claim)
 }
 
 /*
- * Charges the quick faults of all threads, while the probes are on. A slot is released a
- * grace period after its task has left the list, so none of these changes hands meanwhile.
+ * Charges the quick faults of all threads, while the probes are on. It evicts no row, or the
+ * table would depend on its readers. A slot is released a grace period after its task has
+ * left the list, so none of these changes hands meanwhile.
  */
 void nc_threads_settle(void)
 {
@@ -75,7 +76,7 @@ void nc_threads_settle(void)
 		u32 ns = thread ? nc_quick_take(thread) : 0;
 
 		if (ns)
-			nc_processes_add_quick(task, ns, false);
+			nc_processes_add_quick(task, ns, NC_EMPTY_ROW);
 	}
 	rcu_read_unlock();
 }
@@ -113,8 +114,7 @@ static void nc_on_exit(void *hook, NC_EXIT_ARGS)
 	thread = nc_thread_find();
 	if (thread) {
 		nc_quick_flush(thread, NC_LAST_FAULTS, 0);
-		/* The slot is never at hand again, so a later fault sees that its thread exits. */
-		WRITE_ONCE(thread->owner, NULL);
+		nc_thread_retire(thread);
 	}
 	nc_hook_exit();
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The current thread's open events. Only the thread touches its slot, until it is freed. */
+/* The current thread's open events. docs/architecture.md says who else may touch its slot. */
 #ifndef NC_PROBES_THREADS_H
 #define NC_PROBES_THREADS_H
 
@@ -27,6 +27,12 @@ static __always_inline bool nc_thread_at_hand(const struct nc_cpu *cpu, struct n
 	if (!*thread)
 		__builtin_unreachable();
 	return likely(READ_ONCE((*thread)->owner) == current);
+}
+
+/* Its slot is never at hand again, so each later fault sees that the thread is exiting. */
+static inline void nc_thread_retire(struct nc_thread *thread)
+{
+	WRITE_ONCE(thread->owner, NULL);
 }
 
 /* The current thread's slot, if it has one. */

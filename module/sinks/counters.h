@@ -2,8 +2,8 @@
 /*
  * The machine's counters and histograms: per CPU where events are frequent, and
  * per node or node pair where a copy for each CPU would not scale. All are u64
- * and only grow. Records reach them through histograms.c. What takes no time and
- * has no payer needs no record, and a probe counts it here itself.
+ * and only grow. Records reach them through histograms.c or plain.h. What takes no
+ * time and has no payer needs no record, and a probe counts it here itself.
  */
 #ifndef NC_SINKS_COUNTERS_H
 #define NC_SINKS_COUNTERS_H

@@ -91,21 +91,22 @@ static noinline struct nc_process *nc_make_row(struct nc_set *set, const struct 
 }
 
 /*
- * The row of @task's process; NULL only without @make. The set's lock keeps preemption
+ * The row of @task's process; NULL if its @claim fails. The set's lock keeps preemption
  * off, and that keeps the task's leader, parents and cgroup from being freed. A THP is split
  * under locks that interrupts take, so none may come while a set is locked.
  */
 static __always_inline struct nc_process *nc_row_of(struct nc_set *set,
-						    const struct task_struct *task, bool make)
+						    const struct task_struct *task, enum nc_claim claim)
 {
 	struct nc_payer payer = nc_payer_of(task);
 	struct nc_process *row = nc_row_find(&set->table, &payer);
 
 	lockdep_assert_held(&set->lock);
-	if (unlikely(!row) && make)
+	if (unlikely(!row) &&
+	    (claim == NC_ANY_ROW || (claim == NC_EMPTY_ROW && nc_set_has_room(&set->table))))
 		row = nc_make_row(set, task);
 	if (likely(row))
-		/* It follows exec and renames. A name torn by one is mended by the next charge. */
+		/* It follows exec and renames. A name torn by one is mended the next time. */
 		data_race(__builtin_memcpy(row->comm, task->group_leader->comm, TASK_COMM_LEN));
 	return row;
 }
@@ -117,15 +118,15 @@ static void nc_charge_rowless(struct nc_set *set, u64 cgroup_id, const struct nc
 	write_seqcount_end(&set->seq);
 }
 
-/* Charges @task's quick faults. If they are its @last and it has no row, only its cgroup pays. */
-noinline void nc_processes_add_quick(const struct task_struct *task, u64 ns, bool last)
+/* Charges @task's quick faults. If it gets no row, only its cgroup pays. */
+noinline void nc_processes_add_quick(const struct task_struct *task, u64 ns, enum nc_claim claim)
 {
 	struct nc_set *set = nc_set_for(task->tgid);
 	struct nc_process *row;
 	unsigned long flags;
 
 	raw_spin_lock_irqsave(&set->lock, flags);
-	row = nc_row_of(set, task, !last);
+	row = nc_row_of(set, task, claim);
 	if (row) {
 		nc_charge_quick(row, ns);
 	} else {
@@ -145,7 +146,7 @@ u64 nc_processes_enter(struct nc_payer *payer)
 	u64 hint_faults;
 
 	raw_spin_lock(&set->lock);
-	row = nc_row_of(set, current, true);
+	row = nc_row_of(set, current, NC_ANY_ROW);
 	*payer = row->payer;
 	hint_faults = row->cost.hint_faults;
 	raw_spin_unlock(&set->lock);
@@ -182,7 +183,7 @@ static __always_inline void nc_charge(const struct nc_event *event)
 		holder = nc_find_holder(current, event->lock_wait);
 
 	raw_spin_lock_irqsave(&set->lock, flags);
-	row = nc_row_of(set, current, true);
+	row = nc_row_of(set, current, NC_ANY_ROW);
 	nc_row_charge(row, event);
 	if (event->origin == NC_GUEST_FAULT)
 		nc_vote(&row->vcpu, current->pid, current->comm, event->ns);
@@ -214,8 +215,10 @@ __always_inline void nc_processes_add(const struct nc_event *event)
 		return;
 	if (event->origin == NC_FATE && event->fate.what != NC_FOLLOWED)
 		nc_charge_pid(event, event->fate.pid);
-	else if (event->origin == NC_QUICK_FAULTS || event->origin == NC_LAST_FAULTS)
-		nc_processes_add_quick(current, event->ns, event->origin == NC_LAST_FAULTS);
+	else if (event->origin == NC_QUICK_FAULTS)
+		nc_processes_add_quick(current, event->ns, NC_ANY_ROW);
+	else if (event->origin == NC_LAST_FAULTS)
+		nc_processes_add_quick(current, event->ns, NC_NO_ROW);
 	else
 		nc_charge(event);
 }

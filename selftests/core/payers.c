@@ -47,8 +47,11 @@ TEST(the_lightest_goes)
 	static const u64 weights[NC_WAYS] = { 50, 30, 0, 80, 20, 70, 60, 40 };
 
 	/* Even a row that has cost no time is kept while another is empty. */
-	for (int i = 0; i < NC_WAYS; i++)
+	for (int i = 0; i < NC_WAYS; i++) {
+		EXPECT_TRUE(nc_set_has_room(&set));
 		spend(100 + i, weights[i]);
+	}
+	EXPECT_FALSE(nc_set_has_room(&set));
 	EXPECT_EQ(0, set.evicted.pages_migrated);
 	/* A newcomer starts from the weight of the one it replaces, but with its own costs. */
 	EXPECT_EQ(25, spend(200, 25)->cost.migrate_ns);
