@@ -27,10 +27,8 @@ static struct nc_cpu *nc_cpu_alloc(int cpu)
 
 	own = nc_table_alloc(1, struct_size(own, inflows, nr_inflows) + nr_node_ids * sizeof(u64),
 			     cpu_to_node(cpu));
-	if (own) {
+	if (own)
 		own->hints = (u64 *)&own->inflows[nr_inflows];
-		raw_spin_lock_init(&own->tab.lock);
-	}
 	return own;
 }
 

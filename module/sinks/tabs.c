@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Opens and pays the CPUs' tabs. */
+#include <linux/spinlock.h>
+
 #include "sinks/counters.h"
 #include "sinks/processes.h"
 #include "sinks/tabs.h"
@@ -8,15 +10,22 @@
 #define NC_MIN_CREDIT 128
 #define NC_MAX_CREDIT 1024
 
-static void nc_tab_pay(struct nc_cpu *cpu)
+/* The part of a CPU's dues that is in rows. The lock nests outside a process set's. */
+struct nc_paid {
+	raw_spinlock_t lock;
+	struct nc_dues dues;
+};
+
+static DEFINE_PER_CPU(struct nc_paid, nc_paid) = { __RAW_SPIN_LOCK_UNLOCKED(nc_paid.lock) };
+
+static void nc_tab_pay(const struct nc_cpu *cpu, struct nc_paid *paid)
 {
-	struct nc_tab *tab = &cpu->tab;
 	struct nc_dues unpaid;
 
-	lockdep_assert_held(&tab->lock);
-	nc_dues_take(&unpaid, &tab->dues, &tab->paid);
+	lockdep_assert_held(&paid->lock);
+	nc_dues_take(&unpaid, &cpu->tab.dues, &paid->dues);
 	if (memchr_inv(&unpaid, 0, sizeof(unpaid)))
-		nc_processes_pay(&tab->payer, &unpaid, READ_ONCE(cpu->node));
+		nc_processes_pay(&cpu->tab.payer, &unpaid, READ_ONCE(cpu->node));
 }
 
 /*
@@ -25,28 +34,29 @@ static void nc_tab_pay(struct nc_cpu *cpu)
  */
 void nc_tab_open(void)
 {
+	struct nc_paid *paid = this_cpu_ptr(&nc_paid);
 	struct nc_cpu *cpu = nc_this_cpu();
 	unsigned long flags;
 	u64 credit;
 
-	raw_spin_lock_irqsave(&cpu->tab.lock, flags);
-	nc_tab_pay(cpu);
+	raw_spin_lock_irqsave(&paid->lock, flags);
+	nc_tab_pay(cpu, paid);
 	credit = nc_processes_enter(&cpu->tab.payer);
 	cpu->tab.limit = cpu->tab.dues.hint_faults +
 			 clamp_t(u64, credit, NC_MIN_CREDIT, NC_MAX_CREDIT);
-	raw_spin_unlock_irqrestore(&cpu->tab.lock, flags);
+	raw_spin_unlock_irqrestore(&paid->lock, flags);
 }
 
 /* It interrupts no CPU, and so also serves for one that is isolated, busy or offline. */
 void nc_tabs_pay(void)
 {
-	int i;
+	int cpu;
 
-	for_each_possible_cpu(i) {
-		struct nc_cpu *cpu = per_cpu(nc_cpus, i);
+	for_each_possible_cpu(cpu) {
+		struct nc_paid *paid = per_cpu_ptr(&nc_paid, cpu);
 
-		raw_spin_lock_irq(&cpu->tab.lock);
-		nc_tab_pay(cpu);
-		raw_spin_unlock_irq(&cpu->tab.lock);
+		raw_spin_lock_irq(&paid->lock);
+		nc_tab_pay(per_cpu(nc_cpus, cpu), paid);
+		raw_spin_unlock_irq(&paid->lock);
 	}
 }

@@ -3,25 +3,14 @@
 #ifndef NC_SINKS_TABS_H
 #define NC_SINKS_TABS_H
 
-#include <linux/spinlock.h>
-
 #include "core/dues.h"
 #include "sinks/payer.h"
 
-/**
- * struct nc_tab - a CPU's dues, and whose they are
- * @payer: changed only by the CPU, under @lock, once all is paid
- * @limit: the hint faults in @dues at which it must be opened again; only the CPU's
- * @dues: written only by the CPU
- * @lock: for paying; it nests outside a process set's
- * @paid: the part of @dues that is in rows
- */
+/* Only its CPU writes it. */
 struct nc_tab {
-	struct nc_payer payer;
-	u64 limit;
+	struct nc_payer payer;	/* changes once all is paid, under the lock in tabs.c */
+	u64 limit;		/* the hint faults at which it must be opened again */
 	struct nc_dues dues;
-	raw_spinlock_t lock;
-	struct nc_dues paid;
 };
 
 void nc_tab_open(void);
