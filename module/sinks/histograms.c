@@ -63,6 +63,11 @@ static __always_inline void nc_add_guest_fault(const struct nc_event *event)
 			    fault->offcpu);
 }
 
+static __always_inline void nc_add_scan(const struct nc_event *event)
+{
+	nc_explained_add_shared(&nc_nodes[numa_node_id()].scans, event->delays, event->ns);
+}
+
 static __always_inline void nc_add_chore(struct nc_chore_row *row, const struct nc_event *event)
 {
 	nc_add(&row->count, 1);
@@ -163,7 +168,7 @@ __always_inline void nc_histograms_add(const struct nc_event *event)
 		nc_add_migration(event);
 		break;
 	case NC_SCAN:
-		nc_explained_add_shared(&nc_nodes[numa_node_id()].scans, event->delays, event->ns);
+		nc_add_scan(event);
 		break;
 	case NC_THROTTLE:
 		nc_add_chore(&nc_this_totals()->throttles, event);
