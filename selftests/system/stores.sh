@@ -17,8 +17,9 @@ shared() {
 test_faults_share_next_to_nothing() {
 	shared first-touch
 	at_most 10 "$stores" 'shared stores for 100 first touches'
+	# Scans come between these, and charge the process's row themselves.
 	shared hint-local
-	at_most 10 "$stores" 'shared stores for 100 local hint faults'
+	at_most 25 "$stores" 'shared stores for 100 local hint faults'
 }
 
 test_a_moved_page_shares_one_line_at_most() {
