@@ -5,14 +5,16 @@
 # stage COMMAND...: leaves the report in ./out. Balancing is off until the command starts,
 # as a fast scan that caught the reader would add its hint faults to the report.
 stage() {
-	local mode
+	local mode=0 knob=/dev/null
 
-	mode=$(<"$balancing")
+	if [[ -e $balancing ]]; then
+		mode=$(<"$balancing") knob=$balancing
+		setting "$balancing" 0
+	fi
 	no_proactive_compaction
-	setting "$thp/enabled" madvise
-	setting "$balancing" 0
+	[[ ! -e $thp ]] || setting "$thp/enabled" madvise
 	exits 0 numacost run --json -- sh -c 'echo "$1" >"$0" && shift && exec "$@"' \
-		"$balancing" "$mode" "$@"
+		"$knob" "$mode" "$@"
 	jq -r '.findings[] | "# " + .text' out
 }
 

@@ -43,7 +43,8 @@ test_a_machine_without_guests_has_no_section() {
 	exits 0 numacost run --full -- workload steady 1
 	never_says out 'GUEST|vCPU|guests|TIERS|tier'
 	exits 0 numacost run --json -- workload steady 1
-	holds out '.guest_faults == [] and .tier_moves == null and .stall.guest_ns == 0'
+	holds out '.guest_faults == [] and .tier_moves == null and
+		.stall.guest_ns == if .machine.balancing < 0 then null else 0 end'
 }
 
 test_a_moved_guest() {
