@@ -21,6 +21,13 @@ struct nc_dues {
 	struct nc_amount futile[NC_FUTILITIES];
 };
 
+/* Only its CPU writes it. */
+struct nc_tab {
+	struct nc_payer payer;	/* changes once all is paid, under the lock in sinks/tabs.c */
+	u64 limit;		/* the hint faults at which it must be opened again */
+	struct nc_dues dues;
+};
+
 void nc_dues_take(struct nc_dues *unpaid, const struct nc_dues *dues, struct nc_dues *paid);
 void nc_cost_pay(struct nc_cost *cost, const struct nc_dues *unpaid);
 void nc_row_pay(struct nc_process *row, const struct nc_dues *unpaid, u8 node);

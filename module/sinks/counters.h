@@ -14,8 +14,8 @@
 #include <linux/percpu.h>
 
 #include "core/buckets.h"
+#include "core/dues.h"
 #include "core/thread.h"
-#include "sinks/tabs.h"
 
 /* Only the hint classes have a large size; its rows follow those of the classes. */
 #define NC_FAULT_ROWS (NC_CLASSES + NC_HINT_CLASSES)

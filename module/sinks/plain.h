@@ -8,6 +8,7 @@
 
 #include "sinks/counters.h"
 #include "sinks/slow.h"
+#include "sinks/tabs.h"
 #include "sinks/tiers.h"
 #include "sinks/trace.h"
 

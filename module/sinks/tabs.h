@@ -6,13 +6,6 @@
 #include "core/dues.h"
 #include "sinks/payer.h"
 
-/* Only its CPU writes it. */
-struct nc_tab {
-	struct nc_payer payer;	/* changes once all is paid, under the lock in tabs.c */
-	u64 limit;		/* the hint faults at which it must be opened again */
-	struct nc_dues dues;
-};
-
 void nc_tab_open(void);
 void nc_tabs_pay(void);
 
