@@ -1,16 +1,18 @@
 # SPDX-License-Identifier: GPL-2.0
 
 obj-m := numacost.o
-numacost-y := $(addprefix module/, main.o names.o params.o pipeline.o tables.o \
+numacost-y := $(addprefix module/, main.o names.o pages.o params.o pipeline.o tables.o \
 	$(addprefix hooks/, hook.o attach.o clock.o ftrace.o kprobe.o kretprobe.o perf.o \
 		tracepoint.o) \
-	$(addprefix probes/, probe.o control.o balancer.o classes.o fates.o faults.o guests.o \
-		hints.o huge.o kinds.o kvm_module.o mapping.o migrations.o phases.o scanner.o \
-		sleeps.o spans.o tasks.o thp_moves.o threads.o vmstat.o witness.o) \
-	$(addprefix core/, causes.o delay.o dues.o holders.o payers.o pingpong.o slots.o torn.o) \
-	$(addprefix sinks/, counters.o fates.o holders.o pingpong.o slow.o story.o tabs.o \
-		tiers.o torn.o trace.o) \
-	$(addprefix debugfs/, files.o format.o faults.o health.o migrations.o tasks.o))
+	$(addprefix probes/, probe.o control.o aborts.o balancer.o classes.o fates.o faults.o \
+		followups.o guests.o hints.o huge.o kinds.o kvm_module.o mapping.o migrations.o \
+		open_faults.o phases.o scanner.o sleeps.o spans.o tasks.o thp_moves.o threads.o \
+		vmstat.o witness.o) \
+	$(addprefix core/, causes.o cgroups.o delay.o dues.o holders.o payers.o pingpong.o \
+		slots.o torn.o) \
+	$(addprefix sinks/, counters.o fates.o holders.o pingpong.o slow.o slowest.o story.o \
+		tabs.o tiers.o torn.o trace.o) \
+	$(addprefix debugfs/, files.o format.o faults.o health.o migrations.o slow.o tasks.o))
 
 ifneq ($(shell test $$(($(VERSION) * 1000 + $(PATCHLEVEL))) -ge 4010 || echo old),)
 $(error numacost needs Linux 4.10 or later; this is $(VERSION).$(PATCHLEVEL))

@@ -47,7 +47,7 @@ free_sinks:
 
 /*
  * Only probes and readers touch the tables. After nc_control_stop() no probe runs
- * (see nc_switch_off()), and none can be switched on again, though the probes
+ * (see nc_switch()), and none can be switched on again, though the probes
  * parameter stays writable. An open file pins the module, so no reader is left,
  * and after nc_debugfs_exit() no new one comes.
  */

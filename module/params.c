@@ -51,7 +51,7 @@ NC_RANGE_PARAM(pingpong_ms, 100, 3600 * MSEC_PER_SEC, 0644,
 NC_RANGE_PARAM(fate_ms, 100, 3600 * MSEC_PER_SEC, 0644,
 	       "a moved page that stays for this long is kept (10000)");
 NC_RANGE_PARAM(max_fates, 448, 1 << 24, 0444, "moved folios that are followed at once (6272)");
-NC_RANGE_PARAM(max_tasks, 64, 1 << 20, 0444, "slots for live threads (128 per CPU, 8192 or more)");
+NC_RANGE_PARAM(max_tasks, 64, 1 << 20, 0444, "threads that can be in events at once (128 per CPU, 8192 or more)");
 NC_RANGE_PARAM(max_processes, 8, 1 << 16, 0444, "rows in the process table (1024)");
 
 static int nc_find_groups(const char *name, size_t len)

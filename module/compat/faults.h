@@ -3,6 +3,7 @@
 #ifndef NC_COMPAT_FAULTS_H
 #define NC_COMPAT_FAULTS_H
 
+#include <linux/uaccess.h>
 #include <linux/version.h>
 
 #include "compat/tracing.h"
@@ -19,8 +20,24 @@
 #define NC_SYM_FAULT_ENTRY "do_mem_abort"
 #endif
 
+/*
+ * The opposite of faulthandler_disabled(), as far as a probe can tell: it has preemption off
+ * itself, by an amount that depends on who else traces. A fault with only preemption off, which
+ * is a bug of its caller's, thus passes for handled, and is then seen to be aborted.
+ */
+#define nc_faults_are_handled() (!pagefault_disabled() && in_task())
+
+/* Before 5.3 arm64 can hang if a kprobe is hit in another's handler, which may well fault. */
+#if defined(CONFIG_ARM64) && LINUX_VERSION_CODE < KERNEL_VERSION(5, 3, 0) && !defined(RHEL_MAJOR)
+#define NC_LACKS_FIXUP "a safe kprobe on fixup_exception"
+#else
+#define NC_LACKS_FIXUP NULL
+#endif
+
 /* In the status of an arm64 abort, this tells access and permission faults from translation's. */
 #define NC_ESR_PRESENT 0x08
+/* And of those two, this tells the second. */
+#define NC_ESR_DENIED 0x04
 
 /* 6.10 converted the huge zero page to a folio. */
 #ifdef NC_HAVE_HUGE_ZERO_FOLIO

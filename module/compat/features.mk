@@ -30,6 +30,7 @@ nc-features += \
 nc-features += \
 	$(call nc-have,HUGE_ZERO_FOLIO,linux/huge_mm.h,mm_get_huge_zero_folio) \
 	$(call nc-have,THP_COPY,linux/huge_mm.h,transparent_hugepage_debug_cow) \
+	$(call nc-have,SPLIT_IN_WALK,linux/huge_mm.h,split_huge_pmd_locked) \
 	$(call nc-have,COLLAPSE_ORDER,trace/events/huge_memory.h,'int status. unsigned int order')
 
 # folios.h
@@ -37,6 +38,9 @@ nc-features += \
 	$(call nc-have,FOLIO,linux/mm.h,folio_nid) \
 	$(call nc-have,FILE_LRU,linux/mm_inline.h,page_is_file_lru) \
 	$(call nc-have,PAGE_MAPCOUNT,linux/mm.h,page_mapcount) \
+	$(call nc-have,ENTIRE_MAPCOUNT,linux/mm.h,folio_entire_mapcount) \
+	$(call nc-have,FOLIO_PINNED,linux/mm.h,'bool folio_maybe_dma_pinned') \
+	$(call nc-have,PAGE_PINNED,linux/mm.h,page_maybe_dma_pinned) \
 	$(call nc-have,LIKELY_SHARED,linux/mm.h,'bool folio_likely_mapped_shared') \
 	$(call nc-have,MAYBE_SHARED,linux/mm.h,'bool folio_maybe_mapped_shared')
 
@@ -55,6 +59,13 @@ nc-features += \
 	$(call nc-have,THP_COUNTS,trace/events/migrate.h,thp_split) \
 	$(call nc-have,LARGE_FOLIO_SPLIT,trace/events/migrate.h,large_folio_split) \
 	$(call nc-have,REASON_ENUM,trace/events/migrate.h,'enum migrate_reason reason')
+
+# pages.h
+nc-features += \
+	$(call nc-have,P4D,linux/mm.h,p4d_t) \
+	$(call nc-have,FOLIO_CPUPID,linux/mm.h,folio_last_cpupid) \
+	$(call nc-have,ANON_EXCLUSIVE,linux/page-flags.h,PG_anon_exclusive) \
+	$(call nc-have,MOVE_KEEPS_AGE,linux/swapops.h,make_migration_entry_young)
 
 # reclaim.h
 nc-features += \

@@ -19,7 +19,10 @@ typedef struct page nc_folio_t;
 #define folio_test_anon PageAnon
 #define folio_test_dirty PageDirty
 #define folio_test_swapcache PageSwapCache
+#define folio_test_swapbacked PageSwapBacked
 #define folio_test_hugetlb PageHuge
+#define folio_test_lru PageLRU
+#define folio_test_waiters PageWaiters
 /* 5.7 renamed this. */
 #ifdef NC_HAVE_FILE_LRU
 #define folio_is_file_lru page_is_file_lru
@@ -33,6 +36,18 @@ typedef struct page nc_folio_t;
 #define nc_folio_mapcount(f) page_mapcount((struct page *)(f))
 #else
 #define nc_folio_mapcount(f) folio_mapcount(f)
+#endif
+
+/* How many PMDs map it. 5.18 renamed this. */
+#ifndef NC_HAVE_ENTIRE_MAPCOUNT
+#define folio_entire_mapcount(f) compound_mapcount((struct page *)(f))
+#endif
+
+/* 5.7 told pins from other references, and 5.18 converted that to folios. */
+#if !defined(NC_HAVE_FOLIO_PINNED) && defined(NC_HAVE_PAGE_PINNED)
+#define folio_maybe_dma_pinned(f) page_maybe_dma_pinned((struct page *)(f))
+#elif !defined(NC_HAVE_FOLIO_PINNED)
+#define folio_maybe_dma_pinned(f) false
 #endif
 
 /* 6.10 gave the guess that several processes map a folio a name, which 6.15 changed. */

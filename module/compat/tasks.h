@@ -24,17 +24,18 @@
 #define mmap_lock mmap_sem
 #endif
 
-/* 5.18 told sched_switch the state of the task that leaves; 5.14 renamed that field. */
+/* 5.18 told sched_switch the state of the task that leaves. */
 #ifdef NC_HAVE_SWITCH_STATE
 #define NC_SWITCH_ARGS struct task_struct *prev, struct task_struct *next, unsigned int prev_state
-#define nc_switch_state(prev) prev_state
 #else
 #define NC_SWITCH_ARGS struct task_struct *prev, struct task_struct *next
-#ifdef task_is_running
-#define nc_switch_state(prev) READ_ONCE((prev)->__state)
-#else
-#define nc_switch_state(prev) READ_ONCE((prev)->state)
 #endif
+
+/* 5.14 renamed this field. */
+#ifdef task_is_running
+#define nc_task_state(task) READ_ONCE((task)->__state)
+#else
+#define nc_task_state(task) READ_ONCE((task)->state)
 #endif
 
 /* 6.16 told sched_process_exit whether the thread is its process's last. */

@@ -22,6 +22,13 @@
 #endif
 #define NC_KPROBE_ARGS(name, regs) NC_ARGS(name, regs, regs_get_kernel_argument, regs)
 
+/* At a function's entry, the address that it will return to. */
+#ifdef CONFIG_ARM64
+#define nc_kprobe_caller(regs) ((regs)->regs[30])
+#else
+#define nc_kprobe_caller(regs) regs_get_kernel_stack_nth(regs, 0)
+#endif
+
 /* 5.11 wrapped ftrace's registers, and 6.13 made the wrapper opaque. */
 #ifndef NC_HAVE_FTRACE_REGS
 #define ftrace_regs pt_regs
@@ -50,7 +57,7 @@
 #define FTRACE_OPS_FL_PERMANENT 0
 #endif
 
-/* 5.11 reversed the flag that asks for recursion protection; we need none. */
+/* 5.11 reversed the flag that asks for recursion protection; hooks/ftrace.c says why we need none. */
 #ifdef NC_HAVE_FTRACE_RECURSION_SAFE
 #define NC_FTRACE_NO_GUARD FTRACE_OPS_FL_RECURSION_SAFE
 #else
@@ -61,7 +68,8 @@
 #ifdef NC_HAVE_FREE_FILTER
 #define nc_ftrace_free_filter(ops) ftrace_free_filter(ops)
 #else
-#define nc_ftrace_free_filter(ops) ftrace_set_filter(ops, NULL, 0, 1)
+#define nc_ftrace_free_filter(ops) \
+	({ ftrace_set_filter(ops, NULL, 0, 1); ftrace_set_notrace(ops, NULL, 0, 1); })
 #endif
 
 /* 5.11 hid an instance's kretprobe behind an accessor. */

@@ -25,13 +25,13 @@ void nc_telling_set(unsigned int missing, bool kinds)
 		if (missing & BIT(cause))
 			untold |= nc_mistaken_for[cause];
 	for (cause = 0; cause < NC_CAUSES; cause++)
-		nc_telling.causes[cause] = untold & BIT(cause) ? NC_UNKNOWN : cause;
-	nc_telling.plain_kind = kinds ? NC_ANON : NC_KINDS;
+		WRITE_ONCE(nc_telling.causes[cause], untold & BIT(cause) ? NC_UNKNOWN : cause);
+	WRITE_ONCE(nc_telling.plain_kind, kinds ? NC_ANON : NC_KINDS);
 }
 
 void nc_causes_add_delayed(u64 *causes, const struct nc_delays *delays, u64 ns)
 {
-	enum nc_cause cause, rest = NC_RUNNING;
+	enum nc_cause cause, rest = delays->incomplete ? NC_UNKNOWN : NC_RUNNING;
 
 	for (cause = 0; cause < NC_DELAYS; cause++) {
 		u64 own = nc_delay_ns(delays, cause, ns);
@@ -40,8 +40,8 @@ void nc_causes_add_delayed(u64 *causes, const struct nc_delays *delays, u64 ns)
 			continue;
 		if (delays->grains[cause] == U32_MAX)
 			rest = cause;
-		nc_add(&causes[nc_telling.causes[cause]], own);
+		nc_add(&causes[nc_booked_as(cause)], own);
 		ns -= own;
 	}
-	nc_add(&causes[nc_telling.causes[rest]], ns);
+	nc_add(&causes[nc_booked_as(rest)], ns);
 }

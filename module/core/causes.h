@@ -12,6 +12,7 @@
 /* A count that is full stays so, and its cause then gets all that the others leave. */
 struct nc_delays {
 	u32 grains[NC_DELAYS];
+	bool incomplete;	/* it left its CPU before the probes on causes were on */
 };
 
 /* A sleep on a lock, up to the moment when the thread was woken. */
@@ -24,13 +25,26 @@ struct nc_lock_wait {
  * struct nc_telling - what the attached probes can tell apart
  * @causes: under which cause each is booked: itself, or %NC_UNKNOWN
  * @plain_kind: the kind of a fault that met no probe; %NC_KINDS if kinds cannot be told
+ * @followups: hint faults and their moves are seen, so their follow-ups are a class
+ * @aborts: the end of a fault that fails is seen, so one that looks open is
  *
- * It changes only while no probe runs.
+ * Probes go on while it changes.
  */
 extern struct nc_telling {
 	u8 causes[NC_CAUSES];
 	u8 plain_kind;
+	bool followups, aborts;
 } nc_telling;
+
+static __always_inline enum nc_cause nc_booked_as(enum nc_cause cause)
+{
+	return READ_ONCE(nc_telling.causes[cause]);
+}
+
+static inline bool nc_kinds_are_told(void)
+{
+	return READ_ONCE(nc_telling.plain_kind) != NC_KINDS;
+}
 
 void nc_telling_set(unsigned int missing, bool kinds);
 void nc_causes_add_delayed(u64 *causes, const struct nc_delays *delays, u64 ns);
@@ -55,7 +69,7 @@ static inline u64 nc_delay_ns(const struct nc_delays *delays, enum nc_cause caus
 static __always_inline void nc_causes_add(u64 *causes, const struct nc_delays *delays, u64 ns)
 {
 	if (likely(!delays))
-		nc_add(&causes[nc_telling.causes[NC_RUNNING]], ns);
+		nc_add(&causes[nc_booked_as(NC_RUNNING)], ns);
 	else
 		nc_causes_add_delayed(causes, delays, ns);
 }

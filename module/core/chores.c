@@ -11,7 +11,7 @@ static __always_inline struct nc_event nc_chore_record(enum nc_origin origin, u6
 	};
 }
 
-/* Neither a scan nor a collapse runs inside a fault, so one that looks open had a signal. */
+/* Neither a scan nor a collapse runs inside a fault, so one that looks open has ended. */
 static void nc_chore_start(struct nc_thread *thread, enum nc_origin origin)
 {
 	if (nc_fault_is_open(thread))

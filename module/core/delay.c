@@ -33,18 +33,20 @@ static void nc_delay(struct nc_thread *thread, enum nc_cause cause, u64 grains)
 }
 
 /* Reclaim and compaction call notifiers, and keep that time. */
-static enum nc_cause nc_outer_span(const struct nc_state *state)
+static enum nc_cause nc_outer_span(u8 spans)
 {
-	return __builtin_ctz(state->spans);
+	return __builtin_ctz(spans);
 }
 
 /* Brings the running thread's delays up to @now_ns. */
 void nc_delay_settle(struct nc_thread *thread, u64 now_ns)
 {
 	u64 grains = nc_take_stretch(&thread->state, now_ns);
+	/* They are cleared from outside when their probes go. */
+	u8 spans = READ_ONCE(thread->state.spans);
 
-	if (thread->state.spans)
-		nc_delay(thread, nc_outer_span(&thread->state), grains);
+	if (spans)
+		nc_delay(thread, nc_outer_span(spans), grains);
 }
 
 void nc_span_begin(struct nc_thread *thread, enum nc_cause cause, u64 now_ns)
@@ -62,7 +64,7 @@ void nc_span_end(struct nc_thread *thread, enum nc_cause cause, u64 now_ns)
 static enum nc_cause nc_sleep_cause(const struct nc_thread *thread, enum nc_leave how)
 {
 	if (thread->state.spans)
-		return nc_outer_span(&thread->state);
+		return nc_outer_span(thread->state.spans);
 	if (how == NC_SLEEPS_FOR_IO)
 		return NC_IO;
 	return nc_is_marked(thread, NC_MARK_MMAP_LOCK) ? NC_MMAP_LOCK : NC_OTHER_SLEEP;
@@ -87,11 +89,24 @@ void nc_thread_leave(struct nc_thread *thread, enum nc_leave how, u64 now_ns)
  */
 struct nc_lock_wait nc_page_wait(const struct nc_thread *thread, u64 now_ns)
 {
-	const struct nc_lock_wait *last = &thread->state.lock_wait;
 	u32 from = nc_grains(thread->state.since_ns);
 
-	from -= min(from - last->from - last->grains, nc_grains(NC_RACE_NS));
+	from -= min(from - thread->state.last_wait_end, nc_grains(NC_RACE_NS));
 	return (struct nc_lock_wait) { from, nc_grains(now_ns) - from, NC_PAGE_LOCK };
+}
+
+/* The holder that an event names is that of its longest wait. */
+static void nc_note_lock_wait(struct nc_thread *thread, struct nc_lock_wait wait)
+{
+	const struct nc_call *call = nc_open_call(thread);
+	struct nc_state *state = &thread->state;
+	bool first = !nc_is_marked(thread, NC_MARK_DELAYED) || !nc_waited_for_lock(&thread->delays);
+
+	if (call && !nc_fault_is_open(thread))
+		first = !(call->flags & NC_CALL_DELAYED) || !nc_waited_for_lock(&call->delays);
+	if (first || wait.grains > state->lock_wait.grains)
+		state->lock_wait = wait;
+	state->last_wait_end = wait.from + wait.grains;
 }
 
 /*
@@ -106,21 +121,33 @@ void nc_thread_wake(struct nc_thread *thread, bool by_page_holder, u64 now_ns)
 
 	if (cause == NC_IO && by_page_holder) {
 		cause = NC_PAGE_LOCK;
-		state->lock_wait = nc_page_wait(thread, now_ns);
+		nc_note_lock_wait(thread, nc_page_wait(thread, now_ns));
 	} else if (cause == NC_MMAP_LOCK) {
-		state->lock_wait = (struct nc_lock_wait) { from, nc_grains(now_ns) - from, cause };
+		nc_note_lock_wait(thread,
+				  (struct nc_lock_wait) { from, nc_grains(now_ns) - from, cause });
 	}
 	nc_delay(thread, cause, nc_take_stretch(state, now_ns));
 	state->away_for = NC_RUNQUEUE;
 }
 
-/* It is back on a CPU. If nothing woke it, a signal had kept it from falling asleep. */
+/* It is back on a CPU. If its wake-up was not seen, all that is known is that it slept. */
 void nc_thread_arrive(struct nc_thread *thread, u64 now_ns)
 {
-	u64 grains = nc_take_stretch(&thread->state, now_ns);
+	struct nc_state *state = &thread->state;
+	u64 grains = nc_take_stretch(state, now_ns);
 
-	thread->state.away = false;
-	thread->state.queued += grains;
+	state->away = false;
+	if (state->away_for == NC_RUNQUEUE)
+		state->queued += grains;
 	nc_mark(thread, NC_MARK_OFFCPU);
-	nc_delay(thread, NC_RUNQUEUE, grains);
+	nc_delay(thread, state->away_for, grains);
+}
+
+/* It is back on a CPU, which it left in an event before anything watched for that. */
+void nc_thread_reappear(struct nc_thread *thread)
+{
+	nc_mark(thread, NC_MARK_OFFCPU);
+	nc_delay(thread, NC_RUNQUEUE, 0);
+	thread->delays.incomplete = true;
+	thread->call.delays.incomplete = true;
 }

@@ -19,6 +19,7 @@ void nc_thread_leave(struct nc_thread *thread, enum nc_leave how, u64 now_ns);
 struct nc_lock_wait nc_page_wait(const struct nc_thread *thread, u64 now_ns);
 void nc_thread_wake(struct nc_thread *thread, bool by_page_holder, u64 now_ns);
 void nc_thread_arrive(struct nc_thread *thread, u64 now_ns);
+void nc_thread_reappear(struct nc_thread *thread);
 
 /* @thread is NULL where it has no slot. */
 static inline bool nc_has_open_event(const struct nc_thread *thread)
@@ -32,13 +33,18 @@ static inline bool nc_is_asleep(const struct nc_thread *thread)
 	return thread && thread->state.away && thread->state.away_for != NC_RUNQUEUE;
 }
 
+static inline bool nc_waited_for_lock(const struct nc_delays *delays)
+{
+	return delays->grains[NC_MMAP_LOCK] | delays->grains[NC_PAGE_LOCK];
+}
+
 /* Gives @event its @delays, and its lock wait if it had one. */
 static __always_inline void nc_describe_delays(const struct nc_thread *thread,
 					       const struct nc_delays *delays,
 					       struct nc_event *event)
 {
 	event->delays = delays;
-	if (delays->grains[NC_MMAP_LOCK] | delays->grains[NC_PAGE_LOCK])
+	if (nc_waited_for_lock(delays))
 		event->lock_wait = &thread->state.lock_wait;
 }
 

@@ -26,7 +26,7 @@
  * @NC_UNTIMED_MIGRATION: the end of a call whose start is not known
  * @NC_UNTIMED_COLLAPSE: the same for a collapse
  * @NC_UNTIMED_ROUTE: a folio that moved outside any known call, as a device's does
- * @NC_UNFINISHED_FAULT: a fault that ended in a signal, at an unknown time
+ * @NC_UNFINISHED_FAULT: a fault whose end was not seen
  *
  * Records are made by the thread that they are about, with preemption off.
  * @NC_STAYED and @NC_UNFINISHED_FAULT can also come after its death, in any context,
@@ -67,6 +67,8 @@ struct nc_fault_record {
 	bool local;		/* a hint fault on that node's memory */
 	bool offcpu;		/* the thread was switched out meanwhile */
 	bool shared;		/* @file is shared memory */
+	bool mapping_seen;	/* without @file, the mapping is then anonymous */
+	bool aborted;		/* it ended in a signal or an error */
 	bool at_limit;		/* it reclaimed for its cgroup's memory.max */
 	bool quick;		/* its process is charged later, in an NC_QUICK_FAULTS */
 };
@@ -98,7 +100,7 @@ struct nc_fate_record {
  * struct nc_event - a finished record
  * @ns: wall time; 0 where the origin has none
  * @delays: the parts of that which were not its own work; NULL if there were none
- * @lock_wait: its last wait for a lock, or NULL
+ * @lock_wait: its longest wait for a lock, or NULL
  * @pages: base pages; see &enum nc_origin
  * @src: the node that the pages were on, or NUMA_NO_NODE
  * @dst: the node that they went to or were wanted on, or NUMA_NO_NODE

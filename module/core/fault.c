@@ -17,37 +17,37 @@ static __always_inline struct nc_event nc_bare_record(const struct nc_fault *fau
 			.node = fault->node,
 			.file = NULL, .migrate_ns = 0, .moved_pages = 0, .futility = 0, .obstacle = 0,
 			.local = false, .offcpu = false, .shared = false, .at_limit = false,
-			.quick = false,
+			.mapping_seen = false, .aborted = false, .quick = false,
 		},
 	};
 }
 
-static enum nc_kind nc_kind_of(u32 marks)
+/* A fault that was aborted before it met a handler had no mapping, or no right to it. */
+static enum nc_kind nc_kind_of(u32 marks, bool aborted)
 {
-	if (nc_telling.plain_kind == NC_KINDS)
+	if (!nc_kinds_are_told())
 		return NC_KINDS;
 	if (marks >> NC_KIND_SHIFT)
 		return __builtin_ctz(marks >> NC_KIND_SHIFT);
+	if (aborted)
+		return NC_KINDS;
 	return marks & NC_MARK_PRESENT ? NC_OTHER : NC_ANON;
 }
 
-static __always_inline void nc_describe_other(struct nc_thread *thread, struct nc_event *event,
-					      u64 now_ns)
+static __always_inline void nc_describe_other(struct nc_thread *thread, struct nc_event *event)
 {
 	struct nc_fault_record *record = &event->fault;
 	bool guest = event->origin == NC_GUEST_FAULT;
-	bool due = nc_followup_is_due(thread, now_ns);
 
-	nc_followup_advance(thread, due && thread->moved.shift > PAGE_SHIFT);
 	if (nc_is_marked(thread, NC_MARK_WAIT)) {
 		record->class = NC_MIGRATION_WAIT;
-	} else if (due || (guest && nc_is_marked(thread, NC_MARK_TORN))) {
+	} else if (nc_is_marked(thread, NC_MARK_FOLLOWUP | (guest ? NC_MARK_TORN : 0))) {
 		record->class = NC_FOLLOWUP;
 	} else if (nc_is_marked(thread, NC_MARK_THP)) {
 		record->class = NC_THP_ALLOC;
 		event->pages = BIT(PMD_SHIFT - PAGE_SHIFT);
 	} else {
-		record->kind = nc_kind_of(thread->fault.marks);
+		record->kind = nc_kind_of(thread->fault.marks, record->aborted);
 		record->quick = !guest && !event->delays && record->kind != NC_COW_THP;
 	}
 }
@@ -87,6 +87,8 @@ static __always_inline void nc_finish(struct nc_thread *thread, enum nc_origin o
 
 	event.ns = nc_since(fault->start_ns, now_ns);
 	event.fault.offcpu = nc_fault_left_cpu(thread, context_switches);
+	event.fault.aborted = plain == NC_ABORTED;
+	event.fault.mapping_seen = fault->marks & NC_MARKS_SEEN;
 	nc_fault_close(thread);
 	if (unlikely(fault->marks & (NC_MARK_DELAYED | NC_MARK_FILE))) {
 		if (fault->marks & NC_MARK_DELAYED)
@@ -99,9 +101,8 @@ static __always_inline void nc_finish(struct nc_thread *thread, enum nc_origin o
 	if (fault->marks & NC_MARK_HINT) {
 		nc_hint_settle(thread);
 		nc_describe_hint(thread, &event);
-		nc_followup_advance(thread, thread->hint.moved_pages);
 	} else {
-		nc_describe_other(thread, &event, now_ns);
+		nc_describe_other(thread, &event);
 	}
 	nc_emit(&event);
 	if (event.fault.quick && nc_is_marked(thread, NC_MARK_LAST))
@@ -113,7 +114,7 @@ static __always_inline void nc_finish(struct nc_thread *thread, enum nc_origin o
 /**
  * nc_fault_finish() - end the open fault, and emit its record
  * @thread: has an open fault
- * @plain: the kernel's verdict, NC_MAJOR or NC_MINOR
+ * @plain: the kernel's verdict, NC_MAJOR, NC_MINOR or NC_ABORTED
  * @now_ns: the time
  * @context_switches: the thread's count
  */
@@ -140,7 +141,7 @@ void nc_guest_fault_finish(struct nc_thread *thread, u8 host_faults, u64 now_ns,
 		  context_switches);
 }
 
-/* The open fault ended in a signal some time ago. Its start must time no other. */
+/* The open fault ended unseen, some time ago. Its start must time no other. */
 void nc_fault_abandon(struct nc_thread *thread)
 {
 	struct nc_event event = nc_bare_record(&thread->fault, NC_UNFINISHED_FAULT, NC_MINOR);

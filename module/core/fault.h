@@ -9,9 +9,6 @@
 #define NC_QUICK_SHIFT 20
 #define NC_QUICK_BATCH_NS BIT(NC_QUICK_SHIFT)
 
-/* A fault later than this is no consequence of the move. */
-#define NC_FOLLOWUP_NS NSEC_PER_SEC
-
 u32 nc_quick_take(struct nc_thread *thread);
 void nc_quick_flush(struct nc_thread *thread, enum nc_origin origin, u64 more_ns);
 void nc_fault_abandon(struct nc_thread *thread);
@@ -31,7 +28,6 @@ static inline u8 nc_host_faults(unsigned long major, unsigned long minor)
 static __always_inline void nc_fault_open(struct nc_thread *thread, unsigned long address, int node,
 					  u32 marks)
 {
-	/* A fault that ends in a signal has no end event. */
 	if (unlikely(thread->fault.start_ns))
 		nc_fault_abandon(thread);
 	thread->fault.address = address;
@@ -45,30 +41,18 @@ static inline void nc_fault_start(struct nc_thread *thread, u64 now_ns)
 	thread->fault.start_ns = now_ns;
 }
 
-static inline bool nc_followup_is_due(const struct nc_thread *thread, u64 now_ns)
-{
-	const struct nc_moved *moved = &thread->moved;
-
-	return moved->shift && !((thread->fault.address ^ moved->address) >> moved->shift % 64) &&
-	       (s32)(nc_coarse(now_ns) - moved->at) <= (s32)nc_coarse(NC_FOLLOWUP_NS);
-}
-
-/* Follow-ups come after the fault that moves a folio, and for a large one after each other. */
-static inline void nc_followup_advance(struct nc_thread *thread, bool more_may_come)
-{
-	if (!more_may_come)
-		thread->moved.shift = 0;
-}
-
 static inline bool nc_fault_left_cpu(const struct nc_thread *thread, u16 context_switches)
 {
 	return nc_is_marked(thread, NC_MARK_OFFCPU) || thread->fault.context_switches != context_switches;
 }
 
-/* Most that stay on their CPU are: their record would only say how long a first touch took. */
+/*
+ * Most that stay on their CPU are: their record would only say how long a first touch took.
+ * After a hint fault, one that met no probe may instead have lost a race for the next page.
+ */
 static inline bool nc_fault_is_ordinary(const struct nc_thread *thread)
 {
-	return !thread->fault.marks && !thread->moved.shift;
+	return !thread->fault.marks && !thread->hint.address;
 }
 
 /* Whether a fault of @ns leaves the thread's batch of quick ones open. */

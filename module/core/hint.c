@@ -10,8 +10,11 @@ static enum nc_obstacle nc_obstacle_of(const struct nc_hint *hint, enum nc_stage
 		return hint->obstacle;
 	if (nc_node_is_full(hint->dst, BIT(hint->order)))
 		return NC_NODE_FULL;
-	if (hint->obstacle == NC_PINNED_THP)
+	/* A pin does not keep a move from beginning, but another thread's move does. */
+	if (stage == NC_FAILED && hint->obstacle == NC_PINNED_THP)
 		return NC_PINNED_THP;
+	if (stage == NC_REFUSED)
+		return NC_BUSY;
 	return hint->order && !nc_node_has_block(hint->dst, hint->order) ? NC_NO_HUGE_PAGE : NC_BUSY;
 }
 

@@ -116,18 +116,11 @@ static inline void nc_hint_limited(struct nc_thread *thread)
 }
 
 /* The balancer's migration call moved @pages in @ns, and has just ended. */
-static inline enum nc_caller nc_hint_migrated(struct nc_thread *thread, u32 pages, u64 ns,
-					      u64 now_ns)
+static inline enum nc_caller nc_hint_migrated(struct nc_thread *thread, u32 pages, u64 ns)
 {
 	struct nc_hint *hint = &thread->hint;
 
-	if (thread->move_pending && pages)
-		thread->moved = (struct nc_moved) {
-			.address = hint->address,
-			.at = nc_coarse(now_ns),
-			.shift = PAGE_SHIFT + hint->order,
-		};
-	else if (thread->move_pending)
+	if (thread->move_pending && !pages)
 		nc_hint_stayed(thread, NC_FAILED);
 	thread->move_pending = false;
 	if (!nc_in_hint_fault(thread))

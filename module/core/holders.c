@@ -27,6 +27,7 @@ struct nc_holder nc_longest_holder(const struct nc_releases *releases, const voi
 		if (at >= held_from + longest) {
 			longest = at - held_from;
 			holder = release->by;
+			holder.seen = true;
 		}
 		held_from = at;
 	}

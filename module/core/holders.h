@@ -14,6 +14,7 @@
 struct nc_holder {
 	pid_t pid;		/* of its process; 0 if it is not known */
 	char comm[TASK_COMM_LEN];
+	bool seen;		/* someone did let go of the lock, known or not */
 };
 
 struct nc_release {

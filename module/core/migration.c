@@ -99,7 +99,7 @@ static __always_inline void nc_describe_call(struct nc_thread *thread, struct nc
 	if (call->flags & NC_CALL_PHASED)
 		event->migration.phase_ns = call->phase_ns;
 	if (call->flags & NC_CALL_BALANCER)
-		event->caller = nc_hint_migrated(thread, event->pages, event->ns, now_ns);
+		event->caller = nc_hint_migrated(thread, event->pages, event->ns);
 	if (!call->nr_tallies)
 		return;
 

@@ -5,48 +5,56 @@
 /* So that a vote's leader of long ago gives way within this much of another's time. */
 #define NC_MAX_LEAD_NS (NSEC_PER_SEC / 10)
 
-/* For a @cost that no row has. Cgroups compete for their places as processes do for rows. */
-void nc_keep_remains(struct nc_process_set *set, u64 cgroup_id, const struct nc_cost *cost)
+/* For a @cost that no row has. */
+void nc_keep_remains(struct nc_process_set *set, const struct nc_cgroup *cgroup,
+		     const struct nc_cost *cost)
 {
-	struct nc_remains *place, *lightest = set->remains, *end = set->remains + NC_CGROUPS;
-
-	for (place = set->remains; place < end; place++) {
-		if (place->cgroup_id == cgroup_id)
-			break;
-		if (place->weight < lightest->weight)
-			lightest = place;
-	}
-	if (place == end) {
-		place = lightest;
-		*place = (struct nc_remains) { cgroup_id, place->weight };
-	}
-	place->weight += nc_causes_total(cost->fault_ns) + cost->scan_ns + cost->migrate_ns +
-			 cost->throttle_ns + 1;
-	nc_sum(&place->cost, cost, sizeof(*cost));
+	nc_remains_add(set->remains, cgroup, cost);
 	nc_sum(&set->evicted, cost, sizeof(*cost));
 }
 
+void nc_rows_end(struct nc_process_set *set, pid_t pid)
+{
+	struct nc_process *row;
+
+	for (row = set->rows; row < set->rows + NC_WAYS; row++)
+		if (row->id && row->payer.pid == pid)
+			WRITE_ONCE(row->ended, true);
+}
+
+/* An empty row goes first, then those of processes that have ended; of each, the lightest. */
+static bool nc_gives_way(const struct nc_process *row, const struct nc_process *other)
+{
+	bool done = !row->id || row->ended, other_done = !other->id || other->ended;
+
+	return done == other_done ? row->weight < other->weight : done;
+}
+
 /*
- * A newcomer replaces the set's lightest row and inherits its weight, though not
- * its counts (Space-Saving): no crowd of small processes can keep a heavy one out.
- * An empty row weighs nothing, and any other does.
+ * A newcomer inherits the weight of the set's lightest row, though no counts (Space-Saving):
+ * no crowd of small processes can keep a heavy one out. An empty row weighs nothing, and any
+ * other does.
  */
 struct nc_process *nc_row_replace(struct nc_process_set *set, const struct nc_payer *payer, u64 id)
 {
-	struct nc_process *row, *lightest = set->rows;
+	struct nc_process *row, *victim = set->rows;
+	u64 weight = victim->weight;
 
-	for (row = set->rows + 1; row < set->rows + NC_WAYS; row++)
-		if (row->weight < lightest->weight)
-			lightest = row;
-
-	if (lightest->id)
-		nc_keep_remains(set, lightest->payer.cgroup_id, &lightest->cost);
-	*lightest = (struct nc_process) {
+	nc_rows_end(set, payer->pid);
+	for (row = set->rows + 1; row < set->rows + NC_WAYS; row++) {
+		weight = min(weight, row->weight);
+		if (nc_gives_way(row, victim))
+			victim = row;
+	}
+	if (victim->id)
+		nc_keep_remains(set, &victim->cgroup, &victim->cost);
+	*victim = (struct nc_process) {
 		.id = id,
 		.payer = *payer,
-		.weight = lightest->weight + 1,
+		.cgroup.id = payer->cgroup_id,
+		.weight = weight + 1,
 	};
-	return lightest;
+	return victim;
 }
 
 /* For what is known only of a pid, perhaps after its process has ended. NULL if it has no row. */

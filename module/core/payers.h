@@ -3,25 +3,12 @@
 #ifndef NC_CORE_PAYERS_H
 #define NC_CORE_PAYERS_H
 
+#include "core/cgroups.h"
 #include "core/event.h"
 #include "core/holders.h"
 
 #define NC_WAYS 8
-#define NC_CGROUPS 16
 #define NC_REAPERS 3
-
-struct nc_cost {
-	u64 stall_ns;		/* lost to balancing: hint faults, follow-ups, scans, GUP's moves */
-	u64 scan_ns;		/* the scans among that */
-	u64 wait_ns;		/* in faults that waited for a migration; beside the stall */
-	u64 migrate_ns;		/* in migration calls, of any reason */
-	u64 hint_faults;
-	u64 hint_local;		/* those on the CPU's own node */
-	u64 pages_migrated;
-	u64 cost_ns;		/* the stall, without its wait for a CPU */
-	u64 throttle_ns;	/* for being above memory.high */
-	u64 fault_ns[NC_CAUSES];	/* in faults of every class */
-};
 
 /* A reused pid, or a move to another cgroup, is another payer. */
 struct nc_payer {
@@ -39,6 +26,7 @@ struct nc_vote {
 struct nc_process {
 	u64 id;			/* 0 if the row is empty */
 	struct nc_payer payer;
+	struct nc_cgroup cgroup;
 	u64 weight;		/* its claim to the row */
 	struct nc_cost cost;
 	char comm[TASK_COMM_LEN];
@@ -55,24 +43,20 @@ struct nc_process {
 	struct nc_vote vcpu;	/* the thread that has lately spent most in its guest's faults */
 	u8 futility;		/* of most of its recent futile hint faults */
 	u8 futility_votes;
-};
-
-/* What one cgroup's processes had cost when they lost their rows. */
-struct nc_remains {
-	u64 cgroup_id;
-	u64 weight;		/* its claim to the place; 0 if that is empty */
-	struct nc_cost cost;
+	bool ended;		/* its process has, or has gone to another cgroup */
 };
 
 struct nc_process_set {
 	struct nc_process rows[NC_WAYS];
 	struct nc_cost evicted;	/* of all that have lost their rows */
-	struct nc_remains remains[NC_CGROUPS];	/* the heaviest cgroups' parts of that */
+	struct nc_remains remains[NC_CGROUPS];	/* the cgroups' parts of that */
 };
 
 struct nc_process *nc_row_replace(struct nc_process_set *set, const struct nc_payer *payer, u64 id);
 struct nc_process *nc_row_newest(struct nc_process_set *set, pid_t pid);
-void nc_keep_remains(struct nc_process_set *set, u64 cgroup_id, const struct nc_cost *cost);
+void nc_rows_end(struct nc_process_set *set, pid_t pid);
+void nc_keep_remains(struct nc_process_set *set, const struct nc_cgroup *cgroup,
+		     const struct nc_cost *cost);
 void nc_vote(struct nc_vote *vote, pid_t pid, const char *comm, u64 ns);
 void nc_charge_futile(struct nc_process *row, u8 futility, struct nc_amount faults);
 void nc_row_blame(struct nc_process *row, const struct nc_holder *holder, u64 ns);

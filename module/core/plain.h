@@ -16,7 +16,7 @@
 static inline u32 nc_plain_marks(const struct nc_thread *thread)
 {
 	return thread->fault.marks & (NC_MARK_HINT | NC_MARK_WAIT | NC_MARK_THP | NC_MARK_DELAYED |
-				      NC_MARK_LIMIT | NC_MARK_GUEST);
+				      NC_MARK_LIMIT | NC_MARK_GUEST | NC_MARK_FOLLOWUP);
 }
 
 /* The faults here have not left their CPU. A move that is pending must be settled first. */
@@ -28,9 +28,9 @@ static inline bool nc_hint_is_plain(const struct nc_thread *thread)
 	       (!hint->moved_pages || nc_is_inflow(hint->src, hint->dst, thread->fault.node));
 }
 
-static inline bool nc_followup_is_plain(const struct nc_thread *thread, u64 now_ns)
+static inline bool nc_followup_is_plain(const struct nc_thread *thread)
 {
-	return !nc_plain_marks(thread) && thread->fault.start_ns && nc_followup_is_due(thread, now_ns);
+	return nc_plain_marks(thread) == NC_MARK_FOLLOWUP && thread->fault.start_ns;
 }
 
 /* Ends such a fault, which took @ns. Its record has only what its class and its dues need. */
@@ -41,7 +41,6 @@ static __always_inline struct nc_event nc_plain_fault(struct nc_thread *thread, 
 	event.fault.class = NC_FOLLOWUP;
 	if (hint)
 		nc_describe_hint(thread, &event);
-	nc_followup_advance(thread, hint ? event.fault.moved_pages : thread->moved.shift > PAGE_SHIFT);
 	nc_fault_close(thread);
 	return event;
 }
@@ -79,9 +78,9 @@ static inline u64 nc_plain_move_ns(const struct nc_thread *thread, u64 now_ns)
 }
 
 /* Ends it. Its route is its first tally. */
-static __always_inline void nc_plain_move(struct nc_thread *thread, u64 ns, u64 now_ns)
+static __always_inline void nc_plain_move(struct nc_thread *thread, u64 ns)
 {
-	nc_hint_migrated(thread, 1, ns, now_ns);
+	nc_hint_migrated(thread, 1, ns);
 	thread->depth = 0;
 }
 

@@ -2,27 +2,39 @@
 /* Finds, claims and releases a thread's slot. */
 #include "core/slots.h"
 
-/* A slot that has had an owner is never NULL again, so a search can end at one that is. */
-#define NC_VACATED ((const void *)1)
+/* Triangular steps form no runs, so the table takes threads until it is nearly full. */
+static unsigned long nc_place(const struct nc_slots *slots, unsigned long home, unsigned int step)
+{
+	return (home + step * (step + 1) / 2) & ~0UL >> slots->shift;
+}
 
-/* Only a thread itself claims its slot, so it cannot end up with two. */
-struct nc_thread *nc_slot_search(const struct nc_slots *slots, const void *owner, bool claim)
+/* For a slot that is not at its home. */
+struct nc_thread *nc_slot_search(const struct nc_slots *slots, const void *owner)
+{
+	unsigned long i, steps, home = nc_slot_home(slots, owner);
+
+	for (steps = READ_ONCE(slots->displaced[home]); steps; steps &= steps - 1) {
+		i = nc_place(slots, home, __builtin_ctzl(steps));
+		if (READ_ONCE(slots->owners[i]) == owner)
+			return &slots->threads[i];
+	}
+	return NULL;
+}
+
+/* A fresh slot, or NULL. Only a thread itself claims its slot, so it cannot end up with two. */
+struct nc_thread *nc_slot_claim(const struct nc_slots *slots, const void *owner)
 {
 	unsigned long i, home = nc_slot_home(slots, owner);
-	const void *seen;
+	unsigned int step;
 
-	for (i = home; i < home + NC_REACH && (seen = READ_ONCE(slots->owners[i])); i++)
-		if (seen == owner)
-			return &slots->threads[i];
-
-	for (i = home; claim && i < home + NC_REACH; i++) {
-		seen = READ_ONCE(slots->owners[i]);
-		if ((seen && seen != NC_VACATED) || cmpxchg(&slots->owners[i], seen, owner) != seen)
+	for (step = 0; step < NC_PLACES; step++) {
+		i = nc_place(slots, home, step);
+		if (READ_ONCE(slots->owners[i]) || cmpxchg(&slots->owners[i], NULL, owner))
 			continue;
+		if (step)
+			set_bit(step, &slots->displaced[home]);
 		/* A CPU that remembers this slot may be reading its owner, which stays NULL. */
 		data_race(memset(&slots->threads[i], 0, sizeof(*slots->threads)));
-		/* Pairs with the acquire in nc_slot_peek(). */
-		smp_store_release(&slots->threads[i].owner, owner);
 		return &slots->threads[i];
 	}
 	return NULL;
@@ -31,15 +43,22 @@ struct nc_thread *nc_slot_search(const struct nc_slots *slots, const void *owner
 /* For a reader, while @owner may be running, or just claiming its slot. */
 struct nc_thread *nc_slot_peek(const struct nc_slots *slots, const void *owner)
 {
-	struct nc_thread *thread = nc_slot_search(slots, owner, false);
+	struct nc_thread *thread = nc_slot_lookup(slots, owner);
 
-	/* Pairs with the release in nc_slot_search(). */
+	/* Pairs with the release in nc_slot_publish(). */
 	return thread && smp_load_acquire(&thread->owner) == owner ? thread : NULL;
 }
 
 void nc_slot_release(const struct nc_slots *slots, struct nc_thread *thread)
 {
+	unsigned long i = thread - slots->threads, home = nc_slot_home(slots, slots->owners[i]);
+	unsigned int step = 0;
+
+	while (nc_place(slots, home, step) != i)
+		step++;
+	if (step)
+		clear_bit(step, &slots->displaced[home]);
 	WRITE_ONCE(thread->owner, NULL);
-	/* Orders our last use of the slot before the next owner's cmpxchg(). */
-	smp_store_release(&slots->owners[thread - slots->threads], NC_VACATED);
+	/* Orders all that before the next owner's cmpxchg(). */
+	smp_store_release(&slots->owners[i], NULL);
 }

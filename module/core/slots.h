@@ -5,22 +5,31 @@
 
 #include "core/thread.h"
 
-/* A thread's slot is at most this far past its home. */
-#define NC_REACH 32
+/* A slot is at one of so many places: its home, and others ever further from there. */
+#define NC_PLACES 64
 
 /*
- * Both arrays have 2^(64 - shift) + NC_REACH entries. The owners stand apart, so that a
- * search reads no line that faults write. A slot names its owner too, for whoever remembers it.
+ * Each array has 2^(64 - shift) entries. The owners stand apart, so that a search reads
+ * no line that faults write. A slot names its owner too, for whoever remembers it.
  */
 struct nc_slots {
 	const void **owners;
+	unsigned long *displaced;	/* for each home, a bit for each further place in use */
 	struct nc_thread *threads;
 	unsigned int shift;
 };
 
-struct nc_thread *nc_slot_search(const struct nc_slots *slots, const void *owner, bool claim);
+struct nc_thread *nc_slot_search(const struct nc_slots *slots, const void *owner);
+struct nc_thread *nc_slot_claim(const struct nc_slots *slots, const void *owner);
 struct nc_thread *nc_slot_peek(const struct nc_slots *slots, const void *owner);
 void nc_slot_release(const struct nc_slots *slots, struct nc_thread *thread);
+
+/* A slot that has been claimed and set up is now for readers, and for its CPU to remember. */
+static inline void nc_slot_publish(struct nc_thread *thread, const void *owner)
+{
+	/* Pairs with the acquire in nc_slot_peek(). */
+	smp_store_release(&thread->owner, owner);
+}
 
 /* As hash_ptr(), which would work the shift out anew for each fault. */
 static __always_inline unsigned long nc_slot_home(const struct nc_slots *slots, const void *owner)
@@ -28,17 +37,15 @@ static __always_inline unsigned long nc_slot_home(const struct nc_slots *slots, 
 	return (unsigned long)owner * GOLDEN_RATIO_64 >> slots->shift;
 }
 
-/* @owner's slot. If it has none: with @claim a fresh one, unless all in reach are taken. */
+/* @owner's slot, or NULL. Most threads have none, and that is as quick to tell. */
 static __always_inline struct nc_thread *nc_slot_lookup(const struct nc_slots *slots,
-							const void *owner, bool claim)
+							const void *owner)
 {
 	unsigned long home = nc_slot_home(slots, owner);
 
 	if (likely(READ_ONCE(slots->owners[home]) == owner))
 		return &slots->threads[home];
-	if (READ_ONCE(slots->owners[home + 1]) == owner)
-		return &slots->threads[home + 1];
-	return nc_slot_search(slots, owner, claim);
+	return READ_ONCE(slots->displaced[home]) ? nc_slot_search(slots, owner) : NULL;
 }
 
 #endif

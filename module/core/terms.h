@@ -13,10 +13,11 @@
 	X(HINT_LOCAL, hint_local)		/* one on the CPU's own node */		\
 	X(HINT_REMOTE, hint_remote)		/* any other hint fault */		\
 	X(MIGRATION_WAIT, migration_wait)	/* waited for a page on its way */	\
-	X(FOLLOWUP, followup)			/* on the folio just moved */		\
+	X(FOLLOWUP, followup)			/* one more, that balancing caused */	\
 	X(THP_ALLOC, thp_alloc)			/* tried to allocate a huge page */	\
 	X(MAJOR, major)				/* did I/O, or was retried */		\
-	X(MINOR, minor)				/* any other fault */
+	X(MINOR, minor)				/* any other that was resolved */	\
+	X(ABORTED, aborted)			/* ended in a signal or an error */
 
 /* What a major or minor fault did. It is of the first kind that fits. */
 #define NC_KIND_LIST(X)									\
@@ -120,7 +121,9 @@
 #define NC_LOSS_LIST(X)									\
 	X(FAULT_NO_SLOT, fault_no_slot)		/* the thread table was full */		\
 	X(MIGRATION_NO_SLOT, migration_no_slot)	/* that, or calls nested too deep */	\
-	X(HINT_UNFINISHED, hint_unfinished)	/* a hint fault ended in a signal */	\
+	X(HINT_UNFINISHED, hint_unfinished)	/* a hint fault's end was not seen */	\
+	X(FAULT_NO_END, fault_no_end)		/* or another fault's */		\
+	X(WAKEUP_MISSED, wakeup_missed)		/* or the end of a sleep */		\
 	X(SLOW_LOG_BUSY, slow_log_busy)		/* two writers met in the slow log */
 
 #define NC_ENUM(id, name) NC_##id,

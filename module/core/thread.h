@@ -27,16 +27,20 @@ enum nc_mark {
 	NC_MARK_DELAYED = BIT(8),	/* &nc_thread.delays is its own */
 	NC_MARK_MMAP_LOCK = BIT(9),	/* its next sleep is on mmap_lock */
 	NC_MARK_LIMIT = BIT(10),	/* it has reclaimed for memory.max */
-	NC_MARK_HIGH = BIT(11),		/* the thread's cgroup is above memory.high */
+	NC_MARK_FOLLOWUP = BIT(11),	/* only what balancing did to the page made it fault */
 	NC_MARK_GUEST = BIT(12),	/* it is the stage-2 fault of a guest that the thread runs */
 	NC_MARK_TORN = BIT(13),		/* where the balancer has torn the guest's mappings down */
 	NC_MARK_OFFCPU = BIT(14),	/* the thread has been off its CPU, and so delayed */
 	NC_MARK_LAST = BIT(15),		/* it is exiting, so nothing can be charged later */
+	NC_MARK_DENIED = BIT(16),	/* the entry that was present forbade the access */
 };
 
 /* It did what makes a fault of that kind. */
-#define NC_KIND_SHIFT 16
+#define NC_KIND_SHIFT 17
 #define NC_MARK_KIND(kind) (1U << (NC_KIND_SHIFT + (kind)))
+
+/* The probes that set one of these have seen the fault's VMA, and so what it was for. */
+#define NC_MARKS_SEEN (NC_MARK_HINT | NC_MARK_THP | ~0U << NC_KIND_SHIFT)
 
 struct nc_fault {
 	u64 start_ns;			/* 0 outside a fault */
@@ -49,19 +53,12 @@ struct nc_fault {
 
 /* The last hint fault, and the move that it asked for. */
 struct nc_hint {
-	unsigned long address;		/* 0 if there has been none */
+	unsigned long address;		/* 0 if none came since the last first touch */
 	u64 migrate_ns;
 	u32 moved_pages;
 	u8 src, dst, order;
 	u8 obstacle : 4;		/* the likely one, until the move has not happened */
 	u8 futility : 4;
-};
-
-/* The folio that the balancer last moved for the thread, where a follow-up is due. */
-struct nc_moved {
-	unsigned long address;
-	u32 at;				/* in the units of nc_coarse() */
-	u8 shift;			/* log2 of its size in bytes; 0 if there is none */
 };
 
 /* Folios of one size on one route. */
@@ -97,17 +94,18 @@ struct nc_state {
 	u8 throttled_in;		/* the cause that its throttle is, or 0 if none is open */
 	u32 throttled_at;
 	u32 queued;			/* for a CPU, since then */
-	struct nc_lock_wait lock_wait;	/* its last */
+	u32 last_wait_end;		/* of its last wait for a lock */
+	struct nc_lock_wait lock_wait;	/* its event's longest */
 };
 
 /* Its size, times max_tasks, is half of the module's memory. */
 struct nc_thread {
 	const void *owner;		/* of the slot, once that is ready; see slots.h */
 	struct nc_fault fault;
-	struct nc_moved moved;
 	u64 quick_ns;			/* in faults that count only for their time */
 	u32 quick_taken_ns;		/* how much of that its process has been charged; it wraps */
-	u16 depth;			/* of migration calls; beyond NC_NESTING they are untimed */
+	u8 depth;			/* of migration calls; beyond NC_NESTING they are untimed */
+	bool visitor;			/* it has the slot only while it runs or is in an event */
 	bool move_pending;		/* the hint's move is wanted, and has no outcome yet */
 	u8 chore;			/* the origin of its open scan or collapse, or 0 */
 	struct nc_hint hint;
@@ -125,12 +123,6 @@ struct nc_thread {
 	};
 } ____cacheline_aligned;
 
-/* About a millisecond; it wraps in 52 days. */
-static inline u32 nc_coarse(u64 ns)
-{
-	return ns >> 20;
-}
-
 /* @thread is NULL where it has no slot. */
 static inline bool nc_fault_is_open(const struct nc_thread *thread)
 {
@@ -144,8 +136,8 @@ static inline bool nc_in_guest_fault(const struct nc_thread *thread)
 
 /*
  * Whether something at @address, in a folio of 2^@shift bytes, belongs to the open
- * fault. One that ended in a signal looks open until the next, and GUP must not be
- * taken for it. A guest's does end, and KVM may round its address down to a huge page's.
+ * fault, and not to a use of GUP inside it. KVM may round a guest's address down to a
+ * huge page's.
  */
 static inline bool nc_fault_is_at(const struct nc_thread *thread, unsigned long address,
 				  unsigned int shift)

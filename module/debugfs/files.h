@@ -6,6 +6,7 @@
 #include <linux/seq_file.h>
 
 #include "names.h"
+#include "probes/open_faults.h"
 #include "sinks/counters.h"
 #include "sinks/processes.h"
 
@@ -18,6 +19,7 @@ struct nc_scratch {
 		struct nc_explained scans;
 		struct nc_pair pair;
 		struct nc_process_set processes;
+		struct nc_open_faults open;
 	};
 };
 
@@ -40,6 +42,7 @@ void nc_put_hist(struct seq_file *file, const u64 *buckets, u64 total_ns);
 void nc_put_causes(struct seq_file *file, const u64 *causes);
 void nc_put_explained(struct seq_file *file, const struct nc_explained *times);
 void nc_put_fates(struct seq_file *file, const u64 *pages, unsigned int count, u64 variance);
+void nc_put_holder(struct seq_file *file, const struct nc_holder *holder);
 void nc_put_text(struct seq_file *file, const char *field, const char *text, size_t max_len);
 
 static inline const char *nc_size_name(bool large)

@@ -68,3 +68,11 @@ void nc_put_text(struct seq_file *file, const char *field, const char *text, siz
 			seq_putc(file, c);
 	}
 }
+
+void nc_put_holder(struct seq_file *file, const struct nc_holder *holder)
+{
+	if (!holder->pid)
+		return;
+	seq_printf(file, " holder_pid=%d", holder->pid);
+	nc_put_text(file, "holder_comm", holder->comm, sizeof(holder->comm) - 1);
+}

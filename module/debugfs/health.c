@@ -66,7 +66,7 @@ void nc_show_health(struct seq_file *file, struct nc_scratch *scratch)
 	for (i = 0; i < NC_UNKNOWN; i++)
 		seq_printf(file, "cause name=%s told=%d\n", nc_cause_names[i],
 			   nc_telling.causes[i] == i);
-	seq_printf(file, "kinds told=%d\n", nc_telling.plain_kind != NC_KINDS);
+	seq_printf(file, "kinds told=%d\n", nc_kinds_are_told());
 	seq_printf(file, "tiering told=%d\n", nc_may_have_tiers());
 	mutex_unlock(&nc_control_lock);
 

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The files on tasks: their moves, their costs and their slowest events. */
+/* The files on tasks: their moves and their costs. */
 #include "debugfs/files.h"
 #include "probes/control.h"
-#include "sinks/slow.h"
 
 static const char *const nc_task_move_names[] = { NC_TASK_MOVE_LIST(NC_NAME) };
 static const char *const nc_trouble_names[] = { NC_TROUBLE_LIST(NC_NAME) };
@@ -35,14 +34,6 @@ static void nc_put_cost(struct seq_file *file, const struct nc_cost *cost)
 	seq_printf(file, " cost_ns=%llu throttle_ns=%llu fault_ns=%llu", cost->cost_ns,
 		   cost->throttle_ns, nc_causes_total(cost->fault_ns));
 	nc_put_causes(file, cost->fault_ns);
-}
-
-static void nc_put_holder(struct seq_file *file, const struct nc_holder *holder)
-{
-	if (!holder->pid)
-		return;
-	seq_printf(file, " holder_pid=%d", holder->pid);
-	nc_put_text(file, "holder_comm", holder->comm, sizeof(holder->comm) - 1);
 }
 
 static void nc_put_troubles(struct seq_file *file, const struct nc_process *row)
@@ -96,8 +87,33 @@ static void nc_put_remains(struct seq_file *file, unsigned int index,
 	for (i = 0; i < NC_CGROUPS; i++) {
 		if (!remains[i].weight)
 			continue;
-		seq_printf(file, "evicted set=%u cgroup_id=%llu", index, remains[i].cgroup_id);
+		seq_printf(file, "evicted set=%u cgroup_id=%llu", index, remains[i].cgroup.id);
 		nc_put_cost(file, &remains[i].cost);
+		seq_putc(file, '\n');
+	}
+}
+
+/* The cgroup of a set's @nth row or, after those, place. */
+static const struct nc_cgroup *nc_cgroup_in(const struct nc_process_set *set, unsigned int nth)
+{
+	return nth < NC_WAYS ? &set->rows[nth].cgroup : &set->remains[nth - NC_WAYS].cgroup;
+}
+
+static void nc_put_ancestry(struct seq_file *file, unsigned int index,
+			    const struct nc_process_set *set)
+{
+	unsigned int nth, first, level;
+
+	for (nth = 0; nth < NC_WAYS + NC_CGROUPS; nth++) {
+		const struct nc_cgroup *cgroup = nc_cgroup_in(set, nth);
+
+		for (first = 0; nc_cgroup_in(set, first)->id != cgroup->id; first++)
+			;
+		if (first < nth || !cgroup->ancestors[0])
+			continue;
+		seq_printf(file, "ancestry cgroup_id=%llu set=%u ids=", cgroup->id, index);
+		for (level = 0; level < NC_ANCESTORS && cgroup->ancestors[level]; level++)
+			seq_printf(file, "%s%llu", level ? "," : "", nc_ancestor_id(cgroup, level));
 		seq_putc(file, '\n');
 	}
 }
@@ -119,40 +135,10 @@ void nc_show_processes(struct seq_file *file, struct nc_scratch *scratch)
 			nc_put_process(file, &set->rows[way]);
 		}
 		nc_put_remains(file, i, set->remains);
+		nc_put_ancestry(file, i, set);
 		cond_resched();
 	}
 	seq_puts(file, "process_total");
 	nc_put_cost(file, &total);
 	seq_putc(file, '\n');
-}
-
-static void nc_put_story(struct seq_file *file, const struct nc_story *story)
-{
-	seq_printf(file, " latency_ns=%llu kind=%s detail=%s pid=%d tid=%d", story->latency_ns,
-		   story->kind, story->detail, story->pid, story->tid);
-	nc_put_text(file, "comm", story->comm, sizeof(story->comm) - 1);
-	seq_printf(file, " cpu=%d node=%u src=%d dst=%d pages=%u", story->cpu, story->node,
-		   story->src, story->dst, story->pages);
-	if (story->origin == NC_FAULT || story->origin == NC_GUEST_FAULT)
-		seq_printf(file, " address=%lu fault_kind=%s mapping=%s", story->address,
-			   story->fault_kind, story->mapping);
-	if (*story->file)
-		nc_put_text(file, "file", story->file, sizeof(story->file));
-	nc_put_holder(file, &story->holder);
-	nc_put_causes(file, story->causes);
-	seq_putc(file, '\n');
-}
-
-void nc_show_slow(struct seq_file *file, struct nc_scratch *scratch)
-{
-	u64 seq, count = nc_slow_count();
-	struct nc_story story;
-
-	seq_printf(file, "slow_total count=%llu\n", count);
-	for (seq = count - min_t(u64, count, NC_SLOW_EVENTS) + 1; seq <= count; seq++) {
-		if (!nc_slow_read(seq, &story))
-			continue;
-		seq_printf(file, "slow end_ns=%llu seq=%llu", story.end_ns, seq);
-		nc_put_story(file, &story);
-	}
 }

@@ -81,21 +81,23 @@ static void nc_sources_arm(bool armed)
 			nc_sources[type]->arm(armed);
 }
 
-/*
- * Callbacks test the gate with preemption off. After the first grace period
- * they see all that was prepared for them; after the second, none is running.
- */
-void nc_hooks_arm(bool armed)
+/* Says whether @hook is to be on after the next flip. */
+void nc_hook_plan(struct nc_hook *hook, bool on)
 {
-	if (armed) {
-		synchronize_rcu();
-		WRITE_ONCE(nc_armed, true);
-		nc_sources_arm(true);
-	} else {
-		nc_sources_arm(false);
-		WRITE_ONCE(nc_armed, false);
-		synchronize_rcu();
-	}
+	WRITE_ONCE(hook->gate, (hook->gate & nc_armed) | (on ? nc_armed ^ 3 : 0));
+}
+
+/*
+ * Callbacks test their gate with preemption off. After the first grace period they see
+ * all that was prepared for them; after the second, none that has gone is running.
+ */
+void nc_hooks_flip(void)
+{
+	synchronize_rcu();
+	nc_sources_arm(false);
+	WRITE_ONCE(nc_armed, nc_armed ^ 3);
+	nc_sources_arm(true);
+	synchronize_rcu();
 }
 
 void nc_hook_detach(struct nc_hook *hook)

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Attaches and detaches hooks, whatever their sources. The caller serialises all
- * of it: begin, attach each, commit, arm; later disarm, detach each, finish.
+ * Attaches and detaches hooks, whatever their sources, while the others go on. The caller
+ * serialises each change: begin, attach those that come, commit; plan each hook, flip;
+ * detach those that have gone, finish.
  */
 #ifndef NC_HOOKS_ATTACH_H
 #define NC_HOOKS_ATTACH_H
@@ -16,7 +17,8 @@ bool nc_entries_trap(void);
 void nc_hooks_begin(bool after_failure);
 int nc_hook_attach(struct nc_hook *hook);
 int nc_hooks_commit(void);
-void nc_hooks_arm(bool armed);
+void nc_hook_plan(struct nc_hook *hook, bool on);
+void nc_hooks_flip(void);
 void nc_hook_detach(struct nc_hook *hook);
 void nc_hooks_finish(void);
 

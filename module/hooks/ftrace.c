@@ -20,29 +20,33 @@ struct nc_site {
 	nc_on_entry_t *on_entry;
 };
 
-/* &ftrace_ops.private is the first of these while the gate is open, and else the empty one. */
-static struct nc_site nc_sites[NC_SITES] __read_mostly, nc_no_sites[NC_SITES];
+/*
+ * The sites whose gates are open, for each value of nc_armed. &ftrace_ops.private is the
+ * present table, or the empty one while nc_armed changes.
+ */
+static struct nc_site nc_sites[2][NC_SITES] __read_mostly, nc_no_sites[NC_SITES];
 
-static struct nc_hook *nc_hooks[NC_MAX_HOOKS];
-static unsigned int nc_nr_hooks;
+/* All hooks that nc_ops has had since it was set up, and NULL. */
+static struct nc_hook *nc_hooks[NC_MAX_HOOKS + 1];
 static struct ftrace_ops nc_ops;
 static struct ftrace_hash __rcu *nc_empty_filter;
-static bool nc_registered;
+static bool nc_registered, nc_has_exceptions;
 static int nc_ops_err;
 
 static noinline struct nc_hook *nc_hook_at(unsigned long ip)
 {
 	char wanted[NC_NAME_LEN], name[NC_NAME_LEN];
+	struct nc_hook *hook;
 	const char *list;
 	unsigned int i;
 
 	snprintf(wanted, sizeof(wanted), "%ps", (void *)ip);
 	/* A module's name may follow. */
 	strreplace(wanted, ' ', '\0');
-	for (i = 0; i < nc_nr_hooks; i++)
-		for (list = nc_hooks[i]->symbol; (list = nc_next_name(list, name));)
+	for (i = 0; (hook = READ_ONCE(nc_hooks[i])); i++)
+		for (list = hook->symbol; (list = nc_next_name(list, name));)
 			if (!strcmp(name, wanted))
-				return nc_hooks[i];
+				return hook;
 	return NULL;
 }
 
@@ -58,32 +62,27 @@ static __always_inline bool nc_site_is(const struct nc_site *site, unsigned long
 }
 
 /* Two CPUs that race here may both enter the site, which does no harm. */
-static nc_on_entry_t *nc_enter_site(unsigned long ip)
+static void nc_enter_site(struct nc_site *sites, unsigned long ip, nc_on_entry_t *on_entry)
 {
-	struct nc_site *site = nc_home(nc_sites, ip);
-	struct nc_hook *hook = nc_hook_at(ip);
+	struct nc_site *site = nc_home(sites, ip);
 
-	if (!hook)
-		return NULL;
-	WRITE_ONCE(hook->fired, true);
-	for (; site < nc_sites + NC_SITES && !nc_site_is(site, ip); site++) {
-		if (!cmpxchg(&site->on_entry, NULL, hook->on_entry)) {
+	for (; site < sites + NC_SITES && !nc_site_is(site, ip); site++) {
+		if (!cmpxchg(&site->on_entry, NULL, on_entry)) {
 			/* Pairs with the acquire in nc_site_is(). */
 			smp_store_release(&site->ip, ip);
 			break;
 		}
 	}
-	return hook->on_entry;
 }
 
-static nc_on_entry_t *nc_find_site(unsigned long ip)
+static nc_on_entry_t *nc_find_site(struct nc_site *sites, unsigned long ip)
 {
-	struct nc_site *site = nc_home(nc_sites, ip);
+	struct nc_site *site = nc_home(sites, ip);
 
-	for (; site < nc_sites + NC_SITES && READ_ONCE(site->on_entry); site++)
+	for (; site < sites + NC_SITES && READ_ONCE(site->on_entry); site++)
 		if (nc_site_is(site, ip))
 			return READ_ONCE(site->on_entry);
-	return nc_enter_site(ip);
+	return NULL;
 }
 
 static __always_inline void nc_call(nc_on_entry_t *on_entry, struct ftrace_regs *regs)
@@ -93,17 +92,41 @@ static __always_inline void nc_call(nc_on_entry_t *on_entry, struct ftrace_regs 
 	on_entry(args);
 }
 
-static noinline void nc_find_and_call(unsigned long ip, struct ftrace_regs *regs)
+/* A hook that wants its caller is rare, and is looked up each time. */
+static noinline void nc_find_and_call(unsigned long ip, unsigned long parent_ip,
+				      struct ftrace_regs *regs)
 {
-	nc_on_entry_t *on_entry = READ_ONCE(nc_armed) ? nc_find_site(ip) : NULL;
+	unsigned int armed = READ_ONCE(nc_armed);
+	nc_on_entry_t *on_entry = nc_find_site(nc_sites[armed - 1], ip);
+	struct nc_hook *hook = on_entry ? NULL : nc_hook_at(ip);
 
+	if (hook && READ_ONCE(hook->gate) & armed) {
+		if (!READ_ONCE(hook->fired))
+			WRITE_ONCE(hook->fired, true);
+		on_entry = hook->on_entry;
+		if (on_entry)
+			nc_enter_site(nc_sites[armed - 1], ip, on_entry);
+		else
+			hook->on_caller(parent_ip);
+	}
 	if (on_entry)
 		nc_call(on_entry, regs);
 }
 
 /*
- * To find a site in &ftrace_ops.private is to pass the gate. A callback calls no hooked
- * function. What listens to a tracepoint may, but not endlessly.
+ * To find a site in &ftrace_ops.private is to pass its gate.
+ *
+ * ftrace asks a callback to guard against calling itself without end. This one cannot:
+ *
+ * 1. A probe calls only the module's own code, raw spinlocks, clocks and snprintf(), and
+ *    none of those is hooked or takes a fault. The exception is a probe that ends a fault,
+ *    a migration or a scan: it fires our tracepoints, and so runs whatever listens to them.
+ * 2. A listener has preemption off. So it can neither migrate nor scan, and may touch user
+ *    memory only with page faults disabled, which the probes on faults pass over.
+ * 3. The probes that it can still reach, as by waking a semaphore's waiter, fire no
+ *    tracepoint, and so are the last by 1.
+ *
+ * An interrupt is bound by 2 as well. A guard would cost each site a dozen instructions.
  */
 static void notrace nc_on_entry(unsigned long ip, unsigned long parent_ip,
 				struct ftrace_ops *ops, struct ftrace_regs *regs)
@@ -115,21 +138,22 @@ static void notrace nc_on_entry(unsigned long ip, unsigned long parent_ip,
 	if (likely(nc_site_is(site, ip)) || nc_site_is(++site, ip))
 		nc_call(READ_ONCE(site->on_entry), regs);
 	else
-		nc_find_and_call(ip, regs);
+		nc_find_and_call(ip, parent_ip, regs);
 	nc_hook_exit();
 }
 
 static void nc_ftrace_arm(bool armed)
 {
-	WRITE_ONCE(nc_ops.private, armed ? nc_sites : nc_no_sites);
+	/* Nobody has looked at the other table since the last flip. */
+	if (!armed)
+		memset(nc_sites[2 - nc_armed], 0, sizeof(nc_sites[0]));
+	WRITE_ONCE(nc_ops.private, armed ? nc_sites[nc_armed - 1] : nc_no_sites);
 }
 
 /* In the round after a failed commit, hooks fail with the commit's error. */
 static void nc_ftrace_begin(bool after_failure)
 {
-	memset(nc_sites, 0, sizeof(nc_sites));
-	nc_nr_hooks = 0;
-	if (after_failure)
+	if (after_failure || nc_registered)
 		return;
 	/* Without PERMANENT, kernel.ftrace_enabled=0 would silence the hooks unnoticed. */
 	nc_ops = (struct ftrace_ops) {
@@ -141,20 +165,37 @@ static void nc_ftrace_begin(bool after_failure)
 	nc_empty_filter = nc_ops.local_hash.filter_hash;
 }
 
+/*
+ * An empty filter hooks every function, so no name is ever taken out of a live one. It
+ * is made an exception instead, which unpatches the function just the same.
+ */
+static int nc_set_exception(const char *name, bool excepted)
+{
+	char pattern[NC_NAME_LEN + 1];
+
+	snprintf(pattern, sizeof(pattern), "%s%s", excepted ? "" : "!", name);
+	return ftrace_set_notrace(&nc_ops, pattern, strlen(pattern), 0);
+}
+
 static int nc_ftrace_attach(struct nc_hook *hook)
 {
+	struct nc_hook **place = nc_hooks;
 	const char *list = hook->symbol;
 	char name[NC_NAME_LEN];
 	bool found = false;
 	int err = nc_ops_err;
 
-	if (WARN_ON_ONCE(nc_nr_hooks == NC_MAX_HOOKS))
+	while (*place && *place != hook)
+		place++;
+	if (WARN_ON_ONCE(place == nc_hooks + NC_MAX_HOOKS))
 		err = -ENOSPC;
 	if (err == -EBUSY)
 		return nc_hook_fail(hook, err,
 				    "ftrace is off; try: sysctl kernel.ftrace_enabled=1");
 	while (!err && (list = nc_next_name(list, name))) {
 		err = ftrace_set_filter(&nc_ops, name, strlen(name), 0);
+		if (!err && nc_has_exceptions)
+			err = nc_set_exception(name, false);
 		found |= !err;
 		if (err == -EINVAL)
 			err = 0;
@@ -164,18 +205,16 @@ static int nc_ftrace_attach(struct nc_hook *hook)
 	if (!found)
 		return nc_hook_fail(hook, -ENOENT, "%.40s is missing, inlined or not traceable",
 				    hook->symbol);
-	nc_hooks[nc_nr_hooks++] = hook;
+	WRITE_ONCE(*place, hook);
+	hook->data = &nc_ops;
 	return 0;
 }
 
 static int nc_ftrace_commit(void)
 {
-	if (!nc_nr_hooks)
+	if (nc_registered || !nc_hooks[0])
 		return 0;
-	/*
-	 * An empty filter hooks every function, and ftrace_set_filter() reports
-	 * success when it cannot allocate an entry.
-	 */
+	/* ftrace_set_filter() reports success when it cannot allocate an entry. */
 	if (nc_ops.local_hash.filter_hash == nc_empty_filter)
 		nc_ops_err = -ENOMEM;
 	else
@@ -184,15 +223,39 @@ static int nc_ftrace_commit(void)
 	return nc_ops_err;
 }
 
+/* If this fails, the site stays patched, and each hit turns back at the gate. */
+static void nc_unpatch(struct nc_hook *hook)
+{
+	const char *list = hook->symbol;
+	char name[NC_NAME_LEN];
+
+	while ((list = nc_next_name(list, name)))
+		nc_set_exception(name, true);
+	nc_has_exceptions = true;
+	hook->data = NULL;
+}
+
 static void nc_ftrace_finish(void)
 {
+	struct nc_hook **hook;
+	bool in_use = false;
+
+	for (hook = nc_hooks; *hook; hook++)
+		in_use |= (*hook)->attached;
+	for (hook = nc_hooks; in_use && *hook; hook++)
+		if (!(*hook)->attached && (*hook)->data)
+			nc_unpatch(*hook);
+	if (in_use)
+		return;
 	/* This waits for preempted callbacks too, as nc_ops is not in the core kernel. */
 	if (nc_registered)
 		unregister_ftrace_function(&nc_ops);
-	nc_registered = false;
 	if (nc_ops.func)
 		nc_ftrace_free_filter(&nc_ops);
 	memset(&nc_ops, 0, sizeof(nc_ops));
+	memset(nc_hooks, 0, sizeof(nc_hooks));
+	nc_registered = false;
+	nc_has_exceptions = false;
 }
 
 const struct nc_source nc_ftrace_source = {

@@ -4,7 +4,7 @@
 
 #include "hooks/hook.h"
 
-unsigned int nc_armed __read_mostly;
+unsigned int nc_armed __read_mostly = 1;
 
 int nc_hook_fail(struct nc_hook *hook, int err, const char *format, ...)
 {
@@ -25,4 +25,13 @@ const char *nc_next_name(const char *list, char *name)
 		return NULL;
 	snprintf(name, NC_NAME_LEN, "%.*s", (int)len, list);
 	return skip_spaces(list + len);
+}
+
+/* Whether the function at @address has @name in its own, whatever suffix the compiler added. */
+bool nc_address_is_in(unsigned long address, const char *name)
+{
+	char function[NC_NAME_LEN];
+
+	snprintf(function, sizeof(function), "%ps", (void *)address);
+	return strstr(function, name);
 }

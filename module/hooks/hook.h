@@ -26,6 +26,7 @@ enum nc_hook_type { NC_ENTRY, NC_RETURN, NC_TRACEPOINT, NC_FAULT_EVENTS, NC_HOOK
  * @type: what it sees
  * @symbol: the function or tracepoint; an entry hook takes a list, and needs one of it
  * @on_entry: for entries and fault events
+ * @on_caller: in place of that, for a rare entry: gets the address that the call will return to
  * @on_call: for returns, or NULL: the call begins, and its return will be seen
  * @on_return: for returns
  * @on_trace: for tracepoints; gets the hook first, and must call nc_hook_enter()
@@ -33,18 +34,20 @@ enum nc_hook_type { NC_ENTRY, NC_RETURN, NC_TRACEPOINT, NC_FAULT_EVENTS, NC_HOOK
  * @sleeps: for returns: the function often sleeps, so many calls are in flight at once
  * @start: for fault events, or NULL: while that hook is attached, it reports the starts
  * @attached: is attached
+ * @gate: the values of nc_armed under which it is called
  * @fired: has been called since the module was loaded
  * @via: the source that delivers its events, or last did
  * @failure: the reason that it could not be attached
  * @missed: events that its source dropped, before it was last attached
  * @data: belongs to the source
  *
- * Callbacks run with preemption off, and only while the hooks are armed.
+ * Callbacks run with preemption off, and only while the hook's gate is open.
  */
 struct nc_hook {
 	enum nc_hook_type type;
 	const char *symbol;
 	void (*on_entry)(const unsigned long *args);
+	void (*on_caller)(unsigned long caller);
 	void (*on_call)(void);
 	void (*on_return)(u64 ns, long result);
 	void *on_trace;
@@ -52,6 +55,7 @@ struct nc_hook {
 	bool timed;
 	bool sleeps;
 	bool attached;
+	unsigned int gate;
 	unsigned int fired;
 	const struct nc_source *via;
 	char failure[80];
@@ -61,26 +65,28 @@ struct nc_hook {
 
 __printf(3, 4) int nc_hook_fail(struct nc_hook *hook, int err, const char *format, ...);
 const char *nc_next_name(const char *list, char *name);
+bool nc_address_is_in(unsigned long address, const char *name);
 
 static inline bool nc_start_is_hooked(const struct nc_hook *hook)
 {
 	return hook->start && hook->start->attached;
 }
 
-/* As a bool, this and &nc_hook.fired would each cost a probe one more instruction. */
+/*
+ * Hooks attach and detach one by one, but must come and go at one instant, or a probe would
+ * see an event begin whose end it misses. So this is 1 and 2 in turn. A hook's gate has the
+ * present bit while it is on, and is given the other one if it is to be on after the change.
+ */
 extern unsigned int nc_armed;
 
-/*
- * Hooks attach one by one. This gate opens them all at once, so that no probe
- * sees an event begin whose end it would miss.
- */
 static __always_inline bool nc_hook_enter(struct nc_hook *hook)
 {
 	preempt_disable_notrace();
-	if (unlikely(!READ_ONCE(nc_armed))) {
+	if (unlikely(!(READ_ONCE(nc_armed) & READ_ONCE(hook->gate)))) {
 		preempt_enable_notrace();
 		return false;
 	}
+	/* As a bool, this would cost a probe one more instruction. */
 	if (unlikely(!READ_ONCE(hook->fired)))
 		WRITE_ONCE(hook->fired, true);
 	return true;

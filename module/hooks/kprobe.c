@@ -33,7 +33,10 @@ static int nc_on_hit(struct kprobe *probe, struct pt_regs *regs)
 	NC_KPROBE_ARGS(args, regs);
 
 	if (nc_hook_enter(hook)) {
-		hook->on_entry(args);
+		if (hook->on_caller)
+			hook->on_caller(nc_kprobe_caller(regs));
+		else
+			hook->on_entry(args);
 		nc_hook_exit();
 	}
 	return 0;
@@ -141,9 +144,18 @@ static u64 nc_kprobe_missed(const struct nc_hook *hook)
 
 static void nc_kprobe_finish(void)
 {
-	nc_remove_kprobes(0);
-	if (nc_has_canary)
-		unregister_kprobe(&nc_canary_probe);
+	unsigned int i, kept = 0;
+
+	for (i = 0; i < nc_nr_kprobes; i++) {
+		if (nc_kprobe_of(nc_kprobes[i])->hook->attached) {
+			swap(nc_kprobes[kept], nc_kprobes[i]);
+			kept++;
+		}
+	}
+	nc_remove_kprobes(kept);
+	if (kept || !nc_has_canary)
+		return;
+	unregister_kprobe(&nc_canary_probe);
 	nc_has_canary = false;
 }
 

@@ -12,15 +12,15 @@
  * @lacks: the option that this kernel was built without; then there is nothing else
  * @begin: optional; a round of @attach calls follows, perhaps after a failed @commit
  * @attach: returns 0, or an error after nc_hook_fail()
- * @commit: optional; the round is over. After an error, all is detached again.
- * @arm: optional; the gate has opened, or is about to shut. In between, it need not be tested.
+ * @commit: optional; the round is over. After an error, its hooks are detached again.
+ * @arm: optional; nc_armed is about to change, or has. In between, no gate opens or shuts.
  * @detach: undoes @attach; optional where @finish does that
- * @finish: optional; all hooks have been detached
+ * @finish: optional; the round of @detach calls is over
  * @missed: optional; the events of an attached hook that the mechanism dropped
  * @silence: optional; why the mechanism delivers nothing at present, or NULL
  *
- * A source calls a hook only inside the gate. When @detach and @finish have
- * returned, none of its callbacks may be running, not even a preempted one.
+ * A source calls a hook only inside its gate. When its last hook has been detached and @finish
+ * has returned, none of its callbacks may be running, not even a preempted one.
  */
 struct nc_source {
 	const char *name;

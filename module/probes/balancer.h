@@ -9,11 +9,20 @@
 #include "compat/folios.h"
 #include "core/terms.h"
 
-/* The kernel moves a page only if its mappings account for all its references. */
+/*
+ * A driver's pin says so. Others, such as a pipe's, are only a reference that no mapping
+ * accounts for; but so is that of a thread which has taken the folio off its list to move it,
+ * or waits for one that has. Only for a folio that PMDs map is the count cheap to be had.
+ */
 static inline bool nc_is_pinned(nc_folio_t *folio)
 {
-	return folio_test_anon(folio) && !folio_test_swapcache(folio) &&
-	       folio_ref_count(folio) > nc_folio_mapcount(folio) + NC_MISPLACED_REFS;
+	int mappings = folio_entire_mapcount(folio);
+
+	if (folio_maybe_dma_pinned(folio))
+		return true;
+	return mappings && folio_test_anon(folio) && !folio_test_swapcache(folio) &&
+	       folio_test_lru(folio) && !folio_test_waiters(folio) &&
+	       folio_ref_count(folio) > mappings + NC_MISPLACED_REFS;
 }
 
 /* The folio may be gone once a refusal is known, so this is asked when the move is wanted. */

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Switches probes on and off. Every change detaches all and attaches afresh:
- * it is rare, and no state from before it can then be mistaken for current.
+ * Switches probes on and off. A change touches only those that come or go, so the
+ * others miss nothing, and keep what they know.
  */
 #include <linux/ktime.h>
 
@@ -52,47 +52,78 @@ const char *nc_groups_text(unsigned int groups, char *buffer)
 	return buffer;
 }
 
-static int nc_probe_attach(struct nc_probe *probe)
+static bool nc_is_wanted(const struct nc_probe *probe, unsigned int groups)
 {
-	struct nc_hook *hook = &probe->hook;
+	return probe->groups & groups && !(probe->unless && nc_probe_is_attached(probe->unless));
+}
 
+static int nc_check_needs(struct nc_probe *probe)
+{
 	if (probe->lacks)
-		return nc_hook_fail(hook, -EOPNOTSUPP, "the kernel lacks %s", probe->lacks);
+		return nc_hook_fail(&probe->hook, -EOPNOTSUPP, "the kernel lacks %s", probe->lacks);
 	if (probe->needs && !nc_probe_is_attached(probe->needs))
-		return nc_hook_fail(hook, -ENOENT, "needs the probe %s", probe->needs);
-	return nc_hook_attach(hook);
+		return nc_hook_fail(&probe->hook, -ENOENT, "needs the probe %s", probe->needs);
+	return 0;
 }
 
-static int nc_attach(unsigned int groups, bool after_failure)
-{
-	struct nc_probe *const *table, *probe;
-
-	nc_hooks_begin(after_failure);
-	nc_for_each_probe(table, probe)
-		if (probe->groups & groups)
-			probe->state = nc_probe_attach(probe) ? NC_UNAVAILABLE : NC_ATTACHED;
-	return nc_hooks_commit();
-}
-
-static void nc_detach(void)
+/* Gives each probe its state for @groups. With @attach, those that lack their hook get it. */
+static void nc_choose(unsigned int groups, bool attach)
 {
 	struct nc_probe *const *table, *probe;
 
 	nc_for_each_probe(table, probe) {
-		if (probe->state == NC_ATTACHED)
-			nc_hook_detach(&probe->hook);
-		probe->state = NC_OFF;
+		if (!nc_is_wanted(probe, groups))
+			probe->state = NC_OFF;
+		else if (nc_check_needs(probe))
+			probe->state = NC_UNAVAILABLE;
+		else if (probe->hook.attached)
+			probe->state = NC_ATTACHED;
+		else if (attach)
+			probe->state = nc_hook_attach(&probe->hook) ? NC_UNAVAILABLE : NC_ATTACHED;
 	}
+}
+
+/* Detaches the hooks whose gates are shut. */
+static void nc_detach_idle(void)
+{
+	struct nc_probe *const *table, *probe;
+
+	nc_for_each_probe(table, probe)
+		if (probe->hook.attached && !(probe->hook.gate & nc_armed))
+			nc_hook_detach(&probe->hook);
 	nc_hooks_finish();
 }
 
+static void nc_attach(unsigned int groups)
+{
+	nc_hooks_begin(false);
+	nc_choose(groups, true);
+	if (!nc_hooks_commit())
+		return;
+	/* The second round goes without the source that failed, and has nothing to commit. */
+	nc_detach_idle();
+	nc_hooks_begin(true);
+	nc_choose(groups, true);
+}
+
+/* A table that no probe has kept up would mislead. None of its probes is running. */
+static void nc_clear_unused_tables(unsigned int groups)
+{
+	if (!(groups & NC_GROUPS_THREADED))
+		nc_threads_clear();
+	if (!(groups & NC_GROUPS_MIGRATING))
+		nc_pingpong_clear();
+	if (!(groups & NC_GROUP_FAULTS))
+		nc_torn_clear();
+}
+
 /*
- * When this returns, none of the module's code runs on a hook's behalf, and none
- * will. That makes it safe to clear the tables, free them, or unload:
+ * When this returns, none of the module's code runs on behalf of a probe that is
+ * off, and none will. With no @groups it is then safe to free the tables, or unload:
  *
- * 1. A probe touches the tables only inside the gate, and all that while
- *    preemption is off. Closing the gate waits for an RCU grace period, so each
- *    probe that got in has left, and each later one turns back at the gate.
+ * 1. A probe touches the tables only inside its gate, and all that while
+ *    preemption is off. The flip waits for an RCU grace period, so each probe
+ *    that got in has left, and each later one turns back at the gate.
  * 2. Outside the gate a callback may be preempted, but it uses only its hook and
  *    its source's own data. Each source's detach() or finish() waits for its
  *    callbacks, preempted ones too, before it frees that data.
@@ -102,39 +133,40 @@ static void nc_detach(void)
  * 4. The one piece of deferred work, perf's, is cancelled by its detach(), after
  *    the hotplug callback that queues it has been removed.
  */
-static void nc_switch_off(void)
+static void nc_switch(unsigned int groups)
 {
-	nc_threads_settle();
-	nc_vmstat_advance(false);
-	nc_hooks_arm(false);
-	nc_vmstat_advance(true);
-	/* The next probes may tell the causes otherwise. */
-	nc_tabs_pay();
-	/* From here on, frees go unseen. */
-	nc_fates_sweep(true);
-	nc_detach();
-}
+	unsigned int old = nc_control.groups;
+	struct nc_probe *const *table, *probe;
 
-/*
- * The gate stays shut until all is attached, so no probe runs meanwhile. Events
- * that were open at the last switch have missed their ends, and threads their
- * release, so all slots are forgotten: an end without a start counts as untimed.
- */
-static void nc_switch_on(unsigned int groups)
-{
-	nc_threads_clear();
-	nc_pingpong_clear();
-	nc_torn_clear();
-	/* The second round goes without the source that failed, and has nothing to commit. */
-	if (nc_attach(groups, false)) {
-		nc_detach();
-		nc_attach(groups, true);
+	nc_clear_unused_tables(old);
+	if (old & NC_GROUP_FAULTS) {
+		nc_threads_settle();
+		/* The next probes may tell the causes otherwise. */
+		nc_tabs_pay();
 	}
-	nc_probes_tell();
-	nc_vmstat_restart();
-	nc_hooks_arm(true);
+	/* Those that stay stop counting on a probe before it goes, and start after it has come. */
+	nc_choose(groups, false);
+	if (old && groups)
+		nc_probes_tell();
+	nc_attach(groups);
+	if (!old)
+		nc_probes_tell();
+	nc_for_each_probe(table, probe)
+		nc_hook_plan(&probe->hook, probe->state == NC_ATTACHED);
+	nc_vmstat_advance(false);
+	nc_hooks_flip();
 	nc_vmstat_advance(true);
 	nc_witnesses_restart();
+	if (groups)
+		nc_probes_tell();
+
+	nc_tabs_pay();
+	nc_threads_forget();
+	if (!nc_probe_is_attached("fates"))
+		nc_fates_sweep(true);
+	nc_detach_idle();
+	nc_control.groups = groups;
+	nc_control.nr_changes++;
 }
 
 static void nc_apply(void)
@@ -147,15 +179,8 @@ static void nc_apply(void)
 			groups |= BIT(i);
 	if (!nc_running)
 		groups = 0;
-	if (groups == nc_control.groups)
-		return;
-
-	if (nc_control.groups)
-		nc_switch_off();
-	if (groups)
-		nc_switch_on(groups);
-	nc_control.groups = groups;
-	nc_control.nr_changes++;
+	if (groups != nc_control.groups)
+		nc_switch(groups);
 }
 
 static void nc_set_running(bool running)
@@ -175,11 +200,8 @@ void nc_control_renew(struct nc_probe *probe, const char *lacks)
 {
 	mutex_lock(&nc_control_lock);
 	probe->lacks = lacks;
-	if (probe->groups & nc_control.groups) {
-		nc_switch_off();
-		nc_switch_on(nc_control.groups);
-		nc_control.nr_changes++;
-	}
+	if (probe->groups & nc_control.groups)
+		nc_switch(nc_control.groups);
 	mutex_unlock(&nc_control_lock);
 }
 

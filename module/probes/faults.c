@@ -5,11 +5,11 @@
  * needs no stack frame.
  */
 #include <linux/perf_event.h>
-#include <linux/uaccess.h>
 
 #include "compat/faults.h"
 #include "core/plain.h"
 #include "hooks/clock.h"
+#include "probes/followups.h"
 #include "probes/guests.h"
 #include "probes/probe.h"
 #include "probes/threads.h"
@@ -24,6 +24,9 @@ static noinline void nc_start_slowly(unsigned long address, u32 marks)
 		return;
 	}
 	nc_end_guest_fault(thread);
+	/* After running out of memory, the thread tries again with no sign in between. */
+	if (nc_fault_is_at(thread, address, PAGE_SHIFT) && READ_ONCE(nc_telling.aborts))
+		nc_fault_finish(thread, NC_ABORTED, nc_now(), nc_context_switches(thread));
 	if (current->flags & PF_EXITING) {
 		nc_thread_retire(thread);
 		marks |= NC_MARK_LAST;
@@ -50,10 +53,13 @@ static __always_inline void nc_on_start(unsigned long address, u32 marks)
 
 static noinline void nc_end_with_record(struct nc_thread *thread, u64 now_ns, enum nc_class plain)
 {
-	if (likely(nc_fault_is_open(thread)))
-		nc_fault_finish(thread, plain, now_ns, nc_context_switches());
-	else
+	if (unlikely(!nc_fault_is_open(thread))) {
 		nc_add(&nc_this_totals()->untimed_faults, 1);
+		return;
+	}
+	if (!nc_is_marked(thread, NC_MARKS_SEEN))
+		nc_note_lost_race(thread);
+	nc_fault_finish(thread, plain, now_ns, nc_context_switches(thread));
 }
 
 static void nc_end_marked(struct nc_thread *thread, u64 now_ns, u64 ns, struct nc_cpu *cpu);
@@ -82,7 +88,7 @@ static __always_inline void nc_end_plain(struct nc_thread *thread, bool hint, u6
 
 static noinline void nc_end_marked(struct nc_thread *thread, u64 now_ns, u64 ns, struct nc_cpu *cpu)
 {
-	if (nc_followup_is_plain(thread, now_ns))
+	if (nc_followup_is_plain(thread))
 		nc_end_plain(thread, false, now_ns, ns, cpu);
 	else if (nc_hint_is_plain(thread) && !trace_numa_hint_fault_enabled())
 		nc_end_plain(thread, true, now_ns, ns, cpu);
@@ -96,7 +102,7 @@ static __always_inline void nc_end_minor(struct nc_thread *thread, u64 now_ns, s
 	u64 ns = now_ns - thread->fault.start_ns;
 
 	if (unlikely(!nc_fault_is_unwanted(ns) ||
-		     (!nc_switches_are_hooked() && nc_fault_left_cpu(thread, nc_context_switches())))) {
+		     (!nc_switches_are_hooked() && nc_fault_left_cpu(thread, nc_count_switches())))) {
 		nc_end_with_record(thread, now_ns, NC_MINOR);
 	} else if (likely(nc_fault_is_ordinary(thread) && nc_quick_fits(thread, ns))) {
 		nc_quick_keep(thread, ns);
@@ -154,8 +160,12 @@ static void nc_on_fault_entry(const unsigned long *args)
 	unsigned long address = untagged_addr(args[0]);
 
 	/* The others are not handled, and may come in the middle of a fault that is. */
-	if (likely((long)address >= 0 && !pagefault_disabled()))
-		nc_on_start(address, args[1] & NC_ESR_PRESENT ? NC_MARK_PRESENT : 0);
+	if (unlikely((long)address < 0 || !nc_faults_are_handled()))
+		return;
+	if (args[1] & NC_ESR_PRESENT)
+		nc_on_start(address, NC_MARK_PRESENT | (args[1] & NC_ESR_DENIED ? NC_MARK_DENIED : 0));
+	else
+		nc_on_start(address, 0);
 }
 #endif
 

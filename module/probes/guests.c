@@ -17,7 +17,7 @@
 void nc_finish_guest_fault(struct nc_thread *thread)
 {
 	nc_guest_fault_finish(thread, nc_host_faults(current->maj_flt, current->min_flt), nc_now(),
-			      nc_context_switches());
+			      nc_context_switches(thread));
 }
 
 #ifdef NC_HAVE_KVM

@@ -77,6 +77,13 @@ static void nc_on_split_pmd(const unsigned long *args)
 	nc_thp_split(thread, nc_syscall(), false);
 }
 
+/* split_huge_pmd_locked(), by which a walk of a folio's mappings goes round that function. */
+static void __maybe_unused nc_on_split_in_walk(unsigned long caller)
+{
+	if (!nc_address_is_in(caller, "split_huge_pmd"))
+		nc_thp_split(nc_thread_find(), nc_syscall(), false);
+}
+
 /* The split of a page's cgroup charge: past the last point at which its own can fail. */
 static void nc_on_split_page(const unsigned long *args)
 {
@@ -111,6 +118,13 @@ struct nc_probe nc_huge_probes[] = {
 		.tells = NC_TELLS_WITH(CONFIG_TRANSPARENT_HUGEPAGE, NC_TELLS_KINDS),
 		.hook = { NC_ENTRY, "__split_huge_pmd", nc_on_split_pmd },
 	}, {
+#if defined(NC_HAVE_SPLIT_IN_WALK) && defined(CONFIG_TRANSPARENT_HUGEPAGE)
+		.name = "split_walk",
+		.groups = NC_GROUP_CAUSES,
+		.needs = "split_pmd",
+		.hook = { NC_ENTRY, "split_huge_pmd_locked", .on_caller = nc_on_split_in_walk },
+	}, {
+#endif
 		.name = "split_page",
 		.groups = NC_GROUP_CAUSES,
 		.lacks = NC_LACKS(CONFIG_TRANSPARENT_HUGEPAGE),

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * ftrace forgets the hooks in a module that goes, but keeps their addresses in our filter,
- * where they could meet the next module. So all probes attach afresh when KVM comes or goes.
+ * where they could meet the next module. So the probes on guests come and go with KVM.
  * The vendor's part, which runs the guests, is the last to come and the first to go.
  */
 #include <linux/module.h>

@@ -125,7 +125,7 @@ static __always_inline bool nc_end_plainly(struct nc_thread *thread, u64 now_ns,
 
 	if (unlikely(!nc_move_is_plain(thread) || !nc_move_is_unwanted(cpu, route.src, route.dst, ns)))
 		return false;
-	nc_plain_move(thread, ns, now_ns);
+	nc_plain_move(thread, ns);
 	nc_emit_plain_move(cpu, route.src, ns);
 	return true;
 }

@@ -9,6 +9,7 @@
 struct nc_probe *const nc_probe_tables[] = {
 	nc_thread_probes,
 	nc_fault_probes,
+	nc_abort_probes,
 	nc_class_probes,
 	nc_guest_probes,
 	nc_migration_probes,
@@ -50,7 +51,7 @@ static void nc_key_follow(struct static_key_false *key, const char *name)
 		static_branch_disable(key);
 }
 
-/* Tells the others what the attached probes can tell apart. The gate must be shut. */
+/* Tells the others what the attached probes can tell apart. */
 void nc_probes_tell(void)
 {
 	struct nc_probe *const *table, *probe;
@@ -61,6 +62,8 @@ void nc_probes_tell(void)
 		if (probe->state != NC_ATTACHED)
 			missing |= probe->tells;
 	nc_telling_set(missing & ~NC_TELLS_KINDS, !(missing & NC_TELLS_KINDS));
+	WRITE_ONCE(nc_telling.followups, nc_probe_is_attached("outcomes"));
+	WRITE_ONCE(nc_telling.aborts, nc_probe_is_attached("fault_signal"));
 	nc_counters_tell();
 	nc_key_follow(&nc_phases_key, "phases");
 	nc_key_follow(&nc_fates_key, "fates");

@@ -32,6 +32,9 @@ enum nc_group {
 #define NC_GROUPS_MIGRATING \
 	(NC_GROUP_MIGRATIONS | NC_GROUP_HINTS | NC_GROUP_PHASES | NC_GROUP_FATES)
 
+/* Those whose events have state in their thread's slot. */
+#define NC_GROUPS_THREADED (NC_GROUP_ALL & ~NC_GROUP_TASKS)
+
 enum nc_probe_state { NC_OFF, NC_ATTACHED, NC_UNAVAILABLE };
 
 /**
@@ -40,10 +43,11 @@ enum nc_probe_state { NC_OFF, NC_ATTACHED, NC_UNAVAILABLE };
  * @groups: it is wanted while any of these is on
  * @lacks: what this kernel was built without, or NULL
  * @needs: the name of an earlier probe without which its figures would be wrong
+ * @unless: the name of an earlier probe that does its work too
  * @tells: a bit for each cause that cannot be told without it, and %NC_TELLS_KINDS
  * @witness: a vmstat counter that cannot grow unless the hook fires; see witness.c
  * @hook: where it attaches
- * @state: changes only under nc_control_lock, and while the gate is shut
+ * @state: changes only under nc_control_lock
  * @witnessed: the witness's value when the probe was last attached
  */
 struct nc_probe {
@@ -51,6 +55,7 @@ struct nc_probe {
 	unsigned int groups;
 	const char *lacks;
 	const char *needs;
+	const char *unless;
 	unsigned int tells;
 	const char *witness;
 	struct nc_hook hook;
@@ -67,7 +72,7 @@ struct nc_probe {
 extern struct nc_probe nc_thread_probes[], nc_fault_probes[], nc_migration_probes[],
 	nc_thp_move_probes[], nc_hint_probes[], nc_scanner_probes[], nc_task_probes[],
 	nc_phase_probes[], nc_kind_probes[], nc_sleep_probes[], nc_span_probes[], nc_huge_probes[],
-	nc_fate_probes[], nc_guest_probes[], nc_class_probes[];
+	nc_fate_probes[], nc_guest_probes[], nc_class_probes[], nc_abort_probes[];
 extern struct nc_probe *const nc_probe_tables[];
 
 #define nc_for_each_probe(table, probe)				\

@@ -29,9 +29,25 @@ static noinline void nc_leave(struct nc_thread *thread, bool sleeps)
 	nc_thread_leave(thread, sleeps ? how : NC_PREEMPTED, nc_now());
 }
 
+static noinline void nc_arrive(struct nc_thread *thread)
+{
+	if (nc_is_asleep(thread))
+		nc_lose(NC_WAKEUP_MISSED);
+	if (thread->state.away)
+		nc_thread_arrive(thread, nc_now());
+	else
+		nc_thread_reappear(thread);
+}
+
+/* The tracepoint's own state is from before a signal or a wake-up could have undone the sleep. */
+static bool nc_sleeps(const struct task_struct *prev, bool preempt)
+{
+	return !preempt && nc_task_state(prev) != TASK_RUNNING;
+}
+
 /*
  * Under the run queue's lock, which orders this with @next's own use of its slot.
- * No record may be made here.
+ * No record may be made here that is logged or traced.
  */
 static void nc_on_switch(void *hook, bool preempt, NC_SWITCH_ARGS)
 {
@@ -40,12 +56,28 @@ static void nc_on_switch(void *hook, bool preempt, NC_SWITCH_ARGS)
 	check_trace_callback_type_sched_switch(nc_on_switch);
 	if (!nc_hook_enter(hook))
 		return;
-	thread = nc_slot_lookup(&nc_slots, prev, false);
+	thread = nc_slot_lookup(&nc_slots, prev);
 	if (unlikely(nc_has_open_event(thread)))
-		nc_leave(thread, !preempt && nc_switch_state(prev) != TASK_RUNNING);
-	thread = nc_slot_lookup(&nc_slots, next, false);
-	if (unlikely(thread && thread->state.away))
-		nc_thread_arrive(thread, nc_now());
+		nc_leave(thread, nc_sleeps(prev, preempt));
+	if (unlikely(thread && thread->visitor))
+		nc_visitor_leave(thread, nc_sleeps(prev, preempt));
+	thread = nc_slot_lookup(&nc_slots, next);
+	if (unlikely(nc_has_open_event(thread)))
+		nc_arrive(thread);
+	nc_hook_exit();
+}
+
+/* The part of that which the table of threads needs, for when the causes are not wanted. */
+static void nc_on_bare_switch(void *hook, bool preempt, NC_SWITCH_ARGS)
+{
+	struct nc_thread *thread;
+
+	check_trace_callback_type_sched_switch(nc_on_bare_switch);
+	if (!nc_hook_enter(hook))
+		return;
+	thread = nc_slot_lookup(&nc_slots, prev);
+	if (unlikely(thread && thread->visitor))
+		nc_visitor_leave(thread, nc_sleeps(prev, preempt));
 	nc_hook_exit();
 }
 
@@ -54,7 +86,7 @@ static noinline void nc_wake(struct nc_thread *thread, const struct task_struct 
 	u64 now_ns = nc_now();
 	struct nc_lock_wait sleep = nc_page_wait(thread, now_ns);
 
-	nc_thread_wake(thread, thread->state.away_for == NC_IO && nc_find_holder(task, &sleep).pid,
+	nc_thread_wake(thread, thread->state.away_for == NC_IO && nc_find_holder(task, &sleep).seen,
 		       now_ns);
 }
 
@@ -69,7 +101,7 @@ static void nc_on_wakeup(void *hook, struct task_struct *task)
 	check_trace_callback_type_sched_wakeup(nc_on_wakeup);
 	if (!nc_hook_enter(hook))
 		return;
-	thread = nc_slot_lookup(&nc_slots, task, false);
+	thread = nc_slot_lookup(&nc_slots, task);
 	if (unlikely(nc_is_asleep(thread)))
 		nc_wake(thread, task);
 	nc_hook_exit();
@@ -114,6 +146,20 @@ static bool nc_held_the_page(void)
 	       !thread->delays.grains[NC_IO];
 }
 
+/*
+ * A fault that had to wait for a page's lock lets go of it at once, and so wakes the next in
+ * the queue. Most of that one's wait may have been for the holder before.
+ */
+static void nc_note_page_release(const struct task_struct *waiter)
+{
+	const struct nc_thread *thread = nc_thread_find();
+
+	if (nc_fault_is_open(thread) && !thread->depth && nc_is_marked(thread, NC_MARK_DELAYED) &&
+	    thread->delays.grains[NC_PAGE_LOCK] && thread->state.lock_wait.cause == NC_PAGE_LOCK)
+		nc_pass_release_on(waiter, &thread->state.lock_wait);
+	nc_note_release(waiter, nc_now());
+}
+
 /* wake_page_function(wait, mode, sync, key), in any context, for each waiter in a hash chain. */
 static void nc_on_page_wake(const unsigned long *args)
 {
@@ -121,7 +167,7 @@ static void nc_on_page_wake(const unsigned long *args)
 	struct wait_page_key key = *(struct wait_page_key *)args[3];
 
 	if (key.bit_nr == PG_locked && wake_page_match(waiter, &key) && nc_held_the_page())
-		nc_note_release(waiter->wait.private, nc_now());
+		nc_note_page_release(waiter->wait.private);
 }
 
 #if defined(CONFIG_PREEMPT_RT)
@@ -143,6 +189,11 @@ struct nc_probe nc_sleep_probes[] = {
 		.needs = "wakeup",
 		.tells = BIT(NC_RUNQUEUE),
 		.hook = { NC_TRACEPOINT, "sched_switch", .on_trace = nc_on_switch },
+	}, {
+		.name = "task_leave",
+		.groups = NC_GROUPS_THREADED,
+		.unless = "switch",
+		.hook = { NC_TRACEPOINT, "sched_switch", .on_trace = nc_on_bare_switch },
 	}, {
 		.name = "mmap_lock",
 		.groups = NC_GROUP_CAUSES,

@@ -74,7 +74,7 @@ static void nc_on_node_reclaim_end(u64 ns, long result)
 }
 #endif
 
-/* A cgroup reclaims for memory.high if reclaim_high() came first, and else for its limit. */
+/* A cgroup's reclaim that is no throttle is for its limit. */
 static void nc_on_memcg_reclaim(void *hook, NC_RECLAIM_BEGIN_ARGS)
 {
 	struct nc_thread *thread;
@@ -82,9 +82,7 @@ static void nc_on_memcg_reclaim(void *hook, NC_RECLAIM_BEGIN_ARGS)
 	if (!nc_hook_enter(hook))
 		return;
 	thread = nc_begin(NC_RECLAIM);
-	if (thread && nc_is_marked(thread, NC_MARK_HIGH))
-		nc_throttle_start(thread, NC_RECLAIM, nc_now());
-	else if (thread)
+	if (thread && !thread->state.throttled_in)
 		nc_mark(thread, NC_MARK_LIMIT);
 	nc_hook_exit();
 }
@@ -108,26 +106,32 @@ static void nc_on_memcg_reclaim_end(void *hook, NC_RECLAIM_END_ARGS)
 }
 
 /*
- * reclaim_high(). Its caller would bracket the whole throttle, but runs on each return
- * to user mode that has any work pending. A kernel thread reclaims in the background.
+ * The function that throttles runs on each return to user mode that has any work pending, and
+ * nothing marks its end. So its two steps are told by who calls them. A kernel thread
+ * reclaims in the background.
  */
-static void nc_on_high(const unsigned long *args)
+static void nc_start_throttle(unsigned long caller, enum nc_cause cause)
 {
-	struct nc_thread *thread = current->flags & PF_KTHREAD ? NULL : nc_thread_claim();
+	struct nc_thread *thread;
 
+	if (current->flags & PF_KTHREAD ||
+	    !(nc_address_is_in(caller, "reclaim_high") || nc_address_is_in(caller, "_over_high")))
+		return;
+	thread = nc_thread_claim();
 	if (thread)
-		nc_mark(thread, NC_MARK_HIGH);
+		nc_throttle_start(thread, cause, nc_now());
 }
 
-/* schedule_timeout_killable(): after reclaim_high(), that is the penalty. */
-static void nc_on_penalty(const unsigned long *args)
+/* try_to_free_mem_cgroup_pages() */
+static void nc_on_high(unsigned long caller)
 {
-	struct nc_thread *thread = nc_thread_find();
+	nc_start_throttle(caller, NC_RECLAIM);
+}
 
-	if (!thread || !nc_is_marked(thread, NC_MARK_HIGH) || thread->state.spans)
-		return;
-	nc_unmark(thread, NC_MARK_HIGH);
-	nc_throttle_start(thread, NC_OTHER_SLEEP, nc_now());
+/* schedule_timeout_killable() */
+static void nc_on_penalty(unsigned long caller)
+{
+	nc_start_throttle(caller, NC_OTHER_SLEEP);
 }
 
 /* psi_memstall_leave(), which is called even where PSI is switched off. */
@@ -224,12 +228,12 @@ struct nc_probe nc_span_probes[] = {
 		.name = "penalty",
 		.groups = NC_GROUP_CAUSES,
 		.needs = "penalty_end",
-		.hook = { NC_ENTRY, "schedule_timeout_killable", nc_on_penalty },
+		.hook = { NC_ENTRY, "schedule_timeout_killable", .on_caller = nc_on_penalty },
 	}, {
 		.name = "throttle",
 		.groups = NC_GROUP_CAUSES,
 		.needs = "penalty",
-		.hook = { NC_ENTRY, "reclaim_high reclaim_high.constprop.0", nc_on_high },
+		.hook = { NC_ENTRY, "try_to_free_mem_cgroup_pages", .on_caller = nc_on_high },
 	},
 	{}
 };

@@ -16,7 +16,9 @@ extern struct nc_slots nc_slots;
 int nc_threads_init(void);
 void nc_threads_exit(void);
 void nc_threads_clear(void);
+void nc_threads_forget(void);
 void nc_threads_settle(void);
+void nc_visitor_leave(struct nc_thread *thread, bool sleeps);
 struct nc_thread *nc_thread_search(bool claim);
 
 /* Most probes run in the same thread as the last on their CPU, and so need no search. */
@@ -70,18 +72,24 @@ static void name(const unsigned long *args)				\
 		name##_searching(args);					\
 }
 
-static __always_inline u16 nc_context_switches(void)
+static __always_inline u16 nc_count_switches(void)
 {
-	return nc_switches_are_hooked() ? 0 : current->nvcsw + current->nivcsw;
+	return current->nvcsw + current->nivcsw;
 }
 
-/* As nc_fault_open(). A slot begins with a count of 0, and none outlasts a change of probes. */
+/* For the end of a fault. While switches are hooked they leave a mark, and are not counted. */
+static __always_inline u16 nc_context_switches(const struct nc_thread *thread)
+{
+	return nc_switches_are_hooked() ? thread->fault.context_switches : nc_count_switches();
+}
+
+/* As nc_fault_open(). */
 static __always_inline void nc_open_fault(struct nc_thread *thread, unsigned long address, int node,
 					  u32 marks)
 {
 	nc_fault_open(thread, address, node, marks);
 	if (!nc_switches_are_hooked())
-		thread->fault.context_switches = nc_context_switches();
+		thread->fault.context_switches = nc_count_switches();
 }
 
 #endif

@@ -70,17 +70,7 @@ static unsigned long nc_vmstat_value(const struct nc_vmstat *counter)
 	return nc_may_have_tiers() ? nc_sum_nodes(counter->item) : 0;
 }
 
-/* Skips what happened while the probes were off. */
-void nc_vmstat_restart(void)
-{
-	struct nc_vmstat *counter;
-
-	lockdep_assert_held(&nc_control_lock);
-	all_vm_events(nc_events);
-	for (counter = nc_vmstats; counter->name; counter++)
-		counter->last = nc_vmstat_value(counter);
-}
-
+/* @switching says that probes have come or gone since the last call. */
 void nc_vmstat_advance(bool switching)
 {
 	struct nc_vmstat *counter;
@@ -90,13 +80,13 @@ void nc_vmstat_advance(bool switching)
 	for (counter = nc_vmstats; counter->name; counter++) {
 		/* A dying CPU's counts are out of the sum for a moment. */
 		u64 growth = max_t(s64, nc_vmstat_value(counter) - counter->last, 0);
+		bool on = switching ? nc_probe_is_attached(counter->probe) : counter->on;
 
 		counter->last += growth;
-		if (!nc_probe_is_attached(counter->probe))
-			continue;
-		if (switching)
+		if (on != counter->on)
 			counter->unsure += growth;
-		else
+		else if (on)
 			counter->events += growth;
+		counter->on = on;
 	}
 }

@@ -11,6 +11,7 @@
  * @item: its index in all_vm_events()
  * @probe: the probe that counts the same
  * @of_nodes: it is a counter of each node, and @item its index there
+ * @on: @probe was on when it was last looked at
  * @last: its value when it was last looked at
  * @events: its growth while @probe was on
  * @unsure: its growth while @probe was going on or off
@@ -19,14 +20,13 @@ struct nc_vmstat {
 	const char *name;
 	unsigned int item;
 	const char *probe;
-	bool of_nodes;
+	bool of_nodes, on;
 	u64 last, events, unsure;
 };
 
 /* Ends with an empty entry. All here needs nc_control_lock. */
 extern struct nc_vmstat nc_vmstats[];
 
-void nc_vmstat_restart(void);
 void nc_vmstat_advance(bool switching);
 
 #endif

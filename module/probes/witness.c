@@ -21,7 +21,7 @@ static u64 nc_testimony(const struct nc_probe *probe)
 	return 0;
 }
 
-/* The gate has just been opened. */
+/* The probes have just been switched. */
 void nc_witnesses_restart(void)
 {
 	struct nc_probe *const *table, *probe;

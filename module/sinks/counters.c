@@ -82,8 +82,9 @@ void nc_counters_tell(void)
 	for_each_possible_cpu(cpu) {
 		struct nc_cpu *own = per_cpu(nc_cpus, cpu);
 
-		own->ordinary_ns = &own->faults[NC_MINOR].times.causes[nc_telling.causes[NC_RUNNING]];
-		own->ordinary_kind = &own->totals.kinds[nc_telling.plain_kind];
+		WRITE_ONCE(own->ordinary_ns,
+			   &own->faults[NC_MINOR].times.causes[nc_booked_as(NC_RUNNING)]);
+		WRITE_ONCE(own->ordinary_kind, &own->totals.kinds[nc_telling.plain_kind]);
 	}
 }
 
@@ -103,7 +104,7 @@ void nc_sum_faults(struct nc_fault_row *sum, int node, unsigned int row)
 	memset(sum, 0, sizeof(*sum));
 	nc_sum(sum, &nc_nodes[node].faults[row], sizeof(*sum));
 	for_each_possible_cpu(cpu)
-		if (row < NC_CLASSES && READ_ONCE(per_cpu(nc_cpus, cpu)->node) == node)
+		if (row < NC_CPU_ROWS && READ_ONCE(per_cpu(nc_cpus, cpu)->node) == node)
 			nc_sum(sum, &per_cpu(nc_cpus, cpu)->faults[row], sizeof(*sum));
 }
 

@@ -19,6 +19,8 @@
 
 /* Only the hint classes have a large size; its rows follow those of the classes. */
 #define NC_FAULT_ROWS (NC_CLASSES + NC_HINT_CLASSES)
+/* A CPU has its own for the frequent ones. */
+#define NC_CPU_ROWS NC_ABORTED
 
 struct nc_hist {
 	u64 total_ns;
@@ -57,7 +59,7 @@ struct nc_reason_row {
 /* The part of a CPU's counters that is summed over the whole machine. */
 struct nc_totals {
 	struct nc_amount kinds[NC_KINDS + 1];	/* the last takes faults that have none */
-	u64 unfinished_faults;	/* ended in a signal */
+	u64 unfinished_faults;	/* ended in a signal or an error, timed or not */
 	u64 untimed_faults;	/* ended, with no known start */
 	u64 untimed_hints;	/* hint faults outside a timed fault */
 	u64 untimed_thp;	/* huge first touches outside one */
@@ -92,12 +94,12 @@ struct nc_cpu {
 	u64 *hints;			/* by memory node; they follow the inflows */
 	struct nc_tab tab;
 	struct nc_totals totals;
-	struct nc_fault_row faults[NC_CLASSES];
+	struct nc_fault_row faults[NC_CPU_ROWS];
 	struct nc_inflow inflows[];	/* by node, up to NC_INFLOWS */
 };
 
 struct nc_node {
-	/* Hint faults on large folios, and faults that began here and ended on another node. */
+	/* The rare rows, and faults that began here and ended on another node. */
 	struct nc_fault_row faults[NC_FAULT_ROWS];
 	struct nc_fault_row guest_faults[NC_FAULT_ROWS];
 	struct nc_hist moves[NC_REASONS][2];

@@ -35,12 +35,14 @@ static __always_inline void nc_add_fault(const struct nc_event *event)
 	unsigned int index = nc_fault_row_index(fault->class, event->pages > 1);
 	struct nc_cpu *cpu = nc_this_cpu();
 
-	if (fault->kind != NC_KINDS)
+	if (unlikely(fault->aborted))
+		nc_add_shared(&cpu->totals.unfinished_faults, 1);
+	else if (fault->kind != NC_KINDS)
 		nc_amount_add(&cpu->totals.kinds[fault->kind], event->ns);
-	if (likely(!fault->offcpu && index < NC_CLASSES))
+	if (likely(!fault->offcpu && index < NC_CPU_ROWS))
 		nc_explained_add(&cpu->faults[index].times, event->delays, event->ns);
 	/* The thread may have woken on another node, whose CPUs keep other rows. */
-	else if (index < NC_CLASSES && fault->node == numa_node_id())
+	else if (index < NC_CPU_ROWS && fault->node == numa_node_id())
 		nc_add_shared_fault(&cpu->faults[index], event->delays, event->ns, true);
 	else
 		nc_add_shared_fault(&nc_nodes[fault->node].faults[index], event->delays, event->ns,
@@ -77,8 +79,7 @@ static __always_inline void nc_add_chore(struct nc_chore_row *row, const struct 
 static __always_inline void nc_add_unfinished_fault(const struct nc_event *event)
 {
 	nc_add_shared(&nc_this_totals()->unfinished_faults, 1);
-	if (event->fault.class < NC_HINT_CLASSES)
-		nc_lose(NC_HINT_UNFINISHED);
+	nc_lose(event->fault.class < NC_HINT_CLASSES ? NC_HINT_UNFINISHED : NC_FAULT_NO_END);
 }
 
 static __always_inline void nc_add_route(const struct nc_event *event)

@@ -32,20 +32,34 @@ void nc_holders_exit(void)
 	vfree(nc_release_sets);
 }
 
+static void nc_add_release(const struct nc_release *release)
+{
+	struct nc_locked_releases *set = &nc_release_sets[hash_ptr(release->lock, NC_HOLDER_BITS)];
+	unsigned long flags;
+
+	raw_spin_lock_irqsave(&set->lock, flags);
+	nc_releases_add(&set->releases, release);
+	raw_spin_unlock_irqrestore(&set->lock, flags);
+}
+
 /* The current thread is letting go of @lock. Task context, with preemption off. */
 void nc_note_release(const void *lock, u64 now_ns)
 {
-	struct nc_locked_releases *set = &nc_release_sets[hash_ptr(lock, NC_HOLDER_BITS)];
 	struct nc_release release = { lock, nc_grains(now_ns), { current->tgid } };
 	/* A thread that has been reaped can outlive its leader. */
 	struct task_struct *named = pid_alive(current) ? READ_ONCE(current->group_leader) : current;
-	unsigned long flags;
 
 	/* Another thread may be renaming it. */
 	data_race(memcpy(release.by.comm, named->comm, TASK_COMM_LEN));
-	raw_spin_lock_irqsave(&set->lock, flags);
-	nc_releases_add(&set->releases, &release);
-	raw_spin_unlock_irqrestore(&set->lock, flags);
+	nc_add_release(&release);
+}
+
+/* The release that ended the current thread's @wait for a page was one for @waiter too. */
+void nc_pass_release_on(const struct task_struct *waiter, const struct nc_lock_wait *wait)
+{
+	nc_add_release(&(struct nc_release) {
+		waiter, wait->from + wait->grains, nc_find_holder(current, wait)
+	});
 }
 
 /* Who held up @task in @wait. A kernel thread's mmap_lock is not known. */

@@ -10,6 +10,7 @@ void nc_holders_exit(void);
 
 /* @lock is an rw_semaphore; a page's lock goes by the task that waits for it. */
 void nc_note_release(const void *lock, u64 now_ns);
+void nc_pass_release_on(const struct task_struct *waiter, const struct nc_lock_wait *wait);
 struct nc_holder nc_find_holder(const struct task_struct *task, const struct nc_lock_wait *wait);
 
 #endif

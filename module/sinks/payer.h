@@ -23,7 +23,7 @@ static __always_inline struct cgroup *nc_deeper(const struct cgroup_subsys_state
  *
  * A call here would have each charge save registers, also under v2.
  */
-static __always_inline u64 nc_cgroup_id_v1(const struct css_set *set)
+static __always_inline struct cgroup *nc_cgroup_v1(const struct css_set *set)
 {
 	struct cgroup *deepest = set->dfl_cgrp;
 
@@ -36,7 +36,12 @@ static __always_inline u64 nc_cgroup_id_v1(const struct css_set *set)
 #ifdef CONFIG_MEMCG
 	deepest = nc_deeper(set->subsys[memory_cgrp_id], deepest);
 #endif
-	return (u64)deepest->root->hierarchy_id << NC_HIERARCHY_SHIFT | cgroup_ino(deepest);
+	return deepest;
+}
+
+static __always_inline u64 nc_id_of(struct cgroup *cgroup)
+{
+	return (u64)cgroup->root->hierarchy_id << NC_HIERARCHY_SHIFT | cgroup_ino(cgroup);
 }
 
 /* A system that uses cgroup v1 mounts this controller there. The test is a no-op instruction. */
@@ -52,12 +57,30 @@ static __always_inline u64 nc_cgroup_id(const struct task_struct *task)
 {
 	const struct css_set *set = rcu_dereference_sched(task->cgroups);
 
-	return nc_cgroups_are_v2() ? cgroup_ino(set->dfl_cgrp) : nc_cgroup_id_v1(set);
+	return nc_cgroups_are_v2() ? cgroup_ino(set->dfl_cgrp) : nc_id_of(nc_cgroup_v1(set));
+}
+
+static inline struct nc_cgroup nc_cgroup_of(const struct task_struct *task)
+{
+	const struct css_set *set = rcu_dereference_sched(task->cgroups);
+	struct cgroup *own = nc_cgroups_are_v2() ? set->dfl_cgrp : nc_cgroup_v1(set);
+	struct nc_cgroup cgroup = { nc_id_of(own) };
+	const struct cgroup_subsys_state *above;
+
+	for (above = own->self.parent; above; above = above->parent)
+		if (above->cgroup->level < NC_ANCESTORS)
+			cgroup.ancestors[above->cgroup->level] = cgroup_ino(above->cgroup);
+	return cgroup;
 }
 #else
 static inline u64 nc_cgroup_id(const struct task_struct *task)
 {
 	return 0;
+}
+
+static inline struct nc_cgroup nc_cgroup_of(const struct task_struct *task)
+{
+	return (struct nc_cgroup) {};
 }
 #endif
 

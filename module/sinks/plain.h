@@ -34,9 +34,9 @@ static __always_inline bool nc_fault_is_unwanted(u64 ns)
 
 static __always_inline void nc_emit_ordinary(struct nc_cpu *cpu, u64 ns)
 {
-	struct nc_amount *kind = cpu->ordinary_kind;
+	struct nc_amount *kind = READ_ONCE(cpu->ordinary_kind);
 
-	nc_count_plain(cpu->faults[NC_MINOR].times.buckets, cpu->ordinary_ns, ns);
+	nc_count_plain(cpu->faults[NC_MINOR].times.buckets, READ_ONCE(cpu->ordinary_ns), ns);
 	nc_amount_add(kind, ns);
 }
 
@@ -45,7 +45,7 @@ static __always_inline void nc_add_plain_fault(struct nc_cpu *cpu, enum nc_class
 {
 	struct nc_explained *times = &cpu->faults[class].times;
 
-	nc_count_plain(times->buckets, times->causes + nc_telling.causes[NC_RUNNING], event->ns);
+	nc_count_plain(times->buckets, times->causes + nc_booked_as(NC_RUNNING), event->ns);
 	nc_dues_add(&cpu->tab.dues, event);
 }
 

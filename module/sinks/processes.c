@@ -74,16 +74,26 @@ static void nc_note_reapers(struct nc_process *row, const struct task_struct *ta
 	}
 }
 
+static bool nc_process_has_ended(const struct task_struct *task)
+{
+	return !atomic_read(&task->signal->live);
+}
+
 static noinline struct nc_process *nc_make_row(struct nc_set *set, const struct task_struct *task)
 {
+	struct nc_cgroup cgroup = nc_cgroup_of(task);
 	struct nc_payer payer = nc_payer_of(task);
-	/* Its cgroup may have changed since the caller looked. */
-	struct nc_process *row = nc_row_find(&set->table, &payer);
+	struct nc_process *row;
 
+	/* Its cgroup may have changed since the caller looked, and since the line above. */
+	payer.cgroup_id = cgroup.id;
+	row = nc_row_find(&set->table, &payer);
 	if (row)
 		return row;
 	write_seqcount_begin(&set->seq);
 	row = nc_row_replace(&set->table, &payer, atomic64_inc_return(&nc_last_id));
+	row->cgroup = cgroup;
+	row->ended = nc_process_has_ended(task);
 	row->nr_mems = nc_nr_mems(task);
 	nc_note_reapers(row, task);
 	write_seqcount_end(&set->seq);
@@ -111,10 +121,11 @@ static __always_inline struct nc_process *nc_row_of(struct nc_set *set,
 	return row;
 }
 
-static void nc_charge_rowless(struct nc_set *set, u64 cgroup_id, const struct nc_cost *cost)
+static void nc_charge_rowless(struct nc_set *set, const struct nc_cgroup *cgroup,
+			      const struct nc_cost *cost)
 {
 	write_seqcount_begin(&set->seq);
-	nc_keep_remains(&set->table, cgroup_id, cost);
+	nc_keep_remains(&set->table, cgroup, cost);
 	write_seqcount_end(&set->seq);
 }
 
@@ -130,16 +141,30 @@ noinline void nc_processes_add_quick(const struct task_struct *task, u64 ns, enu
 	if (row) {
 		nc_charge_quick(row, ns);
 	} else {
+		struct nc_cgroup cgroup = nc_cgroup_of(task);
 		struct nc_cost cost = {};
 
 		nc_causes_add(cost.fault_ns, NULL, ns);
-		nc_charge_rowless(set, nc_cgroup_id(task), &cost);
+		nc_charge_rowless(set, &cgroup, &cost);
 	}
 	raw_spin_unlock_irqrestore(&set->lock, flags);
 }
 
-/* Gives the current process a row, and says which @payer that is. Returns its hint faults. */
-u64 nc_processes_enter(struct nc_payer *payer)
+/* The current thread is exiting. If it is its process's last, the rows are now the first to go. */
+void nc_processes_note_exit(void)
+{
+	struct nc_set *set = nc_set_for(current->tgid);
+	unsigned long flags;
+
+	if (!nc_process_has_ended(current))
+		return;
+	raw_spin_lock_irqsave(&set->lock, flags);
+	nc_rows_end(&set->table, current->tgid);
+	raw_spin_unlock_irqrestore(&set->lock, flags);
+}
+
+/* Gives the current process a row, and says whose that is. Returns its hint faults. */
+u64 nc_processes_enter(struct nc_payer *payer, struct nc_cgroup *cgroup)
 {
 	struct nc_set *set = nc_set_for(current->tgid);
 	const struct nc_process *row;
@@ -148,13 +173,15 @@ u64 nc_processes_enter(struct nc_payer *payer)
 	raw_spin_lock(&set->lock);
 	row = nc_row_of(set, current, NC_ANY_ROW);
 	*payer = row->payer;
+	*cgroup = row->cgroup;
 	hint_faults = row->cost.hint_faults;
 	raw_spin_unlock(&set->lock);
 	return hint_faults;
 }
 
 /* If @payer has lost its row since it ran up these dues on @node, they follow the rest. */
-void nc_processes_pay(const struct nc_payer *payer, const struct nc_dues *unpaid, u8 node)
+void nc_processes_pay(const struct nc_payer *payer, const struct nc_cgroup *cgroup,
+		      const struct nc_dues *unpaid, u8 node)
 {
 	struct nc_set *set = nc_set_for(payer->pid);
 	struct nc_process *row;
@@ -167,7 +194,7 @@ void nc_processes_pay(const struct nc_payer *payer, const struct nc_dues *unpaid
 		struct nc_cost cost = {};
 
 		nc_cost_pay(&cost, unpaid);
-		nc_charge_rowless(set, payer->cgroup_id, &cost);
+		nc_charge_rowless(set, cgroup, &cost);
 	}
 	raw_spin_unlock(&set->lock);
 }

@@ -8,6 +8,7 @@
 #include "sinks/processes.h"
 #include "sinks/sinks.h"
 #include "sinks/slow.h"
+#include "sinks/slowest.h"
 #include "sinks/tiers.h"
 #include "sinks/torn.h"
 #include "sinks/trace.h"
@@ -23,6 +24,7 @@ static const struct {
 	{ nc_holders_init, nc_holders_exit },
 	{ nc_torn_init, nc_torn_exit },
 	{ nc_slow_init, nc_slow_exit },
+	{ nc_slowest_init, nc_slowest_exit },
 };
 
 static __always_inline void nc_emit_tier_move(enum nc_origin origin, u32 pages, u64 ns)
@@ -52,7 +54,7 @@ static noinline void nc_emit_rare(struct nc_event event)
 		return;
 	nc_story_tell(&story, &event);
 	if (nc_slow_wants(&event))
-		nc_slow_add(&story);
+		nc_slowest_add(&story, nc_slow_add(&story));
 	nc_trace_add(&story);
 }
 

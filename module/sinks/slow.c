@@ -32,7 +32,8 @@ void nc_slow_changed(void)
 	WRITE_ONCE(nc_slow_ns, (u64)nc_slow_us * NSEC_PER_USEC);
 }
 
-void nc_slow_add(const struct nc_story *story)
+/* Returns the event's number. */
+u64 nc_slow_add(const struct nc_story *story)
 {
 	u64 seq = atomic64_inc_return(&nc_last_seq);
 	struct nc_slow_entry *entry = &nc_ring[seq % NC_SLOW_EVENTS];
@@ -41,12 +42,13 @@ void nc_slow_add(const struct nc_story *story)
 	/* The ring has gone full circle under one of two writers. */
 	if (old > seq || cmpxchg(&entry->seq, old, NC_WRITING) != old) {
 		nc_lose(NC_SLOW_LOG_BUSY);
-		return;
+		return seq;
 	}
 	/* A reader that overlaps this sees seq change, and drops its copy. */
 	data_race(entry->story = *story);
 	/* Pairs with the acquire in nc_slow_read(). */
 	smp_store_release(&entry->seq, seq);
+	return seq;
 }
 
 u64 nc_slow_count(void)
@@ -59,7 +61,7 @@ bool nc_slow_read(u64 seq, struct nc_story *story)
 {
 	struct nc_slow_entry *entry = &nc_ring[seq % NC_SLOW_EVENTS];
 
-	/* Pairs with the release in nc_slow_write(). */
+	/* Pairs with the release in nc_slow_add(). */
 	if (smp_load_acquire(&entry->seq) != seq)
 		return false;
 	/* A writer may overlap this; seq then shows it. */

@@ -16,7 +16,7 @@ extern u64 nc_slow_ns;
 int nc_slow_init(void);
 void nc_slow_exit(void);
 void nc_slow_changed(void);
-void nc_slow_add(const struct nc_story *story);
+u64 nc_slow_add(const struct nc_story *story);
 u64 nc_slow_count(void);
 bool nc_slow_read(u64 seq, struct nc_story *story);
 

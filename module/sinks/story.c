@@ -4,22 +4,27 @@
 #include <linux/topology.h>
 
 #include "names.h"
+#include "pages.h"
 #include "sinks/holders.h"
 #include "sinks/story.h"
 
 /*
  * As /proc/PID/maps names it. The VMA may be gone by now, so a probe has noted any
- * file while it was locked, and the rest goes by the address.
+ * file while it was locked, and the rest goes by the address. Where no probe saw the
+ * VMA, the page that is there tells what it can.
  */
 static const char *nc_mapping_of(const struct nc_fault_record *fault)
 {
 	const struct mm_struct *mm = current->mm;
+	struct nc_mapped mapped = { .anonymous = true };
 	unsigned long address = fault->address;
 
 	if (fault->file)
 		return fault->shared ? "shared" : "file";
-	if (!mm || nc_telling.plain_kind == NC_KINDS)
-		return "";
+	if (!fault->mapping_seen)
+		mapped = nc_mapped_at(address);
+	if (!mm || !mapped.anonymous)
+		return mapped.shared ? "shared" : mapped.file ? "file" : "";
 	/* Other threads may be moving these borders. */
 	if (data_race(address >= mm->start_brk && address < PAGE_ALIGN(mm->brk)))
 		return "heap";

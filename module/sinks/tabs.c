@@ -13,6 +13,7 @@
 /* The part of a CPU's dues that is in rows. The lock nests outside a process set's. */
 struct nc_paid {
 	raw_spinlock_t lock;
+	struct nc_cgroup cgroup;	/* of the tab's payer */
 	struct nc_dues dues;
 };
 
@@ -25,7 +26,7 @@ static void nc_tab_pay(const struct nc_cpu *cpu, struct nc_paid *paid)
 	lockdep_assert_held(&paid->lock);
 	nc_dues_take(&unpaid, &cpu->tab.dues, &paid->dues);
 	if (memchr_inv(&unpaid, 0, sizeof(unpaid)))
-		nc_processes_pay(&cpu->tab.payer, &unpaid, READ_ONCE(cpu->node));
+		nc_processes_pay(&cpu->tab.payer, &paid->cgroup, &unpaid, READ_ONCE(cpu->node));
 }
 
 /*
@@ -41,7 +42,7 @@ void nc_tab_open(void)
 
 	raw_spin_lock_irqsave(&paid->lock, flags);
 	nc_tab_pay(cpu, paid);
-	credit = nc_processes_enter(&cpu->tab.payer);
+	credit = nc_processes_enter(&cpu->tab.payer, &paid->cgroup);
 	cpu->tab.limit = cpu->tab.dues.hint_faults +
 			 clamp_t(u64, credit, NC_MIN_CREDIT, NC_MAX_CREDIT);
 	raw_spin_unlock_irqrestore(&paid->lock, flags);

@@ -98,8 +98,9 @@ TEST(each_step_has_one_cause)
 		{ "(i..ha)", "002000000" },
 		/* The wait for mmap_lock is the next sleep, and only that. */
 		{ "(mp.as..was...wa)", "120000030" },
-		/* A signal kept it from falling asleep. */
-		{ "(s..a)", "200000000" },
+		/* A sleep whose wake-up was missed is no wait for a CPU. */
+		{ "(s..a)", "000000020" },
+		{ "(i..a)", "000200000" },
 		/* A span has its sleeps and the spans inside it, but no wait for a CPU. */
 		{ "(.R.i..h.a.r.)", "100040002" },
 		{ "(C.N..n.c.N.n)", "000004101" },
@@ -216,6 +217,14 @@ TEST(the_longest_hold_is_blamed)
 		EXPECT_EQ(3, holder_after(&thread, 901, 6));
 	/* What came before the oldest release is no longer known. */
 	EXPECT_EQ(0, holder_after(&thread, 901, 6));
+}
+
+TEST(the_holder_is_that_of_the_longest_wait)
+{
+	story("(i.hai...hai..ha)", NC_FAULT, 0);
+	EXPECT_EQ(nc_grains(3 * STEP), find(NC_FAULT, 0)->lock_wait->grains);
+	story("(i...ha)(i.ha)", NC_FAULT, 0);
+	EXPECT_EQ(nc_grains(STEP), find(NC_FAULT, 1)->lock_wait->grains);
 }
 
 TEST(a_page_may_be_released_as_its_waiter_falls_asleep)

@@ -36,6 +36,12 @@ static void tell(char fact)
 		nc_fault_finish(&thread, fact == ']' ? NC_MAJOR : NC_MINOR, now_ns,
 				context_switches);
 		break;
+	case '!':
+		nc_fault_finish(&thread, NC_ABORTED, now_ns, context_switches);
+		break;
+	case 'p':	/* it finds its page as balancing has left it */
+		nc_mark(&thread, NC_MARK_FOLLOWUP);
+		break;
 	case '{':	/* a guest's fault begins, and ends */
 		nc_fault_open(&thread, address, HOME, NC_MARK_GUEST);
 		thread.fault.context_switches = context_switches;
@@ -147,7 +153,7 @@ TEST(classes_of_guest_faults)
 		{ "{uli}", NC_HINT_LOCAL, NC_KINDS },
 		{ "{>li}", NC_HINT_LOCAL, NC_KINDS },
 		{ "{urwmi}", NC_HINT_MIGRATED, NC_KINDS },
-		{ "{rwmi} {}", NC_FOLLOWUP, NC_KINDS },
+		{ "{rwmi} {pi}", NC_FOLLOWUP, NC_KINDS },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
@@ -198,21 +204,16 @@ TEST(classes)
 		{ "(l) ()", NC_MINOR },
 		{ "(rw) (r)", NC_HINT_REMOTE },
 		{ "(rwm) >(r)", NC_HINT_REMOTE },
-		/* A follow-up is the next fault, soon, on the folio that moved. */
-		{ "(rwm) ()", NC_FOLLOWUP },
-		{ "rwm ()", NC_FOLLOWUP },
-		{ "(rwm) (t]", NC_FOLLOWUP },
-		{ "(rwm) .()", NC_FOLLOWUP },
-		{ "(rwm) ..()", NC_MINOR },
-		{ "(rwm) +()", NC_MINOR },
-		{ "(rwm) +() 0()", NC_MINOR },
-		{ "(rwm) +(l) 0()", NC_MINOR },
-		{ "(rwm) () ()", NC_MINOR },
-		{ "(rwm) (b)", NC_MIGRATION_WAIT },
-		{ "(rwm) (b) ()", NC_MINOR },
-		{ "(rwf) ()", NC_MINOR },
-		{ "(Rwm) () +() +()", NC_FOLLOWUP },
-		{ "(Rwm) () >() 0()", NC_MINOR },
+		/* Only the page makes a follow-up, and not what the thread did before. */
+		{ "(p)", NC_FOLLOWUP },
+		{ "(pt]", NC_FOLLOWUP },
+		{ "(pb)", NC_MIGRATION_WAIT },
+		{ "(pl)", NC_HINT_LOCAL },
+		{ "(p) ()", NC_MINOR },
+		{ "(rwm) ()", NC_MINOR },
+		/* What a fault did is more to the point than that it failed. */
+		{ "(!", NC_ABORTED },
+		{ "(r!", NC_HINT_REMOTE },
 	};
 
 	for (int i = 0; i < ARRAY_SIZE(cases); i++) {
@@ -232,6 +233,7 @@ TEST(records_of_faults)
 	} cases[] = {
 		{ "()", 1000, 0, 1, 0, NUMA_NO_NODE, NUMA_NO_NODE },
 		{ "s(s.)", 600 * MS + 3000, 0, 1, 0, NUMA_NO_NODE, NUMA_NO_NODE, .offcpu = true },
+		{ "(s.!", 600 * MS + 3000, 0, 1, 0, NUMA_NO_NODE, NUMA_NO_NODE, .offcpu = true },
 		{ "s(t)", 2000, 0, 512, 0, NUMA_NO_NODE, NUMA_NO_NODE },
 		{ "(l)", 2000, 0, 1, 0, HOME, NUMA_NO_NODE, .local = true },
 		{ "(R)", 2000, 0, 512, 0, AWAY, NUMA_NO_NODE },
@@ -277,6 +279,8 @@ TEST(moves_that_did_not_happen)
 		{ "(rSf) x", 1, NC_FAILED, NC_BUSY },
 		{ "F(rwf)", 1, NC_FAILED, NC_NODE_FULL },
 		{ "G(RPf)", 512, NC_FAILED, NC_PINNED_THP },
+		/* Another thread was moving it, and so had a reference. */
+		{ "G(RP)", 512, NC_REFUSED, NC_BUSY },
 		{ "G(Rwf)", 512, NC_FAILED, NC_NO_HUGE_PAGE },
 		{ "G(rwf)", 1, NC_FAILED, NC_BUSY },
 		{ "FG(Rwf)", 512, NC_FAILED, NC_NODE_FULL },
@@ -317,7 +321,7 @@ TEST(whose_time_a_move_is)
 		{ "(rwm)", NC_BY_FAULT, 0 },
 		{ "rwm", NC_BY_GUP, 1 },
 		{ "(l) +rwm", NC_BY_GUP, 1 },
-		/* The open fault may have ended in a signal. */
+		/* The open fault may have ended unseen. */
 		{ "( +rwm", NC_BY_GUP, 1 },
 	};
 

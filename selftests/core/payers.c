@@ -10,8 +10,12 @@ static struct nc_process *charge(struct nc_payer payer, u64 ns, u32 pages, int s
 {
 	struct nc_process *row = nc_row_find(&set, &payer);
 
-	if (!row)
+	if (!row) {
 		row = nc_row_replace(&set, &payer, ++last_id);
+		/* The tree has the root 1, then 10 to 19, and below each the ids that end like it. */
+		row->cgroup.ancestors[0] = payer.cgroup_id >= 10;
+		row->cgroup.ancestors[1] = payer.cgroup_id >= 20 ? 10 + payer.cgroup_id % 10 : 0;
+	}
 	nc_row_charge(row, &(struct nc_event) {
 		.origin = NC_MIGRATION, .ns = ns, .pages = pages, .src = src, .dst = dst,
 	});
@@ -97,7 +101,7 @@ static u64 pages_of_cgroup(u64 id)
 	for (int i = 0; i < NC_WAYS; i++)
 		pages += set.rows[i].payer.cgroup_id == id ? set.rows[i].cost.pages_migrated : 0;
 	for (int i = 0; i < NC_CGROUPS; i++)
-		pages += set.remains[i].cgroup_id == id ? set.remains[i].cost.pages_migrated : 0;
+		pages += set.remains[i].cgroup.id == id ? set.remains[i].cost.pages_migrated : 0;
 	return pages;
 }
 
@@ -121,6 +125,33 @@ TEST(no_crowd_of_cgroups_pushes_a_heavy_one_out)
 	for (pid_t pid = 1; pid <= 3 * 1009; pid++)
 		charge((struct nc_payer) { 1, pid % 3 ? 100 + pid : 7, pid }, 50, 1, 0, 1);
 	EXPECT_EQ(1009, pages_of_cgroup(7));
+}
+
+TEST(a_parent_keeps_the_cost_of_any_number_of_children)
+{
+	u64 known[10] = {};
+
+	srand48(first_seed());
+	for (pid_t pid = 1; pid <= 10007; pid++) {
+		u64 id = 20 + below(10007), pages = 1 + below(101);
+
+		charge((struct nc_payer) { 1, id, pid }, 1009 + below(1009), pages, 0, 1);
+		known[id % 10] += pages;
+	}
+	for (u64 id = 10; id < 20 + 10007; id++)
+		known[id % 10] -= pages_of_cgroup(id);
+	for (int i = 0; i < ARRAY_SIZE(known); i++)
+		EXPECT_EQ(0, known[i]);
+}
+
+TEST(a_process_that_has_ended_goes_before_a_lighter_one)
+{
+	for (int i = 0; i < NC_WAYS; i++)
+		spend(100 + i, 1 + 1000 * i);
+	nc_rows_end(&set, 100 + NC_WAYS - 1);
+	spend(200, 1);
+	EXPECT_EQ(NULL, row_of(100 + NC_WAYS - 1));
+	EXPECT_NE(NULL, row_of(100));
 }
 
 TEST(a_flow_without_a_majority_is_unsure)

@@ -66,7 +66,7 @@ static void end_call(struct nc_outcome outcome)
 	if (!nc_is_one_page(outcome) || !nc_move_is_plain(&copy))
 		return;
 	nr_moves++;
-	nc_plain_move(&copy, ns, now_ns);
+	nc_plain_move(&copy, ns);
 	assert(nr_records == 2 && route->origin == NC_ROUTE && route->ns == ns);
 	assert(route->pages == 1 && route->src == tally.src && route->dst == tally.dst);
 	assert(call->caller == NC_BY_FAULT && call->ns == ns && !call->delays && !nc_is_charged(call));
@@ -131,7 +131,7 @@ static void end_fault(void)
 		nc_fault_close(&copy);
 		assert(record->fault.class == NC_MINOR && record->fault.kind == NC_ANON);
 		assert(!nc_is_charged(record));
-	} else if (nc_hint_is_plain(&copy) || nc_followup_is_plain(&copy, now_ns)) {
+	} else if (nc_hint_is_plain(&copy) || nc_followup_is_plain(&copy)) {
 		plain = nc_plain_fault(&copy, is_hint, ns);
 		++*(is_hint ? &nr_hints[plain.fault.class] : &nr_followups);
 		nr_pages += plain.fault.moved_pages;

@@ -44,6 +44,8 @@ typedef long long s64;
 #define READ_ONCE(x) __atomic_load_n(&(x), __ATOMIC_RELAXED)
 #define WRITE_ONCE(x, value) __atomic_store_n(&(x), value, __ATOMIC_RELAXED)
 #define cmpxchg(p, old, new) __sync_val_compare_and_swap(p, old, new)
+#define set_bit(n, p) __atomic_fetch_or(p, BIT(n), __ATOMIC_RELAXED)
+#define clear_bit(n, p) __atomic_fetch_and(p, ~BIT(n), __ATOMIC_RELAXED)
 /* The kernel's callers say what they pair it with. */
 #define smp_load_acquire(p) __atomic_load_n(p, __ATOMIC_ACQUIRE)
 /* Likewise. */
