@@ -7,6 +7,7 @@
 
 #include "collect/cgroups.h"
 #include "collect/system.h"
+#include "model/ledger.h"
 
 #define MOUNTS "/sys/fs/cgroup"
 
@@ -126,15 +127,49 @@ static void walk(struct snapshot *snapshot, const char *mount, u64 hierarchy)
 static bool note(struct snapshot *snapshot, const struct snapshot *previous, u64 id)
 {
 	const struct cgroup_row *known;
-	struct cgroup_row row;
+	struct cgroup_row row = { id };
 
-	row.id = id;
 	if (snapshot_find(snapshot, TABLE_cgroup, &row))
 		return false;
 	known = snapshot_find(previous, TABLE_cgroup, &row);
-	COPY(row.path, known ? known->path : "");
-	snapshot_put(snapshot, TABLE_cgroup, &row);
+	snapshot_put(snapshot, TABLE_cgroup, known ?: &row);
 	return !known;
+}
+
+/* Likewise, for all that a line of the module's names. */
+static bool note_ancestry(struct snapshot *snapshot, const struct snapshot *previous,
+			  const struct ancestry_row *ancestry)
+{
+	struct cgroup_row *row =
+		snapshot_find(snapshot, TABLE_cgroup, &(struct cgroup_row) { ancestry->cgroup_id });
+	char *ids __free = must(strdup(ancestry->ids)), *rest = ids;
+	bool any_new = false;
+
+	if (!row || *row->ancestors)
+		return false;
+	COPY(row->ancestors, ids);
+	while (rest)
+		any_new |= note(snapshot, previous, strtoull(strsep(&rest, ","), NULL, 10));
+	return any_new;
+}
+
+/* The path of the nearest of @ancestors that has one, or NULL. */
+static const char *nearest_path(const struct snapshot *snapshot, const char *ancestors)
+{
+	const char *path = GET(snapshot, cgroup, strtoull(ancestors, NULL, 10))->path;
+	const char *next = strchr(ancestors, ',');
+
+	return (next ? nearest_path(snapshot, next + 1) : NULL) ?:
+	       (*path == '/' && !path_is_removed(path) ? path : NULL);
+}
+
+static void call_removed(struct cgroup_row *row, const struct snapshot *snapshot)
+{
+	const char *above = nearest_path(snapshot, row->ancestors) ?: "";
+	char *path __free = aprintf("%s%s" REMOVED "%llu)", above, *above && above[1] ? "/" : "",
+				    row->id);
+
+	COPY(row->path, path);
 }
 
 /* A namespace mounts only a subtree. The machine's root has no type in v2, and an agent in v1. */
@@ -158,7 +193,7 @@ static void name_hierarchy(struct snapshot *snapshot, const char *mount, u64 hie
 	for_each_row(row, snapshot, cgroup)
 		if (!*row->path && row->id >> NC_HIERARCHY_SHIFT == hierarchy &&
 		    sees_all(mount, hierarchy))
-			COPY(row->path, phrase("(removed %llu)", row->id).s);
+			call_removed(row, snapshot);
 }
 
 /* Names are kept from @previous: that saves the walk, and outlasts a cgroup's removal. */
@@ -170,6 +205,8 @@ void cgroups_name(struct snapshot *snapshot, const struct snapshot *previous)
 		any_new |= note(snapshot, previous, row->cgroup_id);
 	for_each_row(row, snapshot, evicted)
 		any_new |= note(snapshot, previous, row->cgroup_id);
+	for_each_row(row, snapshot, ancestry)
+		any_new |= note_ancestry(snapshot, previous, row);
 	if (!any_new)
 		return;
 	for_each_in(controller, controllers) {

@@ -3,6 +3,7 @@
  * A reader loads the module as transient, with its probes off, and holds them on through
  * open files. Those also pin the module, so of several readers the last one unloads it.
  */
+#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
@@ -130,12 +131,25 @@ struct error *module_try(const char *groups, char **obstacle)
 	return error;
 }
 
+/* To patch its code the kernel interrupts every CPU, and for a kprobe arm64 stops them all. */
+static void warn_of_patching(void)
+{
+	char *cpus __free = system_setting("/sys/devices/system/cpu/nohz_full");
+
+	if (cpus && isdigit((unsigned char)*cpus) &&
+	    (!system_has(PATH_MODULE) || same(probes_now().s, "none")))
+		warn("switching the probes on, and later off, briefly stops the nohz_full CPUs %s; to have that happen only once, keep the module loaded",
+		     cpus);
+}
+
 /* NULL is the default groups. */
 struct error *module_use(const char *groups)
 {
 	char *obstacle __free = NULL;
-	struct error *error = module_try(groups ?: "default", &obstacle);
+	struct error *error;
 
+	warn_of_patching();
+	error = module_try(groups ?: "default", &obstacle);
 	return obstacle ? error_new("%s", obstacle) : error;
 }
 

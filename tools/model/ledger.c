@@ -181,15 +181,19 @@ void ledger_bound(struct ledger *ledger, const char *keep)
 	ledger->count = kept;
 }
 
-/* After the last sample. */
+/* After the last sample. A cgroup without a name is its parent's affair, as it is to the kernel. */
 void ledger_finish(struct ledger *ledger, const char *keep)
 {
+	bool crowded = ledger->folded;
 	size_t used = 0;
 
 	for (size_t i = 0; i < ledger->count; i++)
+		if (path_is_removed(ledger->accounts[i]->path))
+			fold_one(ledger, ledger->accounts[i]);
+	for (size_t i = 0; i < ledger->count; i++)
 		used += account_is_shown(ledger->accounts[i]) &&
 			(!keep || path_is_below(ledger->accounts[i]->path, keep, NULL));
-	if (used > MAX_SHOWN || ledger->folded)
+	if (used > MAX_SHOWN || crowded)
 		fold(ledger, MAX_SHOWN, keep);
 }
 

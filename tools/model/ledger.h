@@ -10,6 +10,9 @@
 /* The same, with all faults and throttling. */
 #define WEIGHT(row) (MAX(MOVE_WEIGHT(row), (row)->fault_ns + (row)->scan_ns) + (row)->throttle_ns)
 
+/* With its id and a bracket, the last part of the path of a cgroup that no reader saw in time. */
+#define REMOVED "(removed "
+
 /* All cgroups of one path: a service gets a new one each time that it starts. */
 struct account {
 	const char *path;
@@ -43,6 +46,11 @@ void ledger_bound(struct ledger *ledger, const char *keep);
 void ledger_finish(struct ledger *ledger, const char *keep);
 void ledger_free(struct ledger *ledger);
 bool path_is_below(const char *path, const char *root, bool *is_root);
+
+static inline bool path_is_removed(const char *path)
+{
+	return *path == '/' && starts(strrchr(path, '/') + 1, REMOVED);
+}
 
 static inline bool account_is_shown(const struct account *account)
 {

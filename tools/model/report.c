@@ -102,9 +102,12 @@ void report_add(struct report *report, const struct snapshot *window)
 		report->settings_changed |= !same_settings(GET(sum, machine), GET(window, machine));
 	}
 	add_state(report, window);
-	for (enum table_id id = 0; id < NR_TABLES; id++)
+	for (enum table_id id = 0; id < NR_TABLES; id++) {
+		if (schema_of(id)->presence == MOMENT)
+			snapshot_clear(sum, id);
 		if (schema_of(id)->presence != STATE && id != TABLE_process && id != TABLE_evicted)
 			snapshot_add_table(sum, window, id);
+	}
 	payers_add(&report->payers, sum, window, &report->selection);
 	if (ROWS(sum, slow) > 2 * MAX_SLOW_EVENTS)
 		snapshot_keep(sum, TABLE_slow, MAX_SLOW_EVENTS, latency_of, NULL);

@@ -34,6 +34,8 @@ enum presence {
 	COUNTS,		/* those in which a counter grew */
 	MOVED_COUNTS,	/* the same, but its counters also take over those of other rows */
 	EVENTS,		/* the one in which it first appears */
+	MOMENT,		/* the one that ends while it is there; a sum has the last one's */
+	NEVER,		/* none, as it only helps to make other rows */
 };
 
 /* What can be had only if a probe is on: X(name, that probe, the table that it fills). */
@@ -58,7 +60,8 @@ enum presence {
 	X(SPLITS, split_pmd, thp_split)		\
 	X(FOLIO_SPLITS, split_page, thp_split)	\
 	X(FATES, fates, fate)			\
-	X(GUESTS, guest_faults, guest_fault)
+	X(GUESTS, guest_faults, guest_fault)	\
+	X(ABORTS, fault_signal, fault)
 #define DECLARE_BIT(name, ...) BIT_##name,
 #define DECLARE_FIGURE(name, ...) FIGURE_##name = 1ULL << BIT_##name,
 
@@ -143,7 +146,8 @@ struct field {
 #define FIELDS_node(F)								\
 	F(KEY, S64, id) F(VALUE, PATH, cpus) F(VALUE, U64, memory_bytes) F(VALUE, PATH, distances)
 #define FIELDS_tier(F) F(KEY, S64, id) F(VALUE, PATH, nodes) F(VALUE, U64, inferred, .sparse = true)
-#define FIELDS_cgroup(F) F(KEY, U64, id) F(VALUE, PATH, path)
+#define FIELDS_cgroup(F)							\
+	F(KEY, U64, id) F(VALUE, PATH, path) F(VALUE, LINE, ancestors, .sparse = true)
 #define FIELDS_node_cost(F)							\
 	F(KEY, S64, cpu_node) F(KEY, S64, memory_node) F(VALUE, U64, latency_ns)	\
 	F(VALUE, U64, spread_ns) F(VALUE, U64, bytes_per_s)
@@ -271,6 +275,7 @@ struct field {
 	TIER_MOVES(F, promoted) TIER_MOVES(F, demoted)
 /* In a window, all of a cgroup's is in set 0, and is only what no process row has. */
 #define FIELDS_evicted(F) F(KEY, U64, set) F(KEY, U64, cgroup_id) COST(F)
+#define FIELDS_ancestry(F) F(KEY, U64, cgroup_id) F(KEY, U64, set) F(VALUE, LINE, ids)
 #define FIELDS_process_total(F) COST(F)
 #define FIELDS_slow_total(F) F(COUNTER, U64, count)
 #define FIELDS_slow(F)								\
@@ -280,6 +285,10 @@ struct field {
 	F(VALUE, U64, pages) F(VALUE, U64, address, .sparse = true)		\
 	F(VALUE, WORD, fault_kind, .sparse = true) F(VALUE, WORD, mapping, .sparse = true)	\
 	F(VALUE, WORD, file, .sparse = true) HOLDER(F) CAUSES(F, VALUE)
+#define FIELDS_open_total(F) F(VALUE, U64, count) F(VALUE, U64, total_ns)
+#define FIELDS_open_fault(F)							\
+	F(KEY, S64, tid) F(VALUE, S64, pid) F(VALUE, WORD, comm) F(VALUE, U64, open_ns)	\
+	F(VALUE, U64, address) F(VALUE, WORD, cause)
 
 /* The kinds of line in debugfs and in recordings: T(name, presence, figures that it needs). */
 #define TABLES(T)								\
@@ -298,7 +307,8 @@ struct field {
 	T(thp_split, COUNTS, FIGURE_SPLITS) T(fate, COUNTS, FIGURE_FATES)	\
 	T(node_cost, STATE) T(looks, STATE) T(watched, STATE) T(placement, STATE)	\
 	T(residence, STATE) T(guest_fault, COUNTS, FIGURE_GUESTS) T(tier, STATE)	\
-	T(tiering, STATE) T(demotion, COUNTS, FIGURE_TIERING)
+	T(tiering, STATE) T(demotion, COUNTS, FIGURE_TIERING) T(ancestry, NEVER)	\
+	T(open_total, MOMENT, FIGURE_ABORTS) T(open_fault, MOMENT, FIGURE_ABORTS)
 
 /* The total is the sum of the next four. Then come three parts of those, and one beside them. */
 #define FIELDS_stall(F)								\

@@ -12,6 +12,7 @@ const struct fault_class fault_classes[] = {
 	{ "thp_alloc", "THP first touch", FIGURE_THP },
 	{ "major", "major", FIGURE_FAULTS },
 	{ "minor", "minor", FIGURE_FAULTS },
+	{ "aborted", "aborted", FIGURE_ABORTS },
 	{}
 };
 

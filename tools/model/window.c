@@ -44,6 +44,29 @@ static void sum_by_cgroup(struct snapshot *sums, const struct snapshot *snapshot
 	}
 }
 
+/* Takes from each counter of both rows as much as both have. */
+static void cancel(struct evicted_row *a, struct evicted_row *b)
+{
+	struct evicted_row old = *a;
+
+	subtract_row(TABLE_evicted, a, b);
+	subtract_row(TABLE_evicted, b, &old);
+}
+
+/* What a cgroup has less than before, the module has folded into an ancestor: it is not new there. */
+static void cancel_folded(struct snapshot *grown, struct evicted_row *shrunk, const char *ancestors)
+{
+	const char *next = strchr(ancestors, ',');
+	struct evicted_row *row =
+		snapshot_find(grown, TABLE_evicted,
+			      &(struct evicted_row) { .cgroup_id = strtoull(ancestors, NULL, 10) });
+
+	if (next)
+		cancel_folded(grown, shrunk, next + 1);
+	if (row && *ancestors)
+		cancel(row, shrunk);
+}
+
 /* An evicted process takes along what earlier windows have had, so only a cgroup's sum tells. */
 static void add_evicted(struct snapshot *window, const struct snapshot *before,
 			const struct snapshot *after)
@@ -55,8 +78,16 @@ static void add_evicted(struct snapshot *window, const struct snapshot *before,
 	sum_by_cgroup(&known, before);
 	sum_by_cgroup(&known, window);
 	sum_by_cgroup(&all, after);
+	for_each_row(row, &known, evicted) {
+		struct evicted_row *now = snapshot_find(&all, TABLE_evicted, row);
+
+		if (now)
+			cancel(now, row);
+	}
+	for_each_row(row, &known, evicted)
+		cancel_folded(&all, row, GET(before, cgroup, row->cgroup_id)->ancestors);
 	for_each_row(row, &all, evicted)
-		if (subtract_row(TABLE_evicted, row, snapshot_get(&known, TABLE_evicted, row)))
+		if (subtract_row(TABLE_evicted, row, &(struct evicted_row) {}))
 			snapshot_put(window, TABLE_evicted, row);
 }
 
@@ -84,7 +115,7 @@ void snapshot_window(struct snapshot *window, const struct snapshot *before,
 	for (enum table_id id = 0; id < NR_TABLES; id++) {
 		const struct schema *schema = schema_of(id);
 
-		if (schema->presence == MOVED_COUNTS)
+		if (schema->presence == MOVED_COUNTS || schema->presence == NEVER)
 			continue;
 		for (size_t i = 0; i < after->tables[id].count; i++) {
 			memcpy(&row, after->tables[id].rows[i], schema->row_size);

@@ -26,6 +26,8 @@ static const struct section {
 	{ "skipped_scans", TABLE_skip },
 	{ "task_moves", TABLE_task_move },
 	{ "slow_events", TABLE_slow },
+	{ "open_faults", TABLE_open_fault },
+	{ "open_total", TABLE_open_total },
 };
 
 /* Each of these is null unless the user asked for what fills the table @sign. */

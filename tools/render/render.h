@@ -48,6 +48,7 @@ void render_scheduling(const struct output *out, const struct report *report);
 void render_payers(const struct output *out, const struct report *report);
 void render_victims(const struct output *out, const struct report *report);
 void render_top(const struct output *out, const struct report *report);
+void render_open_faults(const struct output *out, const struct report *report);
 void render_slowest(const struct output *out, const struct report *report);
 void render_audit(const struct output *out, const struct report *report);
 void render_slow(const struct output *out, const struct report *report);

@@ -147,7 +147,7 @@ static void render_head(const struct output *out, const struct report *report, b
 		output_wrap(out, "Note: %s are left out, as faults may have waited while --placement read their process's maps.",
 			    text_ns(GET(&report->window, looks)->left_out_ns).s);
 	if (span->probe_changes)
-		output_wrap(out, "Note: the probes were changed in this window, so the figures cover only parts of it.");
+		output_wrap(out, "Note: the probes were changed in this window, so the figures of those that came or went cover only a part of it.");
 	if (hooks_trap(&report->window))
 		output_wrap(out, "Note: the hooks are kprobes, which cost more than ftrace. Times include that.");
 	if (same(GET(&report->window, module)->probes, "none"))
@@ -173,6 +173,7 @@ static void render_head(const struct output *out, const struct report *report, b
 		output_wrap(out, "Beside that, threads waited %s for pages under migration",
 			    text_ns(sum->stall.wait_ns).s);
 	render_fault_time(out, report);
+	render_open_faults(out, report);
 }
 
 void render_summary(const struct output *out, const struct report *report)

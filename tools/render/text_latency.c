@@ -98,7 +98,8 @@ static void render_classes(const struct output *out, const struct report *report
 			struct latency sum = sum_faults_of(&report->window, table, class->name, *size);
 			u64 ns[NC_CAUSES] = {};
 
-			if (*missing.s ? size != sizes : !sum.count)
+			/* Without that probe, any fault that is aborted counts as lost. */
+			if (*missing.s ? size != sizes || class->figure == FIGURE_ABORTS : !sum.count)
 				continue;
 			sum_causes_of(ns, &report->window, table, class->name, *size);
 			grid_cell(&grid, table == TABLE_fault ? "FAULTS" : "GUEST FAULTS", "%s",

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The text report's slowest events, and why they were. */
+/* The text report's slowest events, also those that have not ended, and why they were. */
 #include "render/grid.h"
 #include "render/render.h"
 
@@ -12,7 +12,10 @@ static struct phrase describe_place(const struct slow_row *row)
 	if (*row->file)
 		return phrase(" in %s %s", same(row->mapping, "shared") ? "shared memory" : "the file",
 			      row->file);
-	return phrase(same(row->mapping, "anonymous") ? " in %s memory" : " in its %s", row->mapping);
+	if (same(row->mapping, "file"))
+		return phrase(" in a file");
+	return phrase(list_has("anonymous,shared", row->mapping) ? " in %s memory" : " in its %s",
+		      row->mapping);
 }
 
 static struct phrase describe_event(const struct slow_row *row)
@@ -66,6 +69,31 @@ void render_slow(const struct output *out, const struct report *report)
 	if (has(&report->summary, FIGURE_COST))
 		for_each(row, rows, MIN(table->count, LISTED_SLOW))
 			output_point(out, explain(&report->summary, *row).s);
+}
+
+/* Only its end tells a wait for storage from one for a page. */
+static const char *describe_wait(const char *cause)
+{
+	if (same(cause, causes[NC_IO].name))
+		return "I/O or a page lock";
+	for_each_cause(known)
+		if (same(cause, causes[known].name))
+			return cause_label(known);
+	return cause;
+}
+
+void render_open_faults(const struct output *out, const struct report *report)
+{
+	const struct open_fault_row *longest = max_row(row, &report->window, open_fault, open_ns, true);
+	const struct open_total_row *all = GET(&report->window, open_total);
+
+	if (!longest)
+		return;
+	output_wrap(out, "Still open, and in no total: %sa fault of %s (tid %lld) for %s; now: %s",
+		    all->count > 1 ? phrase("%llu faults, %s so far; the longest is ", all->count,
+					    text_ns(all->total_ns).s).s : "",
+		    longest->comm, longest->tid, text_ns(longest->open_ns).s,
+		    describe_wait(longest->cause));
 }
 
 void render_slowest(const struct output *out, const struct report *report)

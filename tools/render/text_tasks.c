@@ -115,7 +115,7 @@ static void render_table(const struct output *out, const struct report *report,
 	if (marked)
 		output_wrap(out, "* the command and its children");
 	if (selection->by_cgroup && report->payers.ledger.folded)
-		output_wrap(out, "+ with light cgroups below it: %llu are folded into their parents",
+		output_wrap(out, "+ with light or removed cgroups below it: %llu are folded into their parents",
 			    report->payers.ledger.folded);
 	if (!selection->by_cgroup && report->payers.dropped)
 		output_wrap(out, "The lightest processes were folded into other as the recording was read; --by cgroup has their costs.");
