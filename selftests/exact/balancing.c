@@ -218,6 +218,57 @@ NC_TEST(failed_moves)
 	EXPECT_GE(total("faults", "fault class=hint_failed", "count") - failed, counts.stayed);
 }
 
+static struct region contested;
+static long arrivals;
+
+/* Two threads touch each huge page at the same moment. */
+static void *race_for_huge_pages(void *node)
+{
+	run_on((long)node);
+	opt_out_of_balancing(false);
+	for (long i = 0; i < contested.pages / thp_pages(); i++) {
+		__atomic_add_fetch(&arrivals, 1, __ATOMIC_RELAXED);
+		while (__atomic_load_n(&arrivals, __ATOMIC_RELAXED) < 2 * (i + 1))
+			;
+		touch((struct region) { contested.start + i * thp_size, 1 });
+	}
+	return NULL;
+}
+
+static void contest_huge_pages(void)
+{
+	pthread_t thread;
+
+	if (!poke(BALANCING, "0"))
+		fatal(BALANCING);
+	opt_out_of_balancing(true);
+	contested = map_pages(thp_count() * thp_count() * thp_pages(), true);
+	run_on(nodes[nr_nodes - 1]);
+	for (long at = 0; at < contested.pages * page_size; at += thp_size)
+		touch((struct region) { contested.start + at, 1 });
+	flush_to_lru();
+	run_on(nodes[nr_nodes - 2]);
+	if (!poke(BALANCING, "1"))
+		fatal(BALANCING);
+	await_marks(contested.pages);
+	pthread_create(&thread, NULL, race_for_huge_pages, (void *)(long)nodes[nr_nodes - 3]);
+	race_for_huge_pages((void *)(long)nodes[nr_nodes - 2]);
+	pthread_join(thread, NULL);
+}
+
+NC_TEST(a_rival_for_a_huge_page_is_no_pin)
+{
+	long long pinned = total("migrations", "stayed", "pinned_pages");
+	struct counts counts = {};
+
+	NEEDS_BALANCING();
+	NEEDS_NODES(3);
+	NEEDS_THP();
+	expect_exact(_metadata, &counts, contest_huge_pages);
+	EXPECT_GE(counts.large, 1);
+	EXPECT_EQ(pinned, total("migrations", "stayed", "pinned_pages"));
+}
+
 static void use_gup(void)
 {
 	migrate_through_gup(211);

@@ -28,6 +28,11 @@ NC_TEST(heavy_process_after_a_crowd)
 	EXPECT_EQ(lost, total("health", "lost", "count"));
 }
 
+NC_TEST(newcomers_beside_a_crowd_of_threads)
+{
+	expect_newcomers_timed(_metadata, CROWD);
+}
+
 NC_TEST(pingpong_samples_and_says_so)
 {
 	long long sampled = total("migrations", "pingpong", "sampled_moves");

@@ -255,6 +255,18 @@ NC_TEST(more_pages_than_fit)
 	}
 }
 
+NC_TEST(another_group_decides_nothing)
+{
+	struct region region;
+
+	NEEDS_BALANCING();
+	begin("base");
+	region = pulled(place_pages(nodes[0], 503, false), nodes[1]);
+	switch_to("default,fates,phases");
+	release(region);
+	EXPECT_PAGES(503, own(FREED));
+}
+
 NC_TEST(only_the_balancer_and_only_when_on)
 {
 	NEEDS_BALANCING();

@@ -6,6 +6,7 @@
 #include <sys/resource.h>
 
 #include "test.h"
+#include "waits.h"
 
 #define ANY_TIME LLONG_MAX
 #define SLOW_LOG DEBUGFS "numacost/slow"
@@ -118,6 +119,18 @@ NC_TEST(thp_first_touch)
 	EXPECT_EQ(2, kernel_thp_allocs() - kernel);
 }
 
+NC_TEST(reclaim_splits_a_huge_mapping)
+{
+	long long module = total("faults", "thp_split", "mappings"), kernel = vmstat("thp_split_pmd");
+	bool asked;
+
+	NEEDS_THP();
+	asked = reclaim_huge_page();
+	kernel = vmstat("thp_split_pmd") - kernel;
+	EXPECT_EQ(asked, kernel);
+	EXPECT_EQ(kernel, total("faults", "thp_split", "mappings") - module);
+}
+
 /* Each fault lasted no less than the hold, and no more than all of this took. */
 static void expect_held(struct __test_metadata *_metadata, int count, long hold_ms)
 {
@@ -155,6 +168,58 @@ NC_TEST(two_thousand_at_once)
 	run_on(nodes[0]);
 	expect_held(_metadata, 2000, 300);
 	EXPECT_EQ(lost, total("health", "lost", "count"));
+}
+
+NC_TEST(more_idle_threads_than_slots)
+{
+	expect_newcomers_timed(_metadata, 9001);
+}
+
+NC_TEST(the_slowest_outlasts_a_flood)
+{
+	struct held held;
+	char slowest[64];
+
+	set(PARAM "slow_us", "1");
+	slurp(SLOW_LOG);
+	hold_faults(&held, 1);
+	snprintf(slowest, sizeof(slowest), "slow pid=%d address=%lu", getpid(),
+		 (long)held.region.start);
+	sleep_ms(1000);
+	end_faults(&held);
+	/* Neither may other readers take it away. */
+	for (int round = 0; round < 3; round++) {
+		touch(map_pages(1601, false));
+		EXPECT_GE(total("slow", slowest, "latency_ns"), 1000 * MS);
+	}
+	release_faults(&held);
+}
+
+static long long waits_in(struct region page, const char *mapping)
+{
+	move_under_reader(page, 1, 10);
+	return total("slow", text("slow pid=%d detail=migration_wait address=%lu mapping=%s", getpid(),
+				  (long)page.start, mapping), NULL);
+}
+
+/* No probe sees the VMA of such a fault. */
+NC_TEST(a_wait_names_its_mapping)
+{
+	NEEDS_NODES(2);
+	set(PARAM "slow_us", "5000");
+	EXPECT_EQ(1, waits_in(place_pages(nodes[0], 1, false), "anonymous"));
+	EXPECT_EQ(1, waits_in(place_mapping(nodes[0], 1, MAP_SHARED | MAP_ANONYMOUS, -1), "shared"));
+}
+
+/* The first of them gets the lock from the mover, and is the one to wake the second. */
+NC_TEST(a_queue_for_a_page_blames_its_mover)
+{
+	pid_t pid;
+
+	NEEDS_NODES(2);
+	set(PARAM "slow_us", "40000");
+	pid = move_under_queue(place_mapping(nodes[0], 1, MAP_SHARED | MAP_ANONYMOUS, -1), 50);
+	EXPECT_EQ(QUEUE, total("slow", text("slow pid=%d holder_pid=%d", pid, getpid()), NULL));
 }
 
 /* Sets any lent start well apart from the time that it returns. */

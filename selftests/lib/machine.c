@@ -139,18 +139,21 @@ bool poke(const char *path, const char *value)
 	return written;
 }
 
-void set(const char *path, const char *value)
+void set_with_undo(const char *path, const char *value, const char *old)
 {
-	const char *old = slurp(path);
-
-	if (strchr(old, '['))
-		old = strchr(old, '[') + 1;
 	snprintf(saved->items[saved->count].path, sizeof(saved->items[0].path), "%s", path);
 	snprintf(saved->items[saved->count].value, sizeof(saved->items[0].value), "%.*s",
 		 (int)strcspn(old, "]\n"), old);
 	saved->count++;
 	if (!poke(path, value))
 		fatal(path);
+}
+
+void set(const char *path, const char *value)
+{
+	const char *old = slurp(path);
+
+	set_with_undo(path, value, strchr(old, '[') ? strchr(old, '[') + 1 : old);
 }
 
 void set_fast_scans(void)

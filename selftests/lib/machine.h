@@ -39,6 +39,7 @@ bool poke(const char *path, const char *value);
 
 /* Settings are put back by restore_settings(), at exit, and on a fatal signal. */
 void set(const char *path, const char *value);
+void set_with_undo(const char *path, const char *value, const char *old);
 void set_fast_scans(void);
 void restore_settings(void);
 

@@ -62,6 +62,39 @@ void add_idle_thread(void)
 		fatal("pthread_create");
 }
 
+static long idlers;
+
+static int fault_and_idle(void *page)
+{
+	peek((struct region) { page, 1 });
+	__atomic_add_fetch(&idlers, 1, __ATOMIC_RELAXED);
+	for (;;)
+		syscall(SYS_ppoll, NULL, 0, NULL, NULL, 0);
+	return 0;
+}
+
+/* Threads that have each taken one fault. They are bare ones, as only those are cheap enough. */
+void add_idle_crowd(long count)
+{
+	struct region pages = map_pages(count, false);
+	const long stack_size = 512;
+	char *stacks = calloc(count, stack_size);
+
+	if (count > atol(slurp("/proc/sys/kernel/threads-max")) / 2)
+		set("/proc/sys/kernel/threads-max", text("%ld", 2 * count));
+	if (count > atol(slurp("/proc/sys/kernel/pid_max")) / 2)
+		set("/proc/sys/kernel/pid_max", text("%ld", 2 * count));
+	/* Such a stack has no room for the dynamic linker. */
+	syscall(SYS_getpid);
+	for (long i = 0; i < count; i++)
+		if (clone(fault_and_idle, stacks + (i + 1) * stack_size,
+			  CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SIGHAND | CLONE_THREAD,
+			  pages.start + i * page_size) < 0)
+			fatal("clone");
+	while (__atomic_load_n(&idlers, __ATOMIC_RELAXED) < count)
+		sleep_ms(10);
+}
+
 /* In a mapping of its own, aligned for huge pages if it is to have them. */
 struct region map_pages(long pages, bool huge)
 {
@@ -110,6 +143,19 @@ void age_pages(char *start, long size)
 	/* The first is new in 5.4. */
 	if (madvise(start, size, MADV_COLD) && madvise(start, size, MADV_FREE))
 		fatal("madvise");
+}
+
+/* One that was given up and then used again, so reclaim splits its mapping. False before 5.4. */
+bool reclaim_huge_page(void)
+{
+	struct region region = place_pages(nodes[nr_nodes - 1], thp_size / page_size, true);
+	bool asked = !madvise(region.start, thp_size, MADV_FREE);
+
+	touch((struct region) { region.start, 1 });
+	flush_to_lru();
+	asked &= !madvise(region.start, thp_size, MADV_PAGEOUT);
+	unmap(region);
+	return asked;
 }
 
 void touch(struct region region)

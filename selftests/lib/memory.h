@@ -27,6 +27,7 @@ void run_on(int node);
 void confine(pid_t pid, int cpu, int other_cpu);
 void opt_out_of_balancing(bool out);
 void add_idle_thread(void);
+void add_idle_crowd(long count);
 
 struct region map_pages(long pages, bool huge);
 struct region map_hole(long bytes);
@@ -37,6 +38,7 @@ struct region place_file(int node, long pages);
 struct region place_pinned(int node, long pages);
 void unmap(struct region region);
 void age_pages(char *start, long size);
+bool reclaim_huge_page(void);
 void touch(struct region region);
 void peek(struct region region);
 bool thp_moves_whole(void);

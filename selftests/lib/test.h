@@ -76,6 +76,28 @@ static inline long thp_pages(void)
 	return thp_size / page_size;
 }
 
+/* A process has @idle threads, and then 47 more that each take a slow fault. */
+static inline void expect_newcomers_timed(struct __test_metadata *_metadata, long idle)
+{
+	long long lost = total("health", "lost", "count"), since;
+	const char *cursor, *line;
+	struct held held;
+	int timed = 0;
+
+	run_on(nodes[0]);
+	add_idle_crowd(idle);
+	set(PARAM "slow_us", "100000");
+	hold_faults(&held, 47);
+	sleep_ms(100);
+	since = now_ns();
+	end_faults(&held);
+	for (cursor = slurp(DEBUGFS "numacost/slow"); (line = next_match(&cursor, "slow kind=fault"));)
+		timed += field_of(line, "end_ns") >= since && field_of(line, "pid") == getpid() &&
+			 field_of(line, "tid") != getpid();
+	EXPECT_EQ(47, timed);
+	EXPECT_EQ(lost, total("health", "lost", "count"));
+}
+
 /* What vmstat should say: the routes, and the two named differences. */
 static inline long long pages_moved(const char *reason)
 {

@@ -21,7 +21,7 @@
 #define TRACING "/sys/kernel/tracing/"
 #define EVENT_ID TRACING "events/numacost_test/copied/id"
 
-enum { HOLDER_PRIORITY = 2, READER_PRIORITY };
+enum { HOLDER_PRIORITY = 2, READER_PRIORITY, QUEUE_PRIORITY };
 
 struct stage {
 	struct region folio;
@@ -30,6 +30,12 @@ struct stage {
 	struct pollfd copied;
 	sem_t ready, reading;
 };
+
+/* Of another process, whose threads fault just before the reader. */
+static struct queue {
+	struct region page;
+	sem_t ready, go;
+} *queue;
 
 /* Before 4.17 perf cannot make a kprobe of its own. This one stays defined, and is off when unused. */
 static bool define_in_tracefs(struct perf_event_attr *attr, const char *function)
@@ -70,6 +76,8 @@ static void *read_in_flight(void *data)
 	for (int i = 0; i < stage->moves; i++) {
 		if (poll(&stage->copied, 1, PATIENCE_NS / MS) != 1)
 			give_up("expected %d migrations to stop, saw %d", stage->moves, i);
+		for (int nth = 0; queue && nth < QUEUE; nth++)
+			sem_post(&queue->go);
 		sem_post(&stage->reading);
 		peek((struct region) { stage->folio.start, 1 });
 	}
@@ -144,4 +152,45 @@ void move_under_reader(struct region folio, int moves, long hold_ms)
 	pthread_join(holder, NULL);
 	munmap(ring, 2 * page_size);
 	close(stage.copied.fd);
+}
+
+/* The first look takes the faults on its code. */
+static void *join_queue(void *stage)
+{
+	sem_post(&((struct stage *)stage)->ready);
+	peek(queue->page);
+	madvise(queue->page.start, page_size, MADV_DONTNEED);
+	sem_post(&queue->ready);
+	sem_wait(&queue->go);
+	peek(queue->page);
+	return NULL;
+}
+
+/* As that, once, for a shared @page and a process that waits for its lock. Returns that process. */
+pid_t move_under_queue(struct region page, long hold_ms)
+{
+	struct stage stage = {};
+	pid_t pid;
+
+	queue = (void *)place_mapping(nodes[0], 1, MAP_SHARED | MAP_ANONYMOUS, -1).start;
+	queue->page = page;
+	sem_init(&queue->go, 1, 0);
+	sem_init(&queue->ready, 1, 0);
+	confine(0, sched_getcpu(), -1);
+	pid = fork();
+	if (!pid) {
+		pthread_t threads[QUEUE];
+
+		sem_init(&stage.ready, 0, 0);
+		for (int i = 0; i < QUEUE; i++)
+			threads[i] = start_real_time(join_queue, &stage, QUEUE_PRIORITY);
+		for (int i = 0; i < QUEUE; i++)
+			pthread_join(threads[i], NULL);
+		_exit(0);
+	}
+	for (int i = 0; i < QUEUE; i++)
+		sem_wait(&queue->ready);
+	move_under_reader(page, 1, hold_ms);
+	child_succeeded(pid);
+	return pid;
 }

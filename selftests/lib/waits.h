@@ -5,6 +5,9 @@
 
 #include "memory.h"
 
+#define QUEUE 3
+
 void move_under_reader(struct region folio, int moves, long hold_ms);
+pid_t move_under_queue(struct region page, long hold_ms);
 
 #endif

@@ -68,6 +68,33 @@ test_userfaultfd_is_another_sleep() {
 	adds_up
 }
 
+# This module's hook on wake-ups is attached, but to a tracepoint that does not fire for them.
+test_a_sleep_whose_end_is_missed_is_no_run_queue() {
+	LC_ALL=C sed 's/sched_wakeup\x00/task_rename\x00\x00/' "$NUMACOST_KO" >deaf.ko
+	NUMACOST_KO=deaf.ko load
+	later load
+	observe workload hold 7 300
+	holds out '[.slow_events[] | select(.fault_kind == "userfault").causes] |
+		length == 7 and all(.other_sleep_ns + .unknown_ns >= 3e8)'
+	holds out 'any(.health.lost_by_kind[]; .kind == "wakeup_missed" and .count >= 7)'
+}
+
+test_a_report_names_the_faults_that_are_still_open() {
+	! grep -q 'name=fault_fixup state=unavailable' "$debugfs/health" || lacks 'a safe fixup probe'
+	setting "$params/slow_us" 200000
+	background workload hold 3 600000 >holding
+	eventually test -s holding
+	exits 0 numacost run -- sleep 0.3
+	says out 'Still open, and in no total: 3 faults, .* a fault of workload'
+	exits 0 numacost record -o recorded 0.1 2
+	exits '0|1' numacost report --json recorded
+	holds out '.open_total.count == 3 and
+		(.open_faults | length == 3 and all(.pid == $pid and .open_ns >= 5e8))' --argjson pid $!
+	observe sh -c "kill -KILL $! && tail -s 0.1 --pid $! -f /dev/null"
+	holds out '.open_faults == [] and sum(.faults[] | select(.class == "aborted").total_ns) >= 3 * 5e8'
+	adds_up
+}
+
 test_page_lock_and_its_holder() {
 	observe workload waits 13
 	holds out '[.slow_events[] | select(.detail == "migration_wait" and .causes.page_lock_ns >= 9e6)] |

@@ -71,7 +71,7 @@ test_a_removed_cgroup_is_called_that() {
 	./within pids/gone -- workload move 101
 	rmdir $root/pids/gone
 	exits '0|1' numacost show --json
-	holds out 'any(.cgroups[]; .pages_migrated == 101 and (.cgroup | startswith("(removed ")))'
+	holds out 'any(.processes[]; .pages_migrated == 101 and (.cgroup | startswith("/(removed ")))'
 }
 
 test_placement_finds_the_processes_of_a_cgroup() {

@@ -21,7 +21,7 @@ unfired() {
 	[[ ! -e $tracing/events/migrate/mm_numa_migrate_ratelimit ]] || idle+='|rate_limit'
 	(($(getconf PAGESIZE) < 65536)) || idle+='|file_around'
 	awk -v idle="^name=($idle)$" \
-		'/^probe/ && !/state=unavailable/ && /fired=0/ && $2 !~ idle { print $2 }' $debugfs/health
+		'/^probe/ && /state=attached/ && /fired=0/ && $2 !~ idle { print $2 }' $debugfs/health
 }
 
 a_benchmark_has_tasks_moved() {
@@ -117,6 +117,7 @@ provoke_reclaim() {
 
 provoke_causes() {
 	workload hold 1
+	workload efault
 	trouble storage
 	trouble contend
 	trouble locked
@@ -150,6 +151,7 @@ test_only_expected_probes_are_unavailable() {
 	[[ $(<$params/hooks) == ftrace ]] || allowed+='|fault_entry'
 	has_option 'ARCH_(ENABLE_THP_MIGRATION|HAS_PMD_SOFTLEAVES)' || allowed+='|wait_thp'
 	[[ -e /dev/kvm ]] || allowed+='|guest_.*'
+	[[ $(uname -mr) != @(4|5.[0-2]).*aarch64 ]] || allowed+='|fault_(fixup|signal)'
 	has_option PSI || allowed+='|penalty|penalty_end|throttle'
 	grep -q ' reclaim_high' /proc/kallsyms || allowed+='|throttle'
 	! has_option PERSISTENT_HUGE_ZERO_FOLIO || allowed+='|thp_zero'

@@ -74,6 +74,36 @@ test_a_cgroup_keeps_the_cost_of_processes_that_lose_their_rows() {
 	holds out '[.cgroups[] | [.cgroup, .pages_migrated]] | sort == [["", 0], ["/", 53], ["/numacost-test", 101]]'
 }
 
+test_a_parent_keeps_the_cost_of_cgroups_that_are_removed() {
+	quiet_machine
+	load max_processes=8
+	later unload
+	make_cgroup
+	cat >jobs <<-EOF
+		for job in \$(seq 23); do
+			mkdir $cgroup/\$job
+			sh -c "echo 0 >$cgroup/\$job/cgroup.procs; exec workload move 13"
+			rmdir $cgroup/\$job
+		done
+	EOF
+	# The second run must not take for new what the module has folded since the first.
+	for _ in 1 2; do
+		exits 0 numacost run --json -- sh jobs
+		holds out '[.cgroups[] | select(.pages_migrated > 0) | [.cgroup, .pages_migrated]] ==
+			[["/numacost-test", 23 * 13]]'
+	done
+}
+
+test_ended_processes_give_their_rows_up_first() {
+	quiet_machine
+	load max_processes=8
+	later unload
+	background workload return 1
+	eventually is_stopped $!
+	for _ in {1..11}; do workload move 101; done
+	equal 1 "$(field processes "^process .* pid=$! " pages_migrated)"
+}
+
 test_a_process_has_its_own_name_and_not_a_threads() {
 	quiet_machine
 	load
@@ -92,7 +122,8 @@ test_a_cgroup_outside_the_namespace_is_not_called_removed() {
 	sh -c "echo 0 >$cgroup/gone/cgroup.procs; exec workload move 101"
 	rmdir $cgroup/gone
 	exits '0|1' numacost show --json --sort moved
-	holds out '[.cgroups[].cgroup] | join(" ") | test("^/numacost-test/inside /numacost-test/outside [(]removed ")'
+	holds out '[.cgroups[].cgroup] | join(" ") | test("^/numacost-test/inside /numacost-test/outside /numacost-test ")'
+	holds out 'any(.processes[]; .cgroup | startswith("/numacost-test/(removed "))'
 	exits '0|1' sh -c "echo 0 >$cgroup/inside/cgroup.procs; exec unshare -Cm sh -c \
 		'umount /sys/fs/cgroup; mount -t cgroup2 none /sys/fs/cgroup; numacost show --json --sort moved'"
 	holds out '[.cgroups[].cgroup] | join(" ") | test("^/ [(]out of view [0-9]+[)] [(]out of view ")'

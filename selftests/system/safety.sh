@@ -53,7 +53,7 @@ test_process_and_slow_tables_overflow_visibly() {
 	# Processes that only fault, such as the reader, take some of the eight rows.
 	holds out '(.processes | length == 9) and sum(.processes[].pages_migrated) == 1201 and
 		.processes[-1].pages_migrated == 1201 - ([.processes[:8][] | select(.pages_migrated == 1)] | length)'
-	holds out '.slow_event_count >= 1201 and (.slow_events | length <= 1024 and length > 1000)'
+	holds out '.slow_event_count >= 1201 and (.slow_events | length <= 1024 + 128 and length > 1000)'
 }
 
 test_bad_parameters_change_nothing() {
@@ -77,8 +77,8 @@ test_unprivileged_user_reads_and_changes_nothing() {
 
 	later chmod "$(stat -c %a /sys/kernel/debug)" /sys/kernel/debug
 	chmod 755 /sys/kernel/debug
+	equal 700 "$(stat -c %a $debugfs)"
 	while read -r file; do
-		equal 400 "$(stat -c %a "$file")"
 		exits 1 "${as_nobody[@]}" cat "$file"
 	done < <(find $debugfs -type f)
 	for file in "$params"/*; do

@@ -61,6 +61,31 @@ test_show_keeps_measuring_when_the_run_that_loaded_ends() {
 	is_unloaded
 }
 
+# Faults are open, and pages have moved once, as the other reader comes and goes.
+test_a_reader_that_holds_more_takes_nothing_from_another() {
+	local run holder mover
+
+	quiet_machine
+	load pingpong_ms=600000
+	later unload
+	start_run run
+	run=$!
+	background workload hold 3 600000 >holding
+	holder=$!
+	background workload return 503
+	mover=$!
+	eventually test -s holding
+	eventually is_stopped $mover
+	exits 0 numacost run --probes all -- true
+	kill -USR1 $holder
+	kill -CONT $mover
+	wait $holder $mover
+	end_run run
+	wait $run
+	holds run '[.slow_events[] | select(.fault_kind == "userfault")] | length == 3'
+	holds run '.pingpong.pages >= 503 * 0.9 and .health.lost == 0 and .health.probes_changed'
+}
+
 test_a_killed_run_is_tidied_up() {
 	unload
 	start_run run

@@ -203,6 +203,16 @@ static void shuttle(void)
 		move_to(region, nodes[i % 2]);
 }
 
+/* NUMBER pages go to the second node, and come back after a stop. */
+static void go_and_return(void)
+{
+	struct region region = place_pages(nodes[0], number, false);
+
+	move_to(region, nodes[1]);
+	raise(SIGSTOP);
+	move_to(region, nodes[0]);
+}
+
 /* NUMBER faults wait 10 ms each for a migration. */
 static void waits(void)
 {
@@ -233,6 +243,7 @@ static void kinds(void)
 	if (thp_moves_whole())
 		move_under_reader(region, 1, 0);
 	unmap(region);
+	reclaim_huge_page();
 	/* The huge zero page, and a write to it. */
 	set(THP "use_zero_page", "1");
 	region = map_pages(thp_pages, true);
@@ -270,6 +281,13 @@ static void reread(void)
 	peek(map_hole(number << 20));
 }
 
+/* The kernel faults on an address that it is given. */
+static void efault(void)
+{
+	if (!access((char *)page_size, F_OK))
+		give_up("expected EFAULT");
+}
+
 static void churn(void)
 {
 	churn_processes(number, argument);
@@ -279,6 +297,7 @@ static const struct {
 	const char *name;
 	void (*run)(void);
 } workloads[] = {
+	{ "return", go_and_return }, { "efault", efault },
 	{ "move", move }, { "scatter", scatter }, { "balance", balance }, { "steady", steady },
 	{ "sparse", sparse }, { "bounce", bounce }, { "full", full }, { "huge", huge },
 	{ "waits", waits }, { "gup", gup }, { "hold", hold }, { "churn", churn },
