@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Parses flags, and prints the help. */
 #include <getopt.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/child.h"
 #include "cmd/options.h"
@@ -128,6 +130,32 @@ static const struct sort_key *find_sort_key(const char *name)
 	die("--sort takes stall, hints, moved, scan, wait, faults or pid, not '%s'", name);
 }
 
+/* @input may be NULL. A terminal or a pipe can be both read and written. */
+static void spare_input(const char *output, const char *input)
+{
+	struct stat in, out;
+
+	if (input && !stat(output, &out) && S_ISREG(out.st_mode) &&
+	    !(same(input, "-") ? fstat(STDIN_FILENO, &in) : stat(input, &in)) &&
+	    in.st_dev == out.st_dev && in.st_ino == out.st_ino)
+		die("-o would overwrite %s, which is also an input; give it another name", output);
+}
+
+static void spare_inputs(const struct options *options, const struct command *command)
+{
+	spare_input(options->output, options->input);
+	spare_input(options->output, options->nodes);
+	for_each(path, options->config.items, options->config.count)
+		spare_input(options->output, *path);
+	for_each(path, options->against.items, options->against.count)
+		spare_input(options->output, *path);
+	if (command->id & (REPORT | DIFF))
+		for_each(path, options->args, options->nr_args)
+			spare_input(options->output, *path);
+	if (command->id == RUN)
+		spare_input(options->output, "-");
+}
+
 static void check_options(struct options *options, const struct command *command)
 {
 	struct selection *selection = &options->selection;
@@ -156,6 +184,8 @@ static void check_options(struct options *options, const struct command *command
 	if (options->input &&
 	    (options->nr_args || options->probes || options->placement || options->nodes))
 		die("--input copies a recording as it is, and takes only --small and -o");
+	if (options->output && !same(options->output, "-"))
+		spare_inputs(options, command);
 	if (options->nodes) {
 		die_on(node_costs_load(options->nodes, &node_costs));
 		options->node_costs = &node_costs;

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* numacost record: a sample per interval, each written whole before the next is taken. */
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/child.h"
@@ -16,15 +15,6 @@ static void begin(struct recorder *recorder, struct output *out, const struct op
 	recorder_begin(recorder, out->file, options->small ? RECORDING_SMALL : RECORDING_TEXT);
 }
 
-static bool is_output(const struct options *options)
-{
-	struct stat in, out;
-
-	return options->output && !stat(options->output, &out) &&
-	       !(same(options->input, "-") ? fstat(STDIN_FILENO, &in) : stat(options->input, &in)) &&
-	       in.st_dev == out.st_dev && in.st_ino == out.st_ino;
-}
-
 /* The copy of a file that is cut off or damaged is cut off after the last whole sample. */
 static int copy(const struct options *options)
 {
@@ -34,8 +24,6 @@ static int copy(const struct options *options)
 	struct lines *lines;
 	struct output out;
 
-	if (is_output(options))
-		die("the copy would overwrite %s; give -o another name", options->output);
 	die_on(lines_open(options->input, &lines));
 	if (!recording_open(&recording, lines))
 		die_on(lines_finish(lines, false));
