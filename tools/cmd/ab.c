@@ -168,7 +168,7 @@ int cmd_ab(const struct options *options)
 
 	plan(&ab, options);
 	signals_defer();
-	output_open(&out, options->output, true);
+	output_open_result(&out, options->output, true);
 	die_on(knobs_begin());
 	system_describe(&ab.experiment.machine);
 	ab.node_costs = options->node_costs;

@@ -51,7 +51,7 @@ int cmd_run(const struct options *options)
 	u64 tick;
 
 	signals_defer();
-	output_open(&out, options->output, true);
+	output_open_result(&out, options->output, true);
 	die_on(module_use(options->probes));
 	/* Orphans then stay below us, and the module notes that in their rows. */
 	prctl(PR_SET_CHILD_SUBREAPER, 1);

@@ -54,7 +54,8 @@ int cmd_show(const struct options *options)
 	}
 	if (interval_ns)
 		die_on(sampler_next(&sampler));
-	output_open(&out, options->output, !interval_ns);
+	/* The next metrics will have all that these have. */
+	(options->prometheus ? output_open : output_open_result)(&out, options->output, !interval_ns);
 	for (u64 done = 0, tick = now_ns(); done < (interval_ns ? options->count : 1); done++) {
 		struct report *report;
 

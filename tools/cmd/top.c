@@ -101,7 +101,7 @@ int cmd_top(const struct options *options)
 	signals_defer();
 	die_on(module_use(options->probes));
 	die_on(sampler_next(&sampler));
-	output_open(&out, NULL, false);
+	output_open_result(&out, NULL, false);
 	out.max_payers = 0;
 	if (!batch)
 		open_screen();
@@ -127,6 +127,7 @@ int cmd_top(const struct options *options)
 	if (!batch)
 		endwin();
 	report_free(report);
+	output_close(&out);
 	die_on(error);
 	return 0;
 }

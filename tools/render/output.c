@@ -52,18 +52,47 @@ static bool replace(const char *path, const char *text, size_t size)
 }
 
 /* Another user's link, say in /tmp, must not steer what root writes. */
-static int open_in_place(const char *path, const struct stat *old)
+static bool is_own_link(const char *path)
 {
-	bool own_link = old && S_ISLNK(old->st_mode) && (!old->st_uid || old->st_uid == geteuid());
+	struct stat link;
 
-	return open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | (own_link ? 0 : O_NOFOLLOW),
-		    0666);
+	return !lstat(path, &link) && S_ISLNK(link.st_mode) &&
+	       (!link.st_uid || link.st_uid == geteuid());
+}
+
+/* The file that a new one can take the place of. NULL if @path must be written in place. */
+static char *target_of(const char *path)
+{
+	struct stat old;
+	char *real;
+
+	if (lstat(path, &old) || S_ISREG(old.st_mode))
+		return aprintf("%s", path);
+	/* Such a link as /dev/stdout stands for a file that is open. */
+	if (!is_own_link(path) || starts(path, "/dev/std") || strstr(path, "/fd/"))
+		return NULL;
+	real = realpath(path, NULL);
+	if (real && !stat(real, &old) && S_ISREG(old.st_mode) && can_replace(real))
+		return real;
+	free(real);
+	return NULL;
+}
+
+static bool put_held_text(const struct output *out, FILE *file)
+{
+	return fwrite(out->text, 1, out->size, file) == out->size && !fflush(file);
 }
 
 static _Noreturn void cannot_write(const struct output *out)
 {
-	die("cannot write %s: %s", out->path ?: "the output",
-	    errno == ELOOP ? "it is another user's symbolic link" : strerror(errno));
+	const char *why = errno == ELOOP ? "it is another user's symbolic link" : strerror(errno);
+	const char *instead = "";
+
+	if (out->irreplaceable && out->path && put_held_text(out, stdout))
+		instead = "; the result went to standard output instead";
+	else if (out->irreplaceable && put_held_text(out, stderr))
+		instead = "; the result went to standard error instead";
+	die("cannot write %s: %s%s", out->path ?: "the output", why, instead);
 }
 
 /*
@@ -73,7 +102,6 @@ static _Noreturn void cannot_write(const struct output *out)
 void output_open(struct output *out, const char *path, bool atomic)
 {
 	const char *term = getenv("TERM"), *no_colour = getenv("NO_COLOR");
-	struct stat status, *old;
 	int fd;
 
 	*out = (struct output) { .file = stdout, .width = WIDTH, .max_payers = LISTED_PAYERS };
@@ -86,24 +114,35 @@ void output_open(struct output *out, const char *path, bool atomic)
 		return;
 	}
 	out->path = path;
-	old = lstat(path, &status) ? NULL : &status;
-	if (atomic && (!old || S_ISREG(old->st_mode))) {
-		if (!can_replace(path))
+	out->target = atomic ? target_of(path) : NULL;
+	if (out->target) {
+		if (!can_replace(out->target))
 			cannot_write(out);
 		out->file = must(open_memstream(&out->text, &out->size));
-		out->atomic = true;
 		return;
 	}
-	fd = open_in_place(path, old);
+	fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | (is_own_link(path) ? 0 : O_NOFOLLOW),
+		  0666);
 	if (fd < 0)
 		cannot_write(out);
 	out->file = must(fdopen(fd, "w"));
 }
 
-/* False if nobody is reading any more, which is no error. */
-bool output_flush(struct output *out)
+/* Likewise, for what cannot be measured again. What cannot be written is then printed. */
+void output_open_result(struct output *out, const char *path, bool atomic)
 {
-	if (!fflush(out->file) && !ferror(out->file))
+	output_open(out, path, atomic);
+	out->irreplaceable = true;
+	if (out->target)
+		return;
+	out->stream = out->file;
+	out->file = must(open_memstream(&out->text, &out->size));
+}
+
+static bool pass_on(struct output *out)
+{
+	if (!fflush(out->file) && !ferror(out->file) &&
+	    (!out->stream || put_held_text(out, out->stream)))
 		return true;
 	if (errno != EPIPE)
 		cannot_write(out);
@@ -111,18 +150,33 @@ bool output_flush(struct output *out)
 	return false;
 }
 
+/* False if nobody is reading any more, which is no error. */
+bool output_flush(struct output *out)
+{
+	bool wanted = pass_on(out);
+
+	if (out->stream)
+		rewind(out->file);
+	return wanted;
+}
+
 void output_close(struct output *out)
 {
+	bool wanted = pass_on(out), written;
 	sigset_t all, before;
 
-	output_flush(out);
-	if (!out->path)
-		return;
+	if (out->stream) {
+		fclose(out->file);
+		out->file = out->stream;
+	}
 	sigfillset(&all);
 	sigprocmask(SIG_BLOCK, &all, &before);
-	if (fclose(out->file) || (out->atomic && !replace(out->path, out->text, out->size)))
-		cannot_write(out);
+	written = !out->path ||
+		  (!fclose(out->file) && (!out->target || replace(out->target, out->text, out->size)));
 	sigprocmask(SIG_SETMASK, &before, NULL);
+	if (wanted && !written)
+		cannot_write(out);
+	free(out->target);
 	free(out->text);
 }
 

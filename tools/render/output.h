@@ -10,9 +10,11 @@
 struct output {
 	FILE *file;
 	const char *path;	/* NULL for standard output */
-	char *text;		/* of an atomic file, until it is closed */
+	char *target;		/* the file to replace when it is closed, if any */
+	FILE *stream;		/* or where the text goes when it is flushed, if it is held */
+	char *text;		/* held until then */
 	size_t size;
-	bool atomic, terminal, colour, unicode, markdown;
+	bool irreplaceable, terminal, colour, unicode, markdown;
 	size_t width;
 	size_t max_payers;	/* 0 for all */
 };
@@ -20,6 +22,7 @@ struct output {
 enum colour { BOLD = 1, RED = 31, GREEN = 32, YELLOW = 33 };
 
 void output_open(struct output *out, const char *path, bool atomic);
+void output_open_result(struct output *out, const char *path, bool atomic);
 bool output_flush(struct output *out);
 void output_close(struct output *out);
 
