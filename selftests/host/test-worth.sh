@@ -146,6 +146,32 @@ test_a_saved_result_travels_in_a_recording() {
 	done
 }
 
+# cache CPU INDEX TYPE KIB SHARERS
+cache() {
+	local folder=root/sys/devices/system/cpu/cpu$1/cache/index$2
+
+	mkdir -p "$folder"
+	echo "$3" >"$folder/type"
+	echo "$4K" >"$folder/size"
+	echo "$5" >"$folder/shared_cpu_list"
+}
+
+test_a_buffer_outgrows_all_caches_of_a_nodes_cpus() {
+	local cpu nodes=root/sys/devices/system/node
+
+	mkdir -p $nodes/node{0,1}
+	echo 0 >$nodes/node0/cpulist
+	echo 1-8 >$nodes/node1/cpulist
+	printf 'Node 0 MemTotal: 900000 kB\nNode 0 MemFree: 20000 kB\n' >$nodes/node0/meminfo
+	cache 0 0 Unified 1024 0
+	for cpu in {1..8}; do
+		cache "$cpu" 0 Instruction 1024 "$cpu"
+		cache "$cpu" 1 Unified 2048 "$cpu"
+		cache "$cpu" 2 Unified 32768 "$( ((cpu < 4)) && echo 0-3 || echo 4-8)"
+	done
+	NUMACOST_ROOT=root refuses 'node 0, memory: .* a buffer of 160M that outgrows' numacost nodes
+}
+
 test_the_sample_recording_has_all_of_it() {
 	exits '0|1' numacost report "$data/worth.rec"
 	says out 'pays only if it takes [0-9]+ misses.* FATE OF PAGES .* BREAK-EVEN .* SHARED .* stays remote'

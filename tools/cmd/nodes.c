@@ -48,7 +48,8 @@ static struct part part_of(struct survey *survey, const struct node_row *node)
 static void measure_memory(struct survey *survey, s64 node, const struct part *parts, u64 budget_ns)
 {
 	struct buffer buffer __cleanup(buffer_free) = {};
-	struct error *obstacle = buffer_place(&buffer, node, ROWS(&survey->machine, node) == 1);
+	struct error *obstacle = buffer_place(&buffer, node, survey->cache_bytes,
+					      ROWS(&survey->machine, node) == 1);
 
 	if (obstacle) {
 		omit(survey, node, "memory", obstacle->text);
@@ -97,11 +98,12 @@ static void measure(struct survey *survey)
 
 int cmd_nodes(const struct options *options)
 {
-	struct survey survey = { .cache_bytes = buffer_cache_bytes() };
+	struct survey survey = {};
 	struct output out;
 
-	output_open(&out, options->output, true);
+	output_open_result(&out, options->output, true);
 	system_describe(&survey.machine);
+	survey.cache_bytes = buffer_cache_bytes(&survey.machine);
 	measure(&survey);
 	if (!ROWS(&survey.machine, node_cost)) {
 		for_each(omission, survey.omissions, survey.nr_omissions)

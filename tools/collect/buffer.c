@@ -13,33 +13,53 @@
 
 #define MIN_BYTES (16 * MIB)
 #define USUAL_BYTES (256 * MIB)
-#define MAX_BYTES (2048 * MIB)
+#define MAX_CPUS 8192
+#define MAX_CACHES 8
 #define MAX_NODES 1024
 #define CHECKED_PAGES 4096
 
-/* Of the first CPU's largest cache; 0 where the firmware does not say. */
-u64 buffer_cache_bytes(void)
+/* Of a cache of @cpu, unless it holds no data or an earlier one of @cpus shares it. */
+static u64 cache_bytes(const char *cpus, int cpu, int index)
 {
-	u64 bytes = 0;
+	struct phrase folder = phrase("/sys/devices/system/cpu/cpu%d/cache/index%d", cpu, index);
+	char *sharers __free = system_read(phrase("%s/shared_cpu_list", folder.s).s);
 
-	for (int i = 0; i < 8; i++) {
-		u64 kib = system_number(phrase("/sys/devices/system/cpu/cpu0/cache/index%d/size",
-					       i).s, "");
+	for (int other = 0; sharers && other < cpu; other++)
+		if (ids_have(sharers, other) && ids_have(cpus, other))
+			return 0;
+	if (system_setting_is(phrase("%s/type", folder.s).s, "Instruction"))
+		return 0;
+	return 1024 * system_number(phrase("%s/size", folder.s).s, "");
+}
 
-		bytes = MAX(bytes, kib * 1024);
+/*
+ * The most cache that one node's CPUs have together; 0 where the firmware does not say.
+ * For bandwidth each CPU reads its own part of a buffer, so all their caches can hold it.
+ */
+u64 buffer_cache_bytes(const struct snapshot *machine)
+{
+	u64 most = 0;
+
+	for_each_row(node, machine, node) {
+		u64 bytes = 0;
+
+		for (int cpu = 0; cpu < MAX_CPUS; cpu++)
+			for (int i = 0; i < MAX_CACHES && ids_have(node->cpus, cpu); i++)
+				bytes += cache_bytes(node->cpus, cpu, i);
+		most = MAX(most, bytes);
 	}
-	return bytes;
+	return most;
 }
 
 /* The largest power of two that is of use, and takes at most half of what is free. */
-static u64 choose_size(s64 node)
+static u64 choose_size(s64 node, u64 cache)
 {
 	char *info __free = system_read(phrase(PATH_NODES "/node%lld/meminfo", node).s) ?:
 			    system_read("/proc/meminfo");
 	u64 room = 1024 * (number_after(info, "MemFree:") + number_after(info, "Inactive(file):"));
-	u64 allowed = cgroups_room(), cache = buffer_cache_bytes(), bytes = USUAL_BYTES;
+	u64 allowed = cgroups_room(), bytes = USUAL_BYTES;
 
-	while (bytes < 8 * cache && bytes < MAX_BYTES)
+	while (bytes < 8 * cache && bytes < room)
 		bytes *= 2;
 	while (bytes > MIN(room, allowed) / 2)
 		bytes /= 2;
@@ -82,13 +102,16 @@ static bool count_strays(struct buffer *buffer, s64 node)
 	return true;
 }
 
-/* On a machine's @only_node there is nowhere else, and its kernel may lack the calls. */
-struct error *buffer_place(struct buffer *buffer, s64 node, bool only_node)
+/*
+ * It must outgrow so many bytes of @cache. On a machine's @only_node there is
+ * nowhere else, and its kernel may lack the calls.
+ */
+struct error *buffer_place(struct buffer *buffer, s64 node, u64 cache, bool only_node)
 {
-	u64 needed = MAX(MIN_BYTES, MIN(2 * buffer_cache_bytes(), MAX_BYTES));
+	u64 needed = MAX(MIN_BYTES, 2 * cache);
 	void *start;
 
-	*buffer = (struct buffer) { .bytes = choose_size(node) };
+	*buffer = (struct buffer) { .bytes = choose_size(node, cache) };
 	if (buffer->bytes < needed)
 		return error_new("too little is free, or allowed by the cgroup, for a buffer of %s that outgrows the caches",
 				 text_bytes(needed).s);

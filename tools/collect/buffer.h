@@ -4,6 +4,7 @@
 #define NC_COLLECT_BUFFER_H
 
 #include "base/error.h"
+#include "model/snapshot.h"
 
 /* A link to a pair of cache lines, which some CPUs fetch together. */
 struct link {
@@ -18,8 +19,8 @@ struct buffer {
 	u64 checked_pages, stray_pages;
 };
 
-u64 buffer_cache_bytes(void);
-__must_check struct error *buffer_place(struct buffer *buffer, s64 node, bool only_node);
+u64 buffer_cache_bytes(const struct snapshot *machine);
+__must_check struct error *buffer_place(struct buffer *buffer, s64 node, u64 cache, bool only_node);
 void buffer_free(struct buffer *buffer);
 
 #endif

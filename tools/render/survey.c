@@ -62,7 +62,8 @@ void render_survey(const struct output *out, const struct survey *survey)
 	grid_print(&grid);
 	output_wrap(out, "\nDISTANCE is the firmware's; MEASURED is the latency on its scale, where local is 10. Each node's buffer had at least %s%s.%s",
 		    text_bytes(survey->min_buffer_bytes).s, !survey->cache_bytes ? "" :
-		    phrase(", and the largest cache has %s", text_bytes(survey->cache_bytes).s).s,
+		    phrase(", and a node's CPUs have up to %s of cache",
+			   text_bytes(survey->cache_bytes).s).s,
 		    !survey->checked_pages ? "" :
 		    phrase(" Of %llu pages checked, %llu were on another node.",
 			   survey->checked_pages, survey->stray_pages).s);
