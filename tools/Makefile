@@ -63,6 +63,7 @@ install: all
 	install -Dm644 ../docs/numacost.8 $(root)/share/man/man8/numacost.8
 	install -Dm644 dist/completion.bash $(root)/share/bash-completion/completions/numacost
 	install -Dm644 -t $(units) dist/numacost-prometheus.timer dist/numacost-prometheus.service
+	sed -i 's|/usr/local/|$(PREFIX)/|' $(units)/numacost-prometheus.service
 
 uninstall:
 	rm -f $(root)/bin/numacost $(root)/share/man/man8/numacost.8 \

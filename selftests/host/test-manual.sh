@@ -99,9 +99,14 @@ test_reference_explains_every_line_field_and_key() {
 }
 
 test_systemd_units_are_valid() {
-	sed "s|^ExecStart=numacost|ExecStart=$(command -v numacost)|; s|=modprobe|=/bin/true|; /^Documentation/d" \
-		"$top/tools/dist/numacost-prometheus.service" >numacost-prometheus.service
-	cp "$top/tools/dist/numacost-prometheus.timer" .
+	local built
+
+	built=$(dirname "$(command -v numacost)")
+	make -s -C "$top/tools" -o all install O="$built" PREFIX="$PWD/usr"
+	cp usr/lib/systemd/system/* .
+	# Before version 239, systemd searches no path.
+	says numacost-prometheus.service "ExecStartPre=/sbin/modprobe numacost ExecStart=$PWD/usr/bin/numacost show"
+	sed -i 's|=/sbin/modprobe|=/bin/true|; /^Documentation/d' numacost-prometheus.service
 	exits 0 systemd-analyze verify --man=no ./numacost-prometheus.{timer,service}
 	never_says err numacost
 }
