@@ -9,6 +9,8 @@
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define MAX_WHOLE (16 << 20)
+/* Compressed data has no run of zeroes as long as this. */
+#define MIN_HOLE 16
 
 /* Takes @fd over. @name must outlast the result. */
 struct lines *lines_from_fd(int fd, const char *name)
@@ -17,6 +19,9 @@ struct lines *lines_from_fd(int fd, const char *name)
 
 	memset(lines, 0, offsetof(struct lines, line));
 	lines->file = must(gzdopen(fd, "r"));
+	/* At an error zlib drops what it has inflated ahead, so let that be no more than a chunk. */
+	gzbuffer(lines->file, sizeof(lines->chunk) / 2);
+	lines->fd = fd;
 	lines->name = name;
 	return lines;
 }
@@ -167,6 +172,39 @@ bool lines_only_zeroes(struct lines *lines)
 	while (!byte && lines_read(lines, &byte, 1))
 		;
 	return !byte;
+}
+
+/* Zeroes inflate to anything, so it takes the file's own bytes to tell; a pipe has lost those. */
+static enum zeroes find_gzip_zeroes(struct lines *lines)
+{
+	off_t offset = 0, run = 0;
+	ssize_t size;
+
+	while (read_bytes(lines, lines->chunk, sizeof(lines->chunk)) > 0)
+		;
+	while ((size = pread(lines->fd, lines->chunk, sizeof(lines->chunk), offset)) > 0) {
+		for_each(byte, lines->chunk, size) {
+			if (*byte && run >= MIN_HOLE)
+				return ZEROES_IN_MIDDLE;
+			run = *byte ? 0 : run + 1;
+		}
+		offset += size;
+	}
+	return run >= MIN_HOLE && lines->zlib_error ? ZEROES_AT_END : ZEROES_NONE;
+}
+
+/* Whether it was zeroes that stopped the reading. Nothing can be read afterwards. */
+enum zeroes lines_find_zeroes(struct lines *lines)
+{
+	enum zeroes zeroes = ZEROES_NONE, packed;
+
+	if (lines->end == LINES_NUL) {
+		lines->end = LINES_OPEN;
+		zeroes = lines_only_zeroes(lines) && lines->end != LINES_FAILED ? ZEROES_AT_END :
+										  ZEROES_IN_MIDDLE;
+	}
+	packed = gzdirect(lines->file) ? ZEROES_NONE : find_gzip_zeroes(lines);
+	return packed ? packed : zeroes;
 }
 
 /* For a format that has no lines: the whole file, of which the caller frees @text. */

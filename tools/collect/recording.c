@@ -79,6 +79,25 @@ static bool next_small(struct recording *recording, struct row_parser *parser)
 	return unpack_sample(&recording->sheets, parser);
 }
 
+/* A crash leaves zeroes up to the file's end. Any that have more after them are damage. */
+static bool stop(struct recording *recording)
+{
+	struct lines *lines = recording->lines;
+	enum zeroes zeroes;
+
+	if (recording->done && lines->end == LINES_EOF)
+		return false;
+	zeroes = lines_find_zeroes(lines);
+	if (zeroes) {
+		*lines->error = '\0';
+		lines->end = zeroes == ZEROES_AT_END ? LINES_CUT : LINES_FAILED;
+	}
+	if (zeroes == ZEROES_IN_MIDDLE)
+		lines_fail(lines, "the recording is damaged by a hole of zeroes; numacost record --input FILE -o NEW saves any samples before it");
+	recording->done &= lines->end != LINES_FAILED;
+	return false;
+}
+
 /* After the last sample, ask recording_ended_well(). */
 bool recording_next(struct recording *recording)
 {
@@ -87,7 +106,7 @@ bool recording_next(struct recording *recording)
 
 	snapshot_reuse(sample);
 	if (!(recording->version == RECORDING_TEXT ? next_text : next_small)(recording, &parser))
-		return false;
+		return stop(recording);
 	if (!ROWS(sample, window) || !(ROWS(sample, machine) || recording->samples))
 		return lines_fail(recording->lines, "the sample lacks its window or machine line");
 	recording->samples++;
@@ -98,9 +117,8 @@ bool recording_ended_well(const struct recording *recording)
 {
 	struct lines *lines = recording->lines;
 
-	/* A crash leaves half a line or frame, a short gzip stream or zeroes. All else is damage. */
-	if (!recording->done && lines->end != LINES_EOF && lines->end != LINES_CUT &&
-	    lines->end != LINES_NUL)
+	/* A crash leaves half a line or frame, or a short gzip stream. All else is damage. */
+	if (lines->end != LINES_EOF && lines->end != LINES_CUT)
 		return false;
 	return recording->samples || lines_fail(lines, "the recording holds no whole sample");
 }
