@@ -98,6 +98,13 @@ test_cut_recordings_warn_and_damaged_ones_fail() {
 	refuses 'long:2: the line is longer than the limit of 32768 bytes' numacost report long
 }
 
+test_a_cgroup_that_the_recording_lacks_is_an_error() {
+	printf '%s\n' 'numacost-recording version=1' 'machine page_size=4096' 'window ns=1' \
+		'cgroup id=2 path=/web/api' 'end lines=3' 'done' >recorded
+	exits 0 numacost report --cgroup /web recorded
+	refuses 'recorded has no cgroup /we; --by cgroup' numacost report --cgroup /we recorded
+}
+
 test_a_failed_report_leaves_the_old_file() {
 	echo old >report
 	exits 2 numacost report -o report absent

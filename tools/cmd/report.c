@@ -24,9 +24,18 @@ int print_report(const struct output *out, const struct options *options,
 	return report->findings.count ? EXIT_FINDING : 0;
 }
 
+static bool knows_cgroup(const struct ledger *ledger, const char *path)
+{
+	for (size_t i = 0; i < ledger->count; i++)
+		if (path_is_below(ledger->accounts[i]->path, path, NULL))
+			return true;
+	return false;
+}
+
 int cmd_report(const struct options *options)
 {
 	struct report *report = report_new(&options->selection);
+	const char *cgroup = options->selection.cgroup;
 	struct output out;
 	int status;
 
@@ -35,6 +44,9 @@ int cmd_report(const struct options *options)
 	if (options->placement && !ROWS(&report->window, looks))
 		die("%s has no placement; make a recording that has: numacost record --placement",
 		    options->args[0]);
+	if (cgroup && !knows_cgroup(&report->payers.ledger, cgroup))
+		die("%s has no cgroup %s%s; --by cgroup lists those that it has", options->args[0],
+		    cgroup, options->to ? " before --to" : "");
 	output_open(&out, options->output, true);
 	status = print_report(&out, options, report);
 	output_close(&out);
