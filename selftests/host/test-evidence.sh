@@ -65,6 +65,85 @@ test_differences() {
 		length == 3 and all(. == [null, "too few"])'
 }
 
+test_a_rise_from_few_events_is_a_change() {
+	sample old "$(faults migration_wait 3 20)"
+	sample new "$(faults migration_wait 300 20)"
+	exits 0 numacost diff old new
+	says out 'CHANGE waits for migrations ms/s [0-9. ]+\+9900.0% .* migration wait 1/s 3 300 \+9900.0%'
+}
+
+# moved REASON CALLS [FOLIOS LOG2-NS]...: from node 0 to 1, without the pair's line.
+moved() {
+	local reason=$1 calls=$2 folios=0
+
+	echo "calls reason=$reason count=$calls"
+	shift 2
+	for ((; $#; )); do
+		folios=$((folios + $1))
+		faults - "$1" "$2" | tail -n 1
+		shift 2
+	done >"$reason"
+	moves 0 1 "$reason" $folios 900000000
+	echo "latency reason=$reason size=base count=$folios total_ns=900000000"
+	cat "$reason"
+}
+
+# sure FOLIOS LINES BUCKETS FLAGS: of the pair, and of the last reason.
+sure() {
+	sample moves "$2" "pair src=0 dst=1 count=$1 total_ns=900000000" "$3"
+	exits 0 numacost report --json moves
+	holds out "[.node_pairs[0], .migration_latency[-1] | [.p50_sure, .p99_sure, .max_sure]] == [$4, $4]"
+}
+
+test_the_mean_of_a_few_calls_is_no_percentile() {
+	local call=syscall_or_cpuset
+
+	sure 8000 "$(moved $call 2 4000 16 4000 17)" "$(<$call)" '[false, false, false]'
+	exits 0 numacost report moves
+	says out '0->1 31.2 8000 - - 900ms .* base folios \(8000 in 900ms\) They moved in batches'
+	exits 0 numacost report --html moves
+	says out 'base folios \(8000, each at the mean time of its call\)'
+	# Many small calls do not make up for one that moved most.
+	sure 8200 "$(moved $call 201 200 15 8000 17)" "$(<$call)" '[false, false, false]'
+	sure 8200 "$(moved numa_misplaced 200 200 14; moved $call 2 4000 16 4000 17)" \
+		"$(cat numa_misplaced $call)" '[false, false, false]'
+	sure 9000 "$(moved $call 50 3000 15 3000 16 3000 17)" "$(<$call)" '[true, false, false]'
+	sure 200 "$(moved $call 200 200 16)" "$(<$call)" '[true, true, true]'
+	sure 200 "$(moved numa_misplaced 199 200 16)" "$(<numa_misplaced)" '[true, true, true]'
+}
+
+# leads REGEX LINE...: beside 100 ms of balancing, the headline of every form says that.
+leads() {
+	local form
+
+	sample costs "$(explaining)" 'scanner total_ns=100000000' "${@:2}"
+	for form in --brief --full --html; do
+		exits '0|1' numacost report $form costs
+		says out "THP always; 1.0 s $1"
+	done
+}
+
+test_the_largest_cost_leads() {
+	leads 'Balancing cost 100ms' "$(faults minor 50 20)" "$(faults migration_wait 50 20)"
+	leads 'Balancing cost 624ms' "$(faults hint_remote 500 20)" "$(faults minor 500 20)"
+	leads 'Page faults cost 524ms' "$(faults minor 500 20)"
+	leads 'Threads waited 524ms for pages under migration Balancing' \
+		"$(faults migration_wait 500 20)" "$(faults minor 50 20)"
+	leads 'Throttling above memory.high took 300ms' 'throttle count=1 total_ns=300000000'
+	leads 'Migrations outside balancing took 200ms, all for compaction' \
+		'calls reason=compaction count=1 futile_ns=50000000' "$(moves 0 0 compaction 9 150000000)"
+	# The wait for a CPU is no cost of the faults.
+	leads 'Balancing cost 100ms' "$(faults minor 500 20 | sed '1s/$/ runqueue_ns=500000000/')"
+}
+
+test_no_more_goes_back_than_moved() {
+	# The moves that these undo came before the window.
+	sample back "$(moves 0 1 syscall_or_cpuset 2560)" 'pair src=0 dst=1 pingpong_pages=2700' \
+		'pair src=1 dst=0 pingpong_pages=300' 'pingpong sampled_moves=1'
+	exits 1 numacost report back
+	says out 'Ping-pong: 10.0 MiB went back.* 10.0 MiB of the 10.0 MiB'
+}
+
 test_pages_on_no_route_are_explained_beside_the_reasons() {
 	sample split 'calls reason=numa_misplaced count=9 unplaced_pages=512' "$(moves 0 1 numa_misplaced 2560)"
 	exits 0 numacost report split

@@ -22,6 +22,7 @@ farm() {
 					printf "cgroup id=%d path=" path "\n", job, job
 				print "process id=" job " pid=" job " cgroup_id=" (path ? job : 3) " stall_ns=1000000"
 			}
+			print "scanner total_ns=" 7 + jobs "000000\nhint cpu_node=0 memory_node=1 count=1"
 			print "process_total stall_ns=" 7 + jobs "000000 hint_faults=1\n"
 		}
 	}' | recording

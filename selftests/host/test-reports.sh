@@ -118,8 +118,8 @@ test_a_day_of_samples() {
 		print "numacost-recording version=1\nmachine page_size=4096\nprobe name=routes state=attached"
 		for (i = 0; i < 86400; i++) {
 			print "window ns=1000000000\nmigration src=0 dst=1 reason=numa_misplaced pages=3"
-			print "process id=" i " stall_ns=" i "\nprocess_total stall_ns=" i
-			print "slow end_ns=" i " seq=" i " latency_ns=" i "\nend lines=" (i ? 5 : 7)
+			print "process id=" i " stall_ns=" i "\nprocess_total stall_ns=" i "\nscanner total_ns=" i
+			print "slow end_ns=" i " seq=" i " latency_ns=" i "\nend lines=" (i ? 6 : 8)
 		}
 		print "done"
 	}' >day

@@ -93,6 +93,16 @@ test_fates_in_all_by_route_and_by_process() {
 	fits out
 }
 
+test_fates_beyond_the_pages_are_those_of_earlier_ones() {
+	record "$followed" 'fate src=0 dst=1 size=base moved_pages=3000 kept_pages=2900' \
+		"$(moves 1 0 numa_misplaced 24)" 'fate src=1 dst=0 size=base moved_pages=24 kept_pages=199' \
+		'process id=1 pid=7 comm=job stall_ns=1 moved_pages=4 kept_pages=90'
+	report
+	says out 'MOVED EARLIER AGAIN FREED KEPT PENDING 0->1 3000 0 0 0 2900 100 1->0 24 175 0 0 199 0 all 3024 175 0 0 3099 100 EARLIER pages moved before this window.* 7 job 4 86 0 0 90 0'
+	report --json
+	holds out '[.fates, .fates.routes[], .processes[0].fates | .earlier_pages] == [175, 0, 175, 86]'
+}
+
 test_a_huge_page_counts_by_its_cost() {
 	record "$followed" 'fate src=0 dst=1 size=base moved_pages=3000 freed_pages=3000' \
 		'fate src=0 dst=1 size=large moved_pages=51200 kept_pages=51200' \

@@ -194,8 +194,8 @@ TEST(a_percentile_needs_events_beyond_it)
 	for_each_in(each, cases) {
 		struct latency latency = draw(each->count, 1);
 
-		EXPECT_EQ(each->median, percentile_is_sure(&latency.hist, 50));
-		EXPECT_EQ(each->tail, percentile_is_sure(&latency.hist, 99));
+		EXPECT_EQ(each->median, percentile_is_sure(&latency, 50));
+		EXPECT_EQ(each->tail, percentile_is_sure(&latency, 99));
 	}
 }
 

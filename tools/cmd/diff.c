@@ -51,7 +51,7 @@ static struct estimate count_of(u64 events)
 /* Pages move a folio at a time. NULL is any reason. */
 static struct estimate moved(const struct report *report, const char *reason)
 {
-	return estimate_sum(pages_moved(&report->window, reason),
+	return estimate_sum(pages_in_all(&report->window, reason),
 			    sum_rows(row, &report->window, migration, folios,
 				     !reason || same(row->reason, reason)),
 			    report->summary.thp_pages);
@@ -98,6 +98,7 @@ static void measure(struct diff *diff, const struct report *report)
 {
 	const struct scanner_row *scanner = GET(&report->window, scanner);
 	struct latency faults = sum_faults(&report->window, "", NULL);
+	struct latency waits = sum_faults(&report->window, "migration_wait", NULL);
 	const struct summary *sum = &report->summary;
 	double rate = 1e9 / MAX(sum->window_ns, 1), mib = sum->page_size / 1048576.0 * rate;
 	bool moves = has(sum, FIGURE_CALLS);
@@ -108,6 +109,8 @@ static void measure(struct diff *diff, const struct report *report)
 	add(diff, "balancing stall", "ms/s", has(sum, FIGURE_HINTS), stall(report), rate / 1e6);
 	add(diff, "scanner", "ms/s", has(sum, FIGURE_SCANS),
 	    estimate_time(&scanner->hist, scanner->total_ns), rate / 1e6);
+	add(diff, "waits for migrations", "ms/s", has(sum, FIGURE_FAULTS | FIGURE_WAITS),
+	    estimate_time(&waits.hist, waits.total_ns), rate / 1e6);
 	add(diff, "all faults", "ms/s", has(sum, FIGURE_FAULTS),
 	    estimate_time(&faults.hist, faults.total_ns), rate / 1e6);
 	for_each_cause(cause)
@@ -165,7 +168,7 @@ static void print_text(const struct output *out, const struct diff *diff)
 		grid_cell(&grid, ">CHANGE", "%s", describe_change(row).s);
 	}
 	grid_print(&grid);
-	output_wrap(out, "\nA change needs %d events in the old recording, and must exceed the noise of so many events. One recording each cannot show how runs vary; for that, use numacost ab.",
+	output_wrap(out, "\nA change needs %d events in one of the recordings, and must exceed the noise of so many events. One recording each cannot show how runs vary; for that, use numacost ab.",
 		    ENOUGH_EVENTS);
 }
 

@@ -11,7 +11,7 @@
 #include "collect/debugfs.h"
 #include "collect/scores.h"
 #include "collect/system.h"
-#include "model/summary.h"
+#include "model/reconcile.h"
 
 #define PARAM_VARIABLE "NUMACOST_PARAM"
 
@@ -137,6 +137,7 @@ void trial_run(struct ab *ab, struct run run)
 	if (ab->has_module)
 		die_on(sampler_next(&sampler));
 
+	reconcile_machine(&sampler.window);
 	summarize(&summary, &sampler.window);
 	run.activity[ACTIVITY_STALL] =
 		run.probed && has(&summary, FIGURE_HINTS) ? (double)summary.stall.total_ns : NAN;

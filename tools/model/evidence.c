@@ -10,11 +10,14 @@
 #define SHUFFLES 4000
 
 /* Without an event beyond it, it would only be the maximum. */
-bool percentile_is_sure(const struct hist *hist, double percent)
+static bool carry(u64 events, double percent)
 {
-	u64 count = hist_count(hist);
+	return enough(events) && events * (100 - percent) >= 100;
+}
 
-	return enough(count) && count * (100 - percent) >= 100;
+bool percentile_is_sure(const struct latency *latency, double percent)
+{
+	return carry(latency->batches ?: hist_count(&latency->hist), percent);
 }
 
 /* The @sum of the sizes of @events, each of which is from 1 to @largest. */
@@ -46,7 +49,7 @@ struct estimate estimate_percentile(const struct hist *hist, double percent)
 	double value = hist_percentile(hist, percent), reach, range;
 	u64 count = hist_count(hist);
 
-	if (!percentile_is_sure(hist, percent))
+	if (!carry(count, percent))
 		return NO_ESTIMATE;
 	reach = Z_95 * sqrt(percent * (100 - percent) / count);
 	range = hist_percentile(hist, percent + reach) - hist_percentile(hist, percent - reach);
@@ -61,10 +64,10 @@ struct estimate estimate_scale(struct estimate estimate, double factor)
 	return (struct estimate) { estimate.value * factor, estimate.error * factor, estimate.events };
 }
 
-/* A change is a share of @from, so that is what needs the events: a count may fall to none. */
+/* Either side may have the events: a count may fall to none, or rise from it. */
 enum support difference_support(struct estimate from, struct estimate to)
 {
-	if (!enough(from.events) || isnan(from.value) || isnan(to.value))
+	if (!enough(MAX(from.events, to.events)) || isnan(from.value) || isnan(to.value))
 		return TOO_FEW;
 	return fabs(to.value - from.value) > Z_95 * hypot(from.error, to.error) ? BEYOND_NOISE :
 										  IN_NOISE;
@@ -103,8 +106,8 @@ struct phrase show_share(u64 part, u64 whole)
 	return enough(whole) ? text_percent(part, whole) : phrase("-");
 }
 
-struct phrase show_percentile(const struct hist *hist, double percent)
+struct phrase show_percentile(const struct latency *latency, double percent)
 {
-	return percentile_is_sure(hist, percent) ? text_ns(hist_percentile(hist, percent)) :
-						   phrase("-");
+	return percentile_is_sure(latency, percent) ? text_ns(latency_percentile(latency, percent)) :
+						      phrase("-");
 }

@@ -27,7 +27,7 @@ static inline bool enough(u64 events)
 	return events >= ENOUGH_EVENTS;
 }
 
-bool percentile_is_sure(const struct hist *hist, double percent);
+bool percentile_is_sure(const struct latency *latency, double percent);
 
 struct estimate estimate_sum(u64 sum, u64 events, u64 largest);
 struct estimate estimate_time(const struct hist *hist, u64 total_ns);
@@ -38,6 +38,6 @@ enum support difference_support(struct estimate from, struct estimate to);
 bool marks_come_early(const bool *marks, size_t count);
 
 struct phrase show_share(u64 part, u64 whole);
-struct phrase show_percentile(const struct hist *hist, double percent);
+struct phrase show_percentile(const struct latency *latency, double percent);
 
 #endif

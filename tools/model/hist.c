@@ -53,6 +53,13 @@ double hist_squares(const struct hist *hist)
 	return sum;
 }
 
+static u64 hist_max(const struct hist *hist)
+{
+	struct extent extent = extent_of(hist->buckets, NC_BUCKETS);
+
+	return extent.peak ? bucket_value(extent.high - 1) : 0;
+}
+
 /* By nearest rank; 0 for an empty histogram. */
 u64 hist_percentile(const struct hist *hist, double percent)
 {
@@ -66,11 +73,10 @@ u64 hist_percentile(const struct hist *hist, double percent)
 	return hist_max(hist);
 }
 
-u64 hist_max(const struct hist *hist)
+/* As it is shown. A bucket's middle can be more than its only event took. */
+u64 latency_percentile(const struct latency *latency, double percent)
 {
-	struct extent extent = extent_of(hist->buckets, NC_BUCKETS);
-
-	return extent.peak ? bucket_value(extent.high - 1) : 0;
+	return MIN(hist_percentile(&latency->hist, percent), latency->total_ns);
 }
 
 void hist_add_octaves(const struct hist *hist, u64 *octaves)

@@ -17,7 +17,10 @@ struct hist {
 struct latency {
 	u64 count, total_ns;
 	struct hist hist;
+	u64 batches;	/* if its events were not timed one by one, how many timings they are worth */
 };
+
+#define LATENCY(row) ((struct latency) { (row)->count, (row)->total_ns, (row)->hist })
 
 /* The counts that are not 0 lie from low up to, and without, high. */
 struct extent {
@@ -36,7 +39,7 @@ u64 hist_count(const struct hist *hist);
 void hist_add(struct hist *sum, const struct hist *hist);
 double hist_squares(const struct hist *hist);
 u64 hist_percentile(const struct hist *hist, double percent);
-u64 hist_max(const struct hist *hist);
+u64 latency_percentile(const struct latency *latency, double percent);
 void hist_add_octaves(const struct hist *hist, u64 *octaves);
 u64 octave_start(unsigned int octave);
 

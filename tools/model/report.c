@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Adds windows up, in bounded memory. */
+#include "model/reconcile.h"
 #include "model/report.h"
 
 #define MAX_SLOW_EVENTS 1024
@@ -131,7 +132,10 @@ void report_finish(struct report *report)
 {
 	payers_finish(&report->payers, &report->window, &report->selection);
 	tiers_infer(&report->window);
+	reconcile_machine(&report->window);
 	summarize(&report->summary, &report->window);
+	reconcile_payers(&report->window, &report->payers.ledger, &report->timeline,
+			 &report->summary);
 	audit_window(&report->audits, &report->window, &report->summary);
 	trend_find(&report->trend, &report->timeline);
 	findings_judge(&report->findings, &report->window, &report->summary,

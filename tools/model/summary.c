@@ -213,6 +213,29 @@ static void add_tiers(struct summary *summary, const struct snapshot *window)
 		summary->hints_could_be_local = 0;
 }
 
+static u64 cost_of_faults(const struct snapshot *window, const char *class)
+{
+	u64 ns[NC_CAUSES] = {};
+
+	sum_causes(ns, window, class, NULL);
+	return minus(sum_faults(window, class, NULL).total_ns, ns[NC_RUNQUEUE]);
+}
+
+/* Each is without the wait for a CPU, where that is known; faults are without the others. */
+static void add_costs(struct summary *summary, const struct snapshot *window)
+{
+	const struct throttle_row *throttle = GET(window, throttle);
+	u64 *costs = summary->costs;
+
+	costs[COST_BALANCING] = summary->stall.cost_ns;
+	costs[COST_WAITS] = cost_of_faults(window, "migration_wait");
+	costs[COST_THROTTLING] = minus(throttle->total_ns, throttle->causes[NC_RUNQUEUE]);
+	costs[COST_FAULTS] = minus(cost_of_faults(window, ""),
+				   cost_of_faults(window, "hint_") + cost_of_faults(window, "followup") +
+				   costs[COST_WAITS] + sum_rows(row, window, process, high_ns, true));
+	costs[COST_CALLS] = time_of_moves(window, NULL) - time_of_moves(window, BALANCER);
+}
+
 void summarize(struct summary *summary, const struct snapshot *window)
 {
 	struct stall_row *stall = &summary->stall;
@@ -244,7 +267,10 @@ void summarize(struct summary *summary, const struct snapshot *window)
 		for_each_fault(row, window, *table)
 			add_faults(summary, row);
 	stall->total_ns = stall->hint_ns + stall->followup_ns + stall->scan_ns + stall->outside_ns;
+	/* A call is counted before the fault around it ends. */
+	stall->in_fault_migration_ns = MIN(stall->in_fault_migration_ns, stall->hint_ns);
 	add_causes(summary, window);
+	add_costs(summary, window);
 	for_each_in(source, sources)
 		if (!*figure_missing(window, source->figure).s)
 			summary->measured |= source->figure;

@@ -24,11 +24,15 @@ extern const enum table_id fault_tables[2];
 	for (struct fault_row *row, **row##_at = (void *)(window)->tables[table].rows;	\
 	     (row = snapshot_next(window, table, row##_at)); row##_at++)
 
+/* What may lead a report. Of equals, the first does. */
+enum cost { COST_BALANCING, COST_WAITS, COST_THROTTLING, COST_FAULTS, COST_CALLS, NR_COSTS };
+
 struct summary {
 	u64 window_ns, page_size;
 	u64 memory_nodes;
 	u64 measured;	/* figures */
 
+	u64 costs[NR_COSTS];	/* in ns */
 	struct stall_row stall;
 	struct untimed_row untimed;	/* without the guests' faults, which are timed */
 	u64 fault_ns, waits;		/* the host's and the guests' together, as is all below */

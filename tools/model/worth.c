@@ -6,7 +6,35 @@
 #include "model/evidence.h"
 #include "model/worth.h"
 
-struct fate_row fates_sum(const struct snapshot *window, struct fate_filter filter)
+static u64 fates_known(const struct fate_row *fates)
+{
+	return fates->moved_again_pages + fates->freed_pages + fates->kept_pages;
+}
+
+/* Its parts show that so many are @pending, though the fates of earlier pages may hide them. */
+static struct fates balance(struct fate_row counts, u64 pending)
+{
+	pending = MAX(pending, minus(counts.moved_pages, fates_known(&counts)));
+	return (struct fates) {
+		counts, pending, fates_known(&counts) + pending - counts.moved_pages,
+		(u64)ceil(1.96 * sqrt(counts.fate_variance)),
+	};
+}
+
+#define TAKE_FATE(role, type, name, ...) .name = row->name,
+
+struct fates fates_of_process(const struct process_row *row)
+{
+	return balance((struct fate_row) { FATES(TAKE_FATE) }, 0);
+}
+
+/* The parts of a sample have errors, which would add up too. */
+static u64 add_pending(const struct fate_row *whole, u64 sum, struct fates part)
+{
+	return whole->fate_variance ? MAX(sum, part.pending_pages) : sum + part.pending_pages;
+}
+
+static struct fate_row add_rows(const struct snapshot *window, struct fate_filter filter)
 {
 	struct fate_row sum = { filter.src, filter.dst };
 
@@ -14,31 +42,39 @@ struct fate_row fates_sum(const struct snapshot *window, struct fate_filter filt
 		if ((filter.src < 0 || (row->src == filter.src && row->dst == filter.dst)) &&
 		    (!filter.size || same(row->size, filter.size)))
 			row_add(TABLE_fate, &sum, row);
+	if (filter.src >= 0)
+		sum.moved_pages = MIN(sum.moved_pages,
+				      GET(window, migration, filter.src, filter.dst, BALANCER)->pages);
 	return sum;
 }
 
-#define TAKE_FATE(role, type, name, ...) .name = row->name,
-
-struct fate_row fates_of_process(const struct process_row *row)
+struct fates fates_sum(const struct snapshot *window, struct fate_filter filter)
 {
-	return (struct fate_row) { FATES(TAKE_FATE) };
+	struct fate_row sum = add_rows(window, filter);
+	u64 on_routes = 0, in_processes = 0, moved = 0;
+
+	if (filter.src >= 0)
+		return balance(sum, 0);
+	for_each_row(row, window, migration) {
+		struct fates route;
+
+		if (!same(row->reason, BALANCER))
+			continue;
+		route = balance(add_rows(window, (struct fate_filter) { row->src, row->dst, filter.size }),
+				0);
+		moved += route.counts.moved_pages;
+		on_routes = add_pending(&sum, on_routes, route);
+	}
+	sum.moved_pages = moved;
+	for_each_row(row, window, process)
+		in_processes = add_pending(&sum, in_processes, fates_of_process(row));
+	return balance(sum, MAX(on_routes, filter.size ? 0 : MIN(in_processes, moved)));
 }
 
-static u64 fates_known(const struct fate_row *fates)
+/* All that it knows of. */
+static u64 pages_of(struct fates fates)
 {
-	return fates->moved_again_pages + fates->freed_pages + fates->kept_pages;
-}
-
-/* A window also has the fates of pages that moved just before it, so it can know of more. */
-u64 fates_pending(const struct fate_row *fates)
-{
-	return minus(fates->moved_pages, fates_known(fates));
-}
-
-/* In pages. Each count is within this of the truth, at least 95 times in 100. */
-u64 fates_error(const struct fate_row *fates)
-{
-	return (u64)ceil(1.96 * sqrt(fates->fate_variance));
+	return fates.counts.moved_pages + fates.earlier_pages;
 }
 
 /* What a miss from @dst's CPUs saves once the page is there: 0 if the latencies overlap. */
@@ -100,8 +136,7 @@ static int larger_first(const void *a, const void *b)
 /* A page in a huge one costs far less to move, so each size counts by its time. */
 static double weight_of(const struct snapshot *window, const char *size, bool by_cost)
 {
-	struct fate_row fates = fates_sum(window, (struct fate_filter) { -1, -1, size });
-	u64 pages = fates_known(&fates) + fates_pending(&fates);
+	u64 pages = pages_of(fates_sum(window, (struct fate_filter) { -1, -1, size }));
 
 	if (!by_cost || !pages)
 		return pages;
@@ -123,10 +158,11 @@ static char *describe_shares(const struct snapshot *window, bool by_cost)
 	size_t count = 0;
 
 	for_each_in(size, sizes) {
-		struct fate_row fates = fates_sum(window, (struct fate_filter) { -1, -1, *size });
+		struct fates fates = fates_sum(window, (struct fate_filter) { -1, -1, *size });
+		const struct fate_row *row = &fates.counts;
 		u64 pages[] = {
-			fates.moved_again_pages, minus(fates.freed_pages, fates.freed_at_exit_pages),
-			fates.freed_at_exit_pages, fates.kept_pages, fates_pending(&fates),
+			row->moved_again_pages, row->freed_pages - row->freed_at_exit_pages,
+			row->freed_at_exit_pages, row->kept_pages, fates.pending_pages,
 		};
 		double each = weight_of(window, *size, by_cost) / MAX(whole, 1) /
 			      MAX(weight_of(window, *size, false), 1);
@@ -148,19 +184,19 @@ static char *describe_shares(const struct snapshot *window, bool by_cost)
 static void describe_fates(char **text, const struct snapshot *window, bool by_cost)
 {
 	char *shares __free = describe_shares(window, by_cost);
-	struct fate_row fates = fates_sum(window, ALL_FATES);
-	u64 pages = fates_known(&fates) + fates_pending(&fates);
-	u64 hinted = fates.kept_local_pages + fates.kept_remote_pages;
+	struct fates fates = fates_sum(window, ALL_FATES);
+	u64 hinted = fates.counts.kept_local_pages + fates.counts.kept_remote_pages;
+	u64 pages = pages_of(fates);
 
-	if (!enough(pages) || !shares)
+	if (!enough(pages) || !shares || fates.error_pages >= pages)
 		return;
 	append(text, " ", "Of %s, %s%s.", by_cost ? "balancing's cost" : "the balancer's pages", shares,
-	       !fates.fate_variance ? "" :
+	       !fates.error_pages ? "" :
 	       phrase(" (from a sample, give or take %.0f%%)",
-		      ceil(100.0 * fates_error(&fates) / pages)).s);
+		      ceil(100.0 * fates.error_pages / pages)).s);
 	if (enough(hinted))
 		append(text, " ", "Of the kept pages that took a hint fault next, %s were local.",
-		       text_percent(fates.kept_local_pages, hinted).s);
+		       text_percent(fates.counts.kept_local_pages, hinted).s);
 }
 
 static struct phrase describe_saving(const struct snapshot *window,

@@ -50,10 +50,10 @@ void grid_figure(struct grid *grid, const char *heading, enum unit unit, u64 val
 		  unit == UNIT_NS ? text_ns(value).s : text_count(value).s);
 }
 
-void grid_percentiles(struct grid *grid, const struct hist *hist)
+void grid_percentiles(struct grid *grid, const struct latency *latency)
 {
 	for_each_in(at, percentiles)
-		grid_cell(grid, at->heading, "%s", show_percentile(hist, at->percent).s);
+		grid_cell(grid, at->heading, "%s", show_percentile(latency, at->percent).s);
 }
 
 /* Whether a share of local hint faults may be 0 only as none could be local. */

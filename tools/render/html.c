@@ -179,10 +179,12 @@ static void put_histogram(const struct output *out, const char *title,
 	FILE *file = out->file;
 
 	put_escaped(file, "<div><h3>", title, phrase(" (%s", text_count(latency->count).s).s);
+	if (latency->batches)
+		fputs(", " BATCH_NOTE, file);
 	for_each_in(at, percentiles)
-		if (percentile_is_sure(&latency->hist, at->percent))
+		if (percentile_is_sure(latency, at->percent))
 			fprintf(file, "%s %s %s", at == percentiles ? ";" : ",", at->name,
-				show_percentile(&latency->hist, at->percent).s);
+				show_percentile(latency, at->percent).s);
 	fprintf(file, ")</h3><svg class='histogram' role='img' viewBox='-25 0 %d 104'>",
 		SMALL_PLOT + 50);
 	fprintf(file, "<rect class='back' width='%d' height='84'/>\n", SMALL_PLOT);

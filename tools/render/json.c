@@ -74,17 +74,24 @@ void json_add_text(struct json_object *parent, const char *key, const char *text
 	json_add(parent, key, safe ? must(json_object_new_string(safe)) : NULL);
 }
 
-static void add_hist(struct json_object *object, const struct hist *hist)
+/* In place of any that @object has. */
+void json_add_percentiles(struct json_object *object, const struct latency *latency)
+{
+	for_each_in(at, percentiles) {
+		json_add_u64(object, phrase("%s_ns", at->name).s,
+			     latency_percentile(latency, at->percent));
+		json_add_bool(object, phrase("%s_sure", at->name).s,
+			      percentile_is_sure(latency, at->percent));
+	}
+	json_add_u64(object, "max_ns", latency_percentile(latency, 100));
+	json_add_bool(object, "max_sure", !latency->batches);
+}
+
+static void add_hist(struct json_object *object, const struct hist *hist, u64 total_ns)
 {
 	struct json_object *buckets;
 
-	for_each_in(at, percentiles) {
-		json_add_u64(object, phrase("%s_ns", at->name).s,
-			     hist_percentile(hist, at->percent));
-		json_add_bool(object, phrase("%s_sure", at->name).s,
-			      percentile_is_sure(hist, at->percent));
-	}
-	json_add_u64(object, "max_ns", hist_max(hist));
+	json_add_percentiles(object, &(struct latency) { .total_ns = total_ns, .hist = *hist });
 	buckets = json_add_array(object, "buckets");
 	for (int i = 0; i < NC_BUCKETS; i++)
 		if (hist->buckets[i])
@@ -112,7 +119,7 @@ struct json_object *json_row(enum table_id table, const void *row, u64 measured)
 		if (field->needs & ~measured)
 			json_add(object, field->name, NULL);
 		else if (field->type == TYPE_HIST)
-			add_hist(object, value);
+			add_hist(object, value, field_u64(field - 1, row));
 		else if (field->type == TYPE_CAUSES)
 			add_causes(json_add_object(object, field->name), value, measured);
 		else if (field->type == TYPE_TEXT)

@@ -6,7 +6,7 @@
 #include <json.h>
 
 #include "model/range.h"
-#include "model/summary.h"
+#include "model/worth.h"
 #include "render/output.h"
 
 #define JSON_FORMAT 1
@@ -22,6 +22,7 @@ void json_add_if(struct json_object *parent, const char *key, bool known, u64 va
 void json_add_real(struct json_object *parent, const char *key, double value);
 void json_add_bool(struct json_object *parent, const char *key, bool value);
 void json_add_text(struct json_object *parent, const char *key, const char *text);
+void json_add_percentiles(struct json_object *object, const struct latency *latency);
 void json_add_machine(struct json_object *parent, const struct snapshot *window);
 void json_add_tiers(struct json_object *parent, const struct snapshot *window);
 void json_add_span(struct json_object *parent, const struct span *span);
@@ -34,7 +35,7 @@ struct json_object *json_seal(struct json_object *object);
 void json_print(const struct output *out, struct json_object *document);
 
 /* In json_worth.c. */
-void json_add_fates(struct json_object *object, const struct fate_row *fates);
+void json_add_fates(struct json_object *object, const struct fates *fates);
 void json_add_worth(struct json_object *parent, const struct snapshot *window,
 		    const struct summary *sum);
 

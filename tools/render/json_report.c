@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The report as JSON. docs/reference.md is its contract. */
-#include "model/worth.h"
 #include "render/json.h"
 #include "render/render.h"
 
@@ -45,7 +44,7 @@ static const struct {
 static void add_process_fates(struct json_object *object, const struct payer *payer,
 			      const struct summary *sum)
 {
-	struct fate_row fates = fates_of_process(&payer->row);
+	struct fates fates = fates_of_process(&payer->row);
 
 	if (has(sum, FIGURE_FATES) && !payer->other)
 		json_add_fates(json_add_object(object, "fates"), &fates);
@@ -78,6 +77,24 @@ static void add_payers(struct json_object *array, const struct report *report, b
 		json_add_bool(object, "marked", payer->marked);
 		json_add_bool(object, "other", payer->other);
 		json_add(array, NULL, json_seal(object));
+	}
+}
+
+/* A row alone does not tell whether its folios moved in batches. */
+static void allow_for_batches(struct json_object *document, const struct snapshot *window)
+{
+	struct json_object *reasons = NULL, *pairs = NULL;
+	struct latency latency;
+
+	json_object_object_get_ex(document, "migration_latency", &reasons);
+	json_object_object_get_ex(document, "node_pairs", &pairs);
+	for (size_t i = 0; reasons && i < ROWS(window, latency); i++) {
+		latency = latency_of_reason(window, window->tables[TABLE_latency].rows[i]);
+		json_add_percentiles(json_object_array_get_idx(reasons, i), &latency);
+	}
+	for (size_t i = 0; pairs && i < ROWS(window, pair); i++) {
+		latency = latency_of_pair(window, window->tables[TABLE_pair].rows[i]);
+		json_add_percentiles(json_object_array_get_idx(pairs, i), &latency);
 	}
 }
 
@@ -136,6 +153,7 @@ void render_json(const struct output *out, const struct report *report)
 		 has(sum, FIGURE_STALL) ? json_row(TABLE_stall, &sum->stall, sum->measured) : NULL);
 	for_each_in(section, sections)
 		json_add(document, section->key, json_table(window, section->table, sum->measured));
+	allow_for_batches(document, window);
 	json_add(document, "untimed", json_row(TABLE_untimed, &sum->untimed, sum->measured));
 	json_add_tiers(document, window);
 	json_add(document, "tier_moves", !sum->tiered || !has(sum, FIGURE_ROUTES) ? NULL :

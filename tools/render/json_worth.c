@@ -1,28 +1,28 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Fates and break-even as JSON, for reports and for an experiment's runs. */
-#include "model/worth.h"
 #include "render/json.h"
 
-void json_add_fates(struct json_object *object, const struct fate_row *fates)
+void json_add_fates(struct json_object *object, const struct fates *fates)
 {
-	json_add_u64(object, "moved_pages", fates->moved_pages);
-	json_add_u64(object, "moved_again_pages", fates->moved_again_pages);
-	json_add_u64(object, "freed_pages", fates->freed_pages);
-	json_add_u64(object, "kept_pages", fates->kept_pages);
-	json_add_u64(object, "pending_pages", fates_pending(fates));
-	json_add_bool(object, "sampled", fates->fate_variance);
-	json_add_u64(object, "error_pages", fates_error(fates));
+	json_add_u64(object, "moved_pages", fates->counts.moved_pages);
+	json_add_u64(object, "earlier_pages", fates->earlier_pages);
+	json_add_u64(object, "moved_again_pages", fates->counts.moved_again_pages);
+	json_add_u64(object, "freed_pages", fates->counts.freed_pages);
+	json_add_u64(object, "kept_pages", fates->counts.kept_pages);
+	json_add_u64(object, "pending_pages", fates->pending_pages);
+	json_add_bool(object, "sampled", fates->error_pages);
+	json_add_u64(object, "error_pages", fates->error_pages);
 }
 
 static void add_sum(struct json_object *object, const struct snapshot *window,
 		    struct fate_filter filter)
 {
-	struct fate_row fates = fates_sum(window, filter);
+	struct fates fates = fates_sum(window, filter);
 
 	json_add_fates(object, &fates);
-	json_add_u64(object, "freed_at_exit_pages", fates.freed_at_exit_pages);
-	json_add_u64(object, "kept_local_pages", fates.kept_local_pages);
-	json_add_u64(object, "kept_remote_pages", fates.kept_remote_pages);
+	json_add_u64(object, "freed_at_exit_pages", fates.counts.freed_at_exit_pages);
+	json_add_u64(object, "kept_local_pages", fates.counts.kept_local_pages);
+	json_add_u64(object, "kept_remote_pages", fates.counts.kept_remote_pages);
 }
 
 static void add_all_fates(struct json_object *all, const struct snapshot *window)

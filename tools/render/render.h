@@ -57,6 +57,8 @@ void render_details(const struct output *out, const struct report *report);
 void render_histograms(const struct output *out, const struct report *report);
 void render_largest_histogram(const struct output *out, const struct report *report);
 
+#define BATCH_NOTE "each at the mean time of its call"
+
 /* Calls @draw for each histogram of the report that is not empty. */
 void draw_histograms(const struct output *out, const struct report *report,
 		     void (*draw)(const struct output *out, const char *title,

@@ -49,25 +49,10 @@ static const char *at_least(const struct summary *sum)
 	return has(sum, FIGURE_HINT_TIME | FIGURE_OUTCOMES | FIGURE_SCANS) ? "" : "at least ";
 }
 
-static void render_cost(const struct output *out, const struct summary *sum)
+static struct phrase describe_queueing(u64 ns)
 {
-	u64 queued_ns = sum->stall.causes[NC_RUNQUEUE];
-
-	output_wrap(out, "Balancing cost %s%s%s", at_least(sum), text_ns(sum->stall.cost_ns).s,
-		    !queued_ns ? "" : phrase(", and threads waited %s more for a CPU meanwhile",
-					     text_ns(queued_ns).s).s);
-}
-
-static void render_fault_time(const struct output *out, const struct report *report)
-{
-	u64 throttle_ns = GET(&report->window, throttle)->total_ns;
-	const struct summary *sum = &report->summary;
-
-	if (sum->fault_ns && has(sum, FIGURE_COST))
-		output_wrap(out, "All faults took %s: %s", text_ns(sum->fault_ns).s,
-			    causes_describe(sum->fault_causes, minus(out->width, 24)).s);
-	if (throttle_ns)
-		output_wrap(out, "Throttling above memory.high took %s", text_ns(throttle_ns).s);
+	return ns ? phrase(", and threads waited %s more for a CPU meanwhile", text_ns(ns).s) :
+		    (struct phrase) {};
 }
 
 static void render_ledger(const struct output *out, const struct report *report)
@@ -120,20 +105,112 @@ static void render_trend(const struct output *out, const struct report *report)
 			    sum->hints - sum->hints_could_be_local);
 }
 
-static void render_one_node(const struct output *out, const struct summary *sum)
+/* How a cost is told: on one screen or in full, and as the largest or after it. */
+struct telling {
+	bool brief, leads;
+};
+
+static void tell_balancing(const struct output *out, const struct report *report, struct telling how)
 {
-	output_wrap(out, "Page faults took %s; first touches of huge pages %s; compaction moved %s",
-		    part(sum, FIGURE_FAULTS, sum->fault_ns).s,
-		    part(sum, FIGURE_FAULTS | FIGURE_THP, sum->thp_ns).s,
-		    !has(sum, FIGURE_CALLS) ? "unavailable" :
-		    phrase("%s MiB", text_mib(sum->compaction_pages * sum->page_size).s).s);
-	output_wrap(out, "With one node there is nothing to balance, and so no node matrix. To see those, run on a machine with several, or enable NUMA in the firmware.");
+	const struct summary *sum = &report->summary;
+
+	if (ROWS(&report->window, node) == 1)
+		return;
+	if (has(sum, FIGURE_STALL | FIGURE_COST))
+		output_wrap(out, "Balancing cost %s%s%s", at_least(sum), text_ns(sum->stall.cost_ns).s,
+			    describe_queueing(sum->stall.causes[NC_RUNQUEUE]).s);
+	if (!how.brief || !has(sum, FIGURE_STALL | FIGURE_COST))
+		render_ledger(out, report);
+	if (!how.brief && sum->stall.hint_ns)
+		output_wrap(out, "Those faults: %s was migrating; %s was in ones that left their CPU",
+			    text_ns(sum->stall.in_fault_migration_ns).s,
+			    text_ns(sum->stall.offcpu_ns).s);
+	if (sum->stall.guest_ns)
+		output_wrap(out, "Of the stall, %s was in the faults of KVM guests",
+			    text_ns(sum->stall.guest_ns).s);
+	render_trend(out, report);
+	render_tier_summary(out, report);
+}
+
+static void tell_faults(const struct output *out, const struct report *report, struct telling how)
+{
+	const struct summary *sum = &report->summary;
+	u64 queued_ns = sum->fault_causes[NC_RUNQUEUE];
+
+	if (ROWS(&report->window, node) == 1)
+		output_wrap(out, "Page faults took %s; first touches of huge pages %s; compaction moved %s",
+			    part(sum, FIGURE_FAULTS, sum->fault_ns).s,
+			    part(sum, FIGURE_FAULTS | FIGURE_THP, sum->thp_ns).s,
+			    !has(sum, FIGURE_CALLS) ? "unavailable" :
+			    phrase("%s MiB", text_mib(sum->compaction_pages * sum->page_size).s).s);
+	else if (how.leads)
+		output_wrap(out, "Page faults %s %s%s", has(sum, FIGURE_COST) ? "cost" : "took",
+			    text_ns(sum->fault_ns - queued_ns).s, describe_queueing(queued_ns).s);
+	if (sum->fault_ns && has(sum, FIGURE_COST))
+		output_wrap(out, "All faults took %s: %s", text_ns(sum->fault_ns).s,
+			    causes_describe(sum->fault_causes, minus(out->width, 24)).s);
+}
+
+static void tell_waits(const struct output *out, const struct report *report, struct telling how)
+{
+	if (report->summary.stall.wait_ns)
+		output_wrap(out, "Threads waited %s for pages under migration",
+			    text_ns(report->summary.stall.wait_ns).s);
+}
+
+static void tell_throttling(const struct output *out, const struct report *report,
+			    struct telling how)
+{
+	u64 ns = GET(&report->window, throttle)->total_ns;
+
+	if (ns)
+		output_wrap(out, "Throttling above memory.high took %s", text_ns(ns).s);
+}
+
+static void tell_calls(const struct output *out, const struct report *report, struct telling how)
+{
+	const struct snapshot *window = &report->window;
+	u64 ns = report->summary.costs[COST_CALLS], most_ns = 0;
+	const char *reason = "";
+
+	for_each_row(row, window, calls) {
+		if (same(row->reason, BALANCER) || time_of_moves(window, row->reason) <= most_ns)
+			continue;
+		most_ns = time_of_moves(window, row->reason);
+		reason = row->reason;
+	}
+	if (ns)
+		output_wrap(out, "Migrations outside balancing took %s%s", text_ns(ns).s,
+			    most_ns <= ns / 2 ? "" :
+			    phrase(", %s for %s", most_ns == ns ? "all" : "mostly", reason).s);
+}
+
+/* The largest first. */
+static void render_costs(const struct output *out, const struct report *report, bool brief)
+{
+	static void (*const tell[NR_COSTS])(const struct output *out, const struct report *report,
+					    struct telling how) = {
+		[COST_BALANCING] = tell_balancing, [COST_FAULTS] = tell_faults,
+		[COST_WAITS] = tell_waits, [COST_THROTTLING] = tell_throttling,
+		[COST_CALLS] = tell_calls,
+	};
+	const u64 *ns = report->summary.costs;
+	bool told[NR_COSTS] = {};
+
+	for (int place = 0; place < NR_COSTS; place++) {
+		int next = -1;
+
+		for (int cost = 0; cost < NR_COSTS; cost++)
+			if (!told[cost] && (next < 0 || ns[cost] > ns[next]))
+				next = cost;
+		told[next] = true;
+		tell[next](out, report, (struct telling) { brief, !place });
+	}
 }
 
 static void render_head(const struct output *out, const struct report *report, bool brief)
 {
 	const struct window_row *span = GET(&report->window, window);
-	const struct summary *sum = &report->summary;
 
 	output_wrap(out, "%s; %.1f s", describe_machine(&report->window).s, span->ns / 1e9);
 	fputc('\n', out->file);
@@ -152,28 +229,10 @@ static void render_head(const struct output *out, const struct report *report, b
 		output_wrap(out, "Note: the hooks are kprobes, which cost more than ftrace. Times include that.");
 	if (same(GET(&report->window, module)->probes, "none"))
 		output_wrap(out, "Note: all probes are off; try: numacost show --probes default 10");
-	if (ROWS(&report->window, node) == 1) {
-		render_one_node(out, sum);
-	} else {
-		if (has(sum, FIGURE_STALL | FIGURE_COST))
-			render_cost(out, sum);
-		if (!brief || !has(sum, FIGURE_STALL | FIGURE_COST))
-			render_ledger(out, report);
-		if (!brief && sum->stall.hint_ns)
-			output_wrap(out, "Those faults: %s was migrating; %s was in ones that left their CPU",
-				    text_ns(sum->stall.in_fault_migration_ns).s,
-				    text_ns(sum->stall.offcpu_ns).s);
-		if (sum->stall.guest_ns)
-			output_wrap(out, "Of the stall, %s was in the faults of KVM guests",
-				    text_ns(sum->stall.guest_ns).s);
-		render_trend(out, report);
-		render_tier_summary(out, report);
-	}
-	if (sum->waits && !brief)
-		output_wrap(out, "Beside that, threads waited %s for pages under migration",
-			    text_ns(sum->stall.wait_ns).s);
-	render_fault_time(out, report);
+	render_costs(out, report, brief);
 	render_open_faults(out, report);
+	if (ROWS(&report->window, node) == 1)
+		output_wrap(out, "With one node there is nothing to balance, and so no node matrix. To see those, run on a machine with several, or enable NUMA in the firmware.");
 }
 
 void render_summary(const struct output *out, const struct report *report)

@@ -56,8 +56,8 @@ static void put_faults(struct grid *grid, const struct latency *sum, const char 
 {
 	grid->dashes = *missing;
 	grid_figure(grid, ">COUNT", UNIT_COUNT, sum->count);
-	grid_percentiles(grid, &sum->hist);
-	grid_figure(grid, ">MAX", UNIT_NS, hist_max(&sum->hist));
+	grid_percentiles(grid, sum);
+	grid_figure(grid, ">MAX", UNIT_NS, latency_percentile(sum, 100));
 	grid_figure(grid, ">TOTAL", UNIT_NS, sum->total_ns);
 	if (main_cause)
 		grid_cell(grid, "MOSTLY", "%s", main_cause);
@@ -145,14 +145,15 @@ void draw_histograms(const struct output *out, const struct report *report,
 			}
 		}
 	}
-	for_each_row(row, &report->window, latency)
-		if (row->count)
-			draw(out,
-			     phrase("Migrations: %.20s, %.5s folios", row->reason, row->size).s,
-			     &(struct latency) { row->count, row->total_ns, row->hist });
+	for_each_row(row, &report->window, latency) {
+		struct latency sum = latency_of_reason(&report->window, row);
+
+		if (sum.count)
+			draw(out, phrase("Migrations: %.20s, %.5s folios", row->reason, row->size).s,
+			     &sum);
+	}
 	if (scanner->count)
-		draw(out, "Scanner calls",
-		     &(struct latency) { scanner->count, scanner->total_ns, scanner->hist });
+		draw(out, "Scanner calls", &LATENCY(scanner));
 }
 
 static void draw_histogram(const struct output *out, const char *title,
@@ -165,6 +166,8 @@ static void draw_histogram(const struct output *out, const char *title,
 	extent = extent_of(octaves, OCTAVES);
 	output_heading(out, BOLD, title, phrase(" (%s in %s)", text_count(latency->count).s,
 						text_ns(latency->total_ns).s).s);
+	if (latency->batches)
+		output_wrap(out, "They moved in batches, and are " BATCH_NOTE ".");
 	for (int i = extent.low; i < extent.high; i++) {
 		int bar = MAX((int)((double)BAR_WIDTH * octaves[i] / extent.peak), !!octaves[i]);
 

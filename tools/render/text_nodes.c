@@ -63,10 +63,12 @@ static void render_flows(const struct output *out, const struct report *report, 
 	}
 	qsort(flows, count, sizeof(*flows), busier_first);
 	for_each(flow, flows, MIN(count, limit)) {
+		struct latency latency = latency_of_pair(window, flow->pair);
+
 		grid_cell(&grid, "BUSIEST FLOWS", "%lld->%lld", flow->pair->src, flow->pair->dst);
 		grid_figure(&grid, ">MiB", UNIT_PAGES, flow->pages);
 		grid_figure(&grid, ">FOLIOS", UNIT_COUNT, flow->pair->count);
-		grid_percentiles(&grid, &flow->pair->hist);
+		grid_percentiles(&grid, &latency);
 		grid_figure(&grid, ">TOTAL", UNIT_NS, flow->pair->total_ns);
 		grid_figure(&grid, ">MiB BACK", UNIT_PAGES, flow->pair->pingpong_pages);
 	}
@@ -210,20 +212,19 @@ void render_migrations(const struct output *out, const struct report *report)
 
 	for_each_row(calls, window, calls) {
 		const char *reason = calls->reason;
-		u64 pages = sum_rows(row, window, migration, pages, same(row->reason, reason));
-		u64 ns = sum_rows(row, window, migration, total_ns, same(row->reason, reason));
+		u64 pages = pages_in_all(window, reason);
 
 		grid_cell(&grid, "BY REASON", "%s", reason);
-		grid_figure(&grid, ">MiB", UNIT_PAGES, pages + calls->unplaced_pages);
-		grid_figure(&grid, ">PAGES", UNIT_COUNT, pages + calls->unplaced_pages);
+		grid_figure(&grid, ">MiB", UNIT_PAGES, pages);
+		grid_figure(&grid, ">PAGES", UNIT_COUNT, pages);
 		grid_figure(&grid, ">FAILED", UNIT_COUNT, calls->failed_pages);
 		grid_figure(&grid, ">CALLS", UNIT_COUNT, calls->count);
-		grid_figure(&grid, ">TIME", UNIT_NS, ns + calls->futile_ns);
+		grid_figure(&grid, ">TIME", UNIT_NS, time_of_moves(window, reason));
 	}
 	grid_print(&grid);
 	explain_reasons(out, report);
-	if (ROWS(window, latency))
-		output_wrap(out, "Where a call moves a batch, a folio's latency is its share of the call's time.");
+	if (max_row(row, window, latency, count, latency_of_reason(window, row).batches))
+		output_wrap(out, "Where a call moves a batch, a folio's latency is its share of the call's time, and a percentile needs enough calls.");
 	for_each_row(calls, window, calls)
 		put_phases(&grid, window, calls->reason);
 	grid_print(&grid);
@@ -270,8 +271,9 @@ void render_scheduling(const struct output *out, const struct report *report)
 		return;
 	output_wrap(out, "\nScanner: calls %s, PTEs marked %s",
 		    !has(sum, FIGURE_SCANS) ? "unavailable" :
-		    !percentile_is_sure(&scanner->hist, 99) ? text_count(scanner->count).s :
-		    phrase("%llu (p99 %s)", scanner->count, show_percentile(&scanner->hist, 99).s).s,
+		    !percentile_is_sure(&LATENCY(scanner), 99) ? text_count(scanner->count).s :
+		    phrase("%llu (p99 %s)", scanner->count,
+			   show_percentile(&LATENCY(scanner), 99).s).s,
 		    has(sum, FIGURE_PTES) ? text_count(scanner->ptes).s : "unavailable");
 	for_each_row(row, window, skip)
 		append(&skips, ", ", "%s %llu", row->reason, row->count);

@@ -20,60 +20,79 @@ void render_worth(const struct output *out, const struct report *report)
 			    " --probes default,fates shows what became of the pages.");
 }
 
-static void put_fates(struct grid *grid, struct fate_row fates, bool sampled)
+/* The columns that only some windows need. */
+struct extras {
+	bool earlier, error;
+};
+
+static void put_fates(struct grid *grid, struct fates fates, struct extras extras)
 {
-	grid_figure(grid, ">MOVED", UNIT_COUNT, fates.moved_pages);
-	grid_figure(grid, ">AGAIN", UNIT_COUNT, fates.moved_again_pages);
-	grid_figure(grid, ">FREED", UNIT_COUNT, fates.freed_pages);
-	grid_figure(grid, ">KEPT", UNIT_COUNT, fates.kept_pages);
-	grid_figure(grid, ">PENDING", UNIT_COUNT, fates_pending(&fates));
-	if (sampled)
-		grid_figure(grid, ">ERROR", UNIT_COUNT, fates_error(&fates));
+	grid_figure(grid, ">MOVED", UNIT_COUNT, fates.counts.moved_pages);
+	if (extras.earlier)
+		grid_figure(grid, ">EARLIER", UNIT_COUNT, fates.earlier_pages);
+	grid_figure(grid, ">AGAIN", UNIT_COUNT, fates.counts.moved_again_pages);
+	grid_figure(grid, ">FREED", UNIT_COUNT, fates.counts.freed_pages);
+	grid_figure(grid, ">KEPT", UNIT_COUNT, fates.counts.kept_pages);
+	grid_figure(grid, ">PENDING", UNIT_COUNT, fates.pending_pages);
+	if (extras.error)
+		grid_figure(grid, ">ERROR", UNIT_COUNT, fates.error_pages);
 }
 
 static void render_process_fates(const struct output *out, const struct report *report,
-				 bool sampled)
+				 struct extras extras)
 {
 	struct grid grid = { out };
 	struct payer *payers __free = report_processes(report, NULL, out->max_payers);
 
 	for (struct payer *payer = payers; !payer->other; payer++) {
-		struct fate_row fates = fates_of_process(&payer->row);
+		struct fates fates = fates_of_process(&payer->row);
 
-		if (!memcmp(&fates, &(struct fate_row) {}, sizeof(fates)))
+		if (!fates.counts.moved_pages && !fates.earlier_pages)
 			continue;
 		grid_cell(&grid, ">PID", "%lld", payer->row.pid);
 		grid_name(&grid, "COMMAND", payer->row.comm, COMMAND_COLUMNS);
-		put_fates(&grid, fates, sampled);
+		put_fates(&grid, fates, extras);
 	}
 	grid_print(&grid);
+}
+
+static struct fates fates_of_route(const struct snapshot *window, const struct break_even_row *route)
+{
+	return fates_sum(window, (struct fate_filter) { route->src, route->dst });
 }
 
 static void render_fates(const struct output *out, const struct report *report,
 			 const struct break_even_row *routes, size_t count)
 {
-	struct fate_row all = fates_sum(&report->window, ALL_FATES);
+	const struct snapshot *window = &report->window;
+	struct fates all = fates_sum(window, ALL_FATES);
+	struct extras extras = { all.earlier_pages, all.error_pages };
 	struct grid grid = { out };
 
-	if (!ROWS(&report->window, fate))
+	if (!ROWS(window, fate))
 		return;
+	for_each(route, routes, count)
+		extras.earlier |= fates_of_route(window, route).earlier_pages != 0;
+	for_each_row(row, window, process)
+		extras.earlier |= fates_of_process(row).earlier_pages != 0;
 	for_each(route, routes, count) {
 		grid_cell(&grid, "FATE OF PAGES", "%lld->%lld", route->src, route->dst);
-		put_fates(&grid,
-			  fates_sum(&report->window, (struct fate_filter) { route->src, route->dst }),
-			  all.fate_variance);
+		put_fates(&grid, fates_of_route(window, route), extras);
 	}
 	grid_cell(&grid, "FATE OF PAGES", "all");
-	put_fates(&grid, all, all.fate_variance);
+	put_fates(&grid, all, extras);
 	grid_print(&grid);
-	if (all.freed_at_exit_pages)
-		output_wrap(out, "Freed as their process ended: %llu", all.freed_at_exit_pages);
-	if (all.kept_local_pages || all.kept_remote_pages)
+	if (all.counts.freed_at_exit_pages)
+		output_wrap(out, "Freed as their process ended: %llu", all.counts.freed_at_exit_pages);
+	if (all.counts.kept_local_pages || all.counts.kept_remote_pages)
 		output_wrap(out, "Kept, and next hinted: %llu locally, %llu remotely",
-			    all.kept_local_pages, all.kept_remote_pages);
-	if (all.fate_variance)
+			    all.counts.kept_local_pages, all.counts.kept_remote_pages);
+	if (extras.earlier)
+		output_wrap(out, "EARLIER pages moved before this window, and met their fate in it%s. There were at least so many, and at least so many are PENDING.",
+			    extras.error ? "; or the sample counts too many" : "");
+	if (extras.error)
 		output_wrap(out, "The fates are estimated from a sample. Each is within ERROR pages of the truth, 95 times in 100; a larger max_fates narrows that.");
-	render_process_fates(out, report, all.fate_variance);
+	render_process_fates(out, report, extras);
 }
 
 static struct phrase show_saving(double ns)
