@@ -478,16 +478,18 @@ static void render_like_top(const struct output *out, const struct report *repor
 	render_top(out, report);
 }
 
+static const struct output like = { .width = WIDTH };
+
+static const struct {
+	const char *name;
+	part_t *render;
+} forms[] = {
+	{ "full", render_text }, { "brief", render_brief }, { "top", render_like_top },
+	{ "HTML", render_html },
+};
+
 static void check_report(const struct report *report)
 {
-	static const struct {
-		const char *name;
-		part_t *render;
-	} forms[] = {
-		{ "full", render_text }, { "brief", render_brief }, { "top", render_like_top },
-		{ "HTML", render_html },
-	};
-	const struct output like = { .width = WIDTH };
 	char *json __free = render_to_string(&like, report, render_json);
 	char *metrics __free = render_to_string(&like, report, render_prometheus);
 

@@ -21,9 +21,10 @@
 /* Of a cache of @cpu, unless it holds no data or an earlier one of @cpus shares it. */
 static u64 cache_bytes(const char *cpus, int cpu, int index)
 {
+	char *sharers __free = NULL;
 	struct phrase folder = phrase("/sys/devices/system/cpu/cpu%d/cache/index%d", cpu, index);
-	char *sharers __free = system_read(phrase("%s/shared_cpu_list", folder.s).s);
 
+	sharers = system_read(phrase("%s/shared_cpu_list", folder.s).s);
 	for (int other = 0; sharers && other < cpu; other++)
 		if (ids_have(sharers, other) && ids_have(cpus, other))
 			return 0;
