@@ -26,13 +26,30 @@ struct nc_fold {
 	unsigned int harm;
 };
 
-static unsigned int nc_harm(const struct nc_remains *place, unsigned int levels)
+static bool nc_has_descendant(const struct nc_remains *places, const struct nc_cgroup *cgroup)
 {
-	return levels ? 64 - __builtin_clzll(place->weight) + NC_LEVEL_BITS * levels : 0;
+	unsigned int i, depth = nc_depth(cgroup);
+
+	for (i = 0; i < NC_CGROUPS && depth < NC_ANCESTORS; i++)
+		if (nc_ancestor_id(&places[i].cgroup, depth) == cgroup->id)
+			return true;
+	return false;
+}
+
+/* A parent may be light, but its total is what its children are folded for. So it goes last. */
+static unsigned int nc_harm(const struct nc_remains *places, const struct nc_remains *place,
+			    unsigned int levels)
+{
+	if (!levels)
+		return 0;
+	if (nc_has_descendant(places, &place->cgroup))
+		return U8_MAX;
+	return 64 - __builtin_clzll(place->weight) + NC_LEVEL_BITS * levels;
 }
 
 /* @a is no lighter than @b, which is dropped if they have nothing in common. */
-static struct nc_fold nc_weigh_fold(struct nc_remains *a, struct nc_remains *b)
+static struct nc_fold nc_weigh_fold(const struct nc_remains *places, struct nc_remains *a,
+				    struct nc_remains *b)
 {
 	int level = -1, depth_a = nc_depth(&a->cgroup), depth_b = nc_depth(&b->cgroup);
 	unsigned int harm_a, harm_b;
@@ -40,8 +57,8 @@ static struct nc_fold nc_weigh_fold(struct nc_remains *a, struct nc_remains *b)
 	while (level < min(depth_a, depth_b) &&
 	       nc_id_at(&a->cgroup, depth_a, level + 1) == nc_id_at(&b->cgroup, depth_b, level + 1))
 		level++;
-	harm_a = level < 0 ? 0 : nc_harm(a, depth_a - level);
-	harm_b = nc_harm(b, level < 0 ? NC_ANCESTORS + 1 : depth_b - level);
+	harm_a = level < 0 ? 0 : nc_harm(places, a, depth_a - level);
+	harm_b = nc_harm(places, b, level < 0 ? NC_ANCESTORS + 1 : depth_b - level);
 	return (struct nc_fold) { a, b, level, max_t(unsigned int, harm_a, harm_b) };
 }
 
@@ -73,7 +90,8 @@ static void nc_fold_least_harmful(struct nc_remains *places)
 
 	for (a = places; a < places + NC_CGROUPS; a++) {
 		for (b = places; b < a; b++) {
-			fold = a->weight < b->weight ? nc_weigh_fold(b, a) : nc_weigh_fold(a, b);
+			fold = a->weight < b->weight ? nc_weigh_fold(places, b, a) :
+						       nc_weigh_fold(places, a, b);
 			if (fold.harm < best.harm)
 				best = fold;
 		}

@@ -14,27 +14,24 @@ static bool nc_old_entries_are_told(void)
 #endif
 }
 
-static bool nc_looks_like_a_first_touch(const struct nc_thread *thread)
-{
-	return !nc_is_marked(thread, NC_MARK_PRESENT) && nc_old_entries_are_told();
-}
-
 /*
- * At the end of a fault that met no probe. Another thread may just have dealt with the scanner's
- * mark, if this is a first touch whose page is not new; or with the protection that the mark
- * left, if this is a write that was denied. Only after a hint is a first touch worth the look.
+ * At the end of a fault that met no probe, in a thread that has been taking hint faults. Another
+ * thread had just dealt with the scanner's mark if this looks like a first touch, and its page
+ * is not new; or with the protection that the mark left, if this is a write that was denied.
+ * To lift that protection also wipes the page's note of its hint fault.
  */
 void nc_note_lost_race(struct nc_thread *thread)
 {
 	bool denied = nc_is_marked(thread, NC_MARK_DENIED);
 	struct nc_mapped mapped = {};
 
-	if (READ_ONCE(nc_telling.followups) && nc_kinds_are_told() &&
-	    (denied || (thread->hint.address && nc_looks_like_a_first_touch(thread))))
+	if (nc_is_marked(thread, NC_MARK_PRESENT) && !denied)
+		return;
+	if (READ_ONCE(nc_telling.followups) && nc_kinds_are_told() && nc_old_entries_are_told())
 		mapped = nc_mapped_at(thread->fault.address);
-	if (denied ? mapped.hinted && mapped.anonymous : mapped.hinted || mapped.absent)
+	if (mapped.absent || (denied ? mapped.anonymous : mapped.hinted))
 		nc_mark(thread, NC_MARK_FOLLOWUP);
-	else if (!nc_is_marked(thread, NC_MARK_PRESENT))
+	else if (!denied)
 		thread->hint.address = 0;
 }
 

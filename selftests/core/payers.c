@@ -144,6 +144,19 @@ TEST(a_parent_keeps_the_cost_of_any_number_of_children)
 		EXPECT_EQ(0, known[i]);
 }
 
+TEST(a_light_parent_stays_while_its_children_come)
+{
+	u64 pages = 0;
+
+	/* The root has a place too, and each child is heavier than all before it together. */
+	charge((struct nc_payer) { 1, 1, 1 }, 1, 1, 0, 1);
+	for (pid_t pid = 2; pid < 31; pid++)
+		charge((struct nc_payer) { 1, 10 * pid, pid }, 1ULL << 2 * pid, 1, 0, 1);
+	for (u64 id = 10; id < 310; id += 10)
+		pages += pages_of_cgroup(id);
+	EXPECT_EQ(29, pages);
+}
+
 TEST(a_process_that_has_ended_goes_before_a_lighter_one)
 {
 	for (int i = 0; i < NC_WAYS; i++)

@@ -79,18 +79,11 @@ test_a_parent_keeps_the_cost_of_cgroups_that_are_removed() {
 	load max_processes=8
 	later unload
 	make_cgroup
-	cat >jobs <<-EOF
-		for job in \$(seq 23); do
-			mkdir $cgroup/\$job
-			sh -c "echo 0 >$cgroup/\$job/cgroup.procs; exec workload move 13"
-			rmdir $cgroup/\$job
-		done
-	EOF
 	# The second run must not take for new what the module has folded since the first.
 	for _ in 1 2; do
-		exits 0 numacost run --json -- sh jobs
+		exits 0 numacost run --json -- workload jobs 101 $cgroup
 		holds out '[.cgroups[] | select(.pages_migrated > 0) | [.cgroup, .pages_migrated]] ==
-			[["/numacost-test", 23 * 13]]'
+			[["/numacost-test", 101 * 13]]'
 	done
 }
 

@@ -8,6 +8,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "fragments.h"
@@ -281,6 +282,21 @@ static void reread(void)
 	peek(map_hole(number << 20));
 }
 
+/* NUMBER processes move 13 pages each, in cgroups below TEXT that are removed as they end. */
+static void jobs(void)
+{
+	for (long job = 0; job < number; job++) {
+		const char *cgroup = text("%s/%ld", argument, job);
+		pid_t pid = mkdir(cgroup, 0755) ? -1 : fork();
+
+		if (!pid)
+			_exit(!poke(text("%s/cgroup.procs", cgroup), "0") ||
+			      move_to(place_pages(nodes[0], 13, false), nodes[1]) != 13);
+		if (pid < 0 || !child_succeeded(pid) || rmdir(cgroup))
+			fatal(cgroup);
+	}
+}
+
 /* The kernel faults on an address that it is given. */
 static void efault(void)
 {
@@ -297,7 +313,7 @@ static const struct {
 	const char *name;
 	void (*run)(void);
 } workloads[] = {
-	{ "return", go_and_return }, { "efault", efault },
+	{ "return", go_and_return }, { "efault", efault }, { "jobs", jobs },
 	{ "move", move }, { "scatter", scatter }, { "balance", balance }, { "steady", steady },
 	{ "sparse", sparse }, { "bounce", bounce }, { "full", full }, { "huge", huge },
 	{ "waits", waits }, { "gup", gup }, { "hold", hold }, { "churn", churn },
