@@ -179,6 +179,10 @@ void system_describe(struct snapshot *snapshot)
 	describe_thp_sizes(&machine);
 	if (system_has(PATH_DEMOTION))
 		COPY(machine.demotion, system_setting_is(PATH_DEMOTION, "true") ? "on" : "off");
+	/* The modes are a little older than this setting, but only a write would show that. */
+	if (system_has(PATH_BALANCING "_promote_rate_limit_MBps"))
+		COPY(machine.balancing_modes, "0,1,2,3");
+	COPY_SETTING(machine.zone_reclaim_mode, "/proc/sys/vm/zone_reclaim_mode", "");
 	snapshot_put(snapshot, TABLE_machine, &machine);
 	describe_date(snapshot);
 	describe_nodes(snapshot);

@@ -142,7 +142,8 @@ struct field {
 	F(VALUE, LINE, kernel) F(VALUE, WORD, arch) F(VALUE, U64, page_size)	\
 	F(VALUE, U64, nr_cpus) F(VALUE, S64, balancing) F(VALUE, WORD, thp)	\
 	F(VALUE, WORD, thp_defrag) F(VALUE, U64, thp_size) F(VALUE, PROSE, thp_sizes)	\
-	F(VALUE, WORD, demotion, .sparse = true)
+	F(VALUE, WORD, demotion, .sparse = true) F(VALUE, WORD, balancing_modes, .sparse = true)	\
+	F(VALUE, WORD, zone_reclaim_mode, .sparse = true)
 #define FIELDS_node(F)								\
 	F(KEY, S64, id) F(VALUE, PATH, cpus) F(VALUE, U64, memory_bytes) F(VALUE, PATH, distances)
 #define FIELDS_tier(F) F(KEY, S64, id) F(VALUE, PATH, nodes) F(VALUE, U64, inferred, .sparse = true)
