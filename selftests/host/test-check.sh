@@ -116,7 +116,7 @@ test_fragments_lie_over_each_other() {
 	means 'yes yes yes madvise ? thp_default_changed' --config "$data/stock.config" --config arm64 \
 		--against "$data/stock.config"
 	means 'yes no no not built ? balancing_not_built' --config "$data/stock.config" --config rt
-	never_says out 'Set it to y'
+	says out 'PREEMPT_RT rules it out'
 	# Kconfig had not asked for the default while balancing was off.
 	config on NUMA_BALANCING
 	means 'yes yes yes not built ?' --config "$data/rt.config" --config on
@@ -213,6 +213,38 @@ test_module_can_work() {
 	sed 1d source >arch/s390/configs/defconfig
 	can_work '^unknown; it has never run on s390' arch/s390/configs/defconfig
 	can_work '^unknown; .* does not state CONFIG_KPROBES$' <(grep -v KPROBES source)
+}
+
+# locked_down RELEASE SED-SCRIPT: "check" on such a machine, with that change to its config.
+locked_down() {
+	poke root/proc/sys/kernel/osrelease "$1"
+	sed "$2" "$data/stock.config" >"root/boot/config-$1"
+	exits '0|1' numacost check
+}
+
+test_lockdown() {
+	local old='$a CONFIG_LOCK_DOWN_KERNEL=y'
+
+	can_work '^yes, if not locked down' <(sed "s/6.12.95/4.15.0/; $old" "$data/stock.config")
+	can_work '^yes$' <(sed "s/6.12.95/4.18.0/; $old" "$data/stock.config")
+	use_copy
+	mkdir -p root/sys/kernel/security
+	poke root/sys/kernel/security/lockdown 'none [integrity] confidentiality'
+	locked_down 4.15.0-147-generic "$old"
+	says out 'can work no; .* bars all of debugfs'
+	locked_down 5.15.0 /WITH_ARGS/d
+	says out 'can work yes, through kprobes, if signed Module'
+}
+
+test_the_machine_says_which_settings_it_has() {
+	use_copy
+	exits '0|1' numacost check --json
+	holds out '.machine | [.zone_reclaim_mode, .balancing_modes] == ["", ""]'
+	mkdir root/proc/sys/vm
+	poke root/proc/sys/vm/zone_reclaim_mode 1
+	poke root${balancing}_promote_rate_limit_MBps 65536
+	exits '0|1' numacost check --json
+	holds out '.machine | [.zone_reclaim_mode, .balancing_modes] == ["1", "0,1,2,3"]'
 }
 
 test_thp_sizes_that_do_not_inherit() {

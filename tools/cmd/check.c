@@ -162,18 +162,22 @@ static void tier_facts(struct check *check, const struct snapshot *machine)
 	scan_fact(check, "promote_rate_limit_MBps", "rate limit, MB/s");
 }
 
-static void module_facts(struct check *check, const struct kconfig *config, bool has_config)
+static void module_facts(struct check *check, struct kconfig *config, bool has_config)
 {
+	bool locked = system_setting_is(PATH_LOCKDOWN, "integrity");
 	char *path __free = NULL;
-	struct phrase support = module_support(config);
 	bool loaded = system_has(PATH_MODULE);
+	struct phrase support;
 
+	if (locked)
+		kconfig_state(config, OPTION_MODULE_SIG_FORCE, ON);
+	support = module_support(config);
 	if (!has_config && starts(support.s, "unknown; the config"))
 		*support.s = '\0';
 	if (!starts(support.s, "no") && system_setting_is(PATH_LOCKDOWN, "confidentiality"))
 		support = phrase("no; lockdown=confidentiality forbids tracing");
-	else if (system_setting_is(PATH_LOCKDOWN, "integrity") && same(support.s, "yes"))
-		support = phrase("yes, if signed");
+	else if (locked && lockdown_bars_debugfs(config))
+		support = phrase("no; this kernel's lockdown bars all of debugfs");
 	fact(check, "module_can_work", "Module can work", *support.s ? support.s : NULL);
 	if (!loaded)
 		die_on(module_find(&path));
@@ -207,7 +211,8 @@ static void thp_facts(struct check *check, const struct machine_row *machine)
 	fact(check, "thp_defrag", "THP defrag", machine->thp_defrag);
 	if (!thp_rules_huge(machine) && !thp_huge_is(machine, machine->thp))
 		findings_add(&check->findings, "thp_overridden",
-			     aprintf("THP is set to %s, but that rules only sizes set to inherit, and %s pages are not (%s). If that is not intended: echo inherit > " PATH_THP "/hugepages-%llukB/enabled",
+			     aprintf("THP is set to %s, but that rules only sizes set to inherit, and %s pages are not (%s)."
+				     REMEDY(thp_overridden, "if that is not intended, echo inherit >" PATH_THP "/hugepages-%llukB/enabled"),
 				     machine->thp, text_bytes(machine->thp_size).s, fixed.s,
 				     machine->thp_size / 1024));
 }
@@ -253,7 +258,8 @@ static void check_machine(struct check *check)
 	findings_judge(&check->findings, &snapshot, &summary, &(struct ledger) {});
 	if (left)
 		findings_add(&check->findings, "left_changed",
-			     aprintf("A killed numacost ab left settings changed: %s.", left));
+			     aprintf("A killed numacost ab left settings changed: %s."
+				     REMEDY(left_changed, "run the commands in brackets."), left));
 }
 
 int cmd_check(const struct options *options)

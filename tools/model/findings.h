@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Conclusions in plain sentences, each with its evidence and a next step. */
+/* Conclusions in plain sentences, each with its evidence. */
 #ifndef NC_MODEL_FINDINGS_H
 #define NC_MODEL_FINDINGS_H
 
@@ -7,6 +7,12 @@
 #include "model/summary.h"
 
 #define MAX_FINDINGS 40
+
+/*
+ * Every remedy is worded through this, on one line. The guest test named @test applies
+ * it and sees the trouble go, and docs/report.md lists it.
+ */
+#define REMEDY(test, text) " Remedy: " text
 
 struct findings {
 	struct finding_row items[MAX_FINDINGS];

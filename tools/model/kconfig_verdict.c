@@ -41,6 +41,12 @@ static bool is_before(const struct kconfig *config, const char *version)
 	return *config->version && strverscmp(config->version, version) < 0;
 }
 
+/* The first lockdown patches, as in Ubuntu 18.04, spare no file. RHEL 8 has later ones. */
+bool lockdown_bars_debugfs(const struct kconfig *config)
+{
+	return kconfig_get(config, OPTION_LOCK_DOWN_KERNEL) == ON && is_before(config, "4.18");
+}
+
 /* It starts with yes, no, "in part" or unknown. */
 struct phrase module_support(const struct kconfig *config)
 {
@@ -67,6 +73,8 @@ struct phrase module_support(const struct kconfig *config)
 		return phrase("unknown; the config does not state %s", unstated);
 	if (kconfig_get(config, OPTION_MODULE_SIG_FORCE) == ON)
 		append(&terms, " and ", "signed");
+	if (lockdown_bars_debugfs(config))
+		append(&terms, " and ", "not locked down, as by Secure Boot");
 	if (!*config->version || !arch)
 		append(&terms, " and ", "this is Linux " OLDEST_KERNEL " or later%s",
 		       arch ? "" : " on arm64 or x86_64");
@@ -120,13 +128,12 @@ void kconfig_judge(struct findings *findings, const struct kconfig *config)
 		return;
 	if (kconfig_get(config, OPTION_NUMA_BALANCING) == OFF)
 		findings_add(findings, "balancing_not_built",
-			     aprintf("This is a config without CONFIG_NUMA_BALANCING, so on a NUMA machine pages will stay where they are first touched. %s",
+			     aprintf("This is a config without CONFIG_NUMA_BALANCING, so on a NUMA machine pages will stay where they are first touched.%s",
 				     config->stated[OPTION_PREEMPT_RT] == ON ?
-				     "CONFIG_PREEMPT_RT rules it out; place memory by hand with numactl." :
-				     "Set it to y."));
+				     " CONFIG_PREEMPT_RT rules it out." : ""));
 	else if (kconfig_get(config, OPTION_NUMA_BALANCING_DEFAULT_ENABLED) == OFF)
 		findings_add(findings, "balancing_not_default",
-			     aprintf("This is a config without CONFIG_NUMA_BALANCING_DEFAULT_ENABLED, so balancing is off by default. Set it to y, or boot with numa_balancing=enable."));
+			     aprintf("This is a config without CONFIG_NUMA_BALANCING_DEFAULT_ENABLED, so balancing is off by default."));
 }
 
 /* The options after the first that is lost depend on it, and need no finding of their own. */
@@ -139,10 +146,9 @@ static char *lost_option(const struct kconfig *old, const struct kconfig *new)
 		if (kconfig_get(old, *option) != ON)
 			continue;
 		if (now == OFF)
-			return aprintf("%s was on in the old config, and is off in the new one. Restore it, or announce the change.",
-				       name);
+			return aprintf("%s was on in the old config, and is off in the new one.", name);
 		if (!now && new->dropped[*option] && kconfig_options[*option].fallback != ON)
-			return aprintf("The patch takes %s=y away, so it is off unless another file sets it. Restore it, or announce the change.",
+			return aprintf("The patch takes %s=y away, so it is off unless another file sets it.",
 				       name);
 	}
 	return NULL;

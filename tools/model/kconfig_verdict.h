@@ -6,6 +6,7 @@
 #include "model/findings.h"
 #include "model/kconfig.h"
 
+bool lockdown_bars_debugfs(const struct kconfig *config);
 struct phrase module_support(const struct kconfig *config);
 char *kconfig_unstated(const struct kconfig *config, bool for_module);
 char *kconfig_defaulted(const struct kconfig *config);
