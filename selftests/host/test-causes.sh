@@ -38,9 +38,57 @@ test_rare_causes() {
 		'fault_ns=90ms reclaim_ns=30ms' 'fault_ns=900ms reclaim_ns=30ms'
 	raises direct_compaction 'large folios' 'fault_ns=90ms compaction_ns=30ms' fault_ns=90ms \
 		'fault class=minor node=0 size=base compaction_ns=30ms'
-	raises direct_compaction 'with defer' 'fault_ns=90ms compaction_ns=30ms' fault_ns=90ms \
+	machine='balancing=1 thp_defrag=always' \
+		raises direct_compaction 'echo defer' 'fault_ns=90ms compaction_ns=30ms' fault_ns=90ms \
 		'fault class=thp_alloc node=0 size=base compaction_ns=30ms'
 	raises mmu_notifier KVM 'fault_ns=90ms mmu_notifier_ns=30ms' 'fault_ns=90ms mmu_notifier_ns=1ms'
+}
+
+test_direct_reclaim_is_no_shortage_under_zone_reclaim() {
+	local reclaims
+
+	reclaims=$(job 'fault_ns=90ms reclaim_ns=30ms')
+	machine='balancing=1 zone_reclaim_mode=1' explain "$reclaims"
+	says text 'zone_reclaim_mode is 1.* Remedy: .*zone_reclaim_mode=0'
+	never_says text short
+	machine='balancing=1 zone_reclaim_mode=0' explain "$reclaims"
+	says text 'short of free memory'
+	never_says text 'Remedy|zone_reclaim'
+	# An old recording does not say.
+	explain "$reclaims"
+	found reclaim
+	never_says text 'short|Remedy'
+}
+
+# It may be a store that pauses at the dirty limit, or reads that read-around only slows down.
+test_waits_for_storage_get_no_remedy() {
+	explain "$(job 'fault_ns=2000ms io_ns=1500ms')" 'fault_kind kind=file count=9 total_ns=1500ms'
+	says text 'for reads, or as stores .* on files 1.5s'
+	never_says text 'Remedy|WILLNEED'
+}
+
+test_perf_is_named_only_where_it_gets_the_events() {
+	local sleeps hook
+
+	sleeps=$(job 'fault_ns=2000ms other_sleep_ns=1500ms')
+	explain "$sleeps"
+	never_says text perf
+	for hook in perf ftrace; do
+		sed "s/^probe name=faults .*/& hook=$hook/" recorded >hooked
+		exits 1 numacost report --json hooked
+		mv out $hook
+	done
+	never_says perf 'perf record'
+	says ftrace "modprobe numacost && perf record .*numacost:fault --filter 'other_sleep_ns"
+	explain "$(job 'fault_ns=2000ms runqueue_ns=1500ms')" "$(job 'fault_ns=2000ms mmap_lock_ns=1500ms' 8)"
+	found 'mmap_lock runqueue'
+	never_says text 'perf|/proc/pressure'
+}
+
+# Counters are read one after another, so a part can be ahead.
+test_no_finding_has_a_part_above_its_whole() {
+	explain "$(job 'fault_ns=90ms limit_ns=95ms hint_faults=900 futile_count=950 cost_ns=60ms stall_ns=60ms scan_ns=70ms')"
+	says text '95ms in page faults, 95ms of it.* 950 of its 950 hint faults.* 70ms of its 70ms'
 }
 
 test_throttling_inside_faults_is_no_other_finding() {
@@ -50,10 +98,10 @@ test_throttling_inside_faults_is_no_other_finding() {
 }
 
 test_usual_causes_need_a_tenth_of_the_time() {
-	raises io vm.swappiness 'fault_ns=2000ms io_ns=1500ms' 'fault_ns=1000ms io_ns=900ms' \
+	raises io 'on swap took 1.5s' 'fault_ns=2000ms io_ns=1500ms' 'fault_ns=1000ms io_ns=900ms' \
 		'fault_kind kind=swap count=9 total_ns=1500ms'
-	raises io MADV_WILLNEED 'fault_ns=2000ms io_ns=1500ms' 'fault_ns=4000ms io_ns=1500ms'
-	raises other_sleep "filter 'other_sleep_ns" 'fault_ns=2000ms other_sleep_ns=1500ms' fault_ns=2000ms
+	raises io storage 'fault_ns=2000ms io_ns=1500ms' 'fault_ns=4000ms io_ns=1500ms'
+	raises other_sleep 'in a driver' 'fault_ns=2000ms other_sleep_ns=1500ms' fault_ns=2000ms
 	raises other_sleep userfaultfd 'fault_ns=2000ms other_sleep_ns=1500ms' fault_ns=2000ms \
 		'fault_kind kind=userfault count=9 total_ns=1500ms'
 	raises runqueue 'no cost of memory' 'fault_ns=2000ms runqueue_ns=1500ms' 'fault_ns=990ms runqueue_ns=900ms'
@@ -78,11 +126,26 @@ test_a_crowd_of_short_jobs() {
 	found ''
 }
 
+failed() {
+	echo "stayed src=0 dst=1 stage=failed cause=busy pages=$2 $1_pages=$2"
+}
+
+test_a_small_huge_page_weighs_what_it_has() {
+	local why
+
+	for why in pinned no_huge; do
+		explain "$(job "${why}_count=21 pages_migrated=9000")" "$(failed $why $((21 * 16)))"
+		found ''
+		explain "$(job "${why}_count=99 pages_migrated=9000")" "$(failed $why $((99 * 16)))"
+		says text '99 tries failed'
+	done
+}
+
 test_huge_pages() {
 	raises thp_cow '61 huge pages' cow_thp_count=61 cow_thp_count=7
-	raises thp_pinned '21 tries' pinned_count=21 'pinned_count=21 pages_migrated=1000000'
-	raises no_huge_page 'node1/compact' no_huge_count=21 no_huge_count=3 \
-		'stayed src=0 dst=1 stage=failed cause=busy pages=9 no_huge_pages=9'
+	raises thp_pinned '21 tries' pinned_count=21 'pinned_count=21 pages_migrated=1000000' \
+		"$(failed pinned $((21 * 512)))"
+	raises no_huge_page 'node1/compact' no_huge_count=21 no_huge_count=3 "$(failed no_huge $((21 * 512)))"
 	raises thp_splits 'in mbind: 9 mappings.* 2M borders' split_count=9 '' 'thp_split trigger=mbind mappings=9'
 	explain "$(job split_count=9)" 'thp_split trigger=munmap mappings=9' 'thp_split trigger=fault mappings=99'
 	found ''
@@ -153,11 +216,12 @@ test_brief_fits_one_screen_whatever_there_is_to_say() {
 	one_screen
 	says out 'FAULTS .* MOSTLY .* MiB MOVED .* PID COMMAND .* Slowest: '
 	all+=' reclaim_ns=1500ms compaction_ns=1500ms io_ns=1500ms mmu_notifier_ns=1500ms cow_thp_count=99'
+	all+=' page_lock_ns=1500ms other_sleep_ns=1500ms'
 	explain "$(for pid in {4194000..4194020}; do job "$all pinned_count=99" "$pid"; done)" \
 		"$(for class in hint_{local,remote,migrated,failed} followup thp_alloc major minor; do
 			faults "$class" 99999999 20 | sed '1s/$/ compaction_ns=5/' | tee base
 			[[ $class != hint* ]] || sed s/size=base/size=large/ base
-		done)" 'throttle count=1 total_ns=5' 'process_total stall_ns=1'
+		done)" 'throttle count=1 total_ns=5' 'process_total stall_ns=1' "$(failed pinned 1064448)"
 	exits 1 numacost report --brief recorded
 	one_screen
 	says out 'With --full: .*balancing_futile'

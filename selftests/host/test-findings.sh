@@ -6,6 +6,27 @@
 # shellcheck source=selftests/host/recordings.sh
 . "$(dirname "$0")/recordings.sh"
 
+top=$(realpath "$(dirname "$0")/../..")
+
+# The names of the tests that the reader's remedies rely on.
+remedies() {
+	grep -rh --include='*.c' -Eo 'REMEDY\([a-z0-9_]+' "$top/tools" | cut -d'(' -f2 | sort -u
+}
+
+test_each_remedy_has_a_guest_test_and_is_listed() {
+	local name orders='Bind|Boot (a|with)|Change|Free|Give|Keep|Lower|Make|Mark|Place|Raise|Read|Reload|Run|Set|Try|Turn|Use'
+
+	for name in $(remedies); do
+		sed -n "/^test_$name() {/,/^}/p" "$top"/selftests/system/*.sh >"$name"
+		says "$name" 'advises '
+	done
+	sed -n '/^### Remedies/,/^## /s/^|.*| `\([a-z0-9_]*\)` in `.*/\1/p' "$top/docs/report.md" | sort -u >listed
+	remedies | diff - listed
+	# No sentence gives an order in any other way.
+	grep -v 'REMEDY(' "$top"/tools/{model/{rules*,findings,kconfig_verdict},cmd/check}.c >others
+	never_says others "Remedy|\"([^\"]*[.s])? ?($orders)[ :]"
+}
+
 # stalled PID MS [FIELDS]
 stalled() {
 	echo "process id=$1 pid=$1 comm=job$1 cgroup_id=2 stall_ns=${2}000000 ${3:-hint_faults=500}"
@@ -46,6 +67,31 @@ test_balancing_off_or_not_built() {
 	found ''
 }
 
+# As on one GH200, whose other node is the GPU's.
+test_balancing_has_nothing_to_do_with_one_node_of_cpus() {
+	local tiers=('tier id=4 nodes=1' 'tier id=22 nodes=0')
+
+	export first_cpus=
+	machine=balancing=0 judge
+	found ''
+	machine=balancing=-1 judge
+	found ''
+	machine='balancing=0 demotion=off' judge "${tiers[@]}"
+	found ''
+	# Nothing brings demoted pages back. Only a kernel that has the modes is asked for them.
+	machine='balancing=0 demotion=on' judge "${tiers[@]}"
+	says text 'numa_balancing=0,1 '
+	machine='balancing=0 demotion=on balancing_modes=0,1,2,3' judge "${tiers[@]}"
+	says text 'numa_balancing=0,1,2,3 '
+}
+
+test_pages_that_are_placed_by_hand_need_no_balancing() {
+	machine=balancing=0 judge "$(moves 0 1 syscall_or_cpuset 256)"
+	found ''
+	machine=balancing=0 judge "$(moves 0 1 syscall_or_cpuset 255)"
+	found balancing_off
+}
+
 test_cpuset_confined() {
 	judge 'cgroup id=2 path=/pinned' "$(stalled 7 10 'nr_mems=1 hint_faults=200')" \
 		"$(stalled 8 20 'nr_mems=1 hint_faults=101')" "$(stalled 9 40 'nr_mems=2 hint_faults=999')"
@@ -58,8 +104,9 @@ test_cpuset_confined() {
 test_scanner_dominates() {
 	judge "$(stalled 7 100 scan_ns=90000000)"
 	found scanner_dominates
-	says text 'raising scan_period_min_ms'
-	never_says text scan_size
+	says text 'Remedy: .*--localalloc'
+	# Lockdown bars the scanner's settings.
+	never_says text scan_
 	judge "$(stalled 7 200 scan_ns=90000000)"
 	found ''
 }
@@ -72,7 +119,7 @@ bounce() {
 test_pingpong_blames_who_moved() {
 	bounce numa_misplaced numa_misplaced 900
 	found pingpong
-	says text 'The balancer made these moves.*--interleave'
+	says text 'The balancer made these moves.*--interleave 0,1,'
 	bounce syscall_or_cpuset syscall_or_cpuset 900
 	says text 'System calls'
 	never_says text interleave
@@ -100,7 +147,8 @@ waits() {
 test_migration_waits_blame_who_moved() {
 	waits 40 950 50
 	found migration_waits
-	says text 'in 40 faults.*--interleave'
+	says text 'in 40 faults.* The balancer made these moves'
+	never_says text Remedy
 	waits 40 50 950
 	says text 'System calls'
 	never_says text interleave
@@ -141,10 +189,10 @@ test_rate_limit() {
 test_compaction_names_who_ran_it() {
 	judge "$(moves 0 0 compaction 900)" 'process id=1 comm=kcompactd0 pages_migrated=900'
 	found compaction
-	says text 'kcompactd moved most.*compaction_proactiveness'
+	says text 'kcompactd moved most'
+	never_says text proactiveness
 	judge "$(moves 0 0 compaction 900)" 'process id=1 comm=db pages_migrated=900'
 	says text 'Processes moved most themselves'
-	never_says text proactiveness
 	judge "$(moves 0 0 compaction 900)" "$(moves 0 1 numa_misplaced 901)"
 	found ''
 }
@@ -174,7 +222,7 @@ test_huge_pages_that_fell_back_are_no_huge_pages() {
 	machine='balancing=1 thp=madvise' touches 22 90
 	found thp_fallback
 	says text '90 of 100 first touches'
-	never_says text 'always|unused'
+	never_says text 'always|unused|fallback_charge'
 	touches 19 5
 	found ''
 }

@@ -93,12 +93,34 @@ test_each_reason() {
 	blames 'it is pinned, as for' anon '' pinned_bytes=104857600
 	blames 'memory policy' anon bound_bytes=104857600
 	blames cpuset anon '' mems=0,2-3
-	blames 'as after a fork' anon shared_bytes=104857600
-	blames 'that node is full' anon '' '' 'stayed src=0 dst=1 stage=refused cause=node_full pages=900'
-	blames 'pinned, or not in use' anon '' mems=0-1
+	blames 'since a fork' anon shared_bytes=104857600
+	blames 'That node is full' anon '' '' 'stayed src=0 dst=1 stage=refused cause=node_full pages=900'
 	machine='balancing=0' blames 'balancing is off' anon
 	second_node=0 blames 'has no memory' anon
-	machine='balancing=2' blames 'mode 2 .* no page within the top tier' anon
+	machine='balancing=2' blames 'Mode 2 .* no page within the top tier' anon
+}
+
+# Linux 6.1 and RHEL 9 never scan a huge page whose mapping was split.
+test_no_pin_is_blamed_without_a_sign_of_one() {
+	blames 'No reason was seen.* large folios' anon '' mems=0-1
+	never_says text 'pin|Remedy'
+	# One huge page of fifty.
+	blames 'No reason was seen' anon '' '' 'process id=1 pid=7 comm=job pinned_count=1' \
+		'stayed src=0 dst=1 stage=failed cause=busy pages=512 pinned_pages=512'
+	blames 'it is pinned' anon '' '' 'process id=1 pid=7 comm=job pinned_count=50' \
+		'stayed src=0 dst=1 stage=failed cause=busy pages=25600 pinned_pages=25600'
+}
+
+test_memory_that_others_use_is_not_to_be_moved() {
+	blames 'Remedy: migratepages 7 0 1' shmem
+	blames 'Other processes map it too' shmem shared_bytes=104857600
+	never_says text 'Remedy|Bind'
+	# migratepages would take the shared memory along.
+	machine='balancing=0' blames 'balancing is off' anon '' '' \
+		'placement pid=7 kind=shmem node=0 bytes=52428800 shared_bytes=52428800'
+	never_says text Remedy
+	blames 'it is pinned' shmem '' pinned_bytes=104857600
+	never_says text Remedy
 }
 
 test_controls() {
@@ -113,7 +135,7 @@ test_a_slow_tier_is_meant_for_cold_memory() {
 	local tiers=('tier id=4 nodes=1' 'tier id=22 nodes=0')
 
 	first_cpus='' machine='balancing=1 demotion=on' is_quiet anon '' '' "${tiers[@]}"
-	first_cpus='' machine='balancing=1 demotion=off' blames 'not in use' anon '' '' "${tiers[@]}"
+	first_cpus='' machine='balancing=1 demotion=off' blames 'No reason was seen' anon '' '' "${tiers[@]}"
 }
 
 test_a_recording_without_placement_says_so() {

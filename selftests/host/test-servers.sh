@@ -15,7 +15,8 @@ guests='probe name=guest_faults state=attached'
 
 # in_mode MODE LINE...: as "judge", on a machine with two tiers.
 in_mode() {
-	machine="balancing=$1 demotion=${demotion:-on}" judge "${tiered[@]}" "${@:2}"
+	machine="balancing=$1 demotion=${demotion:-on} balancing_modes=${modes-0,1,2,3}" \
+		judge "${tiered[@]}" "${@:2}"
 	exits '0|1' numacost report --full recorded
 	mv out words
 	fits words
@@ -36,6 +37,7 @@ test_the_vm_that_lost_most_is_named() {
 	found vm_balancing
 	says text 'qemu \(pid 20\) lost 300ms .* 80ms of it in 70 faults .* CPU3/KVM \(tid 21\)'
 	says text 'Other VMs that lost 1% or more: 1\. .* --membind 1,'
+	never_says text numatune
 	judge "$guests" "$(vm 7 120ms) pages_migrated=9 flow_dst=1"
 	says text 'membind NODE'
 	judge "$guests" "$(vm 7 99ms)" "$(vm 20 300ms 0)"
@@ -106,7 +108,11 @@ test_a_full_top_tier() {
 	found demotion_off
 	demotion=off in_mode 1 "${busy[@]}"
 	found 'promotion_blocked node_full'
-	says text 'numa_balancing to 3, and .*demotion_enabled to true'
+	says text 'echo true .*demotion_enabled && sysctl kernel.numa_balancing=3'
+	# Linux 5.15 demotes, and has no such mode.
+	modes='' in_mode 1 "${busy[@]}"
+	says text 'in mode 1 it makes no room'
+	never_says text 'numa_balancing'
 	in_mode 1 "$(refused 2 255)"
 	found ''
 }
@@ -119,7 +125,8 @@ bounce() {
 test_thrashing() {
 	bounce demotion 'pingpong_pages=500 tier_return_pages=400'
 	found tier_thrashing
-	says text '0 MiB came back up and 3.5 MiB went back down.*promote_rate_limit_MBps.*hot_threshold_ms'
+	says text '0 MiB came back up and 3.5 MiB went back down'
+	never_says text 'Remedy|hot_threshold_ms'
 	bounce demotion pingpong_pages=390
 	found ''
 	bounce syscall_or_cpuset pingpong_pages=900
@@ -166,7 +173,7 @@ test_check() {
 	poke root$balancing 2
 	tiers 4=0-3
 	exits 1 numacost check
-	says out 'numa_balancing is 2.* nothing is balanced at all.* Set it to 1 .*HMAT'
+	says out 'numa_balancing is 2.* nothing is balanced at all.*HMAT.* kernel.numa_balancing=1'
 	never_says out 'Memory tiers'
 	# A faster tier is no place to promote from.
 	tiers 2=3 4=0-2

@@ -11,7 +11,8 @@ static char *rule_lost_events(const struct facts *facts)
 
 	if (!(has(facts->sum, FIGURE_FAULTS) ? faults : faults + calls))
 		return NULL;
-	return aprintf("%llu events went untimed because the table of %llu threads was too full. Reload the module with a larger max_tasks.",
+	return aprintf("%llu events went untimed because the table of %llu threads was too full."
+		       REMEDY(lost_events, "reload the module with a larger max_tasks."),
 		       faults + calls, GET(facts->window, module)->max_tasks);
 }
 

@@ -26,3 +26,14 @@ struct phrase name_cgroup(const struct facts *facts, u64 id)
 {
 	return clipped_path(ledger_path(facts->ledger, id));
 }
+
+/* Those with both CPUs and memory, as in "0,1". */
+struct phrase home_nodes(const struct snapshot *window)
+{
+	char *list __free = NULL;
+
+	for_each_row(node, window, node)
+		if (*node->cpus && node->memory_bytes)
+			append(&list, ",", "%lld", node->id);
+	return phrase("%s", list ?: "");
+}

@@ -1,13 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * The rules behind a report's findings; docs/report.md lists them. Each returns its
- * evidence and a next step that fits the same report, or NULL.
+ * evidence, with a remedy if that singles one out; or NULL.
  */
 #ifndef NC_MODEL_RULES_H
 #define NC_MODEL_RULES_H
 
-#include "model/ledger.h"
-#include "model/summary.h"
+#include "model/findings.h"
 
 /* Below these, an idle or settled machine would raise findings. */
 #define MIN_PAGES 256
@@ -24,6 +23,7 @@ bool matters(u64 ns, const struct summary *sum);
 struct phrase name_process(const struct process_row *row);
 struct phrase name_cgroup(const struct facts *facts, u64 id);
 struct phrase clipped_path(const char *path);
+struct phrase home_nodes(const struct snapshot *window);
 
 /* In rules_balancing.c. */
 char *rule_balancing_costly(const struct facts *facts);
@@ -53,6 +53,7 @@ char *rule_compaction(const struct facts *facts);
 char *rule_memory_stays_remote(const struct facts *facts);
 
 /* In rules_huge.c. */
+u64 pinned_pages_of(const struct facts *facts, const struct process_row *row);
 char *rule_thp_first_touch(const struct facts *facts);
 char *rule_thp_fallback(const struct facts *facts);
 char *rule_thp_cow(const struct facts *facts);

@@ -67,20 +67,35 @@ char *rule_balancing_costly(const struct facts *facts)
 			     who, MAX(GET(facts->window, machine)->balancing, 1)) : NULL;
 }
 
+/* Pages go only to nodes with CPUs. With one of those, only demotion would take them away. */
+static bool could_balance(const struct facts *facts)
+{
+	return strchr(home_nodes(facts->window).s, ',') ||
+	       (facts->sum->tiered && same(GET(facts->window, machine)->demotion, "on"));
+}
+
+static bool is_placed_by_hand(const struct snapshot *window)
+{
+	return pages_moved(window, "syscall_or_cpuset") + pages_moved(window, "mempolicy_mbind") >=
+	       MIN_PAGES;
+}
+
 char *rule_balancing_off(const struct facts *facts)
 {
-	if (facts->sum->memory_nodes < 2 || GET(facts->window, machine)->balancing)
+	const struct machine_row *machine = GET(facts->window, machine);
+
+	if (machine->balancing || !could_balance(facts) || is_placed_by_hand(facts->window))
 		return NULL;
 	return aprintf("NUMA balancing is off on a machine with %llu memory nodes, so pages do not follow their threads. Unless placement is managed by hand, measure what it would gain: numacost ab --vary numa_balancing=%s -- COMMAND",
-		       facts->sum->memory_nodes, facts->sum->tiered ? "0,1,2,3" : "0,1");
+		       facts->sum->memory_nodes,
+		       facts->sum->tiered && *machine->balancing_modes ? machine->balancing_modes : "0,1");
 }
 
 char *rule_balancing_not_built(const struct facts *facts)
 {
-	if (facts->sum->memory_nodes < 2 ||
-	    GET(facts->window, machine)->balancing != BALANCING_NOT_BUILT)
+	if (GET(facts->window, machine)->balancing != BALANCING_NOT_BUILT || !could_balance(facts))
 		return NULL;
-	return aprintf("This kernel lacks CONFIG_NUMA_BALANCING, on a machine with %llu memory nodes. Boot a kernel that has it, or place memory by hand with numactl.",
+	return aprintf("This kernel lacks CONFIG_NUMA_BALANCING, on a machine with %llu memory nodes, so pages do not follow their threads.",
 		       facts->sum->memory_nodes);
 }
 
@@ -114,9 +129,13 @@ char *rule_balancing_futile(const struct facts *facts)
 
 	if (!worst)
 		return NULL;
-	return aprintf("%s is scanned for nothing: %llu of its %llu hint faults could not lead to a move, as %s. Balancing cost it %s. A memory policy without balancing stops the scans: numactl --localalloc, or --membind.",
-		       name_process(worst).s, worst->futile_count, worst->hint_faults,
-		       why_futile(worst->futility), text_ns(COST_OF(facts->sum, worst)).s);
+	/* The remedy would replace a policy that it has. */
+	return aprintf("%s is scanned for nothing: %llu of its %llu hint faults could not lead to a move, as %s. Balancing cost it %s.%s",
+		       name_process(worst).s, worst->futile_count,
+		       MAX(worst->hint_faults, worst->futile_count),
+		       why_futile(worst->futility), text_ns(COST_OF(facts->sum, worst)).s,
+		       same(worst->futility, "policy") ? "" :
+		       REMEDY(memory_that_was_placed_by_hand, "start it under numactl --localalloc, which stops the scans."));
 }
 
 /* Stray pages still come home to the one node, and compaction moves pages within it. */
@@ -137,7 +156,8 @@ char *rule_cpuset_confined(const struct facts *facts)
 	worst = max_row(row, &stuck, evicted, stall_ns, row->hint_faults >= MIN_PAGES);
 	if (facts->sum->memory_nodes < 2 || !worst)
 		return NULL;
-	return aprintf("Cgroup %s is confined to one node by its cpuset, so its pages have nowhere to go, yet scans and %llu hint faults wasted %s. Give it a memory policy (numactl --membind), which stops the scans, or widen cpuset.mems.",
+	return aprintf("Cgroup %s is confined to one node by its cpuset, so its pages have nowhere to go, yet scans and %llu hint faults wasted %s."
+		       REMEDY(confined_by_a_cpuset, "start its processes under numactl --localalloc, which stops the scans."),
 		       name_cgroup(facts, worst->cgroup_id).s, worst->hint_faults,
 		       text_ns(worst->stall_ns).s);
 }
@@ -151,7 +171,6 @@ static u64 longest_scan_ns(const struct snapshot *window, s64 pid)
 	return longest ? longest->latency_ns : 0;
 }
 
-/* The periods are those of a pass over all memory. A smaller scan size only cuts that finer. */
 char *rule_scanner_dominates(const struct facts *facts)
 {
 	const struct snapshot *window = facts->window;
@@ -165,9 +184,10 @@ char *rule_scanner_dominates(const struct facts *facts)
 	/* Without fault timing, the scanner is all that there is to see. */
 	if (!worst || !has(facts->sum, FIGURE_HINT_TIME))
 		return NULL;
-	return aprintf("%s (pid %lld) stalls in the scanner rather than in faults: scans took %s of its %s. Make them rarer by raising scan_period_min_ms and scan_period_max_ms (numacost check shows them), or stop them with a memory policy (numactl).",
+	return aprintf("%s (pid %lld) stalls in the scanner rather than in faults: scans took %s of its %s."
+		       REMEDY(scanner_dominates, "start it under numactl --localalloc, which stops the scans. Its pages then no longer follow its threads."),
 		       worst->comm, worst->pid, text_ns(worst->scan_ns).s,
-		       text_ns(worst->stall_ns).s);
+		       text_ns(MAX(worst->stall_ns, worst->scan_ns)).s);
 }
 
 char *rule_node_full(const struct facts *facts)
@@ -187,7 +207,8 @@ char *rule_node_full(const struct facts *facts)
 	}
 	if (tries < MIN_PAGES || tries < facts->sum->balancer_pages / 10)
 		return NULL;
-	return aprintf("Node %lld is full: the balancer's pages were turned away %llu times, counting each base page at each attempt, while pgmigrate_fail, which does not count refusals, rose by %llu. Free memory there (numastat -m shows what holds it), or run the work on another node.",
+	return aprintf("Node %lld is full: the balancer's pages were turned away %llu times, counting each base page at each attempt, while pgmigrate_fail, which does not count refusals, rose by %llu."
+		       REMEDY(destination_is_full, "free memory there; numastat -m shows what holds it."),
 		       node, tries, GET(window, vmstat, .name = "pgmigrate_fail")->events);
 }
 
@@ -198,6 +219,6 @@ char *rule_rate_limit(const struct facts *facts)
 
 	if (!worst || tries < MIN_PAGES || tries < facts->sum->balancer_pages / 10)
 		return NULL;
-	return aprintf("This kernel lets the balancer try only 128 MiB per node in each 100 ms: %llu pages were refused for that, counting each attempt, most on their way to node %lld. vmstat does not show them, and they stay remote until a later scan. The limit has no setting and is gone from Linux 4.19; place large memory beforehand with numactl, or move it with migratepages.",
+	return aprintf("This kernel lets the balancer try only 128 MiB per node in each 100 ms: %llu pages were refused for that, counting each attempt, most on their way to node %lld. vmstat does not show them, and they stay remote until a later scan. The limit has no setting and is gone from Linux 4.19.",
 		       tries, worst->dst);
 }

@@ -63,7 +63,7 @@ static struct victim find_victim(const struct facts *facts, measure_t *measure, 
 static struct phrase lost(const struct victim *victim)
 {
 	return phrase("%s spent %s in page faults, %s of it", victim->name.s,
-		      text_ns(victim->row.fault_ns).s, text_ns(victim->ns).s);
+		      text_ns(MAX(victim->row.fault_ns, victim->ns)).s, text_ns(victim->ns).s);
 }
 
 static u64 throttled(const struct process_row *row, const struct facts *facts)
@@ -77,7 +77,8 @@ char *rule_memory_high(const struct facts *facts)
 
 	if (!victim.ns)
 		return NULL;
-	return aprintf("%s lost %s to throttling above memory.high, beside %s in page faults. The limit is that of cgroup %s or a parent; their memory.events shows which. Raise it, or give the cgroup swap to reclaim into.",
+	return aprintf("%s lost %s to throttling above memory.high, beside %s in page faults. The limit is that of cgroup %s or a parent; their memory.events shows which."
+		       REMEDY(throttling_above_memory_high, "raise that limit."),
 		       victim.name.s, text_ns(victim.ns).s,
 		       text_ns(minus(victim.row.fault_ns, victim.row.high_ns)).s,
 		       name_cgroup(facts, victim.row.cgroup_id).s);
@@ -92,17 +93,23 @@ static u64 in_reclaim(const struct process_row *row, const struct facts *facts)
 char *rule_reclaim(const struct facts *facts)
 {
 	struct victim victim = find_victim(facts, in_reclaim, RARE);
+	const char *mode = GET(facts->window, machine)->zone_reclaim_mode;
 	bool v1 = victim.row.cgroup_id >> NC_HIERARCHY_SHIFT;
 
 	if (!victim.ns)
 		return NULL;
 	if (victim.row.limit_ns >= victim.ns / 2)
-		return aprintf("%s on reclaim at %s. The limit is that of cgroup %s or a parent; their %s shows which. Raise it, or shrink the working set.",
+		return aprintf("%s on reclaim at %s. The limit is that of cgroup %s or a parent; their %s shows which."
+			       REMEDY(reclaim_at_memory_max, "raise that limit."),
 			       lost(&victim).s, v1 ? "memory.limit_in_bytes" : "memory.max",
 			       name_cgroup(facts, victim.row.cgroup_id).s,
 			       v1 ? "memory.failcnt" : "memory.events");
-	return aprintf("%s on direct reclaim, as the nodes that it may use were short of free memory. See numastat -m and vm.zone_reclaim_mode; a larger vm.watermark_scale_factor has kswapd start sooner.",
-		       lost(&victim).s);
+	if (*mode && !same(mode, "0"))
+		return aprintf("%s on direct reclaim. vm.zone_reclaim_mode is %s, so a fault reclaims on its own node before it takes another's free memory."
+			       REMEDY(zone_reclaim, "if numastat -m shows free memory on other nodes that it may use, run sysctl vm.zone_reclaim_mode=0"),
+			       lost(&victim).s, mode);
+	return aprintf("%s on direct reclaim%s. See numastat -m.", lost(&victim).s,
+		       *mode ? ", as the nodes that it may use were short of free memory" : "");
 }
 
 static u64 in_compaction(const struct process_row *row, const struct facts *facts)
@@ -113,16 +120,18 @@ static u64 in_compaction(const struct process_row *row, const struct facts *fact
 char *rule_direct_compaction(const struct facts *facts)
 {
 	struct victim victim = find_victim(facts, in_compaction, RARE);
+	const char *defrag = GET(facts->window, machine)->thp_defrag;
 	u64 huge[NC_CAUSES] = {};
 
 	if (!victim.ns)
 		return NULL;
 	sum_causes(huge, facts->window, "thp_alloc", NULL);
 	if (huge[NC_COMPACTION] < facts->sum->fault_causes[NC_COMPACTION] / 2)
-		return aprintf("%s on direct compaction, as free memory is too fragmented for large folios. See /proc/buddyinfo, and raise vm.compaction_proactiveness.",
+		return aprintf("%s on direct compaction, as free memory is too fragmented for large folios. See /proc/buddyinfo.",
 			       lost(&victim).s);
-	return aprintf("%s on direct compaction, to get huge pages from fragmented memory. THP's defrag setting is %s; with defer, a fault takes base pages and leaves the work to kcompactd.",
-		       lost(&victim).s, GET(facts->window, machine)->thp_defrag);
+	return aprintf("%s on direct compaction, to get huge pages from fragmented memory. THP's defrag setting is %s.%s",
+		       lost(&victim).s, defrag, !list_has("always,madvise,defer+madvise", defrag) ? "" :
+		       REMEDY(direct_compaction, "have faults take base pages instead: echo defer >/sys/kernel/mm/transparent_hugepage/defrag"));
 }
 
 /*
@@ -152,7 +161,8 @@ char *rule_khugepaged(const struct facts *facts)
 
 	if (!victim.ns)
 		return NULL;
-	return aprintf("%s waiting for khugepaged, which holds mmap_lock while it collapses memory that is in use; it made %s MiB of huge pages. Slow it down (khugepaged/scan_sleep_millisecs), lower khugepaged/max_ptes_none, or mark that memory MADV_NOHUGEPAGE.",
+	return aprintf("%s waiting for khugepaged, which holds mmap_lock while it collapses memory that is in use; it made %s MiB of huge pages."
+		       REMEDY(khugepaged, "give that memory MADV_NOHUGEPAGE, and so do without its huge pages."),
 		       lost(&victim).s,
 		       text_mib(GET(facts->window, collapse)->pages * facts->sum->page_size).s);
 }
@@ -173,13 +183,14 @@ char *rule_mmap_lock(const struct facts *facts)
 	struct victim victim = find_victim(facts, behind_others, RARE);
 
 	if (victim.ns)
-		return aprintf("%s waiting for mmap_lock, and %s of that behind other processes, lately %s (pid %lld). Reading /proc/PID/smaps or numa_maps holds that lock: have it read less often, or read statm.",
+		return aprintf("%s waiting for mmap_lock, and %s of that behind other processes, lately %s (pid %lld)."
+			       REMEDY(agent_that_reads_smaps, "if that one reads /proc/PID/smaps or numa_maps, which holds the lock, have it read statm instead."),
 			       lost(&victim).s, text_ns(MIN(victim.row.held_ns, victim.ns)).s,
 			       victim.row.holder_comm, victim.row.holder_pid);
 	victim = find_victim(facts, behind_itself, USUAL);
 	if (!victim.ns)
 		return NULL;
-	return aprintf("%s waiting for mmap_lock, and no other process was seen to hold it for much of that. Its own threads take it in mmap(), munmap(), mprotect() and fork(); find them with: perf record -g -e mmap_lock:mmap_lock_acquire_returned",
+	return aprintf("%s waiting for mmap_lock, and no other process was seen to hold it for much of that. Its own threads take it in mmap(), munmap(), mprotect() and fork().",
 		       lost(&victim).s);
 }
 
@@ -189,10 +200,13 @@ static u64 on_pages(const struct process_row *row, const struct facts *facts)
 	return minus(row->causes[NC_PAGE_LOCK], row->wait_ns);
 }
 
-/* @cause is a field of the tracepoint. */
-static struct phrase find_code(const struct victim *victim, enum nc_cause cause)
+/* Where faults end through perf's own counters, it does not get the module's events for them. */
+static struct phrase find_code(const struct facts *facts, const struct victim *victim,
+			       enum nc_cause cause)
 {
-	return phrase("perf record -a -g -e numacost:%sfault --filter '%s > 0'",
+	if (!list_has("ftrace,kprobe", GET(facts->window, probe, "faults")->hook))
+		return (struct phrase) {};
+	return phrase(" Find the code: modprobe numacost && perf record -a -g -e numacost:%sfault --filter '%s > 0' -- COMMAND",
 		      victim->row.guest_ns > victim->row.fault_ns / 2 ? "guest_" : "",
 		      causes[cause].field);
 }
@@ -203,10 +217,10 @@ char *rule_page_lock(const struct facts *facts)
 
 	if (!victim.ns)
 		return NULL;
-	return aprintf("%s waiting for pages that %s had locked. Find the code: %s", lost(&victim).s,
+	return aprintf("%s waiting for pages that %s had locked.%s", lost(&victim).s,
 		       !is_held_up(&victim.row, NC_PAGE_LOCK) ? "other threads" :
 		       phrase("others, lately %s (pid %lld),", victim.row.holder_comm,
-			      victim.row.holder_pid).s, find_code(&victim, NC_PAGE_LOCK).s);
+			      victim.row.holder_pid).s, find_code(facts, &victim, NC_PAGE_LOCK).s);
 }
 
 static u64 on_io(const struct process_row *row, const struct facts *facts)
@@ -222,10 +236,8 @@ char *rule_io(const struct facts *facts)
 
 	if (!victim.ns)
 		return NULL;
-	return aprintf("%s waiting for storage. On the whole machine, faults on swap took %s and those on files %s. %s",
-		       lost(&victim).s, text_ns(swap_ns).s, text_ns(file_ns).s,
-		       swap_ns > file_ns ? "Give it more memory, or lower vm.swappiness." :
-		       "Read the files ahead (MADV_WILLNEED), or leave the page cache more room; the slowest events name them.");
+	return aprintf("%s waiting for storage: for reads, or as stores to a mapped file pause for writeback. On the whole machine, faults on swap took %s and those on files %s.",
+		       lost(&victim).s, text_ns(swap_ns).s, text_ns(file_ns).s);
 }
 
 /* Faults hold the balancer's moves, so only the larger of the two counts. */
@@ -247,7 +259,7 @@ char *rule_mmu_notifier(const struct facts *facts)
 
 	if (!victim.ns)
 		return NULL;
-	return aprintf("%s spent %s in MMU notifiers, of %s in faults, scans and migrations: KVM or a device mirrors the page tables, and is told of each page that is scanned, moved or copied. Bind that memory to a node (numactl --membind), back it with huge pages, and keep it out of forks (MADV_DONTFORK).",
+	return aprintf("%s spent %s in MMU notifiers, of %s in faults, scans and migrations: KVM or a device mirrors the page tables, and is told of each page that is scanned, moved or copied.",
 		       victim.name.s, text_ns(victim.ns).s,
 		       text_ns(MAX(memory_work_ns(&victim.row), victim.ns)).s);
 }
@@ -265,10 +277,10 @@ char *rule_other_sleep(const struct facts *facts)
 	if (!victim.ns)
 		return NULL;
 	if (userfault_ns >= victim.ns / 2)
-		return aprintf("%s asleep, and faults that went to userfaultfd took as long. Look at the thread that serves them.",
-			       lost(&victim).s);
-	return aprintf("%s asleep, for neither mmap_lock, a page nor storage: in a driver, or on another lock. Find the code: %s",
-		       lost(&victim).s, find_code(&victim, NC_OTHER_SLEEP).s);
+		return aprintf("%s asleep, and faults that went to userfaultfd took as long. Look at the thread that serves them.%s",
+			       lost(&victim).s, find_code(facts, &victim, NC_OTHER_SLEEP).s);
+	return aprintf("%s asleep, for neither mmap_lock, a page nor storage: in a driver, or on another lock.%s",
+		       lost(&victim).s, find_code(facts, &victim, NC_OTHER_SLEEP).s);
 }
 
 static u64 queued(const struct process_row *row, const struct facts *facts)
@@ -282,6 +294,6 @@ char *rule_runqueue(const struct facts *facts)
 
 	if (!victim.ns)
 		return NULL;
-	return aprintf("%s waiting for a CPU. That is no cost of memory, and the balancing cost leaves it out: it has more runnable threads beside it than CPUs, or a cpu.max quota. See /proc/pressure/cpu.",
+	return aprintf("%s waiting for a CPU. That is no cost of memory, and the balancing cost leaves it out: it has more runnable threads beside it than CPUs, or a cpu.max quota.",
 		       lost(&victim).s);
 }

@@ -34,9 +34,10 @@ char *rule_vm_balancing(const struct facts *facts)
 	if (!worst)
 		return NULL;
 	home = likely_home(worst);
-	return aprintf("The VM of %s lost %s to balancing in %s, %s of it in %llu faults of its guest, on vCPU threads such as %s (tid %lld). Each scan unmaps the guest's memory, also the pages that then stay.%s Bind the VM to a node, which stops the scans: numactl --cpunodebind %s --membind %s, or libvirt's numatune and vcpupin. Give a larger VM nodes of its own, and bind each.",
+	return aprintf("The VM of %s lost %s to balancing in %s, %s of it in %llu faults of its guest, on vCPU threads such as %s (tid %lld). Each scan unmaps the guest's memory, also the pages that then stay.%s"
+		       REMEDY(a_memory_policy_spares_a_vm, "if the VM fits in one node, start it under numactl --cpunodebind %s --membind %s, which stops the scans. A cpuset is no such memory policy."),
 		       name_process(worst).s, text_ns(COST_OF(sum, worst)).s,
-		       text_ns(sum->window_ns).s, text_ns(worst->guest_cost_ns).s,
+		       text_ns(sum->window_ns).s, text_ns(MIN(worst->guest_cost_ns, COST_OF(sum, worst))).s,
 		       worst->guest_cost_count, worst->vcpu_comm, worst->vcpu_tid,
 		       others ? phrase(" Other VMs that lost 1%% or more: %zu.", others).s : "",
 		       home.s, home.s);

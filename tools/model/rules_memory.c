@@ -4,16 +4,15 @@
 #include "model/evidence.h"
 #include "model/rules.h"
 
-/* What to do about moves depends on who made them. */
-static struct phrase advice_on(const char *reason)
+static struct phrase who_moved(const char *reason)
 {
 	if (same(reason, BALANCER))
-		return phrase("The balancer made these moves: run the threads that share the pages on one node, or interleave that memory (numactl --interleave).");
+		return phrase("The balancer made these moves.");
 	if (same(reason, "syscall_or_cpuset") || same(reason, "mempolicy_mbind"))
-		return phrase("System calls or cpuset changes are behind this (%s): find who makes them with --sort moved, and have it leave the pages in place.",
+		return phrase("System calls or cpuset changes are behind this (%s): see who makes them with --sort moved.",
 			      reason);
 	if (same(reason, DEMOTION))
-		return phrase("Demotion is behind this, so it takes pages that are in use: leave more room for them in the top tier.");
+		return phrase("Demotion is behind this, so it takes pages that are in use.");
 	if (same(reason, "compaction"))
 		return phrase("Compaction is behind this: see who runs it with --sort moved.");
 	return phrase("Moves for the reason %s are behind this: see who makes them with --sort moved.",
@@ -51,16 +50,20 @@ char *rule_pingpong(const struct facts *facts)
 					       is_judged(facts, row->src, row->dst));
 	u64 back = sum_rows(row, window, pair, pingpong_pages, is_judged(facts, row->src, row->dst));
 	u64 moved = sum_rows(row, window, migration, pages, is_judged(facts, row->src, row->dst));
+	const char *reason;
 
 	/* One huge page that goes back is no pattern. */
 	if (!worst || back < MIN_PAGES || back < moved / 5 ||
 	    !enough(sum_rows(row, window, migration, folios, is_judged(facts, row->src, row->dst))))
 		return NULL;
-	return aprintf("Pages bounce between nodes: %s MiB of the %s MiB moved went back within %s, most often between nodes %lld and %lld. %s",
+	reason = bouncer(window, worst);
+	return aprintf("Pages bounce between nodes: %s MiB of the %s MiB moved went back within %s, most often between nodes %lld and %lld. %s%s",
 		       text_mib(back * facts->sum->page_size).s,
 		       text_mib(moved * facts->sum->page_size).s,
 		       text_ns(GET(window, module)->pingpong_ms * NS_PER_MS).s, worst->src,
-		       worst->dst, advice_on(bouncer(window, worst)).s);
+		       worst->dst, who_moved(reason).s, !same(reason, BALANCER) ? "" :
+		       phrase(REMEDY(pingpong, "start the process under numactl --interleave %s, which spreads its pages and leaves them in place."),
+			      home_nodes(window).s).s);
 }
 
 /* The reason that had four fifths of all migration time, or NULL. */
@@ -84,7 +87,7 @@ char *rule_migration_waits(const struct facts *facts)
 	    sum->stall.wait_ns < sum->stall.total_ns / 10)
 		return NULL;
 	return aprintf("Threads waited %s, in %llu faults, for pages that another thread was migrating. %s",
-		       text_ns(sum->stall.wait_ns).s, sum->waits, reason ? advice_on(reason).s :
+		       text_ns(sum->stall.wait_ns).s, sum->waits, reason ? who_moved(reason).s :
 		       "No one reason has most of the migrations' time; see who makes them with --sort moved.");
 }
 
@@ -99,6 +102,6 @@ char *rule_compaction(const struct facts *facts)
 	return aprintf("Compaction, not the balancer, is behind pgmigrate_success: it moved %llu of %llu pages, and the balancer %llu. %s",
 		       sum->compaction_pages, sum->pages, sum->balancer_pages,
 		       in_daemon > sum->compaction_pages / 2 ?
-		       "kcompactd moved most, in the background: look at vm.compaction_proactiveness and vm.watermark_boost_factor." :
+		       "kcompactd moved most, in the background." :
 		       "Processes moved most themselves, as they do to get a large page or by writing to vm.compact_memory: see which with --sort moved.");
 }

@@ -15,9 +15,11 @@ struct stranded {
 	const struct watched_row *process;
 	const struct kind *kind;
 	struct placement_row sum;	/* its node is the one with most */
+	struct phrase nodes;		/* all of them, each after a comma */
 	s64 home;			/* the node on which the threads last ran most */
 	u64 away_ns;			/* from that node */
 	const char *why;
+	bool movable;			/* nothing but the balancer's absence keeps it there */
 };
 
 static const struct kind {
@@ -48,6 +50,7 @@ static struct stranded find_stranded(const struct snapshot *window,
 		if (row->pid != process->pid || !same(row->kind, kind->name) ||
 		    away_ns < MAX(MIN_AWAY_NS, process->busy_ns / 2) || holds_cold_pages(window, row->node))
 			continue;
+		found.nodes = phrase("%s,%lld", found.nodes.s, row->node);
 		found.sum.bytes += row->bytes;
 		found.sum.start_bytes += row->start_bytes;
 		found.sum.bound_bytes += row->bound_bytes;
@@ -74,30 +77,34 @@ static bool stays(const struct snapshot *window, const struct stranded *found)
 	       found->process->busy_ns / 20;
 }
 
-/* What bars a move however long one waits, and the remedy; or NULL. */
-static const char *lasting_reason(const struct facts *facts, const struct stranded *found)
+/* What bars a move however long one waits; or NULL. */
+static const char *lasting_reason(const struct facts *facts, struct stranded *found)
 {
 	const struct snapshot *window = facts->window;
 	const struct watched_row *process = found->process;
+	const struct process_row *payer = max_row(row, window, process, pinned_count,
+						  row->pid == process->pid);
 	u64 half = found->sum.bytes / 2;
 
 	if (!node_has_memory(window, found->home))
-		return "that node has no memory. Run it on one that has";
+		return "That node has no memory";
 	if (*process->mems && !ids_have(process->mems, found->home))
-		return "its cpuset allows it no memory there. Match cpuset.mems to its CPUs";
+		return "Its cpuset allows it no memory there";
 	if (found->sum.bound_bytes > half)
-		return "a memory policy keeps it where it is. Change the policy, or run the threads there";
+		return "A memory policy keeps it where it is";
 	if (same(found->kind->name, "hugetlb"))
-		return "the balancer never moves hugetlb pages. Touch them first where they are used, or run migratepages";
-	if (same(found->kind->name, "shmem"))
-		return "the balancer passes over shared memory. Bind it with numactl or mbind(), or run its users on its node";
+		return "The balancer never moves hugetlb pages";
 	if (process->pinned_bytes > half ||
-	    sum_rows(row, window, process, pinned_count, row->pid == process->pid))
-		return "it is pinned, as for RDMA or io_uring, and cannot move. Place it before pinning it, or run the threads there";
+	    (payer && pinned_pages_of(facts, payer) * facts->sum->page_size > half))
+		return "The likely reason is that it is pinned, as for RDMA or io_uring";
+	found->movable = true;
+	if (same(found->kind->name, "shmem"))
+		return "The balancer passes over shared memory";
 	if (GET(window, machine)->balancing == MODE_TIERING)
-		return "mode 2 of NUMA balancing moves no page within the top tier. Set mode 3, or run migratepages";
+		return "Mode 2 of NUMA balancing moves no page within the top tier";
 	if (!mode_has(window, MODE_NORMAL))
-		return "NUMA balancing is off. Turn it on, or run migratepages";
+		return "NUMA balancing is off";
+	found->movable = false;
 	return NULL;
 }
 
@@ -110,14 +117,31 @@ static const char *likely_reason(const struct facts *facts, const struct strande
 	if (found->sum.bytes < found->sum.start_bytes / 10 * 9)
 		return NULL;
 	if (pages_turned_away(window, found->home) >= MIN_PAGES)
-		return "that node is full. Free memory there";
+		return "That node is full";
 	if (found->away_ns < BALANCER_GRACE_NS || moved * facts->sum->page_size > found->sum.bytes / 10)
 		return NULL;
 	if (same(found->kind->name, "file"))
-		return "the balancer leaves read-only mappings and dirty pages alone. Read the file first where it is used";
+		return "The balancer leaves read-only mappings and dirty pages alone";
 	if (found->sum.shared_bytes > found->sum.bytes / 2)
-		return "other processes map it too, as after a fork, so the scanner passes over it. Run them all on one node";
-	return "it is pinned, or not in use, or the scanner has not come to it. If it is in use, place it by hand";
+		return "The scanner passes over pages that are shared since a fork";
+	return "No reason was seen: it may be unused, or not yet scanned, or held by a driver, and some kernels never scan large folios that are mapped by PTEs";
+}
+
+/* migratepages takes all that a process maps on a node, also from under those that share it. */
+static struct phrase way_home(const struct facts *facts, const struct stranded *found)
+{
+	const char *from = found->nodes.s + 1;
+	s64 pid = found->process->pid;
+
+	if (found->sum.shared_bytes > found->sum.bytes / 10)
+		return phrase(" Other processes map it too, and may use it from other nodes.");
+	if (!found->movable || !has(facts->sum, FIGURE_CALLS) ||
+	    sum_rows(row, facts->window, placement, shared_bytes,
+		     row->pid == pid && ids_have(from, row->node) && !same(row->kind, "file")) >
+	    found->sum.bytes / 10)
+		return (struct phrase) {};
+	return phrase(REMEDY(migratepages_brings_it_home, "migratepages %lld %s %lld"),
+		      pid, from, found->home);
 }
 
 char *rule_memory_stays_remote(const struct facts *facts)
@@ -141,9 +165,10 @@ char *rule_memory_stays_remote(const struct facts *facts)
 	}
 	if (!worst.why)
 		return NULL;
-	return aprintf("%s (pid %lld) has %s MiB of %s memory that stays remote, mostly on node %lld, while its threads ran on node %lld for %s. The likely reason: %s.%s",
+	return aprintf("%s (pid %lld) has %s MiB of %s memory that stays remote, mostly on node %lld, while its threads ran on node %lld for %s. %s.%s%s",
 		       worst.process->comm, worst.process->pid, text_mib(worst.sum.bytes).s,
 		       worst.kind->label, worst.sum.node, worst.home, text_ns(worst.away_ns).s,
 		       worst.why, processes == 1 ? "" :
-		       phrase(" Other processes with such memory: %zu.", processes - 1).s);
+		       phrase(" Other processes with such memory: %zu.", processes - 1).s,
+		       way_home(facts, &worst).s);
 }
