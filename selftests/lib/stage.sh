@@ -33,6 +33,31 @@ stage_the_rest() {
 	stage sh -c 'kill -CONT $0 && tail -s 0.1 --pid $0 -f /dev/null' "$1"
 }
 
+# advises REGEX: a remedy in ./out matches, and that part of it becomes $advice.
+advises() {
+	advice=$(jq -r '.findings[].text | split(" Remedy: ")[1] // empty' out | grep -Eo -m1 -- "$1") ||
+		fail "no remedy '$1' in: $(jq -r '.findings[].text' out)"
+}
+
+# stage_scans COMMAND...: of a workload without end, while the scanner makes three passes.
+stage_scans() {
+	grep -qs numa_scan_seq /proc/self/sched || lacks 'a count of scans'
+	background "$@"
+	eventually grep -Eqx 'workload|vmm' /proc/$!/comm
+	stage numactl --localalloc timeout 120 bash -c '
+		passes() { sed -n "s/.*numa_scan_seq *: *//p" /proc/$0/sched; }
+		for ((last = $(passes) + 3; $(passes) < last;)); do sleep 0.2; done' $!
+	stop $! || true
+	echo "{\"pid\": $!}" >own
+}
+
+# policy_cures ID COMMAND...: under the numactl in $advice, it takes no hint fault.
+policy_cures() {
+	# shellcheck disable=SC2086
+	stage_scans $advice "${@:2}"
+	shows '($it.hint_faults // 0) == 0 and (found | index("'"$1"'") | not)'
+}
+
 # shows FILTER: of ./out, with $own the figures that "trouble" left, and $it its process.
 shows() {
 	local more_helpers='($owns | add) as $own | first((.processes[] | select(.pid == $own.pid)), {}) as $it |

@@ -1,10 +1,20 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# Staged situations, each of which must give its finding and figures.
+# Staged situations, each of which must give its finding and figures, and lose it by its remedy.
 # shellcheck source=selftests/lib/tap.sh disable=SC2016
 . "$(dirname "$0")/tap.sh"
 # shellcheck source=selftests/lib/stage.sh
 . "$(dirname "$0")/stage.sh"
+
+node1=/sys/devices/system/node/node1
+pool=$node1/hugepages/hugepages-2048kB/nr_hugepages
+
+# fill_node_1 MIB: leaves that much of it free, and next to nothing to reclaim.
+fill_node_1() {
+	sync
+	poke /proc/sys/vm/drop_caches 3
+	setting $pool "$(awk -v mib="$1" '/MemFree/ { print int(($4 / 1024 - mib) / 2) }' $node1/meminfo)"
+}
 
 test_confined_by_a_cpuset() {
 	! grep -q 'skip_cpuset state=attached' $debugfs/health || lacks 'scans of confined tasks'
@@ -16,6 +26,9 @@ test_confined_by_a_cpuset() {
 	# A few pages of its libraries may come to its node.
 	holds out '.cgroups | any(.cgroup == "/numacost-test" and .hint_faults >= 1009 and
 		.pages_migrated < 101 and .stall_ns > 0)'
+
+	advises 'numactl --localalloc'
+	policy_cures cpuset_confined sh -c "echo 0 >$cpuset/cgroup.procs; exec workload steady 600000"
 }
 
 test_scanner_dominates() {
@@ -25,6 +38,10 @@ test_scanner_dominates() {
 	stage workload watch $!
 	holds out '(.findings[] | select(.id == "scanner_dominates") | .text | test("^workload")) and
 		.scanner.total_ns > sum(.migrations[].total_ns)'
+	stop $! || true
+
+	advises 'numactl --localalloc'
+	policy_cures scanner_dominates workload sparse 600000
 }
 
 test_pingpong() {
@@ -34,6 +51,20 @@ test_pingpong() {
 	echo "# $(jq .pingpong.pages out) of 6009 returns"
 	holds out '(found | index("pingpong")) and (.pingpong.pages / 6009 | . > 0.9 and . < 1.1)'
 	says out 'The balancer made these moves'
+
+	advises 'numactl --interleave [0-9,]*[0-9]'
+	policy_cures pingpong workload share 600000
+}
+
+test_a_memory_policy_spares_a_vm() {
+	[[ -e /dev/kvm ]] || lacks KVM
+	fast_scans
+	stage vmm 307 pass next_node pull
+	holds out 'found | index("vm_balancing")'
+
+	advises 'numactl --cpunodebind 1 --membind 1'
+	policy_cures vm_balancing vmm 307 pass next_node serve
+	holds out '.stall.guest_ns == 0'
 }
 
 test_pingpong_by_system_calls() {
@@ -45,12 +76,44 @@ test_pingpong_by_system_calls() {
 
 test_destination_is_full() {
 	fast_scans
-	stage workload full
+	fill_node_1 64
+	# The balancer stops at the high watermark, which is then a fifth of the node.
+	setting /proc/sys/vm/watermark_scale_factor 1000
+	stage workload pull 2003
 	# A full node wakes compaction, whose own failures do count in pgmigrate_fail.
 	holds out '(.health.vmstat[] | select(.name == "pgmigrate_fail") | .kernel) as $failed |
 		(.findings[] | select(.id == "node_full") | .text | test("^Node 1 .* rose by \($failed)[.]")) and
 		$failed - sum(.migration_calls[] | select(.reason == "compaction") | .failed_pages) < 20'
 	holds out 'sum(.stayed[] | select(.stage == "refused" and .cause == "node_full") | .pages) >= 2003'
+
+	advises 'free memory there'
+	poke $pool 0
+	stage workload pull 2003
+	holds out '(found | index("node_full") | not) and sum(.migrations[] | select(.dst == 1).pages) >= 2003'
+}
+
+# Page cache fills what is left of the node, and a process there then needs 61 MiB.
+grow_beside_a_full_cache() {
+	local there=(numactl --cpunodebind 1 --localalloc)
+
+	truncate -s 96M /var/tmp/cached
+	later rm -f /var/tmp/cached
+	"${there[@]}" cat /var/tmp/cached >/dev/null
+	stage "${there[@]}" trouble fresh
+}
+
+test_zone_reclaim() {
+	setting $balancing 1
+	fill_node_1 96
+	setting /proc/sys/vm/zone_reclaim_mode 1
+	grow_beside_a_full_cache
+	shows 'names_it("reclaim") and .machine.zone_reclaim_mode == "1"'
+	never_says out 'short of free memory'
+
+	advises 'sysctl .*'
+	eval "$advice"
+	grow_beside_a_full_cache
+	shows '$it.causes.reclaim_ns == 0 and (found | index("reclaim") | not)'
 }
 
 test_compaction() {
@@ -88,6 +151,50 @@ test_balancing_off() {
 	says out 'balancing is off .* numacost ab --vary'
 }
 
+test_mode_2_without_tiers() {
+	[[ -e ${balancing}_promote_rate_limit_MBps ]] || lacks 'mode 2'
+	fast_scans
+	poke $balancing 2
+	exits 1 numacost check --json
+	holds out 'found == ["tiering_without_tiers"]'
+
+	advises 'sysctl .*'
+	eval "$advice"
+	stage workload balance 211
+	holds out '(found | index("tiering_without_tiers") | not) and sum(.migrations[].pages) >= 211'
+}
+
+test_thp_overridden() {
+	local own=$thp/hugepages-2048kB/enabled
+
+	[[ -e $own ]] || lacks mTHP
+	setting $balancing 1
+	setting $thp/enabled madvise
+	setting $own never
+	exits 1 numacost check --json
+	holds out 'found == ["thp_overridden"]'
+
+	advises 'echo inherit .*'
+	eval "$advice"
+	exits 0 numacost check
+	stage workload huge 1
+	holds out 'sum(.faults[] | select(.class == "thp_alloc") | .count) == 16'
+}
+
+test_left_changed() {
+	setting $thp/enabled madvise
+	setting $balancing 1
+	later rm -f /run/numacost/changed
+	exits 137 numacost ab --vary thp=never,always -- sh -c 'kill -KILL $PPID'
+	exits 1 numacost check --json
+	holds out 'found == ["left_changed"]'
+
+	advises 'commands in brackets'
+	eval "$(jq -r '.findings[].text' out | grep -Eo 'echo [^)]*')"
+	exits 0 numacost check
+	equal madvise "$(current $thp/enabled)"
+}
+
 test_idle_machine_has_none() {
 	setting $balancing 1
 	stage sleep 1
@@ -111,6 +218,19 @@ test_moves_through_gup_show_in_the_stall() {
 	run_balanced 'workload gup 503'
 	holds out '.stall | .outside_ns > 0 and .total_ns == .hint_ns + .followup_ns + .scan_ns + .outside_ns'
 	holds out '.untimed.hint_faults >= 251 and sum(.processes[].stall_ns) == .stall.total_ns'
+}
+
+test_lost_events() {
+	quiet_machine
+	later unload
+	load max_tasks=64
+	stage workload hold 101
+	holds out 'found | index("lost_events")'
+
+	advises 'larger max_tasks'
+	load max_tasks=8192
+	stage workload hold 101
+	holds out '.health.lost == 0 and (found | index("lost_events") | not)'
 }
 
 run_tests

@@ -3,6 +3,8 @@
 # --placement on memory whose place is known, and the finding on what stays remote.
 # shellcheck source=selftests/lib/tap.sh disable=SC2016
 . "$(dirname "$0")/tap.sh"
+# shellcheck source=selftests/lib/stage.sh
+. "$(dirname "$0")/stage.sh"
 
 more_helpers='def bytes($kind; $node; f): sum(.placement[] | select(.kind == $kind and .node == $node) | f);
 	def all_24_mib: . >= 24 * 1048576 and . < 27 * 1048576;
@@ -49,7 +51,23 @@ test_hugetlb() {
 }
 
 test_memory_policy() {
-	stays bound anon 'a memory policy keeps it'
+	stays bound anon 'A memory policy keeps it'
+}
+
+test_migratepages_brings_it_home() {
+	local kind
+
+	quiet_machine
+	for kind in shmem anon; do
+		strand_memory $kind lasting
+		exits 1 numacost show --placement --json --pid $! 3 1
+		advises "migratepages $! [0-9,]+ 1"
+		eval "$advice"
+		exits '0|1' numacost show --placement --json --pid $! 0.1 1
+		holds out '(bytes($kind; 1; .bytes) | all_24_mib) and bytes($kind; 0; .bytes) < 1048576' \
+			--arg kind $kind
+		stop $! || true
+	done
 }
 
 test_a_file_is_told_from_shared_memory() {
@@ -71,7 +89,7 @@ test_memory_that_the_balancer_brings_does_not_stay() {
 	fast_scans
 	poke $balancing 0
 	watch anon
-	says out 'NUMA balancing is off. Turn it on'
+	says out 'NUMA balancing is off'
 
 	strand_memory anon
 	pid=$!

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Leaves 24 MiB of one kind on the first node, and works on it from the second:
- * strand KIND [control]. The control has its memory on the second. It prints "ready",
- * and works until it is killed or its maps have been read three times.
+ * strand KIND [control|lasting]. The control has its memory on the second. It prints "ready",
+ * and works until it is killed or, unless it is lasting, its maps have been read three times.
  */
 #include <linux/io_uring.h>
 #include <numa.h>
@@ -104,7 +104,7 @@ static const struct {
 	{ "pinned", pinned }, { "bound", bound }, { "faulting", faulting },
 };
 
-static void work(struct region region)
+static void work(struct region region, bool lasting)
 {
 	int watch = inotify_init1(IN_NONBLOCK), looks = 0;
 	struct inotify_event event;
@@ -115,7 +115,7 @@ static void work(struct region region)
 		fatal("inotify");
 	puts("ready");
 	fflush(stdout);
-	for (long long deadline = now_ns() + 5 * PATIENCE_NS; looks < LOOKS;) {
+	for (long long deadline = now_ns() + 5 * PATIENCE_NS; lasting || looks < LOOKS;) {
 		if (now_ns() > deadline)
 			give_up("expected %d looks at its maps, saw %d", LOOKS, looks);
 		peek(region);
@@ -126,12 +126,14 @@ static void work(struct region region)
 
 int main(int argc, char **argv)
 {
+	const char *how = argc > 2 ? argv[2] : "";
+
 	for (size_t i = 0; argc > 1 && i < sizeof(kinds) / sizeof(*kinds); i++) {
 		if (!strcmp(argv[1], kinds[i].name)) {
-			work(kinds[i].place(nodes[argc > 2 && !strcmp(argv[2], "control")]));
+			work(kinds[i].place(nodes[!strcmp(how, "control")]), !strcmp(how, "lasting"));
 			return 0;
 		}
 	}
-	fputs("usage: strand KIND [control]\n", stderr);
+	fputs("usage: strand KIND [control|lasting]\n", stderr);
 	return 2;
 }

@@ -3,6 +3,8 @@
 # Promotion and demotion, against /proc/vmstat, in a guest of the topology "tiered".
 # shellcheck source=selftests/lib/tap.sh disable=SC2016
 . "$(dirname "$0")/tap.sh"
+# shellcheck source=selftests/lib/stage.sh
+. "$(dirname "$0")/stage.sh"
 
 demotion=/sys/kernel/mm/numa/demotion_enabled
 sys=/sys/devices/system/node
@@ -163,12 +165,19 @@ test_a_process_pays_for_its_own_demotions() {
 	begin 2
 	background sh -c 'echo 0 >"$0" && exec tiering cold 2003 0' "$cgroup/cgroup.procs"
 	eventually is_stopped $!
+	setting $demotion false
+	exits '0|1' dd of="$cgroup/memory.reclaim" <<<8M
+	exits 1 numacost show --json
+	holds out '(found | index("demotion_off")) and .tier_moves.demoted_pages == 0'
+
+	advises 'echo true .*'
+	eval "$advice"
 	# It fails, as a page that is demoted is not freed.
 	exits '0|1' dd of="$cgroup/memory.reclaim" <<<8M
 	conclude
 	holds out '.tier_moves | .demoted_pages >= 1009 and .kswapd_pages == 0 and .promoted_pages == 0'
 	holds out 'of("dd"; .demoted_pages) == .tier_moves.demoted_pages and of("dd"; .demoted_ns) > 0'
-	holds out '.stall.outside_ns == 0 and (found | index("tier_thrashing") | not)'
+	holds out '.stall.outside_ns == 0 and found - ["tier_thrashing", "demotion_off"] == found'
 }
 
 # is_all_on_top PID PAGES: its mapping of that size.
@@ -214,13 +223,24 @@ until_finding() {
 }
 
 test_mode_1_makes_no_room() {
-	leave_free 4
+	leave_free 48
+	background tiering cold $((($(spare_mib) - 4) * 256)) 0
+	eventually is_stopped $!
+	setting $demotion false
 	begin 1
-	background tiering hot 8009 2
+	background tiering hot 4001 2
 	until_finding promotion_blocked
 	stop $! || true
 	conclude
-	says text 'stay on the slower nodes 2-3.* Set kernel.numa_balancing to 3'
+	says text 'stay on the slower nodes 2-3'
+
+	advises 'echo true .*numa_balancing=3'
+	eval "$advice"
+	background tiering hot 4001 2
+	eventually is_all_on_top $! 4001
+	stop $! || true
+	conclude
+	holds out '.tier_moves.demoted_pages > 0 and (found | index("promotion_blocked") | not)'
 }
 
 test_thrashing() {
@@ -237,7 +257,7 @@ test_thrashing() {
 	stop $! || true
 	conclude
 	holds out '(found | index("pingpong") | not) and .tier_moves.back_down_pages >= 256'
-	says text 'Pages thrash between tiers.*numa_balancing_promote_rate_limit_MBps.* hot_threshold_ms'
+	says text 'Pages thrash between tiers.* does not fit the top tier'
 }
 
 test_ab_takes_the_modes() {

@@ -68,14 +68,17 @@ test_bpftrace() {
 	says out '@pages\[0, 1\]: 211'
 }
 
-# The recipe of docs/causes.md, on a fault whose line is known.
+# The finding's own command, on a fault whose line is known. After "run", the module may be gone.
 test_from_a_finding_to_the_line() {
-	local line
+	local command line
 
 	setting "$balancing" 1
 	stage numactl --localalloc workload hold 7 1000
 	holds out 'found == ["other_sleep"]'
-	perf record -q -a -g -e numacost:fault --filter 'other_sleep_ns > 1000000' -- workload hold 7 100
+	command=$(jq -r '.findings[].text | split("Find the code: ")[1]' out)
+	unload
+	later unload
+	eval "${command/COMMAND/workload hold 7 100}"
 	perf script -F ip,sym,dso,srcline >stacks
 	equal 7 "$(grep -c ' touch_one ' stacks)"
 	line=$(grep -A1 ' touch\(_one\)\? ' stacks | grep -o 'memory.c:[0-9]*' | sort -u)

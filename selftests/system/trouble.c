@@ -106,22 +106,6 @@ static void fragment(void)
 	stay();
 }
 
-/*
- * Stays, once compaction has got it a huge page. After earlier failures the kernel passes
- * over up to 64 requests, and drains the CPUs' lists instead: pressure, but no compaction.
- */
-static void prime(void)
-{
-	long long deadline = now_ns() + PATIENCE_NS, before = vmstat("compact_success");
-
-	while (vmstat("compact_success") == before) {
-		if (now_ns() > deadline)
-			give_up("expected a compaction to succeed");
-		touch_huge(bound(map_huge(1), nodes[1]));
-	}
-	stay();
-}
-
 /* The kernel's account of its cgroup's waits for memory, which it keeps from 4.20. */
 static long long pressure_us(void)
 {
@@ -139,25 +123,20 @@ static void open_pressure_account(void)
 }
 
 /*
- * Asks until it has got 127 huge pages without reclaim. Compaction starts where the last
- * one stopped, so it may run out of blocks on the way, and then fails until the kernel
- * restarts it. A request that it fails goes on to reclaim, and to a drain of the CPUs' lists.
+ * Asks for 127 huge pages. Compaction may run out of blocks on the way, and after failures the
+ * kernel passes over up to 64 requests. Such a request goes on to reclaim, and to a drain of
+ * the CPUs' lists: pressure, but no compaction.
  */
 static void huge(void)
 {
-	long long deadline = now_ns() + PATIENCE_NS, reclaims = vmstat("allocstall_movable");
-	long long failed = 0, failed_us = 0;
+	long long reclaims = vmstat("allocstall_movable"), failed = 0, failed_us = 0;
 
-	for (int served = 0; served < 127;) {
+	for (int i = 0; i < 127; i++) {
 		long long before_us = pressure_us(), reclaims_before = reclaims;
 
-		if (now_ns() > deadline)
-			give_up("expected 127 huge pages, got %d", served);
 		touch_huge(bound(map_huge(1), nodes[1]));
 		reclaims = vmstat("allocstall_movable");
-		if (reclaims == reclaims_before) {
-			served++;
-		} else {
+		if (reclaims != reclaims_before) {
 			failed++;
 			failed_us += pressure_us() - before_us;
 		}
@@ -169,6 +148,11 @@ static void huge(void)
 static void cache(void)
 {
 	peek(map_hole(97 * MIB));
+}
+
+static void fresh_memory(void)
+{
+	touch(map_pages(61 * MIB / page_size, false));
 }
 
 /* Takes up to 16 MiB, and stops once it has slept for a second. */
@@ -188,10 +172,10 @@ static void grow(void)
 	tell_clocks(start);
 }
 
-static void read_smaps(void)
+static void read_maps(void)
 {
 	static char buffer[65536];
-	int fd = open(text("/proc/%d/smaps", getppid()), O_RDONLY);
+	int fd = open(text("/proc/%d/%s", getppid(), control ? "statm" : "smaps"), O_RDONLY);
 
 	while (read(fd, buffer, sizeof(buffer)) > 0)
 		;
@@ -214,7 +198,7 @@ static void start_agent(void)
 	run_on(nodes[1]);
 	raise(SIGSTOP);
 	for (;;)
-		read_smaps();
+		read_maps();
 }
 
 /* A fault waits behind its own thread's mprotect(), which waits for the reader of smaps. */
@@ -231,8 +215,7 @@ static void smaps(void)
 	/* Even with a lock for each VMA, its first fault needs mmap_lock. */
 	touch((struct region) { fresh.start, 1 });
 	pthread_create(&thread, NULL, change_mappings, map_pages(1, false).start);
-	if (!control)
-		kill(agent, SIGCONT);
+	kill(agent, SIGCONT);
 	start = clocks_now();
 	for (long i = 0; i < fresh.pages; i++) {
 		touch((struct region) { fresh.start + i * page_size, 1 });
@@ -288,6 +271,27 @@ static void collapse(void)
 			sleep_ms(10);
 	}
 	tell_clocks(start);
+}
+
+/* Uses such memory with MADV_NOHUGEPAGE, while khugepaged goes twice through all that it has. */
+static void uncollapsed(void)
+{
+	struct region region = map_pages(127 * thp_size / page_size, false);
+	long long deadline = now_ns() + PATIENCE_NS;
+	long before;
+
+	run_on(nodes[1]);
+	touch_huge(region);
+	flush_to_lru();
+	/* Or khugepaged would not look at this process at all. */
+	touch_huge(map_huge(1));
+	before = atol(slurp(THP "khugepaged/full_scans"));
+	set(THP "khugepaged/scan_sleep_millisecs", "1");
+	while (atol(slurp(THP "khugepaged/full_scans")) < before + 2) {
+		if (now_ns() > deadline)
+			give_up("expected khugepaged to make two passes");
+		touch_huge(region);
+	}
 }
 
 /* Binds half of each of 31 huge pages; the control binds them whole. */
@@ -360,29 +364,53 @@ static long long take_hints(struct region region, long stride)
 	return ns;
 }
 
-/* Works from the second node on 7 huge pages of the first, until they come or for 3 scans. */
-static void pull_huge(bool pin)
+/* A pipe's reference pins each huge page, until the process ends. */
+static void pin(struct region region)
 {
-	struct region region = map_huge(7);
-	long long ns = 0, before = vmstat("numa_pages_migrated"), moved = 0;
 	int ends[2];
 
+	if (pipe(ends))
+		fatal("pipe");
+	for (long at = 0; at < region.pages * page_size; at += thp_size)
+		if (vmsplice(ends[1], &(struct iovec) { region.start + at, 1 }, 1, 0) != 1)
+			fatal("vmsplice");
+}
+
+static void fill_from_first_node(struct region region)
+{
 	opt_out_of_balancing(true);
 	run_on(nodes[0]);
 	touch_huge(region);
 	flush_to_lru();
-	if (pipe(ends))
-		fatal("pipe");
-	for (long i = 0; pin && i < 7; i++)
-		if (vmsplice(ends[1], &(struct iovec) { region.start + i * thp_size, 1 }, 1, 0) != 1)
-			fatal("vmsplice");
+}
+
+/* Works from the second node on 7 huge pages of the first, for one scan. */
+static void pull_huge(bool pinned)
+{
+	struct region region = map_huge(7);
+	long long before = vmstat("numa_pages_migrated");
+
+	fill_from_first_node(region);
+	if (pinned)
+		pin(region);
 	run_on(nodes[1]);
-	for (int round = 0; round < 3 && !moved; round++) {
-		ns += take_hints(region, thp_size);
-		moved = (vmstat("numa_pages_migrated") - before) * page_size / thp_size;
-	}
-	tell("wall_ns", ns);
-	tell("moved", moved);
+	tell("wall_ns", take_hints(region, thp_size));
+	tell("moved", (vmstat("numa_pages_migrated") - before) * page_size / thp_size);
+}
+
+/* The same pinned pages, bound beforehand. Marks on others show that a scan has come. */
+static void pinned_in_place(void)
+{
+	struct region region = bound(map_huge(7), nodes[1]), others;
+
+	fill_from_first_node(region);
+	pin(region);
+	others = place_pages(nodes[0], 1009, false);
+	run_on(nodes[1]);
+	await_marks(others.pages);
+	opt_out_of_balancing(false);
+	touch_huge(region);
+	tell("local", pages_on(region, nodes[1]) * page_size / thp_size);
 }
 
 static void pinned(void)
@@ -553,7 +581,8 @@ static const struct {
 	{ "mbind", bind_parts }, { "huge_chores", huge_chores }, { "pinned", pinned },
 	{ "pull", pull }, { "placed", placed }, { "storage", storage }, { "swap", swap },
 	{ "mirrored", mirrored }, { "places", places }, { "rivals", rivals },
-	{ "contend", contend }, { "locked", locked }, { "prime", prime },
+	{ "contend", contend }, { "locked", locked }, { "uncollapsed", uncollapsed },
+	{ "pinned_in_place", pinned_in_place }, { "fresh", fresh_memory },
 };
 
 int main(int argc, char **argv)

@@ -5,6 +5,7 @@
  * to that memory. The VMM leaves its own figures in the file "own".
  */
 #include <linux/perf_event.h>
+#include <numaif.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,7 +24,7 @@
 
 static struct region memory;
 static struct vcpu vcpu;
-static int node, aborts;
+static int node, aborts, own_policy;
 static long long passes, elapsed_ns;
 static double usual_ns;
 static char **next_step;
@@ -151,6 +152,15 @@ static void balance(void)
 	pass();
 }
 
+/* Until it is killed, under the memory policy that it was started with. */
+static void serve(void)
+{
+	if (!own_policy)
+		opt_in();
+	for (;;)
+		pass();
+}
+
 /* The VMM is scanned, and the guest does not run. */
 static void idle(void)
 {
@@ -211,7 +221,7 @@ static const struct step {
 	{ "prefault", prefault }, { "thread", thread }, { "stop", stop }, { "next_node", next_node },
 	{ "pass", pass }, { "baseline", baseline }, { "pull", pull }, { "unmapped", unmapped },
 	{ "bound", bound }, { "balance", balance }, { "idle", idle }, { "move", move },
-	{ "protect", protect }, { "log_writes", log_writes }, {}
+	{ "protect", protect }, { "log_writes", log_writes }, { "serve", serve }, {}
 };
 
 static void take_steps(void)
@@ -246,7 +256,10 @@ int main(int argc, char **argv)
 		return 2;
 	}
 	unlink("own");
-	opt_out_of_balancing(true);
+	if (get_mempolicy(&own_policy, NULL, 0, NULL, 0))
+		fatal("get_mempolicy");
+	if (!own_policy)
+		opt_out_of_balancing(true);
 	run_on(nodes[0]);
 	memory = map_pages(atol(argv[1]), false);
 	next_step = argv + 2;

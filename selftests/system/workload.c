@@ -131,34 +131,38 @@ static void bounce(void)
 	}
 }
 
-/*
- * The balancer wants to bring 2003 pages to a full node. The filler only prefers the
- * node, so it spills over rather than wake the OOM killer.
- */
-static void full(void)
+static void *keep_using(void *region)
 {
-	long size = numa_node_size64(nodes[1], NULL);
-	struct region filler = map_pages(size / page_size, true), more = map_pages(65536, false);
+	run_on(nodes[1]);
+	for (;;)
+		touch(*(struct region *)region);
+	return NULL;
+}
+
+/* Threads on two nodes use the same pages, for NUMBER ms. */
+static void share(void)
+{
+	static struct region region;
+	pthread_t thread;
+
+	region = place_pages(nodes[0], 2003, false);
+	pthread_create(&thread, NULL, keep_using, &region);
+	work(region, number);
+}
+
+/* The balancer has one try at bringing NUMBER pages to the second node. */
+static void pull(void)
+{
 	struct region region;
 
 	opt_out_of_balancing(true);
-	region = place_pages(nodes[0], 2003, false);
-	numa_set_bind_policy(0);
-	numa_tonode_memory(filler.start, filler.pages * page_size, nodes[1]);
-	numa_tonode_memory(more.start, more.pages * page_size, nodes[1]);
-	touch(filler);
-	touch(more);
+	region = place_pages(nodes[0], number, false);
+	flush_to_lru();
 	run_on(nodes[1]);
-	/* Reclaim may make room for some. Those that stay are refused in each round. */
-	for (long refused = 0, left = region.pages; refused < region.pages; refused += left) {
-		await_marks(left);
-		opt_out_of_balancing(false);
-		touch(region);
-		opt_out_of_balancing(true);
-		left = pages_on(region, nodes[0]);
-		if (!left)
-			give_up("expected %ld refusals, saw %ld", region.pages, refused);
-	}
+	await_marks(region.pages);
+	opt_out_of_balancing(false);
+	touch(region);
+	opt_out_of_balancing(true);
 }
 
 static void huge(void)
@@ -315,11 +319,11 @@ static const struct {
 } workloads[] = {
 	{ "return", go_and_return }, { "efault", efault }, { "jobs", jobs },
 	{ "move", move }, { "scatter", scatter }, { "balance", balance }, { "steady", steady },
-	{ "sparse", sparse }, { "bounce", bounce }, { "full", full }, { "huge", huge },
+	{ "sparse", sparse }, { "bounce", bounce }, { "pull", pull }, { "huge", huge },
 	{ "waits", waits }, { "gup", gup }, { "hold", hold }, { "churn", churn },
 	{ "compact", compact }, { "hinted", hinted }, { "watch", watch }, { "kinds", kinds },
 	{ "starved", starved }, { "threaded", threaded }, { "shuttle", shuttle },
-	{ "reread", reread },
+	{ "reread", reread }, { "share", share },
 };
 
 int main(int argc, char **argv)
