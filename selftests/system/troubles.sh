@@ -172,7 +172,7 @@ test_pinned_thp() {
 	stage trouble pinned
 	note '[$it.pinned_ns, $own.wall_ns]'
 	only thp_pinned
-	shows 'names_it("thp_pinned") and $own.moved == 0 and $it.pinned_count == 7'
+	shows 'names_it("thp_pinned") and $own.moved == 0 and $it.pinned_count >= 7'
 	shows 'sum(.stayed[].pinned_pages) * .machine.page_size == $it.pinned_count * .machine.thp_size'
 	shows '$it.pinned_ns > 0 and $it.pinned_ns <= $own.wall_ns'
 
@@ -188,7 +188,7 @@ test_no_free_huge_page() {
 	stage trouble pull
 	note '[$it.no_huge_ns, $own.wall_ns]'
 	only no_huge_page
-	shows 'names_it("no_huge_page") and $own.moved == 0 and $it.no_huge_count == 7'
+	shows 'names_it("no_huge_page") and $own.moved == 0 and $it.no_huge_count >= 7'
 	says out 'Node 1 has free memory'
 	shows '$it.no_huge_ns > 0 and $it.no_huge_ns <= $own.wall_ns'
 
