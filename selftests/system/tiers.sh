@@ -238,8 +238,7 @@ test_mode_1_makes_no_room() {
 	eval "$advice"
 	background tiering hot 4001 2
 	eventually is_all_on_top $! 4001
-	stop $! || true
-	conclude
+	exits '0|1' numacost show --json
 	holds out '.tier_moves.demoted_pages > 0 and (found | index("promotion_blocked") | not)'
 }
 
