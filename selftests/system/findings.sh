@@ -9,11 +9,14 @@
 node1=/sys/devices/system/node/node1
 pool=$node1/hugepages/hugepages-2048kB/nr_hugepages
 
-# fill_node_1 MIB: leaves that much of it free, and next to nothing to reclaim.
+# Leaves some 64 MiB of it free, and next to nothing to reclaim. Asking for all of it first has
+# the CPUs hand in the free pages that they hoard, which MemFree does not show.
 fill_node_1() {
-	sync
-	poke /proc/sys/vm/drop_caches 3
-	setting $pool "$(awk -v mib="$1" '/MemFree/ { print int(($4 / 1024 - mib) / 2) }' $node1/meminfo)"
+	local hoard=/proc/sys/vm/percpu_pagelist_high_fraction
+
+	[[ ! -e $hoard ]] || setting $hoard 100000
+	setting $pool 1000000
+	poke $pool $(($(<$pool) - 32))
 }
 
 test_confined_by_a_cpuset() {
@@ -42,6 +45,8 @@ test_scanner_dominates() {
 
 	advises 'numactl --localalloc'
 	policy_cures scanner_dominates workload sparse 600000
+	# A single scan of its heap would have marked more.
+	holds out '.scanner.ptes * .machine.page_size < 128 * 1048576'
 }
 
 test_pingpong() {
@@ -76,7 +81,7 @@ test_pingpong_by_system_calls() {
 
 test_destination_is_full() {
 	fast_scans
-	fill_node_1 64
+	fill_node_1
 	# The balancer stops at the high watermark, which is then a fifth of the node.
 	setting /proc/sys/vm/watermark_scale_factor 1000
 	stage workload pull 2003
@@ -96,7 +101,7 @@ test_destination_is_full() {
 grow_beside_a_full_cache() {
 	local there=(numactl --cpunodebind 1 --localalloc)
 
-	truncate -s 96M /var/tmp/cached
+	truncate -s 160M /var/tmp/cached
 	later rm -f /var/tmp/cached
 	"${there[@]}" cat /var/tmp/cached >/dev/null
 	stage "${there[@]}" trouble fresh
@@ -104,7 +109,7 @@ grow_beside_a_full_cache() {
 
 test_zone_reclaim() {
 	setting $balancing 1
-	fill_node_1 96
+	fill_node_1
 	setting /proc/sys/vm/zone_reclaim_mode 1
 	grow_beside_a_full_cache
 	shows 'names_it("reclaim") and .machine.zone_reclaim_mode == "1"'
