@@ -102,11 +102,14 @@ test_cpuset_confined() {
 }
 
 test_scanner_dominates() {
-	judge "$(stalled 7 100 scan_ns=90000000)"
+	judge "$(stalled 7 100 'scan_ns=90000000 hint_faults=9')"
 	found scanner_dominates
 	says text 'Remedy: .*--localalloc'
 	# Lockdown bars the scanner's settings.
 	never_says text scan_
+	judge "$(stalled 7 100 scan_ns=90000000)"
+	found scanner_dominates
+	never_says text Remedy
 	judge "$(stalled 7 200 scan_ns=90000000)"
 	found ''
 }

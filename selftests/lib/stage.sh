@@ -51,11 +51,13 @@ stage_scans() {
 	echo "{\"pid\": $!}" >own
 }
 
-# policy_cures ID COMMAND...: under the numactl in $advice, it takes no hint fault.
+# policy_cures ID COMMAND...: under the numactl in $advice, it takes no hint fault, and that finding
+# has nothing left to advise.
 policy_cures() {
 	# shellcheck disable=SC2086
 	stage_scans $advice "${@:2}"
-	shows '($it.hint_faults // 0) == 0 and (found | index("'"$1"'") | not)'
+	shows '($it.hint_faults // 0) == 0 and
+		all(.findings[]; .id != "'"$1"'" or (.text | contains("Remedy") | not))'
 }
 
 # shows FILTER: of ./out, with $own the figures that "trouble" left, and $it its process.

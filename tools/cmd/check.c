@@ -164,10 +164,10 @@ static void tier_facts(struct check *check, const struct snapshot *machine)
 
 static void module_facts(struct check *check, struct kconfig *config, bool has_config)
 {
-	bool locked = system_setting_is(PATH_LOCKDOWN, "integrity");
 	char *path __free = NULL;
-	bool loaded = system_has(PATH_MODULE);
 	struct phrase support;
+	bool loaded = system_has(PATH_MODULE);
+	bool locked = system_setting_is(PATH_LOCKDOWN, "integrity");
 
 	if (locked)
 		kconfig_state(config, OPTION_MODULE_SIG_FORCE, ON);

@@ -184,10 +184,11 @@ char *rule_scanner_dominates(const struct facts *facts)
 	/* Without fault timing, the scanner is all that there is to see. */
 	if (!worst || !has(facts->sum, FIGURE_HINT_TIME))
 		return NULL;
-	return aprintf("%s (pid %lld) stalls in the scanner rather than in faults: scans took %s of its %s."
-		       REMEDY(scanner_dominates, "start it under numactl --localalloc, which stops the scans. Its pages then no longer follow its threads."),
+	/* Without a hint fault, it may have such a policy already. */
+	return aprintf("%s (pid %lld) stalls in the scanner rather than in faults: scans took %s of its %s.%s",
 		       worst->comm, worst->pid, text_ns(worst->scan_ns).s,
-		       text_ns(MAX(worst->stall_ns, worst->scan_ns)).s);
+		       text_ns(MAX(worst->stall_ns, worst->scan_ns)).s, !worst->hint_faults ? "" :
+		       REMEDY(scanner_dominates, "start it under numactl --localalloc, which has the scanner pass over its memory. Its pages then no longer follow its threads."));
 }
 
 char *rule_node_full(const struct facts *facts)
