@@ -37,10 +37,10 @@ test_rare_causes() {
 	raises reclaim '90ms in page faults, 30ms of it on direct reclaim' \
 		'fault_ns=90ms reclaim_ns=30ms' 'fault_ns=900ms reclaim_ns=30ms'
 	raises direct_compaction 'large folios' 'fault_ns=90ms compaction_ns=30ms' fault_ns=90ms \
-		'fault class=minor node=0 size=base compaction_ns=30ms'
+		'fault class=minor node=0 size=base compaction_ns=30ms total_ns=30ms'
 	machine='balancing=1 thp_defrag=always' \
 		raises direct_compaction 'echo defer' 'fault_ns=90ms compaction_ns=30ms' fault_ns=90ms \
-		'fault class=thp_alloc node=0 size=base compaction_ns=30ms'
+		'fault class=thp_alloc node=0 size=base compaction_ns=30ms total_ns=30ms'
 	raises mmu_notifier KVM 'fault_ns=90ms mmu_notifier_ns=30ms' 'fault_ns=90ms mmu_notifier_ns=1ms'
 }
 
@@ -99,11 +99,13 @@ test_throttling_inside_faults_is_no_other_finding() {
 
 test_usual_causes_need_a_tenth_of_the_time() {
 	raises io 'on swap took 1.5s' 'fault_ns=2000ms io_ns=1500ms' 'fault_ns=1000ms io_ns=900ms' \
-		'fault_kind kind=swap count=9 total_ns=1500ms'
+		'fault_kind kind=swap count=9 total_ns=1500ms' "$(faults major 9 28)"
 	raises io storage 'fault_ns=2000ms io_ns=1500ms' 'fault_ns=4000ms io_ns=1500ms'
 	raises other_sleep 'in a driver' 'fault_ns=2000ms other_sleep_ns=1500ms' fault_ns=2000ms
 	raises other_sleep userfaultfd 'fault_ns=2000ms other_sleep_ns=1500ms' fault_ns=2000ms \
-		'fault_kind kind=userfault count=9 total_ns=1500ms'
+		'fault_kind kind=userfault count=9 total_ns=1500ms' "$(faults major 9 28)"
+	raises other_sleep 'ended only in a signal' 'fault_ns=2000ms other_sleep_ns=1500ms' fault_ns=2000ms \
+		"$(faults aborted 9 28)"
 	raises runqueue 'no cost of memory' 'fault_ns=2000ms runqueue_ns=1500ms' 'fault_ns=990ms runqueue_ns=900ms'
 	raises page_lock 'other threads' 'fault_ns=2000ms page_lock_ns=1500ms' \
 		'fault_ns=2000ms page_lock_ns=1500ms wait_ns=1500ms'

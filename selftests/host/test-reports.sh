@@ -181,6 +181,22 @@ test_metrics_pass_promtool_and_node_exporter() {
 		"$(awk '/^numacost_fault_duration_seconds_bucket.*Inf/ { n += $2 } END { print n }' scraped)"
 }
 
+test_nohz_full_cpus_get_a_warning_before_the_kernel_is_patched() {
+	cp -r "$data/root" root
+	mkdir -p root/sys/devices/system/cpu "root$debugfs/hold"
+	touch "root$debugfs/hold/default"
+	export NUMACOST_ROOT=root
+	echo 2-3 >root/sys/devices/system/cpu/nohz_full
+	exits 0 numacost record -o on 0.01 1
+	never_says err nohz_full
+	sed -i 's/ probes=[a-z]*/ probes=none/' "root$debugfs/info"
+	exits 0 numacost record -o off 0.01 1
+	says err 'briefly stops the nohz_full CPUs 2-3;'
+	echo '(null)' >root/sys/devices/system/cpu/nohz_full
+	exits 0 numacost record -o none 0.01 1
+	never_says err nohz_full
+}
+
 test_unknown_format_names_the_remedy() {
 	cp -r "$data/root" root
 	sed -i s/format=1/format=2/ root$debugfs/*

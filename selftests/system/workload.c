@@ -280,12 +280,6 @@ static void hold(void)
 	release_faults(&held);
 }
 
-/* Fills NUMBER MiB of page cache. */
-static void reread(void)
-{
-	peek(map_hole(number << 20));
-}
-
 /* NUMBER processes move 13 pages each, in cgroups below TEXT that are removed as they end. */
 static void jobs(void)
 {
@@ -323,7 +317,7 @@ static const struct {
 	{ "waits", waits }, { "gup", gup }, { "hold", hold }, { "churn", churn },
 	{ "compact", compact }, { "hinted", hinted }, { "watch", watch }, { "kinds", kinds },
 	{ "starved", starved }, { "threaded", threaded }, { "shuttle", shuttle },
-	{ "reread", reread }, { "share", share },
+	{ "share", share },
 };
 
 int main(int argc, char **argv)

@@ -87,7 +87,7 @@ static bool same_settings(const struct machine_row *a, const struct machine_row 
 {
 	return a->balancing == b->balancing && same(a->thp, b->thp) &&
 	       same(a->thp_defrag, b->thp_defrag) && same(a->thp_sizes, b->thp_sizes) &&
-	       same(a->demotion, b->demotion);
+	       same(a->demotion, b->demotion) && same(a->zone_reclaim_mode, b->zone_reclaim_mode);
 }
 
 void report_add(struct report *report, const struct snapshot *window)

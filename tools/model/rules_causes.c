@@ -279,6 +279,9 @@ char *rule_other_sleep(const struct facts *facts)
 	if (userfault_ns >= victim.ns / 2)
 		return aprintf("%s asleep, and faults that went to userfaultfd took as long. Look at the thread that serves them.%s",
 			       lost(&victim).s, find_code(facts, &victim, NC_OTHER_SLEEP).s);
+	if (sum_faults(facts->window, "aborted", NULL).total_ns >= victim.ns / 2)
+		return aprintf("%s asleep, and faults that ended only in a signal or an error took as long. The slowest events say where they were.",
+			       lost(&victim).s);
 	return aprintf("%s asleep, for neither mmap_lock, a page nor storage: in a driver, or on another lock.%s",
 		       lost(&victim).s, find_code(facts, &victim, NC_OTHER_SLEEP).s);
 }

@@ -217,7 +217,7 @@ static void render_head(const struct output *out, const struct report *report, b
 	if (report->partial)
 		output_wrap(out, "Note: this is the recording %s.", span_describe(&report->span).s);
 	if (report->settings_changed)
-		output_wrap(out, "Note: balancing or THP was set differently in parts of this window; the line above has the last settings.");
+		output_wrap(out, "Note: balancing, reclaim or THP was set differently in parts of this window; the line above has the last settings.");
 	if (span->reloads)
 		output_wrap(out, "Note: the module was reloaded in this window; what it counted between the last sample and its unloading is missing.");
 	if (GET(&report->window, looks)->left_out_ns)
