@@ -62,7 +62,8 @@ test_direct_reclaim_is_no_shortage_under_zone_reclaim() {
 
 # It may be a store that pauses at the dirty limit, or reads that read-around only slows down.
 test_waits_for_storage_get_no_remedy() {
-	explain "$(job 'fault_ns=2000ms io_ns=1500ms')" 'fault_kind kind=file count=9 total_ns=1500ms'
+	explain "$(job 'fault_ns=2000ms io_ns=1500ms')" 'fault_kind kind=file count=9 total_ns=1500ms' \
+		"$(faults major 9 28)"
 	says text 'for reads, or as stores .* on files 1.5s'
 	never_says text 'Remedy|WILLNEED'
 }

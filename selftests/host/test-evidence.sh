@@ -192,7 +192,7 @@ test_a_changed_setting_is_noted() {
 	printf '%s\n' 'window ns=1' '' 'window ns=1' 'machine page_size=4096 balancing=1 thp=never' |
 		recording >changed
 	exits 0 numacost report changed
-	says out 'THP never.*Note: balancing or THP was set differently'
+	says out 'THP never.*Note: balancing, reclaim or THP was set differently'
 	exits 0 numacost report --to 0.000000001 changed
 	never_says out 'set differently'
 }

@@ -6,6 +6,7 @@
 #include "collect/module.h"
 #include "collect/system.h"
 #include "model/kconfig_verdict.h"
+#include "model/rules.h"
 #include "model/thp.h"
 #include "render/grid.h"
 #include "render/json.h"

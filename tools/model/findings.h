@@ -8,12 +8,6 @@
 
 #define MAX_FINDINGS 40
 
-/*
- * Every remedy is worded through this, on one line. The guest test named @test applies
- * it and sees the trouble go, and docs/report.md lists it.
- */
-#define REMEDY(test, text) " Remedy: " text
-
 struct findings {
 	struct finding_row items[MAX_FINDINGS];
 	size_t count;

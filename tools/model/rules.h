@@ -6,11 +6,18 @@
 #ifndef NC_MODEL_RULES_H
 #define NC_MODEL_RULES_H
 
-#include "model/findings.h"
+#include "model/ledger.h"
+#include "model/summary.h"
 
 /* Below these, an idle or settled machine would raise findings. */
 #define MIN_PAGES 256
 #define MIN_NS (10 * NS_PER_MS)
+
+/*
+ * Every remedy is worded through this, on one line. The guest test named @test applies
+ * it and sees the trouble go, and docs/report.md lists it.
+ */
+#define REMEDY(test, text) " Remedy: " text
 
 struct facts {
 	const struct snapshot *window;
