@@ -182,6 +182,56 @@ test_a_failure_is_summed_up_with_its_last_words() {
 		'# failed: [a] three' 'mine: 1 passed, 2 failed' | diff - <(tail -n 6 out)
 }
 
+# A copy of the suite, whose guests each pass a test and skip one, and a tree that has everything.
+fake_tree() {
+	local option
+
+	mkdir -p selftests tree/{arch/arm64/boot,include/config} linux/{mm,include/{uapi/linux,trace/events}}
+	cp -r "$selftests"/{suite,host,lib,vm} selftests
+	echo 'need() { :; }' >>selftests/vm/lib.sh
+	printf '#!/bin/sh\necho "ok one"; echo "ok two # SKIP lacks $SKIP"\n' >selftests/vm/run
+	for option in $(bash -c '. "$0"; echo $built_in_options $driver_options ${machine_options[arm64]}' \
+		selftests/vm/tree.sh) ARM64 ARCH_ENABLE_{THP,HUGEPAGE}_MIGRATION; do
+		echo "CONFIG_$option=y"
+	done | cat - "$selftests/config" >tree/.config
+	echo 'CONFIG_LSM="yama,lockdown"' >>tree/.config
+	echo 6.12.0 >tree/include/config/kernel.release
+	touch tree/{arch/arm64/boot/Image,Module.symvers} linux/include/trace/events/migrate.h
+	ln -s ../linux tree/source
+	echo '"hugepages-%lukB"' >linux/mm/huge_memory.c
+	echo '__aligned_u64 set_tid;' >linux/include/uapi/linux/sched.h
+}
+
+tree_skips() {
+	env -u NUMACOST_RUN -u ONLY SKIP="$1" KERNEL="$PWD/tree" selftests/suite test-kernel
+}
+
+test_a_tree_may_skip_only_what_it_lacks() {
+	local skip file script
+
+	fake_tree
+	exits 1 tree_skips luck
+	while IFS='|' read -r skip file script; do
+		exits 1 tree_skips "$skip"
+		says out 'failed: .tree quad. two # SKIP'
+		sed -i.whole "$script" "$file"
+		exits 0 tree_skips "$skip"
+		mv "$file.whole" "$file"
+	done <<-'END'
+	balancing|tree/.config|/NUMA_BALANCING/d
+	mTHP|tree/.config|/TRANSPARENT_HUGEPAGE/d
+	mTHP|linux/mm/huge_memory.c|d
+	KVM|tree/.config|/KVM/d
+	cgroup v1|tree/.config|$a # CONFIG_MEMCG_V1 is not set
+	lockdown|tree/.config|s/,lockdown//
+	clone3 with set_tid|linux/include/uapi/linux/sched.h|d
+	a madvise() that splits|tree/include/config/kernel.release|s/6.12/4.10/
+	END
+	rm tree/source
+	exits 1 tree_skips mTHP
+	says out 'has no mm/huge_memory.c'
+}
+
 test_no_more_guests_run_than_there_are_cores() {
 	# nproc obeys this variable. Each stand-in for a guest waits for a second one to have run.
 	OMP_NUM_THREADS=2 exits 0 suite_of 'stand_in() {
