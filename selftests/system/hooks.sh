@@ -7,7 +7,8 @@
 tracing=/sys/kernel/tracing
 
 # "stray" counts on the rules by which the scheduler has moved tasks since 5.7.
-can_stage_task_moves() {
+# Under the older ones, it is sure only of a swap.
+can_stage_every_task_move() {
 	grep -qs dst_pid $tracing/events/sched/sched_stick_numa/format
 }
 
@@ -16,7 +17,7 @@ unfired() {
 	local idle=nothing
 
 	[[ -e /dev/kvm ]] || idle+='|mmu_notifier.*|guest_.*'
-	can_stage_task_moves || idle+='|task_(move|swap|stick)'
+	can_stage_every_task_move || idle+='|task_(move|stick)'
 	has_option ARCH_ENABLE_HUGEPAGE_MIGRATION || idle+='|wait_hugetlb'
 	[[ ! -e $tracing/events/migrate/mm_numa_migrate_ratelimit ]] || idle+='|rate_limit'
 	(($(getconf PAGESIZE) < 65536)) || idle+='|file_around'
@@ -24,9 +25,8 @@ unfired() {
 		'/^probe/ && /state=attached/ && /fired=0/ && $2 !~ idle { print $2 }' $debugfs/health
 }
 
-a_benchmark_has_tasks_moved() {
-	perf bench numa mem -p 3 -t 2 -P 16 -s 4 -zZ0q --thp -1 >/dev/null
-	grep -q _numa: "$1/trace"
+is_attached() {
+	grep -q "name=$1 state=attached" $debugfs/health
 }
 
 test_task_moves_equal_the_tracepoints() {
@@ -43,18 +43,14 @@ test_task_moves_equal_the_tracepoints() {
 		homeward[$kind]=$(field task_moves "src=1 dst=0 kind=$kind" count)
 	done
 	poke $balancing 1
-	if can_stage_task_moves; then
-		stray
-	else
-		eventually a_benchmark_has_tasks_moved $trace
-	fi
+	stray
 	poke $balancing 0
 	cat $trace/trace >events
 	for kind in move swap stick; do
 		traced=$(grep -c "sched_${kind}_numa" events || true)
 		echo "# $kind: $traced"
 		equal "$traced" $(($(field task_moves "kind=$kind" count) - before[$kind]))
-		can_stage_task_moves || continue
+		[[ $kind == swap ]] || can_stage_every_task_move || continue
 		at_least 1 $(($(field task_moves "src=1 dst=0 kind=$kind" count) - homeward[$kind])) \
 			"${kind}s from node 1 to node 0"
 	done
@@ -74,8 +70,8 @@ provoke_a_thp_move() {
 provoke_the_balancer() {
 	fast_scans
 	workload balance 13
-	[[ $(unfired) != *task_@(move|swap|stick)* ]] || stray
-	if [[ $(unfired) == *skip_cpuset* ]]; then
+	stray
+	if is_attached skip_cpuset; then
 		rmdir "$cgroup"
 		make_cpuset
 		background sh -c "echo 0 >$cpuset/cgroup.procs; exec workload steady 600000"
@@ -133,9 +129,11 @@ provoke_causes() {
 
 test_every_attached_hook_fires() {
 	quiet_machine
+	# Afresh, so that no hook passes on what an earlier test did.
+	load
 	[[ ! -d $thp ]] || setting $thp/enabled madvise
 	setting $params/probes all
-	[[ $(unfired) != *thp_move* ]] || provoke_a_thp_move
+	! is_attached thp_move || provoke_a_thp_move
 	workload waits 1
 	workload kinds
 	provoke_causes
