@@ -4,10 +4,20 @@
 # shellcheck source=selftests/lib/tap.sh
 . "$(dirname "$0")/tap.sh"
 
+lockdown=/sys/kernel/security/lockdown
+
+# RHEL 8 cannot raise it: there, the guest must boot with "lockdown".
+lock_down() {
+	[[ -e $lockdown ]] || lacks lockdown
+	[[ $(current $lockdown) != integrity ]] || return 0
+	has_option SECURITY_LOCKDOWN_LSM || lacks lockdown
+	poke $lockdown integrity
+}
+
 test_reading_and_controls_survive_integrity() {
 	[[ -e /guest ]] || lacks 'a guest to throw away'
 	quiet_machine
-	poke /sys/kernel/security/lockdown integrity
+	lock_down
 	poke $params/probes none
 	poke $params/slow_us 5000
 	exits 0 numacost run --json -- workload move 211
