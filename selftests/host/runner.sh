@@ -37,7 +37,7 @@ runner_checks() {
 }
 
 catches() {
-	runner_says 125 "$2" --kernel "$kernel" --share "$build/planted-$kernel" -- \
+	runner_says 125 "$2" --kernel "$kernel" --share "$build/planted-$kernel" "${@:3}" -- \
 		sh -c "insmod /share/bugs.ko bug=$1 && rmmod bugs"
 }
 
@@ -53,7 +53,7 @@ build_planted() {
 
 planted_race() {
 	build_planted kcsan
-	verdict 'a data race is caught' catches race 'KCSAN: data-race in nc_race'
+	verdict 'a data race is caught' catches race 'KCSAN: data-race in nc_race' --parallel
 }
 
 planted_bugs() {

@@ -47,12 +47,25 @@ module_state() {
 	done
 }
 
+# In a guest with --parallel, a hook is sure to attach only while no other CPU runs.
+load_on_one_cpu() (
+	# shellcheck source=selftests/lib/hotplug.sh
+	. "$here/hotplug.sh"
+	undo=
+	trap 'eval "$undo"' EXIT
+	for cpu in /sys/devices/system/cpu/cpu[1-9]; do
+		stop_fair_server "${cpu##*cpu}"
+		setting "$cpu/online" 0 || exit
+	done
+	load
+)
+
 load_for_test() {
 	[[ ${NUMACOST_KO:-} ]] || NUMACOST_KO=$(modinfo -n numacost) ||
 		{ echo "set NUMACOST_KO to the module's path" >&2; return 1; }
 	[[ $NUMACOST_KO == /* ]] || NUMACOST_KO=$PWD/$NUMACOST_KO
 	export NUMACOST_KO
-	load || return
+	if [[ -e /run/control/parallel ]]; then load_on_one_cpu; else load; fi || return
 	[[ -d $debugfs ]] || { echo "$debugfs is missing; is debugfs mounted?" >&2; return 1; }
 }
 

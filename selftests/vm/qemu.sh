@@ -155,15 +155,13 @@ qemu_machine() {
 	qemu_numa
 	if ((icount)); then
 		qemu+=(-accel tcg -icount 'shift=0,sleep=off')
-	elif ((nr_cpus > 8)); then
-		# A thread each starves the CPU that holds a lock, and RCU stalls.
-		qemu+=(-accel 'tcg,thread=single')
-	elif [[ $arch == amd64 ]]; then
-		# x86 patches its code through a breakpoint. With a thread each, a CPU of QEMU 7.2
-		# can keep its translation of that breakpoint, and the kernel dies of "Oops: int3".
-		qemu+=(-accel 'tcg,thread=single')
-	else
+	elif ((${parallel:-0} && nr_cpus <= 8)); then
+		# With more CPUs, the one that holds a lock starves, and RCU stalls.
 		qemu+=(-accel 'tcg,thread=multi')
+	else
+		# With a thread each, one CPU can translate an instruction just before another
+		# patches it. All then keep running the old one, and that probe never fires.
+		qemu+=(-accel 'tcg,thread=single')
 	fi
 	qemu+=(-nodefaults -display none -no-reboot -serial "file:$work/console"
 		-kernel "$kernel_dir/vmlinuz" -initrd "$work/initramfs" -append "$cmdline ${append:-}"
