@@ -242,7 +242,7 @@ static void contest_huge_pages(void)
 	if (!poke(BALANCING, "0"))
 		fatal(BALANCING);
 	opt_out_of_balancing(true);
-	contested = map_pages(thp_count() * thp_count() * thp_pages(), true);
+	contested = map_pages((thp_count() > 1 ? 3 * thp_count() : 1) * thp_pages(), true);
 	run_on(nodes[nr_nodes - 1]);
 	for (long at = 0; at < contested.pages * page_size; at += thp_size)
 		touch((struct region) { contested.start + at, 1 });

@@ -56,5 +56,7 @@ tree_lacks() {
 		tree_has EVENT_TRACING || echo 'a rate limit'
 	! tree_release_is '4.1[01]' || echo 'a madvise[(][)] that splits'
 	! tree_release_is '4.1[0-5]' || echo 'a scanner that leaves such pages unmarked'
-	! { tree_has ARM64 && tree_release_is '4.1[!8]|4.20|5.[012]'; } || echo 'kprobes that can nest'
+	! { tree_has ARM64 && tree_release_is '4.1[!8]|4.20|5.[012]'; } ||
+		echo 'kprobes that can nest|a safe fixup probe'
+	tree_has MEMCG PSI && source_says mm/memcontrol.c MEMCG_MAX_HIGH_DELAY || echo 'a throttle probe'
 }

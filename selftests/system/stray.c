@@ -140,7 +140,8 @@ static void go_home_past_rival(int flags)
 		fatal("mmap");
 	/* A swap must not add load to the heavier node, so the rival is lighter than we are. */
 	rival = start_spinner(flags, LIGHT, running);
-	make_real_time(rival, RIVAL_PRIORITY);
+	/* After a swap, a CPU that got a lesser task would pull us back before we have run. */
+	make_real_time(rival, flags & CLONE_VM ? RIVAL_PRIORITY : OWN_PRIORITY);
 	confine(rival, home_cpu, -1);
 	while (!*running)
 		;

@@ -159,8 +159,9 @@ test_mbind_that_splits_thp() {
 }
 
 # Scans come ten times as often as they would, so their cost may be a finding, and a true one.
+# Whether it is depends on the host's speed.
 only() {
-	shows "found - [\"balancing_costly\"] == [${1:+\"$1\"}]"
+	shows "found - [\"balancing_costly\", \"scanner_dominates\"] == [${1:+\"$1\"}]"
 }
 
 test_pinned_thp() {
