@@ -68,8 +68,7 @@
 #ifdef NC_HAVE_FREE_FILTER
 #define nc_ftrace_free_filter(ops) ftrace_free_filter(ops)
 #else
-#define nc_ftrace_free_filter(ops) \
-	({ ftrace_set_filter(ops, NULL, 0, 1); ftrace_set_notrace(ops, NULL, 0, 1); })
+#define nc_ftrace_free_filter(ops) ftrace_set_filter(ops, NULL, 0, 1)
 #endif
 
 /* 5.11 hid an instance's kretprobe behind an accessor. */

@@ -29,8 +29,7 @@ static struct nc_site nc_sites[2][NC_SITES] __read_mostly, nc_no_sites[NC_SITES]
 /* All hooks that nc_ops has had since it was set up, and NULL. */
 static struct nc_hook *nc_hooks[NC_MAX_HOOKS + 1];
 static struct ftrace_ops nc_ops;
-static struct ftrace_hash __rcu *nc_empty_filter;
-static bool nc_registered, nc_has_exceptions;
+static bool nc_registered;
 static int nc_ops_err;
 
 static noinline struct nc_hook *nc_hook_at(unsigned long ip)
@@ -150,6 +149,20 @@ static void nc_ftrace_arm(bool armed)
 	WRITE_ONCE(nc_ops.private, armed ? nc_sites[nc_armed - 1] : nc_no_sites);
 }
 
+/*
+ * An empty filter hooks every function, and ftrace_set_filter() reports success when it cannot
+ * allocate an entry. So one that is known to be there stays, whichever others come and go.
+ */
+static int nc_anchor_filter(void)
+{
+	int err = ftrace_set_filter(&nc_ops, NULL, 0, 1);
+	struct ftrace_hash __rcu *empty = nc_ops.local_hash.filter_hash;
+	char name[] = "kernel_halt";
+
+	err = err ?: ftrace_set_filter(&nc_ops, name, strlen(name), 0);
+	return err ?: nc_ops.local_hash.filter_hash == empty ? -ENOMEM : 0;
+}
+
 /* In the round after a failed commit, hooks fail with the commit's error. */
 static void nc_ftrace_begin(bool after_failure)
 {
@@ -161,20 +174,7 @@ static void nc_ftrace_begin(bool after_failure)
 		.private = nc_no_sites,
 		.flags = NC_FTRACE_SAVE_ARGS | NC_FTRACE_NO_GUARD | FTRACE_OPS_FL_PERMANENT,
 	};
-	nc_ops_err = ftrace_set_filter(&nc_ops, NULL, 0, 1);
-	nc_empty_filter = nc_ops.local_hash.filter_hash;
-}
-
-/*
- * An empty filter hooks every function, so no name is ever taken out of a live one. It
- * is made an exception instead, which unpatches the function just the same.
- */
-static int nc_set_exception(const char *name, bool excepted)
-{
-	char pattern[NC_NAME_LEN + 1];
-
-	snprintf(pattern, sizeof(pattern), "%s%s", excepted ? "" : "!", name);
-	return ftrace_set_notrace(&nc_ops, pattern, strlen(pattern), 0);
+	nc_ops_err = nc_anchor_filter();
 }
 
 static int nc_ftrace_attach(struct nc_hook *hook)
@@ -194,8 +194,6 @@ static int nc_ftrace_attach(struct nc_hook *hook)
 				    "ftrace is off; try: sysctl kernel.ftrace_enabled=1");
 	while (!err && (list = nc_next_name(list, name))) {
 		err = ftrace_set_filter(&nc_ops, name, strlen(name), 0);
-		if (!err && nc_has_exceptions)
-			err = nc_set_exception(name, false);
 		found |= !err;
 		if (err == -EINVAL)
 			err = 0;
@@ -214,24 +212,22 @@ static int nc_ftrace_commit(void)
 {
 	if (nc_registered || !nc_hooks[0])
 		return 0;
-	/* ftrace_set_filter() reports success when it cannot allocate an entry. */
-	if (nc_ops.local_hash.filter_hash == nc_empty_filter)
-		nc_ops_err = -ENOMEM;
-	else
-		nc_ops_err = register_ftrace_function(&nc_ops);
+	nc_ops_err = register_ftrace_function(&nc_ops);
 	nc_registered = !nc_ops_err;
 	return nc_ops_err;
 }
 
-/* If this fails, the site stays patched, and each hit turns back at the gate. */
+/*
+ * If this fails, the site stays patched, and each hit turns back at the gate. The list of
+ * exceptions is no way to do it: on 6.1, a second change to that corrupts ftrace's records.
+ */
 static void nc_unpatch(struct nc_hook *hook)
 {
 	const char *list = hook->symbol;
-	char name[NC_NAME_LEN];
+	char removal[NC_NAME_LEN + 1] = "!";
 
-	while ((list = nc_next_name(list, name)))
-		nc_set_exception(name, true);
-	nc_has_exceptions = true;
+	while ((list = nc_next_name(list, removal + 1)))
+		ftrace_set_filter(&nc_ops, removal, strlen(removal), 0);
 	hook->data = NULL;
 }
 
@@ -255,7 +251,6 @@ static void nc_ftrace_finish(void)
 	memset(&nc_ops, 0, sizeof(nc_ops));
 	memset(nc_hooks, 0, sizeof(nc_hooks));
 	nc_registered = false;
-	nc_has_exceptions = false;
 }
 
 const struct nc_source nc_ftrace_source = {

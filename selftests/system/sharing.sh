@@ -76,7 +76,9 @@ test_a_reader_that_holds_more_takes_nothing_from_another() {
 	mover=$!
 	eventually test -s holding
 	eventually is_stopped $mover
+	cat /sys/kernel/tracing/enabled_functions >patched
 	exits 0 numacost run --probes all -- true
+	cmp patched /sys/kernel/tracing/enabled_functions
 	kill -USR1 $holder
 	kill -CONT $mover
 	wait $holder $mover
