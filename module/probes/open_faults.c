@@ -35,6 +35,7 @@ static bool nc_look_at(const struct task_struct *task, struct nc_open_fault *fau
 	}));
 	/* All that holds if the same fault is open afterwards. */
 	smp_rmb();
+	/* A torn read only drops it from the list. */
 	return READ_ONCE(thread->owner) == task && data_race(thread->fault.start_ns) == start_ns;
 }
 
