@@ -53,7 +53,7 @@ struct nc_fault {
 
 /* The last hint fault, and the move that it asked for. */
 struct nc_hint {
-	unsigned long address;		/* 0 if none came since the last first touch */
+	unsigned long address;		/* 0 after a first touch, until a hint or a lost race */
 	u64 migrate_ns;
 	u32 moved_pages;
 	u8 src, dst, order;

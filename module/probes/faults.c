@@ -57,7 +57,7 @@ static noinline void nc_end_with_record(struct nc_thread *thread, u64 now_ns, en
 		nc_add(&nc_this_totals()->untimed_faults, 1);
 		return;
 	}
-	if (thread->hint.address && !nc_is_marked(thread, NC_MARKS_SEEN))
+	if (!nc_is_marked(thread, NC_MARKS_SEEN))
 		nc_note_lost_race(thread);
 	nc_fault_finish(thread, plain, now_ns, nc_context_switches(thread));
 }

@@ -15,24 +15,28 @@ static bool nc_old_entries_are_told(void)
 }
 
 /*
- * At the end of a fault that met no probe, in a thread that has been taking hint faults. Another
- * thread had just dealt with the scanner's mark if this looks like a first touch, and its page
- * is not new; or with the protection that the mark left, if this is a write that was denied.
- * To lift that protection also wipes the page's note of its hint fault.
+ * At the end of a fault that met no probe. Another thread had just dealt with the scanner's mark
+ * if this looks like a first touch, and its page is not new; or with the protection that the mark
+ * left, if this is a write that was denied. That also wipes the page's note of its hint fault,
+ * so there the thread's own past must tell.
+ *
+ * A first touch comes here once in each batch, and always after a hint fault or a lost race.
  */
 void nc_note_lost_race(struct nc_thread *thread)
 {
-	bool denied = nc_is_marked(thread, NC_MARK_DENIED);
+	bool present = nc_is_marked(thread, NC_MARK_PRESENT), lost;
+	struct nc_hint *hint = &thread->hint;
 	struct nc_mapped mapped = {};
 
-	if (nc_is_marked(thread, NC_MARK_PRESENT) && !denied)
+	if (present && !(nc_is_marked(thread, NC_MARK_DENIED) && hint->address))
 		return;
 	if (READ_ONCE(nc_telling.followups) && nc_kinds_are_told() && nc_old_entries_are_told())
 		mapped = nc_mapped_at(thread->fault.address);
-	if (mapped.absent || (denied ? mapped.anonymous : mapped.hinted))
+	lost = mapped.absent || (present ? mapped.anonymous : mapped.hinted);
+	if (lost)
 		nc_mark(thread, NC_MARK_FOLLOWUP);
-	else if (!denied)
-		thread->hint.address = 0;
+	if (!present)
+		hint->address = lost ? hint->address ?: thread->fault.address : 0;
 }
 
 #ifdef NC_MOVE_AGES

@@ -32,24 +32,34 @@ static bool knows_cgroup(const struct ledger *ledger, const char *path)
 	return false;
 }
 
+static struct error *load(struct report *report, const struct options *options)
+{
+	const char *cgroup = options->selection.cgroup, *path = options->args[0];
+	struct error *error = recording_load(path, &options->range, report) ?:
+			      node_costs_attach(options->node_costs, &report->window);
+
+	if (!error && options->placement && !ROWS(&report->window, looks))
+		return error_new("%s has no placement; make a recording that has: numacost record --placement",
+				 path);
+	if (!error && cgroup && !knows_cgroup(&report->payers.ledger, cgroup))
+		return error_new("%s has no cgroup %s%s; --by cgroup lists those that it has", path,
+				 cgroup, options->to ? " before --to" : "");
+	return error;
+}
+
 int cmd_report(const struct options *options)
 {
 	struct report *report = report_new(&options->selection);
-	const char *cgroup = options->selection.cgroup;
+	struct error *error = load(report, options);
 	struct output out;
-	int status;
+	int status = 0;
 
-	die_on(recording_load(options->args[0], &options->range, report));
-	die_on(node_costs_attach(options->node_costs, &report->window));
-	if (options->placement && !ROWS(&report->window, looks))
-		die("%s has no placement; make a recording that has: numacost record --placement",
-		    options->args[0]);
-	if (cgroup && !knows_cgroup(&report->payers.ledger, cgroup))
-		die("%s has no cgroup %s%s; --by cgroup lists those that it has", options->args[0],
-		    cgroup, options->to ? " before --to" : "");
-	output_open(&out, options->output, true);
-	status = print_report(&out, options, report);
-	output_close(&out);
+	if (!error) {
+		output_open(&out, options->output, true);
+		status = print_report(&out, options, report);
+		output_close(&out);
+	}
 	report_free(report);
+	die_on(error);
 	return status;
 }
