@@ -42,8 +42,8 @@ void nc_note_lost_race(struct nc_thread *thread)
 #ifdef NC_MOVE_AGES
 /*
  * ptep_set_access_flags(vma, address, ptep, entry, write), with the page table locked. A move
- * takes the dirty bit from the entry to the page. Where there was none to take, only the
- * mover's own next fault is known for a follow-up.
+ * takes software's dirty bit from the entry to the page. Where there was none to take, only
+ * the mover's own next fault is known for a follow-up.
  */
 void nc_on_access(const unsigned long *args)
 {
@@ -56,7 +56,7 @@ void nc_on_access(const unsigned long *args)
 	    !pte_present(entry) || (pte_young(entry) && (!(int)args[4] || pte_dirty(entry))))
 		return;
 	nc_mark(thread, NC_MARK_PRESENT);
-	if (pte_special(entry) || pte_dirty(entry) || !pfn_valid(pte_pfn(entry)))
+	if (pte_special(entry) || pte_sw_dirty(entry) || !pfn_valid(pte_pfn(entry)))
 		return;
 	page = compound_head(pte_page(entry));
 	hint = &thread->hint;
