@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The balancer at work, against /proc/vmstat and the workload's own counts. */
+#include <sched.h>
+
 #include "test.h"
 
 #define BALANCER "numa_misplaced"
@@ -218,42 +220,46 @@ NC_TEST(failed_moves)
 	EXPECT_GE(total("faults", "fault class=hint_failed", "count") - failed, counts.stayed);
 }
 
-static struct region contested;
-static long arrivals;
+static char *contested;
 
-/* Two threads touch each huge page at the same moment. */
-static void *race_for_huge_pages(void *node)
+/* It is woken while the mover has the page in hand, and gets the CPU just before the unmap. */
+static void *be_rival(void *unused)
 {
-	run_on((long)node);
-	opt_out_of_balancing(false);
-	for (long i = 0; i < contested.pages / thp_pages(); i++) {
-		__atomic_add_fetch(&arrivals, 1, __ATOMIC_RELAXED);
-		while (__atomic_load_n(&arrivals, __ATOMIC_RELAXED) < 2 * (i + 1))
-			;
-		touch((struct region) { contested.start + i * thp_size, 1 });
+	char *address;
+
+	if (sched_setscheduler(0, SCHED_FIFO, &(struct sched_param) { 1 }))
+		fatal("sched_setscheduler");
+	for (;;) {
+		usleep(200);
+		address = __atomic_load_n(&contested, __ATOMIC_RELAXED);
+		if (address)
+			peek((struct region) { address, 1 });
 	}
 	return NULL;
 }
 
 static void contest_huge_pages(void)
 {
+	struct region region;
 	pthread_t thread;
 
 	if (!poke(BALANCING, "0"))
 		fatal(BALANCING);
 	opt_out_of_balancing(true);
-	contested = map_pages((thp_count() > 1 ? 3 * thp_count() : 1) * thp_pages(), true);
-	run_on(nodes[nr_nodes - 1]);
-	for (long at = 0; at < contested.pages * page_size; at += thp_size)
-		touch((struct region) { contested.start + at, 1 });
+	region = place_pages(nodes[nr_nodes - 1], thp_count() * thp_pages(), true);
 	flush_to_lru();
 	run_on(nodes[nr_nodes - 2]);
+	confine(0, sched_getcpu(), -1);
 	if (!poke(BALANCING, "1"))
 		fatal(BALANCING);
-	await_marks(contested.pages);
-	pthread_create(&thread, NULL, race_for_huge_pages, (void *)(long)nodes[nr_nodes - 3]);
-	race_for_huge_pages((void *)(long)nodes[nr_nodes - 2]);
-	pthread_join(thread, NULL);
+	await_marks(region.pages);
+	opt_out_of_balancing(false);
+	pthread_create(&thread, NULL, be_rival, NULL);
+	sleep_ms(10);
+	for (long i = 0; i < thp_count(); i++) {
+		__atomic_store_n(&contested, region.start + i * thp_size, __ATOMIC_RELAXED);
+		touch((struct region) { region.start + i * thp_size, 1 });
+	}
 }
 
 NC_TEST(a_rival_for_a_huge_page_is_no_pin)
@@ -262,7 +268,6 @@ NC_TEST(a_rival_for_a_huge_page_is_no_pin)
 	struct counts counts = {};
 
 	NEEDS_BALANCING();
-	NEEDS_NODES(3);
 	NEEDS_THP();
 	expect_exact(_metadata, &counts, contest_huge_pages);
 	EXPECT_GE(counts.large, 1);

@@ -195,20 +195,21 @@ NC_TEST(the_slowest_outlasts_a_flood)
 	release_faults(&held);
 }
 
-static long long waits_in(struct region page, const char *mapping)
+/* Many arm64 CPUs fault again at the write, only to mark the entry. No probe sees that VMA. */
+NC_TEST(all_faults_in_shared_memory_say_so)
 {
-	move_under_reader(page, 1, 10);
-	return total("slow", text("slow pid=%d detail=migration_wait address=%lu mapping=%s", getpid(),
-				  (long)page.start, mapping), NULL);
-}
+	struct region page = {
+		mmap(NULL, page_size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0), 1
+	};
+	char here[64];
 
-/* No probe sees the VMA of such a fault. */
-NC_TEST(a_wait_names_its_mapping)
-{
-	NEEDS_NODES(2);
-	set(PARAM "slow_us", "5000");
-	EXPECT_EQ(1, waits_in(place_pages(nodes[0], 1, false), "anonymous"));
-	EXPECT_EQ(1, waits_in(place_mapping(nodes[0], 1, MAP_SHARED | MAP_ANONYMOUS, -1), "shared"));
+	snprintf(here, sizeof(here), "slow pid=%d address=%lu", getpid(), (long)page.start);
+	set(PARAM "slow_us", "1");
+	peek(page);
+	touch(page);
+	set(PARAM "slow_us", "60000000");
+	EXPECT_GE(total("slow", here, NULL), 1);
+	EXPECT_EQ(total("slow", here, NULL), total("slow", text("%s mapping=shared", here), NULL));
 }
 
 /* The first of them gets the lock from the mover, and is the one to wake the second. */
