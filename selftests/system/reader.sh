@@ -94,7 +94,8 @@ test_ended_processes_give_their_rows_up_first() {
 	later unload
 	background workload return 1
 	eventually is_stopped $!
-	for _ in {1..11}; do workload move 101; done
+	make_cgroup
+	workload jobs 101 $cgroup
 	equal 1 "$(field processes "^process .* pid=$! " pages_migrated)"
 }
 
