@@ -165,8 +165,8 @@ static const char *nearest_path(const struct snapshot *snapshot, const char *anc
 
 static void call_removed(struct cgroup_row *row, const struct snapshot *snapshot)
 {
-	const char *above = nearest_path(snapshot, row->ancestors) ?: "";
 	char *path __free = NULL;
+	const char *above = nearest_path(snapshot, row->ancestors) ?: "";
 
 	path = aprintf("%s%s" REMOVED "%llu)", above, *above && above[1] ? "/" : "", row->id);
 	COPY(row->path, path);
