@@ -26,10 +26,10 @@ endif
 flags = -std=gnu11 -D_GNU_SOURCE -I. -Wall -Wextra -Wno-unused-parameter \
 	-Wno-missing-field-initializers -Wshadow -Wmissing-prototypes $(if $(WERROR),-Werror) \
 	$(shell $(PKG_CONFIG) --cflags $(call names,1,$(libraries)))
-# collect/loader_kmod.c opens libkmod itself.
+# core/collect/loader_kmod.c opens libkmod itself.
 libs = $(shell $(PKG_CONFIG) --libs $(linked)) -lm -ldl -pthread
-shared := $(patsubst %.c,$O/%.o,$(filter-out collect/loader_%.c,$(wildcard */*.c)))
-objects := $(shared) $O/collect/loader_kmod.o
+shared := $(patsubst %.c,$O/%.o,$(filter-out core/collect/loader_%.c,$(wildcard */*.c core/*/*.c)))
+objects := $(shared) $O/core/collect/loader_kmod.o
 
 all: $O/numacost
 
@@ -39,7 +39,7 @@ $O/numacost: $O/main.o $(objects)
 # STATIC_LDFLAGS says where to find archives that the system lacks.
 static: $O/numacost-static
 
-$O/numacost-static: $O/main.o $(shared) $O/collect/loader_static.o
+$O/numacost-static: $O/main.o $(shared) $O/core/collect/loader_static.o
 	$(CC) $(CFLAGS) $(LDFLAGS) $(STATIC_LDFLAGS) -static -o $@ $^ \
 		$(shell $(PKG_CONFIG) --static --libs $(linked)) -lm -pthread
 
@@ -70,7 +70,7 @@ uninstall:
 		$(root)/share/bash-completion/completions/numacost $(units)/numacost-prometheus.*
 
 clean:
-	rm -f $O/numacost $O/numacost-static $O/libnumacost.a $O/*.[od] $O/*/*.[od]
+	rm -f $O/numacost $O/numacost-static $O/libnumacost.a $O/*.[od] $O/*/*.[od] $O/core/*/*.[od]
 
--include $(objects:.o=.d) $O/main.d $O/collect/loader_static.d
+-include $(objects:.o=.d) $O/main.d $O/core/collect/loader_static.d
 .PHONY: all static install uninstall clean print-flags print-libs

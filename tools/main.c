@@ -4,8 +4,8 @@
 #include <signal.h>
 
 #include "../module/version.h"
-#include "base/child.h"
-#include "cmd/options.h"
+#include "core/base/child.h"
+#include "core/cmd/options.h"
 
 static const struct command commands[] = {
 	{ "show", SHOW, cmd_show, 0, 2, " [INTERVAL [COUNT]]",

@@ -3,14 +3,14 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "collect/kconfig.h"
-#include "collect/node_costs.h"
-#include "collect/recorder.h"
-#include "collect/scores.h"
+#include "check/kconfig_read.h"
+#include "nodes/node_costs.h"
+#include "record/recorder.h"
+#include "compare/scores.h"
 #include "libfuzzer.h"
-#include "model/kconfig_verdict.h"
-#include "model/window.h"
-#include "render/render.h"
+#include "check/kconfig_verdict.h"
+#include "core/model/window.h"
+#include "core/render/render.h"
 
 
 static const char *input;

@@ -2,10 +2,10 @@
 /* Buckets, percentiles and statistics, against exact answers on seeded samples. */
 #include "test.h"
 
-#include "collect/rows.h"
-#include "model/report.h"
-#include "model/stats.h"
-#include "model/window.h"
+#include "record/rows.h"
+#include "core/model/report.h"
+#include "compare/stats.h"
+#include "core/model/window.h"
 
 TEST(buckets_tile_the_range_in_narrow_steps)
 {

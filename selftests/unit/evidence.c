@@ -2,8 +2,8 @@
 /* The rule of evidence, on seeded series of which it is known whether they have a trend. */
 #include "test.h"
 
-#include "model/evidence.h"
-#include "model/trend.h"
+#include "core/model/evidence.h"
+#include "core/model/trend.h"
 
 #define SERIES 500
 

@@ -2,12 +2,12 @@
 /* The reader's parsers, on real output, on seeded rows and on damage. */
 #include "test.h"
 
-#include "collect/debugfs.h"
-#include "collect/kconfig.h"
-#include "collect/knobs.h"
-#include "collect/module.h"
-#include "collect/recording.h"
-#include "collect/scores.h"
+#include "core/collect/debugfs.h"
+#include "check/kconfig_read.h"
+#include "compare/knobs.h"
+#include "core/collect/module.h"
+#include "record/recording.h"
+#include "compare/scores.h"
 
 #define HEADER "numacost format=1\n"
 

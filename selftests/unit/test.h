@@ -10,8 +10,8 @@
 
 /* The harness has its own. */
 #undef ARRAY_SIZE
-#include "collect/lines.h"
-#include "model/schema.h"
+#include "core/collect/lines.h"
+#include "core/model/schema.h"
 
 static inline void seed_random(void)
 {

@@ -8,11 +8,11 @@
 
 #include "test.h"
 
-#include "cmd/options.h"
-#include "collect/recorder.h"
-#include "collect/recording.h"
-#include "render/json.h"
-#include "render/render.h"
+#include "core/cmd/options.h"
+#include "record/recorder.h"
+#include "record/recording.h"
+#include "core/render/json.h"
+#include "core/render/render.h"
 
 #define RECORDINGS 150
 #define NODES 3

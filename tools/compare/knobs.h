@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The kernel settings that an experiment changes, and their restoration. */
+#ifndef NC_COLLECT_KNOBS_H
+#define NC_COLLECT_KNOBS_H
+
+#include "core/base/error.h"
+
+enum knob_id { KNOB_BALANCING, KNOB_THP, KNOB_PROBES, NR_KNOBS };
+
+struct knob {
+	const char *name;
+	const char *path;
+	const char *values;	/* those that --vary takes; NULL if it cannot be varied */
+	const char *option;	/* what a kernel without the file lacks */
+};
+
+extern const struct knob knobs[NR_KNOBS];
+
+bool knobs_in_use(void);
+char *knobs_left_changed(void);
+const char *knob_original(enum knob_id id);
+bool knob_write(enum knob_id id, const char *value);
+__must_check struct error *knobs_begin(void);
+__must_check struct error *knob_set(enum knob_id id, const char *value);
+void knobs_restore(void);
+
+#endif

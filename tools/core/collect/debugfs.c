@@ -1,0 +1,152 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Takes snapshots from the module's files, and holds its probes on. */
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "core/collect/cgroups.h"
+#include "core/collect/debugfs.h"
+#include "nodes/node_costs.h"
+#include "record/rows.h"
+#include "core/collect/system.h"
+#include "core/model/window.h"
+
+#define DIRECTORY PATH_DEBUGFS "/numacost"
+
+static int holds[16];
+static size_t nr_holds;
+
+static struct error *explain(const char *name, int err)
+{
+	if (!system_has(PATH_MODULE))
+		return error_new("the module is not loaded; try: sudo modprobe numacost, or: sudo numacost run -- COMMAND");
+	if ((err == EACCES || err == EPERM) && geteuid())
+		return error_new("no permission to read " DIRECTORY "; try again with sudo");
+	if (err == EPERM && system_setting_is(PATH_LOCKDOWN, "confidentiality"))
+		return error_new("lockdown=confidentiality forbids tracing; boot with lockdown=integrity");
+	if (!system_has(DIRECTORY))
+		return error_new("debugfs is not mounted; try: mount -t debugfs none "
+				 PATH_DEBUGFS);
+	if (starts(name, "hold/") && err == ENOENT)
+		return error_new("no probe group is called '%s'; choose from default, all, faults, hints, migrations, scanner, tasks, causes, phases, fates",
+				 name + strlen("hold/"));
+	return error_new("cannot open " DIRECTORY "/%s: %s", name, strerror(err));
+}
+
+static struct error *open_file(const char *name, int *fd)
+{
+	*fd = open(system_path(DIRECTORY "/%s", name).s, O_RDONLY | O_CLOEXEC);
+	return *fd < 0 ? explain(name, errno) : NULL;
+}
+
+/* Keeps @groups on until probes_release(), or the end of this process. */
+struct error *probes_hold(const char *groups)
+{
+	struct error *error;
+
+	do {
+		char *name __free = aprintf("hold/%.*s", (int)strcspn(groups, ","), groups);
+		size_t len = strcspn(groups, ",");
+
+		if (!len || strcspn(groups, "./") < len || nr_holds == ARRAY_SIZE(holds))
+			return error_new("--probes takes group names with commas between them");
+		error = open_file(name, &holds[nr_holds]);
+		nr_holds += !error;
+		groups += len;
+	} while (!error && *groups++);
+	return error;
+}
+
+void probes_release(void)
+{
+	while (nr_holds)
+		close(holds[--nr_holds]);
+}
+
+static struct error *read_file(struct snapshot *snapshot, const char *name)
+{
+	struct phrase path = phrase(DIRECTORY "/%s", name);
+	struct lines *lines;
+	int fd;
+	struct error *error = open_file(name, &fd);
+
+	if (error)
+		return error;
+	lines = lines_from_fd(fd, path.s);
+	return lines_finish(lines, rows_read_debugfs(lines, snapshot));
+}
+
+/* The groups that are on, with those that readers hold; empty if that cannot be read. */
+struct phrase probes_now(void)
+{
+	struct snapshot info __cleanup(snapshot_free) = {};
+
+	free(read_file(&info, "info"));
+	return phrase("%s", GET(&info, module)->probes);
+}
+
+static struct error *read_files(struct snapshot *snapshot)
+{
+	static const char *const files[] = {
+		"hints", "scanner", "faults", "migrations", "task_moves", "processes", "vmstat",
+		"slow", "health", "info",
+	};
+	struct snapshot first __cleanup(snapshot_free) = {};
+	struct error *error;
+	int pin;
+
+	/* An open file pins the module, so all that follows is from one load. */
+	error = open_file("info", &pin);
+	if (error)
+		return error;
+	/* vmstat is read on both sides of the counts, to learn how much was in flight. */
+	error = read_file(&first, "vmstat");
+	for_each_in(file, files)
+		error = error ?: read_file(snapshot, *file);
+	close(pin);
+	for_each_row(row, snapshot, vmstat) {
+		const struct vmstat_row *earlier = snapshot_get(&first, TABLE_vmstat, row);
+
+		row->moving = minus(row->events, earlier->events);
+	}
+	return error;
+}
+
+/* Fills an empty @next with what @sampler would be after a sample that is taken now. */
+struct error *sampler_peek(const struct sampler *sampler, struct sampler *next)
+{
+	struct error *error = read_files(&next->last);
+
+	if (error)
+		return error;
+	system_describe(&next->last);
+	cgroups_name(&next->last, &sampler->last);
+	snapshot_window(&next->window, &sampler->last, &next->last);
+	next->node_costs = sampler->node_costs;
+	return node_costs_attach(sampler->node_costs, &next->window);
+}
+
+/* Takes @next over, and leaves it empty. */
+void sampler_adopt(struct sampler *sampler, struct sampler *next)
+{
+	sampler_free(sampler);
+	*sampler = *next;
+	*next = (struct sampler) {};
+}
+
+/* Makes sampler->window the window since the last call. A failure changes nothing. */
+struct error *sampler_next(struct sampler *sampler)
+{
+	struct sampler next __cleanup(sampler_free) = {};
+	struct error *error = sampler_peek(sampler, &next);
+
+	if (!error)
+		sampler_adopt(sampler, &next);
+	return error;
+}
+
+void sampler_free(struct sampler *sampler)
+{
+	snapshot_free(&sampler->last);
+	snapshot_free(&sampler->window);
+}

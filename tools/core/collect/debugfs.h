@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The loaded module: holding its probes on, and reading its files. */
+#ifndef NC_COLLECT_DEBUGFS_H
+#define NC_COLLECT_DEBUGFS_H
+
+#include "core/base/error.h"
+#include "core/model/snapshot.h"
+
+/* Follows the module from one snapshot to the next. All zeroes means "since its load". */
+struct sampler {
+	struct snapshot last;
+	struct snapshot window;
+	const struct snapshot *node_costs;	/* to go into each window, or NULL */
+};
+
+__must_check struct error *probes_hold(const char *groups);
+void probes_release(void);
+struct phrase probes_now(void);
+__must_check struct error *sampler_next(struct sampler *sampler);
+__must_check struct error *sampler_peek(const struct sampler *sampler, struct sampler *next);
+void sampler_adopt(struct sampler *sampler, struct sampler *next);
+void sampler_free(struct sampler *sampler);
+
+#endif

@@ -1,0 +1,190 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Reads the machine's description. */
+#include <glob.h>
+#include <sys/utsname.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "core/base/text.h"
+#include "core/collect/system.h"
+#include "core/model/summary.h"
+
+/* NUMACOST_ROOT names a copy of another machine's /proc, /sys and /boot. */
+struct path system_path(const char *format, ...)
+{
+	char *rest __free = format_arguments(format);
+	struct path path;
+
+	snprintf(path.s, sizeof(path.s), "%s%s", secure_getenv("NUMACOST_ROOT") ?: "", rest);
+	return path;
+}
+
+bool system_has(const char *path)
+{
+	return !access(system_path("%s", path).s, F_OK);
+}
+
+/* A small file's text, without its last line end; NULL, with errno, if unreadable. */
+char *system_read(const char *path)
+{
+	FILE *file = fopen(system_path("%s", path).s, "re");
+	char text[16384];
+	size_t len;
+
+	if (!file)
+		return NULL;
+	len = fread(text, 1, sizeof(text), file);
+	fclose(file);
+	return must(strndup(text, len - (len && text[len - 1] == '\n')));
+}
+
+/* Of a file that lists choices, the one in brackets. */
+char *system_setting(const char *path)
+{
+	char *text __free = system_read(path);
+	const char *choice = text ? strchr(text, '[') : NULL;
+
+	if (choice)
+		return must(strndup(choice + 1, strcspn(choice + 1, "]")));
+	return text ? must(strdup(text)) : NULL;
+}
+
+bool system_setting_is(const char *path, const char *value)
+{
+	char *setting __free = system_setting(path);
+
+	return setting && same(setting, value);
+}
+
+#define COPY_SETTING(array, path, otherwise) copy_setting(array, sizeof(array), path, otherwise)
+
+static void copy_setting(char *to, size_t size, const char *path, const char *otherwise)
+{
+	char *setting __free = system_setting(path);
+
+	copy_text(to, size, setting ?: otherwise);
+}
+
+u64 system_number(const char *path, const char *label)
+{
+	char *text __free = system_read(path);
+
+	return number_after(text, label);
+}
+
+u64 system_vmstat(const char *name)
+{
+	return system_number("/proc/vmstat", phrase("\n%s ", name).s);
+}
+
+static void describe_nodes(struct snapshot *snapshot)
+{
+	struct node_row node = {};
+	glob_t found;
+
+	if (glob(system_path(PATH_NODES "/node[0-9]*").s, 0, NULL, &found)) {
+		/* A kernel without CONFIG_NUMA. */
+		COPY_SETTING(node.cpus, "/sys/devices/system/cpu/online", "");
+		node.memory_bytes = system_number("/proc/meminfo", "MemTotal:") * 1024;
+		snapshot_put(snapshot, TABLE_node, &node);
+		return;
+	}
+	for_each(path, found.gl_pathv, found.gl_pathc) {
+		const char *dir = strrchr(*path, '/');
+
+		node.id = strtoll(dir + strlen("/node"), NULL, 10);
+		COPY_SETTING(node.cpus, phrase(PATH_NODES "%s/cpulist", dir).s, "");
+		COPY_SETTING(node.distances, phrase(PATH_NODES "%s/distance", dir).s, "");
+		node.memory_bytes = system_number(phrase(PATH_NODES "%s/meminfo", dir).s,
+						  "MemTotal:") * 1024;
+		snapshot_put(snapshot, TABLE_node, &node);
+	}
+	globfree(&found);
+}
+
+/* From 5.15 to 6.0, a kernel that demotes does not list its tiers. */
+static void describe_tiers(struct snapshot *snapshot)
+{
+	struct tier_row tier = {};
+	glob_t found;
+
+	if (glob(system_path(PATH_TIERS "/memory_tier[0-9]*").s, 0, NULL, &found)) {
+		if (system_has(PATH_DEMOTION))
+			tiers_by_cpus(snapshot);
+		return;
+	}
+	for_each(path, found.gl_pathv, found.gl_pathc) {
+		const char *dir = strrchr(*path, '/');
+
+		tier.id = strtoll(dir + strlen("/memory_tier"), NULL, 10);
+		COPY_SETTING(tier.nodes, phrase(PATH_TIERS "%s/nodelist", dir).s, "");
+		if (*tier.nodes)
+			snapshot_put(snapshot, TABLE_tier, &tier);
+	}
+	globfree(&found);
+}
+
+static int smaller_first(const void *a, const void *b)
+{
+	return strverscmp(*(char *const *)a, *(char *const *)b);
+}
+
+/* Since 6.8 each size of anonymous huge page has a setting. */
+static void describe_thp_sizes(struct machine_row *machine)
+{
+	char *sizes __free = NULL;
+	glob_t found;
+
+	if (glob(system_path(PATH_THP "/hugepages-*kB/enabled").s, GLOB_NOSORT, NULL, &found))
+		return;
+	qsort(found.gl_pathv, found.gl_pathc, sizeof(*found.gl_pathv), smaller_first);
+	for_each(path, found.gl_pathv, found.gl_pathc) {
+		char *setting __free = system_setting(*path + strlen(system_path("%s", "").s));
+
+		append(&sizes, ",", "%s=%s",
+		       text_bytes(1024 * strtoull(strrchr(*path, '-') + 1, NULL, 10)).s,
+		       setting ?: "unknown");
+	}
+	COPY(machine->thp_sizes, sizes ?: "");
+	globfree(&found);
+}
+
+static void describe_date(struct snapshot *snapshot)
+{
+	struct timespec now;
+	struct tm local;
+
+	clock_gettime(CLOCK_REALTIME, &now);
+	localtime_r(&now.tv_sec, &local);
+	snapshot_put(snapshot, TABLE_date,
+		     &(struct date_row) { now.tv_sec * NS_PER_S + now.tv_nsec, local.tm_gmtoff });
+}
+
+void system_describe(struct snapshot *snapshot)
+{
+	char *balancing __free = system_read(PATH_BALANCING);
+	struct machine_row machine = {
+		.page_size = sysconf(_SC_PAGESIZE),
+		.nr_cpus = sysconf(_SC_NPROCESSORS_CONF),
+		.balancing = balancing ? strtoll(balancing, NULL, 10) : BALANCING_NOT_BUILT,
+		.thp_size = system_number(PATH_THP "/hpage_pmd_size", ""),
+	};
+	struct utsname name;
+
+	uname(&name);
+	COPY_SETTING(machine.kernel, "/proc/sys/kernel/osrelease", name.release);
+	COPY(machine.arch, same(name.machine, "aarch64") ? "arm64" : name.machine);
+	COPY_SETTING(machine.thp, PATH_THP "/enabled", "not built");
+	COPY_SETTING(machine.thp_defrag, PATH_THP "/defrag", "not built");
+	describe_thp_sizes(&machine);
+	if (system_has(PATH_DEMOTION))
+		COPY(machine.demotion, system_setting_is(PATH_DEMOTION, "true") ? "on" : "off");
+	/* The modes are a little older than this setting, but only a write would show that. */
+	if (system_has(PATH_BALANCING "_promote_rate_limit_MBps"))
+		COPY(machine.balancing_modes, "0,1,2,3");
+	COPY_SETTING(machine.zone_reclaim_mode, "/proc/sys/vm/zone_reclaim_mode", "");
+	snapshot_put(snapshot, TABLE_machine, &machine);
+	describe_date(snapshot);
+	describe_nodes(snapshot);
+	describe_tiers(snapshot);
+}

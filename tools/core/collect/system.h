@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The running machine, as /proc and /sys describe it. Needs no module and no root. */
+#ifndef NC_COLLECT_SYSTEM_H
+#define NC_COLLECT_SYSTEM_H
+
+#include <limits.h>
+
+#include "core/model/snapshot.h"
+
+#define PATH_BALANCING "/proc/sys/kernel/numa_balancing"
+#define PATH_NODES "/sys/devices/system/node"
+#define PATH_TIERS "/sys/devices/virtual/memory_tiering"
+#define PATH_THP "/sys/kernel/mm/transparent_hugepage"
+#define PATH_DEBUGFS "/sys/kernel/debug"
+#define PATH_LOCKDOWN "/sys/kernel/security/lockdown"
+#define PATH_MODULE "/sys/module/numacost"
+#define PATH_TRANSIENT PATH_MODULE "/parameters/transient"
+#define PATH_PROBES PATH_MODULE "/parameters/probes"
+
+/* One that was cut to fit is still too long for the kernel, and so names no other file. */
+struct path {
+	char s[PATH_MAX + 1];
+};
+
+PRINTF(1) struct path system_path(const char *format, ...);
+bool system_has(const char *path);
+char *system_read(const char *path);
+char *system_setting(const char *path);
+bool system_setting_is(const char *path, const char *value);
+u64 system_number(const char *path, const char *label);
+u64 system_vmstat(const char *name);
+void system_describe(struct snapshot *snapshot);
+
+#endif

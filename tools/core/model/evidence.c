@@ -1,0 +1,113 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Says what the events bear out. */
+#include <math.h>
+
+#include "core/base/text.h"
+#include "core/model/evidence.h"
+
+/* One time in twenty, chance goes further than this many standard errors. */
+#define Z_95 1.96
+#define SHUFFLES 4000
+
+/* Without an event beyond it, it would only be the maximum. */
+static bool carry(u64 events, double percent)
+{
+	return enough(events) && events * (100 - percent) >= 100;
+}
+
+bool percentile_is_sure(const struct latency *latency, double percent)
+{
+	return carry(latency->batches ?: hist_count(&latency->hist), percent);
+}
+
+/* The @sum of the sizes of @events, each of which is from 1 to @largest. */
+struct estimate estimate_sum(u64 sum, u64 events, u64 largest)
+{
+	return (struct estimate) { sum, sqrt(sum + (double)minus(sum, events) * largest), events };
+}
+
+struct estimate estimate_time(const struct hist *hist, u64 total_ns)
+{
+	return (struct estimate) { total_ns, sqrt(hist_squares(hist)), hist_count(hist) };
+}
+
+/* In percent. Two made-up events on each side give 0% and 100% an error too (Agresti-Coull). */
+struct estimate estimate_share(u64 part, u64 whole)
+{
+	double middle = (MIN(part, whole) + 2.0) / (whole + 4.0);
+
+	if (!enough(whole))
+		return NO_ESTIMATE;
+	return (struct estimate) {
+		100.0 * part / whole, 100 * sqrt(middle * (1 - middle) / (whole + 4.0)), whole,
+	};
+}
+
+/* Chance moves its rank, and its bucket has a width. */
+struct estimate estimate_percentile(const struct hist *hist, double percent)
+{
+	double value = hist_percentile(hist, percent), reach, range;
+	u64 count = hist_count(hist);
+
+	if (!carry(count, percent))
+		return NO_ESTIMATE;
+	reach = Z_95 * sqrt(percent * (100 - percent) / count);
+	range = hist_percentile(hist, percent + reach) - hist_percentile(hist, percent - reach);
+	/* It may then lie beyond the slowest event that was seen. */
+	if (percent + reach > 100)
+		range = INFINITY;
+	return (struct estimate) { value, (range + value / (1 << NC_SUB_BITS)) / (2 * Z_95), count };
+}
+
+struct estimate estimate_scale(struct estimate estimate, double factor)
+{
+	return (struct estimate) { estimate.value * factor, estimate.error * factor, estimate.events };
+}
+
+/* Either side may have the events: a count may fall to none, or rise from it. */
+enum support difference_support(struct estimate from, struct estimate to)
+{
+	if (!enough(MAX(from.events, to.events)) || isnan(from.value) || isnan(to.value))
+		return TOO_FEW;
+	return fabs(to.value - from.value) > Z_95 * hypot(from.error, to.error) ? BEYOND_NOISE :
+										  IN_NOISE;
+}
+
+/*
+ * Whether the marked places of a series lie earlier than shuffling puts them. That
+ * takes each place as one event, so it holds however bursty the events in it are.
+ * A report tests two trends, and each gets half of the one in twenty.
+ */
+bool marks_come_early(const bool *marks, size_t count)
+{
+	unsigned short seed[3] = { 1, 2, 3 };
+	size_t marked = 0, seen = 0, as_early = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		marked += marks[i];
+		seen += marks[i] * i;
+	}
+	for (int round = 0; round < SHUFFLES && as_early < SHUFFLES / 40; round++) {
+		size_t sum = 0;
+
+		for (size_t i = 0, left = marked; left && i < count; i++) {
+			if ((size_t)nrand48(seed) % (count - i) < left) {
+				sum += i;
+				left--;
+			}
+		}
+		as_early += sum <= seen;
+	}
+	return as_early < SHUFFLES / 40;
+}
+
+struct phrase show_share(u64 part, u64 whole)
+{
+	return enough(whole) ? text_percent(part, whole) : phrase("-");
+}
+
+struct phrase show_percentile(const struct latency *latency, double percent)
+{
+	return percentile_is_sure(latency, percent) ? text_ns(latency_percentile(latency, percent)) :
+						      phrase("-");
+}

@@ -1,0 +1,442 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Every field, said once. Each list below yields a structure, and the description
+ * by which its rows are parsed, subtracted, added and recorded, and are shown as
+ * JSON, as columns and as metrics.
+ */
+#ifndef NC_MODEL_SCHEMA_H
+#define NC_MODEL_SCHEMA_H
+
+#include "causes/causes.h"
+#include "core/model/hist.h"
+
+enum role {
+	KEY,		/* tells rows apart */
+	COUNTER,	/* only grows; a window holds the difference */
+	VALUE,		/* a window holds the latest */
+	MARGIN,		/* an uncertainty; a window has that of both its ends */
+};
+
+enum type { TYPE_U64, TYPE_S64, TYPE_REAL, TYPE_TEXT, TYPE_HIST, TYPE_CAUSES };
+
+/* How a column shows a number. */
+enum unit {
+	UNIT_COUNT,
+	UNIT_NS,
+	UNIT_PAGES,	/* as MiB */
+	UNIT_SHARE,	/* in percent of the field before it */
+	UNIT_LOCAL,	/* the same, but "n/a" if it may be that no hint fault could be local */
+};
+
+/* Which windows have a row. */
+enum presence {
+	STATE,		/* all, as it describes the machine */
+	COUNTS,		/* those in which a counter grew */
+	MOVED_COUNTS,	/* the same, but its counters also take over those of other rows */
+	EVENTS,		/* the one in which it first appears */
+	MOMENT,		/* the one that ends while it is there; a sum has the last one's */
+	NEVER,		/* none, as it only helps to make other rows */
+};
+
+/* What can be had only if a probe is on: X(name, that probe, the table that it fills). */
+#define FIGURES(X)				\
+	X(FAULTS, faults, fault)		\
+	X(THP, thp, fault)			\
+	X(WAITS, wait, fault)			\
+	X(HINTS, hints, hint)			\
+	X(OUTCOMES, outcomes, hint)		\
+	X(CALLS, migration_end, calls)		\
+	X(ROUTES, routes, migration)		\
+	X(SCANS, scanner, scanner)		\
+	X(PTES, ptes, scanner)			\
+	X(SKIPS, skip_vma, skip)		\
+	X(TASKS, task_move, task_move)		\
+	X(PHASES, phases, phase)		\
+	X(SWITCHES, switch, fault_kind)		\
+	X(FAULT_PAYERS, task_exit, fault)	\
+	X(THROTTLES, throttle, throttle)	\
+	X(COLLAPSES, collapse_end, collapse)	\
+	X(COLLAPSE_TIME, collapse, collapse)	\
+	X(SPLITS, split_pmd, thp_split)		\
+	X(FOLIO_SPLITS, split_page, thp_split)	\
+	X(FATES, fates, fate)			\
+	X(GUESTS, guest_faults, guest_fault)	\
+	X(ABORTS, fault_signal, fault)
+#define DECLARE_BIT(name, ...) BIT_##name,
+#define DECLARE_FIGURE(name, ...) FIGURE_##name = 1ULL << BIT_##name,
+
+enum { FIGURES(DECLARE_BIT) BIT_STALL, BIT_KINDS, BIT_TIERING, BIT_CAUSES };
+
+#define FIGURE_CAUSE(cause) (1ULL << (BIT_CAUSES + (cause)))
+
+/* They combine as bits. */
+enum figure {
+	FIGURES(DECLARE_FIGURE)
+	FIGURE_STALL = 1ULL << BIT_STALL,	/* at least a part of it */
+	FIGURE_KINDS = 1ULL << BIT_KINDS,
+	FIGURE_TIERING = 1ULL << BIT_TIERING,	/* who moves pages between tiers */
+	FIGURE_COST = FIGURE_CAUSE(NC_RUNQUEUE),	/* without it, no cause is told */
+	FIGURE_HINT_TIME = FIGURE_FAULTS | FIGURE_HINTS,
+};
+
+struct field {
+	const char *name;		/* as released; the member may have a better one */
+	enum role role;
+	enum type type;
+	size_t offset, size;
+	u64 needs;		/* figures, if others than its table's */
+	const char *heading;		/* makes a U64, a REAL or text a column */
+	const char *metric, *help;	/* make it a metric, with its row's keys as labels */
+	enum unit unit;
+	bool internal;			/* not in JSON */
+	bool sparse;			/* not in a recording while it is empty */
+	bool personal;			/* not in a cgroup's JSON */
+};
+
+#define COLUMN(heading_, unit_) .heading = heading_, .unit = unit_
+#define METRIC(metric_, help_) .metric = metric_, .help = help_
+
+/* F(role, type, member, more of struct field); the types are those of DECLARE_*, below. */
+/* TIMED comes last in a list. */
+#define TIMED(F) F(COUNTER, U64, count) F(COUNTER, U64, total_ns) F(COUNTER, HIST, hist)
+#define CAUSES(F, role) F(role, CAUSES, causes, .needs = FIGURE_COST)
+#define ROUTE(F) F(KEY, S64, src) F(KEY, S64, dst)
+#define COST(F)									\
+	F(COUNTER, U64, stall_ns, COLUMN(">STALL", UNIT_NS))			\
+	F(COUNTER, U64, scan_ns, COLUMN(">SCAN", UNIT_NS), .needs = FIGURE_SCANS)	\
+	F(COUNTER, U64, wait_ns) F(COUNTER, U64, migrate_ns)			\
+	F(COUNTER, U64, hint_faults, COLUMN(">HINTS", UNIT_COUNT), .needs = FIGURE_HINTS)	\
+	F(COUNTER, U64, hint_local, COLUMN(">LOCAL", UNIT_LOCAL))		\
+	F(COUNTER, U64, pages_migrated, COLUMN(">MiB", UNIT_PAGES))		\
+	F(COUNTER, U64, cost_ns, .needs = FIGURE_COST, .sparse = true)		\
+	F(COUNTER, U64, throttle_ns, .needs = FIGURE_THROTTLES, .sparse = true)	\
+	F(COUNTER, U64, fault_ns, .needs = FIGURE_FAULT_PAYERS, .sparse = true) CAUSES(F, COUNTER)
+/* A process's own evidence for the findings. */
+#define EVIDENCE(F, role, type, name, figure) \
+	F(role, type, name, .needs = (figure), .sparse = true, .personal = true)
+#define TROUBLE(F, name, figure) \
+	EVIDENCE(F, COUNTER, U64, name##_count, figure) EVIDENCE(F, COUNTER, U64, name##_ns, figure)
+#define TIER_MOVES(F, name)							\
+	EVIDENCE(F, COUNTER, U64, name##_pages, FIGURE_TIERING)			\
+	EVIDENCE(F, COUNTER, U64, name##_ns, FIGURE_TIERING)
+#define HOLDER(F)								\
+	EVIDENCE(F, VALUE, S64, holder_pid, FIGURE_COST)			\
+	EVIDENCE(F, VALUE, WORD, holder_comm, FIGURE_COST)
+/* JSON has these as objects of their own, with the pages that are pending. */
+#define FATE(F, name, ...) F(COUNTER, U64, name, .internal = true, .sparse = true, __VA_ARGS__)
+#define FATES(F)									\
+	FATE(F, moved_pages, METRIC("fate_moved_pages", "Moved pages that were followed."))	\
+	FATE(F, moved_again_pages,							\
+	     METRIC("fate_moved_again_pages", "Those that moved again within the horizon."))	\
+	FATE(F, freed_pages, METRIC("fate_freed_pages", "Those that were freed within it."))	\
+	FATE(F, kept_pages, METRIC("fate_kept_pages", "Those that outlasted it."))	\
+	FATE(F, fate_variance,								\
+	     METRIC("fate_variance", "The variance that sampling has added to those three."))
+
+/* The reader makes these eleven. */
+#define FIELDS_date(F) F(VALUE, U64, unix_ns) F(VALUE, S64, utc_offset_s)
+#define FIELDS_window(F)							\
+	F(COUNTER, U64, ns) F(COUNTER, U64, reloads)				\
+	F(COUNTER, U64, probe_changes, .name = "switches")
+#define FIELDS_machine(F)							\
+	F(VALUE, LINE, kernel) F(VALUE, WORD, arch) F(VALUE, U64, page_size)	\
+	F(VALUE, U64, nr_cpus) F(VALUE, S64, balancing) F(VALUE, WORD, thp)	\
+	F(VALUE, WORD, thp_defrag) F(VALUE, U64, thp_size) F(VALUE, PROSE, thp_sizes)	\
+	F(VALUE, WORD, demotion, .sparse = true) F(VALUE, WORD, balancing_modes, .sparse = true)	\
+	F(VALUE, WORD, zone_reclaim_mode, .sparse = true)
+#define FIELDS_node(F)								\
+	F(KEY, S64, id) F(VALUE, PATH, cpus) F(VALUE, U64, memory_bytes) F(VALUE, PATH, distances)
+#define FIELDS_tier(F) F(KEY, S64, id) F(VALUE, PATH, nodes) F(VALUE, U64, inferred, .sparse = true)
+#define FIELDS_cgroup(F)							\
+	F(KEY, U64, id) F(VALUE, PATH, path) F(VALUE, LINE, ancestors, .sparse = true)
+#define FIELDS_node_cost(F)							\
+	F(KEY, S64, cpu_node) F(KEY, S64, memory_node) F(VALUE, U64, latency_ns)	\
+	F(VALUE, U64, spread_ns) F(VALUE, U64, bytes_per_s)
+#define FIELDS_looks(F)								\
+	F(VALUE, U64, count) F(VALUE, U64, total_ns) F(VALUE, U64, left_out_ns)	\
+	F(VALUE, U64, unread)
+#define FIELDS_watched(F)							\
+	F(KEY, S64, pid) F(VALUE, WORD, comm) F(VALUE, U64, looks) F(VALUE, U64, busy_ns)	\
+	F(VALUE, U64, pinned_bytes) F(VALUE, LINE, mems)
+#define FIELDS_placement(F)							\
+	F(KEY, S64, pid) F(KEY, WORD, kind) F(KEY, S64, node) F(VALUE, U64, bytes)	\
+	F(VALUE, U64, start_bytes) F(VALUE, U64, bound_bytes) F(VALUE, U64, shared_bytes)
+#define FIELDS_residence(F)							\
+	F(KEY, S64, pid) F(KEY, S64, node) F(VALUE, U64, threads)		\
+	F(VALUE, U64, start_threads) F(VALUE, U64, cpu_ns) F(VALUE, U64, last_busy_ns)
+
+#define FIELDS_module(F)							\
+	F(VALUE, WORD, version) F(VALUE, U64, loaded_ns)			\
+	F(VALUE, U64, probe_changes_since_load, .name = "switches")		\
+	F(VALUE, LINE, probes) F(VALUE, U64, slow_us) F(VALUE, U64, pingpong_ms)	\
+	F(VALUE, U64, max_tasks) F(VALUE, U64, max_processes) F(VALUE, U64, table_bytes)	\
+	F(VALUE, U64, fate_ms, .sparse = true) F(VALUE, U64, max_fates, .sparse = true)
+#define FIELDS_clock(F) F(VALUE, U64, now_ns)
+#define FIELDS_probe(F)								\
+	F(KEY, WORD, name) F(VALUE, WORD, state) F(VALUE, WORD, hook)		\
+	F(VALUE, LINE, symbol) F(VALUE, U64, fired) F(VALUE, LINE, failure, .name = "why")
+#define FIELDS_lost(F) F(KEY, WORD, kind) F(COUNTER, U64, count)
+#define FIELDS_vmstat(F)							\
+	F(KEY, WORD, name) F(COUNTER, U64, events) F(COUNTER, U64, unsure) F(MARGIN, U64, moving)
+#define FIELDS_untimed(F)							\
+	F(COUNTER, U64, faults) F(COUNTER, U64, hint_faults) F(COUNTER, U64, thp_allocs)	\
+	F(COUNTER, U64, unfinished)						\
+	F(COUNTER, U64, guest_hint_faults, .internal = true, .sparse = true)	\
+	F(COUNTER, U64, guest_thp_allocs, .internal = true, .sparse = true)
+#define FIELDS_fault(F)								\
+	F(KEY, WORD, class) F(KEY, S64, node) F(KEY, WORD, size)		\
+	F(COUNTER, U64, offcpu_count) F(COUNTER, U64, offcpu_ns) CAUSES(F, COUNTER) TIMED(F)
+#define FIELDS_guest_fault FIELDS_fault
+#define FIELDS_cause(F) F(KEY, WORD, name) F(VALUE, U64, told)
+#define FIELDS_kinds(F) F(VALUE, U64, told)
+#define FIELDS_tiering(F) F(VALUE, U64, told)
+#define FIELDS_fault_kind(F)							\
+	F(KEY, WORD, kind, .heading = "MAJOR AND MINOR")				\
+	F(COUNTER, U64, count, COLUMN(">COUNT", UNIT_COUNT),			\
+	  METRIC("faults_by_kind", "Major and minor faults."))			\
+	F(COUNTER, U64, total_ns, COLUMN(">TOTAL", UNIT_NS),			\
+	  METRIC("fault_kind_seconds", "Time in major and minor faults."))
+#define FIELDS_throttle(F)							\
+	F(COUNTER, U64, count)							\
+	F(COUNTER, U64, total_ns, METRIC("throttle_seconds", "Time throttled above memory.high.")) \
+	CAUSES(F, COUNTER)
+#define FIELDS_collapse(F)							\
+	F(COUNTER, U64, count)							\
+	F(COUNTER, U64, pages, METRIC("collapsed_pages", "Base pages collapsed into THP."))	\
+	F(COUNTER, U64, total_ns, METRIC("collapse_seconds", "Time in collapses into THP."),	\
+	  .needs = FIGURE_COLLAPSE_TIME)						\
+	F(COUNTER, CAUSES, causes, .needs = FIGURE_COST | FIGURE_COLLAPSE_TIME)
+#define FIELDS_thp_split(F)							\
+	F(KEY, WORD, trigger, .heading = "THP SPLIT IN")				\
+	F(COUNTER, U64, mappings, COLUMN(">MAPPINGS", UNIT_COUNT),		\
+	  METRIC("thp_split_mappings", "Huge mappings split into base ones."))	\
+	F(COUNTER, U64, folios, COLUMN(">HUGE PAGES", UNIT_COUNT),		\
+	  METRIC("thp_split_folios", "Huge pages split."), .needs = FIGURE_FOLIO_SPLITS)
+#define FIELDS_hint(F)								\
+	F(KEY, S64, cpu_node) F(KEY, S64, memory_node)				\
+	F(COUNTER, U64, count, METRIC("hint_faults", "NUMA hint faults."))
+#define FIELDS_scanner(F)							\
+	F(COUNTER, U64, ptes, METRIC("scanned_ptes", "PTEs marked by the scanner."),	\
+	  .needs = FIGURE_PTES) CAUSES(F, COUNTER) TIMED(F)
+#define FIELDS_skip(F) F(KEY, WORD, reason) F(COUNTER, U64, count)
+#define FIELDS_balancer(F)							\
+	F(COUNTER, U64, in_fault_ns) F(COUNTER, U64, outside_ns)		\
+	F(COUNTER, U64, guest_ns, .sparse = true) CAUSES(F, COUNTER)
+#define FIELDS_demotion(F)							\
+	F(KEY, WORD, by)							\
+	F(COUNTER, U64, pages, METRIC("demoted_pages", "Pages demoted to a slower tier."))	\
+	F(COUNTER, U64, total_ns, METRIC("demotion_seconds", "Time spent demoting."))
+#define FIELDS_pingpong(F) F(COUNTER, U64, sampled_moves)
+#define FIELDS_calls(F)								\
+	F(KEY, WORD, reason) F(COUNTER, U64, count)				\
+	F(COUNTER, U64, failed_pages,						\
+	  METRIC("migration_failed_pages", "Pages that failed to migrate."))	\
+	F(COUNTER, U64, thp_failed) F(COUNTER, U64, thp_split) F(COUNTER, U64, futile_ns)	\
+	F(COUNTER, U64, unplaced_pages) F(COUNTER, U64, uncounted_pages)	\
+	F(COUNTER, U64, mmu_notifier_ns, .needs = FIGURE_CAUSE(NC_MMU_NOTIFIER), .sparse = true)
+#define FIELDS_phase(F) F(KEY, WORD, reason) F(KEY, WORD, name) F(COUNTER, U64, total_ns)
+#define FIELDS_latency(F) F(KEY, WORD, reason) F(KEY, WORD, size) TIMED(F)
+#define FIELDS_migration(F)							\
+	ROUTE(F) F(KEY, WORD, reason)						\
+	F(COUNTER, U64, pages, METRIC("migrated_pages", "Base pages migrated."))	\
+	F(COUNTER, U64, folios)							\
+	F(COUNTER, U64, total_ns, METRIC("migration_seconds", "Time spent migrating."))
+#define FIELDS_stayed(F)							\
+	ROUTE(F) F(KEY, WORD, stage) F(KEY, WORD, cause)			\
+	F(COUNTER, U64, pages, METRIC("stayed_pages", "Pages that the balancer could not move.")) \
+	F(COUNTER, U64, pinned_pages, .needs = FIGURE_FAULT_PAYERS, .sparse = true)		\
+	F(COUNTER, U64, no_huge_pages, .needs = FIGURE_FAULT_PAYERS, .sparse = true)	\
+	F(COUNTER, U64, limited_pages, .sparse = true)
+#define FIELDS_pair(F)								\
+	ROUTE(F) F(COUNTER, U64, pingpong_pages,				\
+	  METRIC("pingpong_pages", "Pages that returned to the node they had just left."))	\
+	F(COUNTER, U64, tier_return_pages, .needs = FIGURE_TIERING, .sparse = true) TIMED(F)
+#define FIELDS_fate(F)								\
+	ROUTE(F) F(KEY, WORD, size) FATES(F) FATE(F, freed_at_exit_pages)	\
+	FATE(F, kept_local_pages) FATE(F, kept_remote_pages)
+#define FIELDS_task_move(F)							\
+	ROUTE(F) F(KEY, WORD, kind)						\
+	F(COUNTER, U64, count, METRIC("task_moves", "Attempts to move or swap a task."))
+#define FIELDS_process(F)							\
+	F(KEY, U64, id, .personal = true) F(VALUE, S64, pid, .personal = true)	\
+	F(VALUE, WORD, comm, .personal = true) F(VALUE, U64, cgroup_id)		\
+	F(VALUE, U64, nr_mems, .internal = true) F(VALUE, S64, flow_src, .internal = true)	\
+	F(VALUE, S64, flow_dst, .internal = true) F(VALUE, WORD, reapers, .internal = true)	\
+	COST(F) F(VALUE, U64, flow_unsure, .internal = true)			\
+	TROUBLE(F, held, FIGURE_COST) HOLDER(F) TROUBLE(F, limit, FIGURE_CAUSE(NC_RECLAIM))	\
+	TROUBLE(F, high, FIGURE_THROTTLES) TROUBLE(F, cow_thp, FIGURE_KINDS)	\
+	TROUBLE(F, futile, FIGURE_FAULT_PAYERS)					\
+	EVIDENCE(F, VALUE, WORD, futility, FIGURE_FAULT_PAYERS)			\
+	TROUBLE(F, pinned, FIGURE_FAULT_PAYERS) TROUBLE(F, no_huge, FIGURE_FAULT_PAYERS)	\
+	EVIDENCE(F, COUNTER, U64, split_count, FIGURE_SPLITS) FATES(F)		\
+	TROUBLE(F, guest, FIGURE_GUESTS) TROUBLE(F, guest_cost, FIGURE_GUESTS)	\
+	EVIDENCE(F, VALUE, S64, vcpu_tid, FIGURE_GUESTS)			\
+	EVIDENCE(F, VALUE, WORD, vcpu_comm, FIGURE_GUESTS)			\
+	TROUBLE(F, notifier, FIGURE_CAUSE(NC_MMU_NOTIFIER))			\
+	TIER_MOVES(F, promoted) TIER_MOVES(F, demoted)
+/* In a window, all of a cgroup's is in set 0, and is only what no process row has. */
+#define FIELDS_evicted(F) F(KEY, U64, set) F(KEY, U64, cgroup_id) COST(F)
+#define FIELDS_ancestry(F) F(KEY, U64, cgroup_id) F(KEY, U64, set) F(VALUE, LINE, ids)
+#define FIELDS_process_total(F) COST(F)
+#define FIELDS_slow_total(F) F(COUNTER, U64, count)
+#define FIELDS_slow(F)								\
+	F(KEY, U64, end_ns) F(KEY, U64, seq) F(VALUE, U64, latency_ns) F(VALUE, WORD, kind)	\
+	F(VALUE, WORD, detail) F(VALUE, S64, pid) F(VALUE, S64, tid) F(VALUE, WORD, comm)	\
+	F(VALUE, S64, cpu) F(VALUE, S64, node) F(VALUE, S64, src) F(VALUE, S64, dst)	\
+	F(VALUE, U64, pages) F(VALUE, U64, address, .sparse = true)		\
+	F(VALUE, WORD, fault_kind, .sparse = true) F(VALUE, WORD, mapping, .sparse = true)	\
+	F(VALUE, WORD, file, .sparse = true) HOLDER(F) CAUSES(F, VALUE)
+#define FIELDS_open_total(F) F(VALUE, U64, count) F(VALUE, U64, total_ns)
+#define FIELDS_open_fault(F)							\
+	F(KEY, S64, tid) F(VALUE, S64, pid) F(VALUE, WORD, comm) F(VALUE, U64, open_ns)	\
+	F(VALUE, U64, address) F(VALUE, WORD, cause)
+
+/* The kinds of line in debugfs and in recordings: T(name, presence, figures that it needs). */
+#define TABLES(T)								\
+	T(window, COUNTS) T(machine, STATE) T(node, STATE) T(cgroup, STATE)	\
+	T(module, STATE) T(clock, STATE) T(probe, STATE) T(lost, COUNTS)	\
+	T(vmstat, COUNTS) T(untimed, COUNTS) T(fault, COUNTS, FIGURE_FAULTS)	\
+	T(hint, COUNTS, FIGURE_HINTS) T(scanner, COUNTS, FIGURE_SCANS)		\
+	T(skip, COUNTS, FIGURE_SKIPS) T(balancer, COUNTS) T(pingpong, COUNTS)	\
+	T(calls, COUNTS, FIGURE_CALLS) T(phase, COUNTS, FIGURE_PHASES)		\
+	T(latency, COUNTS, FIGURE_ROUTES) T(migration, COUNTS, FIGURE_ROUTES)	\
+	T(stayed, COUNTS, FIGURE_OUTCOMES) T(pair, COUNTS, FIGURE_ROUTES)	\
+	T(task_move, COUNTS, FIGURE_TASKS) T(process, COUNTS) T(process_total, COUNTS)	\
+	T(evicted, MOVED_COUNTS) T(slow_total, COUNTS) T(slow, EVENTS) T(date, STATE)	\
+	T(cause, STATE) T(kinds, STATE) T(fault_kind, COUNTS, FIGURE_KINDS)	\
+	T(throttle, COUNTS, FIGURE_THROTTLES) T(collapse, COUNTS, FIGURE_COLLAPSES)	\
+	T(thp_split, COUNTS, FIGURE_SPLITS) T(fate, COUNTS, FIGURE_FATES)	\
+	T(node_cost, STATE) T(looks, STATE) T(watched, STATE) T(placement, STATE)	\
+	T(residence, STATE) T(guest_fault, COUNTS, FIGURE_GUESTS) T(tier, STATE)	\
+	T(tiering, STATE) T(demotion, COUNTS, FIGURE_TIERING) T(ancestry, NEVER)	\
+	T(open_total, MOMENT, FIGURE_ABORTS) T(open_fault, MOMENT, FIGURE_ABORTS)
+
+/* The total is the sum of the next four. Then come three parts of those, and one beside them. */
+#define FIELDS_stall(F)								\
+	F(COUNTER, U64, total_ns)						\
+	F(COUNTER, U64, hint_ns, .needs = FIGURE_HINT_TIME)			\
+	F(COUNTER, U64, followup_ns, .needs = FIGURE_HINT_TIME | FIGURE_OUTCOMES)	\
+	F(COUNTER, U64, scan_ns, .needs = FIGURE_SCANS)				\
+	F(COUNTER, U64, outside_ns, .needs = FIGURE_CALLS)			\
+	F(COUNTER, U64, in_fault_migration_ns, .needs = FIGURE_HINT_TIME)	\
+	F(COUNTER, U64, offcpu_ns, .needs = FIGURE_HINT_TIME)			\
+	F(COUNTER, U64, guest_ns, .needs = FIGURE_GUESTS)			\
+	F(COUNTER, U64, wait_ns, .needs = FIGURE_WAITS)				\
+	F(COUNTER, U64, cost_ns, .needs = FIGURE_COST) CAUSES(F, COUNTER)
+/* Moves between tiers. A page that is refused counts at each attempt. */
+#define FIELDS_tier_moves(F)							\
+	F(COUNTER, U64, promoted_pages) F(COUNTER, U64, promoted_ns)		\
+	F(COUNTER, U64, demoted_pages) F(COUNTER, U64, demoted_ns)		\
+	F(COUNTER, U64, kswapd_pages, .needs = FIGURE_TIERING)			\
+	F(COUNTER, U64, kswapd_ns, .needs = FIGURE_TIERING)			\
+	F(COUNTER, U64, other_pages) F(COUNTER, U64, other_ns)			\
+	F(COUNTER, U64, within_pages) F(COUNTER, U64, within_ns)		\
+	F(COUNTER, U64, back_up_pages) F(COUNTER, U64, back_down_pages)		\
+	F(COUNTER, U64, candidate_pages, .needs = FIGURE_TIERING | FIGURE_OUTCOMES)	\
+	F(COUNTER, U64, rate_limited_pages, .needs = FIGURE_TIERING | FIGURE_OUTCOMES)	\
+	F(COUNTER, U64, top_full_pages, .needs = FIGURE_OUTCOMES)
+#define FIELDS_bucket(F) F(KEY, U64, from_ns) F(KEY, U64, to_ns) F(KEY, U64, count)
+/* A stretch of the timeline. */
+#define FIELDS_point(F)								\
+	F(KEY, U64, start_ns) F(COUNTER, U64, window_ns)			\
+	F(COUNTER, U64, hint_faults, COLUMN(">HINT FAULTS", UNIT_COUNT))	\
+	F(COUNTER, U64, hint_local, COLUMN(">LOCAL", UNIT_SHARE))		\
+	F(COUNTER, U64, pages_migrated, COLUMN(">MiB BALANCED", UNIT_PAGES))	\
+	F(COUNTER, U64, stall_ns, COLUMN(">STALL", UNIT_NS))			\
+	F(COUNTER, COARSE, hint_octaves, .internal = true)			\
+	F(COUNTER, COARSE, fault_octaves, .internal = true)
+/* The text may hold users' text, unescaped. */
+#define FIELDS_finding(F) F(KEY, WORD, id) F(VALUE, PROSE, text)
+/* A figure of two recordings; NAN marks what one did not measure. */
+#define FIELDS_diff(F)								\
+	F(KEY, LINE, name, .heading = "FIGURE") F(KEY, WORD, unit, .heading = "UNIT")	\
+	F(VALUE, REAL, old, .heading = ">OLD") F(VALUE, REAL, new, .heading = ">NEW")	\
+	F(VALUE, REAL, change_percent) F(VALUE, WORD, evidence)
+/* Of a route of the balancer's; NAN marks what is not known. */
+#define FIELDS_break_even(F)							\
+	ROUTE(F) F(VALUE, U64, pages) F(VALUE, REAL, page_cost_ns) F(VALUE, REAL, saving_ns)	\
+	F(VALUE, REAL, misses)
+
+/* Rows that are worked out from a window, and have no table in it. */
+#define DERIVED(T) T(bucket) T(stall) T(point) T(finding) T(diff) T(break_even) T(tier_moves)
+
+/* Adds the costs of one row to those of another, of any kind that has them. */
+#define ADD_COST(role, type, name, ...) \
+	add_counters((u64 *)&sum_->name, (const u64 *)&row_->name, sizeof(sum_->name));
+#define add_cost(sum, row) ({ typeof(sum) sum_ = (sum); typeof(row) row_ = (row); COST(ADD_COST) })
+
+#define DECLARE_U64(name) u64 name
+#define DECLARE_S64(name) s64 name
+#define DECLARE_REAL(name) double name
+#define DECLARE_WORD(name) char name[32]
+#define DECLARE_LINE(name) char name[160]
+#define DECLARE_PROSE(name) char name[640]
+#define DECLARE_PATH(name) char name[4096]
+#define DECLARE_HIST(name) struct hist name
+#define DECLARE_CAUSES(name) u64 name[NC_CAUSES]
+#define DECLARE_COARSE(name) u64 name[OCTAVES]
+#define DECLARE_FIELD(role, type, name, ...) DECLARE_##type(name);
+#define DECLARE_ROW(name, ...) struct name##_row { FIELDS_##name(DECLARE_FIELD) };
+#define DECLARE_MEMBER(name, ...) struct name##_row name;
+#define DECLARE_ID(name, ...) TABLE_##name,
+
+TABLES(DECLARE_ROW)
+DERIVED(DECLARE_ROW)
+
+union any_row {
+	TABLES(DECLARE_MEMBER)
+};
+
+enum table_id { TABLES(DECLARE_ID) NR_TABLES, DERIVED(DECLARE_ID) NR_SCHEMAS };
+
+struct schema {
+	const char *name;
+	size_t row_size;
+	const struct field *fields;	/* ends with an empty one */
+	const struct field *last;	/* before that */
+	void (*add)(void *sum, const void *row);
+	enum presence presence;
+	u64 needs;
+};
+
+/* What a line names: a field, or one cause of a field of causes. Keys come first. */
+struct cell {
+	const char *name;
+	const struct field *field;
+	size_t offset;
+};
+
+#define MAX_CELLS 96
+
+struct cells {
+	struct cell *items;
+	size_t count;
+};
+
+const struct schema *schema_of(enum table_id table);
+const struct cells *cells_of(enum table_id table);
+
+#define BUCKET(hist, i) \
+	((struct bucket_row) { nc_bucket_start(i), nc_bucket_start((i) + 1), (hist)->buckets[i] })
+
+#define for_each_field(field, table) \
+	for (const struct field *field = schema_of(table)->fields; (field)->name; (field)++)
+
+static inline void *field_in(const struct field *field, const void *row)
+{
+	return (char *)row + field->offset;
+}
+
+/* @size is in bytes. */
+static inline void add_counters(u64 *sum, const u64 *counters, size_t size)
+{
+	for (size_t i = 0; i < size / sizeof(u64); i++)
+		sum[i] += counters[i];
+}
+
+static inline u64 field_u64(const struct field *field, const void *row)
+{
+	return *(u64 *)field_in(field, row);
+}
+
+#endif

@@ -1,0 +1,204 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Finds and adds rows, by their schema. */
+#include "core/model/snapshot.h"
+
+/* @field is the first of their table. */
+static inline int compare_keys(const struct field *field, const void *a, const void *b)
+{
+	for (; field->name && field->role == KEY; field++) {
+		const void *x = field_in(field, a), *y = field_in(field, b);
+		int order;
+
+		if (field->type == TYPE_TEXT)
+			order = strcmp(x, y);
+		else
+			order = COMPARE(*(const s64 *)x, *(const s64 *)y);
+		if (order)
+			return order;
+	}
+	return 0;
+}
+
+/* True if the key is there; either way *index moves on to where it belongs. */
+static bool search(const struct table *table, const struct schema *schema, const void *key,
+		   size_t *index)
+{
+	size_t end = table->count;
+
+	/* Rows mostly arrive in order: at the end, or not far beyond the one before. */
+	if (!end || compare_keys(schema->fields, table->rows[end - 1], key) < 0) {
+		*index = end;
+		return false;
+	}
+	for (size_t step = *index ? 1 : end; *index < end; step *= 2) {
+		size_t probe = *index + MIN(step - 1, (end - *index) / 2);
+		int order = compare_keys(schema->fields, table->rows[probe], key);
+
+		if (!order) {
+			*index = probe;
+			return true;
+		}
+		if (order < 0)
+			*index = probe + 1;
+		else
+			end = probe;
+		step = MIN(step, end);
+	}
+	return false;
+}
+
+void *snapshot_find(const struct snapshot *snapshot, enum table_id id, const void *key)
+{
+	const struct table *table = &snapshot->tables[id];
+	size_t index = 0;
+
+	return search(table, schema_of(id), key, &index) ? table->rows[index] : NULL;
+}
+
+const void *snapshot_get(const struct snapshot *snapshot, enum table_id table, const void *key)
+{
+	static const union any_row zeroes;
+
+	return snapshot_find(snapshot, table, key) ?: (const void *)&zeroes;
+}
+
+static void *insert(struct table *table, size_t index, const void *row, size_t size)
+{
+	void *copy = table->spare ? table->rows[table->count] : must(malloc(size));
+
+	if (table->spare)
+		table->spare--;
+	else
+		table->rows = grow(table->rows, table->count, sizeof(*table->rows));
+	if (index < table->count)
+		memmove(table->rows + index + 1, table->rows + index,
+			(table->count - index) * sizeof(*table->rows));
+	table->count++;
+	table->rows[index] = copy;
+	return memcpy(copy, row, size);
+}
+
+/* Stores a copy of @row, in place of any with the same keys. */
+void *snapshot_put(struct snapshot *snapshot, enum table_id id, const void *row)
+{
+	const struct schema *schema = schema_of(id);
+	struct table *table = &snapshot->tables[id];
+	size_t index = 0;
+
+	if (search(table, schema, row, &index))
+		return memcpy(table->rows[index], row, schema->row_size);
+	return insert(table, index, row, schema->row_size);
+}
+
+/* The weight at *@rank, from 1 for the greatest. That becomes its rank among its equals. */
+static u64 weight_at(const u64 *weights, size_t count, size_t *rank)
+{
+	u64 found = 0, any = 1;
+
+	for_each(weight, weights, count)
+		any |= *weight;
+	for (int shift = (63 - __builtin_clzll(any)) & ~7; shift >= 0; shift -= 8) {
+		size_t with_byte[256] = {};
+		u64 byte = 255;
+
+		for_each(weight, weights, count)
+			if ((*weight ^ found) >> shift < 256)
+				with_byte[*weight >> shift & 255]++;
+		while (with_byte[byte] < *rank)
+			*rank -= with_byte[byte--];
+		found |= byte << shift;
+	}
+	return found;
+}
+
+/* Drops all but the heaviest @count rows. Of equals, the first ones stay. */
+void snapshot_keep(struct snapshot *snapshot, enum table_id id, size_t count,
+		   u64 (*weigh)(const void *row, const void *data), const void *data)
+{
+	struct table *table = &snapshot->tables[id];
+	size_t kept = 0, equals = count;
+	u64 least, *weights __free = NULL;
+
+	if (table->count <= count)
+		return;
+	weights = must(reallocarray(NULL, table->count, sizeof(*weights)));
+	for (size_t i = 0; i < table->count; i++)
+		weights[i] = weigh(table->rows[i], data);
+	least = weight_at(weights, table->count, &equals);
+	for (size_t i = 0; i < table->count; i++) {
+		void *row = table->rows[i];
+
+		if (weights[i] < least || (weights[i] == least && !equals))
+			continue;
+		equals -= weights[i] == least;
+		table->rows[i] = table->rows[kept];
+		table->rows[kept++] = row;
+	}
+	table->spare += table->count - kept;
+	table->count = kept;
+}
+
+/* Margins do not add up; report_add() sets them. */
+void row_add(enum table_id table, void *sum, const void *row)
+{
+	schema_of(table)->add(sum, row);
+}
+
+/* For rows that come in the order of their keys; *@next starts at 0. True if the row is new. */
+bool snapshot_add_next(struct snapshot *sum, enum table_id id, const void *row, size_t *next)
+{
+	const struct schema *schema = schema_of(id);
+	struct table *table = &sum->tables[id];
+	bool found = search(table, schema, row, next);
+
+	if (found)
+		schema->add(table->rows[*next], row);
+	else
+		insert(table, *next, row, schema->row_size);
+	++*next;
+	return !found;
+}
+
+void snapshot_add_row(struct snapshot *sum, enum table_id table, const void *row)
+{
+	snapshot_add_next(sum, table, row, &(size_t) { 0 });
+}
+
+void snapshot_add_table(struct snapshot *sum, const struct snapshot *window, enum table_id table)
+{
+	size_t next = 0;
+
+	for_each(row, window->tables[table].rows, window->tables[table].count)
+		snapshot_add_next(sum, table, *row, &next);
+}
+
+void snapshot_add(struct snapshot *sum, const struct snapshot *window)
+{
+	for (enum table_id id = 0; id < NR_TABLES; id++)
+		snapshot_add_table(sum, window, id);
+}
+
+void snapshot_clear(struct snapshot *snapshot, enum table_id id)
+{
+	struct table *table = &snapshot->tables[id];
+
+	for_each(row, table->rows, table->count + table->spare)
+		free(*row);
+	free(table->rows);
+	*table = (struct table) {};
+}
+
+/* Empties it, to be filled with much the same again. */
+void snapshot_reuse(struct snapshot *snapshot)
+{
+	for_each_in(table, snapshot->tables) {
+		table->spare += table->count;
+		table->count = 0;
+	}
+}
+
+void snapshot_free(struct snapshot *snapshot)
+{
+	for (enum table_id id = 0; id < NR_TABLES; id++)
+		snapshot_clear(snapshot, id);
+}

@@ -1,0 +1,74 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * All rows at one moment, or the difference of two moments: a window. Both have
+ * the same shape, so a live machine and a recording give the same report.
+ */
+#ifndef NC_MODEL_SNAPSHOT_H
+#define NC_MODEL_SNAPSHOT_H
+
+#include "core/model/schema.h"
+
+/* Sorted by key. */
+struct table {
+	void **rows;
+	size_t count;
+	size_t spare;	/* rows after those, which are kept for reuse */
+};
+
+/* All zeroes is a valid, empty one. */
+struct snapshot {
+	struct table tables[NR_TABLES];
+};
+
+#define ROWS(snapshot, name) ((snapshot)->tables[TABLE_##name].count)
+
+#define for_each_row(row, snapshot, name)						\
+	for (struct name##_row *row, **row##_at = (void *)(snapshot)->tables[TABLE_##name].rows; \
+	     (row = snapshot_next(snapshot, TABLE_##name, row##_at)); row##_at++)
+
+/* The sum of @member over the rows for which @condition holds. */
+#define sum_rows(row, snapshot, name, member, condition) ({	\
+	u64 sum_ = 0;						\
+								\
+	for_each_row(row, snapshot, name)			\
+		sum_ += (condition) ? (row)->member : 0;	\
+	sum_;							\
+})
+
+/* Of the rows for which @condition holds, the first with the greatest @member; or NULL. */
+#define max_row(row, snapshot, name, member, condition) ({			\
+	const struct name##_row *max_ = NULL;					\
+										\
+	for_each_row(row, snapshot, name)					\
+		if ((!max_ || (row)->member > max_->member) && (condition))	\
+			max_ = (row);						\
+	max_;									\
+})
+
+/* The row with the given keys, or one of zeroes. Without keys, a table's only row. */
+#define GET(snapshot, name, ...) \
+	((const struct name##_row *)snapshot_get(snapshot, TABLE_##name, \
+						 &(struct name##_row) { __VA_ARGS__ }))
+
+void row_add(enum table_id table, void *sum, const void *row);
+void *snapshot_find(const struct snapshot *snapshot, enum table_id table, const void *key);
+const void *snapshot_get(const struct snapshot *snapshot, enum table_id table, const void *key);
+void *snapshot_put(struct snapshot *snapshot, enum table_id table, const void *row);
+void snapshot_keep(struct snapshot *snapshot, enum table_id table, size_t count,
+		   u64 (*weigh)(const void *row, const void *data), const void *data);
+bool snapshot_add_next(struct snapshot *sum, enum table_id table, const void *row, size_t *next);
+void snapshot_add_row(struct snapshot *sum, enum table_id table, const void *row);
+void snapshot_add_table(struct snapshot *sum, const struct snapshot *window, enum table_id table);
+void snapshot_add(struct snapshot *sum, const struct snapshot *window);
+void snapshot_clear(struct snapshot *snapshot, enum table_id table);
+void snapshot_reuse(struct snapshot *snapshot);
+void snapshot_free(struct snapshot *snapshot);
+
+static inline void *snapshot_next(const struct snapshot *snapshot, enum table_id id, void *at)
+{
+	const struct table *table = &snapshot->tables[id];
+
+	return at && (void **)at < table->rows + table->count ? *(void **)at : NULL;
+}
+
+#endif

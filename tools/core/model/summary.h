@@ -1,0 +1,80 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The sums that every report, finding and comparison starts from. */
+#ifndef NC_MODEL_SUMMARY_H
+#define NC_MODEL_SUMMARY_H
+
+#include "tiers/tiers.h"
+
+#define BALANCING_NOT_BUILT (-1)
+
+struct fault_class {
+	const char *name;
+	const char *label;
+	enum figure figure;
+	const char *guest_label;	/* if it has another there */
+};
+
+/* Ends with an empty one. */
+extern const struct fault_class fault_classes[];
+
+/* The host's faults and the guests' have rows of the same layout. */
+extern const enum table_id fault_tables[2];
+
+#define for_each_fault(row, window, table)						\
+	for (struct fault_row *row, **row##_at = (void *)(window)->tables[table].rows;	\
+	     (row = snapshot_next(window, table, row##_at)); row##_at++)
+
+/* What may lead a report. Of equals, the first does. */
+enum cost { COST_BALANCING, COST_WAITS, COST_THROTTLING, COST_FAULTS, COST_CALLS, NR_COSTS };
+
+struct summary {
+	u64 window_ns, page_size;
+	u64 memory_nodes;
+	u64 measured;	/* figures */
+
+	u64 costs[NR_COSTS];	/* in ns */
+	struct stall_row stall;
+	struct untimed_row untimed;	/* without the guests' faults, which are timed */
+	u64 fault_ns, waits;		/* the host's and the guests' together, as is all below */
+	u64 fault_causes[NC_CAUSES];
+	u64 thp_allocs, thp_ns;		/* first touches that tried for a huge page */
+	u64 thp_fallbacks;		/* those that got none */
+	u64 thp_pages;			/* base pages in a huge one */
+
+	u64 hints, hints_local;
+	u64 hints_could_be_local;	/* without those on CPUs whose node has no memory */
+	bool top_unscanned;		/* in mode 2, where none can be */
+
+	bool tiered;
+	struct tier_moves_row tiers;
+
+	u64 pages, balancer_pages, compaction_pages;
+	u64 crossed_pages, pingpong_pages;
+	u64 failed_pages;
+	u64 lost;
+};
+
+void summarize(struct summary *summary, const struct snapshot *window);
+struct phrase figure_missing(const struct snapshot *window, enum figure figure);
+const char *probe_failure(const struct snapshot *window, const struct probe_row *probe);
+struct latency sum_faults_of(const struct snapshot *window, enum table_id table, const char *prefix,
+			     const char *size);
+struct latency sum_faults(const struct snapshot *window, const char *prefix, const char *size);
+void sum_causes_of(u64 *sum, const struct snapshot *window, enum table_id table, const char *class,
+		   const char *size);
+void sum_causes(u64 *sum, const struct snapshot *window, const char *class, const char *size);
+bool huge_pages_dominate(const struct snapshot *window, const struct summary *summary);
+u64 pages_turned_away(const struct snapshot *window, s64 node);
+s64 node_of_cpu(const struct snapshot *window, s64 cpu);
+bool hooks_trap(const struct snapshot *window);
+bool node_has_memory(const struct snapshot *window, s64 node);
+
+static inline bool has(const struct summary *summary, u64 figures)
+{
+	return (summary->measured & figures) == figures;
+}
+
+/* Of a process or cgroup: its stall, without the wait for a CPU where that is known. */
+#define COST_OF(summary, row) (has(summary, FIGURE_COST) ? (row)->cost_ns : (row)->stall_ns)
+
+#endif

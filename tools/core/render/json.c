@@ -1,0 +1,201 @@
+// SPDX-License-Identifier: GPL-2.0
+/* JSON for values and rows. */
+#include <math.h>
+
+#include "core/model/evidence.h"
+#include "core/render/json.h"
+
+/* json-c 0.12 writes a slash as \/, which means the same. */
+#ifndef JSON_C_TO_STRING_NOSLASHESCAPE
+#define JSON_C_TO_STRING_NOSLASHESCAPE 0
+#endif
+
+struct json_object *json_document(void)
+{
+	struct json_object *document = must(json_object_new_object());
+
+	json_add_u64(document, "format", JSON_FORMAT);
+	return document;
+}
+
+/* Without a @key, @parent is an array. A NULL @value is null. */
+struct json_object *json_add(struct json_object *parent, const char *key, struct json_object *value)
+{
+	if (key)
+		json_object_object_add(parent, key, value);
+	else
+		json_object_array_add(parent, value);
+	return value;
+}
+
+struct json_object *json_add_object(struct json_object *parent, const char *key)
+{
+	return json_add(parent, key, must(json_object_new_object()));
+}
+
+struct json_object *json_add_array(struct json_object *parent, const char *key)
+{
+	return json_add(parent, key, must(json_object_new_array()));
+}
+
+/* json-c has unsigned numbers only from 0.14. */
+static struct json_object *new_u64(u64 value)
+{
+	return must(value <= INT64_MAX ? json_object_new_int64((s64)value) :
+		    json_object_new_double_s((double)value, phrase("%llu", value).s));
+}
+
+void json_add_u64(struct json_object *parent, const char *key, u64 value)
+{
+	json_add(parent, key, new_u64(value));
+}
+
+/* Null unless it is @known. */
+void json_add_if(struct json_object *parent, const char *key, bool known, u64 value)
+{
+	json_add(parent, key, known ? new_u64(value) : NULL);
+}
+
+void json_add_real(struct json_object *parent, const char *key, double value)
+{
+	json_add(parent, key, !isfinite(value) ? NULL :
+		 must(json_object_new_double_s(value, phrase("%.12g", value).s)));
+}
+
+void json_add_bool(struct json_object *parent, const char *key, bool value)
+{
+	json_add(parent, key, must(json_object_new_boolean(value)));
+}
+
+void json_add_text(struct json_object *parent, const char *key, const char *text)
+{
+	char *safe __free = text ? text_escape(text, TEXT_DATA) : NULL;
+
+	json_add(parent, key, safe ? must(json_object_new_string(safe)) : NULL);
+}
+
+/* In place of any that @object has. */
+void json_add_percentiles(struct json_object *object, const struct latency *latency)
+{
+	for_each_in(at, percentiles) {
+		json_add_u64(object, phrase("%s_ns", at->name).s,
+			     latency_percentile(latency, at->percent));
+		json_add_bool(object, phrase("%s_sure", at->name).s,
+			      percentile_is_sure(latency, at->percent));
+	}
+	json_add_u64(object, "max_ns", latency_percentile(latency, 100));
+	json_add_bool(object, "max_sure", !latency->batches);
+}
+
+static void add_hist(struct json_object *object, const struct hist *hist, u64 total_ns)
+{
+	struct json_object *buckets;
+
+	json_add_percentiles(object, &(struct latency) { .total_ns = total_ns, .hist = *hist });
+	buckets = json_add_array(object, "buckets");
+	for (int i = 0; i < NC_BUCKETS; i++)
+		if (hist->buckets[i])
+			json_add(buckets, NULL,
+				 json_row(TABLE_bucket, &BUCKET(hist, i), ALL_MEASURED));
+}
+
+static void add_causes(struct json_object *object, const u64 *ns, u64 measured)
+{
+	for_each_cause(cause)
+		json_add_if(object, causes[cause].field, ns[cause] || measured & FIGURE_CAUSE(cause),
+			    ns[cause]);
+}
+
+/* A field is null if it needs a figure that was not @measured. */
+struct json_object *json_row(enum table_id table, const void *row, u64 measured)
+{
+	struct json_object *object = must(json_object_new_object());
+
+	for_each_field(field, table) {
+		const void *value = field_in(field, row);
+
+		if (field->internal)
+			continue;
+		if (field->needs & ~measured)
+			json_add(object, field->name, NULL);
+		else if (field->type == TYPE_HIST)
+			add_hist(object, value, field_u64(field - 1, row));
+		else if (field->type == TYPE_CAUSES)
+			add_causes(json_add_object(object, field->name), value, measured);
+		else if (field->type == TYPE_TEXT)
+			json_add_text(object, field->name, value);
+		else if (field->type == TYPE_REAL)
+			json_add_real(object, field->name, *(const double *)value);
+		else if (field->type == TYPE_S64)
+			json_add(object, field->name,
+				 must(json_object_new_int64(*(const s64 *)value)));
+		else
+			json_add_u64(object, field->name, *(const u64 *)value);
+	}
+	return object;
+}
+
+/* An array of rows; or, for a table without keys, its one row; or null, likewise. */
+struct json_object *json_table(const struct snapshot *window, enum table_id table,
+			       u64 measured)
+{
+	struct json_object *array;
+
+	if (schema_of(table)->needs & ~measured)
+		return NULL;
+	if (schema_of(table)->fields->role != KEY)
+		return json_row(table, snapshot_get(window, table, ""), measured);
+	array = must(json_object_new_array());
+	for_each(row, window->tables[table].rows, window->tables[table].count)
+		json_add(array, NULL, json_row(table, *row, measured));
+	return array;
+}
+
+void json_add_machine(struct json_object *parent, const struct snapshot *window)
+{
+	json_add(json_add(parent, "machine", json_table(window, TABLE_machine, ALL_MEASURED)),
+		 "nodes", json_table(window, TABLE_node, ALL_MEASURED));
+}
+
+/* Null if the kernel or the recording does not tell them. */
+void json_add_tiers(struct json_object *parent, const struct snapshot *window)
+{
+	json_add(parent, "tiers",
+		 ROWS(window, tier) ? json_table(window, TABLE_tier, ALL_MEASURED) : NULL);
+}
+
+void json_add_span(struct json_object *parent, const struct span *span)
+{
+	json_add_u64(parent, "window_ns", span->ns);
+	json_add_u64(parent, "offset_ns", span->offset_ns);
+	json_add_if(parent, "start_unix_ns", span->start.unix_ns, span->start.unix_ns);
+}
+
+void json_add_rows(struct json_object *parent, const char *key, enum table_id table,
+		   const void *rows, size_t count)
+{
+	struct json_object *array = json_add_array(parent, key);
+
+	for (const char *row = rows; count--; row += schema_of(table)->row_size)
+		json_add(array, NULL, json_row(table, row, ALL_MEASURED));
+}
+
+/* Turns @object into its text, which takes a fraction of the memory. */
+struct json_object *json_seal(struct json_object *object)
+{
+	const char *text = json_object_to_json_string_ext(object, JSON_C_TO_STRING_NOSLASHESCAPE);
+	struct json_object *sealed = must(json_object_new_boolean(true));
+
+	json_object_set_serializer(sealed, json_object_userdata_to_json_string, must(strdup(text)),
+				   json_object_free_userdata);
+	json_object_put(object);
+	return sealed;
+}
+
+/* On one line, so that intervals make a JSON Lines stream. Frees @document. */
+void json_print(const struct output *out, struct json_object *document)
+{
+	fprintf(out->file, "%s\n",
+		json_object_to_json_string_ext(document, JSON_C_TO_STRING_NOSLASHESCAPE));
+	json_object_put(document);
+}

@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Building JSON with json-c. Each adder takes its value over. */
+#ifndef NC_RENDER_JSON_H
+#define NC_RENDER_JSON_H
+
+#include <json.h>
+
+#include "record/range.h"
+#include "fates/worth.h"
+#include "core/render/output.h"
+
+#define JSON_FORMAT 1
+#define ALL_MEASURED (~0ULL)
+
+struct json_object *json_document(void);
+struct json_object *json_add(struct json_object *parent, const char *key,
+			     struct json_object *value);
+struct json_object *json_add_object(struct json_object *parent, const char *key);
+struct json_object *json_add_array(struct json_object *parent, const char *key);
+void json_add_u64(struct json_object *parent, const char *key, u64 value);
+void json_add_if(struct json_object *parent, const char *key, bool known, u64 value);
+void json_add_real(struct json_object *parent, const char *key, double value);
+void json_add_bool(struct json_object *parent, const char *key, bool value);
+void json_add_text(struct json_object *parent, const char *key, const char *text);
+void json_add_percentiles(struct json_object *object, const struct latency *latency);
+void json_add_machine(struct json_object *parent, const struct snapshot *window);
+void json_add_tiers(struct json_object *parent, const struct snapshot *window);
+void json_add_span(struct json_object *parent, const struct span *span);
+void json_add_rows(struct json_object *parent, const char *key, enum table_id table,
+		   const void *rows, size_t count);
+struct json_object *json_row(enum table_id table, const void *row, u64 measured);
+struct json_object *json_table(const struct snapshot *window, enum table_id table,
+			       u64 measured);
+struct json_object *json_seal(struct json_object *object);
+void json_print(const struct output *out, struct json_object *document);
+
+/* In json_worth.c. */
+void json_add_fates(struct json_object *object, const struct fates *fates);
+void json_add_worth(struct json_object *parent, const struct snapshot *window,
+		    const struct summary *sum);
+
+#endif

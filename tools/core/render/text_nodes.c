@@ -1,0 +1,287 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The text report's migrations and nodes. */
+#include "core/model/evidence.h"
+#include "core/render/grid.h"
+#include "core/render/render.h"
+
+/* More columns than this would not fit. */
+#define MAX_GRID_NODES 8
+#define LISTED_FLOWS 5
+#define LISTED_FLOWS_ALONE 12
+#define LISTED_NODES 12
+
+static void render_grid(const struct output *out, const struct report *report)
+{
+	const struct snapshot *window = &report->window;
+	struct grid grid = { out, &report->summary };
+
+	for_each_row(src, window, node) {
+		if (!src->memory_bytes)
+			continue;
+		grid_cell(&grid, "MiB MOVED", "from %lld", src->id);
+		for_each_row(dst, window, node) {
+			u64 pages = pages_between(window, src->id, dst->id);
+
+			grid.dashes = src == dst && !pages;
+			if (dst->memory_bytes)
+				grid_figure(&grid, phrase(">%7s", phrase("to %lld", dst->id).s).s,
+					    UNIT_PAGES, pages);
+		}
+	}
+	grid_print(&grid);
+}
+
+struct flow {
+	const struct pair_row *pair;
+	u64 pages;
+};
+
+static int busier_first(const void *a, const void *b)
+{
+	return COMPARE(((const struct flow *)b)->pages, ((const struct flow *)a)->pages);
+}
+
+static void render_flows(const struct output *out, const struct report *report, size_t limit)
+{
+	const struct snapshot *window = &report->window;
+	struct flow *flows __free = must(calloc(ROWS(window, migration) + 1, sizeof(*flows)));
+	struct grid grid = { out, &report->summary };
+	size_t count = 0;
+	u64 rest = 0;
+
+	/* The rows are sorted by pair. */
+	for_each_row(row, window, migration) {
+		const struct pair_row *pair =
+			snapshot_find(window, TABLE_pair,
+				      &(struct pair_row) { row->src, row->dst });
+
+		if (!pair)
+			continue;
+		if (!count || flows[count - 1].pair != pair)
+			flows[count++].pair = pair;
+		flows[count - 1].pages += row->pages;
+	}
+	qsort(flows, count, sizeof(*flows), busier_first);
+	for_each(flow, flows, MIN(count, limit)) {
+		struct latency latency = latency_of_pair(window, flow->pair);
+
+		grid_cell(&grid, "BUSIEST FLOWS", "%lld->%lld", flow->pair->src, flow->pair->dst);
+		grid_figure(&grid, ">MiB", UNIT_PAGES, flow->pages);
+		grid_figure(&grid, ">FOLIOS", UNIT_COUNT, flow->pair->count);
+		grid_percentiles(&grid, &latency);
+		grid_figure(&grid, ">TOTAL", UNIT_NS, flow->pair->total_ns);
+		grid_figure(&grid, ">MiB BACK", UNIT_PAGES, flow->pair->pingpong_pages);
+	}
+	for (size_t i = limit; i < count; i++)
+		rest += flows[i].pages;
+	if (count > limit) {
+		grid_cell(&grid, "BUSIEST FLOWS", "%zu more", count - limit);
+		grid_figure(&grid, ">MiB", UNIT_PAGES, rest);
+	}
+	grid_print(&grid);
+}
+
+void render_matrix(const struct output *out, const struct report *report)
+{
+	const struct summary *sum = &report->summary;
+
+	if (!has(sum, FIGURE_ROUTES)) {
+		output_wrap(out, "\nMiB MOVED %s",
+			    figure_missing(&report->window, FIGURE_ROUTES).s);
+		return;
+	}
+	if (sum->memory_nodes < 2)
+		return;
+	if (sum->memory_nodes <= MAX_GRID_NODES)
+		render_grid(out, report);
+	render_flows(out, report,
+		     sum->memory_nodes <= MAX_GRID_NODES ? LISTED_FLOWS : LISTED_FLOWS_ALONE);
+	if (sum->crossed_pages)
+		output_wrap(out, "Ping-pong: %s MiB went back within %s%s",
+			    text_mib(sum->pingpong_pages * sum->page_size).s,
+			    text_ns(GET(&report->window, module)->pingpong_ms * NS_PER_MS).s,
+			    GET(&report->window, pingpong)->sampled_moves ?
+			    " (estimated from a sample)" : "");
+}
+
+void render_matrix_briefly(const struct output *out, const struct report *report)
+{
+	const struct summary *sum = &report->summary;
+
+	if (!sum->crossed_pages)
+		return;
+	if (sum->memory_nodes <= MAX_GRID_NODES)
+		render_grid(out, report);
+	else
+		render_flows(out, report, LISTED_FLOWS);
+}
+
+static void put_phases(struct grid *grid, const struct snapshot *window, const char *reason)
+{
+	static const struct {
+		const char *name, *heading;
+		struct probe_row probe;
+	} phases[] = {
+		{ "allocate", ">ALLOCATE", { "phases" } },
+		{ "unmap", ">UNMAP", { "unmap" } },
+		{ "flush", ">TLB FLUSH", { "flush" } },
+		{ "copy", ">COPY", { "copy" } },
+		{ "remap", ">REMAP", { "routes" } },
+	};
+	u64 ns[ARRAY_SIZE(phases)];
+
+	for_each_in(phase, phases)
+		ns[phase - phases] = sum_rows(row, window, phase, total_ns,
+					      same(row->reason, reason) &&
+					      same(row->name, phase->name));
+	if (!extent_of(ns, ARRAY_SIZE(ns)).peak)
+		return;
+	grid_cell(grid, "PHASES", "%s", reason);
+	for_each_in(phase, phases) {
+		const struct probe_row *probe = snapshot_get(window, TABLE_probe, &phase->probe);
+
+		grid_cell(grid, phase->heading, "%s", same(probe->state, "unavailable") ?
+			  probe->state : text_ns(ns[phase - phases]).s);
+	}
+}
+
+static void put_obstacle(struct grid *grid, const char *stage, const char *cause, u64 pages)
+{
+	if (!pages)
+		return;
+	grid_cell(grid, "WHY PAGES STAYED", "%s", stage);
+	grid_cell(grid, "CAUSE", "%s", cause);
+	grid_figure(grid, ">PAGE ATTEMPTS", UNIT_COUNT, pages);
+}
+
+/* The section on tiers has these. */
+static bool waits_for_room(const struct snapshot *window, const struct stayed_row *row)
+{
+	return same(row->cause, "node_full") && node_is_slow(window, row->src);
+}
+
+static void put_stayed(struct grid *grid, const struct snapshot *window)
+{
+	static const struct {
+		const char *name, *label;
+	} stages[] = {
+		{ "refused", "refused before migration" }, { "failed", "failed in migration" },
+	}, obstacles[] = {
+		{ "node_full", "the destination was full" }, { "shared", "shared by processes" },
+		{ "dirty", "dirty file pages" }, { "busy", "busy, pinned or no huge page free" },
+	};
+
+	put_obstacle(grid, stages[0].label, "the kernel's rate limit",
+		     sum_rows(row, window, stayed, limited_pages, true));
+	for_each_in(stage, stages) {
+		for_each_in(cause, obstacles) {
+			u64 pages = 0;
+
+			for_each_row(row, window, stayed)
+				if (same(row->stage, stage->name) && same(row->cause, cause->name) &&
+				    !waits_for_room(window, row))
+					pages += minus(row->pages, row->limited_pages);
+			put_obstacle(grid, stage->label, cause->label, pages);
+		}
+	}
+}
+
+/* What the table of reasons has no column for. */
+static void explain_reasons(const struct output *out, const struct report *report)
+{
+	const struct summary *sum = &report->summary;
+
+	for_each_row(row, &report->window, calls) {
+		if (row->unplaced_pages && has(sum, FIGURE_ROUTES))
+			output_wrap(out, "On no route, and so not in the matrix: %llu pages (%s MiB) of %s. The kernel also counts as moved what is freed on the way, such as the unused part of a huge page that it splits.",
+				    row->unplaced_pages,
+				    text_mib(row->unplaced_pages * sum->page_size).s, row->reason);
+		if (row->mmu_notifier_ns)
+			output_wrap(out, "In MMU notifiers: %s of the time of %s",
+				    text_ns(row->mmu_notifier_ns).s, row->reason);
+		if (row->uncounted_pages)
+			output_wrap(out, "Not in /proc/vmstat, though moved: %llu pages of %s",
+				    row->uncounted_pages, row->reason);
+	}
+}
+
+void render_migrations(const struct output *out, const struct report *report)
+{
+	const struct snapshot *window = &report->window;
+	struct grid grid = { out, &report->summary };
+
+	for_each_row(calls, window, calls) {
+		const char *reason = calls->reason;
+		u64 pages = pages_in_all(window, reason);
+
+		grid_cell(&grid, "BY REASON", "%s", reason);
+		grid_figure(&grid, ">MiB", UNIT_PAGES, pages);
+		grid_figure(&grid, ">PAGES", UNIT_COUNT, pages);
+		grid_figure(&grid, ">FAILED", UNIT_COUNT, calls->failed_pages);
+		grid_figure(&grid, ">CALLS", UNIT_COUNT, calls->count);
+		grid_figure(&grid, ">TIME", UNIT_NS, time_of_moves(window, reason));
+	}
+	grid_print(&grid);
+	explain_reasons(out, report);
+	if (max_row(row, window, latency, count, latency_of_reason(window, row).batches))
+		output_wrap(out, "Where a call moves a batch, a folio's latency is its share of the call's time, and a percentile needs enough calls.");
+	for_each_row(calls, window, calls)
+		put_phases(&grid, window, calls->reason);
+	grid_print(&grid);
+	put_stayed(&grid, window);
+	grid_print(&grid);
+}
+
+void render_locality(const struct output *out, const struct report *report)
+{
+	const struct snapshot *window = &report->window;
+	struct grid grid = { out };
+	size_t listed = 0;
+
+	for_each_row(node, window, node) {
+		s64 id = node->id;
+		u64 count = sum_rows(row, window, hint, count, row->cpu_node == id);
+		const struct hint_row *remote =
+			max_row(row, window, hint, count,
+				row->cpu_node == id && row->memory_node != id);
+
+		if (!count || listed++ >= LISTED_NODES)
+			continue;
+		grid_cell(&grid, "HINT FAULTS BY CPU", "node %lld", id);
+		grid_figure(&grid, ">COUNT", UNIT_COUNT, count);
+		grid_cell(&grid, ">LOCAL", "%s", !node->memory_bytes ? "no local memory" :
+			  report->summary.top_unscanned ? "not scanned" :
+			  show_share(GET(window, hint, id, id)->count, count).s);
+		grid_cell(&grid, "MOST REMOTE ONES", "%s",
+			  remote ? phrase("on node %lld", remote->memory_node).s : "");
+	}
+	if (listed > LISTED_NODES)
+		grid_cell(&grid, "HINT FAULTS BY CPU", "%zu more", listed - LISTED_NODES);
+	grid_print(&grid);
+}
+
+void render_scheduling(const struct output *out, const struct report *report)
+{
+	char *skips __free = NULL;
+	const struct snapshot *window = &report->window;
+	const struct scanner_row *scanner = GET(window, scanner);
+	const struct summary *sum = &report->summary;
+
+	if (!scanner->count && !scanner->ptes && !ROWS(window, task_move))
+		return;
+	output_wrap(out, "\nScanner: calls %s, PTEs marked %s",
+		    !has(sum, FIGURE_SCANS) ? "unavailable" :
+		    !percentile_is_sure(&LATENCY(scanner), 99) ? text_count(scanner->count).s :
+		    phrase("%llu (p99 %s)", scanner->count,
+			   show_percentile(&LATENCY(scanner), 99).s).s,
+		    has(sum, FIGURE_PTES) ? text_count(scanner->ptes).s : "unavailable");
+	for_each_row(row, window, skip)
+		append(&skips, ", ", "%s %llu", row->reason, row->count);
+	if (skips)
+		output_wrap(out, "Scans skipped: %s", skips);
+	if (has(sum, FIGURE_TASKS))
+		output_wrap(out, "Tasks: %llu moves and %llu swaps tried; %llu times one failed or no CPU was found",
+			    sum_rows(row, window, task_move, count, same(row->kind, "move")),
+			    sum_rows(row, window, task_move, count, same(row->kind, "swap")),
+			    sum_rows(row, window, task_move, count, same(row->kind, "stick")));
+}

@@ -1,0 +1,105 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The text report's slowest events, also those that have not ended, and why they were. */
+#include "core/render/grid.h"
+#include "core/render/render.h"
+
+#define LISTED_SLOW 5
+
+static struct phrase describe_place(const struct slow_row *row)
+{
+	if (!*row->mapping)
+		return phrase("%s", "");
+	if (*row->file)
+		return phrase(" in %s %s", same(row->mapping, "shared") ? "shared memory" : "the file",
+			      row->file);
+	if (same(row->mapping, "file"))
+		return phrase(" in a file");
+	return phrase(list_has("anonymous,shared", row->mapping) ? " in %s memory" : " in its %s",
+		      row->mapping);
+}
+
+static struct phrase describe_event(const struct slow_row *row)
+{
+	if (list_has("fault,guest_fault", row->kind))
+		return phrase("%s %sfault%s", row->detail, same(row->kind, "fault") ? "" : "guest ",
+			      *row->fault_kind ? phrase(" (%s)", row->fault_kind).s : "");
+	return phrase("%s", same(row->kind, "migration") ? phrase("migration (%s)", row->detail).s :
+			    row->kind);
+}
+
+static struct phrase explain(const struct summary *sum, const struct slow_row *row)
+{
+	return phrase("%s, a %s of %s (tid %lld)%s%s%s%s", text_ns(row->latency_ns).s,
+		      describe_event(row).s, row->comm, row->tid, describe_place(row).s,
+		      has(sum, FIGURE_COST) ? ": " : "",
+		      has(sum, FIGURE_COST) ? causes_describe(row->causes, 200).s : "",
+		      row->holder_pid ? phrase("; %s (pid %lld) held the lock", row->holder_comm,
+					       row->holder_pid).s : "");
+}
+
+static void put_slow(struct grid *grid, const struct slow_row *row)
+{
+	grid_name(grid, "SLOWEST", row->detail, 17);
+	grid_figure(grid, ">TOOK", UNIT_NS, row->latency_ns);
+	grid_cell(grid, ">ENDED AT", "%.4f", row->end_ns / 1e9);
+	grid_cell(grid, ">PID", "%lld", row->pid);
+	grid_name(grid, "THREAD", row->comm, 12);
+	grid_cell(grid, ">CPU", "%lld", row->cpu);
+	grid_cell(grid, "NODES", "%s", row->dst >= 0 ? phrase("%lld->%lld", row->src, row->dst).s :
+		  phrase("%lld", row->src >= 0 ? row->src : row->node).s);
+	grid_cell(grid, ">SIZE", "%s", text_bytes(row->pages * grid->summary->page_size).s);
+}
+
+void render_slow(const struct output *out, const struct report *report)
+{
+	void **rows __free = must(calloc(ROWS(&report->window, slow) + 1, sizeof(*rows)));
+	const struct table *table = &report->window.tables[TABLE_slow];
+	struct grid grid = { out, &report->summary };
+
+	if (!table->count)
+		return;
+	memcpy(rows, table->rows, table->count * sizeof(*rows));
+	qsort_r(rows, table->count, sizeof(*rows), slower_first, NULL);
+	for_each(row, rows, MIN(table->count, LISTED_SLOW))
+		put_slow(&grid, *row);
+	grid_print(&grid);
+	output_wrap(out, "%llu events took %s or more; --json has %zu. Times are CLOCK_MONOTONIC.",
+		    GET(&report->window, slow_total)->count,
+		    text_ns(GET(&report->window, module)->slow_us * 1000).s, table->count);
+	if (has(&report->summary, FIGURE_COST))
+		for_each(row, rows, MIN(table->count, LISTED_SLOW))
+			output_point(out, explain(&report->summary, *row).s);
+}
+
+/* Only its end tells a wait for storage from one for a page. */
+static const char *describe_wait(const char *cause)
+{
+	if (same(cause, causes[NC_IO].name))
+		return "I/O or a page lock";
+	for_each_cause(known)
+		if (same(cause, causes[known].name))
+			return cause_label(known);
+	return cause;
+}
+
+void render_open_faults(const struct output *out, const struct report *report)
+{
+	const struct open_fault_row *longest = max_row(row, &report->window, open_fault, open_ns, true);
+	const struct open_total_row *all = GET(&report->window, open_total);
+
+	if (!longest)
+		return;
+	output_wrap(out, "Still open, and in no total: %sa fault of %s (tid %lld) for %s; now: %s",
+		    all->count > 1 ? phrase("%llu faults, %s so far; the longest is ", all->count,
+					    text_ns(all->total_ns).s).s : "",
+		    longest->comm, longest->tid, text_ns(longest->open_ns).s,
+		    describe_wait(longest->cause));
+}
+
+void render_slowest(const struct output *out, const struct report *report)
+{
+	const struct slow_row *slowest = max_row(row, &report->window, slow, latency_ns, true);
+
+	if (slowest)
+		output_wrap(out, "\nSlowest: %s", explain(&report->summary, slowest).s);
+}

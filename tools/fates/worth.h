@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Was it worth it: what became of the balancer's pages, and when they would pay. */
+#ifndef NC_MODEL_WORTH_H
+#define NC_MODEL_WORTH_H
+
+#include "core/model/summary.h"
+
+/* Which fate rows to sum: -1 or NULL is any. */
+struct fate_filter {
+	s64 src, dst;
+	const char *size;
+};
+
+#define ALL_FATES ((struct fate_filter) { -1, -1 })
+
+/*
+ * A fate counts when it becomes known, so a window also has those of pages that moved
+ * before it. Moved and earlier pages together are as many as the fates and the pending.
+ */
+struct fates {
+	struct fate_row counts;
+	u64 pending_pages, earlier_pages;	/* at least */
+	u64 error_pages;	/* each count is within this of the truth, 95 times in 100 */
+};
+
+struct fates fates_sum(const struct snapshot *window, struct fate_filter filter);
+struct fates fates_of_process(const struct process_row *row);
+struct break_even_row *break_evens(const struct snapshot *window, const struct summary *sum,
+				   size_t *count);
+char *worth_describe(const struct snapshot *window, const struct summary *sum);
+
+#endif

@@ -1,0 +1,140 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Sizes a buffer, binds it to its node, and checks that it is there. */
+#include <errno.h>
+#include <linux/mempolicy.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "core/base/text.h"
+#include "nodes/buffer.h"
+#include "core/collect/cgroups.h"
+#include "core/collect/system.h"
+
+#define MIN_BYTES (16 * MIB)
+#define USUAL_BYTES (256 * MIB)
+#define MAX_CPUS 8192
+#define MAX_CACHES 8
+#define MAX_NODES 1024
+#define CHECKED_PAGES 4096
+
+/* Of a cache of @cpu, unless it holds no data or an earlier one of @cpus shares it. */
+static u64 cache_bytes(const char *cpus, int cpu, int index)
+{
+	char *sharers __free = NULL;
+	struct phrase folder = phrase("/sys/devices/system/cpu/cpu%d/cache/index%d", cpu, index);
+
+	sharers = system_read(phrase("%s/shared_cpu_list", folder.s).s);
+	for (int other = 0; sharers && other < cpu; other++)
+		if (ids_have(sharers, other) && ids_have(cpus, other))
+			return 0;
+	if (system_setting_is(phrase("%s/type", folder.s).s, "Instruction"))
+		return 0;
+	return 1024 * system_number(phrase("%s/size", folder.s).s, "");
+}
+
+/*
+ * The most cache that one node's CPUs have together; 0 where the firmware does not say.
+ * For bandwidth each CPU reads its own part of a buffer, so all their caches can hold it.
+ */
+u64 buffer_cache_bytes(const struct snapshot *machine)
+{
+	u64 most = 0;
+
+	for_each_row(node, machine, node) {
+		u64 bytes = 0;
+
+		for (int cpu = 0; cpu < MAX_CPUS; cpu++)
+			for (int i = 0; i < MAX_CACHES && ids_have(node->cpus, cpu); i++)
+				bytes += cache_bytes(node->cpus, cpu, i);
+		most = MAX(most, bytes);
+	}
+	return most;
+}
+
+/* The largest power of two that is of use, and takes at most half of what is free. */
+static u64 choose_size(s64 node, u64 cache)
+{
+	char *info __free = system_read(phrase(PATH_NODES "/node%lld/meminfo", node).s) ?:
+			    system_read("/proc/meminfo");
+	u64 room = 1024 * (number_after(info, "MemFree:") + number_after(info, "Inactive(file):"));
+	u64 allowed = cgroups_room(), bytes = USUAL_BYTES;
+
+	while (bytes < 8 * cache && bytes < room)
+		bytes *= 2;
+	while (bytes > MIN(room, allowed) / 2)
+		bytes /= 2;
+	return bytes;
+}
+
+static bool bind_to(const struct buffer *buffer, s64 node)
+{
+	u64 mask[MAX_NODES / 64] = {};
+
+	mask[node % MAX_NODES / 64] = 1ULL << node % 64;
+	return !syscall(SYS_mbind, buffer->links, buffer->bytes, MPOL_BIND, mask, MAX_NODES + 1, 0);
+}
+
+/*
+ * These constants give the generator a full period for any power of two (Knuth's
+ * MMIX). A link holds an index, as some prefetchers follow what looks like a pointer.
+ */
+static void chain(const struct buffer *buffer)
+{
+	u64 count = buffer->bytes / sizeof(struct link);
+
+	for (u64 i = 0; i < count; i++)
+		buffer->links[i].next = (i * 6364136223846793005 + 1442695040888963407) & (count - 1);
+}
+
+static bool count_strays(struct buffer *buffer, s64 node)
+{
+	u64 count = MIN(buffer->bytes / sysconf(_SC_PAGESIZE), CHECKED_PAGES);
+	void *pages[CHECKED_PAGES];
+	int nodes[CHECKED_PAGES];
+
+	for (u64 i = 0; i < count; i++)
+		pages[i] = (char *)buffer->links + buffer->bytes / count * i;
+	if (syscall(SYS_move_pages, 0, count, pages, NULL, nodes, 0))
+		return false;
+	buffer->checked_pages = count;
+	for (u64 i = 0; i < count; i++)
+		buffer->stray_pages += nodes[i] != node;
+	return true;
+}
+
+/*
+ * It must outgrow so many bytes of @cache. On a machine's @only_node there is
+ * nowhere else, and its kernel may lack the calls.
+ */
+struct error *buffer_place(struct buffer *buffer, s64 node, u64 cache, bool only_node)
+{
+	u64 needed = MAX(MIN_BYTES, 2 * cache);
+	void *start;
+
+	*buffer = (struct buffer) { .bytes = choose_size(node, cache) };
+	if (buffer->bytes < needed)
+		return error_new("too little is free, or allowed by the cgroup, for a buffer of %s that outgrows the caches",
+				 text_bytes(needed).s);
+	start = mmap(NULL, buffer->bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	if (start == MAP_FAILED)
+		return error_new("cannot map %s: %s", text_bytes(buffer->bytes).s, strerror(errno));
+	buffer->links = start;
+	/* Otherwise most of what is measured may be the page tables. */
+	madvise(start, buffer->bytes, MADV_HUGEPAGE);
+	if (!only_node && !bind_to(buffer, node))
+		return error_new("cannot bind memory to it: %s", strerror(errno));
+	chain(buffer);
+	if (!only_node && !count_strays(buffer, node))
+		return error_new("cannot tell where pages are: %s", strerror(errno));
+	if (buffer->stray_pages > buffer->checked_pages / 100)
+		return error_new("%s of the pages bound to it were elsewhere",
+				 text_percent(buffer->stray_pages, buffer->checked_pages).s);
+	return NULL;
+}
+
+void buffer_free(struct buffer *buffer)
+{
+	if (buffer->links)
+		munmap(buffer->links, buffer->bytes);
+}

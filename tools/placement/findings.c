@@ -1,0 +1,174 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The rule on memory that stays away from its threads, and raises no event by that. */
+#include "core/base/text.h"
+#include "findings/rules.h"
+
+#define MIN_BYTES (4 * MIB)
+/* Libraries lie wherever they were first read, and are shared by all. */
+#define MIN_FILE_BYTES (64 * MIB)
+#define MIN_AWAY_NS (2 * NS_PER_S)
+/* With its default delays, the balancer has begun on a busy process's pages by then. */
+#define BALANCER_GRACE_NS (5 * NS_PER_S)
+
+/* A process's memory of one kind, on the nodes that its threads have left. */
+struct stranded {
+	const struct watched_row *process;
+	const struct kind *kind;
+	struct placement_row sum;	/* its node is the one with most */
+	struct phrase nodes;		/* all of them, each after a comma */
+	s64 home;			/* the node on which the threads last ran most */
+	u64 away_ns;			/* from that node */
+	const char *why;
+	bool movable;			/* nothing but the balancer's absence keeps it there */
+};
+
+static const struct kind {
+	const char *name, *label;
+} kinds[] = {
+	{ "anon", "anonymous" }, { "shmem", "shared" }, { "file", "file" }, { "hugetlb", "hugetlb" },
+};
+
+/* That is what a slow tier is for, where the kernel fills it or brings hot pages back. */
+static bool holds_cold_pages(const struct snapshot *window, s64 node)
+{
+	return node_is_slow(window, node) && (mode_has(window, MODE_TIERING) || !demotion_is_off(window));
+}
+
+static struct stranded find_stranded(const struct snapshot *window,
+				     const struct watched_row *process, const struct kind *kind)
+{
+	const struct residence_row *home =
+		max_row(row, window, residence, cpu_ns,
+			row->pid == process->pid && row->last_busy_ns == process->busy_ns);
+	struct stranded found = { process, kind, .home = home ? home->node : -1 };
+	u64 most = 0;
+
+	for_each_row(row, window, placement) {
+		u64 away_ns = minus(process->busy_ns,
+				    GET(window, residence, process->pid, row->node)->last_busy_ns);
+
+		if (row->pid != process->pid || !same(row->kind, kind->name) ||
+		    away_ns < MAX(MIN_AWAY_NS, process->busy_ns / 2) || holds_cold_pages(window, row->node))
+			continue;
+		found.nodes = phrase("%s,%lld", found.nodes.s, row->node);
+		found.sum.bytes += row->bytes;
+		found.sum.start_bytes += row->start_bytes;
+		found.sum.bound_bytes += row->bound_bytes;
+		found.sum.shared_bytes += row->shared_bytes;
+		if (row->bytes > most) {
+			most = row->bytes;
+			found.sum.node = row->node;
+			found.away_ns = away_ns;
+		}
+	}
+	return found;
+}
+
+/* It must be much, of a process that works, and not on its way. */
+static bool stays(const struct snapshot *window, const struct stranded *found)
+{
+	s64 pid = found->process->pid;
+	u64 bytes = found->sum.bytes;
+
+	return found->home >= 0 &&
+	       bytes >= (same(found->kind->name, "file") ? MIN_FILE_BYTES : MIN_BYTES) &&
+	       bytes >= sum_rows(row, window, placement, bytes, row->pid == pid) / 10 &&
+	       sum_rows(row, window, residence, cpu_ns, row->pid == pid) >=
+	       found->process->busy_ns / 20;
+}
+
+/* What bars a move however long one waits; or NULL. */
+static const char *lasting_reason(const struct facts *facts, struct stranded *found)
+{
+	const struct snapshot *window = facts->window;
+	const struct watched_row *process = found->process;
+	const struct process_row *payer = max_row(row, window, process, pinned_count,
+						  row->pid == process->pid);
+	u64 half = found->sum.bytes / 2;
+
+	if (!node_has_memory(window, found->home))
+		return "That node has no memory";
+	if (*process->mems && !ids_have(process->mems, found->home))
+		return "Its cpuset allows it no memory there";
+	if (found->sum.bound_bytes > half)
+		return "A memory policy keeps it where it is";
+	if (same(found->kind->name, "hugetlb"))
+		return "The balancer never moves hugetlb pages";
+	if (process->pinned_bytes > half ||
+	    (payer && pinned_pages_of(facts, payer) * facts->sum->page_size > half))
+		return "The likely reason is that it is pinned, as for RDMA or io_uring";
+	found->movable = true;
+	if (same(found->kind->name, "shmem"))
+		return "The balancer passes over shared memory";
+	if (GET(window, machine)->balancing == MODE_TIERING)
+		return "Mode 2 of NUMA balancing moves no page within the top tier";
+	if (!mode_has(window, MODE_NORMAL))
+		return "NUMA balancing is off";
+	found->movable = false;
+	return NULL;
+}
+
+/* Otherwise the balancer must have had its chance, and have moved little. */
+static const char *likely_reason(const struct facts *facts, const struct stranded *found)
+{
+	const struct snapshot *window = facts->window;
+	u64 moved = sum_rows(row, window, process, pages_migrated, row->pid == found->process->pid);
+
+	if (found->sum.bytes < found->sum.start_bytes / 10 * 9)
+		return NULL;
+	if (pages_turned_away(window, found->home) >= MIN_PAGES)
+		return "That node is full";
+	if (found->away_ns < BALANCER_GRACE_NS || moved * facts->sum->page_size > found->sum.bytes / 10)
+		return NULL;
+	if (same(found->kind->name, "file"))
+		return "The balancer leaves read-only mappings and dirty pages alone";
+	if (found->sum.shared_bytes > found->sum.bytes / 2)
+		return "The scanner passes over pages that are shared since a fork";
+	return "No reason was seen: it may be unused, or not yet scanned, or held by a driver, and some kernels never scan large folios that are mapped by PTEs";
+}
+
+/* migratepages takes all that a process maps on a node, also from under those that share it. */
+static struct phrase way_home(const struct facts *facts, const struct stranded *found)
+{
+	const char *from = found->nodes.s + 1;
+	s64 pid = found->process->pid;
+
+	if (found->sum.shared_bytes > found->sum.bytes / 10)
+		return phrase(" Other processes map it too, and may use it from other nodes.");
+	if (!found->movable || !has(facts->sum, FIGURE_CALLS) ||
+	    sum_rows(row, facts->window, placement, shared_bytes,
+		     row->pid == pid && ids_have(from, row->node) && !same(row->kind, "file")) >
+	    found->sum.bytes / 10)
+		return (struct phrase) {};
+	return phrase(REMEDY(migratepages_brings_it_home, "migratepages %lld %s %lld"),
+		      pid, from, found->home);
+}
+
+char *rule_memory_stays_remote(const struct facts *facts)
+{
+	struct stranded worst = {};
+	size_t processes = 0;
+
+	for_each_row(process, facts->window, watched) {
+		bool any = false;
+
+		for_each_in(kind, kinds) {
+			struct stranded found = find_stranded(facts->window, process, kind);
+
+			if (stays(facts->window, &found))
+				found.why = lasting_reason(facts, &found) ?: likely_reason(facts, &found);
+			any |= found.why != NULL;
+			if (found.why && found.sum.bytes > worst.sum.bytes)
+				worst = found;
+		}
+		processes += any;
+	}
+	if (!worst.why)
+		return NULL;
+	return aprintf("%s (pid %lld) has %s MiB of %s memory that stays remote, mostly on node %lld, while its threads ran on node %lld for %s. %s.%s%s",
+		       worst.process->comm, worst.process->pid, text_mib(worst.sum.bytes).s,
+		       worst.kind->label, worst.sum.node, worst.home, text_ns(worst.away_ns).s,
+		       worst.why, processes == 1 ? "" :
+		       phrase(" Other processes with such memory: %zu.", processes - 1).s,
+		       way_home(facts, &worst).s);
+}

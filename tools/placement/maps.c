@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Sums the lines of numa_maps, such as this one. A path has its blanks and its "=" in
+ * octal, so none of it can pass for a field.
+ *
+ *   ffff8000 bind:0 file=/dev/shm/a\040b dirty=16 mapmax=2 N0=12 N1=4 kernelpagesize_kB=4
+ */
+#include "core/collect/lines.h"
+#include "placement/maps.h"
+#include "core/collect/system.h"
+#include "core/model/ledger.h"
+
+struct mounts {
+	struct mount {
+		char *path;	/* with its blanks in octal too */
+		bool in_memory;
+	} *items;
+	size_t count;
+};
+
+static struct mounts mounts_of(s64 pid)
+{
+	FILE *file = fopen(system_path("/proc/%lld/mounts", pid).s, "re");
+	struct mounts mounts = {};
+	char *path, type[32];
+
+	while (file && fscanf(file, "%*s %ms %31s%*[^\n]", &path, type) == 2)
+		*push(mounts.items, mounts.count) =
+			(struct mount) { path, list_has("tmpfs,devtmpfs", type) };
+	if (file)
+		fclose(file);
+	return mounts;
+}
+
+static void mounts_free(struct mounts *mounts)
+{
+	for_each(mount, mounts->items, mounts->count)
+		free(mount->path);
+	free(mounts->items);
+}
+
+/* By its name alone, as asking a file system could hang. The kernel's own are on no mount. */
+static bool is_shared_memory(const char *path, const struct mounts *mounts)
+{
+	const struct mount *nearest = NULL;
+
+	if (starts(path, "/dev/zero") || starts(path, "/SYSV") || starts(path, "/memfd:"))
+		return true;
+	for_each(mount, mounts->items, mounts->count)
+		if (path_is_below(path, mount->path, NULL) &&
+		    (!nearest || strlen(mount->path) >= strlen(nearest->path)))
+			nearest = mount;
+	return nearest && nearest->in_memory;
+}
+
+/* A private mapping of a file can hold copies too, and is of the kind of most of its pages. */
+static const char *kind_of(const char *line, const struct mounts *mounts)
+{
+	const char *file = strstr(line, " file=");
+	u64 copies = number_after(line, " anon=");
+
+	if (strstr(line, " huge "))
+		return "hugetlb";
+	if (!file || (copies && copies > number_after(line, " mapped=") / 2))
+		return "anon";
+	return is_shared_memory(file + strlen(" file="), mounts) ? "shmem" : "file";
+}
+
+static void add_mapping(struct snapshot *rows, s64 pid, const char *line,
+			const struct mounts *mounts)
+{
+	u64 page_bytes = 1024 * number_after(line, " kernelpagesize_kB=");
+	bool bound = !starts(strchrnul(line, ' '), " default") && !strstr(line, "balancing:");
+	bool shared = strstr(line, " mapmax=");
+	struct placement_row key = { pid }, *row;
+	char *end;
+
+	COPY(key.kind, kind_of(line, mounts));
+	for (const char *at = line; (at = strstr(at, " N")); at = end) {
+		u64 bytes;
+
+		key.node = strtol(at + 2, &end, 10);
+		if (*end != '=')
+			continue;
+		bytes = strtoull(end + 1, &end, 10) * page_bytes;
+		row = snapshot_find(rows, TABLE_placement, &key) ?:
+		      snapshot_put(rows, TABLE_placement, &key);
+		row->bytes += bytes;
+		row->bound_bytes += bound * bytes;
+		row->shared_bytes += shared * bytes;
+	}
+}
+
+/* Adds placement rows. False if it could not read all of them by @deadline_ns. */
+bool maps_read(struct snapshot *rows, s64 pid, u64 deadline_ns)
+{
+	struct mounts mounts __cleanup(mounts_free) = mounts_of(pid);
+	struct path path = system_path("/proc/%lld/numa_maps", pid);
+	struct lines *lines;
+	struct error *error __free = lines_open(path.s, &lines);
+	const char *line;
+	bool whole;
+
+	if (error)
+		return false;
+	while (now_ns() < deadline_ns && (line = lines_next(lines)))
+		add_mapping(rows, pid, line, &mounts);
+	whole = lines->end == LINES_EOF;
+	lines_close(lines);
+	return whole;
+}

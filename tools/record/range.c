@@ -1,0 +1,150 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Reads moments, and places samples. Times of day are the recording machine's, as in its logs. */
+#include <time.h>
+
+#include "record/range.h"
+
+#define NS_PER_MINUTE (60 * NS_PER_S)
+#define NS_PER_DAY (24 * 60 * NS_PER_MINUTE)
+/* So that sums of nanoseconds fit. */
+#define MAX_SECONDS 4e9
+
+/* Seconds, or numbers with the units d, h, m and s. */
+static bool parse_offset(struct moment *moment, const char *text)
+{
+	static const char units[] = "smhd";
+	static const int sizes[] = { 1, 60, 3600, 86400 };
+	const char *at = text + (*text == '+');
+	double seconds = 0;
+
+	do {
+		char *digits __free = must(strndup(at, strspn(at, "0123456789."))), *end;
+		size_t len = strlen(digits);
+		const char *unit = at[len] ? strchr(units, at[len]) : units;
+		double number = strtod(digits, &end);
+
+		/* In 1h30 the 30 could be minutes or seconds. */
+		if (!len || *end || !unit || (!at[len] && at > text + 1))
+			return false;
+		seconds += number * sizes[unit - units];
+		at += len + !!at[len];
+	} while (*at);
+	if (seconds > MAX_SECONDS)
+		return false;
+	*moment = (struct moment) { MOMENT_OFFSET, (s64)(seconds * NS_PER_S) };
+	return true;
+}
+
+static bool parse_clock(struct moment *moment, const char *text)
+{
+	static const char *const forms[] = {
+		"%H:%M", "%T", "%F %H:%M", "%F %T", "%FT%H:%M", "%FT%T",
+	};
+
+	for_each_in(form, forms) {
+		struct tm parts = { .tm_year = 70, .tm_mday = 1 };
+		const char *end = strptime(text, *form, &parts);
+		int day = parts.tm_mday;
+		time_t seconds = timegm(&parts);
+
+		if (!end || *end || day != parts.tm_mday || seconds < 0 || seconds > MAX_SECONDS)
+			continue;
+		*moment = (struct moment) {
+			starts(*form, "%F") ? MOMENT_DATE : MOMENT_TIME, seconds * (s64)NS_PER_S,
+		};
+		return true;
+	}
+	return false;
+}
+
+static struct error *parse_moment(struct moment *moment, const char *flag, const char *text)
+{
+	if (!text || parse_offset(moment, text) || parse_clock(moment, text))
+		return NULL;
+	return error_new("%s takes an offset such as 90, 5m or 1h30m, or a time such as 14:05, 14:05:30 or '2030-01-31 14:05'; not '%s'",
+			 flag, text);
+}
+
+/* Either text may be NULL. */
+struct error *range_parse(struct range *range, const char *from, const char *to)
+{
+	struct error *error = parse_moment(&range->from, "--from", from) ?:
+			      parse_moment(&range->to, "--to", to);
+
+	if (!error && from && range->from.kind == range->to.kind &&
+	    range->from.kind != MOMENT_TIME && range->from.ns >= range->to.ns)
+		return error_new("--to %s is not after --from %s", to, from);
+	return error;
+}
+
+/* A sample is dated at its end. */
+struct span span_of(const struct snapshot *sample, u64 offset_ns)
+{
+	struct span span = { offset_ns, GET(sample, window)->ns, *GET(sample, date) };
+
+	span.start.unix_ns = minus(span.start.unix_ns, span.ns);
+	return span;
+}
+
+/* Unsigned, as a damaged recording may hold any numbers. */
+static u64 local_ns(const struct span *span)
+{
+	return span->start.unix_ns + span->start.utc_offset_s * NS_PER_S;
+}
+
+/* Makes a time of day its first occurrence from @earliest_ns on. */
+static void anchor(struct moment *moment, u64 earliest_ns)
+{
+	u64 wait_ns = (moment->ns + NS_PER_DAY - earliest_ns % NS_PER_DAY) % NS_PER_DAY;
+
+	if (moment->kind == MOMENT_TIME)
+		*moment = (struct moment) { MOMENT_DATE, (s64)(earliest_ns + wait_ns) };
+}
+
+/* Gives times of day their dates. False if that takes a date, and the @first sample has none. */
+bool range_anchor(struct range *range, const struct span *first)
+{
+	u64 start_ns = local_ns(first);
+
+	if (!first->start.unix_ns)
+		return range->from.kind < MOMENT_TIME && range->to.kind < MOMENT_TIME;
+	/* 14:05 also means the start of a recording that began at 14:05:30. */
+	anchor(&range->from, start_ns - start_ns % NS_PER_MINUTE);
+	anchor(&range->to, range->from.ns + (range->from.kind == MOMENT_DATE ? 1 : start_ns));
+	return true;
+}
+
+static bool is_past(const struct moment *moment, const struct span *sample)
+{
+	return (moment->kind == MOMENT_OFFSET ? sample->offset_ns : local_ns(sample)) +
+	       sample->ns / 2 >= (u64)moment->ns;
+}
+
+/* A sample cannot be divided, so it goes by its middle. */
+enum place range_place(const struct range *range, const struct span *sample)
+{
+	if (range->to.kind && is_past(&range->to, sample))
+		return PLACE_AFTER;
+	return range->from.kind && !is_past(&range->from, sample) ? PLACE_BEFORE : PLACE_INSIDE;
+}
+
+static struct phrase show_date(u64 ns)
+{
+	time_t seconds = (time_t)((ns + NS_PER_S / 2) / NS_PER_S);
+	struct phrase text;
+	struct tm parts;
+
+	strftime(text.s, sizeof(text.s), "%F %T", gmtime_r(&seconds, &parts));
+	return text;
+}
+
+struct phrase span_describe(const struct span *span)
+{
+	s64 minutes = span->start.utc_offset_s / 60;
+
+	return phrase("from %.1f s to %.1f s%s", span->offset_ns / 1e9,
+		      (span->offset_ns + span->ns) / 1e9, !span->start.unix_ns ? "" :
+		      phrase(" (%s to %s %c%02lld%02lld)", show_date(local_ns(span)).s,
+			     show_date(local_ns(span) + span->ns).s, minutes < 0 ? '-' : '+',
+			     llabs(minutes) / 60, llabs(minutes) % 60).s);
+}

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What THP's settings come to. The top-level one rules only the sizes that inherit it. */
+#ifndef NC_MODEL_THP_H
+#define NC_MODEL_THP_H
+
+#include "core/model/schema.h"
+
+bool thp_huge_is(const struct machine_row *machine, const char *setting);
+struct phrase thp_exceptions(const struct machine_row *machine);
+bool thp_rules_any(const struct machine_row *machine);
+bool thp_rules_huge(const struct machine_row *machine);
+bool thp_rules_only_huge(const struct machine_row *machine);
+
+#endif
