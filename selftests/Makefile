@@ -3,7 +3,7 @@
 #
 #   KSELFTEST        a kernel tree's tools/testing/selftests, for lib.mk and the runner
 #   O or OUTPUT      where to build
-#   RELEASED_READER  a build of the first released reader, for system/compat.sh
+#   RELEASED_READER  a build of the first released reader, for guest/compat.sh
 #
 # "install" lays out a whole suite, runner included, under DESTDIR and PREFIX.
 # With INSTALL_PATH it installs the collection alone, as any kselftest does.
@@ -19,22 +19,23 @@ $(error there is no lib.mk in '$(KSELFTEST)'; set KSELFTEST, or try at the top: 
 endif
 
 # The runner keeps this order. cgroup_v1.sh may spoil v2, and no module loads after lockdown.sh.
-last := system/torture.sh system/cgroup_v1.sh system/lockdown.sh
+last := guest/torture.sh guest/cgroup_v1.sh guest/lockdown.sh
 
-TEST_GEN_PROGS := $(basename $(notdir $(sort $(wildcard exact/*.c))))
-TEST_PROGS := $(filter-out $(last),$(sort $(wildcard system/*.sh))) $(last)
-TEST_GEN_PROGS_EXTENDED := $(basename $(notdir $(wildcard system/*.c bench/*.c)))
+TEST_GEN_PROGS := $(basename $(notdir $(sort $(wildcard guest/*.c))))
+TEST_PROGS := $(filter-out $(last),$(sort $(wildcard guest/*.sh))) $(last)
+TEST_GEN_PROGS_EXTENDED := $(basename $(notdir $(wildcard workloads/*.c bench/*.c)))
 TEST_PROGS_EXTENDED := bench/bench bench/investigate bench/stores
 TEST_GEN_FILES := released-sample
-TEST_FILES := $(wildcard lib/*.sh lib/*.awk) bench/faults.bt $(RELEASED_READER)
+TEST_FILES := $(wildcard guest/lib/*.sh guest/lib/*.awk) harness/tap.sh harness/guard.sh \
+	harness/judge.awk bench/faults.bt $(RELEASED_READER)
 
-library := $(patsubst %.c,$(OUTPUT)/%.o,$(wildcard lib/*.c))
-LOCAL_HDRS := $(wildcard lib/*.h)
+library := $(patsubst %.c,$(OUTPUT)/%.o,$(wildcard workloads/lib/*.c))
+LOCAL_HDRS := $(wildcard harness/*.h guest/lib/*.h workloads/lib/*.h)
 EXTRA_CLEAN := $(library)
-override CPPFLAGS += -std=gnu11 -D_GNU_SOURCE= -Wall $(if $(WERROR),-Werror) -Ilib \
-	-isystem $(KSELFTEST)
+override CPPFLAGS += -std=gnu11 -D_GNU_SOURCE= -Wall $(if $(WERROR),-Werror) \
+	-Iharness -Iguest/lib -Iworkloads/lib -isystem $(KSELFTEST)
 LDLIBS += -lnuma -pthread
-vpath %.c exact system bench
+vpath %.c guest workloads bench
 
 # For lib.mk's run_tests: gather the files in one folder, and heed "settings" even there.
 building_out_of_srctree := 1
@@ -49,18 +50,18 @@ include $(KSELFTEST)/lib.mk
 
 $(TEST_GEN_PROGS) $(TEST_GEN_PROGS_EXTENDED): $(library)
 
-$(OUTPUT)/lib/%.o: lib/%.c $(LOCAL_HDRS)
+$(OUTPUT)/%.o: %.c $(LOCAL_HDRS)
 	@mkdir -p $(@D)
 	$(COMPILE.c) -o $@ $<
 
-$(OUTPUT)/released-sample: $(wildcard data/root/sys/kernel/debug/numacost/*)
+$(OUTPUT)/released-sample: $(wildcard host/data/root/sys/kernel/debug/numacost/*)
 	rm -rf $@
 	mkdir -p $@
 	cp $^ $@
 
-# run_tests copies system/NAME.sh to OUTPUT, and then looks for it in OUTPUT/system.
-run_tests: | $(OUTPUT)/system
-$(OUTPUT)/system: | all
+# run_tests copies guest/NAME.sh to OUTPUT, and then looks for it in OUTPUT/guest.
+run_tests: | $(OUTPUT)/guest
+$(OUTPUT)/guest: | all
 	ln -s . $@
 
 ifdef suite
@@ -68,7 +69,7 @@ install: install_runner
 
 # The links keep each program at the path that it was released with.
 install_runner:
-	install -D -t $(suite) $(KSELFTEST)/run_kselftest.sh run-tests
+	install -D -t $(suite) $(KSELFTEST)/run_kselftest.sh harness/run-tests
 	install -D -t $(suite)/kselftest $(addprefix $(KSELFTEST)/kselftest/,runner.sh prefix.pl)
 	$(MAKE) -s --no-print-directory COLLECTION=numacost emit_tests >$(suite)/kselftest-list.txt
 	ln -sf -t $(suite) $(addprefix numacost/,$(notdir $(TEST_GEN_PROGS) $(TEST_PROGS) \

@@ -1,14 +1,14 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # Causes in every form of report, the findings that follow from them, and the brief screen.
-# shellcheck source=selftests/lib/tap.sh disable=SC2016
-. "$(dirname "$0")/../lib/tap.sh"
-# shellcheck source=selftests/host/recordings.sh
-. "$(dirname "$0")/recordings.sh"
-# shellcheck source=selftests/lib/stage.sh
-. "$(dirname "$0")/../lib/stage.sh"
+# shellcheck source=selftests/harness/tap.sh disable=SC2016
+. "$(dirname "$0")/../harness/tap.sh"
+# shellcheck source=selftests/host/lib/recordings.sh
+. "$(dirname "$0")/lib/recordings.sh"
+# shellcheck source=selftests/guest/lib/stage.sh
+. "$(dirname "$0")/../guest/lib/stage.sh"
 
-data=$(realpath "$(dirname "$0")/../data")
+data=$(realpath "$(dirname "$0")/data")
 
 # explain LINE...: as "judge", with a module that tells all causes but those in $untold.
 explain() {

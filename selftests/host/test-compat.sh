@@ -2,10 +2,10 @@
 # SPDX-License-Identifier: GPL-2.0
 # Version 1 recordings and JSON keep every key and count: today's reader against
 # what release 1.0.0 gave for the same input.
-# shellcheck source=selftests/lib/tap.sh disable=SC2016
-. "$(dirname "$0")/../lib/tap.sh"
+# shellcheck source=selftests/harness/tap.sh disable=SC2016
+. "$(dirname "$0")/../harness/tap.sh"
 
-data=$(realpath "$(dirname "$0")/../data")
+data=$(realpath "$(dirname "$0")/data")
 
 # give SAMPLE: what the reader makes of that sample's input, in ./out.
 give() {

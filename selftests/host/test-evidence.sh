@@ -1,10 +1,10 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # Every renderer keeps to the rule of evidence, and a report agrees with itself.
-# shellcheck source=selftests/lib/tap.sh disable=SC2016
-. "$(dirname "$0")/../lib/tap.sh"
-# shellcheck source=selftests/host/recordings.sh
-. "$(dirname "$0")/recordings.sh"
+# shellcheck source=selftests/harness/tap.sh disable=SC2016
+. "$(dirname "$0")/../harness/tap.sh"
+# shellcheck source=selftests/host/lib/recordings.sh
+. "$(dirname "$0")/lib/recordings.sh"
 
 # seconds COUNT AWK-STATEMENTS: samples, in which those set local, remote and moved from t.
 seconds() {

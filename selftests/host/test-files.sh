@@ -1,14 +1,14 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # No input is overwritten, no damage passes for a cut, and no result is lost.
-# shellcheck source=selftests/lib/tap.sh disable=SC2016
-. "$(dirname "$0")/../lib/tap.sh"
-# shellcheck source=selftests/host/copy.sh
-. "$(dirname "$0")/copy.sh"
-# shellcheck source=selftests/host/recordings.sh
-. "$(dirname "$0")/recordings.sh"
+# shellcheck source=selftests/harness/tap.sh disable=SC2016
+. "$(dirname "$0")/../harness/tap.sh"
+# shellcheck source=selftests/host/lib/copy.sh
+. "$(dirname "$0")/lib/copy.sh"
+# shellcheck source=selftests/host/lib/recordings.sh
+. "$(dirname "$0")/lib/recordings.sh"
 
-data=$(realpath "$(dirname "$0")/../data")
+data=$(realpath "$(dirname "$0")/data")
 
 test_an_input_is_never_the_output() {
 	local name words

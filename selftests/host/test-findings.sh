@@ -1,10 +1,10 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # Each finding, on figures that must raise it and on controls that must not.
-# shellcheck source=selftests/lib/tap.sh disable=SC2016
-. "$(dirname "$0")/../lib/tap.sh"
-# shellcheck source=selftests/host/recordings.sh
-. "$(dirname "$0")/recordings.sh"
+# shellcheck source=selftests/harness/tap.sh disable=SC2016
+. "$(dirname "$0")/../harness/tap.sh"
+# shellcheck source=selftests/host/lib/recordings.sh
+. "$(dirname "$0")/lib/recordings.sh"
 
 top=$(realpath "$(dirname "$0")/../..")
 
@@ -17,7 +17,7 @@ test_each_remedy_has_a_guest_test_and_is_listed() {
 	local name orders='Bind|Boot (a|with)|Change|Free|Give|Keep|Lower|Make|Mark|Place|Raise|Read|Reload|Run|Set|Try|Turn|Use'
 
 	for name in $(remedies); do
-		sed -n "/^test_$name() {/,/^}/p" "$top"/selftests/system/*.sh >"$name"
+		sed -n "/^test_$name() {/,/^}/p" "$top"/selftests/guest/*.sh >"$name"
 		says "$name" 'advises '
 	done
 	sed -n '/^### Remedies/,/^## /s/^|.*| `\([a-z0-9_]*\)` in `.*/\1/p' "$top/docs/report.md" | sort -u >listed

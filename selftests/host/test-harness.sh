@@ -2,8 +2,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # The test harness itself: exit codes, TAP, the judge, and the installed suite's layout.
 # Nothing here has guard.sh beside it, so nothing loads the module.
-# shellcheck source=selftests/lib/tap.sh disable=SC2016
-. "$(dirname "$0")/../lib/tap.sh"
+# shellcheck source=selftests/harness/tap.sh disable=SC2016
+. "$(dirname "$0")/../harness/tap.sh"
 
 selftests=$(realpath "$(dirname "$0")/..")
 KSELFTEST=$(bash -ec '. "$0"; prepare_kselftest; echo "$kselftest_dir"' "$selftests/vm/lib.sh")
@@ -13,7 +13,7 @@ shell_test() {
 	local code count=0
 
 	{
-		printf '#!/bin/bash\nunset ONLY\n. %q\n' "$selftests/lib/tap.sh"
+		printf '#!/bin/bash\nunset ONLY\n. %q\n' "$selftests/harness/tap.sh"
 		for code in "${@:2}"; do
 			echo "test_$((++count))() { $code; }"
 		done
@@ -39,7 +39,7 @@ ends_with() {
 
 # judge FILE [MAY-LACK]
 judge() {
-	awk -v may_lack="${2:-}" -f "$selftests/lib/judge.awk" "$1"
+	awk -v may_lack="${2:-}" -f "$selftests/harness/judge.awk" "$1"
 }
 
 test_the_parser_refuses_bad_tap() {
@@ -83,7 +83,7 @@ test_c_tests_exit_with_kselftests_codes() {
 	TEST(skips) { SKIP(return, "lacks luck"); }
 	TEST_HARNESS_MAIN
 	END
-	gcc -D_GNU_SOURCE -I"$selftests/lib" -isystem "$KSELFTEST" -o program program.c
+	gcc -D_GNU_SOURCE -I"$selftests/harness" -isystem "$KSELFTEST" -o program program.c
 	NUMACOST_GUARDED=1 ends_with 0 ./program -t passes -t skips
 	NUMACOST_GUARDED=1 ends_with 1 ./program
 	NUMACOST_GUARDED=1 ends_with 4 ./program -t skips
@@ -99,7 +99,7 @@ test_host_tests_are_limited_by_cpu_time_and_not_by_the_clock() {
 	TEST(spins) { for (;;); }
 	TEST_HARNESS_MAIN
 	END
-	gcc -D_GNU_SOURCE -DTEST_CPU_SECONDS=1 -I"$selftests/lib" -isystem "$KSELFTEST" -o program program.c
+	gcc -D_GNU_SOURCE -DTEST_CPU_SECONDS=1 -I"$selftests/harness" -isystem "$KSELFTEST" -o program program.c
 	ends_with 0 ./program -t is_kept_waiting
 	ends_with 1 ./program -t spins
 	says err "terminated unexpectedly by signal $(kill -l XCPU)"
@@ -160,7 +160,7 @@ test_the_judge_fails_unexpected_skips() {
 # suite_of CODE: runs it as a suite, whose jobs may lack nothing.
 suite_of() {
 	env -u NUMACOST_RUN -C "$selftests/.." bash -euo pipefail -c '. selftests/vm/lib.sh
-		. selftests/host/jobs.sh; may_lack() { :; }; eval "jobs_() { $0; }"; run_jobs mine jobs_' "$1"
+		. selftests/harness/jobs.sh; may_lack() { :; }; eval "jobs_() { $0; }"; run_jobs mine jobs_' "$1"
 }
 
 test_a_suite_counts_every_way_to_fail() {
@@ -187,7 +187,7 @@ fake_tree() {
 	local option
 
 	mkdir -p selftests tree/{arch/arm64/boot,include/config} linux/{mm,include/{uapi/linux,trace/events}}
-	cp -r "$selftests"/{suite,host,lib,vm} selftests
+	cp -r "$selftests"/{suite,harness,vm} selftests
 	echo 'need() { :; }' >>selftests/vm/lib.sh
 	printf '#!/bin/sh\necho "ok one"; echo "ok two # SKIP lacks $SKIP"\n' >selftests/vm/run
 	for option in $(bash -c '. "$0"; echo $built_in_options $driver_options ${machine_options[arm64]}' \
@@ -253,7 +253,7 @@ test_the_installed_suite_lists_every_test() {
 	make -s -C "$selftests" O="$PWD/objects" CFLAGS=-O0 KSELFTEST="$KSELFTEST" DESTDIR="$PWD/root" install
 	exits 0 $suite/run_kselftest.sh -l
 	equal numacost:lockdown.sh "$(tail -n 1 out)"
-	basename -as .c "$selftests"/{exact/*.c,system/*.sh} | sed 's/^/numacost:/' | sort | diff - <(sort out)
+	basename -as .c "$selftests"/guest/*.{c,sh} | sed 's/^/numacost:/' | sort | diff - <(sort out)
 	for name in $(cut -d: -f2 out) run-tests bench workload; do
 		[[ -x $suite/$name ]] || fail "$name is not at its released path"
 	done
@@ -266,12 +266,12 @@ test_the_installed_suite_lists_every_test() {
 
 # changed_sample FILE SED-SCRIPT: what released.awk says of the sample with that change.
 changed_sample() {
-	local sample=$selftests/data/root$debugfs
+	local sample=$selftests/host/data/root$debugfs
 
 	rm -rf live
 	cp -r "$sample" live
 	if [[ ${2:-} ]]; then sed -Ei "$2" "live/$1"; else rm "live/$1"; fi
-	awk -f "$selftests/lib/released.awk" "$sample"/* live=1 live/*
+	awk -f "$selftests/guest/lib/released.awk" "$sample"/* live=1 live/*
 }
 
 test_the_stored_sample_catches_what_stops_the_released_reader() {

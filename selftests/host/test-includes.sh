@@ -1,8 +1,8 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # Includes run one way. A .c file and the header of its name count as one unit.
-# shellcheck source=selftests/lib/tap.sh
-. "$(dirname "$0")/../lib/tap.sh"
+# shellcheck source=selftests/harness/tap.sh
+. "$(dirname "$0")/../harness/tap.sh"
 
 top=$(realpath "$(dirname "$0")/../..")
 

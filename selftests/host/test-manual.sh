@@ -1,8 +1,8 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # Flags, help, completion and manual stay in step.
-# shellcheck source=selftests/lib/tap.sh disable=SC2016
-. "$(dirname "$0")/../lib/tap.sh"
+# shellcheck source=selftests/harness/tap.sh disable=SC2016
+. "$(dirname "$0")/../harness/tap.sh"
 
 top=$(realpath "$(dirname "$0")/../..")
 
@@ -79,7 +79,7 @@ unexplained() {
 }
 
 test_reference_explains_every_line_field_and_key() {
-	local data=$top/selftests/data
+	local data=$top/selftests/host/data
 
 	cat "$data"/root$debugfs/* "$data"/{causes,worth,servers,odd/{dated,gaps}}.rec | grep -Ev '^(#|numacost format)' |
 		grep -Eo '^[a-z_]+ | [a-z_]+=' | tr -d ' =' >words

@@ -1,12 +1,12 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # What --placement makes of /proc, and the reasons for memory that stays remote.
-# shellcheck source=selftests/lib/tap.sh disable=SC2016
-. "$(dirname "$0")/../lib/tap.sh"
-# shellcheck source=selftests/host/recordings.sh
-. "$(dirname "$0")/recordings.sh"
+# shellcheck source=selftests/harness/tap.sh disable=SC2016
+. "$(dirname "$0")/../harness/tap.sh"
+# shellcheck source=selftests/host/lib/recordings.sh
+. "$(dirname "$0")/lib/recordings.sh"
 
-data=$(realpath "$(dirname "$0")/../data")
+data=$(realpath "$(dirname "$0")/data")
 
 # process PID NAME KIB: in ./root, on CPU 2, with the maps on standard input.
 process() {

@@ -1,10 +1,10 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # Reports from saved data: recordings, the web page and the metrics.
-# shellcheck source=selftests/lib/tap.sh disable=SC2016
-. "$(dirname "$0")/../lib/tap.sh"
+# shellcheck source=selftests/harness/tap.sh disable=SC2016
+. "$(dirname "$0")/../harness/tap.sh"
 
-data=$(realpath "$(dirname "$0")/../data")
+data=$(realpath "$(dirname "$0")/data")
 recording=$data/version-1.rec
 gaps=$data/odd/gaps.rec
 

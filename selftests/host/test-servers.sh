@@ -1,14 +1,14 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # Guests and memory tiers in reports and in "check", on figures whose answers are known.
-# shellcheck source=selftests/lib/tap.sh disable=SC2016
-. "$(dirname "$0")/../lib/tap.sh"
-# shellcheck source=selftests/host/recordings.sh
-. "$(dirname "$0")/recordings.sh"
-# shellcheck source=selftests/host/copy.sh
-. "$(dirname "$0")/copy.sh"
+# shellcheck source=selftests/harness/tap.sh disable=SC2016
+. "$(dirname "$0")/../harness/tap.sh"
+# shellcheck source=selftests/host/lib/recordings.sh
+. "$(dirname "$0")/lib/recordings.sh"
+# shellcheck source=selftests/host/lib/copy.sh
+. "$(dirname "$0")/lib/copy.sh"
 
-data=$(realpath "$(dirname "$0")/../data")
+data=$(realpath "$(dirname "$0")/data")
 slow_node='node id=2 memory_bytes=1000000000'
 tiered=("$slow_node" 'tier id=4 nodes=0-1' 'tier id=22 nodes=2' 'tiering told=1')
 guests='probe name=guest_faults state=attached'

@@ -1,13 +1,13 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 # Small recordings say what the text says, and record still writes that text unless asked.
-# shellcheck source=selftests/lib/tap.sh disable=SC2016
-. "$(dirname "$0")/../lib/tap.sh"
-# shellcheck source=selftests/host/recordings.sh
-. "$(dirname "$0")/recordings.sh"
+# shellcheck source=selftests/harness/tap.sh disable=SC2016
+. "$(dirname "$0")/../harness/tap.sh"
+# shellcheck source=selftests/host/lib/recordings.sh
+. "$(dirname "$0")/lib/recordings.sh"
 
 host=$(realpath "$(dirname "$0")")
-data=$host/../data
+data=$host/data
 
 # alike TEXT SMALL [FLAG...]: they give the same report, and the same lines.
 alike() {
@@ -57,7 +57,7 @@ test_small_recordings_give_the_report_of_their_text() {
 }
 
 test_a_busy_hour_would_fit_100_mb() {
-	awk -v seconds=6 -f "$host/busy.awk" >text
+	awk -v seconds=6 -f "$host/lib/busy.awk" >text
 	numacost record --input - --small <text >small
 	at_least 1300000000 $((600 * $(wc -c <text))) 'bytes of text an hour'
 	at_most 80000000 $((600 * $(wc -c <small))) 'bytes an hour'

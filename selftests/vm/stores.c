@@ -9,7 +9,7 @@
 #include <string.h>
 
 #include "plugin.h"
-#include "../lib/stores.h"
+#include "../workloads/lib/stores.h"
 
 /* Addresses as QEMU 7.2 gives them are up to twice the size of memory. */
 #define MAX_LINES ((64ULL << 30) >> LINE_SHIFT)
