@@ -74,7 +74,7 @@ exit 0
 
 %files
 %license COPYING
-%doc README.md docs/*.md
+%doc CHANGELOG.md README.md docs/*.md
 %{_bindir}/numacost
 %{_mandir}/man8/numacost.8*
 %{_datadir}/bash-completion/completions/numacost

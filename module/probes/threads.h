@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The current thread's open events. docs/architecture.md says who else may touch its slot. */
+/* The current thread's open events. docs/design.md says who else may touch its slot. */
 #ifndef NC_PROBES_THREADS_H
 #define NC_PROBES_THREADS_H
 

@@ -20,7 +20,7 @@ test_each_remedy_has_a_guest_test_and_is_listed() {
 		sed -n "/^test_$name() {/,/^}/p" "$top"/selftests/guest/*.sh >"$name"
 		says "$name" 'advises '
 	done
-	sed -n '/^### Remedies/,/^## /s/^|.*| `\([a-z0-9_]*\)` in `.*/\1/p' "$top/docs/report.md" | sort -u >listed
+	sed -n '/^### Remedies/,/^## /s/^|.*| `\([a-z0-9_]*\)` |$/\1/p' "$top/docs/causes.md" | sort -u >listed
 	remedies | diff - listed
 	# No sentence gives an order in any other way.
 	grep -v 'REMEDY(' "$top"/tools/{model/{rules*,findings,kconfig_verdict},cmd/check}.c >others

@@ -98,6 +98,35 @@ test_reference_explains_every_line_field_and_key() {
 	equal unplaced_pages "$(unexplained less)"
 }
 
+anchors_of() {
+	sed -En 's/^#+ //p' "$1" | tr 'A-Z ' 'a-z-' | tr -cd 'a-z0-9_\n-'
+}
+
+# broken_links PAGE...: the links that lead to no file, or to no heading in it.
+broken_links() {
+	local page file anchor
+
+	for page; do
+		grep -Eo '\]\([^):]+\)' "$page" | tr -d ']()' | while IFS='#' read -r file anchor; do
+			file=$(dirname "$page")/${file:-${page##*/}}
+			[[ -f $file ]] && grep -qFx -- "$anchor" <(echo; anchors_of "$file") ||
+				echo "$file#$anchor"
+		done
+	done
+}
+
+test_links_lead_somewhere() {
+	local page
+
+	equal "" "$(broken_links "$top"/*.md "$top"/docs/*.md)"
+	printf '%s\n' '## A `heading`' '[good](#a-heading) [bad](#other) [bad](lost.md)' >page.md
+	equal $'./page.md#other\n./lost.md#' "$(broken_links page.md)"
+	grep -rhIEo 'docs/[a-z-]+\.md' "$top"/{module,tools,selftests} | sort -u >named
+	while read -r page; do
+		[[ -f $top/$page ]] || fail "the code names $page, which does not exist"
+	done <named
+}
+
 test_systemd_units_are_valid() {
 	local built
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The rules behind a report's findings; docs/report.md lists them. Each returns its
+ * The rules behind a report's findings; docs/causes.md lists them. Each returns its
  * evidence, with a remedy if that singles one out; or NULL.
  */
 #ifndef NC_MODEL_RULES_H
@@ -15,7 +15,7 @@
 
 /*
  * Every remedy is worded through this, on one line. The guest test named @test applies
- * it and sees the trouble go, and docs/report.md lists it.
+ * it and sees the trouble go, and docs/causes.md lists it.
  */
 #define REMEDY(test, text) " Remedy: " text
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * The frames of a small recording: numbers and words, compressed and checked.
- * docs/recordings.md gives the format.
+ * docs/reference.md gives the format.
  */
 #ifndef NC_COLLECT_FRAMES_H
 #define NC_COLLECT_FRAMES_H

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Writes recordings. docs/recordings.md gives the formats. */
+/* Writes recordings. docs/reference.md gives the formats. */
 #include "../module/version.h"
 #include "record/pack.h"
 #include "record/recorder.h"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Reads recordings, sample by sample. docs/recordings.md gives the formats. */
+/* Reads recordings, sample by sample. docs/reference.md gives the formats. */
 #include "../module/version.h"
 #include "record/recording.h"
 #include "record/unpack.h"
