@@ -19,7 +19,7 @@ test_the_stall_covers_what_the_guest_lost() {
 		percent: (100 * $it.stall_ns / $own.lost_ns | round)}'
 	shows '$own.arrived == 2003 and ($it.stall_ns / $own.lost_ns | . >= 0.6 and . <= 1.1)'
 	shows 'any(.findings[]; .id == "vm_balancing" and
-		(.text | test("^The VM of vmm \\(pid \($own.pid)\\).* --membind 1,")))'
+		(.text | test("^The VM of vmm \\(pid \($own.pid)\\).* --membind 1[.]")))'
 	shows 'found | index("mmu_notifier") | not'
 }
 

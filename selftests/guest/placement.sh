@@ -38,7 +38,7 @@ stays() {
 }
 
 test_shared_memory() {
-	stays shmem shmem 'passes over shared memory'
+	stays shmem shmem 'skips shared memory'
 }
 
 test_pinned_pages() {

@@ -153,7 +153,7 @@ test_mbind_that_splits_thp() {
 	shows 'names_it("thp_splits") and found == ["thp_splits"] and $own.splits == 31'
 	shows '[.thp_splits[] | [.trigger, .mappings]] == [["mbind", 31]] and $it.split_count == 31'
 
-	advises 'start and end on [0-9]+M borders'
+	advises 'start and end on [0-9]+M boundaries'
 	stage "${calm[@]}" trouble mbind control
 	shows 'found == [] and .thp_splits == []'
 }

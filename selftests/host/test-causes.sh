@@ -64,7 +64,7 @@ test_direct_reclaim_is_no_shortage_under_zone_reclaim() {
 test_waits_for_storage_get_no_remedy() {
 	explain "$(job 'fault_ns=2000ms io_ns=1500ms')" 'fault_kind kind=file count=9 total_ns=1500ms' \
 		"$(faults major 9 28)"
-	says text 'for reads, or as stores .* on files 1.5s'
+	says text 'to read pages or because writes .* on files 1.5s'
 	never_says text 'Remedy|WILLNEED'
 }
 
@@ -89,11 +89,11 @@ test_perf_is_named_only_where_it_gets_the_events() {
 # Counters are read one after another, so a part can be ahead.
 test_no_finding_has_a_part_above_its_whole() {
 	explain "$(job 'fault_ns=90ms limit_ns=95ms hint_faults=900 futile_count=950 cost_ns=60ms stall_ns=60ms scan_ns=70ms')"
-	says text '95ms in page faults, 95ms of it.* 950 of its 950 hint faults.* 70ms of its 70ms'
+	says text '95ms in page faults, 95ms of it.* 950 of its 950 hint faults.* 70ms of the 70ms'
 }
 
 test_throttling_inside_faults_is_no_other_finding() {
-	raises memory_high 'lost 6.3s .* beside 355ms' \
+	raises memory_high 'lost 6.3s .* another 355ms' \
 		'throttle_ns=6300ms fault_ns=5355ms high_ns=5000ms other_sleep_ns=4000ms reclaim_ns=1000ms' \
 		'throttle_ns=9ms fault_ns=50ms'
 }
@@ -105,9 +105,9 @@ test_usual_causes_need_a_tenth_of_the_time() {
 	raises other_sleep 'in a driver' 'fault_ns=2000ms other_sleep_ns=1500ms' fault_ns=2000ms
 	raises other_sleep userfaultfd 'fault_ns=2000ms other_sleep_ns=1500ms' fault_ns=2000ms \
 		'fault_kind kind=userfault count=9 total_ns=1500ms' "$(faults major 9 28)"
-	raises other_sleep 'ended only in a signal' 'fault_ns=2000ms other_sleep_ns=1500ms' fault_ns=2000ms \
+	raises other_sleep 'ended in a signal' 'fault_ns=2000ms other_sleep_ns=1500ms' fault_ns=2000ms \
 		"$(faults aborted 9 28)"
-	raises runqueue 'no cost of memory' 'fault_ns=2000ms runqueue_ns=1500ms' 'fault_ns=990ms runqueue_ns=900ms'
+	raises runqueue 'not a cost of memory' 'fault_ns=2000ms runqueue_ns=1500ms' 'fault_ns=990ms runqueue_ns=900ms'
 	raises page_lock 'other threads' 'fault_ns=2000ms page_lock_ns=1500ms' \
 		'fault_ns=2000ms page_lock_ns=1500ms wait_ns=1500ms'
 }
@@ -115,7 +115,7 @@ test_usual_causes_need_a_tenth_of_the_time() {
 test_who_holds_mmap_lock() {
 	local waits='fault_ns=90ms mmap_lock_ns=60ms' collapses='collapse count=31 pages=15872'
 
-	raises mmap_lock '40ms of that behind .* agent \(pid 9\)' \
+	raises mmap_lock '40ms of that, other processes .* agent \(pid 9\)' \
 		"$waits held_ns=40ms holder_pid=9 holder_comm=agent" "$waits held_ns=2ms holder_pid=9" "$collapses"
 	raises khugepaged '62.0 MiB' "$waits held_ns=60ms holder_pid=9 holder_comm=khugepaged" "$waits" "$collapses"
 	raises mmap_lock 'Its own threads' 'fault_ns=2000ms mmap_lock_ns=1500ms' "$waits"
@@ -140,22 +140,22 @@ test_a_small_huge_page_weighs_what_it_has() {
 		explain "$(job "${why}_count=21 pages_migrated=9000")" "$(failed $why $((21 * 16)))"
 		found ''
 		explain "$(job "${why}_count=99 pages_migrated=9000")" "$(failed $why $((99 * 16)))"
-		says text '99 tries failed'
+		says text '99 attempts failed'
 	done
 }
 
 test_huge_pages() {
 	raises thp_cow '61 huge pages' cow_thp_count=61 cow_thp_count=7
-	raises thp_pinned '21 tries' pinned_count=21 'pinned_count=21 pages_migrated=1000000' \
+	raises thp_pinned '21 attempts' pinned_count=21 'pinned_count=21 pages_migrated=1000000' \
 		"$(failed pinned $((21 * 512)))"
 	raises no_huge_page 'node1/compact' no_huge_count=21 no_huge_count=3 "$(failed no_huge $((21 * 512)))"
-	raises thp_splits 'in mbind: 9 mappings.* 2M borders' split_count=9 '' 'thp_split trigger=mbind mappings=9'
+	raises thp_splits 'in mbind: 9 mappings.* 2M boundaries' split_count=9 '' 'thp_split trigger=mbind mappings=9'
 	explain "$(job split_count=9)" 'thp_split trigger=munmap mappings=9' 'thp_split trigger=fault mappings=99'
 	found ''
 }
 
 test_futile_balancing() {
-	raises balancing_futile 'memory policy leaves' \
+	raises balancing_futile 'memory policy allows' \
 		'hint_faults=1000 futile_count=950 futility=policy cost_ns=60ms' \
 		'hint_faults=1000 futile_count=500 futility=policy cost_ns=60ms'
 	raises balancing_futile 'tied to' 'hint_faults=1000 futile_count=950 futility=affinity cost_ns=60ms' \

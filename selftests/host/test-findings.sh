@@ -23,8 +23,29 @@ test_each_remedy_has_a_guest_test_and_is_listed() {
 	sed -n '/^### Remedies/,/^## /s/^|.*| `\([a-z0-9_]*\)` |$/\1/p' "$top/docs/causes.md" | sort -u >listed
 	remedies | diff - listed
 	# No sentence gives an order in any other way.
-	grep -v 'REMEDY(' "$top"/tools/{model/{rules*,findings,kconfig_verdict},cmd/check}.c >others
+	grep -v 'REMEDY(' "$top"/tools/{*/findings,findings/*,check/*}.c >others
 	never_says others "Remedy|\"([^\"]*[.s])? ?($orders)[ :]"
+}
+
+# The rules of different subjects take turns.
+test_findings_keep_their_order() {
+	local order=(vm_balancing balancing_costly io thp_cow balancing_futile scanner_dominates pingpong
+		node_full compaction migration_waits runqueue lost_events)
+
+	judge "$(explaining)" 'lost kind=fault_no_slot count=5' "$(faults migration_wait 40 25)" \
+		"$(moves 0 0 compaction 9000)" "$(moves 1 0 numa_misplaced 1000)" \
+		'pair src=1 dst=0 pingpong_pages=900' 'stayed src=0 dst=1 stage=refused cause=node_full pages=7001' \
+		"$(stalled 7 900 'cost_ns=900ms scan_ns=800ms hint_faults=500 futile_count=500 guest_cost_count=1')" \
+		"$(stalled 8 0 'fault_ns=3000ms io_ns=1500ms runqueue_ns=1500ms cow_thp_count=9')"
+	found "${order[*]}"
+}
+
+# This finding names the cgroup twice, and each letter here takes two bytes.
+test_a_long_name_leaves_room_for_the_remedy() {
+	judge "$(explaining)" "cgroup id=2 path=/$(printf '\\xd1\\x8f%.0s' {1..300})" \
+		"$(for pid in {1..9}; do stalled "$pid" 0 'fault_ns=9ms limit_ns=3ms'; done)"
+	found reclaim
+	says text 'Remedy: raise that limit\. $'
 }
 
 # stalled PID MS [FIELDS]
@@ -35,9 +56,9 @@ stalled() {
 test_balancing_costly() {
 	judge "$(stalled 7 750)" "$(stalled 8 499)"
 	found balancing_costly
-	says text '^job7 \(pid 7\) lost 7.5% of a thread.s time .* 750ms in all, in 10s. Measure .*numa_balancing=0,1 '
+	says text '^job7 \(pid 7\) lost 750ms to balancing in 10s.* 7.5% of one thread.s time\. To see .*numa_balancing=0,1 '
 	machine='balancing=3' judge "$(stalled 7 600)" "$(stalled 8 25000)"
-	says text '^job8 .* whole time of 2.5 threads .* 1 more process lost .*numa_balancing=0,3 '
+	says text '^job8 .* as if 2.5 threads .* 1 more process lost .*numa_balancing=0,3 '
 	judge "$(stalled 7 499)" "$(stalled 8 499)"
 	found ''
 	# One fault that was held up says nothing of balancing.
@@ -156,7 +177,7 @@ test_migration_waits_blame_who_moved() {
 	says text 'System calls'
 	never_says text interleave
 	waits 40 500 500
-	says text 'No one reason'
+	says text 'several reasons'
 	never_says text interleave
 	waits 9 950 50
 	found ''

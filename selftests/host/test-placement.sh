@@ -87,14 +87,14 @@ is_quiet() {
 }
 
 test_each_reason() {
-	blames 'passes over shared memory' shmem
+	blames 'skips shared memory' shmem
 	blames hugetlb hugetlb
 	blames 'read-only mappings' file
 	blames 'it is pinned, as for' anon '' pinned_bytes=104857600
 	blames 'memory policy' anon bound_bytes=104857600
 	blames cpuset anon '' mems=0,2-3
 	blames 'since a fork' anon shared_bytes=104857600
-	blames 'That node is full' anon '' '' 'stayed src=0 dst=1 stage=refused cause=node_full pages=900'
+	blames 'threads. node is full' anon '' '' 'stayed src=0 dst=1 stage=refused cause=node_full pages=900'
 	machine='balancing=0' blames 'balancing is off' anon
 	second_node=0 blames 'has no memory' anon
 	machine='balancing=2' blames 'Mode 2 .* no page within the top tier' anon

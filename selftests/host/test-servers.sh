@@ -36,7 +36,7 @@ test_the_vm_that_lost_most_is_named() {
 	judge "$guests" "$(vm 7 120ms)" "$(vm 20 300ms) pages_migrated=900 flow_dst=1"
 	found vm_balancing
 	says text 'qemu \(pid 20\) lost 300ms .* 80ms of it in 70 faults .* CPU3/KVM \(tid 21\)'
-	says text 'Other VMs that lost 1% or more: 1\. .* --membind 1,'
+	says text 'Other VMs that lost at least 1% .*: 1\. .* --membind 1\.'
 	never_says text numatune
 	judge "$guests" "$(vm 7 120ms) pages_migrated=9 flow_dst=1"
 	says text 'membind NODE'
@@ -74,7 +74,7 @@ test_notifiers_in_scans_and_migrations() {
 
 	judge "$(explaining)" "$job migrate_ns=90ms notifier_ns=40ms"
 	found mmu_notifier
-	says text 'spent 40ms in MMU notifiers, of 90ms'
+	says text 'spent 90ms .* 40ms of it in MMU notifiers'
 	judge "$(explaining)" "$job migrate_ns=150ms notifier_ns=40ms"
 	found ''
 }

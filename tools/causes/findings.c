@@ -1,208 +1,39 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The rules on what delays faults. Each follows one cause to whoever loses most to it. */
-#include "core/base/text.h"
+/* The rules on what delays page faults. Each names the process that loses most to one cause. */
 #include "findings/rules.h"
 
-/*
- * A little of a RARE cause is trouble. A USUAL one is part of any busy machine's
- * life, and must take a tenth of a thread's time.
- */
-enum bar { RARE, USUAL };
-
-/* A process, or all those of a cgroup. */
-struct victim {
-	struct process_row row;
-	struct phrase name;
-	u64 ns;			/* 0 if there is none */
-};
-
-typedef u64 measure_t(const struct process_row *row, const struct facts *facts);
-
-static bool clears(enum bar bar, u64 ns, const struct process_row *row, const struct summary *sum)
+/* For a cause that a healthy machine hardly has, so that a little of it is trouble. */
+static bool is_notable(const struct facts *facts, const struct process_row *row, u64 ns)
 {
-	if (bar == USUAL)
-		return ns >= 25 * MIN_NS && ns >= sum->window_ns / 10 && ns >= row->fault_ns / 2;
-	return matters(ns, sum) && ns >= minus(row->fault_ns, row->causes[NC_RUNQUEUE]) / 20;
+	return time_matters(facts, ns) && ns >= minus(row->fault_ns, row->causes[NC_RUNQUEUE]) / 20;
 }
 
-static struct victim worst_of(const struct snapshot *rows, const struct facts *facts,
-			      measure_t *measure, enum bar bar)
+/* For a cause that any busy machine has, which must take a tenth of a thread's time. */
+static bool dominates(const struct facts *facts, const struct process_row *row, u64 ns)
 {
-	struct victim worst = {};
-
-	for_each_row(row, rows, process) {
-		u64 ns = measure(row, facts);
-
-		if (ns > worst.ns && clears(bar, ns, row, facts->sum))
-			worst = (struct victim) { *row, name_process(row), ns };
-	}
-	return worst;
+	return ns >= 25 * MIN_NS && ns >= facts->sum->window_ns / 10 && ns >= row->fault_ns / 2;
 }
 
-/* Short jobs each lose little, so those of a cgroup are also judged together. */
-static struct victim find_victim(const struct facts *facts, measure_t *measure, enum bar bar)
+/* The text of a finding: how much of the victim's time in faults was spent, and then on what. */
+static PRINTF(2) char *spent(const struct victim *victim, const char *format, ...)
 {
-	struct snapshot cgroups __cleanup(snapshot_free) = {};
-	struct victim victim = worst_of(facts->window, facts, measure, bar);
+	char *on_what __free = format_arguments(format);
 
-	if (victim.ns || bar == USUAL)
-		return victim;
-	for_each_row(row, facts->window, process) {
-		struct process_row part = *row;
-
-		part.id = row->cgroup_id;
-		/* The latest row's values stand for all, so it must be one that suffers. */
-		if (measure(row, facts))
-			snapshot_add_row(&cgroups, TABLE_process, &part);
-	}
-	victim = worst_of(&cgroups, facts, measure, bar);
-	victim.name = phrase("The processes of cgroup %s", name_cgroup(facts, victim.row.id).s);
-	return victim;
+	return aprintf("%s spent %s in page faults, %s of it %s", victim->name.s,
+		       text_ns(MAX(victim->row.fault_ns, victim->amount)).s,
+		       text_ns(victim->amount).s, on_what);
 }
 
-static struct phrase lost(const struct victim *victim)
+static struct phrase whose_limit(const struct facts *facts, const struct victim *victim,
+				 const char *counter)
 {
-	return phrase("%s spent %s in page faults, %s of it", victim->name.s,
-		      text_ns(MAX(victim->row.fault_ns, victim->ns)).s, text_ns(victim->ns).s);
+	return phrase("The limit is that of cgroup %s or a parent; their %s shows which.",
+		      name_cgroup(ledger_path(facts->ledger, victim->row.cgroup_id)).s, counter);
 }
 
-static u64 throttled(const struct process_row *row, const struct facts *facts)
-{
-	return row->throttle_ns;
-}
-
-char *rule_memory_high(const struct facts *facts)
-{
-	struct victim victim = find_victim(facts, throttled, RARE);
-
-	if (!victim.ns)
-		return NULL;
-	return aprintf("%s lost %s to throttling above memory.high, beside %s in page faults. The limit is that of cgroup %s or a parent; their memory.events shows which."
-		       REMEDY(throttling_above_memory_high, "raise that limit."),
-		       victim.name.s, text_ns(victim.ns).s,
-		       text_ns(minus(victim.row.fault_ns, victim.row.high_ns)).s,
-		       name_cgroup(facts, victim.row.cgroup_id).s);
-}
-
-/* What is throttled inside a fault has a finding of its own. */
-static u64 in_reclaim(const struct process_row *row, const struct facts *facts)
-{
-	return MAX(minus(row->causes[NC_RECLAIM], row->high_ns), row->limit_ns);
-}
-
-char *rule_reclaim(const struct facts *facts)
-{
-	struct victim victim = find_victim(facts, in_reclaim, RARE);
-	const char *mode = GET(facts->window, machine)->zone_reclaim_mode;
-	bool v1 = victim.row.cgroup_id >> NC_HIERARCHY_SHIFT;
-
-	if (!victim.ns)
-		return NULL;
-	if (victim.row.limit_ns >= victim.ns / 2)
-		return aprintf("%s on reclaim at %s. The limit is that of cgroup %s or a parent; their %s shows which."
-			       REMEDY(reclaim_at_memory_max, "raise that limit."),
-			       lost(&victim).s, v1 ? "memory.limit_in_bytes" : "memory.max",
-			       name_cgroup(facts, victim.row.cgroup_id).s,
-			       v1 ? "memory.failcnt" : "memory.events");
-	if (*mode && !same(mode, "0"))
-		return aprintf("%s on direct reclaim. vm.zone_reclaim_mode is %s, so a fault reclaims on its own node before it takes another's free memory."
-			       REMEDY(zone_reclaim, "if numastat -m shows free memory on other nodes that it may use, run sysctl vm.zone_reclaim_mode=0"),
-			       lost(&victim).s, mode);
-	return aprintf("%s on direct reclaim%s. See numastat -m.", lost(&victim).s,
-		       *mode ? ", as the nodes that it may use were short of free memory" : "");
-}
-
-static u64 in_compaction(const struct process_row *row, const struct facts *facts)
-{
-	return row->causes[NC_COMPACTION];
-}
-
-char *rule_direct_compaction(const struct facts *facts)
-{
-	struct victim victim = find_victim(facts, in_compaction, RARE);
-	const char *defrag = GET(facts->window, machine)->thp_defrag;
-	u64 huge[NC_CAUSES] = {};
-
-	if (!victim.ns)
-		return NULL;
-	sum_causes(huge, facts->window, "thp_alloc", NULL);
-	if (huge[NC_COMPACTION] < facts->sum->fault_causes[NC_COMPACTION] / 2)
-		return aprintf("%s on direct compaction, as free memory is too fragmented for large folios. See /proc/buddyinfo.",
-			       lost(&victim).s);
-	return aprintf("%s on direct compaction, to get huge pages from fragmented memory. THP's defrag setting is %s.%s",
-		       lost(&victim).s, defrag, !list_has("always,madvise,defer+madvise", defrag) ? "" :
-		       REMEDY(direct_compaction, "have faults take base pages instead: echo defer >/sys/kernel/mm/transparent_hugepage/defrag"));
-}
-
-/*
- * Whether other processes kept it waiting for that lock. They need not have most of the
- * time: its own writers queue behind them, and then hold the faults up in turn.
- */
-static bool is_held_up(const struct process_row *row, enum nc_cause lock)
-{
-	u64 other_lock = row->causes[lock == NC_MMAP_LOCK ? NC_PAGE_LOCK : NC_MMAP_LOCK];
-
-	return minus(row->held_ns, other_lock) > row->causes[lock] / 5;
-}
-
-static bool waits_for_khugepaged(const struct process_row *row, const struct facts *facts)
-{
-	return same(row->holder_comm, "khugepaged") && GET(facts->window, collapse)->count;
-}
-
-static u64 behind_khugepaged(const struct process_row *row, const struct facts *facts)
-{
-	return waits_for_khugepaged(row, facts) ? MIN(row->held_ns, row->causes[NC_MMAP_LOCK]) : 0;
-}
-
-char *rule_khugepaged(const struct facts *facts)
-{
-	struct victim victim = find_victim(facts, behind_khugepaged, RARE);
-
-	if (!victim.ns)
-		return NULL;
-	return aprintf("%s waiting for khugepaged, which holds mmap_lock while it collapses memory that is in use; it made %s MiB of huge pages."
-		       REMEDY(khugepaged, "give that memory MADV_NOHUGEPAGE, and so do without its huge pages."),
-		       lost(&victim).s,
-		       text_mib(GET(facts->window, collapse)->pages * facts->sum->page_size).s);
-}
-
-static u64 behind_others(const struct process_row *row, const struct facts *facts)
-{
-	return is_held_up(row, NC_MMAP_LOCK) && !waits_for_khugepaged(row, facts) ?
-	       row->causes[NC_MMAP_LOCK] : 0;
-}
-
-static u64 behind_itself(const struct process_row *row, const struct facts *facts)
-{
-	return is_held_up(row, NC_MMAP_LOCK) ? 0 : row->causes[NC_MMAP_LOCK];
-}
-
-char *rule_mmap_lock(const struct facts *facts)
-{
-	struct victim victim = find_victim(facts, behind_others, RARE);
-
-	if (victim.ns)
-		return aprintf("%s waiting for mmap_lock, and %s of that behind other processes, lately %s (pid %lld)."
-			       REMEDY(agent_that_reads_smaps, "if that one reads /proc/PID/smaps or numa_maps, which holds the lock, have it read statm instead."),
-			       lost(&victim).s, text_ns(MIN(victim.row.held_ns, victim.ns)).s,
-			       victim.row.holder_comm, victim.row.holder_pid);
-	victim = find_victim(facts, behind_itself, USUAL);
-	if (!victim.ns)
-		return NULL;
-	return aprintf("%s waiting for mmap_lock, and no other process was seen to hold it for much of that. Its own threads take it in mmap(), munmap(), mprotect() and fork().",
-		       lost(&victim).s);
-}
-
-/* Waits for a migration have a finding of their own. */
-static u64 on_pages(const struct process_row *row, const struct facts *facts)
-{
-	return minus(row->causes[NC_PAGE_LOCK], row->wait_ns);
-}
-
-/* Where faults end through perf's own counters, it does not get the module's events for them. */
-static struct phrase find_code(const struct facts *facts, const struct victim *victim,
-			       enum nc_cause cause)
+/* If perf's counters are what ends each fault, perf does not get the module's events for it. */
+static struct phrase suggest_perf(const struct facts *facts, const struct victim *victim,
+				  enum nc_cause cause)
 {
 	if (!list_has("ftrace,kprobe", GET(facts->window, probe, "faults")->hook))
 		return (struct phrase) {};
@@ -211,92 +42,180 @@ static struct phrase find_code(const struct facts *facts, const struct victim *v
 		      causes[cause].field);
 }
 
-char *rule_page_lock(const struct facts *facts)
+static char *memory_high(const struct facts *facts, const struct victim *victim)
 {
-	struct victim victim = find_victim(facts, on_pages, USUAL);
-
-	if (!victim.ns)
-		return NULL;
-	return aprintf("%s waiting for pages that %s had locked.%s", lost(&victim).s,
-		       !is_held_up(&victim.row, NC_PAGE_LOCK) ? "other threads" :
-		       phrase("others, lately %s (pid %lld),", victim.row.holder_comm,
-			      victim.row.holder_pid).s, find_code(facts, &victim, NC_PAGE_LOCK).s);
+	return aprintf("%s lost %s to throttling above memory.high, and another %s to page faults. %s"
+		       REMEDY(throttling_above_memory_high, "raise that limit."),
+		       victim->name.s, text_ns(victim->amount).s,
+		       text_ns(minus(victim->row.fault_ns, victim->row.high_ns)).s,
+		       whose_limit(facts, victim, "memory.events").s);
 }
 
-static u64 on_io(const struct process_row *row, const struct facts *facts)
+/* Throttling inside a fault is left to memory_high. */
+static u64 reclaim_ns(const struct facts *facts, const struct process_row *row)
 {
-	return row->causes[NC_IO];
+	return MAX(minus(row->causes[NC_RECLAIM], row->high_ns), row->limit_ns);
 }
 
-char *rule_io(const struct facts *facts)
+static char *reclaim(const struct facts *facts, const struct victim *victim)
 {
-	struct victim victim = find_victim(facts, on_io, USUAL);
-	u64 swap_ns = GET(facts->window, fault_kind, .kind = "swap")->total_ns;
-	u64 file_ns = GET(facts->window, fault_kind, .kind = "file")->total_ns;
+	const char *mode = facts->machine->zone_reclaim_mode;
+	bool v1 = victim->row.cgroup_id >> NC_HIERARCHY_SHIFT;
 
-	if (!victim.ns)
-		return NULL;
-	return aprintf("%s waiting for storage: for reads, or as stores to a mapped file pause for writeback. On the whole machine, faults on swap took %s and those on files %s.",
-		       lost(&victim).s, text_ns(swap_ns).s, text_ns(file_ns).s);
+	if (victim->row.limit_ns >= victim->amount / 2)
+		return spent(victim, "on reclaim at %s. %s"
+			     REMEDY(reclaim_at_memory_max, "raise that limit."),
+			     v1 ? "memory.limit_in_bytes" : "memory.max",
+			     whose_limit(facts, victim, v1 ? "memory.failcnt" : "memory.events").s);
+	if (*mode && !same(mode, "0"))
+		return spent(victim, "on direct reclaim. vm.zone_reclaim_mode is %s, so a fault reclaims on its own node before it takes free memory from another."
+			     REMEDY(zone_reclaim, "if numastat -m shows free memory on other nodes that it may use, run sysctl vm.zone_reclaim_mode=0"),
+			     mode);
+	return spent(victim, "on direct reclaim%s. See numastat -m.",
+		     *mode ? ", because the nodes that it may use were short of free memory" : "");
 }
 
-/* Faults hold the balancer's moves, so only the larger of the two counts. */
+static char *direct_compaction(const struct facts *facts, const struct victim *victim)
+{
+	const char *defrag = facts->machine->thp_defrag;
+	u64 for_thp[NC_CAUSES] = {};
+
+	sum_causes(for_thp, facts->window, "thp_alloc", NULL);
+	if (for_thp[NC_COMPACTION] < facts->sum->fault_causes[NC_COMPACTION] / 2)
+		return spent(victim, "on direct compaction, because free memory is too fragmented for large folios. See /proc/buddyinfo.");
+	return spent(victim, "on direct compaction, to get huge pages from fragmented memory. THP's defrag setting is %s.%s",
+		     defrag, !list_has("always,madvise,defer+madvise", defrag) ? "" :
+		     REMEDY(direct_compaction, "let faults fall back to base pages: echo defer >/sys/kernel/mm/transparent_hugepage/defrag"));
+}
+
+/*
+ * Whether other processes held @lock while this one waited. A fifth of the wait is enough: the
+ * process's own writers queue behind the others, and then hold up its faults in turn.
+ */
+static bool others_held(const struct process_row *row, enum nc_cause lock)
+{
+	u64 other_lock_ns = row->causes[lock == NC_MMAP_LOCK ? NC_PAGE_LOCK : NC_MMAP_LOCK];
+
+	return minus(row->held_ns, other_lock_ns) > row->causes[lock] / 5;
+}
+
+static bool khugepaged_held(const struct facts *facts, const struct process_row *row)
+{
+	return same(row->holder_comm, "khugepaged") && GET(facts->window, collapse)->count;
+}
+
+static u64 khugepaged_ns(const struct facts *facts, const struct process_row *row)
+{
+	return khugepaged_held(facts, row) ? MIN(row->held_ns, row->causes[NC_MMAP_LOCK]) : 0;
+}
+
+static char *khugepaged(const struct facts *facts, const struct victim *victim)
+{
+	return spent(victim, "waiting for khugepaged, which holds mmap_lock while it collapses base pages into a huge page. It made %s MiB of huge pages."
+		     REMEDY(khugepaged, "mark that memory MADV_NOHUGEPAGE, if it can do without huge pages."),
+		     pages_in_mib(facts, GET(facts->window, collapse)->pages).s);
+}
+
+static u64 others_lock_ns(const struct facts *facts, const struct process_row *row)
+{
+	return others_held(row, NC_MMAP_LOCK) && !khugepaged_held(facts, row) ?
+	       row->causes[NC_MMAP_LOCK] : 0;
+}
+
+static char *others_mmap_lock(const struct facts *facts, const struct victim *victim)
+{
+	return spent(victim, "waiting for mmap_lock. For %s of that, other processes held the lock, most recently %s (pid %lld)."
+		     REMEDY(agent_that_reads_smaps, "if that process reads /proc/PID/smaps or numa_maps, which takes the lock, have it read statm instead."),
+		     text_ns(MIN(victim->row.held_ns, victim->amount)).s, victim->row.holder_comm,
+		     victim->row.holder_pid);
+}
+
+static u64 own_lock_ns(const struct facts *facts, const struct process_row *row)
+{
+	return others_held(row, NC_MMAP_LOCK) ? 0 : row->causes[NC_MMAP_LOCK];
+}
+
+static char *own_mmap_lock(const struct facts *facts, const struct victim *victim)
+{
+	return spent(victim, "waiting for mmap_lock. No other process was seen to hold the lock for long. Its own threads take it in mmap(), munmap(), mprotect() and fork().");
+}
+
+/* Waits for a page that is being migrated are left to migration_waits. */
+static u64 page_lock_ns(const struct facts *facts, const struct process_row *row)
+{
+	return minus(row->causes[NC_PAGE_LOCK], row->wait_ns);
+}
+
+static char *page_lock(const struct facts *facts, const struct victim *victim)
+{
+	return spent(victim, "waiting for pages that %s had locked.%s",
+		     !others_held(&victim->row, NC_PAGE_LOCK) ? "other threads" :
+		     phrase("other processes, most recently %s (pid %lld),",
+			    victim->row.holder_comm, victim->row.holder_pid).s,
+		     suggest_perf(facts, victim, NC_PAGE_LOCK).s);
+}
+
+static char *io(const struct facts *facts, const struct victim *victim)
+{
+	return spent(victim, "waiting for storage, either to read pages or because writes to a mapped file had to wait for writeback. On the whole machine, faults on swap took %s and faults on files %s.",
+		     text_ns(GET(facts->window, fault_kind, "swap")->total_ns).s,
+		     text_ns(GET(facts->window, fault_kind, "file")->total_ns).s);
+}
+
+/* The balancer migrates pages inside faults, so only the larger of those two times counts. */
 static u64 memory_work_ns(const struct process_row *row)
 {
 	return MAX(minus(row->fault_ns, row->causes[NC_RUNQUEUE]), row->migrate_ns) + row->scan_ns;
 }
 
-static u64 in_notifiers(const struct process_row *row, const struct facts *facts)
+static u64 notifier_ns(const struct facts *facts, const struct process_row *row)
 {
 	u64 ns = row->causes[NC_MMU_NOTIFIER] + row->notifier_ns;
 
 	return ns >= memory_work_ns(row) / 3 ? ns : 0;
 }
 
-char *rule_mmu_notifier(const struct facts *facts)
+static char *mmu_notifier(const struct facts *facts, const struct victim *victim)
 {
-	struct victim victim = find_victim(facts, in_notifiers, RARE);
-
-	if (!victim.ns)
-		return NULL;
-	return aprintf("%s spent %s in MMU notifiers, of %s in faults, scans and migrations: KVM or a device mirrors the page tables, and is told of each page that is scanned, moved or copied.",
-		       victim.name.s, text_ns(victim.ns).s,
-		       text_ns(MAX(memory_work_ns(&victim.row), victim.ns)).s);
+	return aprintf("%s spent %s in faults, scans and migrations, %s of it in MMU notifiers. KVM or a device mirrors the page tables, and must be told of each page that is scanned, moved or copied.",
+		       victim->name.s, text_ns(MAX(memory_work_ns(&victim->row), victim->amount)).s,
+		       text_ns(victim->amount).s);
 }
 
-static u64 asleep(const struct process_row *row, const struct facts *facts)
+/* Throttling inside a fault is left to memory_high. */
+static u64 other_sleep_ns(const struct facts *facts, const struct process_row *row)
 {
 	return minus(row->causes[NC_OTHER_SLEEP], row->high_ns);
 }
 
-char *rule_other_sleep(const struct facts *facts)
+static char *other_sleep(const struct facts *facts, const struct victim *victim)
 {
-	struct victim victim = find_victim(facts, asleep, USUAL);
-	u64 userfault_ns = GET(facts->window, fault_kind, .kind = "userfault")->total_ns;
-
-	if (!victim.ns)
-		return NULL;
-	if (userfault_ns >= victim.ns / 2)
-		return aprintf("%s asleep, and faults that went to userfaultfd took as long. Look at the thread that serves them.%s",
-			       lost(&victim).s, find_code(facts, &victim, NC_OTHER_SLEEP).s);
-	if (sum_faults(facts->window, "aborted", NULL).total_ns >= victim.ns / 2)
-		return aprintf("%s asleep, and faults that ended only in a signal or an error took as long. The slowest events say where they were.",
-			       lost(&victim).s);
-	return aprintf("%s asleep, for neither mmap_lock, a page nor storage: in a driver, or on another lock.%s",
-		       lost(&victim).s, find_code(facts, &victim, NC_OTHER_SLEEP).s);
+	if (GET(facts->window, fault_kind, "userfault")->total_ns >= victim->amount / 2)
+		return spent(victim, "asleep. Faults that went to userfaultfd can explain much of that, so look at the thread that serves them.%s",
+			     suggest_perf(facts, victim, NC_OTHER_SLEEP).s);
+	if (sum_faults(facts->window, "aborted", NULL).total_ns >= victim->amount / 2)
+		return spent(victim, "asleep. Faults that ended in a signal or an error can explain much of that, and the slowest events show where they were.");
+	return spent(victim, "asleep. It was not waiting for mmap_lock, a page or storage, so it slept in a driver or on another lock.%s",
+		     suggest_perf(facts, victim, NC_OTHER_SLEEP).s);
 }
 
-static u64 queued(const struct process_row *row, const struct facts *facts)
+static char *runqueue(const struct facts *facts, const struct victim *victim)
 {
-	return row->causes[NC_RUNQUEUE];
+	return spent(victim, "waiting for a CPU. Either more threads are runnable than there are CPUs for them, or a cpu.max quota holds it back. That is not a cost of memory, so the balancing cost leaves it out.");
 }
 
-char *rule_runqueue(const struct facts *facts)
-{
-	struct victim victim = find_victim(facts, queued, USUAL);
-
-	if (!victim.ns)
-		return NULL;
-	return aprintf("%s waiting for a CPU. That is no cost of memory, and the balancing cost leaves it out: it has more runnable threads beside it than CPUs, or a cpu.max quota.",
-		       lost(&victim).s);
-}
+const struct rule causes_rules[] = {
+	{ 200, "memory_high", memory_high, is_notable, FIELD(throttle_ns), .by_cgroup = true },
+	{ 210, "reclaim", reclaim, is_notable, reclaim_ns, .by_cgroup = true },
+	{ 220, "direct_compaction", direct_compaction, is_notable, FIELD(causes[NC_COMPACTION]),
+	  .by_cgroup = true },
+	{ 230, "khugepaged", khugepaged, is_notable, khugepaged_ns, .by_cgroup = true },
+	{ 240, "mmap_lock", others_mmap_lock, is_notable, others_lock_ns, .by_cgroup = true },
+	{ 241, "mmap_lock", own_mmap_lock, dominates, own_lock_ns },
+	{ 250, "page_lock", page_lock, dominates, page_lock_ns },
+	{ 260, "io", io, dominates, FIELD(causes[NC_IO]) },
+	{ 270, "mmu_notifier", mmu_notifier, is_notable, notifier_ns, .by_cgroup = true },
+	{ 280, "other_sleep", other_sleep, dominates, other_sleep_ns },
+	{ 700, "runqueue", runqueue, dominates, FIELD(causes[NC_RUNQUEUE]) },
+	{}
+};

@@ -1,62 +1,82 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Applies the rules. */
+/* Applies the rules of every subject to a window, in the order of their ranks. */
 #include "findings/findings.h"
 #include "findings/rules.h"
 
-/* Migrations also go untimed if they nest too deep, but a full table turns faults away too. */
-static char *rule_lost_events(const struct facts *facts)
-{
-	u64 faults = GET(facts->window, lost, .kind = "fault_no_slot")->count;
-	u64 calls = GET(facts->window, lost, .kind = "migration_no_slot")->count;
+extern const struct rule balancing_rules[], migration_rules[], causes_rules[], thp_rules[],
+	kvm_rules[], tiers_rules[], placement_rules[], pingpong_rules[], scanner_rules[];
 
-	if (!(has(facts->sum, FIGURE_FAULTS) ? faults : faults + calls))
-		return NULL;
-	return aprintf("%llu events went untimed because the table of %llu threads was too full."
-		       REMEDY(lost_events, "reload the module with a larger max_tasks."),
-		       faults + calls, GET(facts->window, module)->max_tasks);
+static u64 measure(const struct rule *rule, const struct facts *facts,
+		   const struct process_row *row)
+{
+	if (rule->measure)
+		return rule->measure(facts, row);
+	return *(const u64 *)((const char *)row + rule->field);
 }
 
-#define RULE(id) { #id, rule_##id }
+/* Among the process rows of @rows. Of equals, the first is the victim. */
+static bool find_victim(struct victim *victim, const struct rule *rule, const struct facts *facts,
+			const struct snapshot *rows)
+{
+	const struct process_row *worst = NULL;
+	size_t count = 0;
+	u64 most = 0;
 
-static const struct rule {
-	const char *id;
-	char *(*judge)(const struct facts *facts);
-} rules[] = {
-	RULE(vm_balancing),
-	RULE(balancing_costly),
-	RULE(tier_thrashing),
-	RULE(memory_high),
-	RULE(reclaim),
-	RULE(direct_compaction),
-	RULE(khugepaged),
-	RULE(mmap_lock),
-	RULE(page_lock),
-	RULE(io),
-	RULE(mmu_notifier),
-	RULE(other_sleep),
-	RULE(thp_cow),
-	RULE(thp_splits),
-	RULE(thp_pinned),
-	RULE(no_huge_page),
-	RULE(memory_stays_remote),
-	RULE(balancing_futile),
-	RULE(balancing_off),
-	RULE(balancing_not_built),
-	RULE(tiering_without_tiers),
-	RULE(demotion_off),
-	RULE(promotion_blocked),
-	RULE(cpuset_confined),
-	RULE(scanner_dominates),
-	RULE(pingpong),
-	RULE(node_full),
-	RULE(rate_limit),
-	RULE(compaction),
-	RULE(thp_first_touch),
-	RULE(thp_fallback),
-	RULE(migration_waits),
-	RULE(runqueue),
-	RULE(lost_events),
-};
+	for_each_row(row, rows, process) {
+		u64 amount = measure(rule, facts, row);
+
+		if (!rule->applies(facts, row, amount))
+			continue;
+		if (!count++ || amount > most) {
+			worst = row;
+			most = amount;
+		}
+	}
+	if (worst)
+		*victim = (struct victim) { *worst, name_process(worst), most, count - 1 };
+	return worst;
+}
+
+/* Short jobs each lose too little to be noticed, yet may lose much together. */
+static bool find_victim_cgroup(struct victim *victim, const struct rule *rule,
+			       const struct facts *facts)
+{
+	struct snapshot cgroups __cleanup(snapshot_free) = {};
+
+	for_each_row(row, facts->window, process) {
+		struct process_row part;
+
+		/* A sum has the lock holder of its last row, so that must be one that suffers. */
+		if (!measure(rule, facts, row))
+			continue;
+		part = *row;
+		part.id = row->cgroup_id;
+		snapshot_add_row(&cgroups, TABLE_process, &part);
+	}
+	if (!find_victim(victim, rule, facts, &cgroups))
+		return false;
+	victim->name = phrase("The processes of cgroup %s",
+			      name_cgroup(ledger_path(facts->ledger, victim->row.id)).s);
+	return true;
+}
+
+/* The text of the rule's finding, or NULL. */
+static char *apply(const struct rule *rule, const struct facts *facts)
+{
+	struct victim victim;
+
+	if (rule->judge)
+		return rule->judge(facts);
+	if (find_victim(&victim, rule, facts, facts->window) ||
+	    (rule->by_cgroup && find_victim_cgroup(&victim, rule, facts)))
+		return rule->describe(facts, &victim);
+	return NULL;
+}
+
+static int compare_ranks(const void *a, const void *b)
+{
+	return COMPARE(((const struct rule *)a)->rank, ((const struct rule *)b)->rank);
+}
 
 /* Takes @text over. Does nothing if it is NULL. */
 void findings_add(struct findings *findings, const char *id, char *text)
@@ -72,7 +92,18 @@ void findings_add(struct findings *findings, const char *id, char *text)
 void findings_judge(struct findings *findings, const struct snapshot *window,
 		    const struct summary *summary, const struct ledger *ledger)
 {
-	for_each_in(rule, rules)
-		findings_add(findings, rule->id,
-			     rule->judge(&(struct facts) { window, summary, ledger }));
+	const struct rule *tables[] = { balancing_rules, migration_rules, causes_rules, thp_rules,
+		kvm_rules, tiers_rules, placement_rules, pingpong_rules, scanner_rules };
+	const struct facts facts = { window, summary, ledger, GET(window, machine) };
+	struct rule *rules __free = NULL;
+	size_t count = 0;
+
+	for_each_in(table, tables)
+		for (const struct rule *rule = *table; rule->id; rule++)
+			*push(rules, count) = *rule;
+	qsort(rules, count, sizeof(*rules), compare_ranks);
+
+	for_each(rule, rules, count)
+		if (!findings->count || !same(findings->items[findings->count - 1].id, rule->id))
+			findings_add(findings, rule->id, apply(rule, &facts));
 }

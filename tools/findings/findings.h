@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Conclusions in plain sentences, each with its evidence. */
-#ifndef NC_MODEL_FINDINGS_H
-#define NC_MODEL_FINDINGS_H
+#ifndef NC_FINDINGS_FINDINGS_H
+#define NC_FINDINGS_FINDINGS_H
 
 #include "core/model/ledger.h"
 #include "core/model/summary.h"

@@ -1,34 +1,35 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What the rules share: when a time counts, and how to name who pays. */
-#include "core/base/text.h"
+/* The thresholds, sums and phrases that the rules of several subjects share. */
 #include "findings/rules.h"
 
-#define PATH_COLUMNS 200
+/* A finding may name a cgroup twice, and must still have room for its remedy. */
+#define MAX_PATH_BYTES 200
 
-bool matters(u64 ns, const struct summary *sum)
+bool time_matters(const struct facts *facts, u64 ns)
 {
-	return ns >= MIN_NS && ns >= sum->window_ns / 1000;
+	return ns >= MIN_NS && ns >= facts->sum->window_ns / 1000;
 }
 
-struct phrase name_process(const struct process_row *row)
+/* Whether pages that moved @back are a pattern. One huge page that goes back is not. */
+bool returns_matter(u64 back, u64 moved_pages, u64 moved_folios)
 {
-	return phrase("%s (pid %lld)", row->comm, row->pid);
+	return back >= MIN_PAGES && back >= moved_pages / 5 && enough(moved_folios);
 }
 
-struct phrase clipped_path(const char *path)
+u64 balancing_cost_ns(const struct facts *facts, const struct process_row *row)
 {
-	char *safe __free = text_escape(path, TEXT_UNICODE);
-
-	return phrase("%s", text_clip(safe, PATH_COLUMNS));
+	return COST_OF(facts->sum, row);
 }
 
-struct phrase name_cgroup(const struct facts *facts, u64 id)
+/* By a full @node, counted at each attempt. Promotions are judged by the rules on tiers. */
+u64 pages_turned_away(const struct snapshot *window, s64 node)
 {
-	return clipped_path(ledger_path(facts->ledger, id));
+	return sum_rows(row, window, stayed, pages, row->dst == node &&
+			same(row->cause, "node_full") && !node_is_slow(window, row->src));
 }
 
-/* Those with both CPUs and memory, as in "0,1". */
-struct phrase home_nodes(const struct snapshot *window)
+/* The nodes that the balancer can move pages to, as in "0,1": those with CPUs and memory. */
+struct phrase balanced_nodes(const struct snapshot *window)
 {
 	char *list __free = NULL;
 
@@ -36,4 +37,40 @@ struct phrase home_nodes(const struct snapshot *window)
 		if (*node->cpus && node->memory_bytes)
 			append(&list, ",", "%lld", node->id);
 	return phrase("%s", list ?: "");
+}
+
+struct phrase pages_in_mib(const struct facts *facts, u64 pages)
+{
+	return text_mib(pages * facts->sum->page_size);
+}
+
+struct phrase name_process(const struct process_row *row)
+{
+	return phrase("%s (pid %lld)", row->comm, row->pid);
+}
+
+struct phrase name_cgroup(const char *path)
+{
+	char *safe __free = text_escape(path, TEXT_UNICODE);
+	size_t columns = MAX_PATH_BYTES;
+
+	while (strlen(safe) > MAX_PATH_BYTES && columns >= 2)
+		text_clip(safe, columns--);
+	return phrase("%s", safe);
+}
+
+/* A sentence on who moves pages for the kernel's @reason. */
+struct phrase name_mover(const char *reason)
+{
+	if (same(reason, BALANCER))
+		return phrase("The balancer made these moves.");
+	if (same(reason, DEMOTION))
+		return phrase("Demotion made these moves, so it is taking pages that are in use.");
+	if (same(reason, "compaction"))
+		return phrase("Compaction made these moves; --sort moved shows which processes ran it.");
+	if (same(reason, "syscall_or_cpuset") || same(reason, "mempolicy_mbind"))
+		return phrase("System calls or cpuset changes made these moves (%s); --sort moved shows by which processes.",
+			      reason);
+	return phrase("The kernel's reason for these moves is %s; --sort moved shows which processes made them.",
+		      reason);
 }

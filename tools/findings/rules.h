@@ -1,11 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/*
- * The rules behind a report's findings; docs/causes.md lists them. Each returns its
- * evidence, with a remedy if that singles one out; or NULL.
- */
-#ifndef NC_MODEL_RULES_H
-#define NC_MODEL_RULES_H
+/* What a rule is, and the helpers that rules share. docs/causes.md lists the rules. */
+#ifndef NC_FINDINGS_RULES_H
+#define NC_FINDINGS_RULES_H
 
+#include "core/base/text.h"
+#include "core/model/evidence.h"
 #include "core/model/ledger.h"
 #include "core/model/summary.h"
 
@@ -19,65 +18,62 @@
  */
 #define REMEDY(test, text) " Remedy: " text
 
+/* All that a rule may look at. */
 struct facts {
 	const struct snapshot *window;
 	const struct summary *sum;
 	const struct ledger *ledger;
+	const struct machine_row *machine;
 };
 
-/* In rules.c. */
-bool matters(u64 ns, const struct summary *sum);
+/* The process that suffers most, or the processes of one cgroup added up. */
+struct victim {
+	struct process_row row;
+	struct phrase name;
+	u64 amount;	/* as the rule measures it */
+	size_t others;	/* how many more suffer enough for the rule */
+};
+
+/*
+ * A row in a subject's table of rules, which ends with an empty one. Findings are listed by
+ * rank, lowest first. Rules that share an id are alternatives: the first that applies wins.
+ *
+ * A rule that blames no single process has only @judge, which returns the finding's text or
+ * NULL. Any other rule measures each process, by a @field of its row or through @measure. Of
+ * those that it @applies to, the one with the greatest amount is the victim to @describe.
+ */
+struct rule {
+	unsigned int rank;
+	const char *id;
+	char *(*describe)(const struct facts *facts, const struct victim *victim);
+	bool (*applies)(const struct facts *facts, const struct process_row *row, u64 amount);
+	u64 (*measure)(const struct facts *facts, const struct process_row *row);
+	size_t field;
+	bool by_cgroup;	/* if it applies to no process, add up those of each cgroup */
+	char *(*judge)(const struct facts *facts);
+};
+
+#define FIELD(member) .field = offsetof(struct process_row, member)
+
+/*
+ * The pages of @row that failed to move for the reason @why. Its row counts folios of any
+ * size, so they are taken to have the mean size of all folios that failed for that reason.
+ */
+#define unmoved_pages(facts, row, why) ({						\
+	u64 folios_ = sum_rows(each, (facts)->window, process, why##_count, true);	\
+	u64 pages_ = sum_rows(each, (facts)->window, stayed, why##_pages, true);	\
+											\
+	(row)->why##_count * MIN(pages_ / MAX(folios_, 1), (facts)->sum->thp_pages);	\
+})
+
+bool time_matters(const struct facts *facts, u64 ns);
+bool returns_matter(u64 back, u64 moved_pages, u64 moved_folios);
+u64 balancing_cost_ns(const struct facts *facts, const struct process_row *row);
+u64 pages_turned_away(const struct snapshot *window, s64 node);
+struct phrase balanced_nodes(const struct snapshot *window);
+struct phrase pages_in_mib(const struct facts *facts, u64 pages);
 struct phrase name_process(const struct process_row *row);
-struct phrase name_cgroup(const struct facts *facts, u64 id);
-struct phrase clipped_path(const char *path);
-struct phrase home_nodes(const struct snapshot *window);
-
-/* In rules_balancing.c. */
-char *rule_balancing_costly(const struct facts *facts);
-char *rule_balancing_off(const struct facts *facts);
-char *rule_balancing_not_built(const struct facts *facts);
-char *rule_balancing_futile(const struct facts *facts);
-char *rule_cpuset_confined(const struct facts *facts);
-char *rule_scanner_dominates(const struct facts *facts);
-char *rule_node_full(const struct facts *facts);
-char *rule_rate_limit(const struct facts *facts);
-
-/* In rules_guests.c. */
-char *rule_vm_balancing(const struct facts *facts);
-
-/* In rules_tiers.c. */
-char *rule_tier_thrashing(const struct facts *facts);
-char *rule_tiering_without_tiers(const struct facts *facts);
-char *rule_demotion_off(const struct facts *facts);
-char *rule_promotion_blocked(const struct facts *facts);
-
-/* In rules_memory.c. */
-char *rule_pingpong(const struct facts *facts);
-char *rule_migration_waits(const struct facts *facts);
-char *rule_compaction(const struct facts *facts);
-
-/* In rules_placement.c. */
-char *rule_memory_stays_remote(const struct facts *facts);
-
-/* In rules_huge.c. */
-u64 pinned_pages_of(const struct facts *facts, const struct process_row *row);
-char *rule_thp_first_touch(const struct facts *facts);
-char *rule_thp_fallback(const struct facts *facts);
-char *rule_thp_cow(const struct facts *facts);
-char *rule_thp_splits(const struct facts *facts);
-char *rule_thp_pinned(const struct facts *facts);
-char *rule_no_huge_page(const struct facts *facts);
-
-/* In rules_causes.c. */
-char *rule_memory_high(const struct facts *facts);
-char *rule_reclaim(const struct facts *facts);
-char *rule_direct_compaction(const struct facts *facts);
-char *rule_khugepaged(const struct facts *facts);
-char *rule_mmap_lock(const struct facts *facts);
-char *rule_page_lock(const struct facts *facts);
-char *rule_io(const struct facts *facts);
-char *rule_mmu_notifier(const struct facts *facts);
-char *rule_other_sleep(const struct facts *facts);
-char *rule_runqueue(const struct facts *facts);
+struct phrase name_cgroup(const char *path);
+struct phrase name_mover(const char *reason);
 
 #endif

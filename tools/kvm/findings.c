@@ -1,44 +1,31 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The rule on virtual machines. */
-#include "core/base/text.h"
+/* The rule on what NUMA balancing costs a virtual machine. */
 #include "findings/rules.h"
 
-/* A guest cannot see why it stalls, so less counts than for a process. */
-static bool guest_pays(const struct process_row *row, const struct summary *sum)
+/* A guest cannot see why it stalls, so the threshold is lower than for other processes. */
+static bool guest_stalls(const struct facts *facts, const struct process_row *row, u64 ns)
 {
-	return row->guest_cost_count && COST_OF(sum, row) >= MAX(MIN_NS, sum->window_ns / 100);
+	return row->guest_cost_count && ns >= MAX(MIN_NS, facts->sum->window_ns / 100);
 }
 
-/* Where the balancer has been taking its pages, if that is known. */
-static struct phrase likely_home(const struct process_row *row)
+static char *vm_balancing(const struct facts *facts, const struct victim *victim)
 {
-	if (row->pages_migrated >= MIN_PAGES && row->flow_src != row->flow_dst && !row->flow_unsure)
-		return phrase("%lld", row->flow_dst);
-	return phrase("NODE");
+	const struct process_row *vm = &victim->row;
+	struct phrase node = phrase("NODE");
+
+	/* Suggest the node that the balancer has been moving its pages to, if that is known. */
+	if (vm->pages_migrated >= MIN_PAGES && vm->flow_src != vm->flow_dst && !vm->flow_unsure)
+		node = phrase("%lld", vm->flow_dst);
+	return aprintf("The VM of %s lost %s to balancing in %s, %s of it in %llu faults of its guest, on vCPU threads such as %s (tid %lld). Each scan unmaps the guest's memory, even the pages that do not move.%s"
+		       REMEDY(a_memory_policy_spares_a_vm, "if the VM fits in one node, start it under numactl --cpunodebind %s --membind %s. That memory policy stops the scans; a cpuset is no substitute."),
+		       victim->name.s, text_ns(victim->amount).s, text_ns(facts->sum->window_ns).s,
+		       text_ns(MIN(vm->guest_cost_ns, victim->amount)).s, vm->guest_cost_count,
+		       vm->vcpu_comm, vm->vcpu_tid, !victim->others ? "" :
+		       phrase(" Other VMs that lost at least 1%% of a thread's time: %zu.",
+			      victim->others).s, node.s, node.s);
 }
 
-char *rule_vm_balancing(const struct facts *facts)
-{
-	const struct summary *sum = facts->sum;
-	const struct process_row *worst = NULL;
-	struct phrase home;
-	size_t others = 0;
-
-	for_each_row(row, facts->window, process) {
-		if (!guest_pays(row, sum))
-			continue;
-		others += worst != NULL;
-		if (!worst || COST_OF(sum, row) > COST_OF(sum, worst))
-			worst = row;
-	}
-	if (!worst)
-		return NULL;
-	home = likely_home(worst);
-	return aprintf("The VM of %s lost %s to balancing in %s, %s of it in %llu faults of its guest, on vCPU threads such as %s (tid %lld). Each scan unmaps the guest's memory, also the pages that then stay.%s"
-		       REMEDY(a_memory_policy_spares_a_vm, "if the VM fits in one node, start it under numactl --cpunodebind %s --membind %s, which stops the scans. A cpuset is no such memory policy."),
-		       name_process(worst).s, text_ns(COST_OF(sum, worst)).s,
-		       text_ns(sum->window_ns).s, text_ns(MIN(worst->guest_cost_ns, COST_OF(sum, worst))).s,
-		       worst->guest_cost_count, worst->vcpu_comm, worst->vcpu_tid,
-		       others ? phrase(" Other VMs that lost 1%% or more: %zu.", others).s : "",
-		       home.s, home.s);
-}
+const struct rule kvm_rules[] = {
+	{ 100, "vm_balancing", vm_balancing, guest_stalls, balancing_cost_ns },
+	{}
+};

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The rule on memory that stays away from its threads, and raises no event by that. */
-#include "core/base/text.h"
+/* The rule on memory that stays on other nodes than its threads, which causes no event. */
 #include "findings/rules.h"
 
 #define MIN_BYTES (4 * MIB)
@@ -14,24 +13,26 @@
 struct stranded {
 	const struct watched_row *process;
 	const struct kind *kind;
-	struct placement_row sum;	/* its node is the one with most */
-	struct phrase nodes;		/* all of them, each after a comma */
+	struct placement_row sum;	/* its node is the one that holds most */
+	struct phrase nodes;		/* all those nodes, each after a comma */
 	s64 home;			/* the node on which the threads last ran most */
-	u64 away_ns;			/* from that node */
+	u64 away_ns;			/* how long the threads have not run on sum.node */
 	const char *why;
-	bool movable;			/* nothing but the balancer's absence keeps it there */
+	bool movable;			/* the balancer leaves it, but migratepages would not */
 };
 
 static const struct kind {
 	const char *name, *label;
 } kinds[] = {
-	{ "anon", "anonymous" }, { "shmem", "shared" }, { "file", "file" }, { "hugetlb", "hugetlb" },
+	{ "anon", "anonymous" }, { "shmem", "shared" },
+	{ "file", "file" }, { "hugetlb", "hugetlb" },
 };
 
-/* That is what a slow tier is for, where the kernel fills it or brings hot pages back. */
+/* A slow tier is meant to hold remote memory, if the kernel demotes to it or promotes from it. */
 static bool holds_cold_pages(const struct snapshot *window, s64 node)
 {
-	return node_is_slow(window, node) && (mode_has(window, MODE_TIERING) || !demotion_is_off(window));
+	return node_is_slow(window, node) &&
+	       (mode_has(window, MODE_TIERING) || !demotion_is_off(window));
 }
 
 static struct stranded find_stranded(const struct snapshot *window,
@@ -48,7 +49,8 @@ static struct stranded find_stranded(const struct snapshot *window,
 				    GET(window, residence, process->pid, row->node)->last_busy_ns);
 
 		if (row->pid != process->pid || !same(row->kind, kind->name) ||
-		    away_ns < MAX(MIN_AWAY_NS, process->busy_ns / 2) || holds_cold_pages(window, row->node))
+		    away_ns < MAX(MIN_AWAY_NS, process->busy_ns / 2) ||
+		    holds_cold_pages(window, row->node))
 			continue;
 		found.nodes = phrase("%s,%lld", found.nodes.s, row->node);
 		found.sum.bytes += row->bytes;
@@ -64,8 +66,8 @@ static struct stranded find_stranded(const struct snapshot *window,
 	return found;
 }
 
-/* It must be much, of a process that works, and not on its way. */
-static bool stays(const struct snapshot *window, const struct stranded *found)
+/* It must be large, a tenth of its process's memory, and of a process that is not idle. */
+static bool is_worth_reporting(const struct snapshot *window, const struct stranded *found)
 {
 	s64 pid = found->process->pid;
 	u64 bytes = found->sum.bytes;
@@ -77,30 +79,30 @@ static bool stays(const struct snapshot *window, const struct stranded *found)
 	       found->process->busy_ns / 20;
 }
 
-/* What bars a move however long one waits; or NULL. */
+/* Why the balancer will never move it, however long one waits; or NULL. */
 static const char *lasting_reason(const struct facts *facts, struct stranded *found)
 {
 	const struct snapshot *window = facts->window;
 	const struct watched_row *process = found->process;
-	const struct process_row *payer = max_row(row, window, process, pinned_count,
+	const struct process_row *costs = max_row(row, window, process, pinned_count,
 						  row->pid == process->pid);
 	u64 half = found->sum.bytes / 2;
 
 	if (!node_has_memory(window, found->home))
-		return "That node has no memory";
+		return "The threads' node has no memory";
 	if (*process->mems && !ids_have(process->mems, found->home))
-		return "Its cpuset allows it no memory there";
+		return "Its cpuset allows it no memory on the threads' node";
 	if (found->sum.bound_bytes > half)
 		return "A memory policy keeps it where it is";
 	if (same(found->kind->name, "hugetlb"))
 		return "The balancer never moves hugetlb pages";
 	if (process->pinned_bytes > half ||
-	    (payer && pinned_pages_of(facts, payer) * facts->sum->page_size > half))
+	    (costs && unmoved_pages(facts, costs, pinned) * facts->sum->page_size > half))
 		return "The likely reason is that it is pinned, as for RDMA or io_uring";
 	found->movable = true;
 	if (same(found->kind->name, "shmem"))
-		return "The balancer passes over shared memory";
-	if (GET(window, machine)->balancing == MODE_TIERING)
+		return "The balancer skips shared memory";
+	if (facts->machine->balancing == MODE_TIERING)
 		return "Mode 2 of NUMA balancing moves no page within the top tier";
 	if (!mode_has(window, MODE_NORMAL))
 		return "NUMA balancing is off";
@@ -108,7 +110,7 @@ static const char *lasting_reason(const struct facts *facts, struct stranded *fo
 	return NULL;
 }
 
-/* Otherwise the balancer must have had its chance, and have moved little. */
+/* NULL if the memory is on its way, or if the balancer has not had the time to move it. */
 static const char *likely_reason(const struct facts *facts, const struct stranded *found)
 {
 	const struct snapshot *window = facts->window;
@@ -117,18 +119,19 @@ static const char *likely_reason(const struct facts *facts, const struct strande
 	if (found->sum.bytes < found->sum.start_bytes / 10 * 9)
 		return NULL;
 	if (pages_turned_away(window, found->home) >= MIN_PAGES)
-		return "That node is full";
-	if (found->away_ns < BALANCER_GRACE_NS || moved * facts->sum->page_size > found->sum.bytes / 10)
+		return "The threads' node is full";
+	if (found->away_ns < BALANCER_GRACE_NS ||
+	    moved * facts->sum->page_size > found->sum.bytes / 10)
 		return NULL;
 	if (same(found->kind->name, "file"))
 		return "The balancer leaves read-only mappings and dirty pages alone";
 	if (found->sum.shared_bytes > found->sum.bytes / 2)
-		return "The scanner passes over pages that are shared since a fork";
-	return "No reason was seen: it may be unused, or not yet scanned, or held by a driver, and some kernels never scan large folios that are mapped by PTEs";
+		return "The scanner skips pages that have been shared since a fork";
+	return "No reason was seen. The memory may be unused, not yet scanned, or held by a driver, and some kernels never scan large folios that are mapped by PTEs";
 }
 
-/* migratepages takes all that a process maps on a node, also from under those that share it. */
-static struct phrase way_home(const struct facts *facts, const struct stranded *found)
+/* migratepages moves all that a process maps on a node, even what other processes use there. */
+static struct phrase suggest_move(const struct facts *facts, const struct stranded *found)
 {
 	const char *from = found->nodes.s + 1;
 	s64 pid = found->process->pid;
@@ -144,7 +147,7 @@ static struct phrase way_home(const struct facts *facts, const struct stranded *
 		      pid, from, found->home);
 }
 
-char *rule_memory_stays_remote(const struct facts *facts)
+static char *memory_stays_remote(const struct facts *facts)
 {
 	struct stranded worst = {};
 	size_t processes = 0;
@@ -155,9 +158,10 @@ char *rule_memory_stays_remote(const struct facts *facts)
 		for_each_in(kind, kinds) {
 			struct stranded found = find_stranded(facts->window, process, kind);
 
-			if (stays(facts->window, &found))
-				found.why = lasting_reason(facts, &found) ?: likely_reason(facts, &found);
-			any |= found.why != NULL;
+			if (!is_worth_reporting(facts->window, &found))
+				continue;
+			found.why = lasting_reason(facts, &found) ?: likely_reason(facts, &found);
+			any |= !!found.why;
 			if (found.why && found.sum.bytes > worst.sum.bytes)
 				worst = found;
 		}
@@ -170,5 +174,10 @@ char *rule_memory_stays_remote(const struct facts *facts)
 		       worst.kind->label, worst.sum.node, worst.home, text_ns(worst.away_ns).s,
 		       worst.why, processes == 1 ? "" :
 		       phrase(" Other processes with such memory: %zu.", processes - 1).s,
-		       way_home(facts, &worst).s);
+		       suggest_move(facts, &worst).s);
 }
+
+const struct rule placement_rules[] = {
+	{ 400, "memory_stays_remote", .judge = memory_stays_remote },
+	{}
+};

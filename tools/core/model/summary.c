@@ -112,13 +112,6 @@ bool huge_pages_dominate(const struct snapshot *window, const struct summary *su
 	       summary->thp_fallbacks <= sum_faults(window, "thp_alloc", NULL).count / 10;
 }
 
-/* From a full @node, counted at each attempt. Promotions are judged apart. */
-u64 pages_turned_away(const struct snapshot *window, s64 node)
-{
-	return sum_rows(row, window, stayed, pages, row->dst == node &&
-			same(row->cause, "node_full") && !node_is_slow(window, row->src));
-}
-
 /* Whether the module hooks functions through kprobes. */
 bool hooks_trap(const struct snapshot *window)
 {

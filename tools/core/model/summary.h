@@ -64,7 +64,6 @@ void sum_causes_of(u64 *sum, const struct snapshot *window, enum table_id table,
 		   const char *size);
 void sum_causes(u64 *sum, const struct snapshot *window, const char *class, const char *size);
 bool huge_pages_dominate(const struct snapshot *window, const struct summary *summary);
-u64 pages_turned_away(const struct snapshot *window, s64 node);
 s64 node_of_cpu(const struct snapshot *window, s64 cpu);
 bool hooks_trap(const struct snapshot *window);
 bool node_has_memory(const struct snapshot *window, s64 node);
