@@ -111,7 +111,7 @@ static u64 khugepaged_ns(const struct facts *facts, const struct process_row *ro
 
 static char *khugepaged(const struct facts *facts, const struct victim *victim)
 {
-	return spent(victim, "waiting for khugepaged, which holds mmap_lock while it collapses base pages into a huge page. It made %s MiB of huge pages."
+	return spent(victim, "waiting for khugepaged, which holds mmap_lock while it collapses memory that is in use into huge pages. It made %s MiB of them."
 		     REMEDY(khugepaged, "mark that memory MADV_NOHUGEPAGE, if it can do without huge pages."),
 		     pages_in_mib(facts, GET(facts->window, collapse)->pages).s);
 }

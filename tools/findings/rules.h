@@ -56,7 +56,7 @@ struct rule {
 #define FIELD(member) .field = offsetof(struct process_row, member)
 
 /*
- * The pages of @row that failed to move for the reason @why. Its row counts folios of any
+ * The pages of a process that failed to move for the reason @why. Its @row counts folios of any
  * size, so they are taken to have the mean size of all folios that failed for that reason.
  */
 #define unmoved_pages(facts, row, why) ({						\
