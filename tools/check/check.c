@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* numacost check: is this machine, or this kernel config, set up as intended? */
+#include <unistd.h>
+
 #include "core/cmd/options.h"
-#include "check/kconfig_read.h"
+#include "check/kconfig.h"
 #include "compare/knobs.h"
 #include "core/collect/module.h"
 #include "core/collect/system.h"
-#include "check/kconfig_verdict.h"
 #include "findings/rules.h"
 #include "thp/thp.h"
 #include "core/render/grid.h"
@@ -19,7 +20,7 @@ struct check {
 	struct output out;
 	struct json_object *document, *settings;	/* NULL for text */
 	struct findings findings;
-	bool undecided;
+	bool undecided;		/* the config leaves something open */
 };
 
 /* Reports one fact, as JSON under @key or as a line of text. NULL means unknown. */
@@ -48,18 +49,16 @@ static void config_facts(struct check *check, const struct kconfig *config, cons
 	fact(check, "thp_default", "THP default", kconfig_thp_default(config));
 }
 
-/* Takes @names over. They are an array under @key, or follow a @sentence if there are any. */
-static bool list_options(struct check *check, const char *key, const char *sentence, char *names)
+/* Reports a set of options, as an array under @key or after a @sentence. False if it is empty. */
+static bool list_options(struct check *check, const char *key, const char *sentence, u64 options)
 {
 	struct json_object *array = check->document ? json_add_array(check->document, key) : NULL;
-	bool any = names;
 
-	if (!array && names)
-		output_wrap(&check->out, "\n%s: %s", sentence, names);
-	for (char *rest = names; array && rest;)
-		json_add_text(array, NULL, strsep(&rest, " "));
-	free(names);
-	return any;
+	if (!array && options)
+		output_wrap(&check->out, "\n%s: %s", sentence, kconfig_names(options).s);
+	for (u64 rest = options; array && rest; rest &= rest - 1)
+		json_add_text(array, NULL, kconfig_options[__builtin_ctzll(rest)].name);
+	return options;
 }
 
 static void files_fact(struct check *check, const char *key, const char *label,
@@ -102,7 +101,7 @@ static void check_config(struct check *check, const struct options *options)
 					kconfig_unstated(config, true));
 	check->undecided |= list_options(check, "unstated_in_old",
 					 "Not stated in the old config, so not compared",
-					 options->against.count ? kconfig_unstated(old, false) : NULL);
+					 options->against.count ? kconfig_unstated(old, false) : 0);
 	kconfig_judge(&check->findings, config);
 	if (old)
 		kconfig_compare(&check->findings, old, config);
@@ -127,23 +126,13 @@ static void boot_fact(struct check *check)
 	fact(check, "boot_overrides", "Boot overrides", line ? found ?: "none" : NULL);
 }
 
-/* 5.13 moved them from sysctl to debugfs, which only root can read. */
+/* Linux 5.13 moved the scanner's settings from sysctl to debugfs, which only root can read. */
 static void scan_fact(struct check *check, const char *name, const char *label)
 {
 	char *value __free = system_read(phrase(PATH_DEBUGFS "/sched/numa_balancing/%s", name).s) ?:
 			     system_read(phrase(PATH_BALANCING "_%s", name).s);
 
 	fact(check, name, phrase("  %s", label).s, value);
-}
-
-static void scan_facts(struct check *check)
-{
-	static const char *const names[] = {
-		"scan_delay_ms", "scan_period_min_ms", "scan_period_max_ms", "scan_size_mb",
-	};
-
-	for_each_in(name, names)
-		scan_fact(check, *name, *name);
 }
 
 static void tier_facts(struct check *check, const struct snapshot *machine)
@@ -171,7 +160,7 @@ static void module_facts(struct check *check, struct kconfig *config, bool has_c
 	bool locked = system_setting_is(PATH_LOCKDOWN, "integrity");
 
 	if (locked)
-		kconfig_state(config, OPTION_MODULE_SIG_FORCE, ON);
+		kconfig_set(config, OPTION_MODULE_SIG_FORCE, ON);
 	support = module_support(config);
 	if (!has_config && starts(support.s, "unknown; the config"))
 		*support.s = '\0';
@@ -204,22 +193,39 @@ static void print_nodes(const struct output *out, const struct snapshot *machine
 
 static void thp_facts(struct check *check, const struct machine_row *machine)
 {
-	struct phrase fixed = thp_exceptions(machine);
+	struct phrase exceptions = thp_exceptions(machine);
 
 	fact(check, "thp", "THP now", machine->thp);
 	if (*machine->thp_sizes)
-		fact(check, "thp_exceptions", "  sizes with their own", *fixed.s ? fixed.s : "none");
+		fact(check, "thp_exceptions", "  sizes with their own", *exceptions.s ? exceptions.s : "none");
 	fact(check, "thp_defrag", "THP defrag", machine->thp_defrag);
 	if (!thp_rules_huge(machine) && !thp_huge_is(machine, machine->thp))
 		findings_add(&check->findings, "thp_overridden",
 			     aprintf("THP is set to %s, but that rules only sizes set to inherit, and %s pages are not (%s)."
 				     REMEDY(thp_overridden, "if that is not intended, echo inherit >" PATH_THP "/hugepages-%llukB/enabled"),
-				     machine->thp, text_bytes(machine->thp_size).s, fixed.s,
+				     machine->thp, text_bytes(machine->thp_size).s, exceptions.s,
 				     machine->thp_size / 1024));
+}
+
+/* Returns the path of the running kernel's config, or NULL. */
+static char *find_config(const char *release)
+{
+	const struct path paths[] = {
+		system_path("/proc/config.gz"), system_path("/boot/config-%s", release),
+		system_path("/lib/modules/%s/config", release),
+	};
+
+	for_each_in(path, paths)
+		if (!access(path->s, R_OK))
+			return must(strdup(path->s));
+	return NULL;
 }
 
 static void check_machine(struct check *check)
 {
+	static const char *const scan_settings[] = {
+		"scan_delay_ms", "scan_period_min_ms", "scan_period_max_ms", "scan_size_mb",
+	};
 	struct snapshot snapshot __cleanup(snapshot_free) = {};
 	char *path __free = NULL, *left __free = knobs_left_changed();
 	struct kconfig_stack stack = {};
@@ -228,7 +234,7 @@ static void check_machine(struct check *check)
 
 	system_describe(&snapshot);
 	machine = GET(&snapshot, machine);
-	path = kconfig_find(machine->kernel);
+	path = find_config(machine->kernel);
 	if (path)
 		die_on(kconfig_load((const char *[]) { path }, 1, &stack));
 	COPY(stack.config.version, machine->kernel);
@@ -240,8 +246,8 @@ static void check_machine(struct check *check)
 	fact(check, "balancing", "Balancing now",
 	     phrase("%s%s", describe_balancing(machine->balancing).s,
 		    machine->balancing < 0 ? "" : phrase(" (mode %lld)", machine->balancing).s).s);
-	if (machine->balancing >= 0)
-		scan_facts(check);
+	for_each(name, scan_settings, machine->balancing < 0 ? 0 : ARRAY_SIZE(scan_settings))
+		scan_fact(check, *name, *name);
 	tier_facts(check, &snapshot);
 	boot_fact(check);
 	thp_facts(check, machine);

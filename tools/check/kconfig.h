@@ -1,16 +1,17 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What a kernel config comes to: what it states, and what Kconfig is certain to make of that. */
-#ifndef NC_MODEL_KCONFIG_H
-#define NC_MODEL_KCONFIG_H
+/* Kernel configs: what their files state, and what Kconfig is certain to make of that. */
+#ifndef NC_CHECK_KCONFIG_H
+#define NC_CHECK_KCONFIG_H
 
-#include "core/base/util.h"
+#include "core/collect/lines.h"
+#include "findings/findings.h"
 
 enum setting { UNSTATED, OFF, ON };
 
 /*
  * X(name, the option that it depends on, its default). The default is UNSTATED where
  * it differs between kernels, or where options that are not listed here select it.
- * The members of a choice stand together, with its default first.
+ * An option follows the one that it depends on. A choice lists its default first.
  */
 #define KCONFIG_OPTIONS(X)						\
 	X(NUMA, NONE, UNSTATED)						\
@@ -34,9 +35,9 @@ enum setting { UNSTATED, OFF, ON };
 	X(DEBUG_FS, NONE, UNSTATED)					\
 	X(PROFILING, NONE, OFF)						\
 	X(PERF_EVENTS, NONE, UNSTATED)					\
+	X(TRACEPOINTS, NONE, UNSTATED)					\
 	X(KPROBES, NONE, UNSTATED)					\
 	X(KRETPROBES, KPROBES, UNSTATED)				\
-	X(TRACEPOINTS, NONE, UNSTATED)					\
 	X(FTRACE, NONE, UNSTATED)					\
 	X(STACK_TRACER, FTRACE, OFF)					\
 	X(BLK_DEV_IO_TRACE, FTRACE, OFF)				\
@@ -50,35 +51,80 @@ enum setting { UNSTATED, OFF, ON };
 
 enum option_id { KCONFIG_OPTIONS(KCONFIG_ENUM) NR_OPTIONS, OPTION_NONE };
 
+/* A set of options is a bit mask. */
+#define OPTION_BIT(name) (1ULL << OPTION_##name)
+#define ALL_OPTIONS (~0ULL)
+
 extern const struct kconfig_option {
 	const char *name;
 	enum option_id parent;
-	enum setting fallback;
+	enum setting by_default;
 } kconfig_options[NR_OPTIONS];
 
-/* Ends with an empty one. */
+/* The list ends with an empty entry. */
 extern const struct arch {
 	const char *name;
 	const char *aliases;	/* with commas between them */
 	const char *symbol;
-	enum { ARCH_BOOTED, ARCH_UNTRIED, ARCH_32_BIT } support;
+	enum { ARCH_TESTED, ARCH_UNTESTED, ARCH_32_BIT } support;
 	u64 page_size;		/* if it has only one */
 } arches[];
 
-/* All zeroes states nothing. */
+/* One that is all zeroes states nothing. */
 struct kconfig {
 	enum setting stated[NR_OPTIONS];
-	bool defaults[NR_OPTIONS];	/* no other file could state it, so its default holds */
-	bool dropped[NR_OPTIONS];	/* a patch took its line away */
-	bool generated;			/* by Kconfig, so that nothing is left to work out */
+	u64 defaults;		/* options that take their default unless they are stated */
+	u64 dropped;		/* options whose line a patch has removed */
+	bool generated;		/* Kconfig wrote it, so nothing is left to work out */
 	char arch[32], version[64];	/* empty if unknown */
 };
 
+/* kconfig.c */
 const struct arch *arch_named(const char *name);
-void kconfig_state(struct kconfig *config, enum option_id option, enum setting setting);
-void kconfig_complete(struct kconfig *config);
+void kconfig_set(struct kconfig *config, enum option_id option, enum setting setting);
+void kconfig_mark_generated(struct kconfig *config);
 enum setting kconfig_get(const struct kconfig *config, enum option_id option);
 const char *kconfig_thp_default(const struct kconfig *config);
 u64 kconfig_page_size(const struct kconfig *config);
+
+/* kconfig_line.c. Ubuntu's annotations give a value for each architecture and flavour. */
+struct annotations {
+	const struct arch *arch;	/* the one that is wanted; NULL if the user has not said */
+	const char *flavour;		/* likewise */
+	char flavours[512];		/* those that the file's header lists */
+	bool has_policy, found_arch, found_flavour;
+};
+
+struct kconfig_line {
+	enum { LINE_COMMENT, LINE_SETTING, LINE_OTHER, LINE_BAD } kind;
+	char name[64];
+	enum option_id option;		/* OPTION_NONE if it is not listed above */
+	enum setting setting;		/* may be UNSTATED, as for a number or a string */
+};
+
+struct annotations annotations_for(const char *name);
+bool annotations_check(struct lines *lines, const struct annotations *notes);
+struct kconfig_line kconfig_parse(struct lines *lines, const char *text, struct annotations *notes);
+
+/* kconfig_read.c. Files are merged in order. Set the first member, and zero the rest. */
+struct kconfig_stack {
+	const char *arch;		/* ARCH or ARCH-FLAVOUR, as the user gave it; or NULL */
+	struct kconfig config, unpatched;
+	bool patched, states_any;
+};
+
+bool kconfig_read(struct lines *lines, struct kconfig_stack *stack);
+__must_check struct error *kconfig_load(const char *const *paths, size_t count,
+					struct kconfig_stack *stack);
+
+/* kconfig_verdict.c */
+struct phrase kconfig_names(u64 options);
+bool lockdown_bars_debugfs(const struct kconfig *config);
+struct phrase module_support(const struct kconfig *config);
+u64 kconfig_unstated(const struct kconfig *config, bool for_module);
+u64 kconfig_defaulted(const struct kconfig *config);
+void kconfig_judge(struct findings *findings, const struct kconfig *config);
+void kconfig_compare(struct findings *findings, const struct kconfig *old,
+		     const struct kconfig *new);
 
 #endif

@@ -2,7 +2,7 @@
 /* Parses CONFIG_X=y, "# CONFIG_X is not set" and CONFIG_X policy<{'arm64': 'y'}>. */
 #include <json.h>
 
-#include "check/kconfig_line.h"
+#include "check/kconfig.h"
 
 #define NAME_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
 #define DEFAULT_FLAVOUR "generic"
@@ -16,47 +16,46 @@ static enum option_id find_option(const char *name)
 }
 
 /* @name is ARCH, ARCH-FLAVOUR or NULL. */
-struct column column_named(const char *name)
+struct annotations annotations_for(const char *name)
 {
 	const char *dash = name ? strchr(name, '-') : NULL;
 
-	return (struct column) {
+	return (struct annotations) {
 		name ? arch_named(phrase("%.*s", (int)strcspn(name, "-"), name).s) : NULL,
 		dash ? dash + 1 : NULL,
 	};
 }
 
-/* Returns the flavour in @name, which may be empty; NULL for another arch than @column's. */
-static const char *flavour_in(const char *name, const struct column *column)
+/* Returns the flavour in @name, which may be empty; NULL if it is of another architecture. */
+static const char *flavour_in(const char *name, const struct annotations *notes)
 {
-	struct column named = column_named(name);
+	struct annotations named = annotations_for(name);
 
-	return named.arch == column->arch ? named.flavour ?: "" : NULL;
+	return named.arch == notes->arch ? named.flavour ?: "" : NULL;
 }
 
-static bool header_lists_flavour(const struct column *column)
+static bool header_lists_flavour(const struct annotations *notes)
 {
-	char *list __free = aprintf("%s", column->flavours), *name;
-
-	for (char *rest = list; (name = strsep(&rest, " "));)
-		if (same(flavour_in(name, column) ?: "", column->flavour ?: DEFAULT_FLAVOUR))
+	for (char *rest = strdupa(notes->flavours); rest;)
+		if (same(flavour_in(strsep(&rest, " "), notes) ?: "", notes->flavour ?: DEFAULT_FLAVOUR))
 			return true;
 	return false;
 }
 
 /* A flavour's own value goes before its architecture's. Returns NULL if there is neither. */
-static const char *pick(struct json_object *policy, struct column *column, bool *has_flavours)
+static const char *policy_value(struct json_object *policy, struct annotations *notes,
+				bool *has_flavours)
 {
 	const char *value = NULL;
 
 	json_object_object_foreach(policy, name, item) {
-		const char *flavour = flavour_in(name, column);
+		const char *flavour = flavour_in(name, notes);
 
 		if (!flavour)
 			continue;
-		column->found_arch = true;
-		if (same(flavour, column->flavour ?: DEFAULT_FLAVOUR)) {
-			column->found_flavour = true;
+		notes->found_arch = true;
+		if (same(flavour, notes->flavour ?: DEFAULT_FLAVOUR)) {
+			notes->found_flavour = true;
 			return json_object_get_string(item) ?: "";
 		}
 		if (*flavour)
@@ -67,82 +66,76 @@ static const char *pick(struct json_object *policy, struct column *column, bool 
 	return value;
 }
 
-/* The policy is a Python dictionary of strings, and json-c takes its single quotes. */
-static bool read_policy(struct lines *lines, const char *text, struct column *column,
-			struct statement *statement)
+/* A policy is a Python dictionary of strings, and json-c accepts its single quotes. */
+static bool parse_policy(struct lines *lines, const char *text, struct annotations *notes,
+			 struct kconfig_line *line)
 {
-	char *dictionary __free = must(strndup(text, strcspn(text, ">")));
-	struct json_object *policy;
-	bool has_flavours = false;
-	struct phrase value;
+	struct json_object *policy = json_tokener_parse(strndupa(text, strcspn(text, ">")));
+	bool valid = json_object_is_type(policy, json_type_object), has_flavours = false;
+	const char *found = valid ? policy_value(policy, notes, &has_flavours) : NULL;
+	struct phrase value = phrase("%s", found ?: "");
 
-	if (!column->arch)
-		return lines_fail(lines, "annotations hold several architectures; choose one, as in: --arch arm64");
-	policy = json_tokener_parse(dictionary);
-	if (!json_object_is_type(policy, json_type_object)) {
-		json_object_put(policy);
-		return lines_fail(lines, "the policy of %s is not of the form {'arm64': 'y'}",
-				  statement->name);
-	}
-	column->asked = true;
-	value = phrase("%s", pick(policy, column, &has_flavours) ?: "absent");
 	json_object_put(policy);
-	if (same(value.s, "absent") && has_flavours && !column->flavour &&
-	    !header_lists_flavour(column))
+	notes->has_policy = true;
+	if (!notes->arch)
+		return lines_fail(lines, "annotations hold several architectures; choose one, as in: --arch arm64");
+	if (!valid)
+		return lines_fail(lines, "the policy of %s is not of the form {'arm64': 'y'}", line->name);
+	if (!found && has_flavours && !notes->flavour && !header_lists_flavour(notes))
 		return lines_fail(lines, "%s differs between flavours; choose one, as in: --arch %s-FLAVOUR",
-				  statement->name, column->arch->name);
-	if (!list_has("y,n,-,absent", value.s))
-		return lines_fail(lines, "%s must be y, n or -, not '%.20s'", statement->name, value.s);
-	statement->setting = same(value.s, "absent") ? UNSTATED : same(value.s, "y") ? ON : OFF;
+				  line->name, notes->arch->name);
+	if (found && !list_has("y,n,-", value.s))
+		return lines_fail(lines, "%s must be y, n or -, not '%.20s'", line->name, value.s);
+	line->setting = !found ? UNSTATED : same(value.s, "y") ? ON : OFF;
 	return true;
 }
 
+/* At the end of a file. A misspelt --arch must not pass for a kernel that has no options. */
+bool annotations_check(struct lines *lines, const struct annotations *notes)
+{
+	if (!notes->has_policy || (notes->flavour ? notes->found_flavour : notes->found_arch) ||
+	    header_lists_flavour(notes))
+		return true;
+	return lines_fail(lines, "these annotations have nothing for %s%s%s%s%s", notes->arch->name,
+			  notes->flavour ? "-" : "", notes->flavour ?: "",
+			  *notes->flavours ? "; they have " : "", notes->flavours);
+}
+
 /* Kconfig reads only the letter, so a comment may follow it. */
-static bool read_value(struct lines *lines, const char *value, struct statement *statement)
+static bool parse_value(struct lines *lines, const char *value, struct kconfig_line *line)
 {
 	const char *rest = value + !!*value + strspn(value + !!*value, " \t");
 
 	if ((*value == 'y' || *value == 'n') && (!*rest || *rest == '#'))
-		statement->setting = *value == 'y' ? ON : OFF;
-	else if (statement->option != OPTION_NONE)
-		return lines_fail(lines, "%s must be y or n, not '%.20s'", statement->name, value);
+		line->setting = *value == 'y' ? ON : OFF;
+	else if (line->option != OPTION_NONE)
+		return lines_fail(lines, "%s must be y or n, not '%.20s'", line->name, value);
 	return true;
 }
 
-/* A bad line has its error in @lines; a foreign one is no part of a config. */
-struct statement kconfig_line(struct lines *lines, const char *line, struct column *column)
+/* LINE_OTHER is a line that no config has. LINE_BAD leaves its error in @lines. */
+struct kconfig_line kconfig_parse(struct lines *lines, const char *text, struct annotations *notes)
 {
-	const char *name = line + strspn(line, "# \t"), *end = name + strspn(name, NAME_CHARACTERS);
-	const char *rest = end + strspn(end, " \t"), *policy = strstr(rest, "policy<");
-	struct statement statement = { LINE_SETTING };
-	bool good = true;
+	const char *name = text + strspn(text, "# \t"), *end = name + strspn(name, NAME_CHARACTERS);
+	const char *rest = end + strspn(end, " \t");
+	struct kconfig_line line = { LINE_SETTING };
+	bool valid = true;
 
-	COPY(statement.name, phrase("%.*s", (int)(end - name), name).s);
-	statement.option = find_option(statement.name);
-	if (starts(line, "# FLAVOUR:"))
-		COPY(column->flavours, rest + strspn(rest, ": "));
-	if (*line == '#' && starts(name, "CONFIG_") && same(rest, "is not set"))
-		statement.setting = OFF;
-	else if (!*line || *line == '#')
-		statement.kind = LINE_COMMENT;
+	COPY(line.name, phrase("%.*s", (int)(end - name), name).s);
+	line.option = find_option(line.name);
+	if (starts(text, "# FLAVOUR:"))
+		COPY(notes->flavours, rest + strspn(rest, ": "));
+	if (*text == '#' && starts(name, "CONFIG_") && same(rest, "is not set"))
+		line.setting = OFF;
+	else if (!*text || *text == '#')
+		line.kind = LINE_COMMENT;
 	else if (starts(name, "CONFIG_") && *end == '=')
-		good = read_value(lines, end + 1, &statement);
+		valid = parse_value(lines, end + 1, &line);
 	else if (!starts(name, "CONFIG_") || rest[strspn(rest, NAME_CHARACTERS)] != '<')
-		statement.kind = LINE_FOREIGN;
-	else if (policy == rest && statement.option != OPTION_NONE)
-		good = read_policy(lines, policy + strlen("policy<"), column, &statement);
-	if (!good)
-		statement.kind = LINE_BAD;
-	return statement;
-}
-
-/* After whole annotations: a misspelt --arch must not pass for a kernel that has nothing. */
-bool kconfig_column_exists(struct lines *lines, const struct column *column)
-{
-	if (!column->asked || (column->found_arch && (!column->flavour || column->found_flavour)) ||
-	    header_lists_flavour(column))
-		return true;
-	return lines_fail(lines, "these annotations have nothing for %s%s%s%s%s", column->arch->name,
-			  column->flavour ? "-" : "", column->flavour ?: "",
-			  *column->flavours ? "; they have " : "", column->flavours);
+		line.kind = LINE_OTHER;
+	else if (starts(rest, "policy<") && line.option != OPTION_NONE)
+		valid = parse_policy(lines, rest + strlen("policy<"), notes, &line);
+	if (!valid)
+		line.kind = LINE_BAD;
+	return line;
 }

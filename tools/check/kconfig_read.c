@@ -1,30 +1,31 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Finds out what kind of file each is, and so what its silence on an option means. */
+/*
+ * Reads configs in the forms in which they are kept: generated, as a defconfig, in fragments,
+ * as Ubuntu's annotations, and as patches. The form decides what a missing option means.
+ */
 #include <ctype.h>
-#include <unistd.h>
 
-#include "check/kconfig_read.h"
-#include "check/kconfig_line.h"
-#include "core/collect/system.h"
+#include "check/kconfig.h"
 
-/* No defconfig of a server has fewer lines, and hardly a fragment more. */
+/* No defconfig of a server has fewer settings, and hardly a fragment has more. */
 #define DEFCONFIG_SETTINGS 250
 
-struct file {
+struct config_file {
 	struct lines *lines;
-	struct column column;
-	struct kconfig now;
-	size_t settings;
-	bool foreign;		/* it has a line that no config has, as a patch does */
-	bool complete, partial;	/* by its own account */
-	unsigned int symbols;	/* the architectures whose option it sets, as bits */
-	bool names_arm64;
+	struct annotations notes;
+	struct kconfig config;
+	size_t nr_settings;
+	bool has_other_lines;		/* such as no config has, but a patch does */
+	bool generated, partial;	/* as its comments say */
+	unsigned int arch_symbols;	/* a bit for each architecture whose symbol it sets */
+	bool has_arm64_option;
 
-	/* Of a patch, in which @now is what it adds and what it shows around that. */
+	/* A patch's config is its added lines and its context; @old has the removed ones instead. */
 	bool is_patch;
 	struct kconfig old;
-	bool changed[NR_OPTIONS];
-	const struct arch *target_arch, *first_arch;
+	u64 changed;
+	const struct arch *target_arch;	/* as the path of the file that is being patched says */
+	const struct arch *first_arch;
 	bool target_is_defconfig;
 	long old_left, new_left;	/* lines that the hunk has yet to show */
 };
@@ -47,73 +48,73 @@ static const struct arch *arch_in(const char *text)
 	return NULL;
 }
 
-static void name_arch(struct kconfig *config, const struct arch *arch)
+static void set_arch(struct kconfig *config, const struct arch *arch)
 {
 	if (arch)
 		COPY(config->arch, arch->name);
 }
 
-static void read_comment(struct file *file, const char *line)
+static void read_comment(struct config_file *file, const char *line)
 {
 	char arch[32], version[64];
 
 	if (sscanf(line, "# Linux/%31s %63s", arch, version) == 2 && isdigit(*version)) {
-		/* x86 has two widths, and its options tell which. */
-		COPY(file->now.arch, same(arch, "x86") ? "" : arch);
-		name_arch(&file->now, arch_named(arch));
-		COPY(file->now.version, version);
-		file->complete = true;
+		/* "x86" may be 32-bit or 64-bit, and its options tell which. */
+		COPY(file->config.arch, same(arch, "x86") ? "" : arch);
+		set_arch(&file->config, arch_named(arch));
+		COPY(file->config.version, version);
+		file->generated = true;
 	} else if (sscanf(line, "# Linux kernel version: %63s", version) == 1) {
-		COPY(file->now.version, version);
+		COPY(file->config.version, version);
 	} else if (starts(line, "# Automatically generated") || starts(line, "# FORMAT: ")) {
-		file->complete = true;
+		file->generated = true;
 	} else if (strstr(line, "splitconfig") || starts(line, "## file: ")) {
 		/* Ubuntu and Debian split a config into parts. */
 		file->partial = true;
 		if (strstr(line, "splitconfig"))
-			name_arch(&file->now, arch_in(line));
+			set_arch(&file->config, arch_in(line));
 	} else if (file->lines->number == 1 && starts(line, "# ")) {
 		/* Fedora and RHEL start with the architecture. */
-		name_arch(&file->now, arch_named(line + 2));
+		set_arch(&file->config, arch_named(line + 2));
 	}
 }
 
-static void note_arch(struct file *file, const struct statement *statement)
+static void note_arch(struct config_file *file, const struct kconfig_line *line)
 {
-	if (statement->setting != ON)
+	if (line->setting != ON)
 		return;
 	for (const struct arch *arch = arches; arch->name; arch++)
-		file->symbols |= same(statement->name, arch->symbol) << (arch - arches);
-	file->names_arm64 |= !!strstr(statement->name, "ARM64");
+		file->arch_symbols |= same(line->name, arch->symbol) << (arch - arches);
+	file->has_arm64_option |= !!strstr(line->name, "ARM64");
 }
 
-static void read_config_line(struct file *file, const char *line)
+static void read_config_line(struct config_file *file, const char *text)
 {
-	struct statement statement = kconfig_line(file->lines, line, &file->column);
+	struct kconfig_line line = kconfig_parse(file->lines, text, &file->notes);
 
-	if (statement.kind == LINE_COMMENT) {
-		read_comment(file, line);
-	} else if (statement.kind == LINE_SETTING) {
-		file->settings++;
-		note_arch(file, &statement);
-		if (statement.option != OPTION_NONE && statement.setting)
-			kconfig_state(&file->now, statement.option, statement.setting);
-	} else if (starts(line, "include \"")) {
+	if (line.kind == LINE_COMMENT) {
+		read_comment(file, text);
+	} else if (line.kind == LINE_SETTING) {
+		file->nr_settings++;
+		note_arch(file, &line);
+		if (line.option != OPTION_NONE && line.setting)
+			kconfig_set(&file->config, line.option, line.setting);
+	} else if (starts(text, "include \"")) {
 		file->partial = true;
 	} else {
-		/* It may yet turn out to be a patch's description. */
-		file->foreign = true;
+		/* Reading goes on, as this may yet turn out to be the description of a patch. */
+		file->has_other_lines = true;
 		lines_fail(file->lines, "this is no kernel config: '%.40s' is not CONFIG_NAME=value",
-			   line);
+			   text);
 	}
 }
 
-/* +++ PATH */
-static void start_target(struct file *file, const char *line)
+/* At "+++ PATH". What came before the first of these was only a description. */
+static void start_target(struct config_file *file, const char *line)
 {
 	if (!file->is_patch) {
-		*file = (struct file) { file->lines, { file->column.arch, file->column.flavour },
-					.is_patch = true };
+		*file = (struct config_file) { file->lines, { file->notes.arch, file->notes.flavour } };
+		file->is_patch = true;
 		*file->lines->error = '\0';
 	}
 	file->target_arch = arch_in(line);
@@ -129,35 +130,35 @@ static long hunk_lines(const char *line, const char *side)
 	return *at == ',' ? strtol(at + 1, NULL, 10) : 1;
 }
 
-static bool read_hunk_line(struct file *file, char sign, const char *text)
+static bool read_hunk_line(struct config_file *file, char sign, const char *text)
 {
-	const struct arch *wanted = file->column.arch, *target = file->target_arch;
-	struct statement statement;
+	const struct arch *wanted = file->notes.arch, *target = file->target_arch;
+	struct kconfig_line line;
 
 	if (wanted && target && target != wanted)
 		return true;
-	statement = kconfig_line(file->lines, text + strspn(text, " \t"), &file->column);
-	if (statement.kind != LINE_SETTING || statement.option == OPTION_NONE || !statement.setting)
-		return statement.kind != LINE_BAD;
+	line = kconfig_parse(file->lines, text + strspn(text, " \t"), &file->notes);
+	if (line.kind != LINE_SETTING || line.option == OPTION_NONE || !line.setting)
+		return line.kind != LINE_BAD;
 	file->first_arch = file->first_arch ?: target;
 	if (target && target != file->first_arch)
 		return lines_fail(file->lines, "the patch is for both %s and %s; choose one, as in: --arch arm64",
 				  file->first_arch->name, target->name);
-	note_arch(file, &statement);
-	name_arch(&file->now, target);
-	/* A line that goes from one file may come to another, before or after. */
+	note_arch(file, &line);
+	set_arch(&file->config, target);
+	/* A line that is removed from one file may be added to another, earlier or later. */
 	if (sign != '+')
-		kconfig_state(&file->old, statement.option, statement.setting);
+		kconfig_set(&file->old, line.option, line.setting);
 	if (sign != '-')
-		kconfig_state(&file->now, statement.option, statement.setting);
+		kconfig_set(&file->config, line.option, line.setting);
 	if (sign != ' ') {
-		file->changed[statement.option] = true;
-		file->now.defaults[statement.option] |= file->target_is_defconfig;
+		file->changed |= 1ULL << line.option;
+		file->config.defaults |= (u64)file->target_is_defconfig << line.option;
 	}
 	return true;
 }
 
-static bool read_line(struct file *file, const char *line)
+static bool read_line(struct config_file *file, const char *line)
 {
 	/* The line has been trimmed, and in a hunk its first column matters. */
 	char sign = (char)(strchr("+-", *file->lines->line) && *line ? *line : ' ');
@@ -180,103 +181,103 @@ static bool read_line(struct file *file, const char *line)
 }
 
 /* A file that several architectures share sets the options of all, and so names none. */
-static void guess_arch(struct file *file, const struct kconfig *below)
+static void infer_arch(struct config_file *file, const struct kconfig *below)
 {
 	const char *path = strstr(file->lines->name, "arch/");
-	const struct arch *placed = path && strstr(path, "/configs/") ? arch_in(path) : NULL;
+	const struct arch *by_path = path && strstr(path, "/configs/") ? arch_in(path) : NULL;
 
-	if (*file->now.arch)
+	if (*file->config.arch)
 		return;
-	if (!file->symbols && placed)
-		name_arch(&file->now, placed);
-	else if (__builtin_popcount(file->symbols) == 1)
-		name_arch(&file->now, &arches[__builtin_ctz(file->symbols)]);
-	else if (!file->symbols && file->names_arm64 && !*below->arch)
-		COPY(file->now.arch, "arm64");
+	if (!file->arch_symbols && by_path)
+		set_arch(&file->config, by_path);
+	else if (__builtin_popcount(file->arch_symbols) == 1)
+		set_arch(&file->config, &arches[__builtin_ctz(file->arch_symbols)]);
+	else if (!file->arch_symbols && file->has_arm64_option && !*below->arch)
+		COPY(file->config.arch, "arm64");
 }
 
-static void lay_over(struct kconfig *config, const struct kconfig *layer)
+static void merge(struct kconfig *config, const struct kconfig *layer)
 {
-	for (enum option_id option = 0; option < NR_OPTIONS; option++) {
+	for (enum option_id option = 0; option < NR_OPTIONS; option++)
 		if (layer->stated[option])
-			kconfig_state(config, option, layer->stated[option]);
-		config->defaults[option] |= layer->defaults[option];
-	}
+			kconfig_set(config, option, layer->stated[option]);
+	config->defaults |= layer->defaults;
 	if (*layer->arch)
 		COPY(config->arch, layer->arch);
 }
 
-static void add_patch(struct kconfig_stack *stack, struct file *file)
+static void add_patch(struct kconfig_stack *stack, struct config_file *file)
 {
 	struct kconfig *config = &stack->config;
 
-	COPY(file->old.arch, file->now.arch);
-	memcpy(file->old.defaults, file->now.defaults, sizeof(file->old.defaults));
+	COPY(file->old.arch, file->config.arch);
+	file->old.defaults = file->config.defaults;
 	if (!stack->patched)
 		stack->unpatched = *config;
 	for (enum option_id option = 0; option < NR_OPTIONS; option++) {
-		/* An earlier patch has shown what it was. */
+		/* If an earlier patch changed the option, that one has its original value. */
 		if (stack->patched && stack->unpatched.stated[option] != config->stated[option])
 			file->old.stated[option] = UNSTATED;
-		if (!file->changed[option])
+		if (!(file->changed >> option & 1))
 			continue;
 		config->stated[option] = UNSTATED;
-		config->dropped[option] = !file->now.stated[option];
+		config->dropped &= ~(1ULL << option);
+		config->dropped |= (u64)!file->config.stated[option] << option;
 		config->generated = false;
 	}
-	lay_over(&stack->unpatched, &file->old);
-	lay_over(config, &file->now);
+	merge(&stack->unpatched, &file->old);
+	merge(config, &file->config);
 	stack->patched = true;
 }
 
-static void add_config(struct kconfig_stack *stack, struct file *file)
+static void add_config(struct kconfig_stack *stack, struct config_file *file)
 {
 	const char *name = strrchr(file->lines->name, '/') ?: file->lines->name;
-	bool whole = strstr(name, "defconfig") ||
-		     (file->settings >= DEFCONFIG_SETTINGS && file->now.stated[OPTION_MODULES] &&
-		      __builtin_popcount(file->symbols) <= 1);
+	bool defconfig = strstr(name, "defconfig") ||
+			 (file->nr_settings >= DEFCONFIG_SETTINGS && file->config.stated[OPTION_MODULES] &&
+			  __builtin_popcount(file->arch_symbols) <= 1);
 
-	for (enum option_id option = 0; option < NR_OPTIONS; option++) {
-		stack->mentions_any |= file->now.stated[option];
-		file->now.defaults[option] = whole && !file->partial && !file->column.asked;
-	}
-	if (file->complete && !file->partial) {
-		kconfig_complete(&file->now);
-		stack->config = file->now;
+	for_each_in(setting, file->config.stated)
+		stack->states_any |= *setting;
+	if (defconfig && !file->partial && !file->notes.has_policy)
+		file->config.defaults = ALL_OPTIONS;
+	if (file->generated && !file->partial) {
+		kconfig_mark_generated(&file->config);
+		stack->config = file->config;
 	} else {
-		lay_over(&stack->config, &file->now);
+		merge(&stack->config, &file->config);
 		stack->config.generated = false;
 	}
 }
 
-/* Lays one more file over the @stack. */
+/* Merges one more file into the @stack. */
 bool kconfig_read(struct lines *lines, struct kconfig_stack *stack)
 {
-	struct file file = { lines, column_named(stack->arch) };
-	const struct arch *wanted = file.column.arch;
+	struct config_file file = { lines, annotations_for(stack->arch) };
+	const struct arch *wanted = file.notes.arch;
 	const char *line;
 
 	while ((line = lines_next(lines)))
 		if (!read_line(&file, line))
 			return false;
-	if (lines->end != LINES_EOF || file.foreign)
+	if (lines->end != LINES_EOF || file.has_other_lines)
 		return false;
 	if (file.old_left != file.new_left)
 		return lines_fail(lines, "the patch is cut off in the middle of a change");
-	if (!file.is_patch && !kconfig_column_exists(lines, &file.column))
+	if (!file.is_patch && !annotations_check(lines, &file.notes))
 		return false;
-	if (wanted && *file.now.arch && !same(file.now.arch, wanted->name))
-		return lines_fail(lines, "this config is for %s, and --arch says %s", file.now.arch,
+	if (wanted && *file.config.arch && !same(file.config.arch, wanted->name))
+		return lines_fail(lines, "this config is for %s, and --arch says %s", file.config.arch,
 				  stack->arch);
-	name_arch(&file.now, wanted);
-	guess_arch(&file, &stack->config);
+	set_arch(&file.config, wanted);
+	infer_arch(&file, &stack->config);
 	(file.is_patch ? add_patch : add_config)(stack, &file);
 	return true;
 }
 
 struct error *kconfig_load(const char *const *paths, size_t count, struct kconfig_stack *stack)
 {
-	if (stack->arch && !column_named(stack->arch).arch)
+	if (stack->arch && !annotations_for(stack->arch).arch)
 		return error_new("--arch takes a name such as arm64, amd64, s390x or arm64-generic-64k, not '%s'",
 				 stack->arch);
 	for_each(path, paths, count) {
@@ -287,22 +288,8 @@ struct error *kconfig_load(const char *const *paths, size_t count, struct kconfi
 		if (error)
 			return error;
 	}
-	if (!stack->mentions_any && !stack->patched)
+	if (!stack->states_any && !stack->patched)
 		return error_new("%s%s: no kernel config can be judged by this alone, as it states none of CONFIG_NUMA, CONFIG_NUMA_BALANCING, CONFIG_TRANSPARENT_HUGEPAGE and their like; if it is a fragment, give the others too, each with its own flag",
 				 *paths, count > 1 ? " and the rest" : "");
-	return NULL;
-}
-
-/* The running kernel's, or NULL. */
-char *kconfig_find(const char *release)
-{
-	const struct path paths[] = {
-		system_path("/proc/config.gz"), system_path("/boot/config-%s", release),
-		system_path("/lib/modules/%s/config", release),
-	};
-
-	for_each_in(path, paths)
-		if (!access(path->s, R_OK))
-			return must(strdup(path->s));
 	return NULL;
 }

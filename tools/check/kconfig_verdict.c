@@ -1,35 +1,43 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Judges configs. What cannot be decided raises no finding, and is listed instead. */
+/*
+ * What follows from a config, and from a change to it: whether the module can work, and findings.
+ * What the config leaves open raises no finding, and is listed instead.
+ */
+#include "check/kconfig.h"
 #include "core/base/text.h"
-#include "check/kconfig_verdict.h"
 
 #define OLDEST_KERNEL "4.10"
 #define OLDEST_ON_X86 "5.10"
 
-static const enum option_id balancing[] = {
-	OPTION_NUMA, OPTION_NUMA_BALANCING, OPTION_NUMA_BALANCING_DEFAULT_ENABLED,
-};
+#define MODULE_NEEDS (OPTION_BIT(MODULES) | OPTION_BIT(DEBUG_FS) | OPTION_BIT(PERF_EVENTS) | \
+		      OPTION_BIT(TRACEPOINTS) | OPTION_BIT(KRETPROBES))
+/* These are the first four options. */
+#define BALANCING_AND_THP (2 * OPTION_BIT(TRANSPARENT_HUGEPAGE) - 1)
 
-static const enum option_id module_needs[] = {
-	OPTION_MODULES, OPTION_DEBUG_FS, OPTION_PERF_EVENTS, OPTION_TRACEPOINTS, OPTION_KRETPROBES,
-};
-
-#define list_with(list, config, options, setting) \
-	list_options(list, config, options, ARRAY_SIZE(options), setting)
-
-static void list_options(char **list, const struct kconfig *config, const enum option_id *options,
-			 size_t count, enum setting setting)
+/* The names of a set of options, with spaces between them. */
+struct phrase kconfig_names(u64 options)
 {
-	for_each(option, options, count) {
-		/* It has no prompt, so what a user can state is its parent. */
-		bool implied = *option == OPTION_KRETPROBES && setting == UNSTATED;
+	char *names __free = NULL;
 
-		if (kconfig_get(config, *option) == setting)
-			append(list, " ", "%s", kconfig_options[implied ? OPTION_KPROBES : *option].name);
-	}
+	for (enum option_id option = 0; option < NR_OPTIONS; option++)
+		if (options >> option & 1)
+			append(&names, " ", "%s", kconfig_options[option].name);
+	return phrase("%s", names ?: "");
 }
 
-static bool ftrace_is_blind(const struct kconfig *config)
+/* Those of the @options that have this @setting. */
+static u64 options_with(const struct kconfig *config, u64 options, enum setting setting)
+{
+	for (enum option_id option = 0; option < NR_OPTIONS; option++)
+		if (kconfig_get(config, option) != setting)
+			options &= ~(1ULL << option);
+	/* KRETPROBES has no prompt, so what a user can state is its parent. */
+	if (setting == UNSTATED && options & OPTION_BIT(KRETPROBES))
+		options ^= OPTION_BIT(KRETPROBES) | OPTION_BIT(KPROBES);
+	return options;
+}
+
+static bool ftrace_lacks_args(const struct kconfig *config)
 {
 	return kconfig_get(config, OPTION_DYNAMIC_FTRACE) == OFF ||
 	       (kconfig_get(config, OPTION_DYNAMIC_FTRACE_WITH_REGS) == OFF &&
@@ -47,76 +55,72 @@ bool lockdown_bars_debugfs(const struct kconfig *config)
 	return kconfig_get(config, OPTION_LOCK_DOWN_KERNEL) == ON && is_before(config, "4.18");
 }
 
-/* It starts with yes, no, "in part" or unknown. */
+/* Whether the module can work. The answer starts with "yes", "no", "in part" or "unknown". */
 struct phrase module_support(const struct kconfig *config)
 {
-	char *lacking __free = NULL, *unstated __free = NULL, *terms __free = NULL;
+	u64 unstated = options_with(config, MODULE_NEEDS, UNSTATED);
+	u64 lacking = options_with(config, MODULE_NEEDS, OFF);
 	const struct arch *arch = arch_named(config->arch);
+	char *conditions __free = NULL;
 
-	list_with(&lacking, config, module_needs, OFF);
-	list_with(&unstated, config, module_needs, UNSTATED);
 	if (is_before(config, OLDEST_KERNEL))
 		return phrase("no; it needs Linux " OLDEST_KERNEL " or later, and this is %.*s",
 			      (int)strspn(config->version, "0123456789."), config->version);
 	if (arch && arch->support == ARCH_32_BIT)
 		return phrase("no; it needs a 64-bit kernel, and this is %s", arch->name);
-	if (kconfig_get(config, OPTION_MODULES) == OFF || kconfig_get(config, OPTION_DEBUG_FS) == OFF)
-		return phrase("no; it lacks %s", lacking);
-	if (*config->arch && (!arch || arch->support == ARCH_UNTRIED))
+	if (lacking & (OPTION_BIT(MODULES) | OPTION_BIT(DEBUG_FS)))
+		return phrase("no; it lacks %s", kconfig_names(lacking).s);
+	if (*config->arch && (!arch || arch->support == ARCH_UNTESTED))
 		return phrase("unknown; it has never run on %s, only on arm64 and x86_64", config->arch);
 	if (arch == arch_named("x86_64") && is_before(config, OLDEST_ON_X86))
 		return phrase("unknown; on x86_64 it has never run before Linux " OLDEST_ON_X86);
 	if (lacking)
-		return phrase("in part%s; it lacks %s%s", unstated ? " at best" : "", lacking,
-			      ftrace_is_blind(config) ? ", and its ftrace passes no arguments" : "");
+		return phrase("in part%s; it lacks %s%s", unstated ? " at best" : "",
+			      kconfig_names(lacking).s,
+			      ftrace_lacks_args(config) ? ", and its ftrace passes no arguments" : "");
 	if (unstated)
-		return phrase("unknown; the config does not state %s", unstated);
+		return phrase("unknown; the config does not state %s", kconfig_names(unstated).s);
 	if (kconfig_get(config, OPTION_MODULE_SIG_FORCE) == ON)
-		append(&terms, " and ", "signed");
+		append(&conditions, " and ", "signed");
 	if (lockdown_bars_debugfs(config))
-		append(&terms, " and ", "not locked down, as by Secure Boot");
+		append(&conditions, " and ", "not locked down, as by Secure Boot");
 	if (!*config->version || !arch)
-		append(&terms, " and ", "this is Linux " OLDEST_KERNEL " or later%s",
+		append(&conditions, " and ", "this is Linux " OLDEST_KERNEL " or later%s",
 		       arch ? "" : " on arm64 or x86_64");
-	return phrase("yes%s%s%s", ftrace_is_blind(config) ? ", through kprobes" : "",
-		      terms ? ", if " : "", terms ?: "");
+	return phrase("yes%s%s%s", ftrace_lacks_args(config) ? ", through kprobes" : "",
+		      conditions ? ", if " : "", conditions ?: "");
 }
 
-/* The options that would settle what is undecided, with spaces between them; or NULL. */
-char *kconfig_unstated(const struct kconfig *config, bool for_module)
+/* The options that would settle what the config leaves open. */
+u64 kconfig_unstated(const struct kconfig *config, bool for_module)
 {
-	char *list = NULL;
+	u64 options = options_with(config, BALANCING_AND_THP | (for_module ? MODULE_NEEDS : 0),
+				   UNSTATED);
 
-	list_with(&list, config, balancing, UNSTATED);
-	list_with(&list, config, ((enum option_id[]) { OPTION_TRANSPARENT_HUGEPAGE }), UNSTATED);
 	if (!kconfig_thp_default(config))
-		append(&list, " ", "CONFIG_TRANSPARENT_HUGEPAGE_ALWAYS CONFIG_TRANSPARENT_HUGEPAGE_MADVISE");
+		options |= OPTION_BIT(TRANSPARENT_HUGEPAGE_ALWAYS) |
+			   OPTION_BIT(TRANSPARENT_HUGEPAGE_MADVISE);
 	if (!kconfig_page_size(config) && !config->generated && same(config->arch, "arm64"))
-		append(&list, " ", "CONFIG_ARM64_4K_PAGES CONFIG_ARM64_64K_PAGES");
-	if (for_module)
-		list_with(&list, config, module_needs, UNSTATED);
-	return list;
+		options |= OPTION_BIT(ARM64_4K_PAGES) | OPTION_BIT(ARM64_64K_PAGES);
+	return options;
 }
 
-/* Likewise, those on balancing, THP and the page size for which Kconfig's default was taken. */
-char *kconfig_defaulted(const struct kconfig *config)
+/* The options on balancing, THP and the page size that only Kconfig's default decides. */
+u64 kconfig_defaulted(const struct kconfig *config)
 {
-	struct kconfig bare = *config;
-	char *list = NULL;
+	struct kconfig without = *config;
+	u64 options = 0;
 
-	memset(bare.defaults, 0, sizeof(bare.defaults));
-	for (enum option_id option = 0; option <= OPTION_TRANSPARENT_HUGEPAGE; option++) {
-		struct kconfig stated = *config;
-
-		stated.defaults[option] = false;
-		if (kconfig_get(config, option) && !kconfig_get(&stated, option))
-			append(&list, " ", "%s", kconfig_options[option].name);
+	for (u64 bit = 1; bit & BALANCING_AND_THP; bit *= 2) {
+		without.defaults = config->defaults & ~bit;
+		options |= options_with(&without, bit, UNSTATED) & ~options_with(config, bit, UNSTATED);
 	}
-	if (same(kconfig_thp_default(config) ?: "", "always") && !kconfig_thp_default(&bare))
-		append(&list, " ", "CONFIG_TRANSPARENT_HUGEPAGE_ALWAYS");
-	if (kconfig_page_size(config) && !kconfig_page_size(&bare))
-		append(&list, " ", "CONFIG_ARM64_4K_PAGES");
-	return list;
+	without.defaults = 0;
+	if (same(kconfig_thp_default(config) ?: "", "always") && !kconfig_thp_default(&without))
+		options |= OPTION_BIT(TRANSPARENT_HUGEPAGE_ALWAYS);
+	if (kconfig_page_size(config) && !kconfig_page_size(&without))
+		options |= OPTION_BIT(ARM64_4K_PAGES);
+	return options;
 }
 
 void kconfig_judge(struct findings *findings, const struct kconfig *config)
@@ -139,15 +143,15 @@ void kconfig_judge(struct findings *findings, const struct kconfig *config)
 /* The options after the first that is lost depend on it, and need no finding of their own. */
 static char *lost_option(const struct kconfig *old, const struct kconfig *new)
 {
-	for_each_in(option, balancing) {
-		const char *name = kconfig_options[*option].name;
-		enum setting now = kconfig_get(new, *option);
+	for (int option = OPTION_NUMA; option <= OPTION_NUMA_BALANCING_DEFAULT_ENABLED; option++) {
+		const char *name = kconfig_options[option].name;
+		enum setting now = kconfig_get(new, option);
 
-		if (kconfig_get(old, *option) != ON)
+		if (kconfig_get(old, option) != ON)
 			continue;
 		if (now == OFF)
 			return aprintf("%s was on in the old config, and is off in the new one.", name);
-		if (!now && new->dropped[*option] && kconfig_options[*option].fallback != ON)
+		if (!now && new->dropped >> option & 1 && kconfig_options[option].by_default != ON)
 			return aprintf("The patch takes %s=y away, so it is off unless another file sets it.",
 				       name);
 	}
@@ -168,7 +172,7 @@ static char *changed_thp(const char *old, const char *new)
 static char *changed_page_size(const struct kconfig *old, const struct kconfig *new)
 {
 	u64 from = kconfig_page_size(old), to = kconfig_page_size(new);
-	/* A huge page is what a page of eight-byte entries maps. */
+	/* A THP is as large as what one page table maps, and that has eight bytes an entry. */
 	bool with_thp = same(old->arch, "arm64") && same(new->arch, "arm64") &&
 			kconfig_get(old, OPTION_TRANSPARENT_HUGEPAGE) != OFF &&
 			kconfig_get(new, OPTION_TRANSPARENT_HUGEPAGE) != OFF;

@@ -1,168 +1,158 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Tries each guess on each column, and writes what the best one leaves. */
-#include <search.h>
+/* Puts tables into a frame. It tries each predictor on each column, and takes the best. */
+#include <json.h>
 
-#include "record/pack.h"
+#include "record/columns.h"
 
-/* So many rows tell how good a guess is. */
+/* A predictor is tried on about this many rows. */
 #define TRIAL_ROWS 128
 
-struct choice {
-	enum guess guess;
-	size_t first, count;	/* of a sum */
-	const u64 *guesses;
-	u64 cost;
+struct prediction {
+	enum predictor predictor;
+	const u64 *values;
+	u64 cost;		/* roughly in bits */
+	size_t first, count;	/* the columns of a sum */
 };
 
-/* Rows are recalled by the first column, and a total costs nothing after its causes. */
-static int rank_of(enum table_id table, const struct field *field)
+/*
+ * Keys go first, as PREDICT_SAME_KEY goes by the first column; slow events repeat by thread.
+ * Causes go before the rest, so that PREDICT_SUM can give their total.
+ */
+static int column_rank(enum table_id id, const struct field *field)
 {
-	if (table == TABLE_slow ? same(field->name, "tid") : field->role == KEY)
+	if (id == TABLE_slow ? same(field->name, "tid") : field->role == KEY)
 		return 0;
 	return field->type == TYPE_CAUSES ? 1 : 2;
 }
 
-static char *heading_of(enum table_id table)
+/* Puts the table's index, and its heading if the file has not had the table yet. */
+static struct column_table *put_heading(struct column_store *store, enum table_id id)
 {
-	char *heading = aprintf("%s", schema_of(table)->name);
-	const struct cells *cells = cells_of(table);
+	const struct cells *cells = cells_of(id);
+	char *heading __free = NULL;
+	size_t index = 0;
 
+	while (index < store->nr_tables && store->tables[index].id != id)
+		index++;
+	frame_put(&store->frame, index);
+	if (index < store->nr_tables)
+		return &store->tables[index];
+	heading = aprintf("%s", schema_of(id)->name);
 	for (int rank = 0; rank < 3; rank++)
 		for_each(cell, cells->items, cells->count)
-			if (rank_of(table, cell->field) == rank)
+			if (column_rank(id, cell->field) == rank)
 				append(&heading, " ", "%s%s", cell->name,
-				       cell->field->type == TYPE_TEXT ? ":text" :
-				       cell->field->type == TYPE_HIST ? ":hist" : "");
-	return heading;
+				       column_suffix(cell->field->type));
+	frame_put_string(&store->frame, heading);
+	return must(column_table_add(store, heading));
 }
 
-static struct sheet *put_sheet(struct sheets *sheets, enum table_id table)
+/* Returns the position of @text in the dictionary. A new string also goes into the frame. */
+static u64 intern(struct frame *frame, struct column *column, const char *text)
 {
-	char *heading __free = NULL;
-	size_t i = 0;
+	u64 position = json_object_get_int(json_object_object_get(column->positions, text));
 
-	while (i < sheets->count && sheets->items[i].table != table)
-		i++;
-	frame_put(&sheets->frame, i);
-	if (i < sheets->count)
-		return &sheets->items[i];
-	heading = heading_of(table);
-	frame_put_word(&sheets->frame, heading);
-	return must(sheets_add(sheets, heading));
+	if (position || !*text)
+		return position;
+	frame_put_string(frame, text);
+	column_add_string(column, text);
+	column->positions = column->positions ?: must(json_object_new_object());
+	json_object_object_add(column->positions, text, json_object_new_int64(column->nr_strings));
+	return column->nr_strings;
 }
 
-static int by_text(const void *a, const void *b)
-{
-	return strcmp(((const struct word *)a)->text, ((const struct word *)b)->text);
-}
-
-static u64 value_of(struct frame *frame, struct column *column, const char *text)
-{
-	struct word **found;
-
-	if (!*text)
-		return 0;
-	found = tfind(&(struct word) { text }, &column->by_text, by_text);
-	if (!found) {
-		frame_put_word(frame, text);
-		found = must(tsearch(column_add_word(column, text), &column->by_text, by_text));
-	}
-	return (*found)->value;
-}
-
-/* Writes the words that are new. */
 static void fill_column(struct frame *frame, struct column *column, const struct table *rows)
 {
 	column->empty = true;
 	for (size_t i = 0; i < rows->count; i++) {
 		const void *from = (char *)rows->rows[i] + column->offset;
 
-		column->values[i] = column->type == TYPE_TEXT ? value_of(frame, column, from) :
+		column->values[i] = column->type == TYPE_TEXT ? intern(frame, column, from) :
 				    column->type == TYPE_U64 ? *(u64 *)from : 0;
 		column->empty &= !column->values[i];
 	}
 	if (column->type == TYPE_TEXT)
-		frame_put_word(frame, "");
+		frame_put_string(frame, "");
 }
 
-static u64 magnitude(u64 miss)
+static u64 magnitude(u64 residual)
 {
-	return (s64)miss < 0 ? -miss : miss;
+	return (s64)residual < 0 ? -residual : residual;
 }
 
-/* The cost is roughly in bits. */
-static void consider(struct choice *best, struct choice choice, const u64 *values, size_t count)
+static void keep_cheaper(struct prediction *best, const u64 *values, size_t count,
+			 struct prediction next)
 {
-	for (size_t i = 0; i < count && choice.cost < best->cost; i += 1 + count / TRIAL_ROWS) {
-		u64 miss = values[i] - choice.guesses[i];
+	for (size_t i = 0; i < count && next.cost < best->cost; i += 1 + count / TRIAL_ROWS) {
+		u64 residual = values[i] - next.values[i];
 
-		if (miss)
-			choice.cost += 65 - __builtin_clzll(magnitude(miss)) + ((s64)miss < 0);
+		if (residual)
+			next.cost += 65 - __builtin_clzll(magnitude(residual)) + ((s64)residual < 0);
 	}
-	if (choice.cost < best->cost)
-		*best = choice;
+	if (next.cost < best->cost)
+		*best = next;
 }
 
-/* @room is zeroed, and holds four columns. */
-static struct choice choose(struct sheet *sheet, struct column *column, u64 *room)
+/* @zeroes has room for four columns, of which this fills the last three. */
+static struct prediction predict(struct column_table *table, struct column *column, u64 *zeroes)
 {
-	size_t count = sheet->nr_rows, left = column - sheet->columns;
-	u64 *above = room + count, *recalled = above + count, *sums = recalled + count;
-	struct choice best = { GUESS_ZERO, .guesses = room, .cost = -1ULL };
+	size_t count = table->nr_rows, index = column - table->columns;
+	u64 *previous = zeroes + count, *same_key = previous + count, *sums = same_key + count;
+	struct prediction best = { PREDICT_ZERO, zeroes, -1ULL };
 	const u64 *values = column->values;
 
 	for (size_t i = 0; i < count; i++) {
-		u64 *memory = column_memory(column) + sheet->values[i] % SHEET_MEMORY;
+		u64 *slot = column_key_slots(column) + table->values[i] % KEY_SLOTS;
 
-		above[i] = column->last;
-		recalled[i] = *memory;
-		column->last = values[i];
-		*memory = values[i];
+		previous[i] = column->previous;
+		same_key[i] = *slot;
+		column->previous = values[i];
+		*slot = values[i];
 	}
-	consider(&best, (struct choice) { GUESS_ZERO, .guesses = room }, values, count);
-	consider(&best, (struct choice) { GUESS_ABOVE, .guesses = above }, values, count);
-	if (left)
-		consider(&best, (struct choice) { GUESS_RECALL, .guesses = recalled }, values, count);
-	for (size_t i = 0; i < left; i++) {
-		const struct column *other = &sheet->columns[i];
+	keep_cheaper(&best, values, count, (struct prediction) { PREDICT_ZERO, zeroes });
+	keep_cheaper(&best, values, count, (struct prediction) { PREDICT_PREVIOUS, previous });
+	if (index)
+		keep_cheaper(&best, values, count, (struct prediction) { PREDICT_SAME_KEY, same_key });
+	/* A sum is one other column, or all causes. It starts at the 8 bits that name them. */
+	for (size_t i = 0; i < index; i++) {
+		const struct column *other = &table->columns[i];
 
-		/* It costs a few bits to name the column. */
 		if (!other->empty)
-			consider(&best, (struct choice) { GUESS_SUM, i, 1, other->values, 8 }, values,
-				 count);
+			keep_cheaper(&best, values, count,
+				     (struct prediction) { PREDICT_SUM, other->values, 8, i, 1 });
 		if (other->field->type == TYPE_CAUSES && other->offset == other->field->offset &&
-		    i + NC_CAUSES <= left) {
-			sheet_sum(sheet, i, NC_CAUSES, sums);
-			consider(&best, (struct choice) { GUESS_SUM, i, NC_CAUSES, sums, 8 }, values,
-				 count);
+		    i + NC_CAUSES <= index) {
+			column_table_sum(table, i, NC_CAUSES, sums);
+			keep_cheaper(&best, values, count,
+				     (struct prediction) { PREDICT_SUM, sums, 8, i, NC_CAUSES });
 		}
 	}
 	return best;
 }
 
-static u64 common_divisor(u64 a, u64 b)
+static u64 gcd(u64 a, u64 b)
 {
-	return b ? common_divisor(b, a % b) : a;
+	return b ? gcd(b, a % b) : a;
 }
 
-static void put_column(struct frame *frame, struct sheet *sheet, struct column *column)
+static void put_column(struct frame *frame, struct column_table *table, struct column *column)
 {
-	u64 *room __free = must(calloc(4 * sheet->nr_rows, sizeof(u64)));
-	struct choice best = choose(sheet, column, room);
+	u64 *zeroes __free = must(calloc(4 * table->nr_rows, sizeof(u64)));
+	struct prediction best = predict(table, column, zeroes);
 	u64 unit = 0;
 
-	frame_put(frame, best.guess);
-	if (best.guess == GUESS_SUM) {
+	frame_put(frame, best.predictor);
+	if (best.predictor == PREDICT_SUM) {
 		frame_put(frame, best.first);
 		frame_put(frame, best.count);
 	}
-	/* Times are whole ticks of the clock, and many addresses whole pages. */
-	for (size_t i = 0; i < sheet->nr_rows && unit != 1; i++)
-		unit = common_divisor(magnitude(column->values[i] - best.guesses[i]), unit);
+	/* Residuals often have a common factor: a tick of the clock, or the size of a page. */
+	for (size_t i = 0; i < table->nr_rows && unit != 1; i++)
+		unit = gcd(magnitude(column->values[i] - best.values[i]), unit);
 	frame_put(frame, unit);
-	for (size_t i = 0; unit && i < sheet->nr_rows; i++)
-		frame_put(frame, (s64)(column->values[i] - best.guesses[i]) / (s64)unit);
-	frame_part(frame);
+	for (size_t i = 0; unit && i < table->nr_rows; i++)
+		frame_put(frame, (s64)(column->values[i] - best.values[i]) / (s64)unit);
+	frame_end_block(frame);
 }
 
 static void put_hist(struct frame *frame, const struct hist *hist)
@@ -175,25 +165,25 @@ static void put_hist(struct frame *frame, const struct hist *hist)
 		frame_put(frame, hist->buckets[i]);
 }
 
-/* Adds at least one row to the frame. */
-void pack_table(struct sheets *sheets, enum table_id table, const struct table *rows)
+/* Adds @rows, of which there is at least one, to the frame. */
+void pack_table(struct column_store *store, enum table_id id, const struct table *rows)
 {
-	struct sheet *sheet = put_sheet(sheets, table);
-	struct frame *frame = &sheets->frame;
+	struct column_table *table = put_heading(store, id);
+	struct frame *frame = &store->frame;
 
 	frame_put(frame, rows->count - 1);
-	sheet_begin(sheet, rows->count);
-	for_each(column, sheet->columns, sheet->nr_columns) {
+	column_table_begin(table, rows->count);
+	for_each(column, table->columns, table->nr_columns) {
 		fill_column(frame, column, rows);
 		if (column->empty)
-			frame_put(frame, GUESS_EMPTY);
+			frame_put(frame, PREDICT_EMPTY);
 		else
-			put_column(frame, sheet, column);
+			put_column(frame, table, column);
 	}
 	for_each(row, rows->rows, rows->count)
-		for_each(column, sheet->columns, sheet->nr_columns)
+		for_each(column, table->columns, table->nr_columns)
 			if (column->type == TYPE_HIST)
 				put_hist(frame, field_in(column->field, *row));
-	frame_part(frame);
-	sheet_end(sheet);
+	frame_end_block(frame);
+	column_table_end(table);
 }

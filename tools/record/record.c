@@ -6,7 +6,7 @@
 #include "core/cmd/options.h"
 #include "core/collect/debugfs.h"
 #include "core/collect/module.h"
-#include "record/recorder.h"
+#include "record/recording.h"
 #include "placement/watcher.h"
 
 static void begin(struct recorder *recorder, struct output *out, const struct options *options)
@@ -32,7 +32,7 @@ static int copy(const struct options *options)
 		die_on(recorder_write(&recorder, &recording.sample, &(struct snapshot) {}));
 		wanted = output_flush(&out);
 	}
-	good = !wanted || recording_ended_well(&recording);
+	good = !wanted || recording_is_usable(&recording);
 	if (recording.done)
 		recorder_end(&recorder);
 	output_close(&out);

@@ -1,26 +1,42 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Recordings: a window for each interval, in the lines that debugfs uses, or packed small. */
-#ifndef NC_COLLECT_RECORDING_H
-#define NC_COLLECT_RECORDING_H
+/*
+ * A recording is a series of samples, each the window of one interval. It is either text, in
+ * the lines that debugfs uses, or small. docs/reference.md gives both formats.
+ */
+#ifndef NC_RECORD_RECORDING_H
+#define NC_RECORD_RECORDING_H
 
-#include "record/sheet.h"
 #include "core/model/report.h"
+#include "record/columns.h"
 
 enum recording_version { RECORDING_TEXT = 1, RECORDING_SMALL = 2 };
 
-/* A recording as far as it has been read. */
+/* A recording that is being written. */
+struct recorder {
+	FILE *out;
+	enum recording_version version;
+	struct column_store store;
+};
+
+void recorder_begin(struct recorder *recorder, FILE *out, enum recording_version version);
+__must_check struct error *recorder_write(struct recorder *recorder, const struct snapshot *window,
+					  const struct snapshot *previous);
+void recorder_end(struct recorder *recorder);
+void recorder_free(struct recorder *recorder);
+
+/* A recording that is being read. */
 struct recording {
 	struct lines *lines;
 	u64 version;
-	struct sheets sheets;
+	struct column_store store;
 	struct snapshot sample;	/* the latest */
-	u64 samples;
-	bool done;		/* its end has been seen */
+	u64 samples;		/* so far */
+	bool done;		/* its end mark has been read, so it is not cut off */
 };
 
 bool recording_open(struct recording *recording, struct lines *lines);
 bool recording_next(struct recording *recording);
-bool recording_ended_well(const struct recording *recording);
+bool recording_is_usable(const struct recording *recording);
 void recording_warn_if_cut(const struct recording *recording, u64 samples);
 void recording_free(struct recording *recording);
 

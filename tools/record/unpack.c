@@ -1,66 +1,108 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Makes the writer's guesses again. A row is then held to the same rules as a line of text. */
-#include "record/unpack.h"
+/*
+ * Takes tables out of a frame, by making the writer's predictions again. Each row must then
+ * pass the same checks as a line of text.
+ */
+#include "record/columns.h"
 
-/* So many rows are put together at a time, which keeps them in the nearest cache. */
+/* Rows are assembled this many at a time, which keeps them in the L1 cache. */
 #define BATCH 32
 
-static void get_words(struct frame *frame, struct column *column)
+static void get_new_strings(struct frame *frame, struct column *column)
 {
 	const char *text;
 
-	while (*(text = frame_get_word(frame))) {
-		frame->bad |= column->nr_words >= SHEET_WORD_BYTES + MAX_ROWS ||
+	while (*(text = frame_get_string(frame))) {
+		frame->bad |= column->nr_strings >= MAX_DICTIONARY_BYTES + MAX_ROWS ||
 			      (column->field && !rows_text_fits(column->field, text));
-		column_add_word(column, text);
+		column_add_string(column, text);
 	}
 }
 
-/* Turns misses into values. Inlined for each @guess, which takes the tests out of the loop. */
-static __always_inline void correct(const struct sheet *sheet, struct column *column,
-				    enum guess guess, u64 unit, const u64 *sums)
+/* Turns residuals into values. It is inlined for each @predictor, so that its loop has no tests. */
+static __always_inline void add_predictions(const struct column_table *table, struct column *column,
+					    enum predictor predictor, u64 unit, const u64 *sums)
 {
-	u64 *values = column->values, *memory = column_memory(column), last = column->last;
-	const u64 *firsts = sheet->values;
-	size_t count = sheet->nr_rows;
+	u64 *values = column->values, *slots = column_key_slots(column), value = column->previous;
+	const u64 *keys = table->values;
+	size_t count = table->nr_rows;
 
 	for (size_t i = 0; i < count; i++) {
-		u64 *slot = &memory[firsts[i] % SHEET_MEMORY];
+		u64 *slot = &slots[keys[i] % KEY_SLOTS];
 
-		last = values[i] * unit + (guess == GUESS_ABOVE ? last : guess == GUESS_RECALL ? *slot :
-					   guess == GUESS_SUM ? sums[i] : 0);
-		values[i] = last;
-		*slot = last;
+		value = values[i] * unit + (predictor == PREDICT_PREVIOUS ? value :
+					    predictor == PREDICT_SAME_KEY ? *slot :
+					    predictor == PREDICT_SUM ? sums[i] : 0);
+		values[i] = value;
+		*slot = value;
 	}
-	column->last = last;
+	column->previous = value;
 }
 
-static void get_column(struct frame *frame, struct sheet *sheet, struct column *column)
+static void get_column(struct frame *frame, struct column_table *table, struct column *column)
 {
-	size_t count = sheet->nr_rows, left = column - sheet->columns;
-	enum guess guess = frame_get(frame, left ? GUESS_SUM : GUESS_ABOVE);
+	size_t count = table->nr_rows, index = column - table->columns;
+	enum predictor predictor = frame_get(frame, index ? PREDICT_SUM : PREDICT_PREVIOUS);
 	u64 unit, *sums __free = NULL;
 
-	if (guess == GUESS_SUM) {
-		size_t first = frame_get(frame, left);
+	if (predictor == PREDICT_SUM) {
+		size_t first = frame_get(frame, index);
 
 		sums = must(reallocarray(NULL, count, sizeof(*sums)));
-		sheet_sum(sheet, first, frame_get(frame, left - first), sums);
+		column_table_sum(table, first, frame_get(frame, index - first), sums);
 	}
-	column->empty = guess == GUESS_EMPTY;
+	column->empty = predictor == PREDICT_EMPTY;
 	unit = column->empty ? 0 : frame_get(frame, -1ULL);
 	if (unit)
 		frame_get_many(frame, column->values, count);
 	else
 		memset(column->values, 0, count * sizeof(u64));
-	if (guess == GUESS_ZERO)
-		correct(sheet, column, GUESS_ZERO, unit, NULL);
-	else if (guess == GUESS_ABOVE)
-		correct(sheet, column, GUESS_ABOVE, unit, NULL);
-	else if (guess == GUESS_RECALL)
-		correct(sheet, column, GUESS_RECALL, unit, NULL);
-	else if (guess == GUESS_SUM)
-		correct(sheet, column, GUESS_SUM, unit, sums);
+	if (predictor == PREDICT_ZERO)
+		add_predictions(table, column, PREDICT_ZERO, unit, NULL);
+	else if (predictor == PREDICT_PREVIOUS)
+		add_predictions(table, column, PREDICT_PREVIOUS, unit, NULL);
+	else if (predictor == PREDICT_SAME_KEY)
+		add_predictions(table, column, PREDICT_SAME_KEY, unit, NULL);
+	else if (predictor == PREDICT_SUM)
+		add_predictions(table, column, PREDICT_SUM, unit, sums);
+}
+
+/* A signed number must be small, and a text must be in the dictionary. A key must have a text. */
+static bool values_are_valid(const struct column *column, size_t count)
+{
+	bool text = column->type == TYPE_TEXT, valid = true;
+	s64 min = text ? column->field->role == KEY : 1 - (s64)MAX_S64;
+	s64 max = text ? column->nr_strings : MAX_S64 - 1;
+
+	if (!text && column->field->type != TYPE_S64)
+		return true;
+	for (size_t i = 0; i < count; i++)
+		valid &= column->values[i] - min <= (u64)(max - min);
+	return valid && min <= max;
+}
+
+/* Copies the values from @first on into @count @rows, each of @size bytes. */
+static void fill_rows(const struct column *column, size_t first, size_t count, char *rows,
+		      size_t size)
+{
+	const u64 *values = column->values + first;
+	size_t field_size = column->field->size;
+	char *to = rows + column->offset;
+
+	if (column->type == TYPE_U64) {
+		for (size_t i = 0; i < count; i++)
+			*(u64 *)(to + i * size) = values[i];
+		return;
+	}
+	for (size_t i = 0; i < count; i++, to += size) {
+		static const char none[SHORT_STRING];
+		const char *text = values[i] ? column->strings[values[i] - 1] : none;
+
+		if (field_size == SHORT_STRING)
+			memcpy(to, text, SHORT_STRING);
+		else
+			copy_text(to, field_size, text);
+	}
 }
 
 static void get_hist(struct frame *frame, struct hist *hist)
@@ -71,112 +113,70 @@ static void get_hist(struct frame *frame, struct hist *hist)
 	frame_get_many(frame, hist->buckets + low, high - low);
 }
 
-static bool is_valid(const struct column *column, size_t count)
+/* Completes @row with its histograms, and stores it unless its table is unknown. */
+static bool finish_row(struct frame *frame, const struct column_table *table,
+		       struct row_parser *parser, void *row)
 {
-	const struct field *field = column->field;
-	u64 least = 0, range = column->nr_words;
-	bool valid = true;
+	struct hist unknown;
 
-	if (field->type == TYPE_S64) {
-		least = 1 - MAX_S64;
-		range = 2 * (MAX_S64 - 1);
-	} else if (field->type != TYPE_TEXT) {
-		return true;
-	} else if (field->role == KEY) {
-		least = 1;
-		valid = range--;
-	}
-	for (size_t i = 0; i < count; i++)
-		valid &= column->values[i] - least <= range;
-	return valid;
-}
-
-/* Sets @column in @count @rows, from its value at @first on. */
-static void spread(const struct column *column, size_t first, size_t count, char *rows, size_t size)
-{
-	const u64 *values = column->values + first;
-	size_t room = column->field->size;
-	char *to = rows + column->offset;
-
-	if (column->type == TYPE_U64) {
-		for (size_t i = 0; i < count; i++)
-			*(u64 *)(to + i * size) = values[i];
-		return;
-	}
-	for (size_t i = 0; i < count; i++, to += size) {
-		static const char none[SHORT_WORD];
-		const char *text = values[i] ? column->words[values[i] - 1]->text : none;
-
-		if (room == SHORT_WORD)
-			memcpy(to, text, SHORT_WORD);
-		else
-			copy_text(to, room, text);
-	}
-}
-
-static bool put_row(struct frame *frame, const struct sheet *sheet, struct row_parser *parser,
-		    void *row)
-{
-	for (size_t i = 0; sheet->has_hist && i < sheet->nr_columns; i++) {
-		const struct column *column = &sheet->columns[i];
-
+	for_each(column, table->columns, table->has_hist ? table->nr_columns : 0)
 		if (column->type == TYPE_HIST)
-			get_hist(frame, column->field ? field_in(column->field, row) : &(struct hist) {});
-	}
+			get_hist(frame, column->field ? field_in(column->field, row) : &unknown);
 	return !frame->bad &&
-	       (sheet->table == NR_TABLES || (rows_put(parser, sheet->table, row) && rows_end(parser)));
+	       (table->id == NR_TABLES || (rows_put(parser, table->id, row) && rows_end(parser)));
 }
 
-static bool get_rows(struct frame *frame, const struct sheet *sheet, struct row_parser *parser)
+static bool get_rows(struct frame *frame, const struct column_table *table,
+		     struct row_parser *parser)
 {
-	char *rows __free = NULL;
-	size_t size = sheet->table < NR_TABLES ? schema_of(sheet->table)->row_size : 1;
+	size_t size = table->id < NR_TABLES ? schema_of(table->id)->row_size : 1;
+	char *rows __free = must(calloc(MIN(table->nr_rows, BATCH), size));
 
-	rows = must(calloc(MIN(sheet->nr_rows, BATCH), size));
-	for_each(column, sheet->columns, sheet->nr_columns)
-		if (column->field && !is_valid(column, column->empty ? 1 : sheet->nr_rows))
+	for_each(column, table->columns, table->nr_columns)
+		if (column->field && !values_are_valid(column, column->empty ? 1 : table->nr_rows))
 			return lines_fail(parser->lines, "bad value for %s", column->field->name);
-	for (size_t first = 0; first < sheet->nr_rows; first += BATCH) {
-		size_t count = MIN(sheet->nr_rows - first, BATCH);
+	for (size_t first = 0; first < table->nr_rows; first += BATCH) {
+		size_t count = MIN(table->nr_rows - first, BATCH);
 
-		for_each(column, sheet->columns, sheet->nr_columns)
+		for_each(column, table->columns, table->nr_columns)
 			if (!column->empty && column->field && column->type != TYPE_HIST)
-				spread(column, first, count, rows, size);
+				fill_rows(column, first, count, rows, size);
 		for (size_t i = 0; i < count; i++)
-			if (!put_row(frame, sheet, parser, rows + i * size))
+			if (!finish_row(frame, table, parser, rows + i * size))
 				return false;
 	}
 	return true;
 }
 
-static bool get_table(struct sheets *sheets, struct row_parser *parser)
+static bool get_table(struct column_store *store, struct row_parser *parser)
 {
-	struct frame *frame = &sheets->frame;
-	size_t index = frame_get(frame, sheets->count);
-	struct sheet *sheet = index < sheets->count ? &sheets->items[index] :
-						      sheets_add(sheets, frame_get_word(frame));
-	bool good;
+	struct frame *frame = &store->frame;
+	size_t index = frame_get(frame, store->nr_tables);
+	struct column_table *table = index < store->nr_tables ? &store->tables[index] :
+				     column_table_add(store, frame_get_string(frame));
+	bool valid;
 
-	if (!sheet || sheet->nr_rows)
+	/* A sample has each table only once. */
+	if (!table || table->nr_rows)
 		return false;
-	sheet_begin(sheet, 1 + frame_get(frame, MAX_ROWS - 1));
-	for_each(column, sheet->columns, sheet->nr_columns) {
+	column_table_begin(table, 1 + frame_get(frame, MAX_ROWS - 1));
+	for_each(column, table->columns, table->nr_columns) {
 		if (column->type == TYPE_TEXT)
-			get_words(frame, column);
-		get_column(frame, sheet, column);
+			get_new_strings(frame, column);
+		get_column(frame, table, column);
 	}
-	good = !frame->bad && get_rows(frame, sheet, parser);
-	sheet_end(sheet);
-	return good;
+	valid = !frame->bad && get_rows(frame, table, parser);
+	column_table_end(table);
+	return valid;
 }
 
-/* Of the frame that has been read. */
-bool unpack_sample(struct sheets *sheets, struct row_parser *parser)
+/* Gives @parser the rows of the frame that was read last. */
+bool unpack_sample(struct column_store *store, struct row_parser *parser)
 {
-	for_each(sheet, sheets->items, sheets->count)
-		sheet->nr_rows = 0;
-	while (!frame_is_used_up(&sheets->frame))
-		if (!get_table(sheets, parser))
+	for_each(table, store->tables, store->nr_tables)
+		table->nr_rows = 0;
+	while (!frame_at_end(&store->frame))
+		if (!get_table(store, parser))
 			return lines_fail(parser->lines, "this sample does not follow the format");
 	return true;
 }

@@ -3,12 +3,11 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "check/kconfig_read.h"
+#include "check/kconfig.h"
 #include "nodes/node_costs.h"
-#include "record/recorder.h"
+#include "record/recording.h"
 #include "compare/scores.h"
 #include "libfuzzer.h"
-#include "check/kconfig_verdict.h"
 #include "core/model/window.h"
 #include "core/render/render.h"
 
@@ -86,11 +85,11 @@ static void fuzz_recording(struct lines *lines)
 static void copy_frame(struct frame *to, const struct frame *from, FILE *out)
 {
 	to->symbols = from->symbols;
-	to->noise = from->noise;
-	to->noise_done = 8 * from->noise.size;
+	to->raw = from->raw;
+	to->raw_bits_done = 8 * from->raw.size;
 	frame_write(to, out);
 	to->symbols = (struct bytes) {};
-	to->noise = (struct bytes) {};
+	to->raw = (struct bytes) {};
 }
 
 /* A small recording is changed inside its frames, as no other change gets past their checks. */
@@ -98,7 +97,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsi
 {
 	struct recording from __cleanup(recording_free) = {};
 	struct recorder to __cleanup(recorder_free) = {};
-	struct frame *frame = &from.sheets.frame;
+	struct frame *frame = &from.store.frame;
 	struct lines *lines;
 	size_t written;
 	char *bytes;
@@ -113,11 +112,11 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsi
 	recorder_begin(&to, out, RECORDING_SMALL);
 	recording_open(&from, lines);
 	while (from.version == RECORDING_SMALL && frame_read(frame, lines)) {
-		struct bytes *part = rand_r(&seed) % 4 ? &frame->symbols : &frame->noise;
+		struct bytes *part = rand_r(&seed) % 4 ? &frame->symbols : &frame->raw;
 
 		if (part->size && rand_r(&seed) % 2)
 			part->size = LLVMFuzzerMutate(part->data, part->size, part->size + 8);
-		copy_frame(&to.sheets.frame, frame, out);
+		copy_frame(&to.store.frame, frame, out);
 	}
 	fclose(out);
 	lines_close(lines);
@@ -143,8 +142,8 @@ static void fuzz_config(struct lines *lines)
 				abort();
 			lines_close(again);
 			module_support(&stack.config);
-			free(kconfig_unstated(&stack.config, true));
-			free(kconfig_defaulted(&stack.config));
+			kconfig_names(kconfig_unstated(&stack.config, true));
+			kconfig_names(kconfig_defaulted(&stack.config));
 			kconfig_judge(&findings, &stack.config);
 			kconfig_compare(&findings, &stack.unpatched, &stack.config);
 		}

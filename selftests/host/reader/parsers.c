@@ -3,7 +3,7 @@
 #include "test.h"
 
 #include "core/collect/debugfs.h"
-#include "check/kconfig_read.h"
+#include "check/kconfig.h"
 #include "compare/knobs.h"
 #include "core/collect/module.h"
 #include "record/recording.h"

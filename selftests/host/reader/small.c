@@ -2,7 +2,7 @@
 /* Small recordings: any rows, every cut, every damaged byte, and frames of other writers. */
 #include "test.h"
 
-#include "record/recorder.h"
+#include "record/recording.h"
 
 #define SAMPLES 4
 
@@ -71,7 +71,7 @@ static struct outcome read_all(const char *bytes, size_t size)
 
 	while (outcome.good && recording_next(&recording))
 		outcome.hint = *GET(&recording.sample, hint, .cpu_node = 1);
-	outcome.good = outcome.good && recording_ended_well(&recording);
+	outcome.good = outcome.good && recording_is_usable(&recording);
 	outcome.samples = recording.samples;
 	outcome.done = recording.done;
 	outcome.error = phrase("%s", lines->error);
@@ -170,7 +170,7 @@ TEST(a_hole_or_a_missing_sample_is_an_error)
 	free(file.bytes);
 }
 
-/* A sample of a window, a machine and the numbers and words of @script, with commas between. */
+/* A sample of a window, a machine and the numbers and strings of @script, with commas between. */
 static struct outcome read_script(const char *script)
 {
 	char *items __free = aprintf("0,window ns,0,0,1,machine nr_cpus,0,0,%s", script);
@@ -179,14 +179,14 @@ static struct outcome read_script(const char *script)
 	struct file file;
 
 	begin(&file);
-	frame = &file.recorder.sheets.frame;
+	frame = &file.recorder.store.frame;
 	for (char *rest = items, *item, *after; (item = strsep(&rest, ","));) {
 		s64 number = strtoll(item, &after, 10);
 
 		if (after > item)
 			frame_put(frame, number);
 		else
-			frame_put_word(frame, item);
+			frame_put_string(frame, item);
 	}
 	frame_write(frame, file.stream);
 	end(&file);
@@ -195,7 +195,7 @@ static struct outcome read_script(const char *script)
 	return outcome;
 }
 
-/* The count is guessed from a column that this reader does not know. */
+/* The count is predicted from a column that this reader does not know. */
 TEST(a_later_release_may_add_tables_and_columns)
 {
 	const char *novel = "2,novel a b:text c:hist,0,1,1,5,x,,1,1,1,0,3,2,9";

@@ -9,7 +9,6 @@
 #include "test.h"
 
 #include "core/cmd/options.h"
-#include "record/recorder.h"
 #include "record/recording.h"
 #include "core/render/json.h"
 #include "core/render/render.h"

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Reads recordings, sample by sample. docs/reference.md gives the formats. */
+/* Reads a recording, one sample at a time, and tells a cut from damage. */
 #include "../module/version.h"
 #include "record/recording.h"
-#include "record/unpack.h"
 
+/* Skips empty lines and comments. */
 static char *next_line(struct lines *lines)
 {
 	char *line;
@@ -22,7 +22,7 @@ bool recording_open(struct recording *recording, struct lines *lines)
 		return lines_fail(lines,
 				  "this is no recording; make one with: numacost record -o FILE");
 	if (recording->version == RECORDING_SMALL)
-		frame_init_reader(&recording->sheets.frame);
+		frame_init(&recording->store.frame, false);
 	else if (recording->version != RECORDING_TEXT)
 		return lines_fail(lines, "the recording has version %llu, and numacost %s knows versions up to %d; use a newer numacost",
 				  recording->version, NC_VERSION, RECORDING_SMALL);
@@ -32,10 +32,10 @@ bool recording_open(struct recording *recording, struct lines *lines)
 void recording_free(struct recording *recording)
 {
 	snapshot_free(&recording->sample);
-	frame_free_reader(&recording->sheets.frame);
-	sheets_free(&recording->sheets);
+	column_store_free(&recording->store);
 }
 
+/* At the end mark, after which there must be no @more. There is no sample, so it returns false. */
 static bool end_recording(struct recording *recording, bool more)
 {
 	recording->done = !more;
@@ -47,46 +47,46 @@ static bool end_recording(struct recording *recording, bool more)
 	return false;
 }
 
-static bool next_text(struct recording *recording, struct row_parser *parser)
+static bool read_text_sample(struct recording *recording, struct row_parser *parser)
 {
 	struct lines *lines = recording->lines;
-	u64 seen = 0, said;
+	u64 seen = 0, expected;
 	char *line;
 
 	for (; (line = next_line(lines)); seen++) {
 		if (*line == 'd' && same(line, "done") && !seen)
 			return end_recording(recording, next_line(lines));
-		if (*line == 'e' && rows_header(line, "end lines=", &said))
+		if (*line == 'e' && rows_header(line, "end lines=", &expected))
 			return rows_end(parser) &&
-			       (said == seen ||
-				lines_fail(lines, "the sample has %llu lines, not %llu", seen, said));
+			       (seen == expected ||
+				lines_fail(lines, "the sample has %llu lines, not %llu", seen, expected));
 		if (!rows_parse(parser, line))
 			break;
 	}
 	return false;
 }
 
-/* Messages give the sample's number in place of a line's. */
-static bool next_small(struct recording *recording, struct row_parser *parser)
+static bool read_small_sample(struct recording *recording, struct row_parser *parser)
 {
-	struct frame *frame = &recording->sheets.frame;
+	struct frame *frame = &recording->store.frame;
 
+	/* Error messages then give the sample's number in place of a line's. */
 	recording->lines->number = recording->samples + 1;
 	if (!frame_read(frame, recording->lines))
 		return false;
-	if (frame_is_used_up(frame))
+	if (frame_at_end(frame))
 		return end_recording(recording, !lines_only_zeroes(recording->lines));
-	return unpack_sample(&recording->sheets, parser);
+	return unpack_sample(&recording->store, parser);
 }
 
-/* A crash leaves zeroes up to the file's end. Any that have more after them are damage. */
-static bool stop(struct recording *recording)
+/* Zeroes up to the end of the file are what a crash leaves. Zeroes before more data are damage. */
+static void check_for_zeroes(struct recording *recording)
 {
 	struct lines *lines = recording->lines;
 	enum zeroes zeroes;
 
 	if (recording->done && lines->end == LINES_EOF)
-		return false;
+		return;
 	zeroes = lines_find_zeroes(lines);
 	if (zeroes) {
 		*lines->error = '\0';
@@ -95,25 +95,27 @@ static bool stop(struct recording *recording)
 	if (zeroes == ZEROES_IN_MIDDLE)
 		lines_fail(lines, "the recording is damaged by a hole of zeroes; numacost record --input FILE -o NEW saves any samples before it");
 	recording->done &= lines->end != LINES_FAILED;
-	return false;
 }
 
-/* After the last sample, ask recording_ended_well(). */
+/* Returns false when there are no more samples; recording_is_usable() then says if all is well. */
 bool recording_next(struct recording *recording)
 {
 	struct snapshot *sample = &recording->sample;
 	struct row_parser parser = { recording->lines, sample };
 
 	snapshot_reuse(sample);
-	if (!(recording->version == RECORDING_TEXT ? next_text : next_small)(recording, &parser))
-		return stop(recording);
+	if (recording->version == RECORDING_TEXT ? !read_text_sample(recording, &parser) :
+						   !read_small_sample(recording, &parser)) {
+		check_for_zeroes(recording);
+		return false;
+	}
 	if (!ROWS(sample, window) || !(ROWS(sample, machine) || recording->samples))
 		return lines_fail(recording->lines, "the sample lacks its window or machine line");
 	recording->samples++;
 	return true;
 }
 
-bool recording_ended_well(const struct recording *recording)
+bool recording_is_usable(const struct recording *recording)
 {
 	struct lines *lines = recording->lines;
 
@@ -131,7 +133,7 @@ void recording_warn_if_cut(const struct recording *recording, u64 samples)
 		     recording->lines->number, samples);
 }
 
-/* @whole is the recording before its latest sample. */
+/* Adds the latest sample if it lies in @range. @whole spans the samples before it. */
 static bool add_sample(const struct recording *recording, struct span *whole, struct range *range,
 		       struct report *report)
 {
@@ -169,10 +171,10 @@ bool recording_read(struct recording *recording, const struct range *range, stru
 	while (recording_next(recording))
 		if (!add_sample(recording, &whole, &anchored, report))
 			return false;
-	if (!recording_ended_well(recording))
+	if (!recording_is_usable(recording))
 		return false;
 	if (!report->timeline.samples) {
-		/* That comes before any complaint about a cut. */
+		/* This error replaces any about the cut. */
 		*lines->error = '\0';
 		return lines_fail(lines, "no sample lies between --from and --to; the recording runs %s",
 				  span_describe(&whole).s);

@@ -1,52 +1,53 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Writes recordings. docs/reference.md gives the formats. */
+/* Writes a recording, one sample at a time. */
 #include "../module/version.h"
-#include "record/pack.h"
-#include "record/recorder.h"
+#include "record/recording.h"
 
 void recorder_begin(struct recorder *recorder, FILE *out, enum recording_version version)
 {
 	*recorder = (struct recorder) { out, version };
 	if (version == RECORDING_SMALL)
-		frame_init_writer(&recorder->sheets.frame);
+		frame_init(&recorder->store.frame, true);
 	fprintf(out, "numacost-recording version=%d writer=%s\n", version, NC_VERSION);
 }
 
-/* The rows are borrowed, and the caller frees their list. */
-static struct table news_of(enum table_id id, const struct snapshot *window,
-			    const struct snapshot *previous)
+/*
+ * Rows that describe the machine's state are left out if @previous has them too. The caller
+ * frees the list, but not the rows in it.
+ */
+static struct table rows_to_write(enum table_id id, const struct snapshot *window,
+				  const struct snapshot *previous)
 {
 	const struct schema *schema = schema_of(id);
-	struct table news = {};
+	struct table list = {};
 
 	for_each(row, window->tables[id].rows, window->tables[id].count) {
 		const void *old = schema->presence == STATE ? snapshot_find(previous, id, *row) : NULL;
 
 		if (!old || memcmp(*row, old, schema->row_size) != 0)
-			*push(news.rows, news.count) = *row;
+			*push(list.rows, list.count) = *row;
 	}
-	return news;
+	return list;
 }
 
-/* What describes the machine is written only when it differs from @previous. */
 struct error *recorder_write(struct recorder *recorder, const struct snapshot *window,
 			     const struct snapshot *previous)
 {
 	size_t lines = 0;
 
 	for (enum table_id id = 0; id < NR_TABLES; id++) {
-		struct table news = news_of(id, window, previous);
+		struct table list = rows_to_write(id, window, previous);
 
 		if (recorder->version == RECORDING_TEXT)
-			for_each(row, news.rows, news.count)
+			for_each(row, list.rows, list.count)
 				lines += rows_write(recorder->out, id, *row);
-		else if (news.count)
-			pack_table(&recorder->sheets, id, &news);
-		free(news.rows);
+		else if (list.count)
+			pack_table(&recorder->store, id, &list);
+		free(list.rows);
 	}
 	if (recorder->version == RECORDING_TEXT)
 		fprintf(recorder->out, "end lines=%zu\n", lines);
-	else if (!frame_write(&recorder->sheets.frame, recorder->out))
+	else if (!frame_write(&recorder->store.frame, recorder->out))
 		return error_new("a sample is too large for a small recording; leave out --small");
 	return NULL;
 }
@@ -56,11 +57,10 @@ void recorder_end(struct recorder *recorder)
 	if (recorder->version == RECORDING_TEXT)
 		fputs("done\n", recorder->out);
 	else
-		frame_write(&recorder->sheets.frame, recorder->out);
+		frame_write(&recorder->store.frame, recorder->out);
 }
 
 void recorder_free(struct recorder *recorder)
 {
-	frame_free_writer(&recorder->sheets.frame);
-	sheets_free(&recorder->sheets);
+	column_store_free(&recorder->store);
 }
