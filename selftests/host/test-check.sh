@@ -258,7 +258,7 @@ test_thp_sizes_that_do_not_inherit() {
 	says out 'their own 64K=madvise, 2M=always'
 	thp_sizes 2048=never
 	exits 1 numacost check
-	says out 'THP is set to always, but that rules only sizes set to inherit, and 2M pages are not'
+	says out 'THP is set to always, but that applies only to sizes set to inherit, and 2M pages are not'
 }
 
 test_machine_config_in_proc_and_boot_overrides() {

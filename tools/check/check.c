@@ -201,7 +201,7 @@ static void thp_facts(struct check *check, const struct machine_row *machine)
 	fact(check, "thp_defrag", "THP defrag", machine->thp_defrag);
 	if (!thp_rules_huge(machine) && !thp_huge_is(machine, machine->thp))
 		findings_add(&check->findings, "thp_overridden",
-			     aprintf("THP is set to %s, but that rules only sizes set to inherit, and %s pages are not (%s)."
+			     aprintf("THP is set to %s, but that applies only to sizes set to inherit, and %s pages are not (%s)."
 				     REMEDY(thp_overridden, "if that is not intended, echo inherit >" PATH_THP "/hugepages-%llukB/enabled"),
 				     machine->thp, text_bytes(machine->thp_size).s, exceptions.s,
 				     machine->thp_size / 1024));

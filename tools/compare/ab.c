@@ -2,193 +2,179 @@
 /* numacost ab: runs a command under each setting in turn, and compares. */
 #include "core/base/child.h"
 #include "core/cmd/options.h"
-#include "compare/trial.h"
+#include "compare/ab.h"
 #include "core/collect/debugfs.h"
 #include "core/collect/module.h"
 #include "nodes/node_costs.h"
 #include "core/collect/system.h"
 #include "thp/thp.h"
-#include "core/render/render.h"
+#include "core/model/summary.h"
 
-/* NAME=A,B,... The text is a command-line argument, so it lasts and may be cut up. */
-static void parse_factor(struct factor *factor, const char *flag, const char *text)
+/* Parses NAME=A,B,... The @text is a command-line argument, so it lasts and may be cut up. */
+static void parse_variable(struct variable *variable, const char *flag, const char *text)
 {
-	char *rest = (char *)text, *level;
+	char *rest = (char *)text, *value;
 
 	if (!strchr(text, '=') || *text == '=')
 		die("%s takes NAME=VALUE,VALUE, not '%s'", flag, text);
-	factor->name = strsep(&rest, "=");
-	while ((level = strsep(&rest, ","))) {
-		if (!*level || factor->count == MAX_LEVELS)
-			die("%s %s takes 1 to %d values, none of them empty", flag, factor->name,
-			    MAX_LEVELS);
-		for (size_t i = 0; i < factor->count; i++)
-			if (same(factor->levels[i], level))
-				die("%s %s has the value '%s' twice", flag, factor->name, level);
-		factor->levels[factor->count++] = level;
+	variable->name = strsep(&rest, "=");
+	while ((value = strsep(&rest, ","))) {
+		if (!*value || variable->count == MAX_VALUES)
+			die("%s %s takes 1 to %d values, none of them empty", flag, variable->name,
+			    MAX_VALUES);
+		if (rest && list_has(rest, value))
+			die("%s %s has the value '%s' twice", flag, variable->name, value);
+		variable->values[variable->count++] = value;
 	}
 }
 
-static enum knob_id check_knob(const struct factor *factor)
+static enum knob_id find_knob(const char *name)
 {
-	for (enum knob_id id = 0; id < NR_KNOBS; id++) {
-		const struct knob *knob = &knobs[id];
-
-		if (!knob->values || !same(knob->name, factor->name))
-			continue;
-		if (factor->count < 2)
-			die("--vary %s needs two values to compare", knob->name);
-		for (size_t i = 0; i < factor->count; i++)
-			if (!list_has(knob->values, factor->levels[i]))
-				die("%s takes %s, not '%s'", knob->name, knob->values,
-				    factor->levels[i]);
-		if (!system_has(knob->path))
-			die("%s cannot be varied: this kernel lacks %s", knob->name, knob->option);
-		return id;
-	}
-	die("--vary knows numa_balancing and thp, not '%s'", factor->name);
+	for (enum knob_id id = 0; id < NR_KNOBS; id++)
+		if (knobs[id].values && same(knobs[id].name, name))
+			return id;
+	die("--vary knows numa_balancing and thp, not '%s'", name);
 }
 
-static void plan(struct ab *ab, const struct options *options)
+static void plan_varied(struct experiment *ab, const char *text)
 {
-	struct experiment *experiment = &ab->experiment;
-	bool used = false;
-	int err;
+	struct variable *varied = &ab->varied[ab->nr_varied++];
+	const struct machine_row *machine = GET(&ab->machine, machine);
+	const struct knob *knob;
 
-	experiment->command = options->args;
-	experiment->prepare = options->prepare;
-	experiment->probed = options->probed;
-	experiment->nr_knobs = options->vary.count;
-	if (!experiment->nr_knobs)
+	parse_variable(varied, "--vary", text);
+	varied->knob = find_knob(varied->name);
+	knob = &knobs[varied->knob];
+	if (varied->count < 2)
+		die("--vary %s needs two values to compare", knob->name);
+	for_each(value, varied->values, varied->count) {
+		if (!list_has(knob->values, *value))
+			die("%s takes %s, not '%s'", knob->name, knob->values, *value);
+		if (varied->knob == KNOB_BALANCING && same(*value, "2") && !*slow_nodes(&ab->machine).s)
+			warn("this machine has no slower memory tier, so numa_balancing=2 balances nothing");
+	}
+	if (!system_has(knob->path))
+		die("%s cannot be varied: this kernel lacks %s", knob->name, knob->option);
+	if (varied > ab->varied && varied->knob == ab->varied->knob)
+		die("--vary names %s twice", knob->name);
+	if (varied->knob == KNOB_THP && !thp_rules_any(machine))
+		die("varying thp would change nothing: it applies only to the sizes that are set to inherit, and none is; try: echo inherit > " PATH_THP "/hugepages-%llukB/enabled",
+		    machine->thp_size / 1024);
+	ab->varies_thp |= varied->knob == KNOB_THP;
+	varied->stride = ab->nr_setups;
+	ab->nr_setups *= varied->count;
+}
+
+static void plan_param(struct experiment *ab, const char *text)
+{
+	ab->param.count = 0;
+	parse_variable(&ab->param, "--param", text);
+	ab->placeholder = aprintf("{%s}", ab->param.name);
+	for (char *const *word = ab->command; *word; word++)
+		if (strstr(*word, ab->placeholder))
+			return;
+	if (!strstr(ab->prepare ?: "", ab->placeholder))
+		die("the command has no %s for --param to fill in", ab->placeholder);
+}
+
+static void plan_metric(struct experiment *ab, const char *text)
+{
+	static regex_t metric;
+	int err = regcomp(&metric, text, REG_EXTENDED);
+	char problem[128];
+
+	regerror(err, &metric, problem, sizeof(problem));
+	if (err)
+		die("--metric '%s': %s", text, problem);
+	ab->metric = &metric;
+}
+
+static void plan(struct experiment *ab, const struct options *options)
+{
+	*ab = (struct experiment) {
+		options->args, options->prepare, .nr_setups = 1, .param = { NULL, { "" }, 1 },
+		.probed = options->probed, .node_costs = options->node_costs,
+	};
+	if (!options->vary.count)
 		die("say what to compare, such as --vary numa_balancing=0,1 or --vary thp=always,madvise");
-	if (experiment->nr_knobs > MAX_FACTORS)
+	if (options->vary.count > MAX_VARIED)
 		die("--vary can be given at most twice");
-	for (size_t i = 0; i < experiment->nr_knobs; i++) {
-		parse_factor(&experiment->knobs[i], "--vary", options->vary.items[i]);
-		ab->knob_ids[i] = check_knob(&experiment->knobs[i]);
-		if (i && ab->knob_ids[i] == ab->knob_ids[0])
-			die("--vary names %s twice", experiment->knobs[i].name);
-	}
-	if (options->param) {
-		parse_factor(&experiment->sweep, "--param", options->param);
-		ab->placeholder = aprintf("{%s}", experiment->sweep.name);
-		used = options->prepare && strstr(options->prepare, ab->placeholder);
-		for (char *const *word = options->args; *word; word++)
-			used |= !!strstr(*word, ab->placeholder);
-		if (!used)
-			die("the command has no %s for --param to fill in", ab->placeholder);
-	} else {
-		experiment->sweep = (struct factor) { .levels = { "" }, .count = 1 };
-	}
-	if (options->metric) {
-		char problem[128];
-
-		err = regcomp(&ab->regex, options->metric, REG_EXTENDED);
-		regerror(err, &ab->regex, problem, sizeof(problem));
-		if (err)
-			die("--metric '%s': %s", options->metric, problem);
-		ab->metric = &ab->regex;
-	}
+	system_describe(&ab->machine);
+	die_on(node_costs_attach(ab->node_costs, &ab->machine));
+	for_each(text, options->vary.items, options->vary.count)
+		plan_varied(ab, *text);
+	if (options->param)
+		plan_param(ab, options->param);
+	if (options->metric)
+		plan_metric(ab, options->metric);
 }
 
-/* Rounds go through the settings forwards and backwards in turn, so that drift cancels. */
-static void run_rounds(struct ab *ab, u64 rounds, enum run_kind kind, bool probed)
-{
-	size_t settings = experiment_settings(&ab->experiment);
-
-	for (u64 round = 0; round < rounds; round++)
-		for (size_t level = 0; level < ab->experiment.sweep.count; level++)
-			for (size_t i = 0; i < settings && !ab->error && sleep_until(0); i++)
-				trial_run(ab, (struct run) { round % 2 ? settings - 1 - i : i, level,
-							     kind, probed });
-}
-
-/* Sets the probes as scored runs need them. False if there is no module to measure with. */
-static bool prepare_module(struct experiment *experiment)
+/* Sets the probes as the scored runs need them, unless there is no module to measure with. */
+static void prepare_module(struct experiment *ab)
 {
 	struct sampler sampler __cleanup(sampler_free) = {};
-	char *obstacle __free = NULL;
 
-	die_on(experiment->probed ? module_use("default") : module_try("none", &obstacle));
-	if (obstacle) {
-		COPY(experiment->no_stall, obstacle);
-		return false;
-	}
-	if (!experiment->probed)
+	die_on(ab->probed ? module_use("default") : module_try("none", &ab->no_module));
+	if (ab->no_module)
+		return;
+	if (!ab->probed)
 		die_on(knob_set(KNOB_PROBES, "none"));
-	/* Fail now, rather than after the runs. */
+	/* If the module cannot be read, fail before the runs rather than after them. */
 	die_on(sampler_next(&sampler));
-	if (!experiment->probed && !same(GET(&sampler.last, module)->probes, "none"))
+	if (!ab->probed && !same(GET(&sampler.last, module)->probes, "none"))
 		die("another reader is holding probes on; end it, or score with them: --probed");
-	return true;
 }
 
-/* The module of an earlier release has no such group, and the runs do without. */
-static struct error *hold_fates(void)
+/* Rounds go through the setups forwards and backwards in turn, so that drift cancels. */
+static void run_rounds(struct experiment *ab, u64 rounds, enum run_kind kind)
 {
-	return system_has(PATH_DEBUGFS "/numacost/hold/fates") ? probes_hold("fates") : NULL;
+	for (u64 round = 0; round < rounds; round++)
+		for_each(param, ab->param.values, ab->param.count)
+			for (size_t i = 0; i < ab->nr_setups && !ab->error && sleep_until(0); i++)
+				ab_run(ab, (struct run) { round % 2 ? ab->nr_setups - 1 - i : i, *param,
+							  kind, ab->probed || kind == RUN_STALL });
 }
 
-static void run_all(struct ab *ab, const struct options *options)
+static void run_all(struct experiment *ab, u64 warmups, u64 runs)
 {
-	struct experiment *experiment = &ab->experiment;
-	bool extra;
+	/* With the probes off for the scores, it takes one more round to measure the stall. */
+	bool stall_round = !ab->no_module && !ab->probed;
 
-	ab->has_module = prepare_module(experiment);
-	extra = ab->has_module && !options->probed;
-	ab->progress = (struct progress) { "run", .start_ns = now_ns() };
-	ab->progress.steps = (options->warmup + options->runs + extra) * experiment->sweep.count *
-			     experiment_settings(experiment);
-	run_rounds(ab, options->warmup, RUN_WARMUP, options->probed);
-	run_rounds(ab, options->runs, RUN_SCORE, options->probed);
-	if (extra && !stop_signal && !ab->error) {
-		die_on(probes_hold("default") ?: hold_fates());
-		run_rounds(ab, 1, RUN_STALL, true);
+	ab->progress = (struct progress) {
+		"run", (warmups + runs + stall_round) * ab->param.count * ab->nr_setups, now_ns(),
+	};
+	run_rounds(ab, warmups, RUN_WARMUP);
+	run_rounds(ab, runs, RUN_SCORE);
+	if (stall_round && !stop_signal && !ab->error) {
+		die_on(probes_hold("default,fates"));
+		run_rounds(ab, 1, RUN_STALL);
 	}
+	ab->interrupted = stop_signal || ab->error;
 	probes_release();
 	progress_clear();
 }
 
-static void warn_of_idle_mode(const struct ab *ab)
-{
-	const struct experiment *experiment = &ab->experiment;
-
-	for (size_t i = 0; i < experiment->nr_knobs; i++)
-		for_each(level, experiment->knobs[i].levels, experiment->knobs[i].count)
-			if (ab->knob_ids[i] == KNOB_BALANCING && same(*level, "2") &&
-			    !*slow_nodes(&experiment->machine).s)
-				warn("this machine has no slower memory tier, so numa_balancing=2 balances nothing");
-}
-
 int cmd_ab(const struct options *options)
 {
-	const struct machine_row *machine;
-	static struct ab ab;
+	static struct experiment ab;
 	struct output out;
 
 	plan(&ab, options);
 	signals_defer();
 	output_open_result(&out, options->output, true);
+	out.markdown = options->markdown;
 	die_on(knobs_begin());
-	system_describe(&ab.experiment.machine);
-	ab.node_costs = options->node_costs;
-	die_on(node_costs_attach(ab.node_costs, &ab.experiment.machine));
-	machine = GET(&ab.experiment.machine, machine);
-	if (experiment_varies_thp(&ab.experiment) && !thp_rules_any(machine))
-		die("varying thp would change nothing: it rules only the sizes that are set to inherit, and none is; try: echo inherit > " PATH_THP "/hugepages-%llukB/enabled",
-		    machine->thp_size / 1024);
-	warn_of_idle_mode(&ab);
-	run_all(&ab, options);
+	/* That may have restored settings, so look at the machine again. */
+	system_describe(&ab.machine);
+	prepare_module(&ab);
+	run_all(&ab, options->warmup, options->runs);
 	knobs_restore();
 
-	if (!ab.experiment.nr_runs)
+	if (!ab.nr_runs)
 		die_on(ab.error);
-	ab.experiment.interrupted = stop_signal || ab.error;
-	out.markdown = options->markdown;
-	(options->json ? render_experiment_json : render_experiment)(&out, &ab.experiment);
+	ab_compare(&ab);
+	(options->json ? ab_print_json : ab_print_text)(&out, &ab);
 	output_close(&out);
-	experiment_free(&ab.experiment);
-	free(ab.placeholder);
 	die_on(ab.error);
 	if (stop_signal)
 		return 128 + stop_signal;

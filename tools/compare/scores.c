@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Knows the output of "perf bench numa" and of stress-ng, whatever command wrapped them. */
+/* Finds scores in the output of "perf bench numa" or stress-ng, or by the user's --metric. */
 #include <ctype.h>
 #include <math.h>
 
 #include "compare/scores.h"
+#include "compare/stats.h"
 
 #define MAX_SCORES 1000
 #define PERF_HEADER "\"perf bench numa"
@@ -11,59 +12,28 @@
 /* perf's short options that take a value. */
 #define PERF_VALUED "ptGPLTlsuxHCM"
 
-/* The stream stressor's rates: what an instance's line, and what the summary, calls each. */
+const struct outcome_name outcome_names[] = {
+	{ "scored", "scored" }, { "missing", "no metric" }, { "not_converged", "no convergence" },
+	{ "failed", "failed" }, { "disturbed", "disturbed" },
+};
+
+/* The rates of stress-ng's stream stressor, with the words that mark each in its output. */
 static const struct {
-	const char *test, *unit, *word;
+	const char *test, *in_instance, *in_summary;
 } stream_rates[] = {
 	{ "stream read", " MB read/sec", "read" },
 	{ "stream write", " MB write/sec", "write" },
 	{ "stream memory", " MB/sec", "memory rate" },
 };
 
-struct reader {
+struct parser {
 	struct lines *lines;
 	struct scores *scores;
 	bool recognised;
 	bool in_perf_test;	/* the last score is that of a perf test */
-	double limit_s;
-	struct sample instances[ARRAY_SIZE(stream_rates)];
+	double limit_s;		/* that test's time limit */
+	struct stats instances[ARRAY_SIZE(stream_rates)];
 };
-
-/*
- * NAN unless all the @len bytes at @text are a number. perf and stress-ng never group
- * digits, so a comma of theirs is a decimal one; in @any_program's 1,234 it may be either.
- */
-static double read_number(struct reader *reader, const char *text, size_t len, bool any_program)
-{
-	char *copy __free = must(strndup(text, len)), *end;
-	char *digits = copy + strspn(copy, " \t+-"), *mark = strpbrk(digits, ",.");
-	bool grouped = mark && *mark == ',' && strlen(mark) == 4 && *digits != '0' &&
-		       mark > digits && mark - digits <= 3;
-	double value;
-
-	if (mark && !digits[strspn(digits, "0123456789,.")] && isdigit(copy[len - 1]) &&
-	    (strpbrk(mark + 1, ",.") || (any_program && grouped))) {
-		lines_fail(reader->lines, "the number '%.40s' is ambiguous, as a comma or a dot may group digits or start decimals; have the command print plain numbers, as with LC_ALL=C",
-			   copy);
-		return NAN;
-	}
-	if (mark)
-		*mark = '.';
-	value = strtod(copy, &end);
-	return end > copy && !*end ? value : NAN;
-}
-
-/* The word before @end in @line, less a comma that parts columns. */
-static double number_before(struct reader *reader, const char *line, const char *end)
-{
-	const char *start;
-
-	while (end > line && (isblank(end[-1]) || end[-1] == ','))
-		end--;
-	for (start = end; start > line && !isblank(start[-1]);)
-		start--;
-	return read_number(reader, start, end - start, false);
-}
 
 static void set_score(struct score *score, double value)
 {
@@ -73,129 +43,179 @@ static void set_score(struct score *score, double value)
 	score->outcome = SCORED;
 }
 
-/* Reads -s, and whether the test is one of convergence, from the echoed arguments. */
-static bool read_perf_options(struct reader *reader, const char *at)
+/* With a @value of NAN, the score is MISSING until it is set. */
+struct score *scores_add(struct scores *scores, const char *test, const char *unit, double value)
+{
+	struct score *score = push(scores->items, scores->count);
+
+	*score = (struct score) { .unit = unit, .outcome = MISSING, .value = NAN };
+	COPY(score->test, test);
+	set_score(score, value);
+	return score;
+}
+
+/*
+ * Returns NAN unless all the @len bytes at @text are a number. perf and stress-ng never group
+ * digits, so their commas are decimal ones. But if @any_program wrote 1,234, it may be either.
+ */
+static double read_number(struct parser *parser, const char *text, size_t len, bool any_program)
+{
+	char *copy __free = must(strndup(text, len)), *end;
+	char *digits = copy + strspn(copy, " \t+-"), *mark = strpbrk(digits, ",.");
+	bool grouped = mark && *mark == ',' && strlen(mark) == 4 && *digits != '0' &&
+		       mark > digits && mark - digits <= 3;
+	double value;
+
+	if (mark && !digits[strspn(digits, "0123456789,.")] && isdigit(copy[len - 1]) &&
+	    (strpbrk(mark + 1, ",.") || (any_program && grouped))) {
+		lines_fail(parser->lines, "the number '%.40s' is ambiguous, as a comma or a dot may group digits or start decimals; have the command print plain numbers, as with LC_ALL=C",
+			   copy);
+		return NAN;
+	}
+	if (mark)
+		*mark = '.';
+	value = strtod(copy, &end);
+	return end > copy && !*end ? value : NAN;
+}
+
+/* The number that comes before @end in @line, perhaps with a comma between them. */
+static double number_before(struct parser *parser, const char *line, const char *end)
+{
+	const char *start;
+
+	while (end > line && (isblank(end[-1]) || end[-1] == ','))
+		end--;
+	for (start = end; start > line && !isblank(start[-1]);)
+		start--;
+	return read_number(parser, start, end - start, false);
+}
+
+/* Reads the time limit from the arguments that perf echoes. True for a test of convergence. */
+static bool read_perf_options(struct parser *parser, const char *at)
 {
 	bool converges = false;
 
-	reader->limit_s = PERF_DEFAULT_SECONDS;
+	parser->limit_s = PERF_DEFAULT_SECONDS;
 	while ((at = strstr(at, " -"))) {
 		at += 2;
 		if (starts(at, "-nr_secs"))
-			reader->limit_s =
+			parser->limit_s =
 				strtod(at + strcspn(at, "= ") + !!strpbrk(at, "= "), NULL);
 		converges |= starts(at, "-measure_conv");
 		for (; *at && !strchr(" -" PERF_VALUED, *at); at++)
 			converges |= *at == 'm';
 		if (*at == 's')
-			reader->limit_s = strtod(at + 1, NULL);
+			parser->limit_s = strtod(at + 1, NULL);
 	}
 	return converges;
 }
 
 /* # Running NAME, "perf bench numa ARGUMENTS": under -a only this line has the name. */
-static void read_perf_header(struct reader *reader, const char *line, const char *arguments)
+static void read_perf_header(struct parser *parser, const char *line, const char *arguments)
 {
 	const char *name = line + strlen("# Running");
 
 	name += strspn(name, " ");
-	reader->recognised = true;
+	parser->recognised = true;
 	/* -a first echoes its own command line, which is no test. */
-	if (reader->in_perf_test) {
-		const struct score *last = &reader->scores->items[reader->scores->count - 1];
+	if (parser->in_perf_test) {
+		const struct score *last = &parser->scores->items[parser->scores->count - 1];
 
-		reader->scores->count -= same(last->test, "main") && last->outcome == MISSING;
+		parser->scores->count -= same(last->test, "main") && last->outcome == MISSING;
 	}
-	scores_add(reader->scores, phrase("%.*s", (int)strcspn(name, ",\""), name).s,
-		   read_perf_options(reader, arguments) ? "s" : "GB/s");
-	reader->in_perf_test = true;
+	scores_add(parser->scores, phrase("%.*s", (int)strcspn(name, ",\""), name).s,
+		   read_perf_options(parser, arguments) ? "s" : "GB/s", NAN);
+	parser->in_perf_test = true;
 }
 
 /* "NAME, VALUE, UNIT, SHORT-TEXT", or under -q "VALUE LONG-TEXT". */
-static void read_perf_result(struct reader *reader, const char *line)
+static void read_perf_result(struct parser *parser, const char *line)
 {
-	struct score *score = &reader->scores->items[reader->scores->count - 1];
+	struct score *score = &parser->scores->items[parser->scores->count - 1];
 
 	if (strstr(line, "NUMA-converge")) {
-		double value = number_before(reader, line, strstr(line, "secs") ?: line);
+		double value = number_before(parser, line, strstr(line, "secs") ?: line);
 
 		score->unit = "s";
 		/* A run that never converges prints its time limit as its latency. */
-		if (reader->limit_s > 0 && value >= reader->limit_s)
+		if (parser->limit_s > 0 && value >= parser->limit_s)
 			score->outcome = NOT_CONVERGED;
 		else
 			set_score(score, value);
 	} else if (!same(score->unit, "s") &&
 		   (strstr(line, "total-speed") || strstr(line, "total speed"))) {
-		set_score(score, number_before(reader, line, strstr(line, "GB/sec") ?: line));
+		set_score(score, number_before(parser, line, strstr(line, "GB/sec") ?: line));
 	}
 }
 
-static struct score *stream_score(struct reader *reader, size_t rate)
+static struct score *stream_score(struct parser *parser, size_t rate)
 {
-	for_each(score, reader->scores->items, reader->scores->count)
+	for_each(score, parser->scores->items, parser->scores->count)
 		if (same(score->test, stream_rates[rate].test))
 			return score;
-	return scores_add(reader->scores, stream_rates[rate].test, "MB/s");
+	return scores_add(parser->scores, stream_rates[rate].test, "MB/s", NAN);
 }
 
-/* The instances' mean, as in a newer stress-ng's summary. Older ones have one rate, not two. */
-static void add_stream_rates(struct reader *reader, bool expected)
+/*
+ * Scores the mean of the instances' rates, as the summary of a newer stress-ng does. An older
+ * one gives a single rate in place of one for reading and one for writing.
+ */
+static void add_stream_rates(struct parser *parser, bool expected)
 {
-	bool single = reader->instances[ARRAY_SIZE(stream_rates) - 1].count;
+	bool single = parser->instances[ARRAY_SIZE(stream_rates) - 1].count;
 
 	for (size_t i = 0; i < ARRAY_SIZE(stream_rates); i++) {
-		struct sample *rates = &reader->instances[i];
+		struct stats *rates = &parser->instances[i];
 
 		/* A run that is too short gives no rates, and no error. */
 		if (rates->count || (expected && !single && i < 2))
-			set_score(stream_score(reader, i), rates->count ? rates->mean : NAN);
-		*rates = (struct sample) {};
+			set_score(stream_score(parser, i), stats_mean(rates));
+		*rates = (struct stats) {};
 	}
 }
 
-static void read_stream_instance(struct reader *reader, const char *line)
+static void read_stream_instance(struct parser *parser, const char *line)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(stream_rates); i++) {
-		const char *unit = strstr(line, stream_rates[i].unit);
-		double rate = unit ? number_before(reader, line, unit) : NAN;
+		const char *unit = strstr(line, stream_rates[i].in_instance);
+		double rate = unit ? number_before(parser, line, unit) : NAN;
 
 		if (isfinite(rate))
-			sample_add(&reader->instances[i], rate);
+			stats_add(&parser->instances[i], rate);
 	}
 }
 
-/* After "stress-ng: metrc: [PID]": a stressor, then a row of numbers or one with its meaning. */
-static void read_stress_ng(struct reader *reader, const char *line)
+/* After "stress-ng: metrc: [PID]" come a stressor, and six numbers or one with a description. */
+static void read_stress_ng(struct parser *parser, const char *line)
 {
 	const char *name = line + strspn(line, " \t"), *rest = name + strcspn(name, " \t");
 	struct phrase test = phrase("%.*s", (int)(rest - name), name);
 	double numbers[6];
 	size_t count, len;
 
-	reader->recognised = true;
-	reader->in_perf_test = false;
+	parser->recognised = true;
+	parser->in_perf_test = false;
 	if (strstr(line, "stream: memory rate:"))
-		read_stream_instance(reader, line);
+		read_stream_instance(parser, line);
 	for (count = 0; count < ARRAY_SIZE(numbers); count++, rest += len) {
 		rest += strspn(rest, " \t");
 		len = strcspn(rest, " \t");
 		/* Only a row's first number is whole. Other lines may hold versions, say. */
 		numbers[count] = count || strspn(rest, "0123456789") == len ||
-				 strstr(rest, "MB per sec") ? read_number(reader, rest, len, false) : NAN;
+				 strstr(rest, "MB per sec") ? read_number(parser, rest, len, false) : NAN;
 		if (isnan(numbers[count]))
 			break;
 	}
 	if (count == ARRAY_SIZE(numbers)) {
 		/* Ops, three times, then ops per second of real time and of CPU time. */
-		set_score(scores_add(reader->scores, test.s, "ops/s"), numbers[4]);
+		scores_add(parser->scores, test.s, "ops/s", numbers[4]);
 		if (same(test.s, "stream"))
-			add_stream_rates(reader, true);
+			add_stream_rates(parser, true);
 	} else if (count == 1 && numbers[0] > 0 && same(test.s, "stream") &&
 		   strstr(rest, "MB per sec")) {
 		for (size_t i = 0; i < ARRAY_SIZE(stream_rates); i++) {
-			if (strstr(rest, stream_rates[i].word)) {
-				set_score(stream_score(reader, i), numbers[0]);
+			if (strstr(rest, stream_rates[i].in_summary)) {
+				set_score(stream_score(parser, i), numbers[0]);
 				break;
 			}
 		}
@@ -203,7 +223,7 @@ static void read_stress_ng(struct reader *reader, const char *line)
 }
 
 /* The last match counts, as a summary follows progress lines. */
-static void read_metric(struct reader *reader, const regex_t *metric, const char *line)
+static void read_metric(struct parser *parser, const regex_t *metric, const char *line)
 {
 	regmatch_t matches[2], *match = &matches[metric->re_nsub > 0];
 	const char *start, *end;
@@ -217,14 +237,14 @@ static void read_metric(struct reader *reader, const regex_t *metric, const char
 	     strchr(",.", start[-1]) && isdigit(start[-2])) ||
 	    (match->rm_eo == matches->rm_eo && end > start && isdigit(end[-1]) && *end == ',' &&
 	     isdigit(end[1])))
-		lines_fail(reader->lines, "--metric matches only the '%.*s' of a longer number in '%.80s'; match all of it, or the comma beside it too, or run the command with LC_ALL=C",
+		lines_fail(parser->lines, "--metric matches only the '%.*s' of a longer number in '%.80s'; match all of it, or the comma beside it too, or run the command with LC_ALL=C",
 			   (int)MIN(end - start, 40), start, line);
 	else
-		set_score(reader->scores->items, read_number(reader, start, end - start, true));
+		set_score(parser->scores->items, read_number(parser, start, end - start, true));
 }
 
-/* In place: without colours, and with no-break spaces as plain ones. */
-static const char *plain(char *line)
+/* Removes colour codes, and turns no-break spaces into plain ones. */
+static const char *strip_formatting(char *line)
 {
 	char *to = line;
 
@@ -242,35 +262,35 @@ static const char *plain(char *line)
 	return line + strspn(line, " ");
 }
 
-static void read_known(struct reader *reader, const char *line)
+static void read_benchmark_line(struct parser *parser, const char *line)
 {
 	const char *arguments = strstr(line, PERF_HEADER);
 
 	if (arguments && starts(line, "# Running"))
-		read_perf_header(reader, line, arguments);
+		read_perf_header(parser, line, arguments);
 	else if (starts(line, "stress-ng: ") && strchr(line, ']'))
-		read_stress_ng(reader, strchr(line, ']') + 1);
-	else if (reader->in_perf_test)
-		read_perf_result(reader, line);
+		read_stress_ng(parser, strchr(line, ']') + 1);
+	else if (parser->in_perf_test)
+		read_perf_result(parser, line);
 }
 
 /*
- * False if the output is of no known benchmark, and there is no @metric. An
+ * Returns false if the output is of no known benchmark, and there is no @metric. An
  * ambiguous number leaves its error in @lines.
  */
 bool scores_read(struct lines *lines, const regex_t *metric, struct scores *scores)
 {
-	struct reader reader = { lines, scores, metric };
+	struct parser parser = { lines, scores, metric };
 	char *line;
 
 	if (metric)
-		scores_add(scores, "metric", "");
+		scores_add(scores, "metric", "", NAN);
 	while (scores->count < MAX_SCORES && !*lines->error && (line = lines_next_text(lines))) {
 		if (metric)
-			read_metric(&reader, metric, line);
+			read_metric(&parser, metric, line);
 		else
-			read_known(&reader, plain(line));
+			read_benchmark_line(&parser, strip_formatting(line));
 	}
-	add_stream_rates(&reader, false);
-	return reader.recognised;
+	add_stream_rates(&parser, false);
+	return parser.recognised;
 }

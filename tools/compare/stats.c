@@ -1,25 +1,30 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Welch's interval, which does not assume that both sides are equally noisy. */
+/* Compares two means by Welch's t-interval, which does not assume equal variances. */
 #include <math.h>
 
 #include "compare/stats.h"
 
-void sample_add(struct sample *sample, double value)
+void stats_add(struct stats *stats, double value)
 {
-	double step = value - sample->mean;
+	double step = value - stats->mean;
 
-	sample->mean += step / ++sample->count;
-	sample->squares += step * (value - sample->mean);
+	stats->mean += step / ++stats->count;
+	stats->squares += step * (value - stats->mean);
 }
 
-double sample_deviation(const struct sample *sample)
+double stats_mean(const struct stats *stats)
 {
-	return sample->count > 1 ? sqrt(sample->squares / (sample->count - 1)) : NAN;
+	return stats->count ? stats->mean : NAN;
+}
+
+double stats_deviation(const struct stats *stats)
+{
+	return stats->count > 1 ? sqrt(stats->squares / (stats->count - 1)) : NAN;
 }
 
 /*
- * The t within which 95% falls. With t = sqrt(freedom) * tan(angle) the density
- * is cos(angle)^(freedom - 1), on a finite range, and can simply be summed.
+ * The two-sided 95% point of Student's t distribution. With t = sqrt(freedom) * tan(angle), the
+ * density becomes cos(angle)^(freedom - 1) on a finite range, which can simply be summed.
  */
 double student_t95(double freedom)
 {
@@ -38,7 +43,7 @@ double student_t95(double freedom)
 	return INFINITY;
 }
 
-struct change sample_change(const struct sample *a, const struct sample *b)
+struct change stats_change(const struct stats *a, const struct stats *b)
 {
 	struct change change = { NAN, NAN, NAN };
 	double va, vb, margin = 0, scale;
@@ -49,8 +54,8 @@ struct change sample_change(const struct sample *a, const struct sample *b)
 	change.percent = (b->mean - a->mean) * scale;
 	if (a->count < 2 || b->count < 2)
 		return change;
-	va = pow(sample_deviation(a), 2) / a->count;
-	vb = pow(sample_deviation(b), 2) / b->count;
+	va = pow(stats_deviation(a), 2) / a->count;
+	vb = pow(stats_deviation(b), 2) / b->count;
 	if (va + vb > 0)
 		margin = sqrt(va + vb) * scale *
 			 student_t95(pow(va + vb, 2) /

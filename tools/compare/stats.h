@@ -1,25 +1,26 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Whether two sets of runs differ. */
-#ifndef NC_MODEL_STATS_H
-#define NC_MODEL_STATS_H
+#ifndef NC_COMPARE_STATS_H
+#define NC_COMPARE_STATS_H
 
 #include "core/base/util.h"
 
-/* Add values to one that is all zeroes. */
-struct sample {
+/* A running mean and variance. It starts as all zeroes. */
+struct stats {
 	size_t count;
-	double mean, squares;
+	double mean, squares;	/* the latter sums the squared distances from the mean */
 };
 
-/* In percent of the first mean; NAN where the runs do not allow it. */
+/* A change and its 95% interval, in percent of the first mean; NAN if the runs are too few. */
 struct change {
 	double percent, low, high;
-	bool conclusive;
+	bool conclusive;	/* the interval excludes 0 */
 };
 
-void sample_add(struct sample *sample, double value);
-double sample_deviation(const struct sample *sample);
+void stats_add(struct stats *stats, double value);
+double stats_mean(const struct stats *stats);
+double stats_deviation(const struct stats *stats);
 double student_t95(double freedom);
-struct change sample_change(const struct sample *a, const struct sample *b);
+struct change stats_change(const struct stats *a, const struct stats *b);
 
 #endif

@@ -7,9 +7,9 @@
 #include <unistd.h>
 
 #include "core/base/text.h"
-#include "nodes/buffer.h"
 #include "core/collect/cgroups.h"
 #include "core/collect/system.h"
+#include "nodes/nodes.h"
 
 #define MIN_BYTES (16 * MIB)
 #define USUAL_BYTES (256 * MIB)
@@ -18,13 +18,12 @@
 #define MAX_NODES 1024
 #define CHECKED_PAGES 4096
 
-/* Of a cache of @cpu, unless it holds no data or an earlier one of @cpus shares it. */
+/* The size of one of @cpu's caches; 0 if it holds no data, or an earlier one of @cpus shares it. */
 static u64 cache_bytes(const char *cpus, int cpu, int index)
 {
-	char *sharers __free = NULL;
 	struct phrase folder = phrase("/sys/devices/system/cpu/cpu%d/cache/index%d", cpu, index);
+	char *sharers __free = system_read(phrase("%s/shared_cpu_list", folder.s).s);
 
-	sharers = system_read(phrase("%s/shared_cpu_list", folder.s).s);
 	for (int other = 0; sharers && other < cpu; other++)
 		if (ids_have(sharers, other) && ids_have(cpus, other))
 			return 0;
@@ -37,7 +36,7 @@ static u64 cache_bytes(const char *cpus, int cpu, int index)
  * The most cache that one node's CPUs have together; 0 where the firmware does not say.
  * For bandwidth each CPU reads its own part of a buffer, so all their caches can hold it.
  */
-u64 buffer_cache_bytes(const struct snapshot *machine)
+u64 node_cache_bytes(const struct snapshot *machine)
 {
 	u64 most = 0;
 
@@ -67,19 +66,11 @@ static u64 choose_size(s64 node, u64 cache)
 	return bytes;
 }
 
-static bool bind_to(const struct buffer *buffer, s64 node)
-{
-	u64 mask[MAX_NODES / 64] = {};
-
-	mask[node % MAX_NODES / 64] = 1ULL << node % 64;
-	return !syscall(SYS_mbind, buffer->links, buffer->bytes, MPOL_BIND, mask, MAX_NODES + 1, 0);
-}
-
 /*
- * These constants give the generator a full period for any power of two (Knuth's
- * MMIX). A link holds an index, as some prefetchers follow what looks like a pointer.
+ * Links the buffer by a linear congruential generator, whose constants (Knuth's MMIX) give it a
+ * full period for any power of two. A link holds an index, as some prefetchers follow pointers.
  */
-static void chain(const struct buffer *buffer)
+static void link_randomly(const struct buffer *buffer)
 {
 	u64 count = buffer->bytes / sizeof(struct link);
 
@@ -87,7 +78,7 @@ static void chain(const struct buffer *buffer)
 		buffer->links[i].next = (i * 6364136223846793005 + 1442695040888963407) & (count - 1);
 }
 
-static bool count_strays(struct buffer *buffer, s64 node)
+static bool count_stray_pages(struct buffer *buffer, s64 node)
 {
 	u64 count = MIN(buffer->bytes / sysconf(_SC_PAGESIZE), CHECKED_PAGES);
 	void *pages[CHECKED_PAGES];
@@ -104,12 +95,12 @@ static bool count_strays(struct buffer *buffer, s64 node)
 }
 
 /*
- * It must outgrow so many bytes of @cache. On a machine's @only_node there is
- * nowhere else, and its kernel may lack the calls.
+ * The buffer must be well beyond @cache bytes in size. On a machine's @only_node it is neither
+ * bound nor checked: there is nowhere else for it to be, and the kernel may lack the calls.
  */
-struct error *buffer_place(struct buffer *buffer, s64 node, u64 cache, bool only_node)
+struct error *buffer_alloc(struct buffer *buffer, s64 node, u64 cache, bool only_node)
 {
-	u64 needed = MAX(MIN_BYTES, 2 * cache);
+	u64 needed = MAX(MIN_BYTES, 2 * cache), mask[MAX_NODES / 64] = {};
 	void *start;
 
 	*buffer = (struct buffer) { .bytes = choose_size(node, cache) };
@@ -120,12 +111,13 @@ struct error *buffer_place(struct buffer *buffer, s64 node, u64 cache, bool only
 	if (start == MAP_FAILED)
 		return error_new("cannot map %s: %s", text_bytes(buffer->bytes).s, strerror(errno));
 	buffer->links = start;
-	/* Otherwise most of what is measured may be the page tables. */
+	/* With small pages, most of what is measured may be walks of the page tables. */
 	madvise(start, buffer->bytes, MADV_HUGEPAGE);
-	if (!only_node && !bind_to(buffer, node))
+	mask[node % MAX_NODES / 64] = 1ULL << node % 64;
+	if (!only_node && syscall(SYS_mbind, start, buffer->bytes, MPOL_BIND, mask, MAX_NODES + 1, 0))
 		return error_new("cannot bind memory to it: %s", strerror(errno));
-	chain(buffer);
-	if (!only_node && !count_strays(buffer, node))
+	link_randomly(buffer);
+	if (!only_node && !count_stray_pages(buffer, node))
 		return error_new("cannot tell where pages are: %s", strerror(errno));
 	if (buffer->stray_pages > buffer->checked_pages / 100)
 		return error_new("%s of the pages bound to it were elsewhere",

@@ -10,22 +10,15 @@
 #define MAX_NODE 1023
 #define MAX_FIGURE 1e15
 
-static struct json_object *member(struct json_object *object, const char *key)
-{
-	struct json_object *value;
-
-	return json_object_object_get_ex(object, key, &value) ? value : NULL;
-}
-
 static size_t length_of(struct json_object *array)
 {
 	return json_object_is_type(array, json_type_array) ? json_object_array_length(array) : 0;
 }
 
-/* NAN unless it is a number from 0 to @max. */
+/* Returns NAN unless @key has a number from 0 to @max. */
 static double number_in(struct json_object *object, const char *key, double max)
 {
-	struct json_object *value = member(object, key);
+	struct json_object *value = json_object_object_get(object, key);
 	double number = json_object_get_double(value);
 
 	if (!json_object_is_type(value, json_type_int) &&
@@ -34,7 +27,7 @@ static double number_in(struct json_object *object, const char *key, double max)
 	return number >= 0 && number <= max ? round(number) : NAN;
 }
 
-static struct error *take_pair(const char *path, struct json_object *pair, struct snapshot *costs)
+static struct error *parse_pair(const char *path, struct json_object *pair, struct snapshot *costs)
 {
 	double cpus = number_in(pair, "cpu_node", MAX_NODE);
 	double memory = number_in(pair, "memory_node", MAX_NODE);
@@ -57,21 +50,23 @@ static struct error *take_pair(const char *path, struct json_object *pair, struc
 }
 
 /* A file that is written by hand needs only its pairs. */
-static struct error *take(const char *path, struct json_object *document, struct snapshot *costs)
+static struct error *parse_document(const char *path, struct json_object *document,
+				    struct snapshot *costs)
 {
-	struct json_object *pairs = member(document, "pairs");
-	struct json_object *nodes = member(member(document, "machine"), "nodes");
+	struct json_object *pairs = json_object_object_get(document, "pairs");
+	struct json_object *machine = json_object_object_get(document, "machine");
+	struct json_object *nodes = json_object_object_get(machine, "nodes");
 	struct error *error = NULL;
 
 	if (!length_of(pairs))
 		return error_new("%s holds no pairs of nodes" REMEDY, path);
 	for (size_t i = 0; !error && i < length_of(pairs); i++)
-		error = take_pair(path, json_object_array_get_idx(pairs, i), costs);
+		error = parse_pair(path, json_object_array_get_idx(pairs, i), costs);
 	for (size_t i = 0; i < length_of(nodes); i++) {
 		struct json_object *node = json_object_array_get_idx(nodes, i);
 		struct node_row row = { (s64)fmax(number_in(node, "id", MAX_NODE), 0) };
 
-		COPY(row.distances, json_object_get_string(member(node, "distances")) ?: "");
+		COPY(row.distances, json_object_get_string(json_object_object_get(node, "distances")) ?: "");
 		snapshot_put(costs, TABLE_node, &row);
 	}
 	return error;
@@ -89,7 +84,7 @@ struct error *node_costs_load(const char *path, struct snapshot *costs)
 	document = json_tokener_parse_verbose(text, &problem);
 	if (problem != json_tokener_success)
 		return error_new("%s is no JSON (%s)" REMEDY, path, json_tokener_error_desc(problem));
-	error = take(path, document, costs);
+	error = parse_document(path, document, costs);
 	json_object_put(document);
 	return error;
 }
@@ -107,7 +102,7 @@ static bool same_nodes(const struct snapshot *costs, const struct snapshot *wind
 	return true;
 }
 
-/* In place of any that @window has. @costs may be NULL. */
+/* Puts @costs, which may be NULL, in place of any that @window has. */
 struct error *node_costs_attach(const struct snapshot *costs, struct snapshot *window)
 {
 	if (!costs)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* A result that numacost nodes saved, for use in a report. */
-#ifndef NC_COLLECT_NODE_COSTS_H
-#define NC_COLLECT_NODE_COSTS_H
+#ifndef NC_NODES_NODE_COSTS_H
+#define NC_NODES_NODE_COSTS_H
 
 #include "core/base/error.h"
 #include "core/model/snapshot.h"

@@ -81,13 +81,13 @@ static double claims(double factor, double noise_a, double noise_b, int experime
 	int count = 0;
 
 	for (int i = 0; i < experiments; i++) {
-		struct sample a = {}, b = {};
+		struct stats a = {}, b = {};
 
 		for (int run = 0; run < 5; run++) {
-			sample_add(&a, 100 * (1 + noise_a * gaussian()));
-			sample_add(&b, 100 * factor * (1 + noise_b * gaussian()));
+			stats_add(&a, 100 * (1 + noise_a * gaussian()));
+			stats_add(&b, 100 * factor * (1 + noise_b * gaussian()));
 		}
-		count += sample_change(&a, &b).conclusive;
+		count += stats_change(&a, &b).conclusive;
 	}
 	return (double)count / experiments;
 }
@@ -109,12 +109,12 @@ TEST(false_claims_are_one_in_twenty)
 
 TEST(one_run_claims_nothing)
 {
-	struct sample a = {}, b = {};
+	struct stats a = {}, b = {};
 
-	sample_add(&a, 1);
-	sample_add(&b, 100);
-	EXPECT_FALSE(sample_change(&a, &b).conclusive);
-	EXPECT_TRUE(isnan(sample_change(&a, &b).low));
+	stats_add(&a, 1);
+	stats_add(&b, 100);
+	EXPECT_FALSE(stats_change(&a, &b).conclusive);
+	EXPECT_TRUE(isnan(stats_change(&a, &b).low));
 }
 
 TEST(timeline_keeps_every_sample_in_bounded_room)

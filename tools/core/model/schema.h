@@ -347,18 +347,13 @@ struct field {
 	F(COUNTER, COARSE, fault_octaves, .internal = true)
 /* The text may hold users' text, unescaped. */
 #define FIELDS_finding(F) F(KEY, WORD, id) F(VALUE, PROSE, text)
-/* A figure of two recordings; NAN marks what one did not measure. */
-#define FIELDS_diff(F)								\
-	F(KEY, LINE, name, .heading = "FIGURE") F(KEY, WORD, unit, .heading = "UNIT")	\
-	F(VALUE, REAL, old, .heading = ">OLD") F(VALUE, REAL, new, .heading = ">NEW")	\
-	F(VALUE, REAL, change_percent) F(VALUE, WORD, evidence)
 /* Of a route of the balancer's; NAN marks what is not known. */
 #define FIELDS_break_even(F)							\
 	ROUTE(F) F(VALUE, U64, pages) F(VALUE, REAL, page_cost_ns) F(VALUE, REAL, saving_ns)	\
 	F(VALUE, REAL, misses)
 
 /* Rows that are worked out from a window, and have no table in it. */
-#define DERIVED(T) T(bucket) T(stall) T(point) T(finding) T(diff) T(break_even) T(tier_moves)
+#define DERIVED(T) T(bucket) T(stall) T(point) T(finding) T(break_even) T(tier_moves)
 
 /* Adds the costs of one row to those of another, of any kind that has them. */
 #define ADD_COST(role, type, name, ...) \

@@ -1,11 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The forms that a report or an experiment takes. They read the model and nothing else. */
+/* The forms that a report takes. They read the model and nothing else. */
 #ifndef NC_RENDER_RENDER_H
 #define NC_RENDER_RENDER_H
 
-#include "compare/experiment.h"
 #include "core/model/report.h"
-#include "nodes/survey.h"
 #include "core/render/output.h"
 
 void render_text(const struct output *out, const struct report *report);
@@ -13,10 +11,6 @@ void render_brief(const struct output *out, const struct report *report);
 void render_json(const struct output *out, const struct report *report);
 void render_html(const struct output *out, const struct report *report);
 void render_prometheus(const struct output *out, const struct report *report);
-void render_experiment(const struct output *out, const struct experiment *experiment);
-void render_experiment_json(const struct output *out, const struct experiment *experiment);
-void render_survey(const struct output *out, const struct survey *survey);
-void render_survey_json(const struct output *out, const struct survey *survey);
 
 /* Parts of the text report, which other commands and the HTML page use too. */
 typedef void part_t(const struct output *out, const struct report *report);

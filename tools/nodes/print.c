@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Node costs, beside the firmware's distances, as text and as JSON. */
+/* Prints the measured costs beside the firmware's distances, as text or as JSON. */
 #include "core/render/grid.h"
 #include "core/render/json.h"
 #include "core/render/render.h"
+#include "nodes/nodes.h"
 
-/* A node lists its distances in the order of the nodes. 0 if it has no such list. */
+/* A node lists its distances in the order of the nodes. Returns 0 if it has no such list. */
 static u64 distance_of(const struct snapshot *machine, const struct node_cost_row *cost)
 {
 	const char *text = GET(machine, node, cost->cpu_node)->distances;
@@ -21,13 +22,13 @@ static u64 distance_of(const struct snapshot *machine, const struct node_cost_ro
 }
 
 /* One line for all nodes with the same reason. */
-static void print_omissions(const struct output *out, const struct survey *survey)
+static void print_omissions(const struct output *out, const struct node_results *results)
 {
-	for_each(omission, survey->omissions, survey->nr_omissions) {
+	for_each(omission, results->omissions, results->nr_omissions) {
 		char *nodes __free = NULL;
 		bool first = true;
 
-		for_each(other, survey->omissions, survey->nr_omissions) {
+		for_each(other, results->omissions, results->nr_omissions) {
 			if (!same(other->part, omission->part) || !same(other->why.s, omission->why.s))
 				continue;
 			first &= other >= omission;
@@ -40,9 +41,9 @@ static void print_omissions(const struct output *out, const struct survey *surve
 	}
 }
 
-void render_survey(const struct output *out, const struct survey *survey)
+void nodes_print_text(const struct output *out, const struct node_results *results)
 {
-	const struct snapshot *machine = &survey->machine;
+	const struct snapshot *machine = &results->machine;
 	struct grid grid = { out };
 
 	output_wrap(out, "%s", describe_machine(machine).s);
@@ -61,39 +62,39 @@ void render_survey(const struct output *out, const struct survey *survey)
 	}
 	grid_print(&grid);
 	output_wrap(out, "\nDISTANCE is the firmware's; MEASURED is the latency on its scale, where local is 10. Each node's buffer had at least %s%s.%s",
-		    text_bytes(survey->min_buffer_bytes).s, !survey->cache_bytes ? "" :
+		    text_bytes(results->min_buffer_bytes).s, !results->cache_bytes ? "" :
 		    phrase(", and a node's CPUs have up to %s of cache",
-			   text_bytes(survey->cache_bytes).s).s,
-		    !survey->checked_pages ? "" :
+			   text_bytes(results->cache_bytes).s).s,
+		    !results->checked_pages ? "" :
 		    phrase(" Of %llu pages checked, %llu were on another node.",
-			   survey->checked_pages, survey->stray_pages).s);
-	print_omissions(out, survey);
+			   results->checked_pages, results->stray_pages).s);
+	print_omissions(out, results);
 	if (ROWS(machine, node) > 1)
 		output_wrap(out, "For a report's break-even, save these with --json -o FILE, and give the report --nodes FILE.");
 }
 
-void render_survey_json(const struct output *out, const struct survey *survey)
+void nodes_print_json(const struct output *out, const struct node_results *results)
 {
 	struct json_object *document = json_document(), *array, *object;
 
-	json_add_machine(document, &survey->machine);
+	json_add_machine(document, &results->machine);
 	array = json_add_array(document, "pairs");
-	for_each_row(cost, &survey->machine, node_cost) {
-		u64 distance = distance_of(&survey->machine, cost);
+	for_each_row(cost, &results->machine, node_cost) {
+		u64 distance = distance_of(&results->machine, cost);
 
 		object = json_add(array, NULL, json_row(TABLE_node_cost, cost, ALL_MEASURED));
 		json_add_if(object, "distance", distance, distance);
 	}
 	array = json_add_array(document, "omitted");
-	for_each(omission, survey->omissions, survey->nr_omissions) {
+	for_each(omission, results->omissions, results->nr_omissions) {
 		object = json_add_object(array, NULL);
 		json_add_u64(object, "node", omission->node);
 		json_add_text(object, "part", omission->part);
 		json_add_text(object, "why", omission->why.s);
 	}
-	json_add_u64(document, "min_buffer_bytes", survey->min_buffer_bytes);
-	json_add_if(document, "cache_bytes", survey->cache_bytes, survey->cache_bytes);
-	json_add_u64(document, "checked_pages", survey->checked_pages);
-	json_add_u64(document, "stray_pages", survey->stray_pages);
+	json_add_u64(document, "min_buffer_bytes", results->min_buffer_bytes);
+	json_add_if(document, "cache_bytes", results->cache_bytes, results->cache_bytes);
+	json_add_u64(document, "checked_pages", results->checked_pages);
+	json_add_u64(document, "stray_pages", results->stray_pages);
 	json_print(out, document);
 }

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* An experiment as text or Markdown. Markdown has room for all in one table. */
+/* An experiment as text or Markdown. Markdown has room for all the figures in one table. */
 #include <math.h>
 #include <stdint.h>
 
+#include "compare/ab.h"
 #include "thp/thp.h"
 #include "fates/worth.h"
 #include "core/render/grid.h"
@@ -12,8 +13,8 @@ static struct phrase score_of(const struct side *side)
 {
 	if (side->outcomes[NOT_CONVERGED])
 		return phrase("%s", outcome_names[NOT_CONVERGED].label);
-	if (side->sample.count)
-		return text_number(side->sample.mean);
+	if (side->score.count)
+		return text_number(side->score.mean);
 	for (enum outcome outcome = NR_OUTCOMES - 1; outcome > SCORED; outcome--)
 		if (side->outcomes[outcome])
 			return phrase("%s", outcome_names[outcome].label);
@@ -33,8 +34,8 @@ static void put_scores(struct grid *grid, const struct comparison *comparison,
 	grid_name(grid, "TEST", result->name, SIZE_MAX);
 	grid_cell(grid, "UNIT", "%s", result->test->unit);
 	for (int i = 0; i < 2; i++)
-		grid_cell(grid, phrase(">%s", comparison->levels[i]).s, "%s",
-			  score_of(&result->sides[i]).s);
+		grid_cell(grid, phrase(">%s", value_in(comparison->varied, comparison->setups[i])).s,
+			  "%s", score_of(&result->sides[i]).s);
 	grid_cell(grid, ">CHANGE", "%s",
 		  isnan(change->percent) ? "" : phrase("%s%%", percent(change->percent).s).s);
 	grid_cell(grid, ">95% CI", "%s", isnan(change->low) ? "" :
@@ -60,8 +61,8 @@ static void put_activities(struct grid *grid, const struct result *result, enum 
 			  activity_of(&result->sides[1], id).s);
 }
 
-/* A level's tests come from the same runs. */
-static bool first_of_level(const struct comparison *comparison, const struct result *result)
+/* The tests with one value of the parameter come from the same runs, so those are shown once. */
+static bool first_of_param(const struct comparison *comparison, const struct result *result)
 {
 	return result == comparison->results || result->param != result[-1].param;
 }
@@ -75,9 +76,9 @@ static void print_text(const struct output *out, const struct comparison *compar
 		const char *name = *result->param ? result->param : "command";
 
 		put_scores(&scores, comparison, result);
-		if (!first_of_level(comparison, result))
+		if (!first_of_param(comparison, result))
 			continue;
-		grid_name(&activity, "WHY, PER RUN", name, SIZE_MAX);
+		grid_name(&activity, "EVENTS PER RUN", name, SIZE_MAX);
 		put_activities(&activity, result, 0, ACTIVITY_STALL);
 		grid_name(&costs, "BALANCING", name, SIZE_MAX);
 		put_activities(&costs, result, ACTIVITY_STALL, NR_ACTIVITIES);
@@ -92,7 +93,7 @@ static void print_markdown(const struct output *out, const struct comparison *co
 			   const char *title)
 {
 	char *safe __free = output_safe(out, title);
-	/* It yields the headings if no run had finished. */
+	/* If no run had finished, a blank row that is not printed gives the table its headings. */
 	const struct result blank = { "", "", &(struct score) { .unit = "" }, .verdict = "" };
 	struct grid grid = { out };
 
@@ -109,10 +110,12 @@ static void print_markdown(const struct output *out, const struct comparison *co
 static void print_caveats(const struct output *out, const struct comparison *comparison,
 			  const struct result *result)
 {
-	if (result->idle && first_of_level(comparison, result))
+	const struct variable *varied = comparison->varied;
+
+	if (result->never_fired && first_of_param(comparison, result))
 		output_wrap(out, "%s: %s never fired (no %s on either side), so it explains no difference.",
-			    result->name, comparison->name,
-			    same(comparison->name, "thp") ? "THP fault" : "hint fault");
+			    result->name, varied->name,
+			    varied->knob == KNOB_THP ? "THP fault" : "hint fault");
 	for (int side = 0; side < 2; side++) {
 		const size_t *outcomes = result->sides[side].outcomes;
 		size_t runs = 0;
@@ -122,74 +125,77 @@ static void print_caveats(const struct output *out, const struct comparison *com
 		for (enum outcome outcome = MISSING; outcome < NR_OUTCOMES; outcome++)
 			if (outcomes[outcome] && outcomes[outcome] < runs)
 				output_wrap(out, "%s, %s=%s: %s in %zu of %zu runs.", result->name,
-					    comparison->name, comparison->levels[side],
+					    varied->name, value_in(varied, comparison->setups[side]),
 					    outcome_names[outcome].label, outcomes[outcome], runs);
 	}
 }
 
-/* What the balancer's moves came to, in each case that had some. */
-static void print_worth(const struct output *out, const struct experiment *experiment,
+static void print_comparison(const struct output *out, const struct experiment *ab,
+			     const struct comparison *comparison)
+{
+	const struct variable *varied = comparison->varied;
+	char *title __free = aprintf("%s: %s against %s", varied->name, varied->values[0],
+				     value_in(varied, comparison->setups[1]));
+
+	for_each(other, ab->varied, ab->nr_varied)
+		if (other != varied)
+			append(&title, ", with ", "%s=%s", other->name,
+			       value_in(other, comparison->setups[0]));
+	(out->markdown ? print_markdown : print_text)(out, comparison, title);
+	fputc('\n', out->file);
+	for_each(result, comparison->results, comparison->count)
+		print_caveats(out, comparison, result);
+}
+
+/* Says whether the balancer's moves paid off, if the @run has a window with some. */
+static void print_worth(const struct output *out, const struct experiment *ab,
 			const struct run *run)
 {
 	char *name __free = NULL, *text __free = NULL;
 	struct summary sum;
 
-	summarize(&sum, run->window);
-	text = worth_describe(run->window, &sum);
+	summarize(&sum, &run->window);
+	text = worth_describe(&run->window, &sum);
 	if (!text)
 		return;
-	for (size_t knob = 0; knob < experiment->nr_knobs; knob++)
-		append(&name, ", ", "%s=%s", experiment->knobs[knob].name,
-		       experiment_level(experiment, run->setting, knob));
-	if (experiment->sweep.name)
-		append(&name, ", ", "%s=%s", experiment->sweep.name,
-		       experiment->sweep.levels[run->level]);
+	for_each(varied, ab->varied, ab->nr_varied)
+		append(&name, ", ", "%s=%s", varied->name, value_in(varied, run->setup));
+	if (ab->param.name)
+		append(&name, ", ", "%s=%s", ab->param.name, run->param);
 	output_wrap(out, "With %s: %s", name, text);
 }
 
-void render_experiment(const struct output *out, const struct experiment *experiment)
+void ab_print_text(const struct output *out, const struct experiment *ab)
 {
-	char *command __free = NULL;
-	struct phrase fixed = thp_exceptions(GET(&experiment->machine, machine));
+	struct phrase exceptions = thp_exceptions(GET(&ab->machine, machine));
 	size_t scored = 0, disturbed = 0;
+	char *command __free = NULL;
 
-	output_wrap(out, "Machine: %s", describe_machine(&experiment->machine).s);
-	for (char *const *word = experiment->command; *word; word++)
+	output_wrap(out, "Machine: %s", describe_machine(&ab->machine).s);
+	for (char *const *word = ab->command; *word; word++)
 		append(&command, " ", "%s", *word);
 	output_wrap(out, "Command: %s", command);
-	if (experiment->prepare)
-		output_wrap(out, "Before each run: %s", experiment->prepare);
-	if (experiment->interrupted)
+	if (ab->prepare)
+		output_wrap(out, "Before each run: %s", ab->prepare);
+	if (ab->interrupted)
 		output_wrap(out, "INTERRUPTED: these are the runs that had finished.");
-
-	for (struct comparison each = {}; experiment_compare(experiment, &each);) {
-		char *title __free = aprintf("%s: %s against %s", each.name, each.levels[0],
-					     each.levels[1]);
-
-		if (experiment->nr_knobs > 1)
-			append(&title, ", with ", "%s=%s", experiment->knobs[!each.knob].name,
-			       experiment_level(experiment, each.settings[0], !each.knob));
-		(out->markdown ? print_markdown : print_text)(out, &each, title);
-		fputc('\n', out->file);
-		for_each(result, each.results, each.count)
-			print_caveats(out, &each, result);
-	}
-	for_each(run, experiment->runs, experiment->nr_runs) {
-		if (run->window)
-			print_worth(out, experiment, run);
+	for_each(comparison, ab->comparisons, ab->nr_comparisons)
+		print_comparison(out, ab, comparison);
+	for_each(run, ab->runs, ab->nr_runs) {
+		print_worth(out, ab, run);
 		scored += run->kind == RUN_SCORE && !run->disturbed && !run->status;
 		disturbed += run->kind != RUN_WARMUP && run->disturbed;
 	}
 	if (disturbed)
 		output_wrap(out, "DISTURBED: in %zu runs something else changed the probes or a varied setting. They are left out.",
 			    disturbed);
-	if (experiment_varies_thp(experiment) && *fixed.s)
-		output_wrap(out, "thp rules only the sizes that are set to inherit. These were the same on both sides: %s.",
-			    fixed.s);
+	if (ab->varies_thp && *exceptions.s)
+		output_wrap(out, "thp applies only to the sizes that are set to inherit. These were the same on both sides: %s.",
+			    exceptions.s);
 	output_wrap(out, "Scores are means over %zu interleaved runs in all, with probes %s. Hint faults, pages and THP faults are /proc/vmstat's for those runs, for the whole machine and command.",
-		    scored, experiment->probed ? "on" : "off");
-	if (*experiment->no_stall)
-		output_wrap(out, "The stall was not measured: %s.", experiment->no_stall);
-	else if (!experiment->probed)
+		    scored, ab->probed ? "on" : "off");
+	if (ab->no_module)
+		output_wrap(out, "The stall was not measured: %s.", ab->no_module);
+	else if (!ab->probed)
 		output_wrap(out, "The stall, the cost and the fates are from one more run of each case, with probes on.");
 }

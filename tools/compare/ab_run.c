@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* One run: sets the knobs, prepares, measures, and reads the score. */
+/* One run of an experiment: applies its setup, runs the command, and reads the scores. */
 #include <argz.h>
 #include <errno.h>
 #include <math.h>
@@ -7,13 +7,20 @@
 #include <unistd.h>
 
 #include "core/base/child.h"
-#include "compare/trial.h"
+#include "compare/ab.h"
 #include "core/collect/debugfs.h"
-#include "compare/scores.h"
 #include "core/collect/system.h"
 #include "core/model/reconcile.h"
 
 #define PARAM_VARIABLE "NUMACOST_PARAM"
+
+const struct activity activities[] = {
+	{ "hint_faults", ">HINT FAULTS", { "numa_hint_faults" } },
+	{ "pages_migrated", ">PAGES MOVED", { "pgmigrate_success" } },
+	{ "thp_faults", ">THP FAULTS", { "thp_fault_alloc", "thp_fault_fallback" } },
+	{ "stall_ns", ">STALL" },
+	{ "cost_ns", ">COST" },
+};
 
 /* Called with -1 before a run and 1 after it, which leaves the difference. */
 static void add_vmstat(struct run *run, int sign)
@@ -29,8 +36,8 @@ struct finished {
 	struct lines *output;
 };
 
-/* Runs @command, with @value in place of the sweep's placeholder. */
-static struct finished execute(const struct ab *ab, char *const *command, const char *value)
+/* Runs @command, with @value in place of the parameter's placeholder. */
+static struct finished execute(const struct experiment *ab, char *const *command, const char *value)
 {
 	char *words __free = NULL, **argv __free = NULL;
 	int output = memfd_create("numacost-ab", MFD_CLOEXEC);
@@ -48,14 +55,14 @@ static struct finished execute(const struct ab *ab, char *const *command, const 
 	ns = now_ns();
 	if (child_start(&child, argv, output, true))
 		child_wait(&child, FOREVER);
-	else if (!ab->experiment.nr_runs)
+	else if (!ab->nr_runs)
 		exit(EXIT_ERROR);
 	ns = now_ns() - ns;
 	lseek(output, 0, SEEK_SET);
 	return (struct finished) { child.status, ns, lines_from_fd(output, "the command's output") };
 }
 
-static struct phrase last_words(struct lines *output)
+static struct phrase last_line(struct lines *output)
 {
 	struct phrase last = {};
 	const char *line;
@@ -66,75 +73,68 @@ static struct phrase last_words(struct lines *output)
 	return last;
 }
 
-/* The value reaches the shell in a variable, so that none of it is taken for a command. */
-static bool prepare(struct ab *ab, const struct run *run)
+/* The parameter reaches the shell in a variable, so that none of it is taken for a command. */
+static bool prepare(struct experiment *ab, const struct run *run)
 {
-	const struct experiment *experiment = &ab->experiment;
 	struct finished shell;
 
-	if (!experiment->prepare)
+	if (!ab->prepare)
 		return true;
-	setenv(PARAM_VARIABLE, experiment->sweep.levels[run->level], 1);
-	shell = execute(ab, (char *[]) { "/bin/sh", "-c", (char *)experiment->prepare, NULL },
+	setenv(PARAM_VARIABLE, run->param, 1);
+	shell = execute(ab, (char *[]) { "/bin/sh", "-c", (char *)ab->prepare, NULL },
 			"${" PARAM_VARIABLE "}");
 	unsetenv(PARAM_VARIABLE);
 	if (shell.status && !stop_signal)
 		ab->error = error_new("--prepare failed with status %d, so further runs would not be alike: %s",
-				      shell.status, last_words(shell.output).s);
+				      shell.status, last_line(shell.output).s);
 	lines_close(shell.output);
 	return !shell.status;
 }
 
-static void score(struct ab *ab, struct run *run, const struct finished *command)
+/* A command that prints no known score is scored by its wall time. */
+static void read_scores(struct experiment *ab, struct run *run, const struct finished *command)
 {
 	if (run->status && !stop_signal) {
 		progress_clear();
 		warn("the command failed with status %d: %s", run->status,
-		     last_words(command->output).s);
+		     last_line(command->output).s);
 	} else if (!run->status && !scores_read(command->output, ab->metric, &run->scores)) {
-		struct score *wall = scores_add(&run->scores, "wall time", "s");
-
-		wall->outcome = SCORED;
-		wall->value = command->ns / 1e9;
+		scores_add(&run->scores, "wall time", "s", command->ns / 1e9);
 	}
 	ab->error = lines_finish(command->output, !*command->output->error);
 }
 
-/* Anyone can write a parameter or a knob, and an earlier release's reader holds probes unasked. */
-static bool was_disturbed(const struct ab *ab, const struct run *run, const struct snapshot *window)
+/* During a run, someone else may write a setting, load the module, or switch its probes. */
+static bool was_disturbed(const struct experiment *ab, const struct run *run, const struct snapshot *window)
 {
-	const struct experiment *experiment = &ab->experiment;
-
-	for (size_t i = 0; i < experiment->nr_knobs; i++)
-		if (!system_setting_is(knobs[ab->knob_ids[i]].path,
-				       experiment_level(experiment, run->setting, i)))
+	for_each(varied, ab->varied, ab->nr_varied)
+		if (!system_setting_is(knobs[varied->knob].path, value_in(varied, run->setup)))
 			return true;
-	if (!ab->has_module)
+	if (ab->no_module)
 		return system_has(PATH_MODULE);
 	return GET(window, window)->probe_changes ||
 	       same(GET(window, module)->probes, "none") == run->probed;
 }
 
-void trial_run(struct ab *ab, struct run run)
+void ab_run(struct experiment *ab, struct run run)
 {
-	struct experiment *experiment = &ab->experiment;
 	struct sampler sampler __cleanup(sampler_free) = { .node_costs = ab->node_costs };
 	struct finished command;
 	struct summary summary;
 
-	progress_show(&ab->progress, experiment->nr_runs);
-	for (size_t i = 0; i < experiment->nr_knobs; i++)
-		die_on(knob_set(ab->knob_ids[i], experiment_level(experiment, run.setting, i)));
+	progress_show(&ab->progress, ab->nr_runs);
+	for_each(varied, ab->varied, ab->nr_varied)
+		die_on(knob_set(varied->knob, value_in(varied, run.setup)));
 	if (!prepare(ab, &run))
 		return;
-	if (ab->has_module)
+	if (!ab->no_module)
 		die_on(sampler_next(&sampler));
 	if (!sleep_until(0))
 		return;
 	add_vmstat(&run, -1);
-	command = execute(ab, experiment->command, experiment->sweep.levels[run.level]);
+	command = execute(ab, ab->command, run.param);
 	add_vmstat(&run, 1);
-	if (ab->has_module)
+	if (!ab->no_module)
 		die_on(sampler_next(&sampler));
 
 	reconcile_machine(&sampler.window);
@@ -145,13 +145,18 @@ void trial_run(struct ab *ab, struct run run)
 				      (double)summary.stall.cost_ns : NAN;
 	run.status = command.status;
 	run.disturbed = was_disturbed(ab, &run, &sampler.window);
-	score(ab, &run, &command);
+	read_scores(ab, &run, &command);
 	if (ab->error || (stop_signal && run.status)) {
 		free(run.scores.items);
 		return;
 	}
 	ab->failed |= run.status || (run.disturbed && run.kind != RUN_WARMUP);
-	if (run.probed && run.kind != RUN_WARMUP && !run.disturbed)
-		experiment_explain(experiment, &run, &sampler.window);
-	*push(experiment->runs, experiment->nr_runs) = run;
+	if (run.probed && run.kind != RUN_WARMUP && !run.disturbed) {
+		for_each(earlier, ab->runs, ab->nr_runs)
+			if (earlier->setup == run.setup && earlier->param == run.param)
+				snapshot_free(&earlier->window);
+		run.window = sampler.window;
+		sampler.window = (struct snapshot) {};
+	}
+	*push(ab->runs, ab->nr_runs) = run;
 }

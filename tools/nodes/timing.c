@@ -1,25 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Latency is one CPU's, on an otherwise quiet buffer; bandwidth is all of a node's together. */
+/* Times loads from a buffer: their latency on one CPU, and the bandwidth of all a node's CPUs. */
 #include <errno.h>
 #include <pthread.h>
 #include <sched.h>
 
-#include "nodes/loads.h"
+#include "nodes/nodes.h"
 
-/* Short, so that most slices meet no interrupt; long against a reading of the clock. */
+/* Latency is the median of slices, which are too short for most to meet an interrupt. */
 #define SLICE_NS 100000
 #define TRIAL_LOADS 256
 #define MIN_SLICES 31
 #define MAX_SLICES 65536
 #define LINE_BYTES 64
-#define STRETCH_BYTES (256 * 1024)
+#define CHUNK_BYTES (256 * 1024)
 
 struct worker {
 	pthread_t thread;
 	const struct buffer *buffer;
 	u64 budget_ns;
 	int cpu, err;
-	u64 from, to;		/* its bytes of the buffer */
+	u64 from, to;		/* its part of the buffer, in bytes */
 	u64 start_ns, end_ns, bytes;
 };
 
@@ -28,8 +28,8 @@ static int ascending(const void *a, const void *b)
 	return COMPARE(*(const u64 *)a, *(const u64 *)b);
 }
 
-/* Each load needs the one before. It goes on where the last call ended, on cold lines. */
-static u64 time_chase(const struct buffer *buffer, u64 loads)
+/* Times @loads that each depend on the one before. It resumes the cycle, to meet cold lines. */
+static u64 chase_links(const struct buffer *buffer, u64 loads)
 {
 	static u64 last;
 	const struct link *links = buffer->links;
@@ -48,41 +48,41 @@ static void measure_latency(struct node_cost_row *cost, const struct buffer *buf
 	size_t count = 0;
 
 	for (int i = 0; i < 3; i++) {
-		u64 ns = time_chase(buffer, TRIAL_LOADS);
+		u64 ns = chase_links(buffer, TRIAL_LOADS);
 
 		trial_ns = MIN(trial_ns, MAX(ns, TRIAL_LOADS));
 	}
 	loads = SLICE_NS * (u64)TRIAL_LOADS / trial_ns + 1;
 	while (count < MIN_SLICES || (now_ns() < end_ns && count < MAX_SLICES))
-		slices[count++] = time_chase(buffer, loads);
+		slices[count++] = chase_links(buffer, loads);
 	qsort(slices, count, sizeof(*slices), ascending);
 	cost->latency_ns = (slices[count / 2] + loads / 2) / loads;
 	cost->spread_ns = (slices[count * 3 / 4] - slices[count / 4]) / loads + 1;
 }
 
-/* One word of a line brings all of it. */
+/* Reads its part of the buffer over and over. Loading one word of a line fetches all of it. */
 static void *stream(void *data)
 {
 	struct worker *worker = data;
 	const char *start = (const char *)worker->buffer->links;
 	u64 at = worker->from;
 
-	worker->err = loads_run_on(worker->cpu);
+	worker->err = run_on_cpu(worker->cpu);
 	worker->start_ns = now_ns();
 	do {
-		const char *line = start + at, *end = line + STRETCH_BYTES;
+		const char *line = start + at, *end = line + CHUNK_BYTES;
 
 		for (; line < end; line += LINE_BYTES)
 			__atomic_load_n((const u64 *)line, __ATOMIC_RELAXED);
-		at = at + STRETCH_BYTES < worker->to ? at + STRETCH_BYTES : worker->from;
-		worker->bytes += STRETCH_BYTES;
+		at = at + CHUNK_BYTES < worker->to ? at + CHUNK_BYTES : worker->from;
+		worker->bytes += CHUNK_BYTES;
 		worker->end_ns = now_ns();
 	} while (worker->end_ns - worker->start_ns < worker->budget_ns);
 	return NULL;
 }
 
-/* Moves the calling thread, and returns an errno. */
-int loads_run_on(int cpu)
+/* Moves the calling thread, and returns 0 or an errno. */
+int run_on_cpu(int cpu)
 {
 	cpu_set_t *set __free = must(CPU_ALLOC(cpu + 1));
 	size_t size = CPU_ALLOC_SIZE(cpu + 1);
@@ -93,18 +93,18 @@ int loads_run_on(int cpu)
 }
 
 static int measure_bandwidth(struct node_cost_row *cost, const struct buffer *buffer,
-			     const struct cpus *cpus, u64 budget_ns)
+			     const struct usable_node *from, u64 budget_ns)
 {
-	u64 stretches = buffer->bytes / STRETCH_BYTES, first_ns = ~0ULL, last_ns = 0, bytes = 0;
-	size_t count = MIN(cpus->count, stretches), started = 0;
+	u64 chunks = buffer->bytes / CHUNK_BYTES, first_ns = ~0ULL, last_ns = 0, bytes = 0;
+	size_t count = MIN(from->nr_cpus, chunks), started = 0;
 	struct worker *workers __free = must(calloc(count, sizeof(*workers)));
 	int err = 0;
 
 	for (; started < count && !err; started += !err) {
 		workers[started] = (struct worker) {
-			.buffer = buffer, .budget_ns = budget_ns, .cpu = cpus->ids[started],
-			.from = stretches * started / count * STRETCH_BYTES,
-			.to = stretches * (started + 1) / count * STRETCH_BYTES,
+			.buffer = buffer, .budget_ns = budget_ns, .cpu = from->cpus[started],
+			.from = chunks * started / count * CHUNK_BYTES,
+			.to = chunks * (started + 1) / count * CHUNK_BYTES,
 		};
 		err = pthread_create(&workers[started].thread, NULL, stream, &workers[started]);
 	}
@@ -120,14 +120,14 @@ static int measure_bandwidth(struct node_cost_row *cost, const struct buffer *bu
 }
 
 /* Fills in the figures of @cost, in about @budget_ns. A node's last CPU takes fewest interrupts. */
-struct error *loads_measure(struct node_cost_row *cost, const struct buffer *buffer,
-			    const struct cpus *cpus, u64 budget_ns)
+struct error *time_loads(struct node_cost_row *cost, const struct buffer *buffer,
+			 const struct usable_node *from, u64 budget_ns)
 {
-	int err = loads_run_on(cpus->ids[cpus->count - 1]);
+	int err = run_on_cpu(from->cpus[from->nr_cpus - 1]);
 
 	if (!err) {
 		measure_latency(cost, buffer, budget_ns / 2);
-		err = measure_bandwidth(cost, buffer, cpus, budget_ns / 2);
+		err = measure_bandwidth(cost, buffer, from, budget_ns / 2);
 	}
 	return err ? error_new("cannot run on the CPUs of node %lld: %s", cost->cpu_node,
 			       strerror(err)) : NULL;

@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The parts of numacost nodes, which times loads from each node's CPUs to each node's memory. */
+#ifndef NC_NODES_NODES_H
+#define NC_NODES_NODES_H
+
+#include "core/base/error.h"
+#include "core/model/snapshot.h"
+#include "core/render/output.h"
+
+/* A link fills a pair of cache lines, as some CPUs fetch those together. */
+struct link {
+	u64 next;
+	char unused[120];
+};
+
+/* Memory on one node. Its links make one cycle, in an order that no prefetcher foresees. */
+struct buffer {
+	struct link *links;
+	u64 bytes;
+	u64 checked_pages, stray_pages;	/* looked up; and of those, found on another node */
+};
+
+/* What this process may use of a node. */
+struct usable_node {
+	s64 id;
+	int *cpus;
+	size_t nr_cpus;
+	bool memory;
+};
+
+struct node_results {
+	struct snapshot machine;	/* with a node_cost row for each pair that was measured */
+	struct omission {
+		s64 node;
+		const char *part;	/* "cpus" or "memory" */
+		struct phrase why;
+	} *omissions;
+	size_t nr_omissions;
+	u64 min_buffer_bytes, cache_bytes;
+	u64 checked_pages, stray_pages;	/* of all buffers */
+};
+
+u64 node_cache_bytes(const struct snapshot *machine);
+__must_check struct error *buffer_alloc(struct buffer *buffer, s64 node, u64 cache, bool only_node);
+void buffer_free(struct buffer *buffer);
+
+int run_on_cpu(int cpu);
+__must_check struct error *time_loads(struct node_cost_row *cost, const struct buffer *buffer,
+				      const struct usable_node *from, u64 budget_ns);
+
+void nodes_print_text(const struct output *out, const struct node_results *results);
+void nodes_print_json(const struct output *out, const struct node_results *results);
+
+#endif
