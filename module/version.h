@@ -3,7 +3,7 @@
 #ifndef NC_VERSION_H
 #define NC_VERSION_H
 
-#define NC_VERSION "1.0.0"
+#define NC_VERSION "2.0.0"
 
 /* Raised only if a debugfs line changes its meaning; additions leave it alone. */
 #define NC_FORMAT 1

@@ -6,6 +6,17 @@ PKG_CONFIG ?= pkg-config
 CFLAGS ?= -O2 -g
 O ?= .
 
+# The subjects, each a folder. Their sections are printed, and their hooks called, in this order,
+# so findings, which judges what all the others have made, is last. FOLDER/subject.mk names the
+# subjects that one uses. SUBJECTS= builds the core alone; names that are not here are the module's.
+all_subjects := record compare check nodes knobs export cgroups causes kvm thp timeline tiers \
+	pingpong phases scanner fates placement findings
+SUBJECTS ?= $(all_subjects)
+
+include $(wildcard $(all_subjects:=/subject.mk))
+with_needs = $(foreach s,$1,$s $(call with_needs,$($s_needs)))
+subjects := $(filter $(call with_needs,$(SUBJECTS)),$(all_subjects))
+
 # Each is pkg-config's name, then Debian's package and Fedora's. A static reader has no libkmod.
 libraries := json-c:libjson-c-dev:json-c-devel smartcols:libsmartcols-dev:libsmartcols-devel \
 	zlib:zlib1g-dev:zlib-devel ncursesw:libncurses-dev:ncurses-devel
@@ -24,11 +35,12 @@ $(error the reader needs more libraries; try: sudo $(remedy))
 endif
 
 flags = -std=gnu11 -D_GNU_SOURCE -I. -Wall -Wextra -Wno-unused-parameter \
-	-Wno-missing-field-initializers -Wshadow -Wmissing-prototypes $(if $(WERROR),-Werror) \
-	$(shell $(PKG_CONFIG) --cflags $(call names,1,$(libraries)))
+	-Wno-missing-field-initializers -Wno-override-init -Wshadow -Wmissing-prototypes \
+	$(if $(WERROR),-Werror) $(shell $(PKG_CONFIG) --cflags $(call names,1,$(libraries)))
 # core/collect/loader_kmod.c opens libkmod itself.
 libs = $(shell $(PKG_CONFIG) --libs $(linked)) -lm -ldl -pthread
-shared := $(patsubst %.c,$O/%.o,$(filter-out core/collect/loader_%.c,$(wildcard */*.c core/*/*.c)))
+sources := subjects.c $(wildcard core/*.c core/*/*.c $(subjects:=/*.c))
+shared := $(patsubst %.c,$O/%.o,$(filter-out core/collect/loader_%.c,$(sources)))
 objects := $(shared) $O/core/collect/loader_kmod.o
 
 all: $O/numacost
@@ -52,7 +64,16 @@ $O/%.o: %.c
 	@mkdir -p $(@D)
 	$(CC) $(flags) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
-print-flags print-libs:
+$O/subjects.o: flags += -D'SUBJECTS(S)=$(patsubst %,S(%),core $(subjects))' \
+	-DLEFT_OUT='"$(filter-out $(subjects),$(all_subjects))"'
+$O/subjects.o: $O/subjects.list
+
+# Rewritten only when the choice changes, so that just then the reader is linked anew.
+$O/subjects.list: FORCE
+	@mkdir -p $(@D)
+	@echo $(subjects) | cmp -s - $@ || echo $(subjects) >$@
+
+print-flags print-libs print-subjects:
 	@echo $($(@:print-%=%))
 
 root = $(DESTDIR)$(PREFIX)
@@ -70,7 +91,8 @@ uninstall:
 		$(root)/share/bash-completion/completions/numacost $(units)/numacost-prometheus.*
 
 clean:
-	rm -f $O/numacost $O/numacost-static $O/libnumacost.a $O/*.[od] $O/*/*.[od] $O/core/*/*.[od]
+	rm -f $O/numacost $O/numacost-static $O/libnumacost.a $O/subjects.list
+	rm -f $O/*.[od] $O/*/*.[od] $O/core/*/*.[od]
 
 -include $(objects:.o=.d) $O/main.d $O/core/collect/loader_static.d
-.PHONY: all static install uninstall clean print-flags print-libs
+.PHONY: all static install uninstall clean print-flags print-libs print-subjects FORCE

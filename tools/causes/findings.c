@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The rules on what delays page faults. Each names the process that loses most to one cause. */
 #include "findings/rules.h"
+#include "thp/tables.h"
 
 /* For a cause that a healthy machine hardly has, so that a little of it is trouble. */
 static bool is_notable(const struct facts *facts, const struct process_row *row, u64 ns)
@@ -28,7 +29,7 @@ static struct phrase whose_limit(const struct facts *facts, const struct victim 
 				 const char *counter)
 {
 	return phrase("The limit is that of cgroup %s or a parent; their %s shows which.",
-		      name_cgroup(ledger_path(facts->ledger, victim->row.cgroup_id)).s, counter);
+		      name_cgroup(cgroup_path(facts->cgroups, victim->row.cgroup_id)).s, counter);
 }
 
 /* If perf's counters are what ends each fault, perf does not get the module's events for it. */

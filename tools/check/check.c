@@ -2,16 +2,17 @@
 /* numacost check: is this machine, or this kernel config, set up as intended? */
 #include <unistd.h>
 
-#include "core/cmd/options.h"
 #include "check/kconfig.h"
-#include "compare/knobs.h"
+#include "check/subject.h"
 #include "core/collect/module.h"
 #include "core/collect/system.h"
-#include "findings/rules.h"
-#include "thp/thp.h"
 #include "core/render/grid.h"
 #include "core/render/json.h"
-#include "core/render/render.h"
+#include "core/render/text.h"
+#include "findings/rules.h"
+#include "knobs/knobs.h"
+#include "thp/thp.h"
+#include "tiers/tiers.h"
 
 /* More distances than this would not fit a line. */
 #define MAX_DISTANCES 32
@@ -73,25 +74,25 @@ static void files_fact(struct check *check, const char *key, const char *label,
 
 static void check_config(struct check *check, const struct options *options)
 {
-	struct kconfig_stack new = { options->arch }, against = { options->arch };
+	struct kconfig_stack new = { check_flags.arch }, against = { check_flags.arch };
 	const struct kconfig *config = &new.config, *old = NULL;
 	u64 page_size;
 
-	die_on(kconfig_load(options->config.items, options->config.count, &new));
-	if (options->against.count) {
-		die_on(kconfig_load(options->against.items, options->against.count, &against));
+	die_on(kconfig_load(check_flags.config.items, check_flags.config.count, &new));
+	if (check_flags.against.count) {
+		die_on(kconfig_load(check_flags.against.items, check_flags.against.count, &against));
 		old = &against.config;
 	} else if (new.patched) {
 		old = &new.unpatched;
 	}
-	files_fact(check, "config", "Kernel config", &options->config);
+	files_fact(check, "config", "Kernel config", &check_flags.config);
 	fact(check, "arch", "Architecture", *config->arch ? config->arch : NULL);
 	config_facts(check, config, NULL);
 	page_size = kconfig_page_size(config);
 	fact(check, "page_size", "Page size", page_size ? text_bytes(page_size).s : NULL);
 	fact(check, "module_can_work", "Module can work", module_support(config).s);
-	if (options->against.count)
-		files_fact(check, "against", "Compared with", &options->against);
+	if (check_flags.against.count)
+		files_fact(check, "against", "Compared with", &check_flags.against);
 	else if (old)
 		fact(check, "against", "Compared with", "the same before the patch");
 
@@ -101,7 +102,7 @@ static void check_config(struct check *check, const struct options *options)
 					kconfig_unstated(config, true));
 	check->undecided |= list_options(check, "unstated_in_old",
 					 "Not stated in the old config, so not compared",
-					 options->against.count ? kconfig_unstated(old, false) : 0);
+					 check_flags.against.count ? kconfig_unstated(old, false) : 0);
 	kconfig_judge(&check->findings, config);
 	if (old)
 		kconfig_compare(&check->findings, old, config);
@@ -255,14 +256,14 @@ static void check_machine(struct check *check)
 	module_facts(check, &stack.config, path);
 	if (check->document) {
 		json_add_machine(check->document, &snapshot);
-		json_add_tiers(check->document, &snapshot);
+		json_add(check->document, "tiers", json_table(&snapshot, TABLE_tier, ALL_MEASURED));
 	} else {
 		print_nodes(&check->out, &snapshot);
 	}
 
 	/* With no events in it, only the rules on the machine's settings can apply. */
 	summarize(&summary, &snapshot);
-	findings_judge(&check->findings, &snapshot, &summary, &(struct ledger) {});
+	findings_judge(&check->findings, &snapshot, &summary, &(struct cgroup_costs) {});
 	if (left)
 		findings_add(&check->findings, "left_changed",
 			     aprintf("A killed numacost ab left settings changed: %s."
@@ -273,16 +274,16 @@ int cmd_check(const struct options *options)
 {
 	static struct check check;
 
-	if (options->against.count && !options->config.count)
+	if (check_flags.against.count && !check_flags.config.count)
 		die("--against needs --config, for the new config");
-	if (options->arch && !options->config.count)
+	if (check_flags.arch && !check_flags.config.count)
 		die("--arch needs --config; a running machine has only one architecture");
 	output_open(&check.out, options->output, true);
 	if (options->json) {
 		check.document = json_document();
 		check.settings = json_add_object(check.document, "settings");
 	}
-	if (options->config.count)
+	if (check_flags.config.count)
 		check_config(&check, options);
 	else
 		check_machine(&check);

@@ -1,14 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /* numacost ab: runs a command under each setting in turn, and compares. */
-#include "core/base/child.h"
-#include "core/cmd/options.h"
 #include "compare/ab.h"
+#include "compare/subject.h"
+#include "core/base/child.h"
 #include "core/collect/debugfs.h"
 #include "core/collect/module.h"
-#include "nodes/node_costs.h"
 #include "core/collect/system.h"
-#include "thp/thp.h"
 #include "core/model/summary.h"
+#include "thp/thp.h"
 
 /* Parses NAME=A,B,... The @text is a command-line argument, so it lasts and may be cut up. */
 static void parse_variable(struct variable *variable, const char *flag, const char *text)
@@ -92,21 +91,21 @@ static void plan_metric(struct experiment *ab, const char *text)
 static void plan(struct experiment *ab, const struct options *options)
 {
 	*ab = (struct experiment) {
-		options->args, options->prepare, .nr_setups = 1, .param = { NULL, { "" }, 1 },
-		.probed = options->probed, .node_costs = options->node_costs,
+		options->args, ab_flags.prepare, .nr_setups = 1, .param = { NULL, { "" }, 1 },
+		.probed = ab_flags.probed,
 	};
-	if (!options->vary.count)
+	if (!ab_flags.vary.count)
 		die("say what to compare, such as --vary numa_balancing=0,1 or --vary thp=always,madvise");
-	if (options->vary.count > MAX_VARIED)
+	if (ab_flags.vary.count > MAX_VARIED)
 		die("--vary can be given at most twice");
 	system_describe(&ab->machine);
-	die_on(node_costs_attach(ab->node_costs, &ab->machine));
-	for_each(text, options->vary.items, options->vary.count)
+	die_on(ask_subjects(attach, &ab->machine));
+	for_each(text, ab_flags.vary.items, ab_flags.vary.count)
 		plan_varied(ab, *text);
-	if (options->param)
-		plan_param(ab, options->param);
-	if (options->metric)
-		plan_metric(ab, options->metric);
+	if (ab_flags.param)
+		plan_param(ab, ab_flags.param);
+	if (ab_flags.metric)
+		plan_metric(ab, ab_flags.metric);
 }
 
 /* Sets the probes as the scored runs need them, unless there is no module to measure with. */
@@ -162,12 +161,12 @@ int cmd_ab(const struct options *options)
 	plan(&ab, options);
 	signals_defer();
 	output_open_result(&out, options->output, true);
-	out.markdown = options->markdown;
+	out.markdown = ab_flags.markdown;
 	die_on(knobs_begin());
 	/* That may have restored settings, so look at the machine again. */
 	system_describe(&ab.machine);
 	prepare_module(&ab);
-	run_all(&ab, options->warmup, options->runs);
+	run_all(&ab, ab_flags.warmup, ab_flags.runs);
 	knobs_restore();
 
 	if (!ab.nr_runs)

@@ -3,12 +3,12 @@
 #ifndef NC_COMPARE_AB_H
 #define NC_COMPARE_AB_H
 
-#include "compare/knobs.h"
 #include "compare/scores.h"
 #include "compare/stats.h"
-#include "core/cmd/progress.h"
 #include "core/model/snapshot.h"
 #include "core/render/output.h"
+#include "knobs/knobs.h"
+#include "nodes/progress.h"
 
 #define MAX_VARIED 2
 #define MAX_VALUES 64
@@ -88,7 +88,6 @@ struct experiment {
 	regex_t *metric;		/* or NULL */
 	bool probed;			/* the scored runs have probes on */
 	bool varies_thp;
-	const struct snapshot *node_costs;
 	struct snapshot machine;
 	char *no_module;		/* why the module cannot be used; NULL if it can */
 

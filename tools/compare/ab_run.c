@@ -6,11 +6,12 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "core/base/child.h"
 #include "compare/ab.h"
+#include "core/base/child.h"
 #include "core/collect/debugfs.h"
 #include "core/collect/system.h"
 #include "core/model/reconcile.h"
+#include "core/subject.h"
 
 #define PARAM_VARIABLE "NUMACOST_PARAM"
 
@@ -118,7 +119,7 @@ static bool was_disturbed(const struct experiment *ab, const struct run *run, co
 
 void ab_run(struct experiment *ab, struct run run)
 {
-	struct sampler sampler __cleanup(sampler_free) = { .node_costs = ab->node_costs };
+	struct sampler sampler __cleanup(sampler_free) = {};
 	struct finished command;
 	struct summary summary;
 
@@ -135,7 +136,7 @@ void ab_run(struct experiment *ab, struct run run)
 	command = execute(ab, ab->command, run.param);
 	add_vmstat(&run, 1);
 	if (!ab->no_module)
-		die_on(sampler_next(&sampler));
+		die_on(sampler_next(&sampler) ?: ask_subjects(attach, &sampler.window));
 
 	reconcile_machine(&sampler.window);
 	summarize(&summary, &sampler.window);

@@ -4,10 +4,10 @@
 #include <stdint.h>
 
 #include "compare/ab.h"
-#include "thp/thp.h"
-#include "fates/worth.h"
 #include "core/render/grid.h"
-#include "core/render/render.h"
+#include "core/render/text.h"
+#include "fates/worth.h"
+#include "thp/thp.h"
 
 static struct phrase score_of(const struct side *side)
 {

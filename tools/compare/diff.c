@@ -2,12 +2,15 @@
 /* numacost diff: two recordings side by side, as rates, so that their lengths may differ. */
 #include <math.h>
 
-#include "core/cmd/options.h"
-#include "record/recording.h"
+#include "compare/subject.h"
 #include "core/model/evidence.h"
 #include "core/render/grid.h"
 #include "core/render/json.h"
-#include "core/render/render.h"
+#include "core/render/text.h"
+#include "findings/findings.h"
+#include "record/recording.h"
+#include "record/subject.h"
+#include "timeline/trend.h"
 
 /* One recording. Each gives the same list of figures, with NAN for those it did not measure. */
 struct diff_side {
@@ -81,7 +84,7 @@ static struct estimate part_of(struct estimate whole, u64 ns)
 static struct estimate settling_time(const struct report *report)
 {
 	return (struct estimate) {
-		report->trend.until_ns, report->timeline.points->window_ns,
+		report_history(report)->trend.until_ns, report_history(report)->timeline.points->window_ns,
 		report->summary.balancer_pages,
 	};
 }
@@ -115,8 +118,8 @@ static void measure(struct diff_side *side)
 	add(side, "moved", "MiB/s", moves, moved(report, NULL), mib);
 	add(side, "moved by the balancer", "MiB/s", moves, moved(report, BALANCER), mib);
 	add(side, "moved by compaction", "MiB/s", moves, moved(report, "compaction"), mib);
-	add(side, "moved back", "MiB/s", has(sum, FIGURE_ROUTES), moved_back(report), mib);
-	add(side, "moves died down after", "s", report->trend.moves == MOVES_SETTLED,
+	add(side, "moved back", "MiB/s", has(sum, FIGURE_PINGPONG), moved_back(report), mib);
+	add(side, "moves died down after", "s", report_history(report)->trend.moves == MOVES_SETTLED,
 	    settling_time(report), 1e-9);
 	for (const struct fault_class *class = fault_classes; class->name; class++) {
 		faults = sum_faults(&report->window, class->name, NULL);
@@ -186,8 +189,8 @@ static void print_json(const struct output *out, const struct diff_side *sides)
 		object = json_add_object(document, side_names[i]);
 		json_add_machine(object, &report->window);
 		json_add_span(object, &report->span);
-		json_add_rows(object, "findings", TABLE_finding, report->findings.items,
-			      report->findings.count);
+		json_add_rows(object, "findings", TABLE_finding, report_findings(report)->items,
+			      report_findings(report)->count);
 	}
 	array = json_add_array(document, "figures");
 	for (size_t i = 0; i < sides->count; i++) {
@@ -211,7 +214,7 @@ int cmd_diff(const struct options *options)
 
 	for (int i = 0; i < 2; i++) {
 		sides[i].report = report_new(&options->selection);
-		die_on(recording_load(options->args[i], &options->range, sides[i].report));
+		die_on(recording_load(options->args[i], &record_flags.range, sides[i].report));
 		measure(&sides[i]);
 	}
 	output_open(&out, options->output, true);

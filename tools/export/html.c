@@ -3,7 +3,10 @@
 #include <math.h>
 
 #include "core/model/evidence.h"
-#include "core/render/render.h"
+#include "core/render/text.h"
+#include "export/export.h"
+#include "findings/findings.h"
+#include "timeline/trend.h"
 
 /* A chart's plot area, in SVG units. */
 #define LEFT 64
@@ -25,7 +28,10 @@ static const char head[] =
 	".wide{overflow-x:auto}table{border-collapse:collapse}td,th{padding:.35em .8em;text-align:right;border:1px solid #d5dbe3}\n"
 	"</style>\n<h1>numacost report</h1>\n";
 
-static const struct output page_text = { .unicode = true, .width = 110, .max_payers = 20 };
+#define LEADING (CHAPTER_HEADING | CHAPTER_COSTS | CHAPTER_ANSWER)
+/* These have a place of their own on the page, or a chart. All others are its details. */
+#define PLACED (LEADING | CHAPTER_FINDINGS | CHAPTER_FAULTS | CHAPTER_CAUSES | CHAPTER_TIMELINE | \
+		CHAPTER_MATRIX | CHAPTER_HISTOGRAMS)
 
 /* @text, as text, between two pieces of markup. */
 static void put_escaped(FILE *file, const char *before, const char *text, const char *after)
@@ -37,10 +43,15 @@ static void put_escaped(FILE *file, const char *before, const char *text, const 
 }
 
 /* Tables are the text report's own, so that the two cannot disagree. */
-static void put_text(FILE *file, const struct report *report, part_t *part)
+static void put_text(FILE *file, const struct report *report, unsigned int chapters)
 {
-	char *text __free = render_to_string(&page_text, report, part);
+	struct output out = { .unicode = true, .width = 110, .max_payers = 20 };
+	char *text __free = NULL;
+	size_t size;
 
+	out.file = must(open_memstream(&text, &size));
+	render_chapters(&out, report, chapters);
+	fclose(out.file);
 	put_escaped(file, "<pre>", text, "</pre>\n");
 }
 
@@ -75,7 +86,7 @@ static void open_time_chart(FILE *file, const struct report *report, const char 
 
 static void put_heat_map(FILE *file, const struct report *report, bool hints)
 {
-	const struct timeline *timeline = &report->timeline;
+	const struct timeline *timeline = &report_history(report)->timeline;
 	u64 peaks[OCTAVES] = {};
 	struct extent extent;
 	double height;
@@ -111,7 +122,7 @@ static void put_heat_map(FILE *file, const struct report *report, bool hints)
 
 static void put_locality(FILE *file, const struct report *report)
 {
-	const struct timeline *timeline = &report->timeline;
+	const struct timeline *timeline = &report_history(report)->timeline;
 	struct point_row *batches __free = must(calloc(timeline->count, sizeof(*batches)));
 	size_t count = timeline_batch(timeline, ENOUGH_EVENTS, batches);
 	u64 peak = 1, page_size = report->summary.page_size;
@@ -203,13 +214,13 @@ static void put_histogram(const struct output *out, const char *title,
 
 void render_html(const struct output *out, const struct report *report)
 {
+	const struct findings *findings = report_findings(report);
 	FILE *file = out->file;
 
 	fputs(head, file);
-	put_text(file, report, render_summary);
-	put_text(file, report, render_worth);
-	fputs(report->findings.count ? "<h2>Findings</h2>\n<ul>" : "<p>No findings.\n<ul>", file);
-	for_each(finding, report->findings.items, report->findings.count) {
+	put_text(file, report, LEADING);
+	fputs(findings->count ? "<h2>Findings</h2>\n<ul>" : "<p>No findings.\n<ul>", file);
+	for_each(finding, findings->items, findings->count) {
 		char *text __free = text_escape(finding->text, TEXT_UNICODE);
 
 		put_escaped(file, "<li>", text, "");
@@ -217,18 +228,18 @@ void render_html(const struct output *out, const struct report *report)
 	fputs("</ul>\n<h2>Fault latency over time</h2>\n", file);
 	put_heat_map(file, report, true);
 	put_heat_map(file, report, false);
-	put_text(file, report, render_faults);
+	put_text(file, report, CHAPTER_FAULTS);
 	fputs("<h2>Causes</h2>\n", file);
-	put_text(file, report, render_causes);
+	put_text(file, report, CHAPTER_CAUSES);
 	if (report->summary.hints && !report->summary.top_unscanned)
 		put_locality(file, report);
 	if (has(&report->summary, FIGURE_ROUTES) && report->summary.memory_nodes > 1)
 		put_matrix(file, report);
 	else
-		put_text(file, report, render_matrix);
+		put_text(file, report, CHAPTER_MATRIX);
 	fputs("<h2>Histograms</h2>\n<div class=cards>\n", file);
 	draw_histograms(out, report, put_histogram);
 	fputs("</div>\n<h2>Details</h2>\n", file);
-	put_text(file, report, render_details);
+	put_text(file, report, ALL_CHAPTERS & ~PLACED);
 	fputs("</html>\n", file);
 }

@@ -3,18 +3,12 @@
  * Metrics for node_exporter's textfile collector. Labels are nodes, classes, causes
  * and reasons, so the machine bounds them; no process or cgroup is among them.
  */
-#include "core/render/render.h"
+#include "export/export.h"
+#include "tiers/tiers.h"
 
 /* Every other power of two, from 1 us to 4 s. */
 #define FIRST_BOUND 4
 #define LAST_BOUND 26
-
-/* Those with fields that model/schema.h makes metrics. */
-static const enum table_id tables[] = {
-	TABLE_hint, TABLE_migration, TABLE_calls, TABLE_stayed, TABLE_pair, TABLE_scanner,
-	TABLE_task_move, TABLE_fault_kind, TABLE_throttle, TABLE_collapse, TABLE_thp_split,
-	TABLE_fate, TABLE_demotion,
-};
 
 /* The samples that follow a declaration are of its metric. */
 struct metrics {
@@ -167,11 +161,12 @@ void render_prometheus(const struct output *out, const struct report *report)
 	put_costs(&to, report);
 	if (sum->tiered && has(sum, FIGURE_ROUTES)) {
 		declare(&to, "counter", "promoted_pages", "Pages promoted to the top tier.");
-		sample(&to, "", NULL, phrase("%llu", sum->tiers.promoted_pages));
+		sample(&to, "", NULL, phrase("%llu", report_tier_moves(report)->promoted_pages));
 		declare(&to, "counter", "promotion_seconds", "Time spent promoting.");
-		sample(&to, "", NULL, seconds(sum->tiers.promoted_ns));
+		sample(&to, "", NULL, seconds(report_tier_moves(report)->promoted_ns));
 	}
-	for_each_in(id, tables)
-		put_counters(&to, report, *id);
+	for (enum table_id id = 0; id < nr_tables; id++)
+		if (id != TABLE_process)
+			put_counters(&to, report, id);
 	put_histograms(&to, report);
 }

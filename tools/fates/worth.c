@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 #include "core/model/evidence.h"
 #include "fates/worth.h"
+#include "nodes/tables.h"
 
 static u64 fates_known(const struct fate_row *fates)
 {

@@ -4,6 +4,7 @@
 #define NC_MODEL_WORTH_H
 
 #include "core/model/summary.h"
+#include "fates/tables.h"
 
 /* Which fate rows to sum: -1 or NULL is any. */
 struct fate_filter {

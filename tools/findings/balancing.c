@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The rules on NUMA balancing: whether it runs, what it costs, and what is in its way. */
-#include "core/model/window.h"
+#include "cgroups/evicted.h"
 #include "findings/rules.h"
 
 /* Whether @ns is at least 5% of the time that so many @threads had. */
@@ -40,9 +40,9 @@ static char *costly_cgroup(const struct facts *facts)
 {
 	u64 cpus = MAX(facts->machine->nr_cpus, 1);
 	const struct summary *sum = facts->sum;
-	const struct account *worst = NULL;
+	const struct cgroup *worst = NULL;
 
-	for_each(account, facts->ledger->accounts, facts->ledger->count)
+	for_each(account, facts->cgroups->items, facts->cgroups->count)
 		if (!worst || COST_OF(sum, *account) > COST_OF(sum, worst))
 			worst = *account;
 	if (!worst || !is_costly(sum, COST_OF(sum, worst), cpus) || !enough(sum->hints))
@@ -132,7 +132,7 @@ static char *cpuset_confined(const struct facts *facts)
 		return NULL;
 	return aprintf("Cgroup %s is confined to one node by its cpuset, so its pages have nowhere to go. It is scanned anyway, and the scans and %llu hint faults wasted %s."
 		       REMEDY(confined_by_a_cpuset, "start its processes under numactl --localalloc, which stops the scans."),
-		       name_cgroup(ledger_path(facts->ledger, worst->cgroup_id)).s,
+		       name_cgroup(cgroup_path(facts->cgroups, worst->cgroup_id)).s,
 		       worst->hint_faults, text_ns(worst->stall_ns).s);
 }
 

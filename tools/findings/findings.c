@@ -3,8 +3,7 @@
 #include "findings/findings.h"
 #include "findings/rules.h"
 
-extern const struct rule balancing_rules[], migration_rules[], causes_rules[], thp_rules[],
-	kvm_rules[], tiers_rules[], placement_rules[], pingpong_rules[], scanner_rules[];
+extern const struct rule balancing_rules[], migration_rules[];
 
 static u64 measure(const struct rule *rule, const struct facts *facts,
 		   const struct process_row *row)
@@ -56,7 +55,7 @@ static bool find_victim_cgroup(struct victim *victim, const struct rule *rule,
 	if (!find_victim(victim, rule, facts, &cgroups))
 		return false;
 	victim->name = phrase("The processes of cgroup %s",
-			      name_cgroup(ledger_path(facts->ledger, victim->row.id)).s);
+			      name_cgroup(cgroup_path(facts->cgroups, victim->row.id)).s);
 	return true;
 }
 
@@ -90,20 +89,28 @@ void findings_add(struct findings *findings, const char *id, char *text)
 }
 
 void findings_judge(struct findings *findings, const struct snapshot *window,
-		    const struct summary *summary, const struct ledger *ledger)
+		    const struct summary *summary, const struct cgroup_costs *cgroups)
 {
-	const struct rule *tables[] = { balancing_rules, migration_rules, causes_rules, thp_rules,
-		kvm_rules, tiers_rules, placement_rules, pingpong_rules, scanner_rules };
-	const struct facts facts = { window, summary, ledger, GET(window, machine) };
-	struct rule *rules __free = NULL;
+	const struct rule *tables[] = { balancing_rules, migration_rules };
+	const struct facts facts = { window, summary, cgroups, GET(window, machine) };
+	struct rule *all __free = NULL;
 	size_t count = 0;
 
 	for_each_in(table, tables)
 		for (const struct rule *rule = *table; rule->id; rule++)
-			*push(rules, count) = *rule;
-	qsort(rules, count, sizeof(*rules), compare_ranks);
+			*push(all, count) = *rule;
+	for_each_provided(rule, rules, id)
+		*push(all, count) = *rule;
+	qsort(all, count, sizeof(*all), compare_ranks);
 
-	for_each(rule, rules, count)
+	for_each(rule, all, count)
 		if (!findings->count || !same(findings->items[findings->count - 1].id, rule->id))
 			findings_add(findings, rule->id, apply(rule, &facts));
+}
+
+void render_findings(const struct output *out, const struct findings *findings)
+{
+	output_heading(out, BOLD, findings->count ? "FINDINGS" : "No findings.", "");
+	for_each(finding, findings->items, findings->count)
+		output_item(out, finding->text);
 }

@@ -3,8 +3,9 @@
 #ifndef NC_FINDINGS_FINDINGS_H
 #define NC_FINDINGS_FINDINGS_H
 
-#include "core/model/ledger.h"
-#include "core/model/summary.h"
+#include "cgroups/costs.h"
+#include "core/render/output.h"
+#include "findings/tables.h"
 
 #define MAX_FINDINGS 40
 
@@ -15,6 +16,15 @@ struct findings {
 
 void findings_add(struct findings *findings, const char *id, char *text);
 void findings_judge(struct findings *findings, const struct snapshot *window,
-		    const struct summary *summary, const struct ledger *ledger);
+		    const struct summary *summary, const struct cgroup_costs *cgroups);
+
+void render_findings(const struct output *out, const struct findings *findings);
+
+extern const struct subject findings_subject;
+
+static inline struct findings *report_findings(const struct report *report)
+{
+	return report_state(report, &findings_subject);
+}
 
 #endif

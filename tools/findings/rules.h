@@ -3,9 +3,9 @@
 #ifndef NC_FINDINGS_RULES_H
 #define NC_FINDINGS_RULES_H
 
+#include "cgroups/costs.h"
 #include "core/base/text.h"
 #include "core/model/evidence.h"
-#include "core/model/ledger.h"
 #include "core/model/summary.h"
 
 /* Below these, an idle or settled machine would raise findings. */
@@ -22,7 +22,7 @@
 struct facts {
 	const struct snapshot *window;
 	const struct summary *sum;
-	const struct ledger *ledger;
+	const struct cgroup_costs *cgroups;
 	const struct machine_row *machine;
 };
 

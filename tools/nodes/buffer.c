@@ -6,8 +6,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "cgroups/paths.h"
 #include "core/base/text.h"
-#include "core/collect/cgroups.h"
 #include "core/collect/system.h"
 #include "nodes/nodes.h"
 

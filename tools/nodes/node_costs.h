@@ -4,7 +4,7 @@
 #define NC_NODES_NODE_COSTS_H
 
 #include "core/base/error.h"
-#include "core/model/snapshot.h"
+#include "nodes/tables.h"
 
 __must_check struct error *node_costs_load(const char *path, struct snapshot *costs);
 __must_check struct error *node_costs_attach(const struct snapshot *costs, struct snapshot *window);

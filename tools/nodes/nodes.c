@@ -2,11 +2,10 @@
 /* numacost nodes: what a load costs, from each node's CPUs to each node's memory. */
 #include <unistd.h>
 
-#include "core/cmd/options.h"
-#include "core/cmd/progress.h"
-#include "nodes/nodes.h"
-#include "core/collect/processes.h"
 #include "core/collect/system.h"
+#include "nodes/nodes.h"
+#include "nodes/progress.h"
+#include "nodes/subject.h"
 
 #define PAIR_BUDGET_NS (400 * NS_PER_MS)
 #define TOTAL_BUDGET_NS (20 * NS_PER_S)

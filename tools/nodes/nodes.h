@@ -4,8 +4,8 @@
 #define NC_NODES_NODES_H
 
 #include "core/base/error.h"
-#include "core/model/snapshot.h"
 #include "core/render/output.h"
+#include "nodes/tables.h"
 
 /* A link fills a pair of cache lines, as some CPUs fetch those together. */
 struct link {

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The rule on pages that move back to the node that they have just left. */
 #include "findings/rules.h"
+#include "tiers/tiers.h"
 
 /* Whether @route is between the nodes of @pair, in either direction, and not the balancer's. */
 static bool is_other_mover(const struct migration_row *route, const struct pair_row *pair)
@@ -26,7 +27,7 @@ static const char *likely_reason(const struct snapshot *window, const struct pai
 /* Promotions and demotions that undo each other have a finding of their own. */
 static bool counts(const struct facts *facts, s64 src, s64 dst)
 {
-	return src != dst && !(tiers_bounce_pages(&facts->sum->tiers) &&
+	return src != dst && !(tiers_bounce_pages(facts->window) &&
 			       route_crosses_tiers(facts->window, src, dst));
 }
 

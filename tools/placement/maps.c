@@ -6,9 +6,9 @@
  *   ffff8000 bind:0 file=/dev/shm/a\040b dirty=16 mapmax=2 N0=12 N1=4 kernelpagesize_kB=4
  */
 #include "core/collect/lines.h"
-#include "placement/maps.h"
 #include "core/collect/system.h"
-#include "core/model/ledger.h"
+#include "core/model/report.h"
+#include "placement/maps.h"
 
 struct mounts {
 	struct mount {

@@ -3,7 +3,7 @@
 #ifndef NC_COLLECT_MAPS_H
 #define NC_COLLECT_MAPS_H
 
-#include "core/model/snapshot.h"
+#include "placement/tables.h"
 
 bool maps_read(struct snapshot *rows, s64 pid, u64 deadline_ns);
 

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The text report's placement: a row for each node that a process has a stake in. */
 #include "core/render/grid.h"
-#include "core/render/render.h"
+#include "placement/tables.h"
+#include "placement/text.h"
 
-#define COMMAND_COLUMNS 12
+#define NAME_COLUMNS 12
 #define BRIEF_PROCESSES 2
 
 struct sized {
@@ -39,7 +40,7 @@ static void put_node(struct grid *grid, const struct snapshot *window, const str
 	if (bytes <= sized->bytes / 50 && !threads->threads && !threads->cpu_ns)
 		return;
 	grid_cell(grid, ">PID", "%lld", key.pid);
-	grid_name(grid, "COMMAND", sized->process->comm, COMMAND_COLUMNS);
+	grid_name(grid, "COMMAND", sized->process->comm, NAME_COLUMNS);
 	grid_cell(grid, ">NODE", "%lld", node);
 	put_change(grid, ">THREADS", text_count(threads->start_threads), text_count(threads->threads));
 	grid_figure(grid, ">RAN", UNIT_NS, threads->cpu_ns);
@@ -95,4 +96,11 @@ void render_placement(const struct output *out, const struct report *report)
 void render_placement_briefly(const struct output *out, const struct report *report)
 {
 	render_largest(out, report, BRIEF_PROCESSES);
+}
+
+void render_left_out(const struct output *out, const struct report *report)
+{
+	if (GET(&report->window, looks)->left_out_ns)
+		output_wrap(out, "Note: %s are left out, as faults may have waited while --placement read their process's maps.",
+			    text_ns(GET(&report->window, looks)->left_out_ns).s);
 }

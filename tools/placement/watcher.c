@@ -5,12 +5,11 @@
  */
 #include <unistd.h>
 
-#include "core/base/child.h"
-#include "core/collect/cgroups.h"
-#include "placement/maps.h"
+#include "cgroups/paths.h"
 #include "core/collect/system.h"
-#include "placement/watcher.h"
 #include "core/model/summary.h"
+#include "placement/maps.h"
+#include "placement/watcher.h"
 
 #define PROCESSES_PER_LOOK 16
 #define MIN_BYTES (4 * MIB)
@@ -85,17 +84,6 @@ void watcher_follow(struct watcher *watcher)
 		if (!watched->ended)
 			follow(watched, &watcher->machine, ns);
 	}
-}
-
-/* As sleep_until(). */
-bool watcher_sleep_until(struct watcher *watcher, u64 deadline_ns)
-{
-	while (watcher->selection && now_ns() + NS_PER_S < deadline_ns &&
-	       sleep_until(now_ns() + NS_PER_S))
-		watcher_follow(watcher);
-	sleep_until(deadline_ns);
-	watcher_follow(watcher);
-	return !stop_signal;
 }
 
 static bool is_selected(const struct selection *selection, s64 pid)

@@ -3,8 +3,9 @@
 #ifndef NC_COLLECT_WATCHER_H
 #define NC_COLLECT_WATCHER_H
 
-#include "core/collect/processes.h"
-#include "core/model/payers.h"
+#include "core/model/report.h"
+#include "placement/tables.h"
+#include "placement/tasks.h"
 
 #define MAX_WATCHED 64
 
@@ -32,7 +33,6 @@ void watcher_look(struct watcher *watcher);
 bool watcher_glance(struct watcher *watcher);
 bool watcher_got_in_the_way(const struct watcher *watcher, const struct snapshot *window);
 void watcher_follow(struct watcher *watcher);
-bool watcher_sleep_until(struct watcher *watcher, u64 deadline_ns);
 void watcher_attach(const struct watcher *watcher, struct snapshot *window);
 void watcher_free(struct watcher *watcher);
 

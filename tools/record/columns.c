@@ -70,8 +70,8 @@ struct column_table *column_table_add(struct column_store *store, const char *he
 	bool seen[MAX_CELLS] = {};
 	struct cells cells;
 
-	*table = (struct column_table) { rows_table(strsep(&rest, " ")) };
-	cells = table->id < NR_TABLES ? *cells_of(table->id) : (struct cells) {};
+	*table = (struct column_table) { table_named(strsep(&rest, " ")) };
+	cells = table->id < nr_tables ? *cells_of(table->id) : (struct cells) {};
 	while (rest)
 		if (table->nr_columns == MAX_TABLE_COLUMNS || store->nr_columns++ == MAX_COLUMNS ||
 		    !add_column(table, strsep(&rest, " "), cells, seen))

@@ -6,8 +6,8 @@
 #ifndef NC_RECORD_COLUMNS_H
 #define NC_RECORD_COLUMNS_H
 
+#include "core/collect/rows.h"
 #include "record/frame.h"
-#include "record/rows.h"
 
 /* These two, and the numbers of the predictors, are part of the format. */
 #define KEY_SLOTS 16384
@@ -39,7 +39,7 @@ struct column {
 };
 
 struct column_table {
-	enum table_id id;		/* NR_TABLES if this release does not know the table */
+	enum table_id id;		/* nr_tables if this release does not know the table */
 	struct column *columns;
 	size_t nr_columns;
 	bool has_hist;

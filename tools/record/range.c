@@ -77,21 +77,6 @@ struct error *range_parse(struct range *range, const char *from, const char *to)
 	return error;
 }
 
-/* A sample is dated at its end. */
-struct span span_of(const struct snapshot *sample, u64 offset_ns)
-{
-	struct span span = { offset_ns, GET(sample, window)->ns, *GET(sample, date) };
-
-	span.start.unix_ns = minus(span.start.unix_ns, span.ns);
-	return span;
-}
-
-/* Unsigned, as a damaged recording may hold any numbers. */
-static u64 local_ns(const struct span *span)
-{
-	return span->start.unix_ns + span->start.utc_offset_s * NS_PER_S;
-}
-
 /* Makes a time of day its first occurrence from @earliest_ns on. */
 static void anchor(struct moment *moment, u64 earliest_ns)
 {
@@ -126,25 +111,4 @@ enum place range_place(const struct range *range, const struct span *sample)
 	if (range->to.kind && is_past(&range->to, sample))
 		return PLACE_AFTER;
 	return range->from.kind && !is_past(&range->from, sample) ? PLACE_BEFORE : PLACE_INSIDE;
-}
-
-static struct phrase show_date(u64 ns)
-{
-	time_t seconds = (time_t)((ns + NS_PER_S / 2) / NS_PER_S);
-	struct phrase text;
-	struct tm parts;
-
-	strftime(text.s, sizeof(text.s), "%F %T", gmtime_r(&seconds, &parts));
-	return text;
-}
-
-struct phrase span_describe(const struct span *span)
-{
-	s64 minutes = span->start.utc_offset_s / 60;
-
-	return phrase("from %.1f s to %.1f s%s", span->offset_ns / 1e9,
-		      (span->offset_ns + span->ns) / 1e9, !span->start.unix_ns ? "" :
-		      phrase(" (%s to %s %c%02lld%02lld)", show_date(local_ns(span)).s,
-			     show_date(local_ns(span) + span->ns).s, minutes < 0 ? '-' : '+',
-			     llabs(minutes) / 60, llabs(minutes) % 60).s);
 }

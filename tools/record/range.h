@@ -4,7 +4,7 @@
 #define NC_MODEL_RANGE_H
 
 #include "core/base/error.h"
-#include "core/model/snapshot.h"
+#include "core/model/report.h"
 
 struct moment {
 	enum { MOMENT_NONE, MOMENT_OFFSET, MOMENT_TIME, MOMENT_DATE } kind;
@@ -15,18 +15,10 @@ struct range {
 	struct moment from, to;
 };
 
-/* Where a stretch of a recording lies. */
-struct span {
-	u64 offset_ns, ns;
-	struct date_row start;	/* zeroes if the recording has no dates */
-};
-
 enum place { PLACE_BEFORE, PLACE_INSIDE, PLACE_AFTER };
 
 __must_check struct error *range_parse(struct range *range, const char *from, const char *to);
-struct span span_of(const struct snapshot *sample, u64 offset_ns);
 bool range_anchor(struct range *range, const struct span *first);
 enum place range_place(const struct range *range, const struct span *sample);
-struct phrase span_describe(const struct span *span);
 
 #endif

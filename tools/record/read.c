@@ -150,11 +150,11 @@ static bool add_sample(const struct recording *recording, struct span *whole, st
 	whole->ns += span.ns;
 	place = range_place(range, &span);
 	/* A clock that is set back must leave no hole in the report. */
-	if (place == PLACE_BEFORE && !report->timeline.samples)
+	if (place == PLACE_BEFORE && !report->samples)
 		report_skip(report, sample);
 	else if (place != PLACE_AFTER && report->span.offset_ns + report->span.ns == span.offset_ns)
 		report_add(report, sample);
-	for (enum table_id id = 0; id < NR_TABLES; id++)
+	for (enum table_id id = 0; id < nr_tables; id++)
 		if (report->window.tables[id].count > MAX_ROWS)
 			return lines_fail(lines, "more different %s lines than the limit of %d",
 					  schema_of(id)->name, MAX_ROWS);
@@ -173,7 +173,7 @@ bool recording_read(struct recording *recording, const struct range *range, stru
 			return false;
 	if (!recording_is_usable(recording))
 		return false;
-	if (!report->timeline.samples) {
+	if (!report->samples) {
 		/* This error replaces any about the cut. */
 		*lines->error = '\0';
 		return lines_fail(lines, "no sample lies between --from and --to; the recording runs %s",
@@ -194,6 +194,6 @@ struct error *recording_load(const char *path, const struct range *range, struct
 		      recording_read(&recording, range, report);
 
 	if (parsed)
-		recording_warn_if_cut(&recording, report->timeline.samples);
+		recording_warn_if_cut(&recording, report->samples);
 	return error ?: lines_finish(lines, parsed);
 }

@@ -3,16 +3,15 @@
 #include <unistd.h>
 
 #include "core/base/child.h"
-#include "core/cmd/options.h"
 #include "core/collect/debugfs.h"
 #include "core/collect/module.h"
 #include "record/recording.h"
-#include "placement/watcher.h"
+#include "record/subject.h"
 
 static void begin(struct recorder *recorder, struct output *out, const struct options *options)
 {
 	output_open(out, options->output, false);
-	recorder_begin(recorder, out->file, options->small ? RECORDING_SMALL : RECORDING_TEXT);
+	recorder_begin(recorder, out->file, record_flags.small ? RECORDING_SMALL : RECORDING_TEXT);
 }
 
 /* The copy of a file that is cut off or damaged is cut off after the last whole sample. */
@@ -24,7 +23,7 @@ static int copy(const struct options *options)
 	struct lines *lines;
 	struct output out;
 
-	die_on(lines_open(options->input, &lines));
+	die_on(lines_open(record_flags.input, &lines));
 	if (!recording_open(&recording, lines))
 		die_on(lines_finish(lines, false));
 	begin(&recorder, &out, options);
@@ -48,30 +47,31 @@ static int record(const struct options *options)
 {
 	struct recorder recorder __cleanup(recorder_free) = {};
 	struct snapshot previous __cleanup(snapshot_free) = {};
-	struct sampler sampler __cleanup(sampler_free) = { .node_costs = options->node_costs };
-	struct watcher watcher __cleanup(watcher_free) = { watched_selection(options) };
+	struct sampler sampler __cleanup(sampler_free) = {};
 	struct output out;
 	u64 done, tick;
 
 	signals_defer();
 	die_on(module_use(options->probes));
-	watcher_look(&watcher);
-	die_on(sampler_next(&sampler));
+	call_subjects(look, true);
+	die_on(sampler_start(&sampler));
 	if (!sleep_until(0))
 		return 128 + stop_signal;
 	begin(&recorder, &out, options);
 	if (isatty(STDERR_FILENO))
 		warn("recording; Ctrl-C ends it%s",
-		     options->small ? "" : ". For a long one, --small takes far less space");
+		     record_flags.small ? "" : ". For a long one, --small takes far less space");
 
 	/* A signal cuts the last interval short, and that sample is still written. */
 	for (done = 0, tick = now_ns(); done < options->count && !stop_signal && output_flush(&out);
 	     done++) {
-		watcher_sleep_until(&watcher, next_tick(&tick, options->interval_ns ?: NS_PER_S));
+		next_tick(&tick, options->interval_ns ?: NS_PER_S);
+		call_subjects(idle, tick);
+		sleep_until(tick);
 		die_on(sampler_next(&sampler));
 		if (stop_signal || done + 1 == options->count)
-			watcher_look(&watcher);
-		watcher_attach(&watcher, &sampler.window);
+			call_subjects(look, false);
+		die_on(ask_subjects(attach, &sampler.window));
 		die_on(recorder_write(&recorder, &sampler.window, &previous));
 		snapshot_free(&previous);
 		snapshot_add(&previous, &sampler.window);
@@ -85,8 +85,8 @@ int cmd_record(const struct options *options)
 {
 	bool on_terminal = (!options->output || same(options->output, "-")) && isatty(STDOUT_FILENO);
 
-	if (on_terminal && (options->small || !(options->output || options->input)))
+	if (on_terminal && (record_flags.small || !(options->output || record_flags.input)))
 		die("say where the recording goes: numacost record %s-o FILE",
-		    options->small ? "--small " : "");
-	return options->input ? copy(options) : record(options);
+		    record_flags.small ? "--small " : "");
+	return record_flags.input ? copy(options) : record(options);
 }

@@ -8,6 +8,7 @@
 
 #include "core/model/report.h"
 #include "record/columns.h"
+#include "record/range.h"
 
 enum recording_version { RECORDING_TEXT = 1, RECORDING_SMALL = 2 };
 
@@ -18,6 +19,7 @@ struct recorder {
 	struct column_store store;
 };
 
+size_t rows_write(FILE *out, enum table_id table, const void *row);
 void recorder_begin(struct recorder *recorder, FILE *out, enum recording_version version);
 __must_check struct error *recorder_write(struct recorder *recorder, const struct snapshot *window,
 					  const struct snapshot *previous);

@@ -1,33 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
-/* numacost report, and the printing that show and run share with it. */
-#include "core/cmd/options.h"
-#include "nodes/node_costs.h"
+/* numacost report: the report on a recording, or on a part of one. */
+#include "cgroups/costs.h"
+#include "core/cmd/commands.h"
 #include "record/recording.h"
-#include "core/render/render.h"
+#include "record/subject.h"
 
-/* Returns the exit status. */
-int print_report(const struct output *out, const struct options *options,
-		 const struct report *report)
+static bool knows_cgroup(const struct cgroup_costs *cgroups, const char *path)
 {
-	if (options->prometheus) {
-		render_prometheus(out, report);
-		return 0;
-	}
-	if (options->json)
-		render_json(out, report);
-	else if (options->html)
-		render_html(out, report);
-	else if (options->brief || (out->terminal && !options->full))
-		render_brief(out, report);
-	else
-		render_text(out, report);
-	return report->findings.count ? EXIT_FINDING : 0;
-}
-
-static bool knows_cgroup(const struct ledger *ledger, const char *path)
-{
-	for (size_t i = 0; i < ledger->count; i++)
-		if (path_is_below(ledger->accounts[i]->path, path, NULL))
+	for (size_t i = 0; i < cgroups->count; i++)
+		if (path_is_below(cgroups->items[i]->path, path, NULL))
 			return true;
 	return false;
 }
@@ -35,15 +16,12 @@ static bool knows_cgroup(const struct ledger *ledger, const char *path)
 static struct error *load(struct report *report, const struct options *options)
 {
 	const char *cgroup = options->selection.cgroup, *path = options->args[0];
-	struct error *error = recording_load(path, &options->range, report) ?:
-			      node_costs_attach(options->node_costs, &report->window);
+	struct error *error = recording_load(path, &record_flags.range, report) ?:
+			      ask_subjects(attach, &report->window);
 
-	if (!error && options->placement && !ROWS(&report->window, looks))
-		return error_new("%s has no placement; make a recording that has: numacost record --placement",
-				 path);
-	if (!error && cgroup && !knows_cgroup(&report->payers.ledger, cgroup))
+	if (!error && cgroup && !knows_cgroup(report_cgroups(report), cgroup))
 		return error_new("%s has no cgroup %s%s; --by cgroup lists those that it has", path,
-				 cgroup, options->to ? " before --to" : "");
+				 cgroup, record_flags.to ? " before --to" : "");
 	return error;
 }
 

@@ -123,13 +123,13 @@ static bool finish_row(struct frame *frame, const struct column_table *table,
 		if (column->type == TYPE_HIST)
 			get_hist(frame, column->field ? field_in(column->field, row) : &unknown);
 	return !frame->bad &&
-	       (table->id == NR_TABLES || (rows_put(parser, table->id, row) && rows_end(parser)));
+	       (table->id == nr_tables || (rows_put(parser, table->id, row) && rows_end(parser)));
 }
 
 static bool get_rows(struct frame *frame, const struct column_table *table,
 		     struct row_parser *parser)
 {
-	size_t size = table->id < NR_TABLES ? schema_of(table->id)->row_size : 1;
+	size_t size = table->id < nr_tables ? schema_of(table->id)->row_size : 1;
 	char *rows __free = must(calloc(MIN(table->nr_rows, BATCH), size));
 
 	for_each(column, table->columns, table->nr_columns)

@@ -10,18 +10,6 @@ bool thp_huge_is(const struct machine_row *machine, const char *setting)
 			phrase("%s=%s", text_bytes(machine->thp_size).s, setting).s);
 }
 
-/* The sizes that are not as the top-level setting would suggest; empty if there are none. */
-struct phrase thp_exceptions(const struct machine_row *machine)
-{
-	char *sizes __free = aprintf("%s", machine->thp_sizes), *found __free = NULL, *size;
-	struct phrase huge = phrase("%s=", text_bytes(machine->thp_size).s);
-
-	for (char *rest = sizes; (size = strsep(&rest, ","));)
-		if (*size && !strstr(size, "=inherit") && (starts(size, huge.s) || !strstr(size, "=never")))
-			append(&found, ", ", "%s", size);
-	return phrase("%s", found ?: "");
-}
-
 bool thp_rules_any(const struct machine_row *machine)
 {
 	return !*machine->thp_sizes || strstr(machine->thp_sizes, "=inherit");
@@ -37,4 +25,11 @@ bool thp_rules_only_huge(const struct machine_row *machine)
 	const char *first = strstr(machine->thp_sizes, "=inherit");
 
 	return thp_rules_huge(machine) && !(first && strstr(first + 1, "=inherit"));
+}
+
+/* Huge first touches took most of the fault time, and nearly all did get a huge page. */
+bool huge_pages_dominate(const struct snapshot *window, const struct summary *summary)
+{
+	return summary->thp_ns > summary->fault_ns / 2 &&
+	       summary->thp_fallbacks <= sum_faults(window, "thp_alloc", NULL).count / 10;
 }

@@ -3,10 +3,11 @@
 #ifndef NC_MODEL_THP_H
 #define NC_MODEL_THP_H
 
-#include "core/model/schema.h"
+#include "core/model/summary.h"
+#include "thp/tables.h"
 
 bool thp_huge_is(const struct machine_row *machine, const char *setting);
-struct phrase thp_exceptions(const struct machine_row *machine);
+bool huge_pages_dominate(const struct snapshot *window, const struct summary *summary);
 bool thp_rules_any(const struct machine_row *machine);
 bool thp_rules_huge(const struct machine_row *machine);
 bool thp_rules_only_huge(const struct machine_row *machine);

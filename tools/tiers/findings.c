@@ -1,14 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The rules on memory tiers, and on the settings that govern them. */
 #include "findings/rules.h"
+#include "tiers/tiers.h"
 
 static char *tier_thrashing(const struct facts *facts)
 {
-	const struct tier_moves_row *moves = &facts->sum->tiers;
+	const struct tier_moves_row all = sum_tier_moves(facts->window), *moves = &all;
 	u64 folios = sum_rows(row, facts->window, migration, folios,
 			      route_crosses_tiers(facts->window, row->src, row->dst));
 
-	if (!tiers_bounce_pages(moves) ||
+	if (!tiers_bounce_pages(facts->window) ||
 	    !returns_matter(moves->back_up_pages + moves->back_down_pages,
 			    moves->promoted_pages + moves->demoted_pages, folios))
 		return NULL;
@@ -38,7 +39,7 @@ static char *tiering_without_tiers(const struct facts *facts)
 
 static char *demotion_off(const struct facts *facts)
 {
-	u64 refused = facts->sum->tiers.top_full_pages;
+	u64 refused = sum_tier_moves(facts->window).top_full_pages;
 
 	if (!facts->sum->tiered || !mode_has(facts->window, MODE_TIERING) ||
 	    !demotion_is_off(facts->window))
@@ -65,7 +66,7 @@ static struct phrase why_no_room(const struct facts *facts, const struct tier_mo
 
 static char *promotion_blocked(const struct facts *facts)
 {
-	const struct tier_moves_row *moves = &facts->sum->tiers;
+	const struct tier_moves_row all = sum_tier_moves(facts->window), *moves = &all;
 	struct phrase why = why_no_room(facts, moves);
 
 	if (!*why.s || moves->top_full_pages < MAX(MIN_PAGES, moves->promoted_pages))

@@ -28,45 +28,6 @@ void tiers_infer(struct snapshot *window)
 		tiers_by_cpus(window);
 }
 
-/* A greater id is slower. -1 if the node is in none. */
-static s64 tier_of(const struct snapshot *window, s64 node)
-{
-	for_each_row(tier, window, tier)
-		if (ids_have(tier->nodes, node))
-			return tier->id;
-	return -1;
-}
-
-/* To the kernel, all down to the slowest tier with CPUs are the top. */
-bool node_is_slow(const struct snapshot *window, s64 node)
-{
-	s64 tier = tier_of(window, node);
-
-	if (ROWS(window, tier) < 2)
-		return false;
-	for_each_row(other, window, node)
-		if (*other->cpus && tier_of(window, other->id) >= tier)
-			return false;
-	return true;
-}
-
-bool route_crosses_tiers(const struct snapshot *window, s64 src, s64 dst)
-{
-	return tier_of(window, src) != tier_of(window, dst);
-}
-
-/* As in "nodes 2-3". It is empty on a machine without a slow tier. */
-struct phrase slow_nodes(const struct snapshot *window)
-{
-	char *list __free = NULL;
-
-	for_each_row(tier, window, tier)
-		if (node_is_slow(window, strtoll(tier->nodes, NULL, 10)))
-			append(&list, ",", "%s", tier->nodes);
-	return list ? phrase("node%s %.200s", strpbrk(list, ",-") ? "s" : "", list) :
-		      (struct phrase) {};
-}
-
 static bool promotes(const struct snapshot *window, s64 src, s64 dst)
 {
 	return node_is_slow(window, src) && !node_is_slow(window, dst);
@@ -106,6 +67,8 @@ struct tier_moves_row sum_tier_moves(const struct snapshot *window)
 	};
 	u64 tried = 0;
 
+	if (!*slow_nodes(window).s)
+		return (struct tier_moves_row) {};
 	for_each_row(route, window, migration)
 		add_route(&sum, window, route);
 	for_each_row(row, window, stayed) {
@@ -128,8 +91,19 @@ struct tier_moves_row sum_tier_moves(const struct snapshot *window)
 }
 
 /* Returns are not counted by reason. They are the kernel's if others moved too few for half. */
-bool tiers_bounce_pages(const struct tier_moves_row *moves)
+bool tiers_bounce_pages(const struct snapshot *window)
 {
+	const struct tier_moves_row all = sum_tier_moves(window), *moves = &all;
+
 	return moves->promoted_pages && moves->demoted_pages &&
 	       moves->other_pages < (moves->back_up_pages + moves->back_down_pages) / 2;
+}
+
+struct phrase describe_tiers(const struct snapshot *window)
+{
+	char *list __free = NULL;
+
+	for_each_row(tier, window, tier)
+		append(&list, ", then ", "%s", tier->nodes);
+	return phrase("nodes %s", list ?: "");
 }

@@ -9,7 +9,8 @@
 #include "compare/scores.h"
 #include "libfuzzer.h"
 #include "core/model/window.h"
-#include "core/render/render.h"
+#include "core/render/json_report.h"
+#include "export/export.h"
 
 
 static const char *input;

@@ -2,10 +2,12 @@
 /* Buckets, percentiles and statistics, against exact answers on seeded samples. */
 #include "test.h"
 
-#include "record/rows.h"
-#include "core/model/report.h"
+#include "cgroups/tables.h"
 #include "compare/stats.h"
+#include "core/collect/rows.h"
+#include "core/model/report.h"
 #include "core/model/window.h"
+#include "timeline/trend.h"
 
 TEST(buckets_tile_the_range_in_narrow_steps)
 {
@@ -132,12 +134,12 @@ TEST(timeline_keeps_every_sample_in_bounded_room)
 		snapshot_free(&window);
 	}
 	report_finish(report);
-	ASSERT_LE(report->timeline.count, MAX_POINTS);
-	sum = timeline_merge(report->timeline.points, report->timeline.count);
+	ASSERT_LE(report_history(report)->timeline.count, MAX_POINTS);
+	sum = timeline_merge(report_history(report)->timeline.points, report_history(report)->timeline.count);
 	EXPECT_EQ(10007 * NS_PER_S, sum.window_ns);
 	EXPECT_EQ(1024 * 99 + 10007, sum.pages_migrated);
-	EXPECT_EQ(MOVES_SETTLED, report->trend.moves);
-	EXPECT_EQ(1024 * NS_PER_S, report->trend.until_ns);
+	EXPECT_EQ(MOVES_SETTLED, report_history(report)->trend.moves);
+	EXPECT_EQ(1024 * NS_PER_S, report_history(report)->trend.until_ns);
 	report_free(report);
 }
 
@@ -170,13 +172,13 @@ TEST(audit_is_exact_at_rest)
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
 		struct summary summary = { .measured = FIGURE_HINTS, .hints = 100 };
 		struct snapshot window = {};
-		struct audits audits;
+		struct vmstat_checks checks;
 
 		snapshot_put(&window, TABLE_vmstat,
 			     &(struct vmstat_row) { "numa_hint_faults", cases[i].kernel, 0,
 						    cases[i].moving });
-		audit_window(&audits, &window, &summary);
-		EXPECT_EQ(cases[i].verdict, audits.verdict);
+		vmstat_compare_core(&checks, &window, &summary);
+		EXPECT_EQ(cases[i].verdict, checks.verdict);
 		snapshot_free(&window);
 	}
 }
@@ -202,12 +204,12 @@ TEST(a_counter_that_moved_only_during_the_first_reading_keeps_its_margin)
 {
 	struct summary summary = { .measured = FIGURE_HINTS, .hints = 3 };
 	struct snapshot window = {};
-	struct audits audits;
+	struct vmstat_checks checks;
 
 	take_window(&window, "vmstat name=numa_hint_faults events=9 moving=3",
 		    "vmstat name=numa_hint_faults events=9");
-	audit_window(&audits, &window, &summary);
-	EXPECT_EQ(IN_FLIGHT, audits.verdict);
+	vmstat_compare_core(&checks, &window, &summary);
+	EXPECT_EQ(IN_FLIGHT, checks.verdict);
 	snapshot_free(&window);
 }
 

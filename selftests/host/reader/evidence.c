@@ -3,7 +3,7 @@
 #include "test.h"
 
 #include "core/model/evidence.h"
-#include "core/model/trend.h"
+#include "timeline/trend.h"
 
 #define SERIES 500
 

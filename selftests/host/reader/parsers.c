@@ -4,7 +4,7 @@
 
 #include "core/collect/debugfs.h"
 #include "check/kconfig.h"
-#include "compare/knobs.h"
+#include "knobs/knobs.h"
 #include "core/collect/module.h"
 #include "record/recording.h"
 #include "compare/scores.h"
@@ -25,7 +25,7 @@ TEST(any_row_survives_writing_and_parsing)
 {
 	seed_random();
 	for (int round = 0; round < 3000; round++) {
-		enum table_id table = round % NR_TABLES;
+		enum table_id table = round % nr_tables;
 		struct snapshot snapshot = {};
 		char *text, error[512];
 		union any_row row;
@@ -128,7 +128,7 @@ TEST(a_recording_cut_anywhere_gives_its_whole_samples)
 			whole += strchr(at + 1, '\n') <= text + cut;
 		ASSERT_EQ(whole > 0, recording_open(&recording, lines) &&
 				     recording_read(&recording, &(struct range) {}, report));
-		ASSERT_EQ(whole, report->timeline.samples);
+		ASSERT_EQ(whole, report->samples);
 		ASSERT_EQ(whole > 0, report->cut_short);
 		lines_close(lines);
 		report_free(report);

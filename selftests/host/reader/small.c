@@ -96,12 +96,12 @@ TEST(any_rows_come_back)
 	struct file file;
 
 	seed_random();
-	make(&file, samples, NR_TABLES, 300);
+	make(&file, samples, nr_tables, 300);
 	lines = lines_of(file.bytes, file.size);
 	ASSERT_TRUE(recording_open(&recording, lines));
 	for_each_in(sample, samples) {
 		ASSERT_TRUE(recording_next(&recording)) TH_LOG("%s", lines->error);
-		for (enum table_id id = 0; id < NR_TABLES; id++) {
+		for (enum table_id id = 0; id < nr_tables; id++) {
 			const struct table *put = &sample->tables[id], *got = &recording.sample.tables[id];
 
 			ASSERT_EQ(put->count, got->count);

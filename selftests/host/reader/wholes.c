@@ -8,10 +8,18 @@
 
 #include "test.h"
 
-#include "core/cmd/options.h"
-#include "record/recording.h"
+#include "cgroups/tables.h"
+#include "compare/subject.h"
 #include "core/render/json.h"
-#include "core/render/render.h"
+#include "core/render/json_report.h"
+#include "core/render/text.h"
+#include "export/export.h"
+#include "fates/tables.h"
+#include "nodes/tables.h"
+#include "phases/tables.h"
+#include "record/recording.h"
+#include "thp/tables.h"
+#include "tiers/tables.h"
 
 #define RECORDINGS 150
 #define NODES 3
@@ -191,7 +199,7 @@ static void describe(struct snapshot *window)
 	ADD(cgroup, 2, "/b");
 	FIGURES(ATTACH)
 	for_each_cause(cause) {
-		struct cause_row row = { .told = true };
+		struct cause_row row = { .measured = true };
 
 		COPY(row.name, causes[cause].name);
 		snapshot_add_row(window, TABLE_cause, &row);
@@ -455,7 +463,9 @@ static void check_diff(char *path)
 	int fd = memfd_create("diff", 0);
 	struct phrase output = phrase("/proc/self/fd/%d", fd);
 
-	cmd_diff(&(struct options) { output.s, .json = true, .args = (char *[]) { path, path } });
+	cmd_diff(&(struct options) {
+		.output = output.s, .json = true, .args = (char *[]) { path, path },
+	});
 	document = must(json_object_from_fd(fd));
 	figures = json_object_object_get(document, "figures");
 	for (size_t i = 0; i < json_object_array_length(figures); i++) {
@@ -481,7 +491,7 @@ static const struct output like = { .width = WIDTH };
 
 static const struct {
 	const char *name;
-	part_t *render;
+	render_fn *render;
 } forms[] = {
 	{ "full", render_text }, { "brief", render_brief }, { "top", render_like_top },
 	{ "HTML", render_html },

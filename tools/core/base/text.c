@@ -75,6 +75,15 @@ size_t text_width(const char *escaped)
 	return width;
 }
 
+size_t text_lines(const char *text)
+{
+	size_t lines = 0;
+
+	for (; *text; text++)
+		lines += *text == '\n';
+	return lines;
+}
+
 /* In place, to two or more @columns. Keeps the end, which is what tells two paths apart. */
 char *text_clip(char *escaped, size_t columns)
 {

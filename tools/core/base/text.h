@@ -19,6 +19,7 @@ extern bool text_locale_is_utf8;
 void text_init(void);
 char *text_escape(const char *text, enum text_mode mode);
 size_t text_width(const char *escaped);
+size_t text_lines(const char *text);
 char *text_clip(char *escaped, size_t columns);
 struct phrase text_ns(u64 ns);
 struct phrase text_count(u64 count);

@@ -65,12 +65,15 @@ bool parse_u64(const char *text, u64 *value)
 	return at > text && !*at;
 }
 
-/* Whether the comma-separated @list holds @item. */
+/* Whether the comma-separated @list, which may be NULL, holds @item. */
 bool list_has(const char *list, const char *item)
 {
-	char *all __free = aprintf(",%s,", list), *one __free = aprintf(",%s,", item);
+	size_t len = strlen(item);
 
-	return strstr(all, one);
+	for (const char *at = list; at; at = strchr(at, ',') ? strchr(at, ',') + 1 : NULL)
+		if (!strncmp(at, item, len) && (!at[len] || at[len] == ','))
+			return true;
+	return false;
 }
 
 /* Whether a list of CPUs or nodes, as the kernel writes them ("0-3,8"), holds @id. */

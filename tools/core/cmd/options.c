@@ -6,82 +6,90 @@
 
 #include "core/base/child.h"
 #include "core/cmd/options.h"
-#include "core/collect/cgroups.h"
-#include "nodes/node_costs.h"
+#include "core/model/payers.h"
+#include "core/render/json_report.h"
 
-#define REPORTING (SHOW | RUN | REPORT)
-#define ANY (~0U)
-#define AT(member) offsetof(struct options, member)
+#define MAX_FLAGS 64
 /* getopt's value for a flag without a letter is this plus its index. */
 #define LONG_ONLY 256
 
-enum kind { FLAG, TEXT, NUMBER, COUNT, VALUES };
+static struct options options = { .count = FOREVER };
 
-static const struct flag {
-	const char *name;
-	char letter;
-	enum kind kind;
-	size_t offset;
-	unsigned int commands;
-	const char *value, *help;
-} flags[] = {
-	{ "output", 'o', TEXT, AT(output), ANY & ~TOP, "FILE", "write to FILE" },
-	{ "json", 0, FLAG, AT(json), REPORTING | DIFF | AB | CHECK | NODES, NULL, "write JSON" },
-	{ "brief", 0, FLAG, AT(brief), REPORTING, NULL, "fit one screen, as on a terminal" },
-	{ "full", 0, FLAG, AT(full), REPORTING, NULL, "write every section, as to a pipe or a file" },
-	{ "html", 0, FLAG, AT(html), RUN | REPORT, NULL, "write one self-contained web page" },
-	{ "markdown", 0, FLAG, AT(markdown), AB, NULL, "write Markdown, for a bug report" },
-	{ "prometheus", 0, FLAG, AT(prometheus), SHOW, NULL, "write metrics for node_exporter" },
-	{ "small", 0, FLAG, AT(small), RECORD, NULL, "compress; for a long recording" },
-	{ "input", 0, TEXT, AT(input), RECORD, "FILE", "copy this recording, as text or with --small" },
-	{ "probes", 0, TEXT, AT(probes), SHOW | RUN | TOP | RECORD, "LIST",
+const struct flag core_flags[] = {
+	{ "output", 'o', TEXT, &options.output, NULL, "FILE", "write to FILE" },
+	{ "json", 0, FORMAT, &options.json, NULL, NULL, "write JSON", .render = render_json },
+	{ "brief", 0, FLAG, &options.brief, NULL, NULL, "fit one screen, as on a terminal" },
+	{ "full", 0, FLAG, &options.full, NULL, NULL, "write every section, as to a pipe or a file" },
+	{ "probes", 0, TEXT, &options.probes, NULL, "LIST",
 	  "hold these groups on; all adds phases and fates" },
-	{ "nodes", 0, TEXT, AT(nodes), REPORTING | RECORD | AB, "FILE",
-	  "use the costs that numacost nodes --json saved" },
-	{ "placement", 0, FLAG, AT(placement), REPORTING | RECORD, NULL,
-	  "show where the largest processes' memory lies" },
-	{ "pid", 'p', COUNT, AT(selection.pid), REPORTING | TOP, "PID", "list only this process" },
-	{ "cgroup", 0, TEXT, AT(selection.cgroup), REPORTING | TOP, "PATH",
-	  "list only this cgroup and its subtree" },
-	{ "by", 0, TEXT, AT(by), REPORTING | TOP, "WHAT", "a row per process (default) or cgroup" },
-	{ "sort", 0, TEXT, AT(sort), REPORTING | TOP, "KEY",
+	{ "pid", 'p', COUNT, &options.selection.pid, NULL, "PID", "list only this process" },
+	{ "sort", 0, TEXT, &options.sort, NULL, "KEY",
 	  "stall (default), hints, moved, scan, wait, faults, pid" },
-	{ "from", 0, TEXT, AT(from), REPORT | DIFF, "WHEN", "start at an offset (5m) or a time (14:05)" },
-	{ "to", 0, TEXT, AT(to), REPORT | DIFF, "WHEN", "end there" },
-	{ "batch", 'b', FLAG, AT(batch), TOP, NULL, "print plain text, for a log" },
-	{ "vary", 0, VALUES, AT(vary), AB, "KNOB=A,B", "numa_balancing or thp; give both to cross them" },
-	{ "param", 0, TEXT, AT(param), AB, "NAME=A,B", "repeat with {NAME} in COMMAND set to each value" },
-	{ "prepare", 0, TEXT, AT(prepare), AB, "CMD", "run this shell command before each run, unmeasured" },
-	{ "runs", 0, COUNT, AT(runs), AB, "N", "scored runs of each case (5)" },
-	{ "warmup", 0, NUMBER, AT(warmup), AB, "N", "unscored runs of each case before them (1)" },
-	{ "metric", 0, TEXT, AT(metric), AB, "REGEX", "score by the number that its first group matches" },
-	{ "probed", 0, FLAG, AT(probed), AB, NULL, "score with probes on, and save the extra run" },
-	{ "config", 0, VALUES, AT(config), CHECK, "FILE",
-	  "judge this config or patch; repeat it for fragments" },
-	{ "against", 0, VALUES, AT(against), CHECK, "OLD", "also compare it with an older config" },
-	{ "arch", 0, TEXT, AT(arch), CHECK, "ARCH", "which to read, where a file has several" },
-	{ "help", 'h', FLAG, AT(help), ANY, NULL, "show this help" },
-	{ "version", 'V', FLAG, AT(version), ANY, NULL, "show the version" },
+	{ "batch", 'b', FLAG, &options.batch, NULL, NULL, "print plain text, for a log" },
+	{}
 };
+
+static const struct flag common_flags[] = {
+	{ "help", 'h', FLAG, &options.help, NULL, NULL, "show this help" },
+	{ "version", 'V', FLAG, &options.version, NULL, NULL, "show the version" },
+};
+
+struct flags {
+	const struct flag *items[MAX_FLAGS];
+	size_t count;
+};
+
+static struct flags flags_of(const struct command *command)
+{
+	struct flags flags = {};
+
+	for_each_provided(flag, flags, name)
+		if (list_has(command->flags, flag->name) || list_has(flag->commands, command->name))
+			flags.items[flags.count++] = flag;
+	for_each_in(flag, common_flags)
+		flags.items[flags.count++] = flag;
+	return flags;
+}
 
 void options_help(const struct command *command)
 {
+	struct flags flags = flags_of(command);
+
 	printf("usage: numacost %s [OPTION...]%s\n\nTo %s.\n\nOptions:\n", command->name,
 	       command->usage, command->job);
-	for_each_in(flag, flags)
-		if (flag->commands & command->id)
-			printf("  %s --%-16s %s\n",
-			       flag->letter ? phrase("-%c,", flag->letter).s : "   ",
-			       phrase("%s %s", flag->name, flag->value ?: "").s, flag->help);
+	for (size_t i = 0; i < flags.count; i++) {
+		const struct flag *flag = flags.items[i];
+
+		printf("  %s --%-16s %s\n", flag->letter ? phrase("-%c,", flag->letter).s : "   ",
+		       phrase("%s %s", flag->name, flag->value ?: "").s, flag->help);
+	}
 	printf("\nExamples:\n%s", command->examples);
+	for_each_provided(flag, flags, name)
+		if (flag->example && starts(flag->example, command->name))
+			printf("  numacost %s\n", flag->example);
 }
 
-static void set_flag(struct options *options, const struct flag *flag, const char *value)
+/* For the message about a command or flag that is unknown. */
+struct phrase describe_left_out(void)
 {
-	void *to = (char *)options + flag->offset;
+	if (!*subjects_left_out)
+		return (struct phrase) {};
+	return phrase(" in this reader, which was built without: %s", subjects_left_out);
+}
+
+static void set_flag(const struct flag *flag, const char *value)
+{
+	void *to = flag->to;
 	struct values *values = to;
 
+	append(&options.given, ",", "%s", flag->name);
 	switch (flag->kind) {
+	case FORMAT:
+		if (options.format && options.format != flag)
+			die("choose one output format");
+		options.format = flag;
+		*(bool *)to = true;
+		break;
 	case FLAG:
 		*(bool *)to = true;
 		break;
@@ -104,28 +112,23 @@ static void set_flag(struct options *options, const struct flag *flag, const cha
 	}
 }
 
-static int code_of(const struct flag *flag)
-{
-	return flag->letter ? flag->letter : LONG_ONLY + (int)(flag - flags);
-}
-
 /* The arguments INTERVAL [COUNT]. */
-static void parse_interval(struct options *options)
+static void parse_interval(void)
 {
-	char *const *args = options->args, *end;
+	char *const *args = options.args, *end;
 	double seconds = strtod(args[0], &end);
 
 	if (*end || !(seconds >= 0.01 && seconds <= 1e6))
 		die("INTERVAL is a number of seconds from 0.01 to 1000000, not '%s'", args[0]);
-	options->interval_ns = (u64)(seconds * NS_PER_S);
-	if (args[1] && (!parse_u64(args[1], &options->count) || !options->count))
+	options.interval_ns = (u64)(seconds * NS_PER_S);
+	if (args[1] && (!parse_u64(args[1], &options.count) || !options.count))
 		die("COUNT is a whole number from 1 up, not '%s'", args[1]);
 }
 
 static const struct sort_key *find_sort_key(const char *name)
 {
 	for (const struct sort_key *key = sort_keys; key->name; key++)
-		if (!name || same(name, key->name))
+		if (same(name, key->name))
 			return key;
 	die("--sort takes stall, hints, moved, scan, wait, faults or pid, not '%s'", name);
 }
@@ -141,86 +144,81 @@ static void spare_input(const char *output, const char *input)
 		die("-o would overwrite %s, which is also an input; give it another name", output);
 }
 
-static void spare_inputs(const struct options *options, const struct command *command)
+static void spare_inputs(const struct command *command)
 {
-	spare_input(options->output, options->input);
-	spare_input(options->output, options->nodes);
-	for_each(path, options->config.items, options->config.count)
-		spare_input(options->output, *path);
-	for_each(path, options->against.items, options->against.count)
-		spare_input(options->output, *path);
-	if (command->id & (REPORT | DIFF))
-		for_each(path, options->args, options->nr_args)
-			spare_input(options->output, *path);
-	if (command->id == RUN)
-		spare_input(options->output, "-");
-}
+	for_each_provided(flag, flags, name) {
+		const struct values *values = flag->to;
 
-static void check_options(struct options *options, const struct command *command)
-{
-	struct selection *selection = &options->selection;
-	static struct snapshot node_costs;
-
-	if (options->nr_args < command->min_args ||
-	    (command->max_args >= 0 && options->nr_args > command->max_args))
-		die("usage: numacost %s [OPTION...]%s", command->name, command->usage);
-	if (options->json + options->html + options->markdown + options->prometheus > 1)
-		die("choose one output format");
-	if (options->brief &&
-	    (options->full || options->json || options->html || options->prometheus))
-		die("--brief is a form of the text report, and goes with no other");
-	if (options->by && !list_has("process,cgroup", options->by))
-		die("--by takes process or cgroup, not '%s'", options->by);
-	selection->by_cgroup = options->by && same(options->by, "cgroup");
-	die_on(range_parse(&options->range, options->from, options->to));
-	selection->sort = find_sort_key(options->sort);
-	selection->sorted = options->sort;
-	if (selection->cgroup)
-		selection->cgroup = cgroups_strip_mount(selection->cgroup);
-	if (options->nr_args && command->id & (SHOW | TOP | RECORD))
-		parse_interval(options);
-	if (options->prometheus && (options->placement || options->nodes))
-		die("--prometheus writes the module's counters, and takes no --placement or --nodes");
-	if (options->input &&
-	    (options->nr_args || options->probes || options->placement || options->nodes))
-		die("--input copies a recording as it is, and takes only --small and -o");
-	if (options->output && !same(options->output, "-"))
-		spare_inputs(options, command);
-	if (options->nodes) {
-		die_on(node_costs_load(options->nodes, &node_costs));
-		options->node_costs = &node_costs;
+		if (flag->input && flag->kind == TEXT)
+			spare_input(options.output, *(const char **)flag->to);
+		else if (flag->input)
+			for_each(path, values->items, values->count)
+				spare_input(options.output, *path);
 	}
+	if (command->arguments <= TWO_FILES)
+		for_each(path, options.args, options.nr_args)
+			spare_input(options.output, *path);
+	if (command->arguments == COMMAND_LINE)
+		spare_input(options.output, "-");
 }
 
-void options_parse(struct options *options, const struct command *command, int argc, char **argv)
+static bool arguments_fit(enum arguments arguments, int count)
 {
-	struct option longs[ARRAY_SIZE(flags) + 1] = {}, *next = longs;
+	if (arguments == COMMAND_LINE)
+		return count > 0;
+	return arguments == INTERVAL_AND_COUNT ? count <= 2 : count == (int)arguments;
+}
+
+static void check_options(const struct command *command)
+{
+	if (!arguments_fit(command->arguments, options.nr_args))
+		die("usage: numacost %s [OPTION...]%s", command->name, command->usage);
+	if (options.brief && (options.full || options.format))
+		die("--brief is a form of the text report, and goes with no other");
+	if (options.sort)
+		options.selection.sort = find_sort_key(options.sort);
+	if (options.nr_args && command->arguments == INTERVAL_AND_COUNT)
+		parse_interval();
+	if (options.output && !same(options.output, "-"))
+		spare_inputs(command);
+	call_subjects(take_options, &options);
+}
+
+/* Call it once: the flags fill static variables. */
+const struct options *options_parse(const struct command *command, int argc, char **argv)
+{
+	struct option longs[MAX_FLAGS + 1] = {};
 	/* The flags of a command to be run are not ours. */
-	char *letters __free = aprintf(command->max_args < 0 ? "+:" : ":");
-	const struct flag *flag, *end = flags + ARRAY_SIZE(flags);
+	char *letters __free = aprintf(command->arguments == COMMAND_LINE ? "+:" : ":");
+	struct flags flags = flags_of(command);
+	size_t i;
 	int code;
 
-	*options = (struct options) { .runs = 5, .warmup = 1, .count = FOREVER };
-	for (flag = flags; flag < end; flag++) {
-		if (!(flag->commands & command->id))
-			continue;
-		*next++ = (struct option) { flag->name, flag->kind != FLAG, NULL, code_of(flag) };
+	for (i = 0; i < flags.count; i++) {
+		const struct flag *flag = flags.items[i];
+		bool has_value = flag->kind > FORMAT;
+
+		longs[i] = (struct option) {
+			flag->name, has_value, NULL, flag->letter ?: LONG_ONLY + (int)i,
+		};
 		if (flag->letter)
-			append(&letters, "", "%c%s", flag->letter, flag->kind != FLAG ? ":" : "");
+			append(&letters, "", "%c%s", flag->letter, has_value ? ":" : "");
 	}
 	while ((code = getopt_long(argc, argv, letters, longs, NULL)) != -1) {
 		if (code == ':')
 			die("%s needs a value", argv[optind - 1]);
-		for (flag = flags; flag < end && code_of(flag) != code;)
-			flag++;
-		if (flag == end)
-			die("%s has no option %s; try: numacost %s --help", command->name,
-			    optopt && optopt < LONG_ONLY ? phrase("-%c", optopt).s :
-			    argv[optind - 1], command->name);
-		set_flag(options, flag, optarg);
+		for (i = 0; i < flags.count && longs[i].val != code;)
+			i++;
+		if (i == flags.count)
+			die("%s has no option %s%s; try: numacost %s --help", command->name,
+			    optopt && optopt < LONG_ONLY ? phrase("-%c", optopt).s : argv[optind - 1],
+			    describe_left_out().s, command->name);
+		set_flag(flags.items[i], optarg);
 	}
-	options->args = argv + optind;
-	options->nr_args = argc - optind;
-	if (!options->help && !options->version)
-		check_options(options, command);
+	options.command = command;
+	options.args = argv + optind;
+	options.nr_args = argc - optind;
+	if (!options.help && !options.version)
+		check_options(command);
+	return &options;
 }

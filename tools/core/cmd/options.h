@@ -1,16 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The command line. One table of flags serves parsing and --help. */
+/* The command line. The rows of commands and flags serve both parsing and --help. */
 #ifndef NC_CMD_OPTIONS_H
 #define NC_CMD_OPTIONS_H
 
-#include "core/base/error.h"
 #include "core/model/report.h"
-#include "core/render/output.h"
-
-enum command_id {
-	SHOW = 1 << 0, RUN = 1 << 1, TOP = 1 << 2, RECORD = 1 << 3, REPORT = 1 << 4,
-	DIFF = 1 << 5, AB = 1 << 6, CHECK = 1 << 7, NODES = 1 << 8,
-};
+#include "core/render/sections.h"
 
 /* The values of a flag that may be repeated. */
 struct values {
@@ -18,54 +12,51 @@ struct values {
 	size_t count;
 };
 
+/* What a flag sets: a bool for the first two, then a string, a u64 from 0 or 1 up, or values. */
+enum flag_kind { FLAG, FORMAT, TEXT, NUMBER, COUNT, VALUES };
+
+/* A command takes a flag if either names the other. */
+struct flag {
+	const char *name;
+	char letter;
+	enum flag_kind kind;
+	void *to;
+	const char *commands;	/* with commas between them */
+	const char *value, *help;
+	const char *example;	/* a line for the --help of the command that it starts with */
+	bool input;		/* it names a file to read, which -o must spare */
+	render_fn *render;	/* of a report in this FORMAT */
+	bool monitoring;	/* that is written again and again, and a finding is no failure */
+};
+
+/* What the core's flags and the arguments say. A subject keeps the values of its own flags. */
 struct options {
-	const char *output, *probes, *by, *sort;
-	bool brief, full, json, html, markdown, prometheus, batch, probed, help, version;
-	bool placement, small;
-	const char *input;
-	const char *nodes;
-	const struct snapshot *node_costs;	/* from that file, or NULL */
+	const struct command *command;
+	const char *output, *probes, *sort;
+	bool brief, full, json, batch, help, version;
+	const struct flag *format;	/* NULL for text */
 	struct selection selection;
-	const char *from, *to;
-	struct range range;
-	struct values config, against;
-	const char *arch;
-	struct values vary;
-	const char *param, *metric, *prepare;
-	u64 runs, warmup;
+	char *given;		/* the names of all flags that were, with commas between them */
 	u64 interval_ns, count;	/* 0 and FOREVER unless given */
 	char **args;		/* what follows the flags */
 	int nr_args;
 };
 
+/* What follows a command's flags. The first three are numbers of files. */
+enum arguments { NO_ARGUMENTS, ONE_FILE, TWO_FILES, INTERVAL_AND_COUNT, COMMAND_LINE };
+
 struct command {
 	const char *name;
-	enum command_id id;
 	int (*run)(const struct options *options);
-	int min_args, max_args;	/* -1: a command line of any length */
+	enum arguments arguments;
+	const char *flags;	/* with commas between them */
 	const char *usage, *job, *examples;
 };
 
-void options_parse(struct options *options, const struct command *command, int argc, char **argv);
+extern const struct flag core_flags[];
+
+const struct options *options_parse(const struct command *command, int argc, char **argv);
 void options_help(const struct command *command);
-
-int cmd_show(const struct options *options);
-int cmd_run(const struct options *options);
-int cmd_top(const struct options *options);
-int cmd_record(const struct options *options);
-int cmd_report(const struct options *options);
-int cmd_diff(const struct options *options);
-int cmd_ab(const struct options *options);
-int cmd_check(const struct options *options);
-int cmd_nodes(const struct options *options);
-
-int print_report(const struct output *out, const struct options *options,
-		 const struct report *report);
-
-/* The processes that a watcher is to look at: none, without --placement. */
-static inline const struct selection *watched_selection(const struct options *options)
-{
-	return options->placement ? &options->selection : NULL;
-}
+struct phrase describe_left_out(void);
 
 #endif

@@ -1,70 +1,79 @@
 // SPDX-License-Identifier: GPL-2.0
 /* numacost show: the report since the module's load, or one per interval. */
 #include "core/base/child.h"
-#include "core/cmd/options.h"
+#include "core/cmd/commands.h"
 #include "core/collect/debugfs.h"
 #include "core/collect/module.h"
-#include "placement/watcher.h"
 
-/* With no interval, this is how long --placement follows the threads. */
+/* With no interval, a subject that has looked at the machine goes on watching it for so long. */
 #define WATCH_NS (2 * NS_PER_S)
 
+static bool is_monitoring(const struct options *options)
+{
+	return options->format && options->format->monitoring;
+}
+
+/* In the form that the flags ask for. Returns the exit status. */
+int print_report(const struct output *out, const struct options *options,
+		 const struct report *report)
+{
+	if (options->format)
+		options->format->render(out, report);
+	else if (options->brief || (out->terminal && !options->full))
+		render_brief(out, report);
+	else
+		render_text(out, report);
+	return is_monitoring(options) ? 0 : report->status;
+}
+
 /* Takes the next report's sample, with the looks on either side of it. False after a signal. */
-static bool take_sample(struct sampler *sampler, struct watcher *watcher, u64 interval_ns, u64 *tick)
+static bool take_sample(struct sampler *sampler, u64 interval_ns, u64 *tick)
 {
 	if (!interval_ns) {
 		die_on(sampler_next(sampler));
-		watcher_look(watcher);
-		watcher_sleep_until(watcher, watcher->selection ? now_ns() + WATCH_NS : 0);
+		if (ask_subjects(look, true))
+			call_subjects(idle, now_ns() + WATCH_NS);
 		return true;
 	}
-	if (watcher->selection) {
-		watcher_look(watcher);
+	if (ask_subjects(look, true)) {
 		die_on(sampler_next(sampler));
 		*tick = now_ns();
 	}
-	if (!watcher_sleep_until(watcher, next_tick(tick, interval_ns)))
+	next_tick(tick, interval_ns);
+	call_subjects(idle, *tick);
+	if (!sleep_until(*tick))
 		return false;
 	die_on(sampler_next(sampler));
-	watcher_look(watcher);
+	call_subjects(look, false);
 	return true;
 }
 
 int cmd_show(const struct options *options)
 {
+	struct sampler sampler __cleanup(sampler_free) = {};
 	u64 interval_ns = options->interval_ns;
-	struct sampler sampler __cleanup(sampler_free) = { .node_costs = options->node_costs };
-	struct watcher watcher __cleanup(watcher_free) = { watched_selection(options) };
 	struct output out;
 	int status = 0;
 
-	if (options->prometheus && interval_ns)
-		die("--prometheus writes totals, and so takes no INTERVAL; run it from a timer");
 	if (options->probes && !interval_ns)
 		die("--probes holds probes on only while numacost runs, so give an INTERVAL too");
 	signals_defer();
 	/* A transient module would stop measuring, and go, when its other reader ends. */
 	if (options->probes || (interval_ns && module_is_transient()))
 		die_on(module_use(options->probes));
-	if (options->prometheus) {
-		struct error *trouble = module_revive();
-
-		if (trouble)
-			error_warn(trouble);
-	}
 	if (interval_ns)
-		die_on(sampler_next(&sampler));
+		die_on(sampler_start(&sampler));
 	/* The next metrics will have all that these have. */
-	(options->prometheus ? output_open : output_open_result)(&out, options->output, !interval_ns);
+	(is_monitoring(options) ? output_open : output_open_result)(&out, options->output,
+								    !interval_ns);
 	for (u64 done = 0, tick = now_ns(); done < (interval_ns ? options->count : 1); done++) {
 		struct report *report;
 
-		if (!take_sample(&sampler, &watcher, interval_ns, &tick))
+		if (!take_sample(&sampler, interval_ns, &tick))
 			break;
 		if (done && !options->json)
 			fputc('\n', out.file);
-		watcher_attach(&watcher, &sampler.window);
-		watcher_free(&watcher);
+		die_on(ask_subjects(attach, &sampler.window));
 		report = report_of(&sampler.window, &options->selection);
 		status |= print_report(&out, options, report);
 		report_free(report);

@@ -4,10 +4,11 @@
 #include <unistd.h>
 
 #include "core/base/child.h"
-#include "core/cmd/options.h"
+#include "core/cmd/commands.h"
 #include "core/collect/debugfs.h"
 #include "core/collect/module.h"
-#include "core/render/render.h"
+#include "core/model/payers.h"
+#include "core/render/text.h"
 
 /* The summary, the table's heading, "other" and the line of keys. */
 #define FIXED_LINES 4
@@ -19,6 +20,7 @@ static void draw(struct report *report, const struct selection *selection)
 	char *buffer __free = NULL, *keys __free = NULL, *rest, *line;
 	struct output out = { .unicode = text_locale_is_utf8, .width = MAX(COLS - 1, 20) };
 	int heading = 1, y = 0;
+	const struct sort_key *sort = selection->sort ?: sort_keys;
 	size_t size;
 
 	out.file = must(open_memstream(&buffer, &size));
@@ -45,11 +47,12 @@ static void draw(struct report *report, const struct selection *selection)
 			clrtobot();
 	}
 	for (const struct sort_key *key = sort_keys; key->name; key++)
-		if (key != selection->sort)
+		if (key != sort)
 			append(&keys, "  ", "%c %s", key->letter, key->name);
 	attrset(A_REVERSE);
-	mvaddnstr(LINES - 1, 0, phrase("by %s: %s | c %s  q quit", selection->sort->name, keys,
-				       selection->by_cgroup ? "processes" : "cgroups").s, COLS);
+	if (has_cgroups())
+		append(&keys, " | ", "c %s", selection->by_cgroup ? "processes" : "cgroups");
+	mvaddnstr(LINES - 1, 0, phrase("by %s: %s  q quit", sort->name, keys).s, COLS);
 	refresh();
 }
 
@@ -65,7 +68,7 @@ static bool take_keys(struct report *report, struct selection *selection, u64 de
 		key = getch();
 		if (key == 'q')
 			return false;
-		if (key == 'c')
+		if (key == 'c' && has_cgroups())
 			selection->by_cgroup ^= true;
 		for (const struct sort_key *sort = sort_keys; sort->name; sort++)
 			if (key == sort->letter)

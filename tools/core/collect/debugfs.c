@@ -4,14 +4,16 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "core/collect/cgroups.h"
+#include "../module/version.h"
 #include "core/collect/debugfs.h"
-#include "nodes/node_costs.h"
-#include "record/rows.h"
+#include "core/collect/rows.h"
 #include "core/collect/system.h"
 #include "core/model/window.h"
+#include "core/subject.h"
 
 #define DIRECTORY PATH_DEBUGFS "/numacost"
+/* A module lacks these if it was built without their subject. */
+#define OPTIONAL_FILES "scanner,task_moves"
 
 static int holds[16];
 static size_t nr_holds;
@@ -33,6 +35,18 @@ static struct error *explain(const char *name, int err)
 	return error_new("cannot open " DIRECTORY "/%s: %s", name, strerror(err));
 }
 
+/* The module and its reader are installed together, but the old module may still be loaded. */
+static struct error *check_release(void)
+{
+	char *release __free = system_read(PATH_MODULE "/version");
+
+	if (!release || same(release, NC_VERSION))
+		return NULL;
+	return error_new("the loaded module is of release %.40s, and this reader of " NC_VERSION
+			 "; install both from one release, then: sudo modprobe -r numacost && sudo modprobe numacost",
+			 release);
+}
+
 static struct error *open_file(const char *name, int *fd)
 {
 	*fd = open(system_path(DIRECTORY "/%s", name).s, O_RDONLY | O_CLOEXEC);
@@ -42,8 +56,10 @@ static struct error *open_file(const char *name, int *fd)
 /* Keeps @groups on until probes_release(), or the end of this process. */
 struct error *probes_hold(const char *groups)
 {
-	struct error *error;
+	struct error *error = check_release();
 
+	if (error)
+		return error;
 	do {
 		char *name __free = aprintf("hold/%.*s", (int)strcspn(groups, ","), groups);
 		size_t len = strcspn(groups, ",");
@@ -96,13 +112,14 @@ static struct error *read_files(struct snapshot *snapshot)
 	int pin;
 
 	/* An open file pins the module, so all that follows is from one load. */
-	error = open_file("info", &pin);
+	error = check_release() ?: open_file("info", &pin);
 	if (error)
 		return error;
 	/* vmstat is read on both sides of the counts, to learn how much was in flight. */
 	error = read_file(&first, "vmstat");
 	for_each_in(file, files)
-		error = error ?: read_file(snapshot, *file);
+		if (!list_has(OPTIONAL_FILES, *file) || system_has(phrase(DIRECTORY "/%s", *file).s))
+			error = error ?: read_file(snapshot, *file);
 	close(pin);
 	for_each_row(row, snapshot, vmstat) {
 		const struct vmstat_row *earlier = snapshot_get(&first, TABLE_vmstat, row);
@@ -120,10 +137,9 @@ struct error *sampler_peek(const struct sampler *sampler, struct sampler *next)
 	if (error)
 		return error;
 	system_describe(&next->last);
-	cgroups_name(&next->last, &sampler->last);
+	call_subjects(sample, &next->last, &sampler->last);
 	snapshot_window(&next->window, &sampler->last, &next->last);
-	next->node_costs = sampler->node_costs;
-	return node_costs_attach(sampler->node_costs, &next->window);
+	return NULL;
 }
 
 /* Takes @next over, and leaves it empty. */
@@ -143,6 +159,12 @@ struct error *sampler_next(struct sampler *sampler)
 	if (!error)
 		sampler_adopt(sampler, &next);
 	return error;
+}
+
+/* Takes the first sample, and finds out early whether the subjects' rows fit this machine. */
+struct error *sampler_start(struct sampler *sampler)
+{
+	return sampler_next(sampler) ?: ask_subjects(attach, &sampler->window);
 }
 
 void sampler_free(struct sampler *sampler)

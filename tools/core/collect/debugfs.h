@@ -10,12 +10,12 @@
 struct sampler {
 	struct snapshot last;
 	struct snapshot window;
-	const struct snapshot *node_costs;	/* to go into each window, or NULL */
 };
 
 __must_check struct error *probes_hold(const char *groups);
 void probes_release(void);
 struct phrase probes_now(void);
+__must_check struct error *sampler_start(struct sampler *sampler);
 __must_check struct error *sampler_next(struct sampler *sampler);
 __must_check struct error *sampler_peek(const struct sampler *sampler, struct sampler *next);
 void sampler_adopt(struct sampler *sampler, struct sampler *next);

@@ -12,10 +12,10 @@
 
 #include "core/base/child.h"
 #include "core/collect/debugfs.h"
-#include "compare/knobs.h"
 #include "core/collect/loader.h"
 #include "core/collect/module.h"
 #include "core/collect/system.h"
+#include "core/subject.h"
 
 /* While another machine's files are being read, this one's kernel is not to be touched. */
 static bool is_this_machine(void)
@@ -51,13 +51,9 @@ static int take_turn(void)
 	return fd;
 }
 
-/* An earlier release's module has no such parameter. */
-static bool loaded_here;
-
 bool module_is_transient(void)
 {
-	return system_setting_is(PATH_PROBES, "none") &&
-	       (system_has(PATH_TRANSIENT) ? system_setting_is(PATH_TRANSIENT, "Y") : loaded_here);
+	return system_setting_is(PATH_PROBES, "none") && system_setting_is(PATH_TRANSIENT, "Y");
 }
 
 /* It stays if another reader has a file open, or someone has set probes= since. */
@@ -101,7 +97,6 @@ static struct error *load(char **obstacle)
 		return NULL;
 	}
 	err = loader_insert(path, "probes=none transient=1");
-	loaded_here = !err;
 	if (err && err != EEXIST)
 		*obstacle = explain(err, path);
 	return NULL;
@@ -121,10 +116,8 @@ struct error *module_try(const char *groups, char **obstacle)
 		error = loader_open();
 		unloads = !error;
 	}
-	if (!error && !*obstacle && knobs_in_use() && same(probes_now().s, "none"))
-		error = error_new("a numacost ab is scoring runs with the probes off, and this would spoil them; wait for it to end");
-	else if (!error && !*obstacle)
-		error = probes_hold(groups);
+	if (!error && !*obstacle)
+		error = ask_subjects(forbid_probes) ?: probes_hold(groups);
 	close(turn);
 	if (unloads)
 		at_any_exit(unload);
@@ -151,23 +144,4 @@ struct error *module_use(const char *groups)
 	warn_of_patching();
 	error = module_try(groups ?: "default", &obstacle);
 	return obstacle ? error_new("%s", obstacle) : error;
-}
-
-/*
- * For those who count on "modprobe numacost", which does nothing if a dead reader left
- * the module behind. Returns why the module is not measuring, or that it was not.
- */
-struct error *module_revive(void)
-{
-	const char *groups;
-
-	if (!same(probes_now().s, "none"))
-		return NULL;
-	if (knobs_in_use())
-		return error_new("nothing is being measured while numacost ab has the probes off");
-	groups = module_is_transient() ? "default" : knob_original(KNOB_PROBES);
-	if (groups && !same(groups, "none") && knob_write(KNOB_PROBES, groups))
-		return error_new("a killed reader had left the probes off; they are on from now");
-	return error_new("nothing is being measured, as all probes are off; try: echo default > "
-			 PATH_PROBES);
 }

@@ -9,6 +9,5 @@ __must_check struct error *module_find(char **path);
 bool module_is_transient(void);
 __must_check struct error *module_try(const char *groups, char **obstacle);
 __must_check struct error *module_use(const char *groups);
-__must_check struct error *module_revive(void);
 
 #endif

@@ -7,7 +7,8 @@
 
 #include "core/base/text.h"
 #include "core/collect/system.h"
-#include "core/model/summary.h"
+#include "core/model/machine.h"
+#include "core/subject.h"
 
 /* NUMACOST_ROOT names a copy of another machine's /proc, /sys and /boot. */
 struct path system_path(const char *format, ...)
@@ -56,9 +57,7 @@ bool system_setting_is(const char *path, const char *value)
 	return setting && same(setting, value);
 }
 
-#define COPY_SETTING(array, path, otherwise) copy_setting(array, sizeof(array), path, otherwise)
-
-static void copy_setting(char *to, size_t size, const char *path, const char *otherwise)
+void copy_setting(char *to, size_t size, const char *path, const char *otherwise)
 {
 	char *setting __free = system_setting(path);
 
@@ -75,6 +74,18 @@ u64 system_number(const char *path, const char *label)
 u64 system_vmstat(const char *name)
 {
 	return system_number("/proc/vmstat", phrase("\n%s ", name).s);
+}
+
+/* The value of a line in /proc/PID/status, or NULL. */
+char *process_status(s64 pid, const char *name)
+{
+	char *text __free = system_read(phrase("/proc/%lld/status", pid).s), *rest = text, *line;
+	struct phrase label = phrase("%s:\t", name);
+
+	while ((line = strsep(&rest, "\n")))
+		if (starts(line, label.s))
+			return must(strdup(line + strlen(label.s)));
+	return NULL;
 }
 
 static void describe_nodes(struct snapshot *snapshot)
@@ -98,28 +109,6 @@ static void describe_nodes(struct snapshot *snapshot)
 		node.memory_bytes = system_number(phrase(PATH_NODES "%s/meminfo", dir).s,
 						  "MemTotal:") * 1024;
 		snapshot_put(snapshot, TABLE_node, &node);
-	}
-	globfree(&found);
-}
-
-/* From 5.15 to 6.0, a kernel that demotes does not list its tiers. */
-static void describe_tiers(struct snapshot *snapshot)
-{
-	struct tier_row tier = {};
-	glob_t found;
-
-	if (glob(system_path(PATH_TIERS "/memory_tier[0-9]*").s, 0, NULL, &found)) {
-		if (system_has(PATH_DEMOTION))
-			tiers_by_cpus(snapshot);
-		return;
-	}
-	for_each(path, found.gl_pathv, found.gl_pathc) {
-		const char *dir = strrchr(*path, '/');
-
-		tier.id = strtoll(dir + strlen("/memory_tier"), NULL, 10);
-		COPY_SETTING(tier.nodes, phrase(PATH_TIERS "%s/nodelist", dir).s, "");
-		if (*tier.nodes)
-			snapshot_put(snapshot, TABLE_tier, &tier);
 	}
 	globfree(&found);
 }
@@ -186,5 +175,5 @@ void system_describe(struct snapshot *snapshot)
 	snapshot_put(snapshot, TABLE_machine, &machine);
 	describe_date(snapshot);
 	describe_nodes(snapshot);
-	describe_tiers(snapshot);
+	call_subjects(describe, snapshot);
 }

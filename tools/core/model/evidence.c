@@ -7,7 +7,6 @@
 
 /* One time in twenty, chance goes further than this many standard errors. */
 #define Z_95 1.96
-#define SHUFFLES 4000
 
 /* Without an event beyond it, it would only be the maximum. */
 static bool carry(u64 events, double percent)
@@ -71,34 +70,6 @@ enum support difference_support(struct estimate from, struct estimate to)
 		return TOO_FEW;
 	return fabs(to.value - from.value) > Z_95 * hypot(from.error, to.error) ? BEYOND_NOISE :
 										  IN_NOISE;
-}
-
-/*
- * Whether the marked places of a series lie earlier than shuffling puts them. That
- * takes each place as one event, so it holds however bursty the events in it are.
- * A report tests two trends, and each gets half of the one in twenty.
- */
-bool marks_come_early(const bool *marks, size_t count)
-{
-	unsigned short seed[3] = { 1, 2, 3 };
-	size_t marked = 0, seen = 0, as_early = 0;
-
-	for (size_t i = 0; i < count; i++) {
-		marked += marks[i];
-		seen += marks[i] * i;
-	}
-	for (int round = 0; round < SHUFFLES && as_early < SHUFFLES / 40; round++) {
-		size_t sum = 0;
-
-		for (size_t i = 0, left = marked; left && i < count; i++) {
-			if ((size_t)nrand48(seed) % (count - i) < left) {
-				sum += i;
-				left--;
-			}
-		}
-		as_early += sum <= seen;
-	}
-	return as_early < SHUFFLES / 40;
 }
 
 struct phrase show_share(u64 part, u64 whole)

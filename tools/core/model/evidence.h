@@ -35,7 +35,6 @@ struct estimate estimate_share(u64 part, u64 whole);
 struct estimate estimate_percentile(const struct hist *hist, double percent);
 struct estimate estimate_scale(struct estimate estimate, double factor);
 enum support difference_support(struct estimate from, struct estimate to);
-bool marks_come_early(const bool *marks, size_t count);
 
 struct phrase show_share(u64 part, u64 whole);
 struct phrase show_percentile(const struct latency *latency, double percent);

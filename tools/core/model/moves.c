@@ -71,3 +71,9 @@ struct latency latency_of_pair(const struct snapshot *window, const struct pair_
 			weight += route->folios * (batch_of(window, route->reason, route->folios) - 1);
 	return batched(LATENCY(pair), weight);
 }
+
+/* For a figure of pages that returned. */
+const char *describe_sampling(const struct snapshot *window)
+{
+	return GET(window, pingpong)->sampled_moves ? " (estimated from a sample)" : "";
+}

@@ -1,28 +1,34 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Adds windows up, in bounded memory. */
-#include "core/model/reconcile.h"
+#include <time.h>
+
 #include "core/model/report.h"
 
 #define MAX_SLOW_EVENTS 1024
+/* What is dropped stays in the machine's total, and in its cgroup's. */
+#define MAX_PROCESSES 16384
 
 struct report *report_new(const struct selection *selection)
 {
-	struct report *report = must(calloc(1, sizeof(*report)));
+	struct report *report;
+	size_t count = 0;
 
+	while (subjects[count])
+		count++;
+	report = must(calloc(1, sizeof(*report) + count * sizeof(*report->states)));
+	for (size_t i = 0; i < count; i++)
+		report->states[i] = must(calloc(1, subjects[i]->state_size ?: 1));
 	report->selection = *selection;
 	return report;
 }
 
-/* As payers_list(), but never by cgroup. @usual_sort, unless NULL, holds if the user chose none. */
-struct payer *report_processes(const struct report *report, const struct sort_key *usual_sort,
-			       size_t limit)
+void *report_state(const struct report *report, const struct subject *subject)
 {
-	struct selection selection = report->selection;
+	size_t i = 0;
 
-	selection.by_cgroup = false;
-	if (usual_sort && !selection.sorted)
-		selection.sort = usual_sort;
-	return payers_list(&report->payers, &report->window, &selection, limit);
+	while (subjects[i] != subject)
+		i++;
+	return report->states[i];
 }
 
 void report_free(struct report *report)
@@ -31,14 +37,10 @@ void report_free(struct report *report)
 		return;
 	snapshot_free(&report->window);
 	snapshot_free(&report->first);
-	ledger_free(&report->payers.ledger);
+	call_subjects(release, report);
+	for (size_t i = 0; subjects[i]; i++)
+		free(report->states[i]);
 	free(report);
-}
-
-int slower_first(const void *a, const void *b, void *unused)
-{
-	return COMPARE((*(struct slow_row *const *)b)->latency_ns,
-		       (*(struct slow_row *const *)a)->latency_ns);
 }
 
 static u64 latency_of(const void *row, const void *unused)
@@ -46,13 +48,79 @@ static u64 latency_of(const void *row, const void *unused)
 	return ((const struct slow_row *)row)->latency_ns;
 }
 
+/* Whether @path is in the subtree of @root, which is as a user typed it. */
+bool path_is_below(const char *path, const char *root, bool *is_root)
+{
+	size_t len;
+
+	root += strspn(root, "/");
+	for (len = strlen(root); len && root[len - 1] == '/';)
+		len--;
+	if (*path++ != '/' || strncmp(path, root, len) != 0)
+		return false;
+	if (is_root)
+		*is_root = !path[len];
+	return !len || !path[len] || path[len] == '/';
+}
+
+bool has_pid(const struct selection *selection, const struct process_row *row)
+{
+	return !selection->pid || (u64)row->pid == selection->pid;
+}
+
+/* Whether it is run's command, or one of its descendants. */
+bool process_is_marked(const struct selection *selection, const struct process_row *row)
+{
+	return selection->reaper && list_has(row->reapers, phrase("%llu", selection->reaper).s);
+}
+
+/* Without the subject that knows the paths, no cgroup can be selected. */
+bool process_is_selected(const struct report *report, const struct process_row *row)
+{
+	const char *cgroup = report->selection.cgroup;
+
+	return has_pid(&report->selection, row) &&
+	       (!cgroup ||
+		path_is_below(ask_subjects(cgroup_path, report, row->cgroup_id), cgroup, NULL));
+}
+
+/* Any that is selected outweighs all that are not. */
+static u64 weight_if_selected(const void *process, const void *report)
+{
+	const struct process_row *row = process;
+
+	return (u64)process_is_selected(report, row) << 63 | MIN(WEIGHT(row), ~0ULL >> 1);
+}
+
+static void drop_light_rows(struct report *report)
+{
+	report->payers.dropped += minus(ROWS(&report->window, process), MAX_PROCESSES);
+	report->payers.dropped_id = report->payers.highest_id;
+	snapshot_keep(&report->window, TABLE_process, MAX_PROCESSES, weight_if_selected, report);
+}
+
+static void add_processes(struct report *report, const struct snapshot *window)
+{
+	snapshot_add_table(&report->window, window, TABLE_process);
+	for_each_row(row, window, process)
+		report->payers.highest_id = MAX(report->payers.highest_id, row->id);
+	if (ROWS(&report->window, process) > 2 * MAX_PROCESSES)
+		drop_light_rows(report);
+}
+
+/* A sample is dated at its end. */
+struct span span_of(const struct snapshot *sample, u64 offset_ns)
+{
+	struct span span = { offset_ns, GET(sample, window)->ns, *GET(sample, date) };
+
+	span.start.unix_ns = minus(span.start.unix_ns, span.ns);
+	return span;
+}
+
 static void add_state(struct report *report, const struct snapshot *window)
 {
-	ledger_bound(&report->payers.ledger, report->selection.cgroup);
-	for_each_row(row, window, cgroup)
-		ledger_name(&report->payers.ledger, row);
-	for (enum table_id id = 0; id < NR_TABLES; id++)
-		if (schema_of(id)->presence == STATE && id != TABLE_cgroup)
+	for (enum table_id id = 0; id < nr_tables; id++)
+		if (schema_of(id)->presence == STATE && !schema_of(id)->unsummed)
 			snapshot_add_table(&report->window, window, id);
 }
 
@@ -61,26 +129,7 @@ void report_skip(struct report *report, const struct snapshot *window)
 {
 	report->span.offset_ns += GET(window, window)->ns;
 	add_state(report, window);
-}
-
-static void add_point(struct report *report, const struct snapshot *window)
-{
-	struct point_row point = {
-		.start_ns = report->span.ns,
-		.window_ns = GET(window, window)->ns,
-		.hint_faults = sum_rows(row, window, hint, count,
-					node_has_memory(&report->window, row->cpu_node)),
-		.hint_local = sum_rows(row, window, hint, count, row->cpu_node == row->memory_node),
-		.pages_migrated = pages_moved(window, BALANCER),
-		.stall_ns = GET(window, process_total)->stall_ns,
-	};
-
-	for_each_in(table, fault_tables)
-		for_each_fault(row, window, *table)
-			hist_add_octaves(&row->hist, starts(row->class, "hint_") ?
-					 point.hint_octaves : point.fault_octaves);
-	timeline_add(&report->timeline, &point);
-	report->span.ns += point.window_ns;
+	call_subjects(add, report, window, true);
 }
 
 static bool same_settings(const struct machine_row *a, const struct machine_row *b)
@@ -93,23 +142,25 @@ static bool same_settings(const struct machine_row *a, const struct machine_row 
 void report_add(struct report *report, const struct snapshot *window)
 {
 	struct snapshot *sum = &report->window;
-	bool first = !report->timeline.samples;
+	bool first = !report->samples;
 
 	if (first) {
 		report->span = span_of(window, report->span.offset_ns);
+		report->start_ns = minus(GET(window, clock)->now_ns, report->span.ns);
 		report->span.ns = 0;
 		snapshot_add_table(&report->first, window, TABLE_vmstat);
 	} else if (ROWS(window, machine)) {
 		report->settings_changed |= !same_settings(GET(sum, machine), GET(window, machine));
 	}
 	add_state(report, window);
-	for (enum table_id id = 0; id < NR_TABLES; id++) {
+	call_subjects(add, report, window, false);
+	for (enum table_id id = 0; id < nr_tables; id++) {
 		if (schema_of(id)->presence == MOMENT)
 			snapshot_clear(sum, id);
-		if (schema_of(id)->presence != STATE && id != TABLE_process && id != TABLE_evicted)
+		if (schema_of(id)->presence != STATE && !schema_of(id)->unsummed)
 			snapshot_add_table(sum, window, id);
 	}
-	payers_add(&report->payers, sum, window, &report->selection);
+	add_processes(report, window);
 	if (ROWS(sum, slow) > 2 * MAX_SLOW_EVENTS)
 		snapshot_keep(sum, TABLE_slow, MAX_SLOW_EVENTS, latency_of, NULL);
 	/* What one sample missed at its end the next one has, so only the outer ends are unsure. */
@@ -119,7 +170,8 @@ void report_add(struct report *report, const struct snapshot *window)
 
 		row->moving = start->moving + (first ? 0 : end->moving);
 	}
-	add_point(report, window);
+	report->span.ns += GET(window, window)->ns;
+	report->samples++;
 }
 
 /* For a @window between two samples. The gap has two more ends at which counts were in flight. */
@@ -130,16 +182,13 @@ void report_leave_out(struct report *report, const struct snapshot *window)
 
 void report_finish(struct report *report)
 {
-	payers_finish(&report->payers, &report->window, &report->selection);
-	tiers_infer(&report->window);
+	if (report->payers.dropped)
+		drop_light_rows(report);
 	reconcile_machine(&report->window);
 	summarize(&report->summary, &report->window);
-	reconcile_payers(&report->window, &report->payers.ledger, &report->timeline,
-			 &report->summary);
-	audit_window(&report->audits, &report->window, &report->summary);
-	trend_find(&report->trend, &report->timeline);
-	findings_judge(&report->findings, &report->window, &report->summary,
-		       &report->payers.ledger);
+	report->limits = reconcile_processes(&report->window, &report->summary);
+	vmstat_compare_core(&report->checks, &report->window, &report->summary);
+	call_subjects(finish, report);
 }
 
 struct report *report_of(const struct snapshot *window, const struct selection *selection)
@@ -149,4 +198,36 @@ struct report *report_of(const struct snapshot *window, const struct selection *
 	report_add(report, window);
 	report_finish(report);
 	return report;
+}
+
+/* Unsigned, as a damaged recording may hold any numbers. */
+u64 local_ns(const struct span *span)
+{
+	return span->start.unix_ns + span->start.utc_offset_s * NS_PER_S;
+}
+
+static struct phrase show_date(u64 ns)
+{
+	time_t seconds = (time_t)((ns + NS_PER_S / 2) / NS_PER_S);
+	struct phrase text;
+	struct tm parts;
+
+	strftime(text.s, sizeof(text.s), "%F %T", gmtime_r(&seconds, &parts));
+	return text;
+}
+
+struct phrase span_describe(const struct span *span)
+{
+	s64 minutes = span->start.utc_offset_s / 60;
+
+	return phrase("from %.1f s to %.1f s%s", span->offset_ns / 1e9,
+		      (span->offset_ns + span->ns) / 1e9, !span->start.unix_ns ? "" :
+		      phrase(" (%s to %s %c%02lld%02lld)", show_date(local_ns(span)).s,
+			     show_date(local_ns(span) + span->ns).s, minutes < 0 ? '-' : '+',
+			     llabs(minutes) / 60, llabs(minutes) % 60).s);
+}
+
+struct phrase report_period(const struct report *report)
+{
+	return span_describe(&report->span);
 }

@@ -3,67 +3,43 @@
 #include <assert.h>
 
 #include "core/model/schema.h"
+#include "core/subject.h"
 
-/* So that a field may give a name other than its member's. */
-#pragma GCC diagnostic ignored "-Woverride-init"
+static const struct schema *schemas[2 * MAX_TABLES];
+enum table_id nr_tables;
 
-#define TYPE_WORD TYPE_TEXT
-#define TYPE_LINE TYPE_TEXT
-#define TYPE_PROSE TYPE_TEXT
-#define TYPE_PATH TYPE_TEXT
-#define TYPE_COARSE TYPE_U64
-
-#define DESCRIBE_FIELD(role, type, name, ...) \
-	{ #name, role, TYPE_##type, offsetof(row, name), sizeof(((row *)0)->name), __VA_ARGS__ },
-
-static inline void add_field(enum role role, void *sum, const void *value, size_t size)
+enum table_id schema_register(const struct schema *schema)
 {
-	if (role == VALUE)
-		memcpy(sum, value, size);
-	else if (role != KEY)
-		add_counters(sum, value, size);
+	static enum table_id next_derived = MAX_TABLES;
+	enum table_id id = schema->presence == DERIVED ? next_derived++ : nr_tables++;
+
+	assert(nr_tables <= MAX_TABLES && id < ARRAY_SIZE(schemas));
+	assert(schema->row_size <= sizeof(union any_row));
+	schemas[id] = schema;
+	return id;
 }
 
-/* Written out for each kind, as a long report spends much of its time here. */
-#define ADD_FIELD(role, type, name, ...) add_field(role, &sum->name, &row->name, sizeof(sum->name));
-#define DEFINE_ADD(name, ...)						\
-	static void add_##name(void *restrict to, const void *restrict from)	\
-	{								\
-		const struct name##_row *row = from;			\
-		struct name##_row *sum = to;				\
-									\
-		FIELDS_##name(ADD_FIELD)				\
-	}
+CORE_TABLES(DEFINE_ADD)
+CORE_DERIVED(DEFINE_ADD)
 
-TABLES(DEFINE_ADD)
-DERIVED(DEFINE_ADD)
+#define REGISTER_CORE(name, ...) schema_register(SCHEMA(name, __VA_ARGS__));
 
-/* A block for each, so that "row" can name another type in each. */
-#define DESCRIBE(name, ...)								\
-	case TABLE_##name: {								\
-		typedef struct name##_row row;						\
-		static const struct field fields[] = { FIELDS_##name(DESCRIBE_FIELD) {} }; \
-		static const struct schema schema = {					\
-			#name, sizeof(row), fields, fields + ARRAY_SIZE(fields) - 2,	\
-			add_##name, __VA_ARGS__						\
-		};									\
-											\
-		return &schema;								\
-	}
+/* The core's come first, and so get the ids that their enum has. */
+__attribute__((__constructor__)) static void register_tables(void)
+{
+	CORE_TABLES(REGISTER_CORE)
+	CORE_DERIVED(REGISTER_CORE)
+	call_subjects(add_tables);
+}
 
 const struct schema *schema_of(enum table_id table)
 {
-	switch (table) {
-	default:
-		__builtin_unreachable();
-	TABLES(DESCRIBE)
-	DERIVED(DESCRIBE)
-	}
+	return schemas[table];
 }
 
 const struct cells *cells_of(enum table_id table)
 {
-	static struct cells all[NR_SCHEMAS];
+	static struct cells all[ARRAY_SIZE(schemas)];
 	struct cells *cells = &all[table];
 
 	if (cells->count)
@@ -79,4 +55,15 @@ const struct cells *cells_of(enum table_id table)
 	}
 	assert(cells->count <= MAX_CELLS);
 	return cells;
+}
+
+/* nr_tables if there is none. */
+enum table_id table_named(const char *kind)
+{
+	enum table_id table = 0;
+
+	while (table < nr_tables &&
+	       !(*kind == *schema_of(table)->name && same(kind, schema_of(table)->name)))
+		table++;
+	return table;
 }

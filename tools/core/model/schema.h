@@ -7,7 +7,7 @@
 #ifndef NC_MODEL_SCHEMA_H
 #define NC_MODEL_SCHEMA_H
 
-#include "causes/causes.h"
+#include "core/model/causes.h"
 #include "core/model/hist.h"
 
 enum role {
@@ -32,10 +32,10 @@ enum unit {
 enum presence {
 	STATE,		/* all, as it describes the machine */
 	COUNTS,		/* those in which a counter grew */
-	MOVED_COUNTS,	/* the same, but its counters also take over those of other rows */
 	EVENTS,		/* the one in which it first appears */
 	MOMENT,		/* the one that ends while it is there; a sum has the last one's */
-	NEVER,		/* none, as it only helps to make other rows */
+	NEVER,		/* none, unless its subject puts it there */
+	DERIVED,	/* none: it is worked out from a window, and has no table in one */
 };
 
 /* What can be had only if a probe is on: X(name, that probe, the table that it fills). */
@@ -65,7 +65,7 @@ enum presence {
 #define DECLARE_BIT(name, ...) BIT_##name,
 #define DECLARE_FIGURE(name, ...) FIGURE_##name = 1ULL << BIT_##name,
 
-enum { FIGURES(DECLARE_BIT) BIT_STALL, BIT_KINDS, BIT_TIERING, BIT_CAUSES };
+enum { FIGURES(DECLARE_BIT) BIT_STALL, BIT_KINDS, BIT_TIERING, BIT_PINGPONG, BIT_CAUSES };
 
 #define FIGURE_CAUSE(cause) (1ULL << (BIT_CAUSES + (cause)))
 
@@ -75,6 +75,7 @@ enum figure {
 	FIGURE_STALL = 1ULL << BIT_STALL,	/* at least a part of it */
 	FIGURE_KINDS = 1ULL << BIT_KINDS,
 	FIGURE_TIERING = 1ULL << BIT_TIERING,	/* who moves pages between tiers */
+	FIGURE_PINGPONG = 1ULL << BIT_PINGPONG,
 	FIGURE_COST = FIGURE_CAUSE(NC_RUNQUEUE),	/* without it, no cause is told */
 	FIGURE_HINT_TIME = FIGURE_FAULTS | FIGURE_HINTS,
 };
@@ -114,7 +115,7 @@ struct field {
 /* A process's own evidence for the findings. */
 #define EVIDENCE(F, role, type, name, figure) \
 	F(role, type, name, .needs = (figure), .sparse = true, .personal = true)
-#define TROUBLE(F, name, figure) \
+#define TALLY(F, name, figure) \
 	EVIDENCE(F, COUNTER, U64, name##_count, figure) EVIDENCE(F, COUNTER, U64, name##_ns, figure)
 #define TIER_MOVES(F, name)							\
 	EVIDENCE(F, COUNTER, U64, name##_pages, FIGURE_TIERING)			\
@@ -133,7 +134,7 @@ struct field {
 	FATE(F, fate_variance,								\
 	     METRIC("fate_variance", "The variance that sampling has added to those three."))
 
-/* The reader makes these eleven. */
+/* The reader makes these five. */
 #define FIELDS_date(F) F(VALUE, U64, unix_ns) F(VALUE, S64, utc_offset_s)
 #define FIELDS_window(F)							\
 	F(COUNTER, U64, ns) F(COUNTER, U64, reloads)				\
@@ -147,23 +148,6 @@ struct field {
 #define FIELDS_node(F)								\
 	F(KEY, S64, id) F(VALUE, PATH, cpus) F(VALUE, U64, memory_bytes) F(VALUE, PATH, distances)
 #define FIELDS_tier(F) F(KEY, S64, id) F(VALUE, PATH, nodes) F(VALUE, U64, inferred, .sparse = true)
-#define FIELDS_cgroup(F)							\
-	F(KEY, U64, id) F(VALUE, PATH, path) F(VALUE, LINE, ancestors, .sparse = true)
-#define FIELDS_node_cost(F)							\
-	F(KEY, S64, cpu_node) F(KEY, S64, memory_node) F(VALUE, U64, latency_ns)	\
-	F(VALUE, U64, spread_ns) F(VALUE, U64, bytes_per_s)
-#define FIELDS_looks(F)								\
-	F(VALUE, U64, count) F(VALUE, U64, total_ns) F(VALUE, U64, left_out_ns)	\
-	F(VALUE, U64, unread)
-#define FIELDS_watched(F)							\
-	F(KEY, S64, pid) F(VALUE, WORD, comm) F(VALUE, U64, looks) F(VALUE, U64, busy_ns)	\
-	F(VALUE, U64, pinned_bytes) F(VALUE, LINE, mems)
-#define FIELDS_placement(F)							\
-	F(KEY, S64, pid) F(KEY, WORD, kind) F(KEY, S64, node) F(VALUE, U64, bytes)	\
-	F(VALUE, U64, start_bytes) F(VALUE, U64, bound_bytes) F(VALUE, U64, shared_bytes)
-#define FIELDS_residence(F)							\
-	F(KEY, S64, pid) F(KEY, S64, node) F(VALUE, U64, threads)		\
-	F(VALUE, U64, start_threads) F(VALUE, U64, cpu_ns) F(VALUE, U64, last_busy_ns)
 
 #define FIELDS_module(F)							\
 	F(VALUE, WORD, version) F(VALUE, U64, loaded_ns)			\
@@ -187,9 +171,9 @@ struct field {
 	F(KEY, WORD, class) F(KEY, S64, node) F(KEY, WORD, size)		\
 	F(COUNTER, U64, offcpu_count) F(COUNTER, U64, offcpu_ns) CAUSES(F, COUNTER) TIMED(F)
 #define FIELDS_guest_fault FIELDS_fault
-#define FIELDS_cause(F) F(KEY, WORD, name) F(VALUE, U64, told)
-#define FIELDS_kinds(F) F(VALUE, U64, told)
-#define FIELDS_tiering(F) F(VALUE, U64, told)
+#define FIELDS_cause(F) F(KEY, WORD, name) F(VALUE, U64, measured, .name = "told")
+#define FIELDS_kinds(F) F(VALUE, U64, measured, .name = "told")
+#define FIELDS_tiering(F) F(VALUE, U64, measured, .name = "told")
 #define FIELDS_fault_kind(F)							\
 	F(KEY, WORD, kind, .heading = "MAJOR AND MINOR")				\
 	F(COUNTER, U64, count, COLUMN(">COUNT", UNIT_COUNT),			\
@@ -200,32 +184,15 @@ struct field {
 	F(COUNTER, U64, count)							\
 	F(COUNTER, U64, total_ns, METRIC("throttle_seconds", "Time throttled above memory.high.")) \
 	CAUSES(F, COUNTER)
-#define FIELDS_collapse(F)							\
-	F(COUNTER, U64, count)							\
-	F(COUNTER, U64, pages, METRIC("collapsed_pages", "Base pages collapsed into THP."))	\
-	F(COUNTER, U64, total_ns, METRIC("collapse_seconds", "Time in collapses into THP."),	\
-	  .needs = FIGURE_COLLAPSE_TIME)						\
-	F(COUNTER, CAUSES, causes, .needs = FIGURE_COST | FIGURE_COLLAPSE_TIME)
-#define FIELDS_thp_split(F)							\
-	F(KEY, WORD, trigger, .heading = "THP SPLIT IN")				\
-	F(COUNTER, U64, mappings, COLUMN(">MAPPINGS", UNIT_COUNT),		\
-	  METRIC("thp_split_mappings", "Huge mappings split into base ones."))	\
-	F(COUNTER, U64, folios, COLUMN(">HUGE PAGES", UNIT_COUNT),		\
-	  METRIC("thp_split_folios", "Huge pages split."), .needs = FIGURE_FOLIO_SPLITS)
 #define FIELDS_hint(F)								\
 	F(KEY, S64, cpu_node) F(KEY, S64, memory_node)				\
 	F(COUNTER, U64, count, METRIC("hint_faults", "NUMA hint faults."))
 #define FIELDS_scanner(F)							\
 	F(COUNTER, U64, ptes, METRIC("scanned_ptes", "PTEs marked by the scanner."),	\
 	  .needs = FIGURE_PTES) CAUSES(F, COUNTER) TIMED(F)
-#define FIELDS_skip(F) F(KEY, WORD, reason) F(COUNTER, U64, count)
 #define FIELDS_balancer(F)							\
 	F(COUNTER, U64, in_fault_ns) F(COUNTER, U64, outside_ns)		\
 	F(COUNTER, U64, guest_ns, .sparse = true) CAUSES(F, COUNTER)
-#define FIELDS_demotion(F)							\
-	F(KEY, WORD, by)							\
-	F(COUNTER, U64, pages, METRIC("demoted_pages", "Pages demoted to a slower tier."))	\
-	F(COUNTER, U64, total_ns, METRIC("demotion_seconds", "Time spent demoting."))
 #define FIELDS_pingpong(F) F(COUNTER, U64, sampled_moves)
 #define FIELDS_calls(F)								\
 	F(KEY, WORD, reason) F(COUNTER, U64, count)				\
@@ -234,7 +201,6 @@ struct field {
 	F(COUNTER, U64, thp_failed) F(COUNTER, U64, thp_split) F(COUNTER, U64, futile_ns)	\
 	F(COUNTER, U64, unplaced_pages) F(COUNTER, U64, uncounted_pages)	\
 	F(COUNTER, U64, mmu_notifier_ns, .needs = FIGURE_CAUSE(NC_MMU_NOTIFIER), .sparse = true)
-#define FIELDS_phase(F) F(KEY, WORD, reason) F(KEY, WORD, name) F(COUNTER, U64, total_ns)
 #define FIELDS_latency(F) F(KEY, WORD, reason) F(KEY, WORD, size) TIMED(F)
 #define FIELDS_migration(F)							\
 	ROUTE(F) F(KEY, WORD, reason)						\
@@ -248,35 +214,26 @@ struct field {
 	F(COUNTER, U64, no_huge_pages, .needs = FIGURE_FAULT_PAYERS, .sparse = true)	\
 	F(COUNTER, U64, limited_pages, .sparse = true)
 #define FIELDS_pair(F)								\
-	ROUTE(F) F(COUNTER, U64, pingpong_pages,				\
+	ROUTE(F) F(COUNTER, U64, pingpong_pages, .needs = FIGURE_PINGPONG,	\
 	  METRIC("pingpong_pages", "Pages that returned to the node they had just left."))	\
 	F(COUNTER, U64, tier_return_pages, .needs = FIGURE_TIERING, .sparse = true) TIMED(F)
-#define FIELDS_fate(F)								\
-	ROUTE(F) F(KEY, WORD, size) FATES(F) FATE(F, freed_at_exit_pages)	\
-	FATE(F, kept_local_pages) FATE(F, kept_remote_pages)
-#define FIELDS_task_move(F)							\
-	ROUTE(F) F(KEY, WORD, kind)						\
-	F(COUNTER, U64, count, METRIC("task_moves", "Attempts to move or swap a task."))
 #define FIELDS_process(F)							\
 	F(KEY, U64, id, .personal = true) F(VALUE, S64, pid, .personal = true)	\
 	F(VALUE, WORD, comm, .personal = true) F(VALUE, U64, cgroup_id)		\
 	F(VALUE, U64, nr_mems, .internal = true) F(VALUE, S64, flow_src, .internal = true)	\
 	F(VALUE, S64, flow_dst, .internal = true) F(VALUE, WORD, reapers, .internal = true)	\
 	COST(F) F(VALUE, U64, flow_unsure, .internal = true)			\
-	TROUBLE(F, held, FIGURE_COST) HOLDER(F) TROUBLE(F, limit, FIGURE_CAUSE(NC_RECLAIM))	\
-	TROUBLE(F, high, FIGURE_THROTTLES) TROUBLE(F, cow_thp, FIGURE_KINDS)	\
-	TROUBLE(F, futile, FIGURE_FAULT_PAYERS)					\
+	TALLY(F, held, FIGURE_COST) HOLDER(F) TALLY(F, limit, FIGURE_CAUSE(NC_RECLAIM))	\
+	TALLY(F, high, FIGURE_THROTTLES) TALLY(F, cow_thp, FIGURE_KINDS)	\
+	TALLY(F, futile, FIGURE_FAULT_PAYERS)					\
 	EVIDENCE(F, VALUE, WORD, futility, FIGURE_FAULT_PAYERS)			\
-	TROUBLE(F, pinned, FIGURE_FAULT_PAYERS) TROUBLE(F, no_huge, FIGURE_FAULT_PAYERS)	\
+	TALLY(F, pinned, FIGURE_FAULT_PAYERS) TALLY(F, no_huge, FIGURE_FAULT_PAYERS)	\
 	EVIDENCE(F, COUNTER, U64, split_count, FIGURE_SPLITS) FATES(F)		\
-	TROUBLE(F, guest, FIGURE_GUESTS) TROUBLE(F, guest_cost, FIGURE_GUESTS)	\
+	TALLY(F, guest, FIGURE_GUESTS) TALLY(F, guest_cost, FIGURE_GUESTS)	\
 	EVIDENCE(F, VALUE, S64, vcpu_tid, FIGURE_GUESTS)			\
 	EVIDENCE(F, VALUE, WORD, vcpu_comm, FIGURE_GUESTS)			\
-	TROUBLE(F, notifier, FIGURE_CAUSE(NC_MMU_NOTIFIER))			\
+	TALLY(F, notifier, FIGURE_CAUSE(NC_MMU_NOTIFIER))			\
 	TIER_MOVES(F, promoted) TIER_MOVES(F, demoted)
-/* In a window, all of a cgroup's is in set 0, and is only what no process row has. */
-#define FIELDS_evicted(F) F(KEY, U64, set) F(KEY, U64, cgroup_id) COST(F)
-#define FIELDS_ancestry(F) F(KEY, U64, cgroup_id) F(KEY, U64, set) F(VALUE, LINE, ids)
 #define FIELDS_process_total(F) COST(F)
 #define FIELDS_slow_total(F) F(COUNTER, U64, count)
 #define FIELDS_slow(F)								\
@@ -291,25 +248,28 @@ struct field {
 	F(KEY, S64, tid) F(VALUE, S64, pid) F(VALUE, WORD, comm) F(VALUE, U64, open_ns)	\
 	F(VALUE, U64, address) F(VALUE, WORD, cause)
 
-/* The kinds of line in debugfs and in recordings: T(name, presence, figures that it needs). */
-#define TABLES(T)								\
-	T(window, COUNTS) T(machine, STATE) T(node, STATE) T(cgroup, STATE)	\
-	T(module, STATE) T(clock, STATE) T(probe, STATE) T(lost, COUNTS)	\
-	T(vmstat, COUNTS) T(untimed, COUNTS) T(fault, COUNTS, FIGURE_FAULTS)	\
-	T(hint, COUNTS, FIGURE_HINTS) T(scanner, COUNTS, FIGURE_SCANS)		\
-	T(skip, COUNTS, FIGURE_SKIPS) T(balancer, COUNTS) T(pingpong, COUNTS)	\
-	T(calls, COUNTS, FIGURE_CALLS) T(phase, COUNTS, FIGURE_PHASES)		\
-	T(latency, COUNTS, FIGURE_ROUTES) T(migration, COUNTS, FIGURE_ROUTES)	\
-	T(stayed, COUNTS, FIGURE_OUTCOMES) T(pair, COUNTS, FIGURE_ROUTES)	\
-	T(task_move, COUNTS, FIGURE_TASKS) T(process, COUNTS) T(process_total, COUNTS)	\
-	T(evicted, MOVED_COUNTS) T(slow_total, COUNTS) T(slow, EVENTS) T(date, STATE)	\
-	T(cause, STATE) T(kinds, STATE) T(fault_kind, COUNTS, FIGURE_KINDS)	\
-	T(throttle, COUNTS, FIGURE_THROTTLES) T(collapse, COUNTS, FIGURE_COLLAPSES)	\
-	T(thp_split, COUNTS, FIGURE_SPLITS) T(fate, COUNTS, FIGURE_FATES)	\
-	T(node_cost, STATE) T(looks, STATE) T(watched, STATE) T(placement, STATE)	\
-	T(residence, STATE) T(guest_fault, COUNTS, FIGURE_GUESTS) T(tier, STATE)	\
-	T(tiering, STATE) T(demotion, COUNTS, FIGURE_TIERING) T(ancestry, NEVER)	\
-	T(open_total, MOMENT, FIGURE_ABORTS) T(open_fault, MOMENT, FIGURE_ABORTS)
+/* The kinds of line in debugfs and in recordings: T(name, struct schema from its presence on). */
+#define CORE_TABLES(T)								\
+	T(window, COUNTS) T(machine, STATE) T(node, STATE) T(date, STATE)	\
+	T(tier, STATE, .json = "tiers", .optional = true)			\
+	T(module, STATE, .json = "module") T(clock, STATE) T(probe, STATE)	\
+	T(cause, STATE) T(kinds, STATE) T(tiering, STATE)			\
+	T(lost, COUNTS) T(vmstat, COUNTS) T(untimed, COUNTS) T(pingpong, COUNTS)	\
+	T(fault, COUNTS, FIGURE_FAULTS, "faults")				\
+	T(guest_fault, COUNTS, FIGURE_GUESTS, "guest_faults")			\
+	T(fault_kind, COUNTS, FIGURE_KINDS, "fault_kinds")			\
+	T(throttle, COUNTS, FIGURE_THROTTLES, "throttling")			\
+	T(hint, COUNTS, FIGURE_HINTS, "hints")					\
+	T(scanner, COUNTS, FIGURE_SCANS, "scanner") T(balancer, COUNTS)		\
+	T(calls, COUNTS, FIGURE_CALLS, "migration_calls")			\
+	T(latency, COUNTS, FIGURE_ROUTES, "migration_latency")			\
+	T(migration, COUNTS, FIGURE_ROUTES, "migrations")			\
+	T(stayed, COUNTS, FIGURE_OUTCOMES, "stayed")				\
+	T(pair, COUNTS, FIGURE_ROUTES, "node_pairs")				\
+	T(process, COUNTS, .unsummed = true) T(process_total, COUNTS)		\
+	T(slow_total, COUNTS) T(slow, EVENTS, .json = "slow_events")		\
+	T(open_total, MOMENT, FIGURE_ABORTS, "open_total")			\
+	T(open_fault, MOMENT, FIGURE_ABORTS, "open_faults")
 
 /* The total is the sum of the next four. Then come three parts of those, and one beside them. */
 #define FIELDS_stall(F)								\
@@ -323,37 +283,9 @@ struct field {
 	F(COUNTER, U64, guest_ns, .needs = FIGURE_GUESTS)			\
 	F(COUNTER, U64, wait_ns, .needs = FIGURE_WAITS)				\
 	F(COUNTER, U64, cost_ns, .needs = FIGURE_COST) CAUSES(F, COUNTER)
-/* Moves between tiers. A page that is refused counts at each attempt. */
-#define FIELDS_tier_moves(F)							\
-	F(COUNTER, U64, promoted_pages) F(COUNTER, U64, promoted_ns)		\
-	F(COUNTER, U64, demoted_pages) F(COUNTER, U64, demoted_ns)		\
-	F(COUNTER, U64, kswapd_pages, .needs = FIGURE_TIERING)			\
-	F(COUNTER, U64, kswapd_ns, .needs = FIGURE_TIERING)			\
-	F(COUNTER, U64, other_pages) F(COUNTER, U64, other_ns)			\
-	F(COUNTER, U64, within_pages) F(COUNTER, U64, within_ns)		\
-	F(COUNTER, U64, back_up_pages) F(COUNTER, U64, back_down_pages)		\
-	F(COUNTER, U64, candidate_pages, .needs = FIGURE_TIERING | FIGURE_OUTCOMES)	\
-	F(COUNTER, U64, rate_limited_pages, .needs = FIGURE_TIERING | FIGURE_OUTCOMES)	\
-	F(COUNTER, U64, top_full_pages, .needs = FIGURE_OUTCOMES)
 #define FIELDS_bucket(F) F(KEY, U64, from_ns) F(KEY, U64, to_ns) F(KEY, U64, count)
-/* A stretch of the timeline. */
-#define FIELDS_point(F)								\
-	F(KEY, U64, start_ns) F(COUNTER, U64, window_ns)			\
-	F(COUNTER, U64, hint_faults, COLUMN(">HINT FAULTS", UNIT_COUNT))	\
-	F(COUNTER, U64, hint_local, COLUMN(">LOCAL", UNIT_SHARE))		\
-	F(COUNTER, U64, pages_migrated, COLUMN(">MiB BALANCED", UNIT_PAGES))	\
-	F(COUNTER, U64, stall_ns, COLUMN(">STALL", UNIT_NS))			\
-	F(COUNTER, COARSE, hint_octaves, .internal = true)			\
-	F(COUNTER, COARSE, fault_octaves, .internal = true)
-/* The text may hold users' text, unescaped. */
-#define FIELDS_finding(F) F(KEY, WORD, id) F(VALUE, PROSE, text)
-/* Of a route of the balancer's; NAN marks what is not known. */
-#define FIELDS_break_even(F)							\
-	ROUTE(F) F(VALUE, U64, pages) F(VALUE, REAL, page_cost_ns) F(VALUE, REAL, saving_ns)	\
-	F(VALUE, REAL, misses)
 
-/* Rows that are worked out from a window, and have no table in it. */
-#define DERIVED(T) T(bucket) T(stall) T(point) T(finding) T(break_even) T(tier_moves)
+#define CORE_DERIVED(T) T(bucket, DERIVED) T(stall, DERIVED)
 
 /* Adds the costs of one row to those of another, of any kind that has them. */
 #define ADD_COST(role, type, name, ...) \
@@ -372,17 +304,22 @@ struct field {
 #define DECLARE_COARSE(name) u64 name[OCTAVES]
 #define DECLARE_FIELD(role, type, name, ...) DECLARE_##type(name);
 #define DECLARE_ROW(name, ...) struct name##_row { FIELDS_##name(DECLARE_FIELD) };
-#define DECLARE_MEMBER(name, ...) struct name##_row name;
 #define DECLARE_ID(name, ...) TABLE_##name,
+/* For a subject's header. Its tables get their ids as the reader starts. */
+#define DECLARE_TABLE(name, ...) DECLARE_ROW(name) extern enum table_id TABLE_##name;
 
-TABLES(DECLARE_ROW)
-DERIVED(DECLARE_ROW)
+CORE_TABLES(DECLARE_ROW)
+CORE_DERIVED(DECLARE_ROW)
 
+#define MAX_TABLES 64
+
+/* Those of a snapshot are below nr_tables. Derived rows have theirs from MAX_TABLES on. */
+enum table_id { CORE_TABLES(DECLARE_ID) LAST_TABLE = MAX_TABLES - 1, CORE_DERIVED(DECLARE_ID) };
+
+/* A node's is the largest. */
 union any_row {
-	TABLES(DECLARE_MEMBER)
+	struct node_row node;
 };
-
-enum table_id { TABLES(DECLARE_ID) NR_TABLES, DERIVED(DECLARE_ID) NR_SCHEMAS };
 
 struct schema {
 	const char *name;
@@ -391,7 +328,10 @@ struct schema {
 	const struct field *last;	/* before that */
 	void (*add)(void *sum, const void *row);
 	enum presence presence;
-	u64 needs;
+	u64 needs;			/* figures */
+	const char *json;		/* its key in a report, if it goes there as it is */
+	bool optional;			/* null in JSON while it has no rows */
+	bool unsummed;			/* report_add() leaves it to code that bounds its size */
 };
 
 /* What a line names: a field, or one cause of a field of causes. Keys come first. */
@@ -408,6 +348,10 @@ struct cells {
 	size_t count;
 };
 
+extern enum table_id nr_tables;
+
+enum table_id schema_register(const struct schema *schema);
+enum table_id table_named(const char *kind);
 const struct schema *schema_of(enum table_id table);
 const struct cells *cells_of(enum table_id table);
 
@@ -433,5 +377,51 @@ static inline u64 field_u64(const struct field *field, const void *row)
 {
 	return *(u64 *)field_in(field, row);
 }
+
+static inline void add_field(enum role role, void *sum, const void *value, size_t size)
+{
+	if (role == VALUE)
+		memcpy(sum, value, size);
+	else if (role != KEY)
+		add_counters(sum, value, size);
+}
+
+#define TYPE_WORD TYPE_TEXT
+#define TYPE_LINE TYPE_TEXT
+#define TYPE_PROSE TYPE_TEXT
+#define TYPE_PATH TYPE_TEXT
+#define TYPE_COARSE TYPE_U64
+
+#define DESCRIBE_FIELD(role, type, name, ...) \
+	{ #name, role, TYPE_##type, offsetof(row, name), sizeof(((row *)0)->name), __VA_ARGS__ },
+
+/* Written out for each kind, as a long report spends much of its time here. */
+#define ADD_FIELD(role, type, name, ...) add_field(role, &sum->name, &row->name, sizeof(sum->name));
+#define DEFINE_ADD(name, ...)						\
+	static void add_##name##_row(void *restrict to, const void *restrict from)	\
+	{								\
+		const struct name##_row *row = from;			\
+		struct name##_row *sum = to;				\
+									\
+		FIELDS_##name(ADD_FIELD)				\
+	}
+
+/* A block for each, so that "row" can name another type in each. */
+#define SCHEMA(name, ...) ({								\
+	typedef struct name##_row row;							\
+	static const struct field fields[] = { FIELDS_##name(DESCRIBE_FIELD) {} };	\
+	static const struct schema schema = {						\
+		#name, sizeof(row), fields, fields + ARRAY_SIZE(fields) - 2, add_##name##_row,	\
+		__VA_ARGS__								\
+	};										\
+											\
+	&schema;									\
+})
+
+#define DEFINE_ID(name, ...) enum table_id TABLE_##name;
+#define REGISTER(name, ...) TABLE_##name = schema_register(SCHEMA(name, __VA_ARGS__));
+/* For a subject's subject.c: defines the function add_tables(), for its struct subject. */
+#define DEFINE_TABLES(LIST) \
+	LIST(DEFINE_ID) LIST(DEFINE_ADD) static void add_tables(void) { LIST(REGISTER) }
 
 #endif

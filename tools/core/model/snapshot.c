@@ -174,7 +174,7 @@ void snapshot_add_table(struct snapshot *sum, const struct snapshot *window, enu
 
 void snapshot_add(struct snapshot *sum, const struct snapshot *window)
 {
-	for (enum table_id id = 0; id < NR_TABLES; id++)
+	for (enum table_id id = 0; id < nr_tables; id++)
 		snapshot_add_table(sum, window, id);
 }
 
@@ -199,6 +199,6 @@ void snapshot_reuse(struct snapshot *snapshot)
 
 void snapshot_free(struct snapshot *snapshot)
 {
-	for (enum table_id id = 0; id < NR_TABLES; id++)
+	for (enum table_id id = 0; id < nr_tables; id++)
 		snapshot_clear(snapshot, id);
 }

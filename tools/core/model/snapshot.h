@@ -17,7 +17,7 @@ struct table {
 
 /* All zeroes is a valid, empty one. */
 struct snapshot {
-	struct table tables[NR_TABLES];
+	struct table tables[MAX_TABLES];
 };
 
 #define ROWS(snapshot, name) ((snapshot)->tables[TABLE_##name].count)

@@ -18,12 +18,12 @@ const struct fault_class fault_classes[] = {
 
 const enum table_id fault_tables[2] = { TABLE_fault, TABLE_guest_fault };
 
-#define SOURCE(name, probe, table) { { #probe }, FIGURE_##name, TABLE_##table },
+#define SOURCE(name, probe, table) { { #probe }, FIGURE_##name, #table },
 
 static const struct source {
 	struct probe_row probe;
 	enum figure figure;
-	enum table_id table;
+	const char *table;
 } sources[] = { FIGURES(SOURCE) };
 
 /* Why @probe is unavailable; or, if it needs another, why that one is. */
@@ -56,7 +56,8 @@ struct phrase figure_missing(const struct snapshot *window, enum figure figure)
 		if (!same(probe->state, "off"))
 			return phrase("unavailable: %s", *probe->failure ?
 				      probe_failure(window, probe) : "the module has no such probe");
-		if (!window->tables[source->table].count)
+		if (table_named(source->table) == nr_tables ||
+		    !window->tables[table_named(source->table)].count)
 			return phrase("off");
 	}
 	return (struct phrase) {};
@@ -105,13 +106,6 @@ void sum_causes(u64 *sum, const struct snapshot *window, const char *class, cons
 		sum_causes_of(sum, window, *table, class, size);
 }
 
-/* Huge first touches took most of the fault time, and nearly all did get a huge page. */
-bool huge_pages_dominate(const struct snapshot *window, const struct summary *summary)
-{
-	return summary->thp_ns > summary->fault_ns / 2 &&
-	       summary->thp_fallbacks <= sum_faults(window, "thp_alloc", NULL).count / 10;
-}
-
 /* Whether the module hooks functions through kprobes. */
 bool hooks_trap(const struct snapshot *window)
 {
@@ -119,20 +113,6 @@ bool hooks_trap(const struct snapshot *window)
 		if (same(probe->hook, "kprobe"))
 			return true;
 	return false;
-}
-
-/* -1 if the CPU is in none. */
-s64 node_of_cpu(const struct snapshot *window, s64 cpu)
-{
-	for_each_row(node, window, node)
-		if (ids_have(node->cpus, cpu))
-			return node->id;
-	return -1;
-}
-
-bool node_has_memory(const struct snapshot *window, s64 node)
-{
-	return GET(window, node, .id = node)->memory_bytes;
 }
 
 static void add_faults(struct summary *summary, const struct fault_row *row)
@@ -168,13 +148,13 @@ static void add_causes(struct summary *summary, const struct snapshot *window)
 
 	for_each_row(row, window, cause)
 		for_each_cause(cause)
-			if (row->told && same(row->name, causes[cause].name))
+			if (row->measured && same(row->name, causes[cause].name))
 				summary->measured |= FIGURE_CAUSE(cause) | FIGURE_CAUSE(NC_UNKNOWN);
-	if (GET(window, kinds)->told)
+	if (GET(window, kinds)->measured)
 		summary->measured |= FIGURE_KINDS;
 }
 
-/* The module has the guests' share in these rows too, for readers that know no guests. */
+/* The guests' share is in these rows too, as their released keys have always had it. */
 static void part_from_guests(struct summary *summary, const struct snapshot *window)
 {
 	const struct balancer_row *balancer = GET(window, balancer);
@@ -193,12 +173,11 @@ static void part_from_guests(struct summary *summary, const struct snapshot *win
 
 static void add_tiers(struct summary *summary, const struct snapshot *window)
 {
-	if (GET(window, tiering)->told && has(summary, FIGURE_ROUTES))
+	if (GET(window, tiering)->measured && has(summary, FIGURE_ROUTES))
 		summary->measured |= FIGURE_TIERING;
 	summary->tiered = *slow_nodes(window).s;
 	if (!summary->tiered)
 		return;
-	summary->tiers = sum_tier_moves(window);
 	/* The mode is the window's last, and may not have held throughout. */
 	summary->top_unscanned = GET(window, machine)->balancing == MODE_TIERING &&
 				 !summary->hints_local;
@@ -269,5 +248,16 @@ void summarize(struct summary *summary, const struct snapshot *window)
 			summary->measured |= source->figure;
 	if (summary->measured & (FIGURE_HINTS | FIGURE_SCANS))
 		summary->measured |= FIGURE_STALL;
+	/* A module that is built without ping-pong has no time limit for it. */
+	if (has(summary, FIGURE_ROUTES) &&
+	    (GET(window, module)->pingpong_ms || summary->pingpong_pages))
+		summary->measured |= FIGURE_PINGPONG;
 	add_tiers(summary, window);
+}
+
+const char *describe_main_cause(const struct summary *summary, const u64 *ns)
+{
+	enum nc_cause most = cause_most(ns);
+
+	return has(summary, FIGURE_COST) && ns[most] ? cause_label(most) : "-";
 }

@@ -3,9 +3,8 @@
 #ifndef NC_MODEL_SUMMARY_H
 #define NC_MODEL_SUMMARY_H
 
-#include "tiers/tiers.h"
-
-#define BALANCING_NOT_BUILT (-1)
+#include "core/model/machine.h"
+#include "core/model/moves.h"
 
 struct fault_class {
 	const char *name;
@@ -44,9 +43,7 @@ struct summary {
 	u64 hints, hints_local;
 	u64 hints_could_be_local;	/* without those on CPUs whose node has no memory */
 	bool top_unscanned;		/* in mode 2, where none can be */
-
-	bool tiered;
-	struct tier_moves_row tiers;
+	bool tiered;			/* the machine has a slower tier of memory */
 
 	u64 pages, balancer_pages, compaction_pages;
 	u64 crossed_pages, pingpong_pages;
@@ -63,10 +60,8 @@ struct latency sum_faults(const struct snapshot *window, const char *prefix, con
 void sum_causes_of(u64 *sum, const struct snapshot *window, enum table_id table, const char *class,
 		   const char *size);
 void sum_causes(u64 *sum, const struct snapshot *window, const char *class, const char *size);
-bool huge_pages_dominate(const struct snapshot *window, const struct summary *summary);
-s64 node_of_cpu(const struct snapshot *window, s64 cpu);
+const char *describe_main_cause(const struct summary *summary, const u64 *ns);
 bool hooks_trap(const struct snapshot *window);
-bool node_has_memory(const struct snapshot *window, s64 node);
 
 static inline bool has(const struct summary *summary, u64 figures)
 {

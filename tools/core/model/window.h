@@ -5,7 +5,7 @@
 
 #include "core/model/snapshot.h"
 
-void snapshot_add_cgroup_cost(struct snapshot *sums, const struct process_row *row);
+bool row_subtract(enum table_id table, void *row, const void *before);
 void snapshot_window(struct snapshot *window, const struct snapshot *before,
 		     const struct snapshot *after);
 

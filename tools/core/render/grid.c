@@ -50,6 +50,15 @@ void grid_figure(struct grid *grid, const char *heading, enum unit unit, u64 val
 		  unit == UNIT_NS ? text_ns(value).s : text_count(value).s);
 }
 
+/* Likewise, but a dash unless the figures that it @needs were measured. */
+void grid_figure_if(struct grid *grid, const char *heading, enum unit unit, u64 value, u64 needs)
+{
+	if (has(grid->summary, needs))
+		grid_figure(grid, heading, unit, value);
+	else
+		grid_cell(grid, heading, "-");
+}
+
 void grid_percentiles(struct grid *grid, const struct latency *latency)
 {
 	for_each_in(at, percentiles)

@@ -23,6 +23,7 @@ struct grid {
 PRINTF(3) void grid_cell(struct grid *grid, const char *heading, const char *format, ...);
 void grid_name(struct grid *grid, const char *heading, const char *text, size_t columns);
 void grid_figure(struct grid *grid, const char *heading, enum unit unit, u64 value);
+void grid_figure_if(struct grid *grid, const char *heading, enum unit unit, u64 value, u64 needs);
 void grid_percentiles(struct grid *grid, const struct latency *latency);
 void grid_fields(struct grid *grid, enum table_id table, const void *row);
 size_t grid_discard(struct grid *grid);

@@ -141,7 +141,8 @@ struct json_object *json_table(const struct snapshot *window, enum table_id tabl
 {
 	struct json_object *array;
 
-	if (schema_of(table)->needs & ~measured)
+	if (schema_of(table)->needs & ~measured ||
+	    (schema_of(table)->optional && !window->tables[table].count))
 		return NULL;
 	if (schema_of(table)->fields->role != KEY)
 		return json_row(table, snapshot_get(window, table, ""), measured);
@@ -155,13 +156,6 @@ void json_add_machine(struct json_object *parent, const struct snapshot *window)
 {
 	json_add(json_add(parent, "machine", json_table(window, TABLE_machine, ALL_MEASURED)),
 		 "nodes", json_table(window, TABLE_node, ALL_MEASURED));
-}
-
-/* Null if the kernel or the recording does not tell them. */
-void json_add_tiers(struct json_object *parent, const struct snapshot *window)
-{
-	json_add(parent, "tiers",
-		 ROWS(window, tier) ? json_table(window, TABLE_tier, ALL_MEASURED) : NULL);
 }
 
 void json_add_span(struct json_object *parent, const struct span *span)

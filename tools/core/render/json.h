@@ -5,8 +5,7 @@
 
 #include <json.h>
 
-#include "record/range.h"
-#include "fates/worth.h"
+#include "core/model/report.h"
 #include "core/render/output.h"
 
 #define JSON_FORMAT 1
@@ -24,7 +23,6 @@ void json_add_bool(struct json_object *parent, const char *key, bool value);
 void json_add_text(struct json_object *parent, const char *key, const char *text);
 void json_add_percentiles(struct json_object *object, const struct latency *latency);
 void json_add_machine(struct json_object *parent, const struct snapshot *window);
-void json_add_tiers(struct json_object *parent, const struct snapshot *window);
 void json_add_span(struct json_object *parent, const struct span *span);
 void json_add_rows(struct json_object *parent, const char *key, enum table_id table,
 		   const void *rows, size_t count);
@@ -33,10 +31,5 @@ struct json_object *json_table(const struct snapshot *window, enum table_id tabl
 			       u64 measured);
 struct json_object *json_seal(struct json_object *object);
 void json_print(const struct output *out, struct json_object *document);
-
-/* In json_worth.c. */
-void json_add_fates(struct json_object *object, const struct fates *fates);
-void json_add_worth(struct json_object *parent, const struct snapshot *window,
-		    const struct summary *sum);
 
 #endif

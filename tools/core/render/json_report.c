@@ -1,66 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The report as JSON. docs/reference.md is its contract. */
+#include "core/model/payers.h"
 #include "core/render/json.h"
-#include "core/render/render.h"
+#include "core/render/json_report.h"
 
-static const struct section {
-	const char *key;
-	enum table_id table;
-} sections[] = {
-	{ "module", TABLE_module },
-	{ "faults", TABLE_fault },
-	{ "guest_faults", TABLE_guest_fault },
-	{ "fault_kinds", TABLE_fault_kind },
-	{ "throttling", TABLE_throttle },
-	{ "collapses", TABLE_collapse },
-	{ "thp_splits", TABLE_thp_split },
-	{ "hints", TABLE_hint },
-	{ "migrations", TABLE_migration },
-	{ "migration_calls", TABLE_calls },
-	{ "migration_latency", TABLE_latency },
-	{ "node_pairs", TABLE_pair },
-	{ "phases", TABLE_phase },
-	{ "stayed", TABLE_stayed },
-	{ "scanner", TABLE_scanner },
-	{ "skipped_scans", TABLE_skip },
-	{ "task_moves", TABLE_task_move },
-	{ "slow_events", TABLE_slow },
-	{ "open_faults", TABLE_open_fault },
-	{ "open_total", TABLE_open_total },
-};
-
-/* Each of these is null unless the user asked for what fills the table @sign. */
-static const struct {
-	struct section section;
-	enum table_id sign;
-} requested[] = {
-	{ { "node_costs", TABLE_node_cost }, TABLE_node_cost },
-	{ { "placement", TABLE_placement }, TABLE_looks },
-	{ { "placement_threads", TABLE_residence }, TABLE_looks },
-	{ { "placement_processes", TABLE_watched }, TABLE_looks },
-	{ { "placement_looks", TABLE_looks }, TABLE_looks },
-};
-
-static void add_process_fates(struct json_object *object, const struct payer *payer,
-			      const struct summary *sum)
+static bool lacks_scanner(const struct snapshot *window)
 {
-	struct fates fates = fates_of_process(&payer->row);
-
-	if (has(sum, FIGURE_FATES) && !payer->other)
-		json_add_fates(json_add_object(object, "fates"), &fates);
-	else
-		json_add(object, "fates", NULL);
+	return ROWS(window, probe) && !*GET(window, probe, "scanner")->state;
 }
 
-static void add_payers(struct json_object *array, const struct report *report, bool by_cgroup)
+void json_add_payers(struct json_object *array, const struct report *report, bool by_cgroup)
 {
-	struct selection selection = report->selection;
-	struct payer *payers __free = NULL, *payer;
-	/* Scripts count on these being numbers. */
-	u64 measured = report->summary.measured | FIGURE_SCANS | FIGURE_HINTS;
+	struct payer *payers __free = payers_list(report, by_cgroup, NULL, 0), *payer;
+	/* Scripts count on these being numbers, if the module has their probes at all. */
+	u64 measured = report->summary.measured | FIGURE_HINTS |
+		       (lacks_scanner(&report->window) ? 0 : FIGURE_SCANS);
 
-	selection.by_cgroup = by_cgroup;
-	payers = payers_list(&report->payers, &report->window, &selection, 0);
 	for (payer = payers; payer; payer = payer_next(payer)) {
 		struct json_object *object = json_row(TABLE_process, &payer->row, measured);
 
@@ -70,10 +25,11 @@ static void add_payers(struct json_object *array, const struct report *report, b
 		if (by_cgroup) {
 			json_add_u64(object, "processes", payer->processes);
 			json_add_u64(object, "folded", payer->folded);
+		} else {
+			call_subjects(process_json, object, report, payer);
 		}
-		if (!by_cgroup)
-			add_process_fates(object, payer, &report->summary);
-		json_add_text(object, "cgroup", payer->cgroup);
+		if (payer->cgroup)
+			json_add_text(object, "cgroup", payer->cgroup);
 		json_add_bool(object, "marked", payer->marked);
 		json_add_bool(object, "other", payer->other);
 		json_add(array, NULL, json_seal(object));
@@ -96,15 +52,6 @@ static void allow_for_batches(struct json_object *document, const struct snapsho
 		latency = latency_of_pair(window, window->tables[TABLE_pair].rows[i]);
 		json_add_percentiles(json_object_array_get_idx(pairs, i), &latency);
 	}
-}
-
-static void add_timeline(struct json_object *document, const struct report *report)
-{
-	json_add_rows(document, "timeline", TABLE_point, report->timeline.points,
-		      report->timeline.count);
-	json_add_if(document, "settled_ns", report->trend.moves == MOVES_SETTLED,
-		    report->trend.until_ns);
-	json_add_u64(document, "samples", report->timeline.samples);
 }
 
 static void add_health(struct json_object *health, const struct report *report)
@@ -130,9 +77,9 @@ static void add_health(struct json_object *health, const struct report *report)
 	json_add_bool(health, "settings_changed", report->settings_changed);
 	json_add_bool(health, "cut_short", report->cut_short);
 	json_add_u64(health, "folded_processes", report->payers.dropped);
-	json_add_u64(health, "folded_cgroups", report->payers.ledger.folded);
+	json_add_u64(health, "folded_cgroups", report->payers.folded);
 	array = json_add_array(health, "vmstat");
-	for_each(item, report->audits.items, report->audits.count) {
+	for_each(item, report->checks.items, report->checks.count) {
 		object = json_add_object(array, NULL);
 		json_add_text(object, "name", item->counters);
 		json_add_u64(object, "module", item->module);
@@ -145,36 +92,23 @@ void render_json(const struct output *out, const struct report *report)
 {
 	const struct snapshot *window = &report->window;
 	const struct summary *sum = &report->summary;
-	struct json_object *document = json_document(), *object;
+	struct json_object *document = json_document();
 
 	json_add_machine(document, window);
 	json_add_span(document, &report->span);
 	json_add(document, "stall",
 		 has(sum, FIGURE_STALL) ? json_row(TABLE_stall, &sum->stall, sum->measured) : NULL);
-	for_each_in(section, sections)
-		json_add(document, section->key, json_table(window, section->table, sum->measured));
+	for (enum table_id id = 0; id < nr_tables; id++)
+		if (schema_of(id)->json)
+			json_add(document, schema_of(id)->json, json_table(window, id, sum->measured));
 	allow_for_batches(document, window);
 	json_add(document, "untimed", json_row(TABLE_untimed, &sum->untimed, sum->measured));
-	json_add_tiers(document, window);
-	json_add(document, "tier_moves", !sum->tiered || !has(sum, FIGURE_ROUTES) ? NULL :
-		 json_row(TABLE_tier_moves, &sum->tiers, sum->measured));
 	json_add_u64(document, "slow_event_count", GET(window, slow_total)->count);
-	if (has(sum, FIGURE_ROUTES)) {
-		object = json_add_object(document, "pingpong");
-		json_add_u64(object, "pages", sum->pingpong_pages);
-		json_add_bool(object, "sampled", GET(window, pingpong)->sampled_moves);
-	} else {
-		json_add(document, "pingpong", NULL);
-	}
-	json_add_worth(document, window, sum);
-	for_each_in(item, requested)
-		json_add(document, item->section.key, !window->tables[item->sign].count ? NULL :
-			 json_table(window, item->section.table, ALL_MEASURED));
-	add_payers(json_add_array(document, "processes"), report, false);
-	add_payers(json_add_array(document, "cgroups"), report, true);
-	add_timeline(document, report);
-	json_add_rows(document, "findings", TABLE_finding, report->findings.items,
-		      report->findings.count);
+	json_add_u64(document, "samples", report->samples);
+	json_add_payers(json_add_array(document, "processes"), report, false);
+	for_each_section(section, ALL_CHAPTERS)
+		if (section->json)
+			section->json(document, report);
 	add_health(json_add_object(document, "health"), report);
 	json_print(out, document);
 }

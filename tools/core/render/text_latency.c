@@ -2,7 +2,7 @@
 /* The text report's latencies: the table of faults, and the histograms. */
 #include "core/model/evidence.h"
 #include "core/render/grid.h"
-#include "core/render/render.h"
+#include "core/render/text.h"
 
 #define BAR_WIDTH 48
 /* The octaves that hold 1 us and 1 s. */
@@ -66,27 +66,11 @@ static void put_faults(struct grid *grid, const struct latency *sum, const char 
 			     sparkline(grid->out, &sum->hist, main_cause ? 2 : 1).s);
 }
 
-/* It is no finding: huge pages that get used are meant to take most of the fault time. */
-static void render_thp_price(const struct output *out, const struct report *report)
-{
-	struct latency huge = sum_faults(&report->window, "thp_alloc", NULL);
-	struct latency minor = sum_faults(&report->window, "minor", NULL);
-	const struct summary *sum = &report->summary;
-	double minors = estimate_percentile(&huge.hist, 50).value /
-			estimate_percentile(&minor.hist, 50).value;
-
-	if (minors >= 2 && huge_pages_dominate(&report->window, sum))
-		output_wrap(out, "A typical huge first touch took as long as %.0f typical minor faults. It saves one for each of its %llu pages that gets used, which is not measured.",
-			    minors, sum->thp_pages);
-}
-
-static void render_classes(const struct output *out, const struct report *report,
-			   enum table_id table, bool brief)
+void render_classes(const struct output *out, const struct report *report, enum table_id table,
+		    bool brief)
 {
 	struct grid grid = { out, &report->summary };
 
-	if (table == TABLE_guest_fault && !ROWS(&report->window, guest_fault))
-		return;
 	if (!has(&report->summary, FIGURE_FAULTS)) {
 		output_wrap(out, "\nFAULTS %s", figure_missing(&report->window, FIGURE_FAULTS).s);
 		return;
@@ -113,9 +97,7 @@ static void render_classes(const struct output *out, const struct report *report
 
 void render_faults(const struct output *out, const struct report *report)
 {
-	for_each_in(table, fault_tables)
-		render_classes(out, report, *table, false);
-	render_thp_price(out, report);
+	render_classes(out, report, TABLE_fault, false);
 }
 
 void render_faults_briefly(const struct output *out, const struct report *report)
@@ -123,11 +105,7 @@ void render_faults_briefly(const struct output *out, const struct report *report
 	render_classes(out, report, TABLE_fault, true);
 }
 
-void render_guests_briefly(const struct output *out, const struct report *report)
-{
-	render_classes(out, report, TABLE_guest_fault, true);
-}
-
+/* Calls @draw for each histogram of the report that is not empty. */
 void draw_histograms(const struct output *out, const struct report *report,
 		     void (*draw)(const struct output *out, const char *title,
 				  const struct latency *latency))

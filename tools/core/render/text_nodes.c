@@ -2,7 +2,7 @@
 /* The text report's migrations and nodes. */
 #include "core/model/evidence.h"
 #include "core/render/grid.h"
-#include "core/render/render.h"
+#include "core/render/text.h"
 
 /* More columns than this would not fit. */
 #define MAX_GRID_NODES 8
@@ -70,7 +70,8 @@ static void render_flows(const struct output *out, const struct report *report, 
 		grid_figure(&grid, ">FOLIOS", UNIT_COUNT, flow->pair->count);
 		grid_percentiles(&grid, &latency);
 		grid_figure(&grid, ">TOTAL", UNIT_NS, flow->pair->total_ns);
-		grid_figure(&grid, ">MiB BACK", UNIT_PAGES, flow->pair->pingpong_pages);
+		grid_figure_if(&grid, ">MiB BACK", UNIT_PAGES, flow->pair->pingpong_pages,
+			       FIGURE_PINGPONG);
 	}
 	for (size_t i = limit; i < count; i++)
 		rest += flows[i].pages;
@@ -96,12 +97,6 @@ void render_matrix(const struct output *out, const struct report *report)
 		render_grid(out, report);
 	render_flows(out, report,
 		     sum->memory_nodes <= MAX_GRID_NODES ? LISTED_FLOWS : LISTED_FLOWS_ALONE);
-	if (sum->crossed_pages)
-		output_wrap(out, "Ping-pong: %s MiB went back within %s%s",
-			    text_mib(sum->pingpong_pages * sum->page_size).s,
-			    text_ns(GET(&report->window, module)->pingpong_ms * NS_PER_MS).s,
-			    GET(&report->window, pingpong)->sampled_moves ?
-			    " (estimated from a sample)" : "");
 }
 
 void render_matrix_briefly(const struct output *out, const struct report *report)
@@ -114,35 +109,6 @@ void render_matrix_briefly(const struct output *out, const struct report *report
 		render_grid(out, report);
 	else
 		render_flows(out, report, LISTED_FLOWS);
-}
-
-static void put_phases(struct grid *grid, const struct snapshot *window, const char *reason)
-{
-	static const struct {
-		const char *name, *heading;
-		struct probe_row probe;
-	} phases[] = {
-		{ "allocate", ">ALLOCATE", { "phases" } },
-		{ "unmap", ">UNMAP", { "unmap" } },
-		{ "flush", ">TLB FLUSH", { "flush" } },
-		{ "copy", ">COPY", { "copy" } },
-		{ "remap", ">REMAP", { "routes" } },
-	};
-	u64 ns[ARRAY_SIZE(phases)];
-
-	for_each_in(phase, phases)
-		ns[phase - phases] = sum_rows(row, window, phase, total_ns,
-					      same(row->reason, reason) &&
-					      same(row->name, phase->name));
-	if (!extent_of(ns, ARRAY_SIZE(ns)).peak)
-		return;
-	grid_cell(grid, "PHASES", "%s", reason);
-	for_each_in(phase, phases) {
-		const struct probe_row *probe = snapshot_get(window, TABLE_probe, &phase->probe);
-
-		grid_cell(grid, phase->heading, "%s", same(probe->state, "unavailable") ?
-			  probe->state : text_ns(ns[phase - phases]).s);
-	}
 }
 
 static void put_obstacle(struct grid *grid, const char *stage, const char *cause, u64 pages)
@@ -160,7 +126,7 @@ static bool waits_for_room(const struct snapshot *window, const struct stayed_ro
 	return same(row->cause, "node_full") && node_is_slow(window, row->src);
 }
 
-static void put_stayed(struct grid *grid, const struct snapshot *window)
+void render_stayed(const struct output *out, const struct report *report)
 {
 	static const struct {
 		const char *name, *label;
@@ -170,8 +136,10 @@ static void put_stayed(struct grid *grid, const struct snapshot *window)
 		{ "node_full", "the destination was full" }, { "shared", "shared by processes" },
 		{ "dirty", "dirty file pages" }, { "busy", "busy, pinned or no huge page free" },
 	};
+	const struct snapshot *window = &report->window;
+	struct grid grid = { out, &report->summary };
 
-	put_obstacle(grid, stages[0].label, "the kernel's rate limit",
+	put_obstacle(&grid, stages[0].label, "the kernel's rate limit",
 		     sum_rows(row, window, stayed, limited_pages, true));
 	for_each_in(stage, stages) {
 		for_each_in(cause, obstacles) {
@@ -181,9 +149,10 @@ static void put_stayed(struct grid *grid, const struct snapshot *window)
 				if (same(row->stage, stage->name) && same(row->cause, cause->name) &&
 				    !waits_for_room(window, row))
 					pages += minus(row->pages, row->limited_pages);
-			put_obstacle(grid, stage->label, cause->label, pages);
+			put_obstacle(&grid, stage->label, cause->label, pages);
 		}
 	}
+	grid_print(&grid);
 }
 
 /* What the table of reasons has no column for. */
@@ -205,7 +174,7 @@ static void explain_reasons(const struct output *out, const struct report *repor
 	}
 }
 
-void render_migrations(const struct output *out, const struct report *report)
+void render_reasons(const struct output *out, const struct report *report)
 {
 	const struct snapshot *window = &report->window;
 	struct grid grid = { out, &report->summary };
@@ -225,11 +194,6 @@ void render_migrations(const struct output *out, const struct report *report)
 	explain_reasons(out, report);
 	if (max_row(row, window, latency, count, latency_of_reason(window, row).batches))
 		output_wrap(out, "Where a call moves a batch, a folio's latency is its share of the call's time, and a percentile needs enough calls.");
-	for_each_row(calls, window, calls)
-		put_phases(&grid, window, calls->reason);
-	grid_print(&grid);
-	put_stayed(&grid, window);
-	grid_print(&grid);
 }
 
 void render_locality(const struct output *out, const struct report *report)
@@ -258,30 +222,4 @@ void render_locality(const struct output *out, const struct report *report)
 	if (listed > LISTED_NODES)
 		grid_cell(&grid, "HINT FAULTS BY CPU", "%zu more", listed - LISTED_NODES);
 	grid_print(&grid);
-}
-
-void render_scheduling(const struct output *out, const struct report *report)
-{
-	char *skips __free = NULL;
-	const struct snapshot *window = &report->window;
-	const struct scanner_row *scanner = GET(window, scanner);
-	const struct summary *sum = &report->summary;
-
-	if (!scanner->count && !scanner->ptes && !ROWS(window, task_move))
-		return;
-	output_wrap(out, "\nScanner: calls %s, PTEs marked %s",
-		    !has(sum, FIGURE_SCANS) ? "unavailable" :
-		    !percentile_is_sure(&LATENCY(scanner), 99) ? text_count(scanner->count).s :
-		    phrase("%llu (p99 %s)", scanner->count,
-			   show_percentile(&LATENCY(scanner), 99).s).s,
-		    has(sum, FIGURE_PTES) ? text_count(scanner->ptes).s : "unavailable");
-	for_each_row(row, window, skip)
-		append(&skips, ", ", "%s %llu", row->reason, row->count);
-	if (skips)
-		output_wrap(out, "Scans skipped: %s", skips);
-	if (has(sum, FIGURE_TASKS))
-		output_wrap(out, "Tasks: %llu moves and %llu swaps tried; %llu times one failed or no CPU was found",
-			    sum_rows(row, window, task_move, count, same(row->kind, "move")),
-			    sum_rows(row, window, task_move, count, same(row->kind, "swap")),
-			    sum_rows(row, window, task_move, count, same(row->kind, "stick")));
 }

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The text report's slowest events, also those that have not ended, and why they were. */
 #include "core/render/grid.h"
-#include "core/render/render.h"
+#include "core/render/text.h"
 
 #define LISTED_SLOW 5
 
@@ -50,6 +50,12 @@ static void put_slow(struct grid *grid, const struct slow_row *row)
 	grid_cell(grid, ">SIZE", "%s", text_bytes(row->pages * grid->summary->page_size).s);
 }
 
+static int slower_first(const void *a, const void *b)
+{
+	return COMPARE((*(struct slow_row *const *)b)->latency_ns,
+		       (*(struct slow_row *const *)a)->latency_ns);
+}
+
 void render_slow(const struct output *out, const struct report *report)
 {
 	void **rows __free = must(calloc(ROWS(&report->window, slow) + 1, sizeof(*rows)));
@@ -59,7 +65,7 @@ void render_slow(const struct output *out, const struct report *report)
 	if (!table->count)
 		return;
 	memcpy(rows, table->rows, table->count * sizeof(*rows));
-	qsort_r(rows, table->count, sizeof(*rows), slower_first, NULL);
+	qsort(rows, table->count, sizeof(*rows), slower_first);
 	for_each(row, rows, MIN(table->count, LISTED_SLOW))
 		put_slow(&grid, *row);
 	grid_print(&grid);

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The text report's processes and cgroups. */
+#include "core/model/payers.h"
 #include "core/render/grid.h"
-#include "core/render/render.h"
+#include "core/render/text.h"
 
 #define MIN_CGROUP_COLUMNS 6
-#define COMMAND_COLUMNS 15
 
 /* Which columns a table has: balancing's; those and the main cause; or those of all faults. */
 enum style { BALANCING, TOP, FAULTS };
@@ -28,13 +28,6 @@ static const char *main_loss(const struct summary *sum, const struct process_row
 	return describe_main_cause(sum, row->causes);
 }
 
-static void put_time(struct grid *grid, const char *heading, enum figure figure, u64 ns)
-{
-	grid->dashes = !has(grid->summary, figure);
-	grid_figure(grid, heading, UNIT_NS, ns);
-	grid->dashes = false;
-}
-
 /* @spare is what the names may take beyond their least. */
 static void put_names(struct grid *grid, const struct payer *payer, bool by_cgroup, long spare)
 {
@@ -52,18 +45,19 @@ static void put_names(struct grid *grid, const struct payer *payer, bool by_cgro
 	}
 	grid_cell(grid, ">PID", "%s", payer->other ? "-" : phrase("%s%lld", mark, row->pid).s);
 	grid_name(grid, "COMMAND", row->comm, MAX(COMMAND_COLUMNS + MIN(spare, 0), 7));
-	grid_name(grid, "CGROUP", payer->cgroup, room);
+	if (payer->cgroup)
+		grid_name(grid, "CGROUP", payer->cgroup, room);
 }
 
 static void put_figures(struct grid *grid, const struct report *report,
 			const struct process_row *row, enum style style)
 {
 	if (style == FAULTS) {
-		put_time(grid, has(grid->summary, FIGURE_COST) ? ">COST" : ">STALL", FIGURE_STALL,
-			 COST_OF(grid->summary, row));
-		put_time(grid, ">FAULTS", FIGURE_FAULT_PAYERS, row->fault_ns);
+		grid_figure_if(grid, has(grid->summary, FIGURE_COST) ? ">COST" : ">STALL", UNIT_NS,
+			       COST_OF(grid->summary, row), FIGURE_STALL);
+		grid_figure_if(grid, ">FAULTS", UNIT_NS, row->fault_ns, FIGURE_FAULT_PAYERS);
 		if (GET(&report->window, throttle)->count)
-			put_time(grid, ">THROTTLED", FIGURE_THROTTLES, row->throttle_ns);
+			grid_figure_if(grid, ">THROTTLED", UNIT_NS, row->throttle_ns, FIGURE_THROTTLES);
 	} else {
 		grid_fields(grid, TABLE_process, row);
 		if (report->selection.by_cgroup)
@@ -101,11 +95,11 @@ static bool put_payers(struct grid *grid, const struct report *report, struct pa
 	return marked;
 }
 
-static void render_table(const struct output *out, const struct report *report,
-			 const struct selection *selection, enum style style)
+static void render_table(const struct output *out, const struct report *report, enum style style)
 {
-	struct payer *payers __free = payers_list(&report->payers, &report->window, selection,
-						  out->max_payers);
+	const struct selection *selection = &report->selection;
+	struct payer *payers __free = payers_list(report, selection->by_cgroup,
+						  style == FAULTS ? &by_weight : NULL, out->max_payers);
 	struct grid grid = { out, &report->summary };
 	bool marked = put_payers(&grid, report, payers, style, 0);
 
@@ -114,29 +108,31 @@ static void render_table(const struct output *out, const struct report *report,
 	grid_print(&grid);
 	if (marked)
 		output_wrap(out, "* the command and its children");
-	if (selection->by_cgroup && report->payers.ledger.folded)
+	if (selection->by_cgroup && report->payers.folded)
 		output_wrap(out, "+ with light or removed cgroups below it: %llu are folded into their parents",
-			    report->payers.ledger.folded);
+			    report->payers.folded);
 	if (!selection->by_cgroup && report->payers.dropped)
 		output_wrap(out, "The lightest processes were folded into other as the recording was read; --by cgroup has their costs.");
 }
 
 void render_payers(const struct output *out, const struct report *report)
 {
-	render_table(out, report, &report->selection, BALANCING);
+	render_table(out, report, BALANCING);
 }
 
 void render_top(const struct output *out, const struct report *report)
 {
-	render_table(out, report, &report->selection, TOP);
+	render_table(out, report, TOP);
 }
 
 /* Who lost most, to whatever it was. */
-void render_victims(const struct output *out, const struct report *report)
+void render_losses_briefly(const struct output *out, const struct report *report)
 {
-	struct selection selection = report->selection;
+	render_table(out, report, FAULTS);
+}
 
-	if (!selection.sorted)
-		selection.sort = &by_weight;
-	render_table(out, report, &selection, FAULTS);
+void render_losses(const struct output *out, const struct report *report)
+{
+	if (has(&report->summary, FIGURE_FAULT_PAYERS))
+		render_losses_briefly(out, report);
 }

@@ -1,0 +1,184 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Finds cgroups, and folds the light ones into their parents when there are too many. */
+#include <search.h>
+
+#include "cgroups/costs.h"
+
+#define UNKNOWN "(unknown)"
+/* Takes those that have no path, and so no parent. */
+#define OTHERS "(other cgroups)"
+/* A cgroup takes some 200 bytes while it is kept, and 2 KiB in a JSON document. */
+#define MAX_KEPT 250000
+#define MAX_SHOWN 4096
+
+static int by_path(const void *a, const void *b)
+{
+	return strcmp(((const struct cgroup *)a)->path, ((const struct cgroup *)b)->path);
+}
+
+static struct cgroup *cgroup_at(struct cgroup_costs *cgroups, const char *path)
+{
+	struct cgroup **found = tfind(&(struct cgroup) { path }, &cgroups->by_path, by_path);
+	struct cgroup *cgroup;
+
+	if (found)
+		return *found;
+	cgroup = must(calloc(1, sizeof(*cgroup) + strlen(path) + 1));
+	cgroup->path = memcpy(cgroup + 1, path, strlen(path));
+	must(tsearch(cgroup, &cgroups->by_path, by_path));
+	/* NOLINTNEXTLINE(bugprone-sizeof-expression) */
+	*push(cgroups->items, cgroups->count) = cgroup;
+	return cgroup;
+}
+
+/* True if @id is there; either way *index is where it belongs. */
+static bool search(const struct cgroup_costs *cgroups, u64 id, size_t *index)
+{
+	size_t end = cgroups->nr_names;
+
+	for (*index = 0; *index < end;) {
+		size_t middle = (*index + end) / 2;
+
+		if (cgroups->names[middle].id < id)
+			*index = middle + 1;
+		else
+			end = middle;
+	}
+	return *index < cgroups->nr_names && cgroups->names[*index].id == id;
+}
+
+void cgroup_costs_name(struct cgroup_costs *cgroups, const struct cgroup_row *row)
+{
+	size_t index;
+
+	if (!*row->path)
+		return;
+	if (!search(cgroups, row->id, &index)) {
+		cgroups->names = grow(cgroups->names, cgroups->nr_names, sizeof(*cgroups->names));
+		memmove(cgroups->names + index + 1, cgroups->names + index,
+			(cgroups->nr_names++ - index) * sizeof(*cgroups->names));
+	}
+	cgroups->names[index] = (struct cgroup_id) { row->id, cgroup_at(cgroups, row->path) };
+}
+
+struct cgroup *cgroup_by_id(struct cgroup_costs *cgroups, u64 id)
+{
+	size_t index;
+
+	return search(cgroups, id, &index) ? cgroups->names[index].cgroup :
+					    cgroup_at(cgroups, UNKNOWN);
+}
+
+const char *cgroup_path(const struct cgroup_costs *cgroups, u64 id)
+{
+	size_t index;
+
+	return search(cgroups, id, &index) ? cgroups->names[index].cgroup->path : UNKNOWN;
+}
+
+/* 0 for the two that have nowhere to go. */
+static size_t depth_of(const char *path)
+{
+	return *path == '/' ? path_depth(path) : !same(path, OTHERS);
+}
+
+static char *parent_of(const char *path)
+{
+	if (*path != '/')
+		return aprintf(OTHERS);
+	return aprintf("%.*s", (int)MAX(strrchr(path, '/') - path, 1), path);
+}
+
+static void fold_one(struct cgroup_costs *cgroups, struct cgroup *cgroup)
+{
+	char *parent __free = parent_of(cgroup->path);
+	struct cgroup *into = cgroup_at(cgroups, parent);
+
+	row_add(TABLE_process_total, &into->cost, &cgroup->cost);
+	into->stall_ns += cgroup->stall_ns;
+	into->cost_ns += cgroup->cost_ns;
+	into->processes += cgroup->processes;
+	into->folded += cgroup->folded + cgroup->charged;
+	into->marked |= cgroup->marked;
+	cgroups->folded += cgroup->charged;
+	cgroup->into = into;
+}
+
+static u64 weight_of(const struct cgroup *cgroup)
+{
+	return WEIGHT(&cgroup->cost);
+}
+
+/*
+ * Leaves at most about @count: those with more than an even share of the weight, and
+ * @keep. The deepest go first, so that a parent is weighed with what it was given.
+ */
+static void fold(struct cgroup_costs *cgroups, size_t count, const char *keep)
+{
+	size_t depth = 0;
+	u64 total = 0;
+
+	for (size_t i = 0; i < cgroups->count; i++) {
+		total += weight_of(cgroups->items[i]);
+		depth = MAX(depth, depth_of(cgroups->items[i]->path));
+	}
+	for (; depth; depth--) {
+		for (size_t i = 0; i < cgroups->count; i++) {
+			struct cgroup *cgroup = cgroups->items[i];
+			bool kept = false;
+
+			if (cgroup->into || weight_of(cgroup) > total / count ||
+			    depth_of(cgroup->path) != depth)
+				continue;
+			if (!keep || !path_is_below(cgroup->path, keep, &kept) || !kept)
+				fold_one(cgroups, cgroup);
+		}
+	}
+}
+
+/* Between samples. A cgroup that is folded here has its parent's path from now on. */
+void cgroup_costs_bound(struct cgroup_costs *cgroups, const char *keep)
+{
+	size_t kept = 0;
+
+	if (cgroups->count <= MAX_KEPT)
+		return;
+	fold(cgroups, MAX_KEPT / 8, keep);
+	for_each(name, cgroups->names, cgroups->nr_names)
+		while (name->cgroup->into)
+			name->cgroup = name->cgroup->into;
+	for (size_t i = 0; i < cgroups->count; i++) {
+		struct cgroup *cgroup = cgroups->items[i];
+
+		if (!cgroup->into) {
+			cgroups->items[kept++] = cgroup;
+			continue;
+		}
+		tdelete(cgroup, &cgroups->by_path, by_path);
+		free(cgroup);
+	}
+	cgroups->count = kept;
+}
+
+/* After the last sample. A cgroup without a name is its parent's affair, as it is to the kernel. */
+void cgroup_costs_finish(struct cgroup_costs *cgroups, const char *keep)
+{
+	bool crowded = cgroups->folded;
+	size_t used = 0;
+
+	for (size_t i = 0; i < cgroups->count; i++)
+		if (path_is_removed(cgroups->items[i]->path))
+			fold_one(cgroups, cgroups->items[i]);
+	for (size_t i = 0; i < cgroups->count; i++)
+		used += cgroup_is_shown(cgroups->items[i]) &&
+			(!keep || path_is_below(cgroups->items[i]->path, keep, NULL));
+	if (used > MAX_SHOWN || crowded)
+		fold(cgroups, MAX_SHOWN, keep);
+}
+
+void cgroup_costs_free(struct cgroup_costs *cgroups)
+{
+	tdestroy(cgroups->by_path, free);
+	free(cgroups->items);
+	free(cgroups->names);
+}

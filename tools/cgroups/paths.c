@@ -1,0 +1,242 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Cgroups of v2 and v1. An id holds a hierarchy's number and a directory's inode number. */
+#include <fts.h>
+#include <libgen.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "cgroups/paths.h"
+#include "core/collect/system.h"
+
+#define MOUNTS "/sys/fs/cgroup"
+
+/* The module names a process's deepest cgroup in these hierarchies, and of equals the first. */
+static const char *const controllers[] = { "memory", "cpuset", "pids", "" };
+
+/* A process's place in the v1 hierarchy of @controller, or for "" in v2. NULL if there is none. */
+static char *path_in(s64 pid, const char *controller, u64 *hierarchy)
+{
+	char *text __free = system_read(phrase("/proc/%lld/cgroup", pid).s), *rest = text, *line;
+
+	while ((line = strsep(&rest, "\n"))) {
+		const char *number = strsep(&line, ":"), *list = strsep(&line, ":");
+
+		if (line && (*controller ? list_has(list, controller) : !*list) &&
+		    parse_u64(number, hierarchy))
+			return must(strdup(line));
+	}
+	return NULL;
+}
+
+size_t path_depth(const char *path)
+{
+	size_t depth = 0;
+
+	for (; *path; path++)
+		depth += *path == '/' && path[1];
+	return depth;
+}
+
+/* The one that the module would name, or NULL. */
+char *cgroups_path_of(s64 pid)
+{
+	char *deepest = NULL;
+	u64 hierarchy;
+
+	for_each_in(controller, controllers) {
+		char *path __free = path_in(pid, *controller, &hierarchy);
+
+		if (path && (!deepest || path_depth(path) > path_depth(deepest))) {
+			free(deepest);
+			deepest = must(strdup(path));
+		}
+	}
+	return deepest;
+}
+
+/* Under v1 each hierarchy has a folder of its own, and so has v2's beside them. */
+static struct phrase mount_of(const char *controller)
+{
+	if (*controller)
+		return phrase(MOUNTS "/%s", controller);
+	return phrase(system_has(MOUNTS "/unified/cgroup.procs") ? MOUNTS "/unified" : MOUNTS);
+}
+
+/* A cgroup may be given by its folder. */
+const char *cgroups_strip_mount(const char *path)
+{
+	bool v1 = !system_has(MOUNTS "/cgroup.procs") && system_has(MOUNTS "/memory/tasks");
+
+	if (!starts(phrase("%s/", path).s, MOUNTS "/"))
+		return path;
+	path += strlen(MOUNTS);
+	return v1 && *path ? strchrnul(path + 1, '/') : path;
+}
+
+/* What the reader may take before its cgroup, or a parent, has nothing left to reclaim. */
+u64 cgroups_room(void)
+{
+	static const struct files {
+		const char *mount, *limits[2], *anon, *shmem;
+	} v1 = { MOUNTS "/memory", { "limit_in_bytes" }, "\ntotal_rss ", "\ntotal_shmem " },
+	  v2 = { MOUNTS, { "max", "high" }, "anon ", "\nshmem " };
+	char *own __free = NULL;
+	u64 room = ~0ULL, hierarchy = 0;
+	const struct files *files;
+
+	own = path_in(getpid(), "memory", &hierarchy) ?: path_in(getpid(), "", &hierarchy);
+	files = hierarchy ? &v1 : &v2;
+	for (char *path = own; path && *path == '/'; path = path[1] ? dirname(path) : NULL) {
+		char *stat __free = aprintf("%s%s/memory.stat", files->mount, path);
+		u64 used = system_number(stat, files->anon) + system_number(stat, files->shmem);
+
+		for_each_in(name, files->limits) {
+			char *file __free = aprintf("%s%s/memory.%s", files->mount, path, *name ?: "");
+			u64 limit = system_number(file, "");
+
+			room = limit ? MIN(room, minus(limit, used)) : room;
+		}
+	}
+	return room;
+}
+
+static void walk(struct snapshot *snapshot, const char *mount, u64 hierarchy)
+{
+	struct path root = system_path("%s", mount);
+	FTS *tree = fts_open((char *[]) { root.s, NULL },
+			     FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR | FTS_XDEV | FTS_NOSTAT,
+			     NULL);
+	struct cgroup_row key, *row;
+	struct stat status;
+	FTSENT *entry;
+
+	while (tree && (entry = fts_read(tree))) {
+		if (entry->fts_info != FTS_D || stat(entry->fts_path, &status))
+			continue;
+		key.id = hierarchy << NC_HIERARCHY_SHIFT | status.st_ino;
+		row = snapshot_find(snapshot, TABLE_cgroup, &key);
+		if (row)
+			COPY(row->path, entry->fts_level ? entry->fts_path + strlen(root.s) : "/");
+	}
+	if (tree)
+		fts_close(tree);
+}
+
+/* @list has ids with commas between them. */
+struct ancestors ancestors_parse(const char *list)
+{
+	struct ancestors all = {};
+
+	for (; *list && all.count < ARRAY_SIZE(all.ids); list += *list == ',') {
+		all.ids[all.count++] = strtoull(list, NULL, 10);
+		list = strchrnul(list, ',');
+	}
+	return all;
+}
+
+/* A search reads only the key, which saves clearing the 4 KiB of a whole row. */
+static struct cgroup_row *find_cgroup(const struct snapshot *snapshot, u64 id)
+{
+	return snapshot_find(snapshot, TABLE_cgroup, &id);
+}
+
+/* Gives the cgroup a row. Returns whether it is new, and so has no path yet. */
+static bool add_cgroup(struct snapshot *snapshot, const struct snapshot *previous, u64 id)
+{
+	const struct cgroup_row *known;
+
+	if (find_cgroup(snapshot, id))
+		return false;
+	known = find_cgroup(previous, id);
+	snapshot_put(snapshot, TABLE_cgroup, known ?: &(struct cgroup_row) { id });
+	return !known;
+}
+
+/* Likewise, for all that a line of the module's names. */
+static bool add_ancestors(struct snapshot *snapshot, const struct snapshot *previous,
+			  const struct ancestry_row *ancestry)
+{
+	struct cgroup_row *row = find_cgroup(snapshot, ancestry->cgroup_id);
+	struct ancestors ancestors = ancestors_parse(ancestry->ids);
+	bool any_new = false;
+
+	if (!row || *row->ancestors)
+		return false;
+	COPY(row->ancestors, ancestry->ids);
+	for_each(id, ancestors.ids, ancestors.count)
+		any_new |= add_cgroup(snapshot, previous, *id);
+	return any_new;
+}
+
+/* The path of the nearest ancestor in @list that has one, or "". */
+static const char *nearest_path(const struct snapshot *snapshot, const char *list)
+{
+	struct ancestors ancestors = ancestors_parse(list);
+
+	while (ancestors.count) {
+		const struct cgroup_row *row = find_cgroup(snapshot, ancestors.ids[--ancestors.count]);
+
+		if (row && *row->path == '/' && !path_is_removed(row->path))
+			return row->path;
+	}
+	return "";
+}
+
+static void call_removed(struct cgroup_row *row, const struct snapshot *snapshot)
+{
+	char *path __free = NULL;
+	const char *above = nearest_path(snapshot, row->ancestors);
+
+	path = aprintf("%s%s" REMOVED "%llu)", above, *above && above[1] ? "/" : "", row->id);
+	COPY(row->path, path);
+}
+
+/* A namespace mounts only a subtree. The machine's root has no type in v2, and an agent in v1. */
+static bool sees_all(const char *mount, u64 hierarchy)
+{
+	if (hierarchy)
+		return system_has(phrase("%s/release_agent", mount).s);
+	return system_has(phrase("%s/cgroup.procs", mount).s) &&
+	       !system_has(phrase("%s/cgroup.type", mount).s);
+}
+
+static void name_hierarchy(struct snapshot *snapshot, const char *mount, u64 hierarchy)
+{
+	bool any_new = false;
+
+	for_each_row(row, snapshot, cgroup)
+		any_new |= !*row->path && row->id >> NC_HIERARCHY_SHIFT == hierarchy;
+	if (!any_new)
+		return;
+	walk(snapshot, mount, hierarchy);
+	for_each_row(row, snapshot, cgroup)
+		if (!*row->path && row->id >> NC_HIERARCHY_SHIFT == hierarchy &&
+		    sees_all(mount, hierarchy))
+			call_removed(row, snapshot);
+}
+
+/* Names are kept from @previous: that saves the walk, and outlasts a cgroup's removal. */
+void cgroups_name(struct snapshot *snapshot, const struct snapshot *previous)
+{
+	bool any_new = false;
+
+	for_each_row(row, snapshot, process)
+		any_new |= add_cgroup(snapshot, previous, row->cgroup_id);
+	for_each_row(row, snapshot, evicted)
+		any_new |= add_cgroup(snapshot, previous, row->cgroup_id);
+	for_each_row(row, snapshot, ancestry)
+		any_new |= add_ancestors(snapshot, previous, row);
+	if (!any_new)
+		return;
+	for_each_in(controller, controllers) {
+		char *own __free = NULL;
+		u64 hierarchy = 0;
+
+		own = path_in(getpid(), *controller, &hierarchy);
+		if (own || !**controller)
+			name_hierarchy(snapshot, mount_of(*controller).s, hierarchy);
+	}
+	for_each_row(row, snapshot, cgroup)
+		if (!*row->path)
+			COPY(row->path, phrase("(out of view %llu)", row->id).s);
+}

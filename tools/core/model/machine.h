@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The machine's nodes, tiers and settings, as a window has them. */
+#ifndef NC_MODEL_MACHINE_H
+#define NC_MODEL_MACHINE_H
+
+#include "core/model/snapshot.h"
+
+#define BALANCING_NOT_BUILT (-1)
+
+#define PATH_DEMOTION "/sys/kernel/mm/numa/demotion_enabled"
+
+/* The bits of kernel.numa_balancing. */
+enum { MODE_NORMAL = 1, MODE_TIERING = 2 };
+
+s64 node_of_cpu(const struct snapshot *window, s64 cpu);
+bool node_has_memory(const struct snapshot *window, s64 node);
+s64 tier_of(const struct snapshot *window, s64 node);
+bool node_is_slow(const struct snapshot *window, s64 node);
+bool route_crosses_tiers(const struct snapshot *window, s64 src, s64 dst);
+struct phrase slow_nodes(const struct snapshot *window);
+struct phrase thp_exceptions(const struct machine_row *machine);
+struct phrase describe_balancing(s64 mode);
+struct phrase describe_machine(const struct snapshot *window);
+
+static inline bool mode_has(const struct snapshot *window, s64 bit)
+{
+	return GET(window, machine)->balancing > 0 && GET(window, machine)->balancing & bit;
+}
+
+/* An old recording does not say, and the kernel demotes nothing while it is off. */
+static inline bool demotion_is_off(const struct snapshot *window)
+{
+	return same(GET(window, machine)->demotion, "off");
+}
+
+#endif

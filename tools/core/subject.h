@@ -1,0 +1,91 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * A subject is a folder beside core/ that the reader can be built without. The core calls one
+ * only through this structure, and knows of it only from the list in tools/Makefile.
+ */
+#ifndef NC_CORE_SUBJECT_H
+#define NC_CORE_SUBJECT_H
+
+#include "core/base/error.h"
+
+struct json_object;
+struct options;
+struct payer;
+struct report;
+struct sampler;
+struct snapshot;
+
+/* Any member may be left out. Each array ends with an empty row. */
+struct subject {
+	const struct command *commands;
+	const struct flag *flags;
+	const struct section *sections;
+	const struct rule *rules;	/* for the subject "findings" to apply */
+	void (*add_tables)(void);	/* from DEFINE_TABLES() */
+
+	/* The command line has been parsed. This may complete the options, or die of them. */
+	void (*take_options)(struct options *options);
+	/* Returns why no probe may be switched on at present, or NULL. */
+	struct error *(*forbid_probes)(void);
+
+	/* Each adds rows: to the machine's description, to a sample, and to a window. */
+	void (*describe)(struct snapshot *machine);
+	void (*sample)(struct snapshot *now, const struct snapshot *before);
+	void (*subtract)(struct snapshot *window, const struct snapshot *before,
+			 const struct snapshot *after);
+
+	/* Work that would disturb a window, before its start or after its end. True if it did any. */
+	bool (*look)(bool start);
+	/* A command has nothing to do until then. */
+	void (*idle)(u64 deadline_ns);
+	/* For "run". True if it has dealt with the latest sample, which the report then skips. */
+	bool (*take_sample)(struct sampler *sampler, struct report *report, bool last);
+	/* Adds what was learnt beside the module to a window that is to be shown or saved. */
+	struct error *(*attach)(struct snapshot *window);
+
+	/* A report has so many bytes for the subject, at first zeroes; see report_state(). */
+	size_t state_size;
+	/* Sees each window before the core adds it. One that is @skipped precedes the report. */
+	void (*add)(struct report *report, const struct snapshot *window, bool skipped);
+	/* Makes its rows agree with the core's, before the summary is made of them. */
+	void (*reconcile)(struct snapshot *window);
+	void (*finish)(struct report *report);
+	void (*release)(struct report *report);
+
+	/* For the list of who pays: a process's cgroup, a row for each cgroup, and more JSON. */
+	const char *(*cgroup_path)(const struct report *report, u64 id);
+	size_t (*list_cgroups)(const struct report *report, struct payer **list);
+	void (*process_json)(struct json_object *object, const struct report *report,
+			     const struct payer *payer);
+};
+
+/* The core itself, then the subjects that were built, then NULL. Hooks run in this order. */
+extern const struct subject *const subjects[];
+/* The names of the others, with spaces between them. */
+extern const char subjects_left_out[];
+
+#define for_each_subject(each) \
+	for (const struct subject *each, *const *each##_at = subjects; (each = *each##_at); each##_at++)
+
+/* Over an @array of all subjects. A row ends it if its member @key is zero. */
+#define for_each_provided(row, array, key)					\
+	for_each_subject(row##_owner)						\
+		for (typeof(*row##_owner->array) *row = row##_owner->array; row && row->key; row++)
+
+#define call_subjects(hook, ...) ({			\
+	for_each_subject(each_)				\
+		if (each_->hook)			\
+			each_->hook(__VA_ARGS__);	\
+})
+
+/* Calls @hook until one returns other than zero, and yields that. */
+#define ask_subjects(hook, ...) ({				\
+	typeof(subjects[0]->hook(__VA_ARGS__)) answer_ = 0;	\
+								\
+	for_each_subject(each_)					\
+		if (each_->hook && !answer_)			\
+			answer_ = each_->hook(__VA_ARGS__);	\
+	answer_;						\
+})
+
+#endif

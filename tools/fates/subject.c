@@ -1,0 +1,173 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What became of the balancer's pages, and when moving them would pay. */
+#include <math.h>
+
+#include "core/model/evidence.h"
+#include "core/model/payers.h"
+#include "core/render/grid.h"
+#include "core/render/text.h"
+#include "fates/json.h"
+
+#define LISTED_ROUTES 12
+
+DEFINE_TABLES(FATES_TABLES)
+
+#define CAP_FATE(role, type, name, ...) cap(&row->name, all.counts.name);
+
+static void reconcile_fates(struct snapshot *window)
+{
+	struct fates all;
+
+	for_each_row(row, window, fate) {
+		cap(&row->moved_pages, GET(window, migration, row->src, row->dst, BALANCER)->pages);
+		cap(&row->freed_at_exit_pages, row->freed_pages);
+		FIT(row->kept_pages, &row->kept_local_pages, &row->kept_remote_pages);
+	}
+	all = fates_sum(window, ALL_FATES);
+	for_each_row(row, window, process) {
+		FATES(CAP_FATE)
+	}
+}
+
+static void render_worth(const struct output *out, const struct report *report)
+{
+	char *text __free = worth_describe(&report->window, &report->summary);
+
+	if (text)
+		output_wrap(out, "%s%s", text,
+			    !same(figure_missing(&report->window, FIGURE_FATES).s, "off") ? "" :
+			    " --probes default,fates shows what became of the pages.");
+}
+
+/* The columns that only some windows need. */
+struct extras {
+	bool earlier, error;
+};
+
+static void put_fates(struct grid *grid, struct fates fates, struct extras extras)
+{
+	grid_figure(grid, ">MOVED", UNIT_COUNT, fates.counts.moved_pages);
+	if (extras.earlier)
+		grid_figure(grid, ">EARLIER", UNIT_COUNT, fates.earlier_pages);
+	grid_figure(grid, ">AGAIN", UNIT_COUNT, fates.counts.moved_again_pages);
+	grid_figure(grid, ">FREED", UNIT_COUNT, fates.counts.freed_pages);
+	grid_figure(grid, ">KEPT", UNIT_COUNT, fates.counts.kept_pages);
+	grid_figure(grid, ">PENDING", UNIT_COUNT, fates.pending_pages);
+	if (extras.error)
+		grid_figure(grid, ">ERROR", UNIT_COUNT, fates.error_pages);
+}
+
+static void render_process_fates(const struct output *out, const struct report *report,
+				 struct extras extras)
+{
+	struct grid grid = { out };
+	struct payer *payers __free = payers_list(report, false, NULL, out->max_payers);
+
+	for (struct payer *payer = payers; !payer->other; payer++) {
+		struct fates fates = fates_of_process(&payer->row);
+
+		if (!fates.counts.moved_pages && !fates.earlier_pages)
+			continue;
+		grid_cell(&grid, ">PID", "%lld", payer->row.pid);
+		grid_name(&grid, "COMMAND", payer->row.comm, COMMAND_COLUMNS);
+		put_fates(&grid, fates, extras);
+	}
+	grid_print(&grid);
+}
+
+static struct fates fates_of_route(const struct snapshot *window, const struct break_even_row *route)
+{
+	return fates_sum(window, (struct fate_filter) { route->src, route->dst });
+}
+
+static void render_fates(const struct output *out, const struct report *report,
+			 const struct break_even_row *routes, size_t count)
+{
+	const struct snapshot *window = &report->window;
+	struct fates all = fates_sum(window, ALL_FATES);
+	struct extras extras = { all.earlier_pages, all.error_pages };
+	struct grid grid = { out };
+
+	if (!ROWS(window, fate))
+		return;
+	for_each(route, routes, count)
+		extras.earlier |= fates_of_route(window, route).earlier_pages != 0;
+	for_each_row(row, window, process)
+		extras.earlier |= fates_of_process(row).earlier_pages != 0;
+	for_each(route, routes, count) {
+		grid_cell(&grid, "FATE OF PAGES", "%lld->%lld", route->src, route->dst);
+		put_fates(&grid, fates_of_route(window, route), extras);
+	}
+	grid_cell(&grid, "FATE OF PAGES", "all");
+	put_fates(&grid, all, extras);
+	grid_print(&grid);
+	if (all.counts.freed_at_exit_pages)
+		output_wrap(out, "Freed as their process ended: %llu", all.counts.freed_at_exit_pages);
+	if (all.counts.kept_local_pages || all.counts.kept_remote_pages)
+		output_wrap(out, "Kept, and next hinted: %llu locally, %llu remotely",
+			    all.counts.kept_local_pages, all.counts.kept_remote_pages);
+	if (extras.earlier)
+		output_wrap(out, "EARLIER pages moved before this window, and met their fate in it%s. There were at least so many, and at least so many are PENDING.",
+			    extras.error ? "; or the sample counts too many" : "");
+	if (extras.error)
+		output_wrap(out, "The fates are estimated from a sample. Each is within ERROR pages of the truth, 95 times in 100; a larger max_fates narrows that.");
+	render_process_fates(out, report, extras);
+}
+
+static struct phrase show_saving(double ns)
+{
+	if (isnan(ns))
+		return phrase("-");
+	return ns ? phrase("%s%s", ns < 0 ? "-" : "", text_ns((u64)fabs(ns)).s) : phrase("nothing");
+}
+
+static void render_worth_tables(const struct output *out, const struct report *report)
+{
+	size_t count;
+	struct break_even_row *routes __free =
+		break_evens(&report->window, &report->summary, &count);
+	struct grid grid = { out };
+
+	count = MIN(count, LISTED_ROUTES);
+	render_fates(out, report, routes, count);
+	for_each(route, routes, count) {
+		if (!enough(route->pages) || isnan(route->page_cost_ns))
+			continue;
+		grid_cell(&grid, "BREAK-EVEN", "%lld->%lld", route->src, route->dst);
+		grid_figure(&grid, ">PAGES", UNIT_COUNT, route->pages);
+		grid_figure(&grid, ">A PAGE COST", UNIT_NS, (u64)route->page_cost_ns);
+		grid_cell(&grid, ">A MISS SAVES", "%s", show_saving(route->saving_ns).s);
+		grid_cell(&grid, ">MISSES TO PAY", "%s", isnan(route->saving_ns) ? "-" :
+			  isnan(route->misses) ? "never" : text_number(route->misses).s);
+	}
+	grid_print(&grid);
+}
+
+static void add_process_fates(struct json_object *object, const struct report *report,
+			      const struct payer *payer)
+{
+	struct fates fates = fates_of_process(&payer->row);
+
+	if (has(&report->summary, FIGURE_FATES) && !payer->other)
+		json_add_fates(json_add_object(object, "fates"), &fates);
+	else
+		json_add(object, "fates", NULL);
+}
+
+static void add_json(struct json_object *document, const struct report *report)
+{
+	json_add_worth(document, &report->window, &report->summary);
+}
+
+static const struct section sections[] = {
+	{ CHAPTER_ANSWER, render_worth, render_worth },
+	{ CHAPTER_OUTCOMES, render_worth_tables, .json = add_json },
+	{}
+};
+
+const struct subject fates_subject = {
+	.sections = sections,
+	.add_tables = add_tables,
+	.reconcile = reconcile_fates,
+	.process_json = add_process_fates,
+};

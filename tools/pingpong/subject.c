@@ -1,0 +1,45 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Pages that went back to the node that they had just left. */
+#include "core/render/json.h"
+#include "core/render/sections.h"
+#include "findings/rules.h"
+
+static void render_pingpong(const struct output *out, const struct report *report)
+{
+	const struct summary *sum = &report->summary;
+
+	if (!has(sum, FIGURE_ROUTES) || sum->memory_nodes < 2 || !sum->crossed_pages)
+		return;
+	if (has(sum, FIGURE_PINGPONG))
+		output_wrap(out, "Ping-pong: %s MiB went back within %s%s",
+			    text_mib(sum->pingpong_pages * sum->page_size).s,
+			    text_ns(GET(&report->window, module)->pingpong_ms * NS_PER_MS).s,
+			    describe_sampling(&report->window));
+	else
+		output_wrap(out, "Ping-pong: unavailable");
+}
+
+static void add_json(struct json_object *document, const struct report *report)
+{
+	struct json_object *object;
+
+	if (!has(&report->summary, FIGURE_PINGPONG)) {
+		json_add(document, "pingpong", NULL);
+		return;
+	}
+	object = json_add_object(document, "pingpong");
+	json_add_u64(object, "pages", report->summary.pingpong_pages);
+	json_add_bool(object, "sampled", GET(&report->window, pingpong)->sampled_moves);
+}
+
+static const struct section sections[] = {
+	{ CHAPTER_MATRIX, render_pingpong, .json = add_json },
+	{}
+};
+
+extern const struct rule pingpong_rules[];
+
+const struct subject pingpong_subject = {
+	.rules = pingpong_rules,
+	.sections = sections,
+};

@@ -1,0 +1,47 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The balancer's scans, and its moves of tasks. A scan's time is part of the stall, and the core's. */
+#include "core/model/evidence.h"
+#include "core/render/sections.h"
+#include "findings/rules.h"
+#include "scanner/tables.h"
+
+DEFINE_TABLES(SCANNER_TABLES)
+
+static void render_scheduling(const struct output *out, const struct report *report)
+{
+	char *skips __free = NULL;
+	const struct snapshot *window = &report->window;
+	const struct scanner_row *scanner = GET(window, scanner);
+	const struct summary *sum = &report->summary;
+
+	if (!scanner->count && !scanner->ptes && !ROWS(window, task_move))
+		return;
+	output_wrap(out, "\nScanner: calls %s, PTEs marked %s",
+		    !has(sum, FIGURE_SCANS) ? "unavailable" :
+		    !percentile_is_sure(&LATENCY(scanner), 99) ? text_count(scanner->count).s :
+		    phrase("%llu (p99 %s)", scanner->count,
+			   show_percentile(&LATENCY(scanner), 99).s).s,
+		    has(sum, FIGURE_PTES) ? text_count(scanner->ptes).s : "unavailable");
+	for_each_row(row, window, skip)
+		append(&skips, ", ", "%s %llu", row->reason, row->count);
+	if (skips)
+		output_wrap(out, "Scans skipped: %s", skips);
+	if (has(sum, FIGURE_TASKS))
+		output_wrap(out, "Tasks: %llu moves and %llu swaps tried; %llu times one failed or no CPU was found",
+			    sum_rows(row, window, task_move, count, same(row->kind, "move")),
+			    sum_rows(row, window, task_move, count, same(row->kind, "swap")),
+			    sum_rows(row, window, task_move, count, same(row->kind, "stick")));
+}
+
+static const struct section sections[] = {
+	{ CHAPTER_BALANCER, render_scheduling },
+	{}
+};
+
+extern const struct rule scanner_rules[];
+
+const struct subject scanner_subject = {
+	.rules = scanner_rules,
+	.sections = sections,
+	.add_tables = add_tables,
+};

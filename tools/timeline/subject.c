@@ -1,0 +1,115 @@
+// SPDX-License-Identifier: GPL-2.0
+/* How locality and the moves developed over the samples of a report. */
+#include "core/model/evidence.h"
+#include "core/render/grid.h"
+#include "core/render/json.h"
+#include "core/render/text.h"
+#include "timeline/trend.h"
+
+#define LISTED_STRETCHES 12
+
+DEFINE_TABLES(TIMELINE_TABLES)
+
+static void add_point(struct report *report, const struct snapshot *window, bool skipped)
+{
+	struct point_row point = {
+		.start_ns = report->span.ns,
+		.window_ns = GET(window, window)->ns,
+		.hint_faults = sum_rows(row, window, hint, count,
+					node_has_memory(&report->window, row->cpu_node)),
+		.hint_local = sum_rows(row, window, hint, count, row->cpu_node == row->memory_node),
+		.pages_migrated = pages_moved(window, BALANCER),
+		.stall_ns = GET(window, process_total)->stall_ns,
+	};
+
+	if (skipped)
+		return;
+	for_each_in(table, fault_tables)
+		for_each_fault(row, window, *table)
+			hist_add_octaves(&row->hist, starts(row->class, "hint_") ?
+					 point.hint_octaves : point.fault_octaves);
+	timeline_add(&report_history(report)->timeline, &point);
+}
+
+static void finish(struct report *report)
+{
+	struct history *history = report_history(report);
+
+	for_each(point, history->timeline.points, history->timeline.count)
+		cap(&point->stall_ns, report->summary.stall.total_ns);
+	trend_find(&history->trend, &history->timeline);
+}
+
+static struct phrase describe_moves(const struct trend *trend)
+{
+	if (trend->moves == MOVES_SETTLED)
+		return phrase("; moves died down after %s", text_ns(trend->until_ns).s);
+	if (trend->moves == MOVES_PAUSED)
+		return phrase("; the balancer moved no page after %s", text_ns(trend->until_ns).s);
+	return phrase("%s", trend->moves == MOVES_GO_ON ? "; pages were still moving" : "");
+}
+
+static void render_trend(const struct output *out, const struct report *report)
+{
+	const struct summary *sum = &report->summary;
+	const struct trend *trend = &report_history(report)->trend;
+	struct phrase moves = describe_moves(trend);
+
+	if (trend->locality_changed)
+		output_wrap(out, "Local hint faults went from %s to %s%s",
+			    show_share(trend->first.hint_local, trend->first.hint_faults).s,
+			    show_share(trend->last.hint_local, trend->last.hint_faults).s, moves.s);
+	else if (sum->hints_could_be_local)
+		output_wrap(out, "%s of %llu hint faults were local%s",
+			    !enough(sum->hints_could_be_local) ? text_count(sum->hints_local).s :
+			    show_share(sum->hints_local, sum->hints_could_be_local).s,
+			    sum->hints_could_be_local, moves.s);
+	if (sum->top_unscanned && sum->hints)
+		output_wrap(out, "%llu hint faults looked for pages to promote%s. Mode 2 does not scan the top tier, so they say nothing of locality.",
+			    sum->hints, moves.s);
+	else if (sum->hints != sum->hints_could_be_local)
+		output_wrap(out, "%llu hint faults came from CPUs without local memory. They cannot be local, and are left out of the machine's percentages.",
+			    sum->hints - sum->hints_could_be_local);
+}
+
+static void render_timeline(const struct output *out, const struct report *report)
+{
+	const struct timeline *timeline = &report_history(report)->timeline;
+	size_t step = (timeline->count + LISTED_STRETCHES - 1) / LISTED_STRETCHES;
+	struct grid grid = { out, &report->summary };
+
+	if (timeline->count < 2 || !report->summary.hints)
+		return;
+	for (size_t i = 0; i < timeline->count; i += step) {
+		struct point_row sum = timeline_merge(timeline->points + i,
+						      MIN(step, timeline->count - i));
+
+		grid_cell(&grid, "OVER TIME", "to %.1f s", point_end_ns(&sum) / 1e9);
+		grid_fields(&grid, TABLE_point, &sum);
+	}
+	grid_print(&grid);
+}
+
+static void add_json(struct json_object *document, const struct report *report)
+{
+	const struct history *history = report_history(report);
+
+	json_add_rows(document, "timeline", TABLE_point, history->timeline.points,
+		      history->timeline.count);
+	json_add_if(document, "settled_ns", history->trend.moves == MOVES_SETTLED,
+		    history->trend.until_ns);
+}
+
+static const struct section sections[] = {
+	{ UNDER_BALANCING, render_trend },
+	{ CHAPTER_TIMELINE, render_timeline, .json = add_json },
+	{}
+};
+
+const struct subject timeline_subject = {
+	.sections = sections,
+	.add_tables = add_tables,
+	.state_size = sizeof(struct history),
+	.add = add_point,
+	.finish = finish,
+};
