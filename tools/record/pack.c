@@ -50,10 +50,12 @@ static struct column_table *put_heading(struct column_store *store, enum table_i
 /* Returns the position of @text in the dictionary. A new string also goes into the frame. */
 static u64 intern(struct frame *frame, struct column *column, const char *text)
 {
-	u64 position = json_object_get_int(json_object_object_get(column->positions, text));
+	struct json_object *position;
 
-	if (position || !*text)
-		return position;
+	if (!*text)
+		return 0;
+	if (json_object_object_get_ex(column->positions, text, &position))
+		return json_object_get_int(position);
 	frame_put_string(frame, text);
 	column_add_string(column, text);
 	column->positions = column->positions ?: must(json_object_new_object());
