@@ -288,8 +288,7 @@ int cmd_check(const struct options *options)
 	else
 		check_machine(&check);
 	if (check.document) {
-		json_add_rows(check.document, "findings", TABLE_finding, check.findings.items,
-			      check.findings.count);
+		json_add_findings(check.document, &check.findings);
 		json_print(&check.out, check.document);
 	} else if (check.undecided && !check.findings.count) {
 		output_heading(&check.out, BOLD, "No findings in what could be decided.", "");

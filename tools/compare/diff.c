@@ -189,8 +189,7 @@ static void print_json(const struct output *out, const struct diff_side *sides)
 		object = json_add_object(document, side_names[i]);
 		json_add_machine(object, &report->window);
 		json_add_span(object, &report->span);
-		json_add_rows(object, "findings", TABLE_finding, report_findings(report)->items,
-			      report_findings(report)->count);
+		json_add_findings(object, report_findings(report));
 	}
 	array = json_add_array(document, "figures");
 	for (size_t i = 0; i < sides->count; i++) {

@@ -3,8 +3,6 @@
 #include "findings/findings.h"
 #include "findings/rules.h"
 
-extern const struct rule balancing_rules[], migration_rules[];
-
 static u64 measure(const struct rule *rule, const struct facts *facts,
 		   const struct process_row *row)
 {
@@ -77,11 +75,11 @@ static int compare_ranks(const void *a, const void *b)
 	return COMPARE(((const struct rule *)a)->rank, ((const struct rule *)b)->rank);
 }
 
-/* Takes @text over. Does nothing if it is NULL. */
+/* Frees @text, and does nothing if that is NULL. @id must outlive @findings. */
 void findings_add(struct findings *findings, const char *id, char *text)
 {
 	if (text && findings->count < MAX_FINDINGS) {
-		COPY(findings->items[findings->count].id, id);
+		findings->items[findings->count].id = id;
 		COPY(findings->items[findings->count].text, text);
 		findings->count++;
 	}
@@ -91,14 +89,10 @@ void findings_add(struct findings *findings, const char *id, char *text)
 void findings_judge(struct findings *findings, const struct snapshot *window,
 		    const struct summary *summary, const struct cgroup_costs *cgroups)
 {
-	const struct rule *tables[] = { balancing_rules, migration_rules };
 	const struct facts facts = { window, summary, cgroups, GET(window, machine) };
 	struct rule *all __free = NULL;
 	size_t count = 0;
 
-	for_each_in(table, tables)
-		for (const struct rule *rule = *table; rule->id; rule++)
-			*push(all, count) = *rule;
 	for_each_provided(rule, rules, id)
 		*push(all, count) = *rule;
 	qsort(all, count, sizeof(*all), compare_ranks);
@@ -106,11 +100,4 @@ void findings_judge(struct findings *findings, const struct snapshot *window,
 	for_each(rule, all, count)
 		if (!findings->count || !same(findings->items[findings->count - 1].id, rule->id))
 			findings_add(findings, rule->id, apply(rule, &facts));
-}
-
-void render_findings(const struct output *out, const struct findings *findings)
-{
-	output_heading(out, BOLD, findings->count ? "FINDINGS" : "No findings.", "");
-	for_each(finding, findings->items, findings->count)
-		output_item(out, finding->text);
 }

@@ -21,11 +21,11 @@ u64 balancing_cost_ns(const struct facts *facts, const struct process_row *row)
 	return COST_OF(facts->sum, row);
 }
 
-/* By a full @node, counted at each attempt. Promotions are judged by the rules on tiers. */
+/* The pages that could not move to @node because it was full, counted at each attempt. */
 u64 pages_turned_away(const struct snapshot *window, s64 node)
 {
 	return sum_rows(row, window, stayed, pages, row->dst == node &&
-			same(row->cause, "node_full") && !node_is_slow(window, row->src));
+			same(row->cause, "node_full") && !is_refused_promotion(window, row));
 }
 
 /* The nodes that the balancer can move pages to, as in "0,1": those with CPUs and memory. */

@@ -1,13 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A report's findings, in each of its forms. */
-#include "core/render/json.h"
 #include "core/render/sections.h"
 #include "findings/findings.h"
+#include "findings/rules.h"
 
-/* What findings must leave of a screen for the tables. */
+/* In a brief report, the findings must leave so many lines for the tables. */
 #define TABLE_LINES 22
-
-DEFINE_TABLES(FINDINGS_TABLES)
 
 static void finish(struct report *report)
 {
@@ -17,12 +15,19 @@ static void finish(struct report *report)
 		report->status = EXIT_FINDING;
 }
 
+void render_findings(const struct output *out, const struct findings *findings)
+{
+	output_heading(out, BOLD, findings->count ? "FINDINGS" : "No findings.", "");
+	for_each(finding, findings->items, findings->count)
+		output_item(out, finding->text);
+}
+
 static void render_all(const struct output *out, const struct report *report)
 {
 	render_findings(out, report_findings(report));
 }
 
-/* The first @count, and the names of the rest. */
+/* The text of the first @count, and only the ids of the rest. */
 static char *findings_to_string(const struct output *like, const struct findings *findings,
 				size_t count)
 {
@@ -55,10 +60,21 @@ static void render_briefly(const struct output *out, const struct report *report
 	fputs(text, out->file);
 }
 
+void json_add_findings(struct json_object *parent, const struct findings *findings)
+{
+	struct json_object *array = json_add_array(parent, "findings");
+
+	for_each(finding, findings->items, findings->count) {
+		struct json_object *object = json_add_object(array, NULL);
+
+		json_add_text(object, "id", finding->id);
+		json_add_text(object, "text", finding->text);
+	}
+}
+
 static void add_json(struct json_object *document, const struct report *report)
 {
-	json_add_rows(document, "findings", TABLE_finding, report_findings(report)->items,
-		      report_findings(report)->count);
+	json_add_findings(document, report_findings(report));
 }
 
 static const struct section sections[] = {
@@ -67,9 +83,11 @@ static const struct section sections[] = {
 	{}
 };
 
+extern const struct rule core_rules[];
+
 const struct subject findings_subject = {
+	.rules = core_rules,
 	.sections = sections,
-	.add_tables = add_tables,
 	.state_size = sizeof(struct findings),
 	.finish = finish,
 };

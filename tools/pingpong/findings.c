@@ -24,21 +24,24 @@ static const char *likely_reason(const struct snapshot *window, const struct pai
 	return other && pages >= pair->pingpong_pages / 2 ? other->reason : BALANCER;
 }
 
-/* Promotions and demotions that undo each other have a finding of their own. */
-static bool counts(const struct facts *facts, s64 src, s64 dst)
+/* If the tiers @thrash, the moves between them have a finding of their own. */
+static bool counts(const struct snapshot *window, bool thrash, s64 src, s64 dst)
 {
-	return src != dst && !(tiers_bounce_pages(facts->window) &&
-			       route_crosses_tiers(facts->window, src, dst));
+	return src != dst && !(thrash && route_crosses_tiers(window, src, dst));
 }
 
 static char *pingpong(const struct facts *facts)
 {
 	const struct snapshot *window = facts->window;
+	bool thrash = tiers_bounce_pages(window);
 	const struct pair_row *worst = max_row(row, window, pair, pingpong_pages,
-					       counts(facts, row->src, row->dst));
-	u64 back = sum_rows(row, window, pair, pingpong_pages, counts(facts, row->src, row->dst));
-	u64 moved = sum_rows(row, window, migration, pages, counts(facts, row->src, row->dst));
-	u64 folios = sum_rows(row, window, migration, folios, counts(facts, row->src, row->dst));
+					       counts(window, thrash, row->src, row->dst));
+	u64 back = sum_rows(row, window, pair, pingpong_pages,
+			    counts(window, thrash, row->src, row->dst));
+	u64 moved = sum_rows(row, window, migration, pages,
+			     counts(window, thrash, row->src, row->dst));
+	u64 folios = sum_rows(row, window, migration, folios,
+			      counts(window, thrash, row->src, row->dst));
 	const char *reason;
 
 	if (!worst || !returns_matter(back, moved, folios))

@@ -5,21 +5,21 @@
 
 static char *tier_thrashing(const struct facts *facts)
 {
-	const struct tier_moves_row all = sum_tier_moves(facts->window), *moves = &all;
+	struct tier_moves_row moves = sum_tier_moves(facts->window);
 	u64 folios = sum_rows(row, facts->window, migration, folios,
 			      route_crosses_tiers(facts->window, row->src, row->dst));
 
 	if (!tiers_bounce_pages(facts->window) ||
-	    !returns_matter(moves->back_up_pages + moves->back_down_pages,
-			    moves->promoted_pages + moves->demoted_pages, folios))
+	    !returns_matter(moves.back_up_pages + moves.back_down_pages,
+			    moves.promoted_pages + moves.demoted_pages, folios))
 		return NULL;
 	return aprintf("Pages thrash between tiers: %s MiB were promoted and %s MiB demoted, which took %s. Within %s of a move, %s MiB came back up and %s MiB went back down. The memory in use does not fit the top tier.",
-		       pages_in_mib(facts, moves->promoted_pages).s,
-		       pages_in_mib(facts, moves->demoted_pages).s,
-		       text_ns(moves->promoted_ns + moves->demoted_ns).s,
+		       pages_in_mib(facts, moves.promoted_pages).s,
+		       pages_in_mib(facts, moves.demoted_pages).s,
+		       text_ns(moves.promoted_ns + moves.demoted_ns).s,
 		       text_ns(GET(facts->window, module)->pingpong_ms * NS_PER_MS).s,
-		       pages_in_mib(facts, MIN(moves->back_up_pages, moves->promoted_pages)).s,
-		       pages_in_mib(facts, MIN(moves->back_down_pages, moves->demoted_pages)).s);
+		       pages_in_mib(facts, MIN(moves.back_up_pages, moves.promoted_pages)).s,
+		       pages_in_mib(facts, MIN(moves.back_down_pages, moves.demoted_pages)).s);
 }
 
 static char *tiering_without_tiers(const struct facts *facts)
@@ -66,13 +66,13 @@ static struct phrase why_no_room(const struct facts *facts, const struct tier_mo
 
 static char *promotion_blocked(const struct facts *facts)
 {
-	const struct tier_moves_row all = sum_tier_moves(facts->window), *moves = &all;
-	struct phrase why = why_no_room(facts, moves);
+	struct tier_moves_row moves = sum_tier_moves(facts->window);
+	struct phrase why = why_no_room(facts, &moves);
 
-	if (!*why.s || moves->top_full_pages < MAX(MIN_PAGES, moves->promoted_pages))
+	if (!*why.s || moves.top_full_pages < MAX(MIN_PAGES, moves.promoted_pages))
 		return NULL;
 	return aprintf("Pages that are in use stay on the slower %s: the balancer found the top tier full %llu times, counting each base page at each attempt. %s",
-		       slow_nodes(facts->window).s, moves->top_full_pages, why.s);
+		       slow_nodes(facts->window).s, moves.top_full_pages, why.s);
 }
 
 const struct rule tiers_rules[] = {

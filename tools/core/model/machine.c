@@ -39,6 +39,12 @@ bool node_is_slow(const struct snapshot *window, s64 node)
 	return true;
 }
 
+/* A full top tier is normal, so these count under tiers and not as a full node. */
+bool is_refused_promotion(const struct snapshot *window, const struct stayed_row *row)
+{
+	return same(row->cause, "node_full") && node_is_slow(window, row->src);
+}
+
 bool route_crosses_tiers(const struct snapshot *window, s64 src, s64 dst)
 {
 	return tier_of(window, src) != tier_of(window, dst);

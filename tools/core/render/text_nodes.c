@@ -120,12 +120,6 @@ static void put_obstacle(struct grid *grid, const char *stage, const char *cause
 	grid_figure(grid, ">PAGE ATTEMPTS", UNIT_COUNT, pages);
 }
 
-/* The section on tiers has these. */
-static bool waits_for_room(const struct snapshot *window, const struct stayed_row *row)
-{
-	return same(row->cause, "node_full") && node_is_slow(window, row->src);
-}
-
 void render_stayed(const struct output *out, const struct report *report)
 {
 	static const struct {
@@ -147,7 +141,7 @@ void render_stayed(const struct output *out, const struct report *report)
 
 			for_each_row(row, window, stayed)
 				if (same(row->stage, stage->name) && same(row->cause, cause->name) &&
-				    !waits_for_room(window, row))
+				    !is_refused_promotion(window, row))
 					pages += minus(row->pages, row->limited_pages);
 			put_obstacle(&grid, stage->label, cause->label, pages);
 		}
