@@ -151,7 +151,8 @@ const char *kconfig_thp_default(const struct kconfig *config)
 /* Returns 0 if the config does not decide it. */
 u64 kconfig_page_size(const struct kconfig *config)
 {
-	static const u64 arm64_sizes[] = { 0, 4096, 16384, 65536 }, ppc_sizes[] = { 0, 4096, 65536 };
+	static const u64 arm64_sizes[] = { 0, 4096, 16384, 65536 };
+	static const u64 ppc_sizes[] = { 0, 4096, 65536 };
 	const struct arch *arch = arch_named(config->arch);
 
 	if (same(config->arch, "arm64"))

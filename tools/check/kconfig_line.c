@@ -37,7 +37,8 @@ static const char *flavour_in(const char *name, const struct annotations *notes)
 static bool header_lists_flavour(const struct annotations *notes)
 {
 	for (char *rest = strdupa(notes->flavours); rest;)
-		if (same(flavour_in(strsep(&rest, " "), notes) ?: "", notes->flavour ?: DEFAULT_FLAVOUR))
+		if (same(flavour_in(strsep(&rest, " "), notes) ?: "",
+			 notes->flavour ?: DEFAULT_FLAVOUR))
 			return true;
 	return false;
 }
@@ -80,7 +81,8 @@ static bool parse_policy(struct lines *lines, const char *text, struct annotatio
 	if (!notes->arch)
 		return lines_fail(lines, "annotations hold several architectures; choose one, as in: --arch arm64");
 	if (!valid)
-		return lines_fail(lines, "the policy of %s is not of the form {'arm64': 'y'}", line->name);
+		return lines_fail(lines, "the policy of %s is not of the form {'arm64': 'y'}",
+				  line->name);
 	if (!found && has_flavours && !notes->flavour && !header_lists_flavour(notes))
 		return lines_fail(lines, "%s differs between flavours; choose one, as in: --arch %s-FLAVOUR",
 				  line->name, notes->arch->name);

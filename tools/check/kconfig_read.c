@@ -20,7 +20,7 @@ struct config_file {
 	unsigned int arch_symbols;	/* a bit for each architecture whose symbol it sets */
 	bool has_arm64_option;
 
-	/* A patch's config is its added lines and its context; @old has the removed ones instead. */
+	/* A patch's config has its added lines and its context, and @old the removed ones. */
 	bool is_patch;
 	struct kconfig old;
 	u64 changed;
@@ -104,8 +104,8 @@ static void read_config_line(struct config_file *file, const char *text)
 	} else {
 		/* Reading goes on, as this may yet turn out to be the description of a patch. */
 		file->has_other_lines = true;
-		lines_fail(file->lines, "this is no kernel config: '%.40s' is not CONFIG_NAME=value",
-			   text);
+		lines_fail(file->lines,
+			   "this is no kernel config: '%.40s' is not CONFIG_NAME=value", text);
 	}
 }
 
@@ -113,8 +113,9 @@ static void read_config_line(struct config_file *file, const char *text)
 static void start_target(struct config_file *file, const char *line)
 {
 	if (!file->is_patch) {
-		*file = (struct config_file) { file->lines, { file->notes.arch, file->notes.flavour } };
-		file->is_patch = true;
+		*file = (struct config_file) {
+			file->lines, { file->notes.arch, file->notes.flavour }, .is_patch = true,
+		};
 		*file->lines->error = '\0';
 	}
 	file->target_arch = arch_in(line);
@@ -234,7 +235,8 @@ static void add_config(struct kconfig_stack *stack, struct config_file *file)
 {
 	const char *name = strrchr(file->lines->name, '/') ?: file->lines->name;
 	bool defconfig = strstr(name, "defconfig") ||
-			 (file->nr_settings >= DEFCONFIG_SETTINGS && file->config.stated[OPTION_MODULES] &&
+			 (file->nr_settings >= DEFCONFIG_SETTINGS &&
+			  file->config.stated[OPTION_MODULES] &&
 			  __builtin_popcount(file->arch_symbols) <= 1);
 
 	for_each_in(setting, file->config.stated)
@@ -267,8 +269,8 @@ bool kconfig_read(struct lines *lines, struct kconfig_stack *stack)
 	if (!file.is_patch && !annotations_check(lines, &file.notes))
 		return false;
 	if (wanted && *file.config.arch && !same(file.config.arch, wanted->name))
-		return lines_fail(lines, "this config is for %s, and --arch says %s", file.config.arch,
-				  stack->arch);
+		return lines_fail(lines, "this config is for %s, and --arch says %s",
+				  file.config.arch, stack->arch);
 	set_arch(&file.config, wanted);
 	infer_arch(&file, &stack->config);
 	(file.is_patch ? add_patch : add_config)(stack, &file);

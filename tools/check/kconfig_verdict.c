@@ -58,10 +58,10 @@ bool lockdown_bars_debugfs(const struct kconfig *config)
 /* Whether the module can work. The answer starts with "yes", "no", "in part" or "unknown". */
 struct phrase module_support(const struct kconfig *config)
 {
+	char *conditions __free = NULL;
 	u64 unstated = options_with(config, MODULE_NEEDS, UNSTATED);
 	u64 lacking = options_with(config, MODULE_NEEDS, OFF);
 	const struct arch *arch = arch_named(config->arch);
-	char *conditions __free = NULL;
 
 	if (is_before(config, OLDEST_KERNEL))
 		return phrase("no; it needs Linux " OLDEST_KERNEL " or later, and this is %.*s",
@@ -71,13 +71,14 @@ struct phrase module_support(const struct kconfig *config)
 	if (lacking & (OPTION_BIT(MODULES) | OPTION_BIT(DEBUG_FS)))
 		return phrase("no; it lacks %s", kconfig_names(lacking).s);
 	if (*config->arch && (!arch || arch->support == ARCH_UNTESTED))
-		return phrase("unknown; it has never run on %s, only on arm64 and x86_64", config->arch);
+		return phrase("unknown; it has never run on %s, only on arm64 and x86_64",
+			      config->arch);
 	if (arch == arch_named("x86_64") && is_before(config, OLDEST_ON_X86))
 		return phrase("unknown; on x86_64 it has never run before Linux " OLDEST_ON_X86);
 	if (lacking)
 		return phrase("in part%s; it lacks %s%s", unstated ? " at best" : "",
-			      kconfig_names(lacking).s,
-			      ftrace_lacks_args(config) ? ", and its ftrace passes no arguments" : "");
+			      kconfig_names(lacking).s, ftrace_lacks_args(config) ?
+			      ", and its ftrace passes no arguments" : "");
 	if (unstated)
 		return phrase("unknown; the config does not state %s", kconfig_names(unstated).s);
 	if (kconfig_get(config, OPTION_MODULE_SIG_FORCE) == ON)
@@ -113,7 +114,8 @@ u64 kconfig_defaulted(const struct kconfig *config)
 
 	for (u64 bit = 1; bit & BALANCING_AND_THP; bit *= 2) {
 		without.defaults = config->defaults & ~bit;
-		options |= options_with(&without, bit, UNSTATED) & ~options_with(config, bit, UNSTATED);
+		options |= options_with(&without, bit, UNSTATED) &
+			   ~options_with(config, bit, UNSTATED);
 	}
 	without.defaults = 0;
 	if (same(kconfig_thp_default(config) ?: "", "always") && !kconfig_thp_default(&without))
@@ -150,7 +152,8 @@ static char *lost_option(const struct kconfig *old, const struct kconfig *new)
 		if (kconfig_get(old, option) != ON)
 			continue;
 		if (now == OFF)
-			return aprintf("%s was on in the old config, and is off in the new one.", name);
+			return aprintf("%s was on in the old config, and is off in the new one.",
+				       name);
 		if (!now && new->dropped >> option & 1 && kconfig_options[option].by_default != ON)
 			return aprintf("The patch takes %s=y away, so it is off unless another file sets it.",
 				       name);
@@ -164,9 +167,9 @@ static char *changed_thp(const char *old, const char *new)
 		return NULL;
 	/* The experiment needs a kernel that has THP; "never" stands in for one that has not. */
 	return aprintf("THP's default changed from %s to %s. Measure the effect, on a kernel with THP: numacost ab --vary thp=%s -- COMMAND",
-		       old, new, list_has("always,madvise", old) && list_has("always,madvise", new) ?
-		       "always,madvise" : same(old, "madvise") || same(new, "madvise") ?
-		       "madvise,never" : "always,never");
+		       old, new, !same(old, "madvise") && !same(new, "madvise") ? "always,never" :
+		       same(old, "always") || same(new, "always") ? "always,madvise" :
+		       "madvise,never");
 }
 
 static char *changed_page_size(const struct kconfig *old, const struct kconfig *new)
@@ -181,8 +184,8 @@ static char *changed_page_size(const struct kconfig *old, const struct kconfig *
 		return NULL;
 	return aprintf("The page size changed from %s to %s%s. Each fault and migration then handles another amount of memory; record the same work on both kernels, and compare with numacost diff.",
 		       text_bytes(from).s, text_bytes(to).s, !with_thp ? "" :
-		       phrase(", and with it the THP size from %s to %s", text_bytes(from * from / 8).s,
-			      text_bytes(to * to / 8).s).s);
+		       phrase(", and with it the THP size from %s to %s",
+			      text_bytes(from * from / 8).s, text_bytes(to * to / 8).s).s);
 }
 
 void kconfig_compare(struct findings *findings, const struct kconfig *old,

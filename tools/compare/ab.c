@@ -9,6 +9,32 @@
 #include "core/model/summary.h"
 #include "thp/thp.h"
 
+/* What the flags say, as it was typed. */
+static struct {
+	struct values vary;
+	const char *param, *metric, *prepare;
+	u64 runs, warmup;
+	bool probed, markdown;
+} given = { .runs = 5, .warmup = 1 };
+
+const struct flag ab_flags[] = {
+	{ "markdown", 0, FORMAT, &given.markdown, "ab", NULL, "write Markdown, for a bug report" },
+	{ "vary", 0, VALUES, &given.vary, "ab", "KNOB=A,B",
+	  "numa_balancing or thp; give both to cross them" },
+	{ "param", 0, TEXT, &given.param, "ab", "NAME=A,B",
+	  "repeat with {NAME} in COMMAND set to each value" },
+	{ "prepare", 0, TEXT, &given.prepare, "ab", "CMD",
+	  "run this shell command before each run, unmeasured" },
+	{ "runs", 0, COUNT, &given.runs, "ab", "N", "scored runs of each case (5)" },
+	{ "warmup", 0, NUMBER, &given.warmup, "ab", "N",
+	  "unscored runs of each case before them (1)" },
+	{ "metric", 0, TEXT, &given.metric, "ab", "REGEX",
+	  "score by the number that its first group matches" },
+	{ "probed", 0, FLAG, &given.probed, "ab", NULL,
+	  "score with probes on, and save the extra run" },
+	{}
+};
+
 /* Parses NAME=A,B,... The @text is a command-line argument, so it lasts and may be cut up. */
 static void parse_variable(struct variable *variable, const char *flag, const char *text)
 {
@@ -49,7 +75,8 @@ static void plan_varied(struct experiment *ab, const char *text)
 	for_each(value, varied->values, varied->count) {
 		if (!list_has(knob->values, *value))
 			die("%s takes %s, not '%s'", knob->name, knob->values, *value);
-		if (varied->knob == KNOB_BALANCING && same(*value, "2") && !*slow_nodes(&ab->machine).s)
+		if (varied->knob == KNOB_BALANCING && same(*value, "2") &&
+		    !*slow_nodes(&ab->machine).s)
 			warn("this machine has no slower memory tier, so numa_balancing=2 balances nothing");
 	}
 	if (!system_has(knob->path))
@@ -91,21 +118,21 @@ static void plan_metric(struct experiment *ab, const char *text)
 static void plan(struct experiment *ab, const struct options *options)
 {
 	*ab = (struct experiment) {
-		options->args, ab_flags.prepare, .nr_setups = 1, .param = { NULL, { "" }, 1 },
-		.probed = ab_flags.probed,
+		options->args, given.prepare, .nr_setups = 1, .param = { NULL, { "" }, 1 },
+		.probed = given.probed,
 	};
-	if (!ab_flags.vary.count)
+	if (!given.vary.count)
 		die("say what to compare, such as --vary numa_balancing=0,1 or --vary thp=always,madvise");
-	if (ab_flags.vary.count > MAX_VARIED)
+	if (given.vary.count > MAX_VARIED)
 		die("--vary can be given at most twice");
 	system_describe(&ab->machine);
 	die_on(ask_subjects(attach, &ab->machine));
-	for_each(text, ab_flags.vary.items, ab_flags.vary.count)
+	for_each(text, given.vary.items, given.vary.count)
 		plan_varied(ab, *text);
-	if (ab_flags.param)
-		plan_param(ab, ab_flags.param);
-	if (ab_flags.metric)
-		plan_metric(ab, ab_flags.metric);
+	if (given.param)
+		plan_param(ab, given.param);
+	if (given.metric)
+		plan_metric(ab, given.metric);
 }
 
 /* Sets the probes as the scored runs need them, unless there is no module to measure with. */
@@ -130,20 +157,19 @@ static void run_rounds(struct experiment *ab, u64 rounds, enum run_kind kind)
 	for (u64 round = 0; round < rounds; round++)
 		for_each(param, ab->param.values, ab->param.count)
 			for (size_t i = 0; i < ab->nr_setups && !ab->error && sleep_until(0); i++)
-				ab_run(ab, (struct run) { round % 2 ? ab->nr_setups - 1 - i : i, *param,
-							  kind, ab->probed || kind == RUN_STALL });
+				ab_run(ab, round % 2 ? ab->nr_setups - 1 - i : i, *param, kind);
 }
 
-static void run_all(struct experiment *ab, u64 warmups, u64 runs)
+static void run_all(struct experiment *ab)
 {
 	/* With the probes off for the scores, it takes one more round to measure the stall. */
 	bool stall_round = !ab->no_module && !ab->probed;
+	u64 rounds = given.warmup + given.runs + stall_round;
+	size_t cases = ab->param.count * ab->nr_setups;
 
-	ab->progress = (struct progress) {
-		"run", (warmups + runs + stall_round) * ab->param.count * ab->nr_setups, now_ns(),
-	};
-	run_rounds(ab, warmups, RUN_WARMUP);
-	run_rounds(ab, runs, RUN_SCORE);
+	ab->progress = (struct progress) { "run", rounds * cases, now_ns() };
+	run_rounds(ab, given.warmup, RUN_WARMUP);
+	run_rounds(ab, given.runs, RUN_SCORE);
 	if (stall_round && !stop_signal && !ab->error) {
 		die_on(probes_hold("default,fates"));
 		run_rounds(ab, 1, RUN_STALL);
@@ -161,12 +187,12 @@ int cmd_ab(const struct options *options)
 	plan(&ab, options);
 	signals_defer();
 	output_open_result(&out, options->output, true);
-	out.markdown = ab_flags.markdown;
+	out.markdown = given.markdown;
 	die_on(knobs_begin());
 	/* That may have restored settings, so look at the machine again. */
 	system_describe(&ab.machine);
 	prepare_module(&ab);
-	run_all(&ab, ab_flags.warmup, ab_flags.runs);
+	run_all(&ab);
 	knobs_restore();
 
 	if (!ab.nr_runs)

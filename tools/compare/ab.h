@@ -101,7 +101,7 @@ struct experiment {
 	size_t nr_comparisons;
 };
 
-void ab_run(struct experiment *ab, struct run run);
+void ab_run(struct experiment *ab, size_t setup, const char *param, enum run_kind kind);
 void ab_compare(struct experiment *ab);
 void ab_print_text(const struct output *out, const struct experiment *ab);
 void ab_print_json(const struct output *out, const struct experiment *ab);

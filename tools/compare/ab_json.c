@@ -16,7 +16,8 @@ static void add_setup(struct json_object *parent, const struct experiment *ab, s
 
 static void add_side(struct json_object *object, const struct side *side)
 {
-	json_add_real(object, "mean", side->outcomes[NOT_CONVERGED] ? NAN : stats_mean(&side->score));
+	json_add_real(object, "mean",
+		      side->outcomes[NOT_CONVERGED] ? NAN : stats_mean(&side->score));
 	json_add_real(object, "deviation", stats_deviation(&side->score));
 	for (enum outcome outcome = 0; outcome < NR_OUTCOMES; outcome++)
 		json_add_u64(object, outcome_names[outcome].key, side->outcomes[outcome]);

@@ -96,14 +96,15 @@ void ab_compare(struct experiment *ab)
 {
 	for_each(varied, ab->varied, ab->nr_varied) {
 		for (size_t setup = 0; setup < ab->nr_setups; setup++) {
-			size_t first = setup - setup / varied->stride % varied->count * varied->stride;
-			struct comparison comparison = { varied, { first, setup } };
+			size_t index = setup / varied->stride % varied->count;
+			size_t first = setup - index * varied->stride;
+			struct comparison pair = { varied, { first, setup } };
 
-			if (first == setup)
+			if (!index)
 				continue;
 			for_each(param, ab->param.values, ab->param.count)
-				add_results(ab, &comparison, *param);
-			*push(ab->comparisons, ab->nr_comparisons) = comparison;
+				add_results(ab, &pair, *param);
+			*push(ab->comparisons, ab->nr_comparisons) = pair;
 		}
 	}
 }

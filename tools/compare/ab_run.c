@@ -41,12 +41,12 @@ struct finished {
 static struct finished execute(const struct experiment *ab, char *const *command, const char *value)
 {
 	char *words __free = NULL, **argv __free = NULL;
-	int output = memfd_create("numacost-ab", MFD_CLOEXEC);
+	int fd = memfd_create("numacost-ab", MFD_CLOEXEC);
 	struct child child;
 	size_t size;
 	u64 ns;
 
-	if (output < 0)
+	if (fd < 0)
 		die("cannot keep the command's output: %s", strerror(errno));
 	if (argz_create(command, &words, &size) ||
 	    argz_replace(&words, &size, ab->placeholder ?: "", value, NULL))
@@ -54,13 +54,13 @@ static struct finished execute(const struct experiment *ab, char *const *command
 	argv = must(calloc(argz_count(words, size) + 1, sizeof(*argv)));
 	argz_extract(words, size, argv);
 	ns = now_ns();
-	if (child_start(&child, argv, output, true))
+	if (child_start(&child, argv, fd, true))
 		child_wait(&child, FOREVER);
 	else if (!ab->nr_runs)
 		exit(EXIT_ERROR);
 	ns = now_ns() - ns;
-	lseek(output, 0, SEEK_SET);
-	return (struct finished) { child.status, ns, lines_from_fd(output, "the command's output") };
+	lseek(fd, 0, SEEK_SET);
+	return (struct finished) { child.status, ns, lines_from_fd(fd, "the command's output") };
 }
 
 static struct phrase last_line(struct lines *output)
@@ -106,7 +106,8 @@ static void read_scores(struct experiment *ab, struct run *run, const struct fin
 }
 
 /* During a run, someone else may write a setting, load the module, or switch its probes. */
-static bool was_disturbed(const struct experiment *ab, const struct run *run, const struct snapshot *window)
+static bool was_disturbed(const struct experiment *ab, const struct run *run,
+			  const struct snapshot *window)
 {
 	for_each(varied, ab->varied, ab->nr_varied)
 		if (!system_setting_is(knobs[varied->knob].path, value_in(varied, run->setup)))
@@ -117,8 +118,9 @@ static bool was_disturbed(const struct experiment *ab, const struct run *run, co
 	       same(GET(window, module)->probes, "none") == run->probed;
 }
 
-void ab_run(struct experiment *ab, struct run run)
+void ab_run(struct experiment *ab, size_t setup, const char *param, enum run_kind kind)
 {
+	struct run run = { setup, param, kind, ab->probed || kind == RUN_STALL };
 	struct sampler sampler __cleanup(sampler_free) = {};
 	struct finished command;
 	struct summary summary;

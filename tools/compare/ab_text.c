@@ -9,6 +9,11 @@
 #include "fates/worth.h"
 #include "thp/thp.h"
 
+static const char *side_value(const struct comparison *comparison, int side)
+{
+	return value_in(comparison->varied, comparison->setups[side]);
+}
+
 static struct phrase score_of(const struct side *side)
 {
 	if (side->outcomes[NOT_CONVERGED])
@@ -34,8 +39,8 @@ static void put_scores(struct grid *grid, const struct comparison *comparison,
 	grid_name(grid, "TEST", result->name, SIZE_MAX);
 	grid_cell(grid, "UNIT", "%s", result->test->unit);
 	for (int i = 0; i < 2; i++)
-		grid_cell(grid, phrase(">%s", value_in(comparison->varied, comparison->setups[i])).s,
-			  "%s", score_of(&result->sides[i]).s);
+		grid_cell(grid, phrase(">%s", side_value(comparison, i)).s, "%s",
+			  score_of(&result->sides[i]).s);
 	grid_cell(grid, ">CHANGE", "%s",
 		  isnan(change->percent) ? "" : phrase("%s%%", percent(change->percent).s).s);
 	grid_cell(grid, ">95% CI", "%s", isnan(change->low) ? "" :
@@ -125,7 +130,7 @@ static void print_caveats(const struct output *out, const struct comparison *com
 		for (enum outcome outcome = MISSING; outcome < NR_OUTCOMES; outcome++)
 			if (outcomes[outcome] && outcomes[outcome] < runs)
 				output_wrap(out, "%s, %s=%s: %s in %zu of %zu runs.", result->name,
-					    varied->name, value_in(varied, comparison->setups[side]),
+					    varied->name, side_value(comparison, side),
 					    outcome_names[outcome].label, outcomes[outcome], runs);
 	}
 }
@@ -133,12 +138,11 @@ static void print_caveats(const struct output *out, const struct comparison *com
 static void print_comparison(const struct output *out, const struct experiment *ab,
 			     const struct comparison *comparison)
 {
-	const struct variable *varied = comparison->varied;
-	char *title __free = aprintf("%s: %s against %s", varied->name, varied->values[0],
-				     value_in(varied, comparison->setups[1]));
+	char *title __free = aprintf("%s: %s against %s", comparison->varied->name,
+				     side_value(comparison, 0), side_value(comparison, 1));
 
 	for_each(other, ab->varied, ab->nr_varied)
-		if (other != varied)
+		if (other != comparison->varied)
 			append(&title, ", with ", "%s=%s", other->name,
 			       value_in(other, comparison->setups[0]));
 	(out->markdown ? print_markdown : print_text)(out, comparison, title);
@@ -167,9 +171,9 @@ static void print_worth(const struct output *out, const struct experiment *ab,
 
 void ab_print_text(const struct output *out, const struct experiment *ab)
 {
+	char *command __free = NULL;
 	struct phrase exceptions = thp_exceptions(GET(&ab->machine, machine));
 	size_t scored = 0, disturbed = 0;
-	char *command __free = NULL;
 
 	output_wrap(out, "Machine: %s", describe_machine(&ab->machine).s);
 	for (char *const *word = ab->command; *word; word++)

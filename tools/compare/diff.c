@@ -8,7 +8,6 @@
 #include "core/render/json.h"
 #include "core/render/text.h"
 #include "findings/findings.h"
-#include "record/recording.h"
 #include "record/subject.h"
 #include "timeline/trend.h"
 
@@ -83,8 +82,10 @@ static struct estimate part_of(struct estimate whole, u64 ns)
 /* When the moves died down, which is known to within one point of the timeline. */
 static struct estimate settling_time(const struct report *report)
 {
-	return (struct estimate) {
-		report_history(report)->trend.until_ns, report_history(report)->timeline.points->window_ns,
+	const struct history *history = report_history(report);
+
+	return history->trend.moves != MOVES_SETTLED ? NO_ESTIMATE : (struct estimate) {
+		history->trend.until_ns, history->timeline.points->window_ns,
 		report->summary.balancer_pages,
 	};
 }
@@ -119,8 +120,7 @@ static void measure(struct diff_side *side)
 	add(side, "moved by the balancer", "MiB/s", moves, moved(report, BALANCER), mib);
 	add(side, "moved by compaction", "MiB/s", moves, moved(report, "compaction"), mib);
 	add(side, "moved back", "MiB/s", has(sum, FIGURE_PINGPONG), moved_back(report), mib);
-	add(side, "moves died down after", "s", report_history(report)->trend.moves == MOVES_SETTLED,
-	    settling_time(report), 1e-9);
+	add(side, "moves died down after", "s", true, settling_time(report), 1e-9);
 	for (const struct fault_class *class = fault_classes; class->name; class++) {
 		faults = sum_faults(&report->window, class->name, NULL);
 		add(side, class->label, "1/s", has(sum, FIGURE_FAULTS | class->figure),
@@ -157,14 +157,16 @@ static void print_text(const struct output *out, const struct diff_side *sides)
 		const struct report *report = sides[i].report;
 		const struct window_row *window = GET(&report->window, window);
 
-		output_wrap(out, "%s: %s; %.1f s%s", side_names[i], describe_machine(&report->window).s,
-			    window->ns / 1e9, window->reloads || window->probe_changes ?
+		output_wrap(out, "%s: %s; %.1f s%s", side_names[i],
+			    describe_machine(&report->window).s, window->ns / 1e9,
+			    window->reloads || window->probe_changes ?
 			    ", with probes changed on the way" : "");
 		if (report->partial)
 			output_wrap(out, "That is its part %s.", span_describe(&report->span).s);
 	}
 	for (size_t i = 0; i < sides->count; i++) {
-		struct estimate old = sides[0].figures[i].estimate, new = sides[1].figures[i].estimate;
+		struct estimate old = sides[0].figures[i].estimate;
+		struct estimate new = sides[1].figures[i].estimate;
 
 		if (!(old.value > 0 || new.value > 0))
 			continue;
@@ -193,7 +195,8 @@ static void print_json(const struct output *out, const struct diff_side *sides)
 	}
 	array = json_add_array(document, "figures");
 	for (size_t i = 0; i < sides->count; i++) {
-		struct estimate old = sides[0].figures[i].estimate, new = sides[1].figures[i].estimate;
+		struct estimate old = sides[0].figures[i].estimate;
+		struct estimate new = sides[1].figures[i].estimate;
 
 		object = json_add_object(array, NULL);
 		json_add_text(object, "name", sides->figures[i].name);

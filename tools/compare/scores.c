@@ -200,9 +200,10 @@ static void read_stress_ng(struct parser *parser, const char *line)
 	for (count = 0; count < ARRAY_SIZE(numbers); count++, rest += len) {
 		rest += strspn(rest, " \t");
 		len = strcspn(rest, " \t");
-		/* Only a row's first number is whole. Other lines may hold versions, say. */
-		numbers[count] = count || strspn(rest, "0123456789") == len ||
-				 strstr(rest, "MB per sec") ? read_number(parser, rest, len, false) : NAN;
+		/* A row of six starts with a whole number. Other lines may hold versions, say. */
+		if (!count && strspn(rest, "0123456789") != len && !strstr(rest, "MB per sec"))
+			break;
+		numbers[count] = read_number(parser, rest, len, false);
 		if (isnan(numbers[count]))
 			break;
 	}

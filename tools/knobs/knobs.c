@@ -16,7 +16,6 @@
 #define JOURNAL_DIR "/run/numacost"
 #define JOURNAL_NAME "changed"
 #define JOURNAL JOURNAL_DIR "/" JOURNAL_NAME
-#define MAX_VALUE 79
 
 const struct knob knobs[NR_KNOBS] = {
 	[KNOB_BALANCING] = { "numa_balancing", PATH_BALANCING, "0,1,2,3", "CONFIG_NUMA_BALANCING" },
@@ -25,15 +24,9 @@ const struct knob knobs[NR_KNOBS] = {
 	[KNOB_PROBES] = { "probes", PATH_PROBES },
 };
 
-/* The journal, and the values in it that are yet to be restored. They outlast main(). */
+/* The journal, and the values in it that are yet to be restored; empty where there is none. */
 static int journal = -1;
-static char *originals[NR_KNOBS];
-
-static void remember(enum knob_id id, const char *value, size_t len)
-{
-	free(originals[id]);
-	originals[id] = len ? must(strndup(value, MIN(len, MAX_VALUE))) : NULL;
-}
+static char originals[NR_KNOBS][80];
 
 /* Reads the journal, and lists the settings that differ from it. */
 static char *read_journal(void)
@@ -46,9 +39,9 @@ static char *read_journal(void)
 		struct phrase key = phrase("\n%s=", knobs[id].name);
 		const char *at = strstr(lines, key.s);
 
-		at = at ? at + strlen(key.s) : "";
-		remember(id, at, strcspn(at, "\n"));
-		if (originals[id] && now && !same(now, originals[id]))
+		COPY(originals[id], at ? at + strlen(key.s) : "");
+		*strchrnul(originals[id], '\n') = '\0';
+		if (*originals[id] && now && !same(now, originals[id]))
 			append(&changes, "; ", "%s is %s, and was %s (echo %s > %s)",
 			       knobs[id].name, now, originals[id], originals[id], knobs[id].path);
 	}
@@ -77,10 +70,10 @@ char *knobs_left_changed(void)
 const char *knob_original(enum knob_id id)
 {
 	free(knobs_left_changed());
-	return originals[id];
+	return *originals[id] ? originals[id] : NULL;
 }
 
-/* Past the journal, so that it stays. Sets errno if it fails. */
+/* Changes a setting for good, with no entry in the journal. If it fails, it sets errno. */
 bool knob_write(enum knob_id id, const char *value)
 {
 	bool written;
@@ -100,11 +93,9 @@ void knobs_restore(void)
 	bool restored = true;
 
 	for (int id = 0; id < NR_KNOBS; id++) {
-		if (!originals[id])
-			continue;
 		/* The module may be gone, and its parameter with it. */
-		if (knob_write(id, originals[id]) || errno == ENOENT) {
-			remember(id, "", 0);
+		if (!*originals[id] || knob_write(id, originals[id]) || errno == ENOENT) {
+			*originals[id] = '\0';
 			continue;
 		}
 		warn("cannot restore %s to %s: %s", knobs[id].path, originals[id], strerror(errno));
@@ -159,16 +150,17 @@ struct error *knobs_begin(void)
 	return NULL;
 }
 
+/* Changes a setting until knobs_restore(). */
 struct error *knob_set(enum knob_id id, const char *value)
 {
 	const struct knob *knob = &knobs[id];
 
-	if (!originals[id]) {
+	if (!*originals[id]) {
 		char *now __free = system_setting(knob->path);
 
 		if (!now)
 			return error_new("cannot read %s: %s", knob->path, strerror(errno));
-		remember(id, now, strlen(now));
+		COPY(originals[id], now);
 		if (dprintf(journal, "%s=%s\n", knob->name, now) < 0)
 			return error_new("cannot write " JOURNAL ": %s", strerror(errno));
 	}

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The kernel settings that an experiment changes, and their restoration. */
-#ifndef NC_COLLECT_KNOBS_H
-#define NC_COLLECT_KNOBS_H
+#ifndef NC_KNOBS_KNOBS_H
+#define NC_KNOBS_KNOBS_H
 
 #include "core/base/error.h"
 

@@ -21,9 +21,10 @@
 /* The size of one of @cpu's caches; 0 if it holds no data, or an earlier one of @cpus shares it. */
 static u64 cache_bytes(const char *cpus, int cpu, int index)
 {
+	char *sharers __free = NULL;
 	struct phrase folder = phrase("/sys/devices/system/cpu/cpu%d/cache/index%d", cpu, index);
-	char *sharers __free = system_read(phrase("%s/shared_cpu_list", folder.s).s);
 
+	sharers = system_read(phrase("%s/shared_cpu_list", folder.s).s);
 	for (int other = 0; sharers && other < cpu; other++)
 		if (ids_have(sharers, other) && ids_have(cpus, other))
 			return 0;
@@ -75,7 +76,8 @@ static void link_randomly(const struct buffer *buffer)
 	u64 count = buffer->bytes / sizeof(struct link);
 
 	for (u64 i = 0; i < count; i++)
-		buffer->links[i].next = (i * 6364136223846793005 + 1442695040888963407) & (count - 1);
+		buffer->links[i].next =
+			(i * 6364136223846793005 + 1442695040888963407) & (count - 1);
 }
 
 static bool count_stray_pages(struct buffer *buffer, s64 node)
@@ -107,14 +109,15 @@ struct error *buffer_alloc(struct buffer *buffer, s64 node, u64 cache, bool only
 	if (buffer->bytes < needed)
 		return error_new("too little is free, or allowed by the cgroup, for a buffer of %s that outgrows the caches",
 				 text_bytes(needed).s);
-	start = mmap(NULL, buffer->bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	start = mmap(NULL, buffer->bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
 	if (start == MAP_FAILED)
 		return error_new("cannot map %s: %s", text_bytes(buffer->bytes).s, strerror(errno));
 	buffer->links = start;
 	/* With small pages, most of what is measured may be walks of the page tables. */
 	madvise(start, buffer->bytes, MADV_HUGEPAGE);
 	mask[node % MAX_NODES / 64] = 1ULL << node % 64;
-	if (!only_node && syscall(SYS_mbind, start, buffer->bytes, MPOL_BIND, mask, MAX_NODES + 1, 0))
+	if (!only_node &&
+	    syscall(SYS_mbind, start, buffer->bytes, MPOL_BIND, mask, MAX_NODES + 1, 0))
 		return error_new("cannot bind memory to it: %s", strerror(errno));
 	link_randomly(buffer);
 	if (!only_node && !count_stray_pages(buffer, node))

@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "core/collect/lines.h"
-#include "nodes/node_costs.h"
+#include "nodes/nodes.h"
 
 #define REMEDY "; make one with: numacost nodes --json -o FILE"
 #define MAX_NODE 1023
@@ -64,9 +64,10 @@ static struct error *parse_document(const char *path, struct json_object *docume
 		error = parse_pair(path, json_object_array_get_idx(pairs, i), costs);
 	for (size_t i = 0; i < length_of(nodes); i++) {
 		struct json_object *node = json_object_array_get_idx(nodes, i);
+		struct json_object *distances = json_object_object_get(node, "distances");
 		struct node_row row = { (s64)fmax(number_in(node, "id", MAX_NODE), 0) };
 
-		COPY(row.distances, json_object_get_string(json_object_object_get(node, "distances")) ?: "");
+		COPY(row.distances, json_object_get_string(distances) ?: "");
 		snapshot_put(costs, TABLE_node, &row);
 	}
 	return error;
@@ -83,7 +84,8 @@ struct error *node_costs_load(const char *path, struct snapshot *costs)
 		return error;
 	document = json_tokener_parse_verbose(text, &problem);
 	if (problem != json_tokener_success)
-		return error_new("%s is no JSON (%s)" REMEDY, path, json_tokener_error_desc(problem));
+		return error_new("%s is no JSON (%s)" REMEDY, path,
+				 json_tokener_error_desc(problem));
 	error = parse_document(path, document, costs);
 	json_object_put(document);
 	return error;
@@ -102,11 +104,9 @@ static bool same_nodes(const struct snapshot *costs, const struct snapshot *wind
 	return true;
 }
 
-/* Puts @costs, which may be NULL, in place of any that @window has. */
+/* Puts @costs in place of any that @window has. */
 struct error *node_costs_attach(const struct snapshot *costs, struct snapshot *window)
 {
-	if (!costs)
-		return NULL;
 	if (!same_nodes(costs, window))
 		return error_new("--nodes has the costs of another machine: its nodes or their distances are not these");
 	snapshot_clear(window, TABLE_node_cost);

@@ -48,7 +48,11 @@ int run_on_cpu(int cpu);
 __must_check struct error *time_loads(struct node_cost_row *cost, const struct buffer *buffer,
 				      const struct usable_node *from, u64 budget_ns);
 
+void nodes_measure(struct node_results *results);
 void nodes_print_text(const struct output *out, const struct node_results *results);
 void nodes_print_json(const struct output *out, const struct node_results *results);
+
+__must_check struct error *node_costs_load(const char *path, struct snapshot *costs);
+__must_check struct error *node_costs_attach(const struct snapshot *costs, struct snapshot *window);
 
 #endif

@@ -29,7 +29,8 @@ static void print_omissions(const struct output *out, const struct node_results 
 		bool first = true;
 
 		for_each(other, results->omissions, results->nr_omissions) {
-			if (!same(other->part, omission->part) || !same(other->why.s, omission->why.s))
+			if (!same(other->part, omission->part) ||
+			    !same(other->why.s, omission->why.s))
 				continue;
 			first &= other >= omission;
 			append(&nodes, ", ", "%lld", other->node);

@@ -7,7 +7,7 @@
 
 #define BAR_WIDTH 30
 
-/* The step after the first @done begins. */
+/* Shows that @done steps are over, and that the next begins. */
 void progress_show(const struct progress *progress, size_t done)
 {
 	u64 each_ns = (now_ns() - progress->start_ns) / MAX(done, 1);

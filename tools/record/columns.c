@@ -41,17 +41,18 @@ u64 *column_key_slots(struct column *column)
 }
 
 /* Adds the column NAME, NAME:text or NAME:hist, and marks which of the @cells it is in @seen. */
-static bool add_column(struct column_table *table, char *text, struct cells cells, bool *seen)
+static bool add_column(struct column_table *table, const char *text, struct cells cells, bool *seen)
 {
+	char *name __free = must(strndup(text, strcspn(text, ":")));
 	struct column *column = push(table->columns, table->nr_columns);
-	const char *suffix = strchrnul(text, ':');
+	const char *suffix = text + strlen(name);
 
 	*column = (struct column) {
 		same(suffix, ":text") ? TYPE_TEXT : same(suffix, ":hist") ? TYPE_HIST : TYPE_U64,
 	};
 	table->has_hist |= column->type == TYPE_HIST;
 	for (size_t i = 0; i < cells.count; i++) {
-		if (!starts(text, cells.items[i].name) || text + strlen(cells.items[i].name) != suffix)
+		if (!same(name, cells.items[i].name))
 			continue;
 		if (seen[i])
 			return false;

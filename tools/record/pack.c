@@ -28,8 +28,8 @@ static int column_rank(enum table_id id, const struct field *field)
 /* Puts the table's index, and its heading if the file has not had the table yet. */
 static struct column_table *put_heading(struct column_store *store, enum table_id id)
 {
-	const struct cells *cells = cells_of(id);
 	char *heading __free = NULL;
+	const struct cells *cells = cells_of(id);
 	size_t index = 0;
 
 	while (index < store->nr_tables && store->tables[index].id != id)
@@ -86,10 +86,10 @@ static void keep_cheaper(struct prediction *best, const u64 *values, size_t coun
 			 struct prediction next)
 {
 	for (size_t i = 0; i < count && next.cost < best->cost; i += 1 + count / TRIAL_ROWS) {
-		u64 residual = values[i] - next.values[i];
+		s64 residual = values[i] - next.values[i];
 
 		if (residual)
-			next.cost += 65 - __builtin_clzll(magnitude(residual)) + ((s64)residual < 0);
+			next.cost += 65 - __builtin_clzll(magnitude(residual)) + (residual < 0);
 	}
 	if (next.cost < best->cost)
 		*best = next;
@@ -114,7 +114,8 @@ static struct prediction predict(struct column_table *table, struct column *colu
 	keep_cheaper(&best, values, count, (struct prediction) { PREDICT_ZERO, zeroes });
 	keep_cheaper(&best, values, count, (struct prediction) { PREDICT_PREVIOUS, previous });
 	if (index)
-		keep_cheaper(&best, values, count, (struct prediction) { PREDICT_SAME_KEY, same_key });
+		keep_cheaper(&best, values, count,
+			     (struct prediction) { PREDICT_SAME_KEY, same_key });
 	/* A sum is one other column, or all causes. It starts at the 8 bits that name them. */
 	for (size_t i = 0; i < index; i++) {
 		const struct column *other = &table->columns[i];

@@ -1,15 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Reads moments, and places samples. Times of day are the recording machine's, as in its logs. */
+/*
+ * Parses --from and --to, and says whether a sample lies between them. Times of day are those
+ * of the machine that made the recording, as in its logs.
+ */
 #include <time.h>
 
-#include "record/range.h"
+#include "record/recording.h"
 
 #define NS_PER_MINUTE (60 * NS_PER_S)
 #define NS_PER_DAY (24 * 60 * NS_PER_MINUTE)
-/* So that sums of nanoseconds fit. */
+/* Up to this, the sum of two times in nanoseconds cannot overflow. */
 #define MAX_SECONDS 4e9
 
-/* Seconds, or numbers with the units d, h, m and s. */
+/* An offset is a number of seconds, or numbers with the units d, h, m and s. */
 static bool parse_offset(struct moment *moment, const char *text)
 {
 	static const char units[] = "smhd";
@@ -23,7 +26,7 @@ static bool parse_offset(struct moment *moment, const char *text)
 		const char *unit = at[len] ? strchr(units, at[len]) : units;
 		double number = strtod(digits, &end);
 
-		/* In 1h30 the 30 could be minutes or seconds. */
+		/* 1h30 is refused, as the 30 could be minutes or seconds. */
 		if (!len || *end || !unit || (!at[len] && at > text + 1))
 			return false;
 		seconds += number * sizes[unit - units];
@@ -78,7 +81,7 @@ struct error *range_parse(struct range *range, const char *from, const char *to)
 }
 
 /* Makes a time of day its first occurrence from @earliest_ns on. */
-static void anchor(struct moment *moment, u64 earliest_ns)
+static void add_date(struct moment *moment, u64 earliest_ns)
 {
 	u64 wait_ns = (moment->ns + NS_PER_DAY - earliest_ns % NS_PER_DAY) % NS_PER_DAY;
 
@@ -86,16 +89,16 @@ static void anchor(struct moment *moment, u64 earliest_ns)
 		*moment = (struct moment) { MOMENT_DATE, (s64)(earliest_ns + wait_ns) };
 }
 
-/* Gives times of day their dates. False if that takes a date, and the @first sample has none. */
-bool range_anchor(struct range *range, const struct span *first)
+/* Gives times of day their dates. Returns false if it needs a date, and @first has none. */
+bool range_add_dates(struct range *range, const struct span *first)
 {
 	u64 start_ns = local_ns(first);
 
 	if (!first->start.unix_ns)
 		return range->from.kind < MOMENT_TIME && range->to.kind < MOMENT_TIME;
 	/* 14:05 also means the start of a recording that began at 14:05:30. */
-	anchor(&range->from, start_ns - start_ns % NS_PER_MINUTE);
-	anchor(&range->to, range->from.ns + (range->from.kind == MOMENT_DATE ? 1 : start_ns));
+	add_date(&range->from, start_ns - start_ns % NS_PER_MINUTE);
+	add_date(&range->to, range->from.ns + (range->from.kind == MOMENT_DATE ? 1 : start_ns));
 	return true;
 }
 

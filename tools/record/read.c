@@ -50,20 +50,21 @@ static bool end_recording(struct recording *recording, bool more)
 static bool read_text_sample(struct recording *recording, struct row_parser *parser)
 {
 	struct lines *lines = recording->lines;
-	u64 seen = 0, expected;
+	u64 seen = 0, expected = 0;
 	char *line;
 
 	for (; (line = next_line(lines)); seen++) {
 		if (*line == 'd' && same(line, "done") && !seen)
 			return end_recording(recording, next_line(lines));
 		if (*line == 'e' && rows_header(line, "end lines=", &expected))
-			return rows_end(parser) &&
-			       (seen == expected ||
-				lines_fail(lines, "the sample has %llu lines, not %llu", seen, expected));
-		if (!rows_parse(parser, line))
 			break;
+		if (!rows_parse(parser, line))
+			return false;
 	}
-	return false;
+	if (!line || !rows_end(parser))
+		return false;
+	return seen == expected ||
+	       lines_fail(lines, "the sample has %llu lines, not %llu", seen, expected);
 }
 
 static bool read_small_sample(struct recording *recording, struct row_parser *parser)
@@ -128,72 +129,7 @@ bool recording_is_usable(const struct recording *recording)
 void recording_warn_if_cut(const struct recording *recording, u64 samples)
 {
 	if (!recording->done)
-		warn("%s is cut off at %s %lu; using its %llu whole samples", recording->lines->name,
-		     recording->version == RECORDING_TEXT ? "line" : "sample",
+		warn("%s is cut off at %s %lu; using its %llu whole samples",
+		     recording->lines->name, recording->version == RECORDING_TEXT ? "line" : "sample",
 		     recording->lines->number, samples);
-}
-
-/* Adds the latest sample if it lies in @range. @whole spans the samples before it. */
-static bool add_sample(const struct recording *recording, struct span *whole, struct range *range,
-		       struct report *report)
-{
-	const struct snapshot *sample = &recording->sample;
-	struct span span = span_of(sample, whole->ns);
-	struct lines *lines = recording->lines;
-	enum place place;
-
-	if (recording->samples == 1) {
-		whole->start = span.start;
-		if (!range_anchor(range, &span))
-			return lines_fail(lines, "the recording does not say at what time of day it was made; give --from and --to as offsets, such as 90 or 1h30m");
-	}
-	whole->ns += span.ns;
-	place = range_place(range, &span);
-	/* A clock that is set back must leave no hole in the report. */
-	if (place == PLACE_BEFORE && !report->samples)
-		report_skip(report, sample);
-	else if (place != PLACE_AFTER && report->span.offset_ns + report->span.ns == span.offset_ns)
-		report_add(report, sample);
-	for (enum table_id id = 0; id < nr_tables; id++)
-		if (report->window.tables[id].count > MAX_ROWS)
-			return lines_fail(lines, "more different %s lines than the limit of %d",
-					  schema_of(id)->name, MAX_ROWS);
-	return true;
-}
-
-/* Adds the samples in @range to @report. */
-bool recording_read(struct recording *recording, const struct range *range, struct report *report)
-{
-	struct lines *lines = recording->lines;
-	struct range anchored = *range;
-	struct span whole = {};
-
-	while (recording_next(recording))
-		if (!add_sample(recording, &whole, &anchored, report))
-			return false;
-	if (!recording_is_usable(recording))
-		return false;
-	if (!report->samples) {
-		/* This error replaces any about the cut. */
-		*lines->error = '\0';
-		return lines_fail(lines, "no sample lies between --from and --to; the recording runs %s",
-				  span_describe(&whole).s);
-	}
-	report->partial = range->from.kind || range->to.kind;
-	report->cut_short = !recording->done;
-	report_finish(report);
-	return true;
-}
-
-struct error *recording_load(const char *path, const struct range *range, struct report *report)
-{
-	struct recording recording __cleanup(recording_free) = {};
-	struct lines *lines;
-	struct error *error = lines_open(path, &lines);
-	bool parsed = !error && recording_open(&recording, lines) &&
-		      recording_read(&recording, range, report);
-
-	if (parsed)
-		recording_warn_if_cut(&recording, report->samples);
-	return error ?: lines_finish(lines, parsed);
 }

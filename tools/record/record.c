@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* numacost record: a sample per interval, each written whole before the next is taken. */
+/* numacost record: writes a sample for each interval, or copies a recording. */
 #include <unistd.h>
 
 #include "core/base/child.h"
 #include "core/collect/debugfs.h"
 #include "core/collect/module.h"
-#include "record/recording.h"
 #include "record/subject.h"
 
 static void begin(struct recorder *recorder, struct output *out, const struct options *options)
@@ -14,12 +13,12 @@ static void begin(struct recorder *recorder, struct output *out, const struct op
 	recorder_begin(recorder, out->file, record_flags.small ? RECORDING_SMALL : RECORDING_TEXT);
 }
 
-/* The copy of a file that is cut off or damaged is cut off after the last whole sample. */
+/* If the input is cut off or damaged, the copy ends after the last whole sample. */
 static int copy(const struct options *options)
 {
 	struct recording recording __cleanup(recording_free) = {};
 	struct recorder recorder __cleanup(recorder_free) = {};
-	bool wanted = true, good;
+	bool writable = true, usable;
 	struct lines *lines;
 	struct output out;
 
@@ -27,19 +26,20 @@ static int copy(const struct options *options)
 	if (!recording_open(&recording, lines))
 		die_on(lines_finish(lines, false));
 	begin(&recorder, &out, options);
-	while (wanted && recording_next(&recording)) {
+	while (writable && recording_next(&recording)) {
 		die_on(recorder_write(&recorder, &recording.sample, &(struct snapshot) {}));
-		wanted = output_flush(&out);
+		writable = output_flush(&out);
 	}
-	good = !wanted || recording_is_usable(&recording);
+	usable = !writable || recording_is_usable(&recording);
 	if (recording.done)
 		recorder_end(&recorder);
 	output_close(&out);
-	if (wanted && good)
+	if (writable && usable)
 		recording_warn_if_cut(&recording, recording.samples);
-	if (!good && recording.samples)
-		warn("the copy has the first %llu samples, and none after this:", recording.samples);
-	die_on(lines_finish(lines, good));
+	if (!usable && recording.samples)
+		warn("the copy has the first %llu samples, and none after this:",
+		     recording.samples);
+	die_on(lines_finish(lines, usable));
 	return 0;
 }
 
@@ -62,7 +62,7 @@ static int record(const struct options *options)
 		warn("recording; Ctrl-C ends it%s",
 		     record_flags.small ? "" : ". For a long one, --small takes far less space");
 
-	/* A signal cuts the last interval short, and that sample is still written. */
+	/* Each sample is flushed before the next. One that a signal cuts short is kept too. */
 	for (done = 0, tick = now_ns(); done < options->count && !stop_signal && output_flush(&out);
 	     done++) {
 		next_tick(&tick, options->interval_ns ?: NS_PER_S);
@@ -83,7 +83,7 @@ static int record(const struct options *options)
 
 int cmd_record(const struct options *options)
 {
-	bool on_terminal = (!options->output || same(options->output, "-")) && isatty(STDOUT_FILENO);
+	bool on_terminal = same(options->output ?: "-", "-") && isatty(STDOUT_FILENO);
 
 	if (on_terminal && (record_flags.small || !(options->output || record_flags.input)))
 		die("say where the recording goes: numacost record %s-o FILE",

@@ -8,7 +8,6 @@
 
 #include "core/model/report.h"
 #include "record/columns.h"
-#include "record/range.h"
 
 enum recording_version { RECORDING_TEXT = 1, RECORDING_SMALL = 2 };
 
@@ -41,6 +40,20 @@ bool recording_next(struct recording *recording);
 bool recording_is_usable(const struct recording *recording);
 void recording_warn_if_cut(const struct recording *recording, u64 samples);
 void recording_free(struct recording *recording);
+
+/* The part of a recording that --from and --to ask for. */
+struct range {
+	struct moment {
+		enum { MOMENT_NONE, MOMENT_OFFSET, MOMENT_TIME, MOMENT_DATE } kind;
+		s64 ns;	/* since the recording's start, midnight or 1970, in local time */
+	} from, to;
+};
+
+enum place { PLACE_BEFORE, PLACE_INSIDE, PLACE_AFTER };
+
+__must_check struct error *range_parse(struct range *range, const char *from, const char *to);
+bool range_add_dates(struct range *range, const struct span *first);
+enum place range_place(const struct range *range, const struct span *sample);
 
 bool recording_read(struct recording *recording, const struct range *range, struct report *report);
 __must_check struct error *recording_load(const char *path, const struct range *range,

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The rows of record and report on the command line. */
+/* The commands record and report, with their help and their flags. */
 #include "core/cmd/commands.h"
 #include "record/subject.h"
 

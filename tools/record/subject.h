@@ -4,7 +4,7 @@
 #define NC_RECORD_SUBJECT_H
 
 #include "core/cmd/options.h"
-#include "record/range.h"
+#include "record/recording.h"
 
 extern struct record_flags {
 	bool small;

@@ -4,37 +4,35 @@
 #include "core/base/text.h"
 #include "record/recording.h"
 
-static void write_field(FILE *out, const struct field *field, const void *row)
+/* A sparse field, and each cause, is left out if it is 0 or empty. */
+static void write_cell(FILE *out, const struct cell *cell, const void *value)
 {
-	char *word __free = NULL;
-	const u64 *numbers = field_in(field, row);
+	bool sparse = cell->field->sparse || cell->field->type == TYPE_CAUSES;
 
-	if (field->type == TYPE_CAUSES) {
-		for_each_cause(cause)
-			if (numbers[cause])
-				fprintf(out, " %s=%llu", causes[cause].field, numbers[cause]);
-	} else if (field->type == TYPE_TEXT) {
-		word = text_escape(field_in(field, row), TEXT_WORD);
-		if (*word || !field->sparse)
-			fprintf(out, " %s=%s", field->name, word);
-	} else if (*numbers || !field->sparse) {
-		fprintf(out, field->type == TYPE_S64 ? " %s=%lld" : " %s=%llu", field->name, *numbers);
+	if (cell->field->type == TYPE_TEXT) {
+		char *word __free = text_escape(value, TEXT_WORD);
+
+		if (*word || !sparse)
+			fprintf(out, " %s=%s", cell->name, word);
+	} else if (*(const u64 *)value || !sparse) {
+		fprintf(out, cell->field->type == TYPE_S64 ? " %s=%lld" : " %s=%llu", cell->name,
+			*(const u64 *)value);
 	}
 }
 
-/* Returns the number of lines. */
+/* Writes a row as text, and returns the number of lines that it took. */
 size_t rows_write(FILE *out, enum table_id table, const void *row)
 {
+	const struct cells *cells = cells_of(table);
 	const struct hist *hist = NULL;
 	size_t lines = 1;
 
 	fprintf(out, "%s%s", table == TABLE_bucket ? "  " : "", schema_of(table)->name);
-	for_each_field(field, table) {
-		if (field->type == TYPE_HIST)
-			hist = field_in(field, row);
+	for_each(cell, cells->items, cells->count)
+		if (cell->field->type == TYPE_HIST)
+			hist = field_in(cell->field, row);
 		else
-			write_field(out, field, row);
-	}
+			write_cell(out, cell, (char *)row + cell->offset);
 	fputc('\n', out);
 	for (int i = 0; hist && i < NC_BUCKETS; i++)
 		if (hist->buckets[i])
@@ -57,13 +55,13 @@ void recorder_begin(struct recorder *recorder, FILE *out, enum recording_version
 static struct table rows_to_write(enum table_id id, const struct snapshot *window,
 				  const struct snapshot *previous)
 {
-	const struct schema *schema = schema_of(id);
+	bool is_state = schema_of(id)->presence == STATE;
 	struct table list = {};
 
 	for_each(row, window->tables[id].rows, window->tables[id].count) {
-		const void *old = schema->presence == STATE ? snapshot_find(previous, id, *row) : NULL;
+		const void *old = is_state ? snapshot_find(previous, id, *row) : NULL;
 
-		if (!old || memcmp(*row, old, schema->row_size) != 0)
+		if (!old || memcmp(*row, old, schema_of(id)->row_size) != 0)
 			*push(list.rows, list.count) = *row;
 	}
 	return list;

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "check/kconfig.h"
-#include "nodes/node_costs.h"
+#include "nodes/nodes.h"
 #include "record/recording.h"
 #include "compare/scores.h"
 #include "libfuzzer.h"

@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* numacost nodes: what a load costs, from each node's CPUs to each node's memory. */
+/* Measures each pair of nodes that this process may use, and notes why it leaves any out. */
 #include <unistd.h>
 
 #include "core/collect/system.h"
 #include "nodes/nodes.h"
 #include "nodes/progress.h"
-#include "nodes/subject.h"
 
 #define PAIR_BUDGET_NS (400 * NS_PER_MS)
 #define TOTAL_BUDGET_NS (20 * NS_PER_S)
@@ -61,17 +60,21 @@ static void measure_memory(struct node_results *results, s64 id, const struct us
 	}
 }
 
-static void measure(struct node_results *results)
+void nodes_measure(struct node_results *results)
 {
 	struct progress progress = { "node", .start_ns = now_ns() };
 	struct usable_node *nodes __free = NULL;
 	size_t count = 0, cpu_nodes = 0, done = 0;
+	u64 budget_ns;
 
+	system_describe(&results->machine);
+	results->cache_bytes = node_cache_bytes(&results->machine);
 	for_each_row(row, &results->machine, node) {
 		*push(nodes, count) = find_usable(results, row);
 		cpu_nodes += nodes[count - 1].nr_cpus != 0;
 		progress.steps += nodes[count - 1].memory;
 	}
+	budget_ns = MIN(PAIR_BUDGET_NS, TOTAL_BUDGET_NS / MAX(cpu_nodes * progress.steps, 1));
 	for_each(node, nodes, count) {
 		if (!node->memory)
 			continue;
@@ -79,29 +82,9 @@ static void measure(struct node_results *results)
 		/* A node's own CPUs fill its buffer soonest. */
 		if (node->nr_cpus)
 			run_on_cpu(node->cpus[0]);
-		measure_memory(results, node->id, nodes,
-			       MIN(PAIR_BUDGET_NS, TOTAL_BUDGET_NS / MAX(cpu_nodes * progress.steps, 1)));
+		measure_memory(results, node->id, nodes, budget_ns);
 	}
 	progress_clear();
 	for_each(node, nodes, count)
 		free(node->cpus);
-}
-
-int cmd_nodes(const struct options *options)
-{
-	static struct node_results results;
-	struct output out;
-
-	output_open_result(&out, options->output, true);
-	system_describe(&results.machine);
-	results.cache_bytes = node_cache_bytes(&results.machine);
-	measure(&results);
-	if (!ROWS(&results.machine, node_cost)) {
-		for_each(omission, results.omissions, results.nr_omissions)
-			warn("node %lld, %s: %s", omission->node, omission->part, omission->why.s);
-		die("no node could be measured");
-	}
-	(options->json ? nodes_print_json : nodes_print_text)(&out, &results);
-	output_close(&out);
-	return 0;
 }
