@@ -107,12 +107,26 @@ make_payload() {
 	install -D -t "$1/usr/local/bin" "$vm/misses"
 }
 
+# hide_from_ftrace MODULE...: for each name that numacost hooks, ftrace looks up the symbol of
+# every traceable function, and in a module that is a linear search. ext4's functions alone
+# would take half of the time that an emulator needs to load numacost.
+hide_from_ftrace() {
+	local module
+
+	for module; do
+		[[ ! -e $module ]] || quietly "$(triplet "$arch")-objcopy" \
+			-R __patchable_function_entries -R __mcount_loc "$module"
+	done
+}
+
 # make_initramfs DIR FILE: DIR may already hold payload/, which the guest adds to its root.
 make_initramfs() {
 	need cpio
 	mkdir -p "$1"/{bin,dev,payload,root}
 	cp "$root_dir/busybox" "$1/bin"
 	cp -r "$kernel_dir/modules" "$vm/init" "$1"
+	# A root of the user's own gets the stock modules.
+	[[ $root ]] || hide_from_ftrace "$1"/modules/*.ko
 	cp "$vm/guest" "$1/payload"
 	(cd "$1" && find . | cpio --quiet -o -H newc -R 0:0) >"$2"
 }
