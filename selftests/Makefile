@@ -30,8 +30,9 @@ TEST_FILES := $(wildcard guest/lib/*.sh guest/lib/*.awk) harness/tap.sh harness/
 	harness/judge.awk bench/faults.bt $(RELEASED_READER)
 
 library := $(patsubst %.c,$(OUTPUT)/%.o,$(wildcard workloads/lib/*.c))
-LOCAL_HDRS := $(wildcard harness/*.h guest/lib/*.h workloads/lib/*.h)
-EXTRA_CLEAN := $(library)
+scenarios := $(patsubst %.c,$(OUTPUT)/%.o,$(wildcard workloads/scenarios/*.c))
+LOCAL_HDRS := $(wildcard harness/*.h guest/lib/*.h workloads/*/*.h)
+EXTRA_CLEAN := $(library) $(scenarios)
 override CPPFLAGS += -std=gnu11 -D_GNU_SOURCE= -Wall $(if $(WERROR),-Werror) \
 	-Iharness -Iguest/lib -Iworkloads/lib -isystem $(KSELFTEST)
 LDLIBS += -lnuma -pthread
@@ -49,6 +50,7 @@ endif
 include $(KSELFTEST)/lib.mk
 
 $(TEST_GEN_PROGS) $(TEST_GEN_PROGS_EXTENDED): $(library)
+$(OUTPUT)/workload: $(scenarios)
 
 $(OUTPUT)/%.o: %.c $(LOCAL_HDRS)
 	@mkdir -p $(@D)

@@ -11,7 +11,6 @@
 #include <limits.h>
 #include <numa.h>
 #include <numaif.h>
-#include <sched.h>
 #include <semaphore.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,8 +20,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "memory.h"
+#include "balancer.h"
+#include "counters.h"
 #include "stores.h"
+#include "tasks.h"
 #include "vcpu.h"
 
 #define PAGES 1009
@@ -54,16 +55,6 @@ static struct stores_counts stores_before;
 static int cpu_of(long thread)
 {
 	return sysconf(_SC_NPROCESSORS_ONLN) - 1 - thread;
-}
-
-static void run_on_cpu(int cpu)
-{
-	cpu_set_t set;
-
-	CPU_ZERO(&set);
-	CPU_SET(cpu, &set);
-	if (sched_setaffinity(0, sizeof(set), &set))
-		fatal("sched_setaffinity");
 }
 
 /* Only a thread that has touched a mapping scans it, so all of them spin. */
@@ -135,7 +126,7 @@ static void *measure(void *data)
 		touch(region);
 		flush_to_lru();
 	}
-	run_on_cpu(cpu);
+	confine(0, cpu, -1);
 	for (int i = 0; i < nr_events; i++) {
 		pages[i] = region.start + i * step;
 		targets[i] = node;

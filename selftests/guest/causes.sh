@@ -18,7 +18,7 @@ observe() {
 }
 
 test_storage() {
-	observe trouble storage
+	observe workload storage
 	note '[$it.causes.io_ns, $own.asleep_ns]'
 	shows '$own.majors >= 211 and sum(.faults[] | select(.class == "major").count) >= $own.majors'
 	shows 'any(.fault_kinds[]; .kind == "file" and .count >= 211)'
@@ -37,7 +37,7 @@ test_swap() {
 	setting /proc/sys/vm/page-cluster 0
 	make_cgroup memory
 	add_swap
-	background sh -c 'echo 0 >"$0" && exec trouble swap' "$cgroup/cgroup.procs"
+	background sh -c 'echo 0 >"$0" && exec workload swap' "$cgroup/cgroup.procs"
 	pid=$!
 	eventually is_stopped $pid
 	eventually swapped_out $pid
@@ -104,17 +104,17 @@ test_page_lock_and_its_holder() {
 
 # The kernel sleeps on a file's locked page just as it does on one that is being read.
 test_locked_page_of_a_file_is_no_io() {
-	observe trouble locked
+	observe workload locked
 	note '$it.causes'
 	shows '$it.causes.page_lock_ns > 0 and $it.holder_comm == "writer"'
 }
 
 test_mmu_notifiers() {
 	[[ -e /dev/kvm ]] || lacks KVM
-	observe trouble mirrored control
+	observe workload mirrored control
 	shows '$it.causes.mmu_notifier_ns == 0'
 	setting "$params/slow_us" 1
-	observe trouble mirrored
+	observe workload mirrored
 	shows '$it.causes.mmu_notifier_ns > 0 and
 		([.slow_events[] | select(.causes.mmu_notifier_ns > 0 and .fault_kind == "cow")] | length > 101)'
 	adds_up
@@ -135,7 +135,7 @@ test_slow_events_name_their_mapping() {
 	local place
 
 	setting "$params/slow_us" 1
-	observe trouble places
+	observe workload places
 	for place in heap stack anonymous shared file; do
 		shows "[.slow_events[] | select(.tid == \$own.pid and .address == \$own.$place).mapping] |
 			length > 0 and all(. == \"$place\")"
@@ -147,7 +147,7 @@ test_slow_events_name_their_mapping() {
 test_collapse_and_split_of_a_huge_page() {
 	[[ -d $thp ]] || lacks THP
 	let_madvise_split
-	observe trouble huge_chores
+	observe workload collapse_and_split
 	shows '$own.splits == 1 and [.thp_splits[] | [.trigger, .folios]] == [["madvise", 1]] and
 		.collapses.pages * .machine.page_size == .machine.thp_size'
 }

@@ -88,10 +88,10 @@ test_placement_finds_the_processes_of_a_cgroup() {
 test_a_limit_is_called_by_its_v1_name() {
 	mount_v1
 	make_v1 memory/db
-	exits 0 numacost run --json -- ./within memory/db -- trouble cache
+	exits 0 numacost run --json -- ./within memory/db -- workload cache
 	holds out 'found | index("reclaim") | not'
 	poke $root/memory/db/memory.limit_in_bytes 24M
-	exits 0 numacost run --json -- ./within memory/db -- trouble cache
+	exits 0 numacost run --json -- ./within memory/db -- workload cache
 	at_least 1 "$(<$root/memory/db/memory.failcnt)" 'charges at the limit'
 	holds out 'any(.findings[].text; test("memory.limit_in_bytes.* cgroup /db .*memory.failcnt"))'
 }

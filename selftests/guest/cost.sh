@@ -11,9 +11,9 @@ test_rivals_do_not_change_the_cost() {
 
 	[[ ${ICOUNT:-} ]] || lacks 'a guest with --icount'
 	fast_scans
-	stage trouble rivals control
+	stage workload rivals control
 	alone=$(jq -c .stall out)
-	stage trouble rivals
+	stage workload rivals
 	note "[($alone | .cost_ns, .total_ns), .stall.cost_ns, .stall.total_ns]"
 	shows "\$it.pages_migrated >= 8191 and (.stall.cost_ns / $alone.cost_ns | . >= 0.85 and . <= 1.2)"
 	# The control: the rivals did get in its way.

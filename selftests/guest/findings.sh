@@ -104,7 +104,7 @@ grow_beside_a_full_cache() {
 	truncate -s 160M /var/tmp/cached
 	later rm -f /var/tmp/cached
 	"${there[@]}" cat /var/tmp/cached >/dev/null
-	stage "${there[@]}" trouble fresh
+	stage "${there[@]}" workload fresh
 }
 
 test_zone_reclaim() {

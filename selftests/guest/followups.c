@@ -68,11 +68,6 @@ static void expect_all(struct __test_metadata *_metadata, void (*pattern)(void))
 	EXPECT_LE(llabs(counts.followups - counts.others), PAGES / 20);
 }
 
-static struct region page_of(struct region region, long i)
-{
-	return (struct region) { region.start + i * page_size, 1 };
-}
-
 static void add_arrays(void)
 {
 	for (long i = 0; i < PAGES; i++) {

@@ -6,7 +6,7 @@
 
 tracing=/sys/kernel/tracing
 
-# "stray" counts on the rules by which the scheduler has moved tasks since 5.7.
+# "workload task_moves" counts on the rules by which the scheduler has moved tasks since 5.7.
 # Under the older ones, it is sure only of a swap.
 can_stage_every_task_move() {
 	grep -qs dst_pid $tracing/events/sched/sched_stick_numa/format
@@ -43,7 +43,7 @@ test_task_moves_equal_the_tracepoints() {
 		homeward[$kind]=$(field task_moves "src=1 dst=0 kind=$kind" count)
 	done
 	poke $balancing 1
-	stray
+	workload task_moves
 	poke $balancing 0
 	cat $trace/trace >events
 	for kind in move swap stick; do
@@ -70,7 +70,7 @@ provoke_a_thp_move() {
 provoke_the_balancer() {
 	fast_scans
 	workload balance 13
-	stray
+	workload task_moves
 	if is_attached skip_cpuset; then
 		rmdir "$cgroup"
 		make_cpuset
@@ -114,17 +114,17 @@ provoke_reclaim() {
 provoke_causes() {
 	workload hold 1
 	workload efault
-	trouble storage
-	trouble contend
-	trouble locked
+	workload storage
+	workload contend
+	workload locked
 	[[ ! -e /dev/kvm ]] || vmm 7 pass move protect
 	provoke_reclaim
 	make_cgroup memory
 	poke "$cgroup/memory.high" 4M
-	sh -c 'echo 0 >"$0" && exec trouble grow' "$cgroup/cgroup.procs"
+	sh -c 'echo 0 >"$0" && exec workload grow' "$cgroup/cgroup.procs"
 	[[ -d $thp ]] || return 0
 	let_madvise_split
-	trouble huge_chores
+	workload collapse_and_split
 }
 
 test_every_attached_hook_fires() {

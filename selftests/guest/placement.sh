@@ -13,7 +13,7 @@ more_helpers='def bytes($kind; $node; f): sum(.placement[] | select(.kind == $ki
 # strand_memory KIND [control]: $! is the process.
 strand_memory() {
 	rm -f ready
-	background strand "$@" >ready
+	background workload stranded "$@" >ready
 	eventually test -s ready
 }
 
@@ -31,7 +31,7 @@ stays() {
 	holds out '[bytes($kind; 0; .start_bytes), bytes($kind; 0; .bytes)] | all(all_24_mib)' --arg kind "$2"
 	holds out '[.placement_threads[] | select(.cpu_ns > 0) | [.node, .start_threads, .threads]] == [[1, 1, 1]]'
 	holds out 'stranded | length == 1'
-	says out "strand \\(pid $!\\) has 24.* on node 0, while its threads ran on node 1 .*$3"
+	says out "workload \\(pid $!\\) has 24.* on node 0, while its threads ran on node 1 .*$3"
 
 	watch "$1" control
 	holds out '(bytes($kind; 1; .bytes) | all_24_mib) and stranded == []' --arg kind "$2"
@@ -104,16 +104,16 @@ test_memory_that_the_balancer_brings_does_not_stay() {
 		([bytes("anon"; 0; .start_bytes), bytes("anon"; 1; .bytes)] | all(all_24_mib)) and
 		bytes("anon"; 0; .bytes) < 1048576' --argjson pid $pid
 	exits '0|1' numacost report recorded
-	says out "$pid strand 0 .* 24\\.[0-9]>"
+	says out "$pid workload 0 .* 24\\.[0-9]>"
 	fits out
 }
 
 test_looks_stay_out_of_the_figures() {
 	quiet_machine
-	exits 0 numacost run --placement --json -- sh -c 'exec strand faulting >/dev/null'
-	holds out '.placement_processes | any(.comm == "strand" and .looks >= 2)'
+	exits 0 numacost run --placement --json -- sh -c 'exec workload stranded faulting >/dev/null'
+	holds out '.placement_processes | any(.comm == "workload" and .looks >= 2)'
 	holds out 'bytes("anon"; 0; .bytes) >= 144 * 1048576'
-	holds out '.processes | any(.comm == "strand") and all(.held_count == 0)'
+	holds out '.processes | any(.comm == "workload") and all(.held_count == 0)'
 	holds out '.health.vmstat | all(.verdict != "differs")'
 	# The control: a look did get in the way, unless faults have a lock for their VMA.
 	grep -q '^CONFIG_PER_VMA_LOCK=y' "/boot/config-$(uname -r)" ||

@@ -42,7 +42,7 @@ stir() {
 suffer() {
 	pick contend locked mirrored storage cache grow
 	# shellcheck disable=SC2016
-	briefly sh -c 'echo 0 >"$0" && exec trouble "$1"' "$cgroup/cgroup.procs" "$picked"
+	briefly sh -c 'echo 0 >"$0" && exec workload "$1"' "$cgroup/cgroup.procs" "$picked"
 }
 
 run_guest() {

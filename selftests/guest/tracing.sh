@@ -81,7 +81,7 @@ test_from_a_finding_to_the_line() {
 	eval "${command/COMMAND/workload hold 7 100}"
 	perf script -F ip,sym,dso,srcline >stacks
 	equal 7 "$(grep -c ' touch_one ' stacks)"
-	line=$(grep -A1 ' touch\(_one\)\? ' stacks | grep -o 'memory.c:[0-9]*' | sort -u)
+	line=$(grep -A1 ' touch_one ' stacks | grep -o 'held.c:[0-9]*' | sort -u)
 	echo "# $line"
 	[[ $line ]] || fail "no line in: $(head -n 40 stacks)"
 }

@@ -25,7 +25,7 @@ is_the_pressure() {
 
 leave_running() {
 	mkdir "$1"
-	background env -C "$1" numactl --localalloc trouble "$1" >"$1/ready"
+	background env -C "$1" numactl --localalloc workload "$1" >"$1/ready"
 	eventually test -s "$1/ready"
 }
 
@@ -41,12 +41,12 @@ fragment_node_1() {
 test_direct_compaction() {
 	calmly
 	make_cgroup memory
-	stage_in_cgroup "${calm[@]}" trouble huge
+	stage_in_cgroup "${calm[@]}" workload request_huge
 	shows 'found == [] and sum(.faults[].causes.compaction_ns) == 0'
 
 	fragment_node_1
 	setting $thp/defrag madvise
-	stage_in_cgroup "${calm[@]}" trouble huge
+	stage_in_cgroup "${calm[@]}" workload request_huge
 	shows 'names_it("direct_compaction")'
 	shows '($it.causes.reclaim_ns > 0) == ($own.failed > 0)'
 	shows '$own.failed > 0 or (found | index("reclaim") | not)'
@@ -57,7 +57,7 @@ test_direct_compaction() {
 
 	advises 'echo defer .*'
 	eval "$advice"
-	stage_in_cgroup "${calm[@]}" trouble huge
+	stage_in_cgroup "${calm[@]}" workload request_huge
 	shows '$it.causes.compaction_ns == 0 and (found | index("direct_compaction") | not)'
 }
 
@@ -65,7 +65,7 @@ test_reclaim_at_memory_max() {
 	calmly
 	make_cgroup memory
 	poke "$cgroup/memory.max" 24M
-	stage_in_cgroup "${calm[@]}" trouble cache
+	stage_in_cgroup "${calm[@]}" workload cache
 	shows 'names_it("reclaim") and .throttling.count == 0'
 	says out 'memory.max. The limit is that of cgroup /numacost-test'
 	is_the_pressure reclaim_ns
@@ -73,7 +73,7 @@ test_reclaim_at_memory_max() {
 
 	advises 'raise that limit'
 	poke "$cgroup/memory.max" 256M
-	stage_in_cgroup "${calm[@]}" trouble cache
+	stage_in_cgroup "${calm[@]}" workload cache
 	shows 'found == [] and $it.causes.reclaim_ns == 0'
 }
 
@@ -82,7 +82,7 @@ test_throttling_above_memory_high() {
 	make_cgroup memory
 	# Above the 9 MiB that it locks before it opens the account of its pressure.
 	poke "$cgroup/memory.high" 16M
-	stage_in_cgroup "${calm[@]}" trouble grow
+	stage_in_cgroup "${calm[@]}" workload grow
 	note '[.throttling.causes.other_sleep_ns, $own.asleep_ns, $it.throttle_ns, $own.pressure_ns]'
 	shows 'names_it("memory_high") and found == ["memory_high"]'
 	shows '$it.throttle_ns | near($own.pressure_ns)'
@@ -92,13 +92,13 @@ test_throttling_above_memory_high() {
 
 	advises 'raise that limit'
 	poke "$cgroup/memory.high" 256M
-	stage_in_cgroup "${calm[@]}" trouble grow
+	stage_in_cgroup "${calm[@]}" workload grow
 	shows 'found == [] and .throttling.count == 0'
 }
 
 test_agent_that_reads_smaps() {
 	calmly
-	stage "${calm[@]}" trouble smaps
+	stage "${calm[@]}" workload smaps
 	note '[$it.causes.mmap_lock_ns, $own.asleep_ns, $it.held_ns]'
 	adds_up
 	# A fault that has a lock for its VMA does not need the process's.
@@ -112,13 +112,13 @@ test_agent_that_reads_smaps() {
 	shows 'all(.processes[] | select(.pid == $own.agent); .held_count == 0)'
 
 	advises 'read statm'
-	stage "${calm[@]}" trouble smaps control
+	stage "${calm[@]}" workload smaps control
 	shows 'found == []'
 }
 
 test_copy_on_write_of_thp() {
 	calmly
-	stage "${calm[@]}" trouble snapshot
+	stage "${calm[@]}" workload snapshot
 	note '[$it.cow_thp_ns, $own.wall_ns]'
 	shows 'names_it("thp_cow") and found == ["thp_cow"]'
 	shows '$own.splits == 61 and $it.cow_thp_count == 61 and
@@ -126,16 +126,16 @@ test_copy_on_write_of_thp() {
 	shows '.fault_kinds[] | select(.kind == "cow_thp") | .count == 61 and (.total_ns | most_of($own.wall_ns))'
 
 	advises MADV_NOHUGEPAGE
-	stage "${calm[@]}" trouble snapshot control
+	stage "${calm[@]}" workload snapshot control
 	shows 'found == [] and $it.cow_thp_count == 0 and any(.fault_kinds[]; .kind == "cow" and .count >= 61)'
 }
 
 test_khugepaged() {
 	calmly
-	stage "${calm[@]}" trouble collapse control
+	stage "${calm[@]}" workload collapse control
 	shows 'found == [] and .collapses.pages * .machine.page_size == 127 * .machine.thp_size'
 
-	stage "${calm[@]}" trouble collapse
+	stage "${calm[@]}" workload collapse
 	note '[$it.causes.mmap_lock_ns, $own.asleep_ns, .collapses.total_ns]'
 	shows 'names_it("khugepaged") and (found | index("mmap_lock") | not)'
 	shows '.collapses.pages * .machine.page_size == 127 * .machine.thp_size'
@@ -143,18 +143,18 @@ test_khugepaged() {
 	shows '$it.causes.mmap_lock_ns | near($own.asleep_ns)'
 
 	advises MADV_NOHUGEPAGE
-	stage "${calm[@]}" trouble uncollapsed
+	stage "${calm[@]}" workload uncollapsed
 	shows 'found == [] and .collapses.pages == 0'
 }
 
 test_mbind_that_splits_thp() {
 	calmly
-	stage "${calm[@]}" trouble mbind
+	stage "${calm[@]}" workload mbind
 	shows 'names_it("thp_splits") and found == ["thp_splits"] and $own.splits == 31'
 	shows '[.thp_splits[] | [.trigger, .mappings]] == [["mbind", 31]] and $it.split_count == 31'
 
 	advises 'start and end on [0-9]+M boundaries'
-	stage "${calm[@]}" trouble mbind control
+	stage "${calm[@]}" workload mbind control
 	shows 'found == [] and .thp_splits == []'
 }
 
@@ -166,11 +166,11 @@ only() {
 
 test_pinned_thp() {
 	fast_scans
-	stage trouble pinned control
+	stage workload pull_huge
 	shows '$own.moved == 7'
 	only ''
 
-	stage trouble pinned
+	stage workload pull_huge pinned
 	note '[$it.pinned_ns, $own.wall_ns]'
 	only thp_pinned
 	shows 'names_it("thp_pinned") and $own.moved == 0 and $it.pinned_count >= 7'
@@ -178,7 +178,7 @@ test_pinned_thp() {
 	shows '$it.pinned_ns > 0 and $it.pinned_ns <= $own.wall_ns'
 
 	advises 'mbind.* before they are touched'
-	stage trouble pinned_in_place
+	stage workload pinned_in_place
 	shows '$own.local == 7 and $it.pinned_count == 0'
 	only ''
 }
@@ -186,7 +186,7 @@ test_pinned_thp() {
 test_no_free_huge_page() {
 	fast_scans
 	fragment_node_1
-	stage trouble pull
+	stage workload pull_huge
 	note '[$it.no_huge_ns, $own.wall_ns]'
 	only no_huge_page
 	shows 'names_it("no_huge_page") and $own.moved == 0 and $it.no_huge_count >= 7'
@@ -195,18 +195,18 @@ test_no_free_huge_page() {
 
 	advises 'echo 1 .*'
 	eval "$advice"
-	stage trouble pull
+	stage workload pull_huge
 	shows '$own.moved == 7'
 	only ''
 }
 
 test_memory_that_was_placed_by_hand() {
 	fast_scans
-	stage trouble placed control
+	stage workload placed control
 	shows '$it.hint_faults >= 1009'
 	only ''
 
-	stage trouble placed
+	stage workload placed
 	note '[$it.futile_ns, $own.wall_ns]'
 	only balancing_futile
 	shows 'names_it("balancing_futile") and $it.futile_count >= 5 * 1009 and $it.futility == "affinity"'

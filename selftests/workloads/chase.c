@@ -13,8 +13,9 @@
 #include <string.h>
 
 #include "memory.h"
+#include "tasks.h"
 
-#define BYTES (8L << 20)
+#define BYTES (8 * MIB)
 #define LINE 64
 #define LINES (BYTES / LINE)
 /* Threads wait for each other this often, so that no page is for long one thread's alone. */
@@ -76,7 +77,6 @@ int main(int argc, char **argv)
 	const char *where = argc > 1 ? argv[1] : "";
 	bool local = !strcmp(where, "local"), shared = !strcmp(where, "shared");
 	long long misses[2] = {};
-	pthread_t other;
 
 	laps = argc > 2 ? atol(argv[2]) : 16;
 	if (laps < 1 || (!local && !shared && strcmp(where, "misplaced"))) {
@@ -88,8 +88,8 @@ int main(int argc, char **argv)
 	fill(nodes[local], nodes[local || shared]);
 	pthread_barrier_init(&step_ends, NULL, 1 + shared);
 	add_misses(misses, -1);
-	if (shared && pthread_create(&other, NULL, chase, &nodes[0]))
-		fatal("pthread_create");
+	if (shared)
+		start_thread(chase, &nodes[0]);
 	chase(&nodes[1]);
 	if (add_misses(misses, 1))
 		printf("%ld loads, %lld local misses, %lld remote misses\n",

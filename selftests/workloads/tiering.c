@@ -7,7 +7,8 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include "memory.h"
+#include "balancer.h"
+#include "tasks.h"
 
 static void use_new_pages(const char *how, long pages, int node)
 {

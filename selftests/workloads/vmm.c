@@ -15,8 +15,9 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "clocks.h"
-#include "memory.h"
+#include "balancer.h"
+#include "figures.h"
+#include "tasks.h"
 #include "vcpu.h"
 
 #define BASELINE_NS (100 * MS)
@@ -206,10 +207,7 @@ static void *run_vcpu_thread(void *unused)
 /* The remaining steps run in a thread of their own, named as by QEMU. */
 static void thread(void)
 {
-	pthread_t id;
-
-	if (pthread_create(&id, NULL, run_vcpu_thread, NULL) || pthread_join(id, NULL))
-		fatal("pthread_create");
+	run_in_thread(run_vcpu_thread, NULL);
 	exit(0);
 }
 
@@ -236,14 +234,14 @@ static void take_steps(void)
 		next_step++;
 		step->take();
 	}
-	tell("pid", getpid());
-	tell("tid", syscall(SYS_gettid));
-	tell("passes", passes);
-	tell("arrived", pages_on(memory, nodes[node % nr_nodes]));
+	write_figure("pid", getpid());
+	write_figure("tid", syscall(SYS_gettid));
+	write_figure("passes", passes);
+	write_figure("arrived", pages_on(memory, nodes[node % nr_nodes]));
 	if (usual_ns)
-		tell("lost_ns", elapsed_ns - passes * usual_ns);
+		write_figure("lost_ns", elapsed_ns - passes * usual_ns);
 	if (aborts)
-		tell("aborts", read_aborts());
+		write_figure("aborts", read_aborts());
 }
 
 int main(int argc, char **argv)

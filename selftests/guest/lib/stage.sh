@@ -60,12 +60,12 @@ policy_cures() {
 		all(.findings[]; .id != "'"$1"'" or (.text | contains("Remedy") | not))'
 }
 
-# shows FILTER: of ./out, with $own the figures that "trouble" left, and $it its process.
+# shows FILTER: of ./out, with $own the figures that the workload left, and $it its process.
 shows() {
 	local more_helpers='($owns | add) as $own | first((.processes[] | select(.pid == $own.pid)), {}) as $it |
 		def most_of($whole): . > $whole / 2 and . <= $whole * 1.01;
 		def near($known): . >= $known * 0.9 and . <= $known * 1.1;
-		def names_it($id): any(.findings[]; .id == $id and (.text | contains("trouble (pid \($own.pid))")));'
+		def names_it($id): any(.findings[]; .id == $id and (.text | contains("workload (pid \($own.pid))")));'
 
 	(holds out "$1" --slurpfile owns own) || fail "own figures: $(jq -sc add own)"
 }

@@ -4,7 +4,11 @@
 #define NC_LIB_TEST_H
 
 #include "main.h"
-#include "memory.h"
+
+#include "balancer.h"
+#include "counters.h"
+#include "held.h"
+#include "tasks.h"
 
 #define PROACTIVENESS "/proc/sys/vm/compaction_proactiveness"
 

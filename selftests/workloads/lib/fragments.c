@@ -11,8 +11,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "counters.h"
 #include "fragments.h"
-#include "memory.h"
+#include "tasks.h"
 
 #define CPU_LIST_FRACTION "/proc/sys/vm/percpu_pagelist_high_fraction"
 #define PFN_MASK ((1ULL << 55) - 1)

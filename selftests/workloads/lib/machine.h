@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The machine under test: its nodes, its settings, and the two sets of counters. */
+/* The machine under test: its nodes, its clocks and its settings. */
 #ifndef NC_LIB_MACHINE_H
 #define NC_LIB_MACHINE_H
 
@@ -11,15 +11,10 @@
 #define THP "/sys/kernel/mm/transparent_hugepage/"
 #define PARAM "/sys/module/numacost/parameters/"
 #define MS 1000000LL
+#define MIB (1L << 20)
 #define MAX_NODES 4
-#define MAX_BUCKETS 256
-
-/* The latencies of all faults. */
-struct histogram {
-	struct bucket {
-		long long from_ns, to_ns, count;
-	} buckets[MAX_BUCKETS];
-};
+/* How long the kernel may take to do its part, on an overloaded emulator. */
+#define PATIENCE_NS (120000 * MS)
 
 /* The first nodes that have both CPUs and memory. */
 extern int nodes[MAX_NODES], nr_nodes;
@@ -42,13 +37,5 @@ void set(const char *path, const char *value);
 void set_with_undo(const char *path, const char *value, const char *old);
 void set_fast_scans(void);
 void restore_settings(void);
-
-long long vmstat(const char *name);
-long long faults_of(int pid);
-const char *next_match(const char **cursor, const char *match);
-long long field_of(const char *line, const char *field);
-long long total(const char *file, const char *match, const char *field);
-void add_histogram(struct histogram *histogram, int sign);
-long long events_between(const struct histogram *histogram, long long from_ns, long long to_ns);
 
 #endif

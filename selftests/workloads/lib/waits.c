@@ -15,6 +15,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "tasks.h"
 #include "waits.h"
 
 #define KPROBE_TYPE "/sys/bus/event_source/devices/kprobe/type"

@@ -3,6 +3,8 @@
 #ifndef NC_LIB_WAITS_H
 #define NC_LIB_WAITS_H
 
+#include <sys/types.h>
+
 #include "memory.h"
 
 #define QUEUE 3

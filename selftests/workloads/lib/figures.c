@@ -3,9 +3,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <time.h>
+#include <unistd.h>
 
-#include "clocks.h"
+#include "figures.h"
 #include "machine.h"
 
 struct clocks clocks_now(void)
@@ -18,7 +20,7 @@ struct clocks clocks_now(void)
 }
 
 /* As a JSON object of its own, in the file "own". */
-void tell(const char *name, long long value)
+void write_figure(const char *name, long long value)
 {
 	FILE *file = fopen("own", "a");
 
@@ -26,13 +28,35 @@ void tell(const char *name, long long value)
 		fatal("own");
 }
 
+void begin_figures(void)
+{
+	unlink("own");
+	write_figure("pid", getpid());
+}
+
 /* What became of the calling thread's time since @start. */
-void tell_clocks(struct clocks start)
+void write_clocks(struct clocks start)
 {
 	struct clocks end = clocks_now();
 	long long wall_ns = end.wall_ns - start.wall_ns, queued_ns = end.queued_ns - start.queued_ns;
 
-	tell("wall_ns", wall_ns);
-	tell("queued_ns", queued_ns);
-	tell("asleep_ns", wall_ns - queued_ns - (end.cpu_ns - start.cpu_ns));
+	write_figure("wall_ns", wall_ns);
+	write_figure("queued_ns", queued_ns);
+	write_figure("asleep_ns", wall_ns - queued_ns - (end.cpu_ns - start.cpu_ns));
+}
+
+/* The kernel's account of its cgroup's waits for memory, which it keeps from 4.20. */
+long long pressure_us(void)
+{
+	const char *path = "/sys/fs/cgroup/numacost-test/memory.pressure";
+
+	return exists(path) ? atoll(strstr(slurp(path), "total=") + 6) : 0;
+}
+
+/* Reading code back in would count as such a wait. */
+void open_pressure_account(void)
+{
+	if (mlockall(MCL_CURRENT))
+		fatal("mlockall");
+	write_figure("pressure_before_us", pressure_us());
 }

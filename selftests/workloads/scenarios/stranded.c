@@ -1,13 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Leaves 24 MiB of one kind on the first node, and works on it from the second:
- * strand KIND [control|lasting]. The control has its memory on the second. It prints "ready",
+ * stranded KIND [control|lasting]. The control has its memory on the second. It prints "ready",
  * and works until it is killed or, unless it is lasting, its maps have been read three times.
  */
 #include <linux/io_uring.h>
-#include <numa.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/inotify.h>
 #include <sys/mman.h>
@@ -15,9 +12,9 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
-#include "memory.h"
+#include "scenario.h"
 
-#define BYTES (24L << 20)
+#define BYTES (24 * MIB)
 #define PAGES (BYTES / page_size)
 #define LOOKS 3
 
@@ -55,21 +52,10 @@ static struct region pinned(int node)
 
 static struct region bound(int node)
 {
-	struct region region = map_pages(PAGES, false);
+	struct region region = bind_to(map_pages(PAGES, false), node);
 
-	numa_tonode_memory(region.start, BYTES, node);
 	touch(region);
 	return region;
-}
-
-static void *change_mappings(void *page)
-{
-	run_on(nodes[nr_nodes - 1]);
-	for (int i = 0;; i++) {
-		mprotect(page, page_size, i % 2 ? PROT_READ : PROT_NONE);
-		sleep_ms(1);
-	}
-	return NULL;
 }
 
 static void *keep_faulting(void *page)
@@ -86,13 +72,10 @@ static void *keep_faulting(void *page)
 /* Its maps take long to read. One thread queues for the lock meanwhile, and faults behind it. */
 static struct region faulting(int node)
 {
-	pthread_t thread;
-
 	opt_out_of_balancing(true);
 	place_pages(node, 5 * PAGES, false);
-	if (pthread_create(&thread, NULL, change_mappings, map_pages(1, false).start) ||
-	    pthread_create(&thread, NULL, keep_faulting, map_pages(1L << 20, false).start))
-		fatal("pthread_create");
+	add_mmap_writer(nodes[nr_nodes - 1]);
+	start_thread(keep_faulting, map_pages(1L << 20, false).start);
 	return anon(node);
 }
 
@@ -113,8 +96,7 @@ static void work(struct region region, bool lasting)
 	run_on(nodes[1]);
 	if (inotify_add_watch(watch, text("/proc/%d/numa_maps", getpid()), IN_CLOSE_NOWRITE) < 0)
 		fatal("inotify");
-	puts("ready");
-	fflush(stdout);
+	announce("ready");
 	for (long long deadline = now_ns() + 5 * PATIENCE_NS; lasting || looks < LOOKS;) {
 		if (now_ns() > deadline)
 			give_up("expected %d looks at its maps, saw %d", LOOKS, looks);
@@ -124,16 +106,13 @@ static void work(struct region region, bool lasting)
 	}
 }
 
-int main(int argc, char **argv)
+SCENARIO(stranded)
 {
-	const char *how = argc > 2 ? argv[2] : "";
-
-	for (size_t i = 0; argc > 1 && i < sizeof(kinds) / sizeof(*kinds); i++) {
-		if (!strcmp(argv[1], kinds[i].name)) {
-			work(kinds[i].place(nodes[!strcmp(how, "control")]), !strcmp(how, "lasting"));
-			return 0;
+	for (size_t i = 0; word && i < sizeof(kinds) / sizeof(*kinds); i++) {
+		if (!strcmp(word, kinds[i].name)) {
+			work(kinds[i].place(nodes[control]), has_word("lasting"));
+			return;
 		}
 	}
-	fputs("usage: strand KIND [control|lasting]\n", stderr);
-	return 2;
+	give_up("usage: workload stranded KIND [control|lasting]");
 }

@@ -21,10 +21,9 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include "memory.h"
+#include "scenario.h"
 
 #define AUTOGROUP "/proc/sys/kernel/sched_autogroup_enabled"
 #define PAGES 503
@@ -115,19 +114,13 @@ static void add_ballast(int cpu, int nice)
 	}
 }
 
-static void end_spinner(pid_t pid)
-{
-	kill(pid, SIGKILL);
-	waitpid(pid, NULL, 0);
-}
-
 static void take_hint_fault(void)
 {
 	if (pages_used == region.pages)
 		give_up("expected to be on CPU %d after %ld hint faults, saw CPU %d", home_cpu,
 			pages_used, sched_getcpu());
 	spin_ticks(PAUSE_MS);
-	peek((struct region) { region.start + pages_used++ * page_size, 1 });
+	peek(page_of(region, pages_used++));
 }
 
 static void go_home_past_rival(int flags)
@@ -149,11 +142,11 @@ static void go_home_past_rival(int flags)
 	confine(0, home_cpu, away_cpu);
 	while (sched_getcpu() != home_cpu)
 		take_hint_fault();
-	end_spinner(rival);
+	end_child(rival);
 	confine(0, away_cpu, -1);
 }
 
-static void stray(void)
+static void stick_swap_and_move(void)
 {
 	self = getpid();
 	home = nodes[0];
@@ -178,10 +171,10 @@ static void stray(void)
 	for (int i = 0; i < nr_ballast; i++)
 		kill(ballast[i], SIGKILL);
 	while (nr_ballast)
-		end_spinner(ballast[--nr_ballast]);
+		end_child(ballast[--nr_ballast]);
 }
 
-int main(void)
+SCENARIO(task_moves)
 {
 	pid_t pid;
 
@@ -190,8 +183,9 @@ int main(void)
 		set(AUTOGROUP, "0");
 	pid = fork();
 	if (!pid) {
-		stray();
-		return 0;
+		stick_swap_and_move();
+		exit(0);
 	}
-	return !child_succeeded(pid);
+	if (!child_succeeded(pid))
+		exit(1);
 }
