@@ -1,9 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # The tests that run on the machine under test, as a kselftest collection.
 #
-#   KSELFTEST        a kernel tree's tools/testing/selftests, for lib.mk and the runner
-#   O or OUTPUT      where to build
-#   RELEASED_READER  a build of the first released reader, for guest/compat.sh
+#   KSELFTEST    a kernel tree's tools/testing/selftests, for lib.mk and the runner
+#   O or OUTPUT  where to build
 #
 # "install" lays out a whole suite, runner included, under DESTDIR and PREFIX.
 # With INSTALL_PATH it installs the collection alone, as any kselftest does.
@@ -27,7 +26,7 @@ TEST_GEN_PROGS_EXTENDED := $(basename $(notdir $(wildcard workloads/*.c bench/*.
 TEST_PROGS_EXTENDED := bench/bench bench/investigate bench/stores
 TEST_GEN_FILES := released-sample
 TEST_FILES := $(wildcard guest/lib/*.sh guest/lib/*.awk) harness/tap.sh harness/guard.sh \
-	harness/judge.awk bench/faults.bt $(RELEASED_READER)
+	harness/judge.awk bench/faults.bt
 
 library := $(patsubst %.c,$(OUTPUT)/%.o,$(wildcard workloads/lib/*.c))
 scenarios := $(patsubst %.c,$(OUTPUT)/%.o,$(wildcard workloads/scenarios/*.c))
@@ -69,13 +68,13 @@ $(OUTPUT)/guest: | all
 ifdef suite
 install: install_runner
 
-# The links keep each program at the path that it was released with.
+# The links are to the programs that a person runs by hand.
 install_runner:
 	install -D -t $(suite) $(KSELFTEST)/run_kselftest.sh harness/run-tests
 	install -D -t $(suite)/kselftest $(addprefix $(KSELFTEST)/kselftest/,runner.sh prefix.pl)
 	$(MAKE) -s --no-print-directory COLLECTION=numacost emit_tests >$(suite)/kselftest-list.txt
-	ln -sf -t $(suite) $(addprefix numacost/,$(notdir $(TEST_GEN_PROGS) $(TEST_PROGS) \
-		$(TEST_GEN_PROGS_EXTENDED) $(TEST_PROGS_EXTENDED) $(TEST_GEN_FILES) $(TEST_FILES)))
+	ln -sf -t $(suite) $(addprefix numacost/,\
+		$(notdir $(TEST_GEN_PROGS_EXTENDED) $(TEST_PROGS_EXTENDED)))
 
 .PHONY: install_runner
 endif

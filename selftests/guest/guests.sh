@@ -145,18 +145,6 @@ test_the_tracepoint_has_each_fault() {
 		of(\"hint_migrated\") == $(grep -c detail=hint_migrated $trace/trace)"
 }
 
-test_the_released_reader_still_adds_up() {
-	needs_kvm
-	command -v numacost-released >/dev/null || lacks 'git history'
-	fast_scans
-	load
-	vmm 211 pass next_node pull
-	poke $balancing 0
-	exits '0|1' numacost-released show --json
-	holds out 'agrees and .untimed.hint_faults >= 211 and .stall.outside_ns > 0 and
-		sum(.hints[].count) == .untimed.hint_faults + sum(.faults[] | select(.class | test("hint")).count)'
-}
-
 test_without_a_hook_they_are_unavailable() {
 	needs_kvm
 	load_without kvm_mmu_notifier_invalidate_range_start

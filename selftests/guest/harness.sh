@@ -15,8 +15,8 @@ afresh() {
 # suite_with CODE: ./suite, whose one test, own.sh, runs that code.
 suite_with() {
 	mkdir -p suite/numacost
-	cp -rL "$installed"/{run_kselftest.sh,run-tests,judge.awk,kselftest} suite
-	cp "$installed"/numacost/{guard.sh,tap.sh,settings} suite/numacost
+	cp -rL "$installed"/{run_kselftest.sh,run-tests,kselftest} suite
+	cp "$installed"/numacost/{guard.sh,judge.awk,tap.sh,settings} suite/numacost
 	echo numacost:own.sh >suite/kselftest-list.txt
 	printf '%s\n' '#!/bin/bash' '. "$(dirname "$0")/tap.sh"' "test_own() { $1; }" run_tests \
 		>suite/numacost/own.sh
@@ -70,7 +70,7 @@ test_a_test_that_times_out_is_tidied_up() {
 
 test_bare_skips_on_a_kernel_with_hooks() {
 	[[ -e /sys/kernel/tracing ]] || lacks ftrace
-	exits 4 afresh "$installed/bare.sh"
+	exits 4 afresh "$installed/numacost/bare.sh"
 	says out '1\.\.0 # SKIP lacks the bare kernel'
 }
 
@@ -81,13 +81,13 @@ test_ruinous_tests_skip_on_other_machines() {
 	[[ -e /proc/self/ns/pid ]] || lacks 'PID namespaces'
 	for name in lockdown.sh torture.sh; do
 		# Should the guard let it through, no test matches, and the reason differs.
-		exits 4 afresh ONLY=none unshare --fork --pid --mount-proc "$installed/$name"
+		exits 4 afresh ONLY=none unshare --fork --pid --mount-proc "$installed/numacost/$name"
 		says out '1\.\.0 # SKIP lacks a guest to throw away'
 	done
 }
 
 test_without_root_tests_skip_and_run_tests_refuses() {
-	exits 4 afresh setpriv --reuid 65534 "$installed/migrations"
+	exits 4 afresh setpriv --reuid 65534 "$installed/numacost/migrations"
 	says out '1\.\.0 # SKIP lacks root'
 	exits 1 afresh setpriv --reuid 65534 "$installed/run-tests"
 	says err 'need root'

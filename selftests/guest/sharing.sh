@@ -133,7 +133,7 @@ test_no_reader_turns_probes_on_inside_ab() {
 	timer
 	says err 'while numacost ab has the probes off'
 	probes_are none
-	# An earlier release's reader would not ask.
+	# A program that opens the file itself does not ask.
 	: <$debugfs/hold/default
 	echo >go
 	exits 1 wait $ab

@@ -254,8 +254,8 @@ test_the_installed_suite_lists_every_test() {
 	exits 0 $suite/run_kselftest.sh -l
 	equal numacost:lockdown.sh "$(tail -n 1 out)"
 	basename -as .c "$selftests"/guest/*.{c,sh} | sed 's/^/numacost:/' | sort | diff - <(sort out)
-	for name in $(cut -d: -f2 out) run-tests bench workload; do
-		[[ -x $suite/$name ]] || fail "$name is not at its released path"
+	for name in $(tr : / <out) run-tests bench workload events vmm tiering; do
+		[[ -x $suite/$name ]] || fail "$name is not installed"
 	done
 	cmp "$selftests/settings" $suite/numacost/settings
 	cmp "$selftests/config" $suite/numacost/config
@@ -274,7 +274,7 @@ changed_sample() {
 	awk -f "$selftests/guest/lib/released.awk" "$sample"/* live=1 live/*
 }
 
-test_the_stored_sample_catches_what_stops_the_released_reader() {
+test_the_stored_sample_catches_a_name_that_goes() {
 	local file script message
 
 	exits 0 changed_sample faults 's/^fault .*/& new_ns=1/; $a new_kind node=1 count=2'
@@ -287,10 +287,8 @@ test_the_stored_sample_catches_what_stops_the_released_reader() {
 	migrations|/^pair/d|no pair line
 	processes|s/ scan_ns=/ scanned_ns=/|lacks the field scan_ns
 	hints|2{p;s/$/ tier=1/}|same released keys
-	faults|s/class=minor/class=cow/|class cow is new
 	faults|$a stage2 count=1|no kind of line
 	faults|$a note hello|is no field
-	health|2s/symbol=([a-z_]+)/symbol=\1\1\1\1\1\1\1\1\1/|symbol of probe is too long
 	END
 }
 

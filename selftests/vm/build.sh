@@ -63,14 +63,12 @@ stage_programs() {
 
 	prepare_sysroot
 	prepare_kselftest
-	prepare_released_reader "${sysroot##*/}" cross_make
 	mkdir -p "$build"
 	(
 		flock 9
 		for part in tools selftests; do
 			quietly cross_make -C "$top/$part" O="$build/$arch/$part" WERROR=1 \
-				KSELFTEST="$kselftest_dir" RELEASED_READER="$released_reader" \
-				DESTDIR="$1" install
+				KSELFTEST="$kselftest_dir" DESTDIR="$1" install
 		done
 	) 9>"$build/$arch.lock"
 }

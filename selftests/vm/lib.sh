@@ -128,8 +128,6 @@ need_compiler() {
 . "$vm/source.sh"
 # shellcheck source=selftests/vm/rootfs.sh
 . "$vm/rootfs.sh"
-# shellcheck source=selftests/vm/released.sh
-. "$vm/released.sh"
 # shellcheck source=selftests/vm/build.sh
 . "$vm/build.sh"
 # shellcheck source=selftests/vm/static.sh

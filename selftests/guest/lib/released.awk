@@ -1,10 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0
-# Holds the module's files to what the first released reader needs, without that reader.
+# Checks that the module's files still have what a script written for a release would read.
 #	awk -f released.awk SAMPLE-FILE... live=1 LIVE-FILE...
 # The sample gives each file's kinds of line, and their fields. Prints what is wrong.
 
 BEGIN {
-	# The fields by which that reader tells rows apart. It stops at two rows with the same.
+	# The fields by which such a script tells rows apart.
 	nr_keyed = split("probe:name lost:kind vmstat:name fault:class,node,size " \
 		"hint:cpu_node,memory_node skip:reason calls:reason phase:reason,name " \
 		"latency:reason,size migration:src,dst,reason stayed:src,dst,stage,cause " \
@@ -13,7 +13,6 @@ BEGIN {
 		split(keyed[i], part, ":")
 		keys[part[1]] = part[2]
 	}
-	classes = "^(hint_(migrated|failed|local|remote)|migration_wait|followup|thp_alloc|major|minor)$"
 }
 
 function wrong(what) {
@@ -33,23 +32,11 @@ function read_fields(    i, at) {
 	}
 }
 
-function check_field(name,    text) {
-	if (!(name in value))
-		return wrong($1 " lacks the field " name)
-	text = value[name]
-	gsub(/\\x../, "?", text)
-	if (length(text) >= (name ~ /^(symbol|why|probes)$/ ? 160 : 32))
-		wrong("the " name " of " $1 " is too long")
-}
-
 function check_row(    names, count, i, row) {
 	count = split(fields[file, $1], names, " ")
 	for (i = 1; i <= count; i++)
-		check_field(names[i])
-	if ($1 == "probe" && "why" in value)
-		check_field("why")
-	if ($1 == "fault" && value["class"] !~ classes)
-		wrong("the class " value["class"] " is new")
+		if (!(names[i] in value))
+			wrong($1 " lacks the field " names[i])
 	if ($1 == "bucket")
 		return
 	count = split(keys[$1], names, ",")
