@@ -232,6 +232,14 @@ field() {
 	} END { printf "%.0f\n", sum }' "$debugfs/$1"
 }
 
+# loads_first NAME: that test begins by loading or unloading the module. An emulator takes
+# seconds to load it, so it is not loaded beforehand for such a test.
+loads_first() {
+	local start='^[^{]*\{ ((local [^;]*|quiet_machine); )*(un)?load'
+
+	[[ $(declare -f "$1" | tr -s ' \n' ' ') =~ $start ]]
+}
+
 # run_test NAME: in a subshell, with its output in $scratch/log.
 run_test() {
 	(
@@ -241,7 +249,7 @@ run_test() {
 		trap 'set +e; eval "$undo"' EXIT
 		trap 'exit 130' INT TERM HUP
 		cd "$scratch"
-		[[ ! ${NUMACOST_GUARDED:-} || -d $debugfs ]] || load
+		[[ ! ${NUMACOST_GUARDED:-} || -d $debugfs ]] || loads_first "$1" || load
 		"$1"
 	) >"$scratch/log" 2>&1
 }
