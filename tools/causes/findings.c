@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The rules on what delays page faults. Each names the process that loses most to one cause. */
-#include "findings/rules.h"
+#include "findings/findings.h"
 #include "thp/tables.h"
 
 /* For a cause that a healthy machine hardly has, so that a little of it is trouble. */
@@ -206,17 +206,17 @@ static char *runqueue(const struct facts *facts, const struct victim *victim)
 }
 
 const struct rule causes_rules[] = {
-	{ 200, "memory_high", memory_high, is_notable, FIELD(throttle_ns), .by_cgroup = true },
-	{ 210, "reclaim", reclaim, is_notable, reclaim_ns, .by_cgroup = true },
-	{ 220, "direct_compaction", direct_compaction, is_notable, FIELD(causes[NC_COMPACTION]),
+	{ 20, "memory_high", memory_high, is_notable, FIELD(throttle_ns), .by_cgroup = true },
+	{ 21, "reclaim", reclaim, is_notable, reclaim_ns, .by_cgroup = true },
+	{ 22, "direct_compaction", direct_compaction, is_notable, FIELD(causes[NC_COMPACTION]),
 	  .by_cgroup = true },
-	{ 230, "khugepaged", khugepaged, is_notable, khugepaged_ns, .by_cgroup = true },
-	{ 240, "mmap_lock", others_mmap_lock, is_notable, others_lock_ns, .by_cgroup = true },
-	{ 241, "mmap_lock", own_mmap_lock, dominates, own_lock_ns },
-	{ 250, "page_lock", page_lock, dominates, page_lock_ns },
-	{ 260, "io", io, dominates, FIELD(causes[NC_IO]) },
-	{ 270, "mmu_notifier", mmu_notifier, is_notable, notifier_ns, .by_cgroup = true },
-	{ 280, "other_sleep", other_sleep, dominates, other_sleep_ns },
-	{ 700, "runqueue", runqueue, dominates, FIELD(causes[NC_RUNQUEUE]) },
+	{ 23, "khugepaged", khugepaged, is_notable, khugepaged_ns, .by_cgroup = true },
+	{ 24, "mmap_lock", others_mmap_lock, is_notable, others_lock_ns, .by_cgroup = true },
+	{ 24, "mmap_lock", own_mmap_lock, dominates, own_lock_ns },
+	{ 25, "page_lock", page_lock, dominates, page_lock_ns },
+	{ 26, "io", io, dominates, FIELD(causes[NC_IO]) },
+	{ 27, "mmu_notifier", mmu_notifier, is_notable, notifier_ns, .by_cgroup = true },
+	{ 28, "other_sleep", other_sleep, dominates, other_sleep_ns },
+	{ 70, "runqueue", runqueue, dominates, FIELD(causes[NC_RUNQUEUE]) },
 	{}
 };

@@ -2,7 +2,7 @@
 /* Where the time of events went, and what the faults did. */
 #include "core/render/grid.h"
 #include "core/render/text.h"
-#include "findings/rules.h"
+#include "findings/findings.h"
 #include "thp/tables.h"
 
 /* For the longest label and the total. */

@@ -8,7 +8,7 @@
 #include "core/render/grid.h"
 #include "core/render/json.h"
 #include "core/render/text.h"
-#include "findings/rules.h"
+#include "findings/findings.h"
 #include "knobs/knobs.h"
 #include "thp/thp.h"
 #include "tiers/tiers.h"

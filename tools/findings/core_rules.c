@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The rules that need only the core: on NUMA balancing, on migration, and on lost events. */
 #include "cgroups/evicted.h"
-#include "findings/rules.h"
+#include "findings/findings.h"
 
 /* Whether @ns is at least 5% of the time that so many @threads had. */
 static bool is_costly(const struct summary *sum, u64 ns, double threads)
@@ -231,16 +231,16 @@ static char *lost_events(const struct facts *facts)
 }
 
 const struct rule core_rules[] = {
-	{ 110, "balancing_costly", costly_process, loses_much, balancing_cost_ns },
-	{ 111, "balancing_costly", .judge = costly_cgroup },
-	{ 410, "balancing_futile", balancing_futile, faults_are_futile, FIELD(futile_ns) },
-	{ 420, "balancing_off", .judge = balancing_off },
-	{ 430, "balancing_not_built", .judge = balancing_not_built },
-	{ 500, "cpuset_confined", .judge = cpuset_confined },
-	{ 530, "node_full", .judge = node_full },
-	{ 540, "rate_limit", .judge = rate_limit },
-	{ 600, "compaction", .judge = compaction },
-	{ 630, "migration_waits", .judge = migration_waits },
-	{ 900, "lost_events", .judge = lost_events },
+	{ 11, "balancing_costly", costly_process, loses_much, balancing_cost_ns },
+	{ 11, "balancing_costly", .judge = costly_cgroup },
+	{ 41, "balancing_futile", balancing_futile, faults_are_futile, FIELD(futile_ns) },
+	{ 42, "balancing_off", .judge = balancing_off },
+	{ 43, "balancing_not_built", .judge = balancing_not_built },
+	{ 50, "cpuset_confined", .judge = cpuset_confined },
+	{ 53, "node_full", .judge = node_full },
+	{ 54, "rate_limit", .judge = rate_limit },
+	{ 60, "compaction", .judge = compaction },
+	{ 63, "migration_waits", .judge = migration_waits },
+	{ 90, "lost_events", .judge = lost_events },
 	{}
 };

@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Conclusions in plain sentences, each with its evidence. */
-#ifndef NC_FINDINGS_FINDINGS_H
-#define NC_FINDINGS_FINDINGS_H
+/* Conclusions in plain sentences, and the rules that draw them. docs/causes.md lists those. */
+#ifndef NC_FINDINGS_H
+#define NC_FINDINGS_H
 
 #include "cgroups/costs.h"
+#include "core/base/text.h"
+#include "core/model/evidence.h"
 #include "core/render/json.h"
 
 #define MAX_FINDINGS 40
@@ -28,5 +30,73 @@ static inline struct findings *report_findings(const struct report *report)
 {
 	return report_state(report, &findings_subject);
 }
+
+/* Below these, an idle or settled machine would raise findings. */
+#define MIN_PAGES 256
+#define MIN_NS (10 * NS_PER_MS)
+
+/*
+ * Every remedy is worded through this, on one line. The guest test named @test applies
+ * it and sees the trouble go, and docs/causes.md lists it.
+ */
+#define REMEDY(test, text) " Remedy: " text
+
+/* All that a rule may look at. */
+struct facts {
+	const struct snapshot *window;
+	const struct summary *sum;
+	const struct cgroup_costs *cgroups;
+	const struct machine_row *machine;
+};
+
+/* The process that suffers most, or the processes of one cgroup added up. */
+struct victim {
+	struct process_row row;
+	struct phrase name;
+	u64 amount;	/* as the rule measures it */
+	size_t others;	/* how many more suffer enough for the rule */
+};
+
+/*
+ * A row in a subject's table of rules, which ends with an empty one. Findings are listed by
+ * rank, lowest first. Adjacent rules with one id are alternatives: the first that applies wins.
+ *
+ * A rule that blames no single process has only @judge, which returns the finding's text or
+ * NULL. Any other rule measures each process, by a @field of its row or through @measure. Of
+ * those that it @applies to, the one with the greatest amount is the victim to @describe.
+ */
+struct rule {
+	unsigned char rank;	/* the more it is likely to cost, the lower */
+	const char *id;
+	char *(*describe)(const struct facts *facts, const struct victim *victim);
+	bool (*applies)(const struct facts *facts, const struct process_row *row, u64 amount);
+	u64 (*measure)(const struct facts *facts, const struct process_row *row);
+	size_t field;
+	bool by_cgroup;	/* if it applies to no process, add up those of each cgroup */
+	char *(*judge)(const struct facts *facts);
+};
+
+#define FIELD(member) .field = offsetof(struct process_row, member)
+
+/*
+ * The pages of a process that failed to move for the reason @why. Its @row counts folios of any
+ * size, so they are taken to have the mean size of all folios that failed for that reason.
+ */
+#define unmoved_pages(facts, row, why) ({						\
+	u64 folios_ = sum_rows(each, (facts)->window, process, why##_count, true);	\
+	u64 pages_ = sum_rows(each, (facts)->window, stayed, why##_pages, true);	\
+											\
+	(row)->why##_count * MIN(pages_ / MAX(folios_, 1), (facts)->sum->thp_pages);	\
+})
+
+bool time_matters(const struct facts *facts, u64 ns);
+bool returns_matter(u64 back, u64 moved_pages, u64 moved_folios);
+u64 balancing_cost_ns(const struct facts *facts, const struct process_row *row);
+u64 pages_turned_away(const struct snapshot *window, s64 node);
+struct phrase balanced_nodes(const struct snapshot *window);
+struct phrase pages_in_mib(const struct facts *facts, u64 pages);
+struct phrase name_process(const struct process_row *row);
+struct phrase name_cgroup(const char *path);
+struct phrase name_mover(const char *reason);
 
 #endif

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The thresholds, sums and phrases that the rules of several subjects share. */
-#include "findings/rules.h"
+#include "findings/findings.h"
 
 /* A finding may name a cgroup twice, and must still have room for its remedy. */
 #define MAX_PATH_BYTES 200

@@ -2,7 +2,6 @@
 /* A report's findings, in each of its forms. */
 #include "core/render/sections.h"
 #include "findings/findings.h"
-#include "findings/rules.h"
 
 /* In a brief report, the findings must leave so many lines for the tables. */
 #define TABLE_LINES 22

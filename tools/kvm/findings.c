@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The rule on what NUMA balancing costs a virtual machine. */
-#include "findings/rules.h"
+#include "findings/findings.h"
 
 /* A guest cannot see why it stalls, so the threshold is lower than for other processes. */
 static bool guest_stalls(const struct facts *facts, const struct process_row *row, u64 ns)
@@ -26,6 +26,6 @@ static char *vm_balancing(const struct facts *facts, const struct victim *victim
 }
 
 const struct rule kvm_rules[] = {
-	{ 100, "vm_balancing", vm_balancing, guest_stalls, balancing_cost_ns },
+	{ 10, "vm_balancing", vm_balancing, guest_stalls, balancing_cost_ns },
 	{}
 };

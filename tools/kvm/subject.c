@@ -5,7 +5,7 @@
 #include "core/model/payers.h"
 #include "core/render/grid.h"
 #include "core/render/text.h"
-#include "findings/rules.h"
+#include "findings/findings.h"
 
 static void render_vms(const struct output *out, const struct report *report)
 {

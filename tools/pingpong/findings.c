@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The rule on pages that move back to the node that they have just left. */
-#include "findings/rules.h"
+#include "findings/findings.h"
 #include "tiers/tiers.h"
 
 /* Whether @route is between the nodes of @pair, in either direction, and not the balancer's. */
@@ -56,6 +56,6 @@ static char *pingpong(const struct facts *facts)
 }
 
 const struct rule pingpong_rules[] = {
-	{ 520, "pingpong", .judge = pingpong },
+	{ 52, "pingpong", .judge = pingpong },
 	{}
 };

@@ -2,7 +2,7 @@
 /* Pages that went back to the node that they had just left. */
 #include "core/render/json.h"
 #include "core/render/sections.h"
-#include "findings/rules.h"
+#include "findings/findings.h"
 
 static void render_pingpong(const struct output *out, const struct report *report)
 {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The rule on memory that stays on other nodes than its threads, which causes no event. */
-#include "findings/rules.h"
+#include "findings/findings.h"
 #include "placement/tables.h"
 
 #define MIN_BYTES (4 * MIB)
@@ -80,13 +80,14 @@ static bool is_worth_reporting(const struct snapshot *window, const struct stran
 	       found->process->busy_ns / 20;
 }
 
-/* Why the balancer will never move it, however long one waits; or NULL. */
-static const char *lasting_reason(const struct facts *facts, struct stranded *found)
+/* NULL if it may be about to move. */
+static const char *why_it_stays(const struct facts *facts, struct stranded *found)
 {
 	const struct snapshot *window = facts->window;
 	const struct watched_row *process = found->process;
 	const struct process_row *costs = max_row(row, window, process, pinned_count,
 						  row->pid == process->pid);
+	u64 moved = sum_rows(row, window, process, pages_migrated, row->pid == process->pid);
 	u64 half = found->sum.bytes / 2;
 
 	if (!node_has_memory(window, found->home))
@@ -108,15 +109,8 @@ static const char *lasting_reason(const struct facts *facts, struct stranded *fo
 	if (!mode_has(window, MODE_NORMAL))
 		return "NUMA balancing is off";
 	found->movable = false;
-	return NULL;
-}
 
-/* NULL if the memory is on its way, or if the balancer has not had the time to move it. */
-static const char *likely_reason(const struct facts *facts, const struct stranded *found)
-{
-	const struct snapshot *window = facts->window;
-	u64 moved = sum_rows(row, window, process, pages_migrated, row->pid == found->process->pid);
-
+	/* The balancer could move it. It may be doing so, or may not have had the time yet. */
 	if (found->sum.bytes < found->sum.start_bytes / 10 * 9)
 		return NULL;
 	if (pages_turned_away(window, found->home) >= MIN_PAGES)
@@ -126,7 +120,7 @@ static const char *likely_reason(const struct facts *facts, const struct strande
 		return NULL;
 	if (same(found->kind->name, "file"))
 		return "The balancer leaves read-only mappings and dirty pages alone";
-	if (found->sum.shared_bytes > found->sum.bytes / 2)
+	if (found->sum.shared_bytes > half)
 		return "The scanner skips pages that have been shared since a fork";
 	return "No reason was seen. The memory may be unused, not yet scanned, or held by a driver, and some kernels never scan large folios that are mapped by PTEs";
 }
@@ -159,9 +153,8 @@ static char *memory_stays_remote(const struct facts *facts)
 		for_each_in(kind, kinds) {
 			struct stranded found = find_stranded(facts->window, process, kind);
 
-			if (!is_worth_reporting(facts->window, &found))
-				continue;
-			found.why = lasting_reason(facts, &found) ?: likely_reason(facts, &found);
+			if (is_worth_reporting(facts->window, &found))
+				found.why = why_it_stays(facts, &found);
 			any |= !!found.why;
 			if (found.why && found.sum.bytes > worst.sum.bytes)
 				worst = found;
@@ -179,6 +172,6 @@ static char *memory_stays_remote(const struct facts *facts)
 }
 
 const struct rule placement_rules[] = {
-	{ 400, "memory_stays_remote", .judge = memory_stays_remote },
+	{ 40, "memory_stays_remote", .judge = memory_stays_remote },
 	{}
 };

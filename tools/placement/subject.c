@@ -6,7 +6,7 @@
 #include "core/cmd/options.h"
 #include "core/collect/debugfs.h"
 #include "core/render/json.h"
-#include "findings/rules.h"
+#include "findings/findings.h"
 #include "placement/text.h"
 #include "placement/watcher.h"
 

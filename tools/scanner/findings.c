@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The rule on processes that lose more to the balancer's scans than to its hint faults. */
-#include "findings/rules.h"
+#include "findings/findings.h"
 
 static bool scans_dominate(const struct facts *facts, const struct process_row *row, u64 ns)
 {
@@ -28,6 +28,6 @@ static char *scanner_dominates(const struct facts *facts, const struct victim *v
 }
 
 const struct rule scanner_rules[] = {
-	{ 510, "scanner_dominates", scanner_dominates, scans_dominate, FIELD(scan_ns) },
+	{ 51, "scanner_dominates", scanner_dominates, scans_dominate, FIELD(scan_ns) },
 	{}
 };

@@ -2,7 +2,7 @@
 /* The balancer's scans, and its moves of tasks. A scan's time is part of the stall, and the core's. */
 #include "core/model/evidence.h"
 #include "core/render/sections.h"
-#include "findings/rules.h"
+#include "findings/findings.h"
 #include "scanner/tables.h"
 
 DEFINE_TABLES(SCANNER_TABLES)

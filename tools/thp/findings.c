@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The rules on transparent huge pages. */
-#include "findings/rules.h"
+#include "findings/findings.h"
 #include "thp/thp.h"
 
 /* One huge page is many base pages, so these are far below MIN_PAGES. */
@@ -88,18 +88,6 @@ static char *no_huge_page(const struct facts *facts, const struct victim *victim
 		       node);
 }
 
-/* How many minor faults take as long as a huge first touch, on average; 0 if that is not known. */
-static double price_in_minor_faults(const struct facts *facts)
-{
-	struct latency huge = sum_faults(facts->window, "thp_alloc", NULL);
-	struct latency minor = sum_faults(facts->window, "minor", NULL);
-
-	if (!enough(huge.count) || !enough(minor.count) || !minor.total_ns ||
-	    !facts->sum->thp_pages)
-		return 0;
-	return (double)huge.total_ns / huge.count / minor.total_ns * minor.count;
-}
-
 /* An experiment must vary the setting that made the huge pages. */
 static struct phrase suggest_experiment(const struct machine_row *machine)
 {
@@ -113,11 +101,16 @@ static struct phrase suggest_experiment(const struct machine_row *machine)
 /* How much of a huge page gets used is not known, so it must be a loss even if all of it is. */
 static char *thp_first_touch(const struct facts *facts)
 {
-	double price = price_in_minor_faults(facts);
+	struct latency huge = sum_faults(facts->window, "thp_alloc", NULL);
+	struct latency minor = sum_faults(facts->window, "minor", NULL);
 	const struct summary *sum = facts->sum;
+	double price;	/* in minor faults */
 
-	if (!time_matters(facts, sum->thp_ns) || !huge_pages_dominate(facts->window, sum) ||
-	    price <= sum->thp_pages)
+	if (!enough(huge.count) || !enough(minor.count) || !minor.total_ns || !sum->thp_pages ||
+	    !time_matters(facts, sum->thp_ns) || !huge_pages_dominate(facts->window, sum))
+		return NULL;
+	price = (double)huge.total_ns / huge.count / minor.total_ns * minor.count;
+	if (price <= sum->thp_pages)
 		return NULL;
 	return aprintf("Most of the time in page faults went to first touches of huge pages: %llu of them took %s of %s. On average one took as long as %.0f minor faults, and saves at most %llu. %s",
 		       sum->thp_allocs, text_ns(sum->thp_ns).s, text_ns(sum->fault_ns).s, price,
@@ -137,11 +130,11 @@ static char *thp_fallback(const struct facts *facts)
 }
 
 const struct rule thp_rules[] = {
-	{ 300, "thp_cow", thp_cow, copies_often, FIELD(cow_thp_count) },
-	{ 310, "thp_splits", .judge = thp_splits },
-	{ 320, "thp_pinned", thp_pinned, has_pinned, FIELD(pinned_count) },
-	{ 330, "no_huge_page", no_huge_page, lacks_huge, FIELD(no_huge_count) },
-	{ 610, "thp_first_touch", .judge = thp_first_touch },
-	{ 620, "thp_fallback", .judge = thp_fallback },
+	{ 30, "thp_cow", thp_cow, copies_often, FIELD(cow_thp_count) },
+	{ 31, "thp_splits", .judge = thp_splits },
+	{ 32, "thp_pinned", thp_pinned, has_pinned, FIELD(pinned_count) },
+	{ 33, "no_huge_page", no_huge_page, lacks_huge, FIELD(no_huge_count) },
+	{ 61, "thp_first_touch", .judge = thp_first_touch },
+	{ 62, "thp_fallback", .judge = thp_fallback },
 	{}
 };

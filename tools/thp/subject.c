@@ -3,7 +3,7 @@
 #include "core/model/evidence.h"
 #include "core/render/grid.h"
 #include "core/render/text.h"
-#include "findings/rules.h"
+#include "findings/findings.h"
 #include "thp/thp.h"
 
 DEFINE_TABLES(THP_TABLES)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The rules on memory tiers, and on the settings that govern them. */
-#include "findings/rules.h"
+#include "findings/findings.h"
 #include "tiers/tiers.h"
 
 static char *tier_thrashing(const struct facts *facts)
@@ -51,34 +51,30 @@ static char *demotion_off(const struct facts *facts)
 			      refused).s);
 }
 
-/* Empty if a full top tier is no trouble. Only in modes 2 and 3 does a refusal wake kswapd. */
-static struct phrase why_no_room(const struct facts *facts, const struct tier_moves_row *moves)
-{
-	if (facts->machine->balancing == MODE_NORMAL)
-		return phrase("With NUMA balancing in mode 1 it makes no room there.%s",
-			      !list_has(facts->machine->balancing_modes, "3") ? "" :
-			      REMEDY(mode_1_makes_no_room, "echo true >" PATH_DEMOTION " && sysctl kernel.numa_balancing=3"));
-	if (mode_has(facts->window, MODE_TIERING) && !demotion_is_off(facts->window) &&
-	    !moves->demoted_pages && moves->top_full_pages >= 10 * moves->promoted_pages)
-		return phrase("Yet nothing was demoted to make room. The slower tier may be full too, the top tier may hold only memory that cannot move, or kswapd may have given up on it (node_unreclaimable in /proc/zoneinfo).");
-	return (struct phrase) {};
-}
-
 static char *promotion_blocked(const struct facts *facts)
 {
 	struct tier_moves_row moves = sum_tier_moves(facts->window);
-	struct phrase why = why_no_room(facts, &moves);
+	struct phrase seen = phrase("Pages that are in use stay on the slower %s: the balancer found the top tier full %llu times, counting each base page at each attempt.",
+				    slow_nodes(facts->window).s, moves.top_full_pages);
 
-	if (!*why.s || moves.top_full_pages < MAX(MIN_PAGES, moves.promoted_pages))
+	if (moves.top_full_pages < MAX(MIN_PAGES, moves.promoted_pages))
 		return NULL;
-	return aprintf("Pages that are in use stay on the slower %s: the balancer found the top tier full %llu times, counting each base page at each attempt. %s",
-		       slow_nodes(facts->window).s, moves.top_full_pages, why.s);
+	/* Only in modes 2 and 3 does a refusal wake kswapd. */
+	if (facts->machine->balancing == MODE_NORMAL)
+		return aprintf("%s With NUMA balancing in mode 1 it makes no room there.%s", seen.s,
+			       !list_has(facts->machine->balancing_modes, "3") ? "" :
+			       REMEDY(mode_1_makes_no_room, "echo true >" PATH_DEMOTION " && sysctl kernel.numa_balancing=3"));
+	if (!mode_has(facts->window, MODE_TIERING) || demotion_is_off(facts->window) ||
+	    moves.demoted_pages || moves.top_full_pages < 10 * moves.promoted_pages)
+		return NULL;
+	return aprintf("%s Yet nothing was demoted to make room. The slower tier may be full too, the top tier may hold only memory that cannot move, or kswapd may have given up on it (node_unreclaimable in /proc/zoneinfo).",
+		       seen.s);
 }
 
 const struct rule tiers_rules[] = {
-	{ 120, "tier_thrashing", .judge = tier_thrashing },
-	{ 440, "tiering_without_tiers", .judge = tiering_without_tiers },
-	{ 450, "demotion_off", .judge = demotion_off },
-	{ 460, "promotion_blocked", .judge = promotion_blocked },
+	{ 12, "tier_thrashing", .judge = tier_thrashing },
+	{ 44, "tiering_without_tiers", .judge = tiering_without_tiers },
+	{ 45, "demotion_off", .judge = demotion_off },
+	{ 46, "promotion_blocked", .judge = promotion_blocked },
 	{}
 };

@@ -7,7 +7,7 @@
 #include "core/render/grid.h"
 #include "core/render/json.h"
 #include "core/render/text.h"
-#include "findings/rules.h"
+#include "findings/findings.h"
 #include "tiers/tiers.h"
 
 DEFINE_TABLES(TIERS_TABLES)
