@@ -119,9 +119,12 @@ static bool finish_row(struct frame *frame, const struct column_table *table,
 {
 	struct hist unknown;
 
-	for_each(column, table->columns, table->has_hist ? table->nr_columns : 0)
+	for (size_t i = 0; table->has_hist && i < table->nr_columns; i++) {
+		const struct column *column = &table->columns[i];
+
 		if (column->type == TYPE_HIST)
 			get_hist(frame, column->field ? field_in(column->field, row) : &unknown);
+	}
 	return !frame->bad &&
 	       (table->id == nr_tables || (rows_put(parser, table->id, row) && rows_end(parser)));
 }
