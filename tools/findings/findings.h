@@ -65,7 +65,7 @@ struct victim {
  * NULL. Any other rule measures each process, by a @field of its row or through @measure. Of
  * those that it @applies to, the one with the greatest amount is the victim to @describe.
  */
-struct rule {
+struct rule {	/* NOLINT(clang-analyzer-optin.performance.Padding): in the order of a row */
 	unsigned char rank;	/* the more it is likely to cost, the lower */
 	const char *id;
 	char *(*describe)(const struct facts *facts, const struct victim *victim);
@@ -75,6 +75,8 @@ struct rule {
 	bool by_cgroup;	/* if it applies to no process, add up those of each cgroup */
 	char *(*judge)(const struct facts *facts);
 };
+
+extern const struct rule core_rules[];
 
 #define FIELD(member) .field = offsetof(struct process_row, member)
 

@@ -49,8 +49,8 @@ static char *findings_to_string(const struct output *like, const struct findings
 
 static void render_briefly(const struct output *out, const struct report *report)
 {
-	size_t count = report_findings(report)->count;
 	char *text __free = NULL;
+	size_t count = report_findings(report)->count;
 
 	do {
 		free(text);
@@ -81,8 +81,6 @@ static const struct section sections[] = {
 	{ CHAPTER_FINDINGS, render_all, .json = add_json },
 	{}
 };
-
-extern const struct rule core_rules[];
 
 const struct subject findings_subject = {
 	.rules = core_rules,

@@ -79,13 +79,14 @@ static bool lacks_huge(const struct facts *facts, const struct process_row *row,
 
 static char *no_huge_page(const struct facts *facts, const struct victim *victim)
 {
-	/* lacks_huge() has found pages in that table, so it has a row. */
-	s64 node = max_row(row, facts->window, stayed, no_huge_pages, true)->dst;
+	const struct stayed_row *route = max_row(row, facts->window, stayed, no_huge_pages, true);
 
+	if (!route)
+		return NULL;
 	return aprintf("Node %lld has free memory but no free huge page, and the balancer does not compact memory. So the huge pages of %s stay remote: %llu attempts failed, in faults that took %s."
 		       REMEDY(no_free_huge_page, "echo 1 >/sys/devices/system/node/node%lld/compact"),
-		       node, victim->name.s, victim->amount, text_ns(victim->row.no_huge_ns).s,
-		       node);
+		       route->dst, victim->name.s, victim->amount,
+		       text_ns(victim->row.no_huge_ns).s, route->dst);
 }
 
 /* An experiment must vary the setting that made the huge pages. */
