@@ -8,22 +8,24 @@ O ?= .
 
 # The subjects, each a folder. Their sections are printed, and their hooks called, in this order,
 # so findings, which judges what all the others have made, is last. FOLDER/subject.mk names the
-# subjects that one uses. SUBJECTS= builds the core alone; names that are not here are the module's.
-all_subjects := record compare check nodes knobs export cgroups causes kvm thp timeline tiers \
-	pingpong phases scanner fates placement findings
+# subjects and libraries that one uses. A folder without a subject.c only serves other subjects.
+# SUBJECTS= builds the core alone; names that are not here are the module's.
+all_subjects := record compare check nodes export loader knobs lines evidence cgroups causes kvm \
+	thp timeline balancer tiers pingpong phases scanner fates placement findings
 SUBJECTS ?= $(all_subjects)
 
 include $(wildcard $(all_subjects:=/subject.mk))
 with_needs = $(foreach s,$1,$s $(call with_needs,$($s_needs)))
 subjects := $(filter $(call with_needs,$(SUBJECTS)),$(all_subjects))
 
-# Each is pkg-config's name, then Debian's package and Fedora's. A static reader has no libkmod.
+# Each is pkg-config's name, then Debian's package and Fedora's.
 libraries := json-c:libjson-c-dev:json-c-devel smartcols:libsmartcols-dev:libsmartcols-devel \
-	zlib:zlib1g-dev:zlib-devel ncursesw:libncurses-dev:ncurses-devel
+	ncursesw:libncurses-dev:ncurses-devel $(foreach s,$(subjects),$($s_libraries))
 names = $(foreach l,$2,$(word $1,$(subst :, ,$l)))
 linked := $(call names,1,$(libraries))
+# These are opened at run time, which a static reader cannot do.
 ifneq ($(MAKECMDGOALS),static)
-libraries += libkmod:libkmod-dev:kmod-devel
+libraries += $(foreach s,$(subjects),$($s_opens))
 endif
 missing := $(strip $(foreach l,$(libraries),$(shell \
 	$(PKG_CONFIG) --exists $(call names,1,$l) 2>/dev/null || echo $l)))
@@ -37,11 +39,10 @@ endif
 flags = -std=gnu11 -D_GNU_SOURCE -I. -Wall -Wextra -Wno-unused-parameter \
 	-Wno-missing-field-initializers -Wno-override-init -Wshadow -Wmissing-prototypes \
 	$(if $(WERROR),-Werror) $(shell $(PKG_CONFIG) --cflags $(call names,1,$(libraries)))
-# core/collect/loader_kmod.c opens libkmod itself.
-libs = $(shell $(PKG_CONFIG) --libs $(linked)) -lm -ldl -pthread
+libs = $(shell $(PKG_CONFIG) --libs $(linked)) -lm $(foreach s,$(subjects),$($s_ldlibs))
 sources := subjects.c $(wildcard core/*.c core/*/*.c $(subjects:=/*.c))
-shared := $(patsubst %.c,$O/%.o,$(filter-out core/collect/loader_%.c,$(sources)))
-objects := $(shared) $O/core/collect/loader_kmod.o
+objects := $(patsubst %.c,$O/%.o,$(filter-out %/static.c,$(sources)))
+static_objects := $(patsubst %.c,$O/%.o,$(filter-out loader/kmod.c,$(sources)))
 
 all: $O/numacost
 
@@ -51,7 +52,7 @@ $O/numacost: $O/main.o $(objects)
 # STATIC_LDFLAGS says where to find archives that the system lacks.
 static: $O/numacost-static
 
-$O/numacost-static: $O/main.o $(shared) $O/core/collect/loader_static.o
+$O/numacost-static: $O/main.o $(static_objects)
 	$(CC) $(CFLAGS) $(LDFLAGS) $(STATIC_LDFLAGS) -static -o $@ $^ \
 		$(shell $(PKG_CONFIG) --static --libs $(linked)) -lm -pthread
 
@@ -64,7 +65,8 @@ $O/%.o: %.c
 	@mkdir -p $(@D)
 	$(CC) $(flags) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
-$O/subjects.o: flags += -D'SUBJECTS(S)=$(patsubst %,S(%),core $(subjects))' \
+$O/subjects.o: flags += \
+	-D'SUBJECTS(S)=S(core) $(patsubst %/subject.c,S(%),$(foreach s,$(subjects),$(wildcard $s/subject.c)))' \
 	-DLEFT_OUT='"$(filter-out $(subjects),$(all_subjects))"'
 $O/subjects.o: $O/subjects.list
 
@@ -94,5 +96,5 @@ clean:
 	rm -f $O/numacost $O/numacost-static $O/libnumacost.a $O/subjects.list
 	rm -f $O/*.[od] $O/*/*.[od] $O/core/*/*.[od]
 
--include $(objects:.o=.d) $O/main.d $O/core/collect/loader_static.d
+-include $(sources:%.c=$O/%.d) $O/main.d
 .PHONY: all static install uninstall clean print-flags print-libs print-subjects FORCE

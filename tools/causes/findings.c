@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The rules on what delays page faults. Each names the process that loses most to one cause. */
 #include "findings/findings.h"
-#include "thp/tables.h"
+#include "thp/thp.h"
 
 /* For a cause that a healthy machine hardly has, so that a little of it is trouble. */
 static bool is_notable(const struct facts *facts, const struct process_row *row, u64 ns)

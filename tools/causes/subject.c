@@ -3,7 +3,7 @@
 #include "core/render/grid.h"
 #include "core/render/text.h"
 #include "findings/findings.h"
-#include "thp/tables.h"
+#include "thp/thp.h"
 
 /* For the longest label and the total. */
 #define FIXED_COLUMNS 28

@@ -2,7 +2,7 @@
 /* Finds cgroups, and folds the light ones into their parents when there are too many. */
 #include <search.h>
 
-#include "cgroups/costs.h"
+#include "cgroups/cgroups.h"
 
 #define UNKNOWN "(unknown)"
 /* Takes those that have no path, and so no parent. */

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What a window costs each cgroup in processes that the module has no row for any more. */
-#include "cgroups/evicted.h"
-#include "cgroups/paths.h"
+#include "cgroups/cgroups.h"
 #include "core/model/window.h"
 
 /* @sums has an evicted row for each cgroup. */

@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cgroups/paths.h"
+#include "cgroups/cgroups.h"
 #include "core/collect/system.h"
 
 #define MOUNTS "/sys/fs/cgroup"

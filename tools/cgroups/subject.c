@@ -1,11 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Cgroups: their paths, their costs, and the flags that select and list them. */
-#include "cgroups/costs.h"
-#include "cgroups/evicted.h"
+#include "cgroups/cgroups.h"
 #include "core/cmd/options.h"
 #include "core/model/payers.h"
 #include "core/render/json.h"
-#include "core/render/json_report.h"
 
 DEFINE_TABLES(CGROUPS_TABLES)
 

@@ -3,8 +3,8 @@
 #ifndef NC_CHECK_KCONFIG_H
 #define NC_CHECK_KCONFIG_H
 
-#include "core/collect/lines.h"
 #include "findings/findings.h"
+#include "lines/lines.h"
 
 enum setting { UNSTATED, OFF, ON };
 

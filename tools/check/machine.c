@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "check/check.h"
-#include "core/collect/module.h"
+#include "loader/loader.h"
 #include "core/collect/system.h"
 #include "core/render/grid.h"
 #include "core/render/json.h"

@@ -1,2 +1,2 @@
 # SPDX-License-Identifier: GPL-2.0
-check_needs := findings knobs thp tiers
+check_needs := findings knobs thp tiers loader lines

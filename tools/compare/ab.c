@@ -4,9 +4,9 @@
 #include "compare/subject.h"
 #include "core/base/child.h"
 #include "core/collect/debugfs.h"
-#include "core/collect/module.h"
 #include "core/collect/system.h"
 #include "core/model/summary.h"
+#include "loader/loader.h"
 #include "thp/thp.h"
 
 /* What the flags say, as it was typed. */

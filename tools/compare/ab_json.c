@@ -4,7 +4,7 @@
 
 #include "compare/ab.h"
 #include "core/render/json.h"
-#include "fates/json.h"
+#include "fates/fates.h"
 
 static void add_setup(struct json_object *parent, const struct experiment *ab, size_t setup)
 {

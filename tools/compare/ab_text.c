@@ -6,7 +6,7 @@
 #include "compare/ab.h"
 #include "core/render/grid.h"
 #include "core/render/text.h"
-#include "fates/worth.h"
+#include "fates/fates.h"
 #include "thp/thp.h"
 
 static const char *side_value(const struct comparison *comparison, int side)

@@ -3,13 +3,13 @@
 #include <math.h>
 
 #include "compare/subject.h"
-#include "core/model/evidence.h"
 #include "core/render/grid.h"
 #include "core/render/json.h"
 #include "core/render/text.h"
+#include "evidence/estimate.h"
 #include "findings/findings.h"
 #include "record/subject.h"
-#include "timeline/trend.h"
+#include "timeline/timeline.h"
 
 /* One recording. Each gives the same list of figures, with NAN for those it did not measure. */
 struct diff_side {
@@ -66,8 +66,8 @@ static struct estimate stall(const struct report *report)
 	struct latency hints = sum_faults(&report->window, "hint_", NULL);
 	struct latency followups = sum_faults(&report->window, "followup", NULL);
 
-	hist_add(&hints.hist, &followups.hist);
-	hist_add(&hints.hist, &GET(&report->window, scanner)->hist);
+	add_counters(hints.hist.buckets, followups.hist.buckets, sizeof(struct hist));
+	add_counters(hints.hist.buckets, GET(&report->window, scanner)->hist.buckets, sizeof(struct hist));
 	return estimate_time(&hints.hist, report->summary.stall.total_ns);
 }
 

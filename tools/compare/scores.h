@@ -5,7 +5,7 @@
 
 #include <regex.h>
 
-#include "core/collect/lines.h"
+#include "lines/lines.h"
 
 enum outcome { SCORED, MISSING, NOT_CONVERGED, FAILED, DISTURBED, NR_OUTCOMES };
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The core's own commands and sections, in the form that every subject has. */
-#include "core/cmd/commands.h"
+#include "core/cmd/options.h"
 #include "core/render/text.h"
 
 static const struct command commands[] = {
@@ -24,10 +24,8 @@ static const struct section sections[] = {
 	{ CHAPTER_FAULTS, render_faults, render_faults_briefly, RANK_FIRST_TABLE },
 	{ CHAPTER_MATRIX, render_matrix, render_matrix_briefly, RANK_FIRST_TABLE + 4 },
 	{ CHAPTER_REASONS, render_reasons },
-	{ CHAPTER_OUTCOMES, render_stayed },
 	{ CHAPTER_PAYERS, render_payers },
 	{ CHAPTER_PAYERS, render_losses, render_losses_briefly, RANK_FIRST_TABLE + 2 },
-	{ CHAPTER_BALANCER, render_locality },
 	{ CHAPTER_SLOW, render_slow },
 	{ CHAPTER_HISTOGRAMS, render_histograms, render_largest_histogram, RANK_FIRST_TABLE + 5 },
 	{ CHAPTER_HEALTH, render_health, render_slowest, RANK_FIRST_TABLE + 3 },

@@ -25,6 +25,8 @@ struct subject {
 
 	/* The command line has been parsed. This may complete the options, or die of them. */
 	void (*take_options)(struct options *options);
+	/* Takes the place of probes_hold() for a command that needs the module. */
+	struct error *(*load_and_hold)(const char *groups);
 	/* Returns why no probe may be switched on at present, or NULL. */
 	struct error *(*forbid_probes)(void);
 
@@ -86,6 +88,14 @@ extern const char subjects_left_out[];
 		if (each_->hook && !answer_)			\
 			answer_ = each_->hook(__VA_ARGS__);	\
 	answer_;						\
+})
+
+#define any_subject_has(hook) ({			\
+	bool any_ = false;				\
+							\
+	for_each_subject(each_)				\
+		any_ |= each_->hook != NULL;		\
+	any_;						\
 })
 
 #endif

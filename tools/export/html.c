@@ -2,11 +2,10 @@
 /* The report as one page: inline SVG, no script, nothing fetched. */
 #include <math.h>
 
-#include "core/model/evidence.h"
 #include "core/render/text.h"
 #include "export/export.h"
 #include "findings/findings.h"
-#include "timeline/trend.h"
+#include "timeline/timeline.h"
 
 /* A chart's plot area, in SVG units. */
 #define LEFT 64

@@ -2,7 +2,6 @@
 /* --html and --prometheus. */
 #include "core/cmd/options.h"
 #include "core/collect/debugfs.h"
-#include "core/collect/module.h"
 #include "core/collect/system.h"
 #include "export/export.h"
 #include "knobs/knobs.h"

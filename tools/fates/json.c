@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Fates and break-even as JSON, for reports and for an experiment's runs. */
-#include "fates/json.h"
+#include "fates/fates.h"
 
 void json_add_fates(struct json_object *object, const struct fates *fates)
 {

@@ -2,11 +2,10 @@
 /* What became of the balancer's pages, and when moving them would pay. */
 #include <math.h>
 
-#include "core/model/evidence.h"
 #include "core/model/payers.h"
 #include "core/render/grid.h"
 #include "core/render/text.h"
-#include "fates/json.h"
+#include "fates/fates.h"
 
 #define LISTED_ROUTES 12
 

@@ -3,8 +3,7 @@
 #include <math.h>
 
 #include "core/base/text.h"
-#include "core/model/evidence.h"
-#include "fates/worth.h"
+#include "fates/fates.h"
 #include "nodes/tables.h"
 
 static u64 fates_known(const struct fate_row *fates)

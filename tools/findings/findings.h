@@ -3,9 +3,8 @@
 #ifndef NC_FINDINGS_H
 #define NC_FINDINGS_H
 
-#include "cgroups/costs.h"
+#include "cgroups/cgroups.h"
 #include "core/base/text.h"
-#include "core/model/evidence.h"
 #include "core/render/json.h"
 
 #define MAX_FINDINGS 40

@@ -6,7 +6,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "cgroups/paths.h"
+#include "cgroups/cgroups.h"
 #include "core/base/text.h"
 #include "core/collect/system.h"
 #include "nodes/nodes.h"

@@ -3,7 +3,7 @@
 #include <json.h>
 #include <math.h>
 
-#include "core/collect/lines.h"
+#include "lines/lines.h"
 #include "nodes/nodes.h"
 
 #define REMEDY "; make one with: numacost nodes --json -o FILE"

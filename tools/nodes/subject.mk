@@ -1,2 +1,3 @@
 # SPDX-License-Identifier: GPL-2.0
-nodes_needs := cgroups
+nodes_needs := cgroups lines
+nodes_ldlibs := -pthread

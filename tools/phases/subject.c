@@ -2,7 +2,7 @@
 /* The phases of a migration call, from finding the new folio to mapping it. */
 #include "core/render/grid.h"
 #include "core/render/text.h"
-#include "phases/tables.h"
+#include "phases/phases.h"
 
 DEFINE_TABLES(PHASES_TABLES)
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The rule on memory that stays on other nodes than its threads, which causes no event. */
 #include "findings/findings.h"
-#include "placement/tables.h"
+#include "placement/placement.h"
 
 #define MIN_BYTES (4 * MIB)
 /* Libraries lie wherever they were first read, and are shared by all. */

@@ -5,10 +5,10 @@
  *
  *   ffff8000 bind:0 file=/dev/shm/a\040b dirty=16 mapmax=2 N0=12 N1=4 kernelpagesize_kB=4
  */
-#include "core/collect/lines.h"
 #include "core/collect/system.h"
 #include "core/model/report.h"
-#include "placement/maps.h"
+#include "lines/lines.h"
+#include "placement/placement.h"
 
 struct mounts {
 	struct mount {

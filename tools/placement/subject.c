@@ -7,8 +7,7 @@
 #include "core/collect/debugfs.h"
 #include "core/render/json.h"
 #include "findings/findings.h"
-#include "placement/text.h"
-#include "placement/watcher.h"
+#include "placement/placement.h"
 
 DEFINE_TABLES(PLACEMENT_TABLES)
 

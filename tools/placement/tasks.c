@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "core/collect/system.h"
-#include "placement/tasks.h"
+#include "placement/placement.h"
 
 enum { STAT_STATE = 3, STAT_UTIME = 14, STAT_STIME, STAT_START = 22, STAT_CPU = 39 };
 

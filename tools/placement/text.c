@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The text report's placement: a row for each node that a process has a stake in. */
 #include "core/render/grid.h"
-#include "placement/tables.h"
-#include "placement/text.h"
+#include "placement/placement.h"
 
 #define NAME_COLUMNS 12
 #define BRIEF_PROCESSES 2

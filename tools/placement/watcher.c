@@ -5,11 +5,10 @@
  */
 #include <unistd.h>
 
-#include "cgroups/paths.h"
+#include "cgroups/cgroups.h"
 #include "core/collect/system.h"
 #include "core/model/summary.h"
-#include "placement/maps.h"
-#include "placement/watcher.h"
+#include "placement/placement.h"
 
 #define PROCESSES_PER_LOOK 16
 #define MIN_BYTES (4 * MIB)

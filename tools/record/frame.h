@@ -6,7 +6,7 @@
 #ifndef NC_RECORD_FRAME_H
 #define NC_RECORD_FRAME_H
 
-#include "core/collect/lines.h"
+#include "lines/lines.h"
 
 struct bytes {
 	unsigned char *data;

@@ -102,11 +102,13 @@ static void check_for_zeroes(struct recording *recording)
 bool recording_next(struct recording *recording)
 {
 	struct snapshot *sample = &recording->sample;
-	struct row_parser parser = { recording->lines, sample };
+	struct row_parser parser = { sample };
 
 	snapshot_reuse(sample);
 	if (recording->version == RECORDING_TEXT ? !read_text_sample(recording, &parser) :
 						   !read_small_sample(recording, &parser)) {
+		if (*parser.problem)
+			lines_fail(recording->lines, "%s", parser.problem);
 		check_for_zeroes(recording);
 		return false;
 	}

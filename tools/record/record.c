@@ -4,7 +4,6 @@
 
 #include "core/base/child.h"
 #include "core/collect/debugfs.h"
-#include "core/collect/module.h"
 #include "record/subject.h"
 
 static void begin(struct recorder *recorder, struct output *out, const struct options *options)

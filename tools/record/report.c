@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* numacost report: adds up the samples of a recording, or of a part of one, and prints them. */
-#include "cgroups/costs.h"
-#include "core/cmd/commands.h"
+#include "cgroups/cgroups.h"
+#include "core/cmd/options.h"
 #include "record/subject.h"
 
 /* Adds the latest sample if it lies in @range. @whole spans the samples before it. */

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The commands record and report, with their help and their flags. */
-#include "core/cmd/commands.h"
+#include "core/cmd/options.h"
 #include "record/subject.h"
 
 struct record_flags record_flags;

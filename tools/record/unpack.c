@@ -138,7 +138,7 @@ static bool get_rows(struct frame *frame, const struct column_table *table,
 	rows = must(calloc(MIN(table->nr_rows, BATCH), size));
 	for_each(column, table->columns, table->nr_columns)
 		if (column->field && !values_are_valid(column, column->empty ? 1 : table->nr_rows))
-			return lines_fail(parser->lines, "bad value for %s", column->field->name);
+			return rows_fail(parser, "bad value for %s", column->field->name);
 	for (size_t first = 0; first < table->nr_rows; first += BATCH) {
 		size_t count = MIN(table->nr_rows - first, BATCH);
 
@@ -181,6 +181,6 @@ bool unpack_sample(struct column_store *store, struct row_parser *parser)
 		table->nr_rows = 0;
 	while (!frame_at_end(&store->frame))
 		if (!get_table(store, parser))
-			return lines_fail(parser->lines, "this sample does not follow the format");
+			return rows_fail(parser, "this sample does not follow the format");
 	return true;
 }

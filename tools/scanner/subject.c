@@ -1,10 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The balancer's scans, and its moves of tasks. A scan's time is part of the stall, and the core's. */
-#include "core/model/evidence.h"
 #include "core/render/sections.h"
 #include "findings/findings.h"
-#include "scanner/tables.h"
 
+#define FIELDS_skip(F) F(KEY, WORD, reason) F(COUNTER, U64, count)
+#define FIELDS_task_move(F)							\
+	ROUTE(F) F(KEY, WORD, kind)						\
+	F(COUNTER, U64, count, METRIC("task_moves", "Attempts to move or swap a task."))
+#define SCANNER_TABLES(T) \
+	T(skip, COUNTS, FIGURE_SKIPS, "skipped_scans") T(task_move, COUNTS, FIGURE_TASKS, "task_moves")
+
+SCANNER_TABLES(DECLARE_TABLE)
 DEFINE_TABLES(SCANNER_TABLES)
 
 static void render_scheduling(const struct output *out, const struct report *report)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Huge pages: what a first touch of one costs, their splits, and collapses into them. */
-#include "core/model/evidence.h"
+#include "evidence/estimate.h"
 #include "core/render/grid.h"
 #include "core/render/text.h"
 #include "findings/findings.h"

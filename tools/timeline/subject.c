@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* How locality and the moves developed over the samples of a report. */
-#include "core/model/evidence.h"
 #include "core/render/grid.h"
 #include "core/render/json.h"
 #include "core/render/text.h"
-#include "timeline/trend.h"
+#include "timeline/timeline.h"
 
 #define LISTED_STRETCHES 12
 

@@ -1,9 +1,24 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* How a window developed: a point for each stretch of it. */
-#ifndef NC_MODEL_TIMELINE_H
-#define NC_MODEL_TIMELINE_H
+/* How a window developed: a point for each stretch of it, and the trends that those bear out. */
+#ifndef NC_TIMELINE_TIMELINE_H
+#define NC_TIMELINE_TIMELINE_H
 
-#include "timeline/tables.h"
+#include "core/model/report.h"
+#include "core/model/snapshot.h"
+
+/* A stretch of the timeline. */
+#define FIELDS_point(F)								\
+	F(KEY, U64, start_ns) F(COUNTER, U64, window_ns)			\
+	F(COUNTER, U64, hint_faults, COLUMN(">HINT FAULTS", UNIT_COUNT))	\
+	F(COUNTER, U64, hint_local, COLUMN(">LOCAL", UNIT_SHARE))		\
+	F(COUNTER, U64, pages_migrated, COLUMN(">MiB BALANCED", UNIT_PAGES))	\
+	F(COUNTER, U64, stall_ns, COLUMN(">STALL", UNIT_NS))			\
+	F(COUNTER, COARSE, hint_octaves, .internal = true)			\
+	F(COUNTER, COARSE, fault_octaves, .internal = true)
+
+#define TIMELINE_TABLES(T) T(point, DERIVED)
+
+TIMELINE_TABLES(DECLARE_TABLE)
 
 #define MAX_POINTS 240
 
@@ -22,6 +37,36 @@ size_t timeline_batch(const struct timeline *timeline, u64 hint_faults, struct p
 static inline u64 point_end_ns(const struct point_row *point)
 {
 	return point->start_ns + point->window_ns;
+}
+
+enum moves {
+	MOVES_UNCLEAR,	/* too few to speak of */
+	MOVES_GO_ON,
+	MOVES_PAUSED,	/* none after until_ns, which may be no more than a lull */
+	MOVES_SETTLED,	/* they died down at until_ns */
+};
+
+struct trend {
+	bool locality_changed;
+	struct point_row first, last;	/* between which it did */
+	enum moves moves;
+	u64 until_ns;
+};
+
+bool marks_come_early(const bool *marks, size_t count);
+void trend_find(struct trend *trend, const struct timeline *timeline);
+
+/* What a report keeps for this subject. */
+struct history {
+	struct timeline timeline;
+	struct trend trend;
+};
+
+extern const struct subject timeline_subject;
+
+static inline struct history *report_history(const struct report *report)
+{
+	return report_state(report, &timeline_subject);
 }
 
 #endif

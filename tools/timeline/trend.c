@@ -2,8 +2,8 @@
 /* Finds trends. Scans come in bursts, so neither one burst nor one lull makes one. */
 #include <math.h>
 
-#include "core/model/evidence.h"
-#include "timeline/trend.h"
+#include "evidence/estimate.h"
+#include "timeline/timeline.h"
 
 #define BATCHES 10
 #define SHUFFLES 4000

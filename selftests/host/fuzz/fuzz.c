@@ -9,7 +9,7 @@
 #include "compare/scores.h"
 #include "libfuzzer.h"
 #include "core/model/window.h"
-#include "core/render/json_report.h"
+#include "core/render/json.h"
 #include "export/export.h"
 
 
@@ -45,8 +45,10 @@ static void render(const struct report *report)
 static void fuzz_debugfs(struct lines *lines)
 {
 	struct snapshot empty = {}, snapshot = {}, window = {};
+	struct error *error __free =
+		rows_read_debugfs(fmemopen((void *)input, input_size, "r"), "input", &snapshot);
 
-	if (rows_read_debugfs(lines, &snapshot)) {
+	if (!error) {
 		struct report *report;
 
 		snapshot_window(&window, &empty, &snapshot);

@@ -2,12 +2,12 @@
 /* Buckets, percentiles and statistics, against exact answers on seeded samples. */
 #include "test.h"
 
-#include "cgroups/tables.h"
+#include "cgroups/cgroups.h"
 #include "compare/stats.h"
 #include "core/collect/rows.h"
 #include "core/model/report.h"
 #include "core/model/window.h"
-#include "timeline/trend.h"
+#include "timeline/timeline.h"
 
 TEST(buckets_tile_the_range_in_narrow_steps)
 {
@@ -187,13 +187,9 @@ static void take_window(struct snapshot *window, const char *before, const char 
 {
 	struct snapshot snapshots[2] = {};
 
-	for (int i = 0; i < 2; i++) {
-		struct lines *lines = lines_of_text(phrase("numacost format=1\n%s", i ? after : before).s);
-
-		if (!rows_read_debugfs(lines, &snapshots[i]))
-			abort();
-		lines_close(lines);
-	}
+	for (int i = 0; i < 2; i++)
+		die_on(read_debugfs_text(phrase("numacost format=1\n%s", i ? after : before).s,
+					 &snapshots[i]));
 	snapshot_window(window, &snapshots[0], &snapshots[1]);
 	snapshot_free(&snapshots[0]);
 	snapshot_free(&snapshots[1]);

@@ -2,8 +2,8 @@
 /* The rule of evidence, on seeded series of which it is known whether they have a trend. */
 #include "test.h"
 
-#include "core/model/evidence.h"
-#include "timeline/trend.h"
+#include "evidence/estimate.h"
+#include "timeline/timeline.h"
 
 #define SERIES 500
 

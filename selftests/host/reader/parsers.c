@@ -5,7 +5,6 @@
 #include "core/collect/debugfs.h"
 #include "check/kconfig.h"
 #include "knobs/knobs.h"
-#include "core/collect/module.h"
 #include "record/recording.h"
 #include "compare/scores.h"
 
@@ -13,12 +12,10 @@
 
 static bool parse(const char *text, struct snapshot *snapshot, char *error)
 {
-	struct lines *lines = lines_of_text(text);
-	bool parsed = rows_read_debugfs(lines, snapshot);
+	struct error *problem __free = read_debugfs_text(text, snapshot);
 
-	memcpy(error, lines->error, sizeof(lines->error));
-	lines_close(lines);
-	return parsed;
+	copy_text(error, 512, problem ? problem->text : "");
+	return !problem;
 }
 
 TEST(any_row_survives_writing_and_parsing)

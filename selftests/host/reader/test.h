@@ -10,8 +10,13 @@
 
 /* The harness has its own. */
 #undef ARRAY_SIZE
-#include "core/collect/lines.h"
-#include "core/model/schema.h"
+#include "lines/lines.h"
+#include "core/collect/rows.h"
+
+static inline struct error *read_debugfs_text(const char *text, struct snapshot *snapshot)
+{
+	return rows_read_debugfs(fmemopen((char *)text, strlen(text), "r"), "input", snapshot);
+}
 
 static inline void seed_random(void)
 {

@@ -8,18 +8,17 @@
 
 #include "test.h"
 
-#include "cgroups/tables.h"
+#include "cgroups/cgroups.h"
 #include "compare/subject.h"
 #include "core/render/json.h"
-#include "core/render/json_report.h"
 #include "core/render/text.h"
 #include "export/export.h"
-#include "fates/tables.h"
+#include "fates/fates.h"
 #include "nodes/tables.h"
-#include "phases/tables.h"
+#include "phases/phases.h"
 #include "record/recording.h"
-#include "thp/tables.h"
-#include "tiers/tables.h"
+#include "thp/thp.h"
+#include "tiers/tiers.h"
 
 #define RECORDINGS 150
 #define NODES 3

@@ -3,9 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/mempolicy.h>
-#include <signal.h>
 #include <spawn.h>
-#include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -14,7 +12,8 @@
 #include "core/base/error.h"
 
 int stop_signal;
-static sigset_t deferred, original;
+sigset_t deferred_signals;
+static sigset_t original;
 static bool policy_was_default;
 
 static void set_policy(int policy)
@@ -40,49 +39,14 @@ void signals_defer(void)
 	};
 	struct sigaction action;
 
-	sigfillset(&deferred);
+	sigfillset(&deferred_signals);
 	for_each_in(number, harmless)
-		sigdelset(&deferred, *number);
+		sigdelset(&deferred_signals, *number);
 	/* nohup's choice stands. */
 	if (!sigaction(SIGHUP, NULL, &action) && action.sa_handler == SIG_IGN)
-		sigdelset(&deferred, SIGHUP);
+		sigdelset(&deferred_signals, SIGHUP);
 	signal(SIGCHLD, SIG_DFL);
-	sigprocmask(SIG_BLOCK, &deferred, &original);
-}
-
-static pid_t guardian;
-
-static void dismiss_guardian(void)
-{
-	if (!waitpid(guardian, NULL, WNOHANG) && !kill(guardian, SIGKILL))
-		waitpid(guardian, NULL, 0);
-}
-
-/*
- * Calls @tidy at exit. Should the reader be killed, a child that waits for just that
- * calls it instead, once the kernel has closed the reader's files. Signals are deferred.
- */
-void at_any_exit(void (*tidy)(void))
-{
-	pid_t reader = getpid();
-
-	guardian = fork();
-	if (guardian) {
-		/* The child goes first, as it may not yet have closed its copies of the files. */
-		atexit(tidy);
-		if (guardian > 0)
-			atexit(dismiss_guardian);
-		return;
-	}
-	setsid();
-	prctl(PR_SET_NAME, "nc-unloader");
-	for (long fd = MIN(sysconf(_SC_OPEN_MAX), 1024); fd--;)
-		close((int)fd);
-	prctl(PR_SET_PDEATHSIG, SIGCHLD);
-	while (getppid() == reader)
-		sigwaitinfo(&deferred, NULL);
-	tidy();
-	_exit(0);
+	sigprocmask(SIG_BLOCK, &deferred_signals, &original);
 }
 
 /* The signal's number, or 0 at the deadline. */
@@ -93,7 +57,7 @@ static int take_signal(u64 deadline_ns, siginfo_t *info)
 	do {
 		u64 ns = MIN(minus(deadline_ns, now_ns()), 3600 * NS_PER_S);
 
-		number = sigtimedwait(&deferred, info,
+		number = sigtimedwait(&deferred_signals, info,
 				      &(struct timespec) { ns / NS_PER_S, ns % NS_PER_S });
 	} while (number < 0 && now_ns() < deadline_ns);
 	if (number > 0 && number != SIGCHLD && !stop_signal)

@@ -3,7 +3,7 @@
 #ifndef NC_BASE_CHILD_H
 #define NC_BASE_CHILD_H
 
-#include <sys/types.h>
+#include <signal.h>
 
 #include "core/base/util.h"
 
@@ -11,6 +11,8 @@
 
 /* The first signal that asked the reader to stop, or 0. */
 extern int stop_signal;
+/* Those that signals_defer() has blocked. */
+extern sigset_t deferred_signals;
 
 struct child {
 	pid_t pid;
@@ -20,7 +22,6 @@ struct child {
 
 void hide_from_balancer(void);
 void signals_defer(void);
-void at_any_exit(void (*tidy)(void));
 bool sleep_until(u64 deadline_ns);
 u64 next_tick(u64 *tick_ns, u64 interval_ns);
 bool child_start(struct child *child, char *const *argv, int out, bool detached);

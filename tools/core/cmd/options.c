@@ -7,7 +7,7 @@
 #include "core/base/child.h"
 #include "core/cmd/options.h"
 #include "core/model/payers.h"
-#include "core/render/json_report.h"
+#include "core/render/json.h"
 
 #define MAX_FLAGS 64
 /* getopt's value for a flag without a letter is this plus its index. */

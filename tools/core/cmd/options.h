@@ -59,4 +59,13 @@ const struct options *options_parse(const struct command *command, int argc, cha
 void options_help(const struct command *command);
 struct phrase describe_left_out(void);
 
+/* For a command that prints a report. */
+#define REPORT_FLAGS "output,json,brief,full,pid,sort"
+
+int cmd_show(const struct options *options);
+int cmd_run(const struct options *options);
+int cmd_top(const struct options *options);
+int print_report(const struct output *out, const struct options *options,
+		 const struct report *report);
+
 #endif

@@ -4,9 +4,8 @@
 #include <unistd.h>
 
 #include "core/base/child.h"
-#include "core/cmd/commands.h"
+#include "core/cmd/options.h"
 #include "core/collect/debugfs.h"
-#include "core/collect/module.h"
 
 int cmd_run(const struct options *options)
 {

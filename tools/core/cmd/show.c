@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* numacost show: the report since the module's load, or one per interval. */
 #include "core/base/child.h"
-#include "core/cmd/commands.h"
+#include "core/cmd/options.h"
 #include "core/collect/debugfs.h"
-#include "core/collect/module.h"
 
 /* With no interval, a subject that has looked at the machine goes on watching it for so long. */
 #define WATCH_NS (2 * NS_PER_S)

@@ -4,9 +4,8 @@
 #include <unistd.h>
 
 #include "core/base/child.h"
-#include "core/cmd/commands.h"
+#include "core/cmd/options.h"
 #include "core/collect/debugfs.h"
-#include "core/collect/module.h"
 #include "core/model/payers.h"
 #include "core/render/text.h"
 
@@ -50,7 +49,7 @@ static void draw(struct report *report, const struct selection *selection)
 		if (key != sort)
 			append(&keys, "  ", "%c %s", key->letter, key->name);
 	attrset(A_REVERSE);
-	if (has_cgroups())
+	if (any_subject_has(list_cgroups))
 		append(&keys, " | ", "c %s", selection->by_cgroup ? "processes" : "cgroups");
 	mvaddnstr(LINES - 1, 0, phrase("by %s: %s  q quit", sort->name, keys).s, COLS);
 	refresh();
@@ -68,7 +67,7 @@ static bool take_keys(struct report *report, struct selection *selection, u64 de
 		key = getch();
 		if (key == 'q')
 			return false;
-		if (key == 'c' && has_cgroups())
+		if (key == 'c' && any_subject_has(list_cgroups))
 			selection->by_cgroup ^= true;
 		for (const struct sort_key *sort = sort_keys; sort->name; sort++)
 			if (key == sort->letter)

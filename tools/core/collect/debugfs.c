@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Takes snapshots from the module's files, and holds its probes on. */
+#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
@@ -21,7 +22,8 @@ static size_t nr_holds;
 static struct error *explain(const char *name, int err)
 {
 	if (!system_has(PATH_MODULE))
-		return error_new("the module is not loaded; try: sudo modprobe numacost, or: sudo numacost run -- COMMAND");
+		return error_new("the module is not loaded; try: sudo modprobe numacost%s",
+				 any_subject_has(load_and_hold) ? ", or: sudo numacost run -- COMMAND" : "");
 	if ((err == EACCES || err == EPERM) && geteuid())
 		return error_new("no permission to read " DIRECTORY "; try again with sudo");
 	if (err == EPERM && system_setting_is(PATH_LOCKDOWN, "confidentiality"))
@@ -56,7 +58,7 @@ static struct error *open_file(const char *name, int *fd)
 /* Keeps @groups on until probes_release(), or the end of this process. */
 struct error *probes_hold(const char *groups)
 {
-	struct error *error = check_release();
+	struct error *error = check_release() ?: ask_subjects(forbid_probes);
 
 	if (error)
 		return error;
@@ -81,15 +83,10 @@ void probes_release(void)
 
 static struct error *read_file(struct snapshot *snapshot, const char *name)
 {
-	struct phrase path = phrase(DIRECTORY "/%s", name);
-	struct lines *lines;
 	int fd;
-	struct error *error = open_file(name, &fd);
 
-	if (error)
-		return error;
-	lines = lines_from_fd(fd, path.s);
-	return lines_finish(lines, rows_read_debugfs(lines, snapshot));
+	return open_file(name, &fd) ?:
+	       rows_read_debugfs(must(fdopen(fd, "r")), phrase(DIRECTORY "/%s", name).s, snapshot);
 }
 
 /* The groups that are on, with those that readers hold; empty if that cannot be read. */
@@ -99,6 +96,32 @@ struct phrase probes_now(void)
 
 	free(read_file(&info, "info"));
 	return phrase("%s", GET(&info, module)->probes);
+}
+
+/* Whether a reader loaded it, and the last one will unload it. */
+bool module_is_transient(void)
+{
+	return system_setting_is(PATH_PROBES, "none") && system_setting_is(PATH_TRANSIENT, "Y");
+}
+
+/* To patch its code the kernel interrupts every CPU, and for a kprobe arm64 stops them all. */
+static void warn_of_patching(void)
+{
+	char *cpus __free = system_setting("/sys/devices/system/cpu/nohz_full");
+
+	if (cpus && isdigit((unsigned char)*cpus) &&
+	    (!system_has(PATH_MODULE) || same(probes_now().s, "none")))
+		warn("switching the probes on, and later off, briefly stops the nohz_full CPUs %s; to have that happen only once, keep the module loaded",
+		     cpus);
+}
+
+/* Keeps @groups on until this process ends. NULL is the default ones. */
+struct error *module_use(const char *groups)
+{
+	groups = groups ?: "default";
+	warn_of_patching();
+	return any_subject_has(load_and_hold) ? ask_subjects(load_and_hold, groups) :
+						probes_hold(groups);
 }
 
 static struct error *read_files(struct snapshot *snapshot)

@@ -13,6 +13,8 @@ struct sampler {
 };
 
 __must_check struct error *probes_hold(const char *groups);
+__must_check struct error *module_use(const char *groups);
+bool module_is_transient(void);
 void probes_release(void);
 struct phrase probes_now(void);
 __must_check struct error *sampler_start(struct sampler *sampler);

@@ -1,13 +1,24 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Parses and writes "kind field=value ..." lines. Unknown kinds and fields are
+ * Parses "kind field=value ..." lines. Unknown kinds and fields are
  * passed over, so that a reader works with the recordings of later releases, and without
  * the subject that a line is for.
  */
 #include <ctype.h>
+#include <errno.h>
 
 #include "../module/version.h"
 #include "core/collect/rows.h"
+
+/* Keeps the first problem. Returns false. */
+bool rows_fail(struct row_parser *parser, const char *format, ...)
+{
+	char *problem __free = format_arguments(format);
+
+	if (!*parser->problem)
+		COPY(parser->problem, problem);
+	return false;
+}
 
 static bool ends_word(char c)
 {
@@ -78,7 +89,7 @@ static bool parse_value(const struct field *field, void *to, const char *text)
 }
 
 /* Moves *@line past the value. */
-static bool take_value(struct lines *lines, const struct cell *cell, void *row, char **line)
+static bool take_value(struct row_parser *parser, const struct cell *cell, void *row, char **line)
 {
 	void *to = (char *)row + cell->offset;
 	char *at = *line;
@@ -97,7 +108,7 @@ static bool take_value(struct lines *lines, const struct cell *cell, void *row, 
 	}
 	at = cut_word(line);
 	return parse_value(cell->field, to, at) ||
-	       lines_fail(lines, "bad value '%.40s' for %s", at, cell->name);
+	       rows_fail(parser, "bad value '%.40s' for %s", at, cell->name);
 }
 
 /* The cell that *@line starts with, or NULL; moves past its '='. It is mostly the @next one. */
@@ -117,7 +128,7 @@ static const struct cell *take_name(const struct cells *cells, size_t next, char
 	return NULL;
 }
 
-static bool parse_fields(struct lines *lines, const struct cells *cells, void *row, char *line)
+static bool parse_fields(struct row_parser *parser, const struct cells *cells, void *row, char *line)
 {
 	bool seen[MAX_CELLS] = {};
 	size_t next = 0;
@@ -129,19 +140,19 @@ static bool parse_fields(struct lines *lines, const struct cells *cells, void *r
 			const char *word = cut_word(&line);
 
 			if (!strchr(word, '='))
-				return lines_fail(lines, "'%.40s' is not of the form field=value", word);
+				return rows_fail(parser, "'%.40s' is not of the form field=value", word);
 			continue;
 		}
 		next = cell - cells->items;
 		if (seen[next])
-			return lines_fail(lines, "the field %s is given twice", cell->name);
+			return rows_fail(parser, "the field %s is given twice", cell->name);
 		seen[next++] = true;
-		if (!take_value(lines, cell, row, &line))
+		if (!take_value(parser, cell, row, &line))
 			return false;
 	}
 	for (size_t i = 0; i < cells->count && cells->items[i].field->role == KEY; i++)
 		if (!seen[i])
-			return lines_fail(lines, "the field %s is missing", cells->items[i].name);
+			return rows_fail(parser, "the field %s is missing", cells->items[i].name);
 	return true;
 }
 
@@ -153,13 +164,13 @@ static bool parse_bucket(struct row_parser *parser, char *line)
 	if (parser->skipping)
 		return true;
 	if (!parser->hist)
-		return lines_fail(parser->lines, "a bucket belongs to no histogram");
-	if (!parse_fields(parser->lines, cells_of(TABLE_bucket), &row, line))
+		return rows_fail(parser, "a bucket belongs to no histogram");
+	if (!parse_fields(parser, cells_of(TABLE_bucket), &row, line))
 		return false;
 	bucket = nc_bucket(row.from_ns);
 	if (row.from_ns != nc_bucket_start(bucket) || row.to_ns != nc_bucket_start(bucket + 1))
-		return lines_fail(parser->lines, "no bucket runs from %llu to %llu ns", row.from_ns,
-				  row.to_ns);
+		return rows_fail(parser, "no bucket runs from %llu to %llu ns", row.from_ns,
+				 row.to_ns);
 	parser->hist->buckets[bucket] += row.count;
 	return true;
 }
@@ -171,8 +182,8 @@ bool rows_end(struct row_parser *parser)
 
 	parser->hist = NULL;
 	if (hist && hist_count(hist) != parser->hist_count)
-		return lines_fail(parser->lines, "the buckets above hold %llu events, not %llu",
-				  hist_count(hist), parser->hist_count);
+		return rows_fail(parser, "the buckets above hold %llu events, not %llu",
+				 hist_count(hist), parser->hist_count);
 	return true;
 }
 
@@ -185,10 +196,10 @@ bool rows_put(struct row_parser *parser, enum table_id table, const void *row)
 
 	parser->table = table;
 	if (parser->snapshot->tables[table].count == count)
-		return lines_fail(parser->lines, "this %s line is given twice", schema->name);
+		return rows_fail(parser, "this %s line is given twice", schema->name);
 	if (count >= MAX_ROWS)
-		return lines_fail(parser->lines, "more %s lines than the limit of %d", schema->name,
-				  MAX_ROWS);
+		return rows_fail(parser, "more %s lines than the limit of %d", schema->name,
+				 MAX_ROWS);
 	/* A row that has a histogram ends with its count, its total and that. */
 	if (schema->last->type == TYPE_HIST) {
 		parser->hist = field_in(schema->last, stored);
@@ -202,7 +213,7 @@ static bool parse_row(struct row_parser *parser, enum table_id table, char *line
 	union any_row row;
 
 	memset(&row, 0, schema_of(table)->row_size);
-	return parse_fields(parser->lines, cells_of(table), &row, line) &&
+	return parse_fields(parser, cells_of(table), &row, line) &&
 	       rows_put(parser, table, &row);
 }
 
@@ -224,8 +235,8 @@ bool rows_parse(struct row_parser *parser, char *line)
 	if (!parser->skipping)
 		return parse_row(parser, table, line);
 	if (kind[strspn(kind, "abcdefghijklmnopqrstuvwxyz_")])
-		return lines_fail(parser->lines, "'%.40s' is no kind of line", kind);
-	return parse_fields(parser->lines, &(struct cells) {}, NULL, line);
+		return rows_fail(parser, "'%.40s' is no kind of line", kind);
+	return parse_fields(parser, &(struct cells) {}, NULL, line);
 }
 
 /* Whether @line is @prefix and a number, with or without more fields after it. */
@@ -240,19 +251,37 @@ bool rows_header(const char *line, const char *prefix, u64 *number)
 	return parse_u64(digits, number);
 }
 
-bool rows_read_debugfs(struct lines *lines, struct snapshot *snapshot)
+static bool parse_format(struct row_parser *parser, const char *line)
 {
-	struct row_parser parser = { lines, snapshot };
 	u64 format;
-	char *line;
 
-	if (!rows_header(lines_next(lines), "numacost format=", &format))
-		return lines_fail(lines, "it does not start with 'numacost format='");
-	if (format != NC_FORMAT)
-		return lines_fail(lines, "the module writes format %llu, and this reader (%s) knows format %d; install the reader and the module of one release",
-				  format, NC_VERSION, NC_FORMAT);
-	while ((line = lines_next(lines)))
-		if (!rows_parse(&parser, line))
-			return false;
-	return lines->end == LINES_EOF && rows_end(&parser);
+	if (!rows_header(line, "numacost format=", &format))
+		return rows_fail(parser, "it does not start with 'numacost format='");
+	return format == NC_FORMAT ||
+	       rows_fail(parser, "the module writes format %llu, and this reader (%s) knows format %d; install the reader and the module of one release",
+			 format, NC_VERSION, NC_FORMAT);
+}
+
+/* Closes @file. An error has its @name, and the number of the line. */
+struct error *rows_read_debugfs(FILE *file, const char *name, struct snapshot *to)
+{
+	struct row_parser parser = { to };
+	char *line __free = NULL;
+	size_t size = 0, number = 0;
+
+	while (!*parser.problem && getline(&line, &size, file) > 0) {
+		line[strcspn(line, "\r\n")] = '\0';
+		if (number++)
+			rows_parse(&parser, line);
+		else
+			parse_format(&parser, line);
+	}
+	if (ferror(file))
+		rows_fail(&parser, "%s", strerror(errno));
+	else if (!number)
+		parse_format(&parser, NULL);
+	else
+		rows_end(&parser);
+	fclose(file);
+	return *parser.problem ? error_new("%s:%zu: %s", name, MAX(number, 1), parser.problem) : NULL;
 }

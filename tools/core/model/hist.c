@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Percentiles and sums of histograms. */
+/* Percentiles and sums of histograms, and whether there are enough events to show them. */
 #include <math.h>
 
+#include "core/base/text.h"
 #include "core/model/hist.h"
 
 const struct percentile percentiles[] = { { "p50", ">P50", 50 }, { "p99", ">P99", 99 } };
@@ -30,47 +31,24 @@ u64 hist_count(const struct hist *hist)
 }
 
 /* A bucket's middle is within 6.25% of anything in it; interpolation could be twice that off. */
-static u64 bucket_value(int bucket)
+u64 bucket_value(int bucket)
 {
 	if (bucket == NC_BUCKETS - 1)
 		return nc_bucket_start(bucket);
 	return (nc_bucket_start(bucket) + nc_bucket_start(bucket + 1)) / 2;
 }
 
-void hist_add(struct hist *sum, const struct hist *hist)
-{
-	for (int i = 0; i < NC_BUCKETS; i++)
-		sum->buckets[i] += hist->buckets[i];
-}
-
-/* The sum of the events' squared times. */
-double hist_squares(const struct hist *hist)
-{
-	double sum = 0;
-
-	for (int i = 0; i < NC_BUCKETS; i++)
-		sum += hist->buckets[i] * pow(bucket_value(i), 2);
-	return sum;
-}
-
-static u64 hist_max(const struct hist *hist)
-{
-	struct extent extent = extent_of(hist->buckets, NC_BUCKETS);
-
-	return extent.peak ? bucket_value(extent.high - 1) : 0;
-}
-
 /* By nearest rank; 0 for an empty histogram. */
 u64 hist_percentile(const struct hist *hist, double percent)
 {
 	double rank = fmax(ceil(hist_count(hist) * percent / 100), 1), seen = 0;
+	u64 value = 0;
 
-	for (int i = 0; i < NC_BUCKETS; i++) {
+	for (int i = 0; i < NC_BUCKETS && seen < rank; i++) {
 		seen += hist->buckets[i];
-		if (seen >= rank)
-			return bucket_value(i);
+		value = hist->buckets[i] ? bucket_value(i) : value;
 	}
-	return hist_max(hist);
+	return value;
 }
 
 /* As it is shown. A bucket's middle can be more than its only event took. */
@@ -88,4 +66,26 @@ void hist_add_octaves(const struct hist *hist, u64 *octaves)
 u64 octave_start(unsigned int octave)
 {
 	return octave ? 1ULL << (NC_MIN_SHIFT + octave - 1) : 0;
+}
+
+/* Without an event beyond it, a percentile would only be the maximum. */
+bool percentile_has_events(u64 events, double percent)
+{
+	return enough(events) && events * (100 - percent) >= 100;
+}
+
+bool percentile_is_sure(const struct latency *latency, double percent)
+{
+	return percentile_has_events(latency->batches ?: hist_count(&latency->hist), percent);
+}
+
+struct phrase show_share(u64 part, u64 whole)
+{
+	return enough(whole) ? text_percent(part, whole) : phrase("-");
+}
+
+struct phrase show_percentile(const struct latency *latency, double percent)
+{
+	return percentile_is_sure(latency, percent) ? text_ns(latency_percentile(latency, percent)) :
+						      phrase("-");
 }

@@ -36,11 +36,23 @@ extern const struct percentile {
 
 struct extent extent_of(const u64 *counts, int size);
 u64 hist_count(const struct hist *hist);
-void hist_add(struct hist *sum, const struct hist *hist);
-double hist_squares(const struct hist *hist);
+u64 bucket_value(int bucket);
 u64 hist_percentile(const struct hist *hist, double percent);
 u64 latency_percentile(const struct latency *latency, double percent);
 void hist_add_octaves(const struct hist *hist, u64 *octaves);
 u64 octave_start(unsigned int octave);
+
+bool percentile_has_events(u64 events, double percent);
+bool percentile_is_sure(const struct latency *latency, double percent);
+struct phrase show_share(u64 part, u64 whole);
+struct phrase show_percentile(const struct latency *latency, double percent);
+
+/* No share or percentile is shown with fewer. Counts and sums are exact, and need none. */
+#define ENOUGH_EVENTS 30
+
+static inline bool enough(u64 events)
+{
+	return events >= ENOUGH_EVENTS;
+}
 
 #endif

@@ -32,14 +32,6 @@ static int by_key(const void *a, const void *b, void *data)
 	       COMPARE(x->cgroup_id, y->cgroup_id);
 }
 
-bool has_cgroups(void)
-{
-	for_each_subject(subject)
-		if (subject->list_cgroups)
-			return true;
-	return false;
-}
-
 static size_t list_processes(const struct report *report, struct payer **list)
 {
 	size_t count = 0;
@@ -73,7 +65,7 @@ struct payer *payers_list(const struct report *report, bool by_cgroup,
 		add_cost(&listed, &payer->row);
 	row_subtract(TABLE_process_total, &rest, &listed);
 	*other = (struct payer) { .row.comm = "other", .other = true };
-	other->cgroup = has_cgroups() ? "" : NULL;
+	other->cgroup = any_subject_has(list_cgroups) ? "" : NULL;
 	add_cost(&other->row, &rest);
 	return list;
 }

@@ -26,7 +26,6 @@ struct payer {
 
 struct payer *payers_list(const struct report *report, bool by_cgroup,
 			  const struct sort_key *usual_sort, size_t limit);
-bool has_cgroups(void);
 
 static inline struct payer *payer_next(struct payer *payer)
 {

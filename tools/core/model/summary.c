@@ -72,7 +72,7 @@ struct latency sum_faults_of(const struct snapshot *window, enum table_id table,
 	for_each_fault(row, window, table) {
 		if (!starts(row->class, prefix) || (size && !same(row->size, size)))
 			continue;
-		hist_add(&sum.hist, &row->hist);
+		add_counters(sum.hist.buckets, row->hist.buckets, sizeof(struct hist));
 		sum.count += hist_count(&row->hist);
 		sum.total_ns += row->total_ns;
 	}
@@ -85,7 +85,7 @@ struct latency sum_faults(const struct snapshot *window, const char *prefix, con
 	struct latency sum = sum_faults_of(window, TABLE_fault, prefix, size);
 	struct latency guests = sum_faults_of(window, TABLE_guest_fault, prefix, size);
 
-	hist_add(&sum.hist, &guests.hist);
+	add_counters(sum.hist.buckets, guests.hist.buckets, sizeof(struct hist));
 	sum.count += guests.count;
 	sum.total_ns += guests.total_ns;
 	return sum;

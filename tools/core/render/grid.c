@@ -3,7 +3,6 @@
 #include <libsmartcols.h>
 #include <math.h>
 
-#include "core/model/evidence.h"
 #include "core/render/grid.h"
 
 /* A row joins the table when it is whole: older libraries add no column after the first row. */

@@ -2,7 +2,6 @@
 /* JSON for values and rows. */
 #include <math.h>
 
-#include "core/model/evidence.h"
 #include "core/render/json.h"
 
 /* json-c 0.12 writes a slash as \/, which means the same. */

@@ -7,6 +7,7 @@
 
 #include "core/model/report.h"
 #include "core/render/output.h"
+#include "core/render/sections.h"
 
 #define JSON_FORMAT 1
 #define ALL_MEASURED (~0ULL)
@@ -31,5 +32,8 @@ struct json_object *json_table(const struct snapshot *window, enum table_id tabl
 			       u64 measured);
 struct json_object *json_seal(struct json_object *object);
 void json_print(const struct output *out, struct json_object *document);
+
+render_fn render_json;
+void json_add_payers(struct json_object *array, const struct report *report, bool by_cgroup);
 
 #endif

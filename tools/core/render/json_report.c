@@ -2,7 +2,6 @@
 /* The report as JSON. docs/reference.md is its contract. */
 #include "core/model/payers.h"
 #include "core/render/json.h"
-#include "core/render/json_report.h"
 
 static bool lacks_scanner(const struct snapshot *window)
 {

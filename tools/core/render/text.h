@@ -10,7 +10,7 @@
 
 render_fn render_heading, render_costs, render_costs_briefly, render_health, render_vmstat;
 render_fn render_faults, render_faults_briefly, render_histograms, render_largest_histogram;
-render_fn render_matrix, render_matrix_briefly, render_reasons, render_stayed, render_locality;
+render_fn render_matrix, render_matrix_briefly, render_reasons;
 render_fn render_payers, render_losses, render_losses_briefly, render_top;
 render_fn render_open_faults, render_slow, render_slowest;
 

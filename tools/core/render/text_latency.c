@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The text report's latencies: the table of faults, and the histograms. */
-#include "core/model/evidence.h"
 #include "core/render/grid.h"
 #include "core/render/text.h"
 

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The text report's migrations and nodes. */
-#include "core/model/evidence.h"
 #include "core/render/grid.h"
 #include "core/render/text.h"
 
@@ -8,7 +7,6 @@
 #define MAX_GRID_NODES 8
 #define LISTED_FLOWS 5
 #define LISTED_FLOWS_ALONE 12
-#define LISTED_NODES 12
 
 static void render_grid(const struct output *out, const struct report *report)
 {
@@ -111,44 +109,6 @@ void render_matrix_briefly(const struct output *out, const struct report *report
 		render_flows(out, report, LISTED_FLOWS);
 }
 
-static void put_obstacle(struct grid *grid, const char *stage, const char *cause, u64 pages)
-{
-	if (!pages)
-		return;
-	grid_cell(grid, "WHY PAGES STAYED", "%s", stage);
-	grid_cell(grid, "CAUSE", "%s", cause);
-	grid_figure(grid, ">PAGE ATTEMPTS", UNIT_COUNT, pages);
-}
-
-void render_stayed(const struct output *out, const struct report *report)
-{
-	static const struct {
-		const char *name, *label;
-	} stages[] = {
-		{ "refused", "refused before migration" }, { "failed", "failed in migration" },
-	}, obstacles[] = {
-		{ "node_full", "the destination was full" }, { "shared", "shared by processes" },
-		{ "dirty", "dirty file pages" }, { "busy", "busy, pinned or no huge page free" },
-	};
-	const struct snapshot *window = &report->window;
-	struct grid grid = { out, &report->summary };
-
-	put_obstacle(&grid, stages[0].label, "the kernel's rate limit",
-		     sum_rows(row, window, stayed, limited_pages, true));
-	for_each_in(stage, stages) {
-		for_each_in(cause, obstacles) {
-			u64 pages = 0;
-
-			for_each_row(row, window, stayed)
-				if (same(row->stage, stage->name) && same(row->cause, cause->name) &&
-				    !is_refused_promotion(window, row))
-					pages += minus(row->pages, row->limited_pages);
-			put_obstacle(&grid, stage->label, cause->label, pages);
-		}
-	}
-	grid_print(&grid);
-}
-
 /* What the table of reasons has no column for. */
 static void explain_reasons(const struct output *out, const struct report *report)
 {
@@ -188,32 +148,4 @@ void render_reasons(const struct output *out, const struct report *report)
 	explain_reasons(out, report);
 	if (max_row(row, window, latency, count, latency_of_reason(window, row).batches))
 		output_wrap(out, "Where a call moves a batch, a folio's latency is its share of the call's time, and a percentile needs enough calls.");
-}
-
-void render_locality(const struct output *out, const struct report *report)
-{
-	const struct snapshot *window = &report->window;
-	struct grid grid = { out };
-	size_t listed = 0;
-
-	for_each_row(node, window, node) {
-		s64 id = node->id;
-		u64 count = sum_rows(row, window, hint, count, row->cpu_node == id);
-		const struct hint_row *remote =
-			max_row(row, window, hint, count,
-				row->cpu_node == id && row->memory_node != id);
-
-		if (!count || listed++ >= LISTED_NODES)
-			continue;
-		grid_cell(&grid, "HINT FAULTS BY CPU", "node %lld", id);
-		grid_figure(&grid, ">COUNT", UNIT_COUNT, count);
-		grid_cell(&grid, ">LOCAL", "%s", !node->memory_bytes ? "no local memory" :
-			  report->summary.top_unscanned ? "not scanned" :
-			  show_share(GET(window, hint, id, id)->count, count).s);
-		grid_cell(&grid, "MOST REMOTE ONES", "%s",
-			  remote ? phrase("on node %lld", remote->memory_node).s : "");
-	}
-	if (listed > LISTED_NODES)
-		grid_cell(&grid, "HINT FAULTS BY CPU", "%zu more", listed - LISTED_NODES);
-	grid_print(&grid);
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The row of a phase. */
-#ifndef NC_PHASES_TABLES_H
-#define NC_PHASES_TABLES_H
+#ifndef NC_PHASES_PHASES_H
+#define NC_PHASES_PHASES_H
 
 #include "core/model/snapshot.h"
 

@@ -3,19 +3,20 @@
  * A reader loads the module as transient, with its probes off, and holds them on through
  * open files. Those also pin the module, so of several readers the last one unloads it.
  */
-#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
+#include <signal.h>
 #include <sys/file.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "core/base/child.h"
 #include "core/collect/debugfs.h"
-#include "core/collect/loader.h"
-#include "core/collect/module.h"
 #include "core/collect/system.h"
 #include "core/subject.h"
+#include "loader/loader.h"
 
 /* While another machine's files are being read, this one's kernel is not to be touched. */
 static bool is_this_machine(void)
@@ -51,9 +52,39 @@ static int take_turn(void)
 	return fd;
 }
 
-bool module_is_transient(void)
+static pid_t guardian;
+
+static void dismiss_guardian(void)
 {
-	return system_setting_is(PATH_PROBES, "none") && system_setting_is(PATH_TRANSIENT, "Y");
+	if (!waitpid(guardian, NULL, WNOHANG) && !kill(guardian, SIGKILL))
+		waitpid(guardian, NULL, 0);
+}
+
+/*
+ * Calls @tidy at exit. Should the reader be killed, a child that waits for just that
+ * calls it instead, once the kernel has closed the reader's files. Signals are deferred.
+ */
+static void at_any_exit(void (*tidy)(void))
+{
+	pid_t reader = getpid();
+
+	guardian = fork();
+	if (guardian) {
+		/* The child goes first, as it may not yet have closed its copies of the files. */
+		atexit(tidy);
+		if (guardian > 0)
+			atexit(dismiss_guardian);
+		return;
+	}
+	setsid();
+	prctl(PR_SET_NAME, "nc-unloader");
+	for (long fd = MIN(sysconf(_SC_OPEN_MAX), 1024); fd--;)
+		close((int)fd);
+	prctl(PR_SET_PDEATHSIG, SIGCHLD);
+	while (getppid() == reader)
+		sigwaitinfo(&deferred_signals, NULL);
+	tidy();
+	_exit(0);
 }
 
 /* It stays if another reader has a file open, or someone has set probes= since. */
@@ -117,31 +148,19 @@ struct error *module_try(const char *groups, char **obstacle)
 		unloads = !error;
 	}
 	if (!error && !*obstacle)
-		error = ask_subjects(forbid_probes) ?: probes_hold(groups);
+		error = probes_hold(groups);
 	close(turn);
 	if (unloads)
 		at_any_exit(unload);
 	return error;
 }
 
-/* To patch its code the kernel interrupts every CPU, and for a kprobe arm64 stops them all. */
-static void warn_of_patching(void)
-{
-	char *cpus __free = system_setting("/sys/devices/system/cpu/nohz_full");
-
-	if (cpus && isdigit((unsigned char)*cpus) &&
-	    (!system_has(PATH_MODULE) || same(probes_now().s, "none")))
-		warn("switching the probes on, and later off, briefly stops the nohz_full CPUs %s; to have that happen only once, keep the module loaded",
-		     cpus);
-}
-
-/* NULL is the default groups. */
-struct error *module_use(const char *groups)
+static struct error *load_and_hold(const char *groups)
 {
 	char *obstacle __free = NULL;
-	struct error *error;
+	struct error *error = module_try(groups, &obstacle);
 
-	warn_of_patching();
-	error = module_try(groups ?: "default", &obstacle);
 	return obstacle ? error_new("%s", obstacle) : error;
 }
+
+const struct subject loader_subject = { .load_and_hold = load_and_hold };

@@ -5,7 +5,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "core/collect/lines.h"
+#include "lines/lines.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define MAX_WHOLE (16 << 20)

@@ -8,7 +8,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "core/collect/loader.h"
+#include "loader/loader.h"
 
 const char *const loader_remedy = "copy numacost.ko beside this program, or load it with modprobe";
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Reads text as people have it: plain or gzipped, with any line end, with or without a BOM. */
-#ifndef NC_COLLECT_LINES_H
-#define NC_COLLECT_LINES_H
+#ifndef NC_LINES_LINES_H
+#define NC_LINES_LINES_H
 
 #include <zlib.h>
 

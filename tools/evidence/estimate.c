@@ -1,22 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Says what the events bear out. */
+/* Gives a figure its standard error, and tells a difference from noise. */
 #include <math.h>
 
-#include "core/base/text.h"
-#include "core/model/evidence.h"
+#include "evidence/estimate.h"
 
 /* One time in twenty, chance goes further than this many standard errors. */
 #define Z_95 1.96
 
-/* Without an event beyond it, it would only be the maximum. */
-static bool carry(u64 events, double percent)
+/* The sum of the events' squared times. */
+static double hist_squares(const struct hist *hist)
 {
-	return enough(events) && events * (100 - percent) >= 100;
-}
+	double sum = 0;
 
-bool percentile_is_sure(const struct latency *latency, double percent)
-{
-	return carry(latency->batches ?: hist_count(&latency->hist), percent);
+	for (int i = 0; i < NC_BUCKETS; i++)
+		sum += hist->buckets[i] * pow(bucket_value(i), 2);
+	return sum;
 }
 
 /* The @sum of the sizes of @events, each of which is from 1 to @largest. */
@@ -48,7 +46,7 @@ struct estimate estimate_percentile(const struct hist *hist, double percent)
 	double value = hist_percentile(hist, percent), reach, range;
 	u64 count = hist_count(hist);
 
-	if (!carry(count, percent))
+	if (!percentile_has_events(count, percent))
 		return NO_ESTIMATE;
 	reach = Z_95 * sqrt(percent * (100 - percent) / count);
 	range = hist_percentile(hist, percent + reach) - hist_percentile(hist, percent - reach);
@@ -70,15 +68,4 @@ enum support difference_support(struct estimate from, struct estimate to)
 		return TOO_FEW;
 	return fabs(to.value - from.value) > Z_95 * hypot(from.error, to.error) ? BEYOND_NOISE :
 										  IN_NOISE;
-}
-
-struct phrase show_share(u64 part, u64 whole)
-{
-	return enough(whole) ? text_percent(part, whole) : phrase("-");
-}
-
-struct phrase show_percentile(const struct latency *latency, double percent)
-{
-	return percentile_is_sure(latency, percent) ? text_ns(latency_percentile(latency, percent)) :
-						      phrase("-");
 }

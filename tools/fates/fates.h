@@ -1,10 +1,23 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* Was it worth it: what became of the balancer's pages, and when they would pay. */
-#ifndef NC_MODEL_WORTH_H
-#define NC_MODEL_WORTH_H
+#ifndef NC_FATES_FATES_H
+#define NC_FATES_FATES_H
 
+#include "core/model/snapshot.h"
 #include "core/model/summary.h"
-#include "fates/tables.h"
+#include "core/render/json.h"
+
+#define FIELDS_fate(F)								\
+	ROUTE(F) F(KEY, WORD, size) FATES(F) FATE(F, freed_at_exit_pages)	\
+	FATE(F, kept_local_pages) FATE(F, kept_remote_pages)
+/* Of a route of the balancer's; NAN marks what is not known. */
+#define FIELDS_break_even(F)							\
+	ROUTE(F) F(VALUE, U64, pages) F(VALUE, REAL, page_cost_ns) F(VALUE, REAL, saving_ns)	\
+	F(VALUE, REAL, misses)
+
+#define FATES_TABLES(T) T(fate, COUNTS, FIGURE_FATES) T(break_even, DERIVED)
+
+FATES_TABLES(DECLARE_TABLE)
 
 /* Which fate rows to sum: -1 or NULL is any. */
 struct fate_filter {
@@ -29,5 +42,9 @@ struct fates fates_of_process(const struct process_row *row);
 struct break_even_row *break_evens(const struct snapshot *window, const struct summary *sum,
 				   size_t *count);
 char *worth_describe(const struct snapshot *window, const struct summary *sum);
+
+void json_add_fates(struct json_object *object, const struct fates *fates);
+void json_add_worth(struct json_object *parent, const struct snapshot *window,
+		    const struct summary *sum);
 
 #endif

@@ -1,12 +1,17 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/*
- * Finds, inserts and removes the module. loader_kmod.c does that as modprobe would;
- * a static reader has loader_static.c in its place, as there is no static libkmod.
- */
-#ifndef NC_COLLECT_LOADER_H
-#define NC_COLLECT_LOADER_H
+/* Finds, loads and unloads numacost.ko. Without this subject, the user loads it. */
+#ifndef NC_LOADER_LOADER_H
+#define NC_LOADER_LOADER_H
 
 #include "core/base/error.h"
+
+__must_check struct error *module_find(char **path);
+__must_check struct error *module_try(const char *groups, char **obstacle);
+
+/*
+ * kmod.c does these as modprobe would. A static reader has static.c in its place, as there is
+ * no static libkmod.
+ */
 
 /* It must have succeeded before an insertion or a removal. */
 struct error *loader_open(void);

@@ -6,7 +6,7 @@
 #include <dlfcn.h>
 #include <libkmod.h>
 
-#include "core/collect/loader.h"
+#include "loader/loader.h"
 
 #define FUNCTIONS(X)									\
 	X(new) X(set_log_priority) X(module_new_from_name) X(module_new_from_path)	\

@@ -1,0 +1,90 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Cgroups: their rows, their paths, and their costs, which outlast those of their processes. */
+#ifndef NC_CGROUPS_CGROUPS_H
+#define NC_CGROUPS_CGROUPS_H
+
+#include "core/model/report.h"
+#include "core/model/snapshot.h"
+
+#define FIELDS_cgroup(F)							\
+	F(KEY, U64, id) F(VALUE, PATH, path) F(VALUE, LINE, ancestors, .sparse = true)
+/* In a window, all of a cgroup's is in set 0, and is only what no process row has. */
+#define FIELDS_evicted(F) F(KEY, U64, set) F(KEY, U64, cgroup_id) COST(F)
+#define FIELDS_ancestry(F) F(KEY, U64, cgroup_id) F(KEY, U64, set) F(VALUE, LINE, ids)
+
+#define CGROUPS_TABLES(T) \
+	T(cgroup, STATE, .unsummed = true) T(evicted, NEVER, .unsummed = true) T(ancestry, NEVER)
+
+CGROUPS_TABLES(DECLARE_TABLE)
+
+/* With its id and a bracket, the last part of the path of a cgroup that no reader saw in time. */
+#define REMOVED "(removed "
+
+/* Of a cgroup, from the root down. In a row's text each takes two bytes or more. */
+struct ancestors {
+	u64 ids[sizeof(((struct ancestry_row *)0)->ids) / 2];
+	size_t count;
+};
+
+struct ancestors ancestors_parse(const char *list);
+size_t path_depth(const char *path);
+void cgroups_name(struct snapshot *snapshot, const struct snapshot *previous);
+char *cgroups_path_of(s64 pid);
+const char *cgroups_strip_mount(const char *path);
+u64 cgroups_room(void);
+
+static inline bool path_is_removed(const char *path)
+{
+	return *path == '/' && starts(strrchr(path, '/') + 1, REMOVED);
+}
+
+void snapshot_add_cgroup_cost(struct snapshot *sums, const struct process_row *row);
+void evicted_subtract(struct snapshot *window, const struct snapshot *before,
+		      const struct snapshot *after);
+
+/* All cgroups of one path: a service gets a new one each time that it starts. */
+struct cgroup {
+	const char *path;
+	struct cgroup *into;	/* where it has been folded to, if it has */
+	u64 id;			/* of the latest cgroup */
+	u64 stall_ns, cost_ns;	/* of all its processes; the rest is of those selected */
+	struct process_total_row cost;
+	unsigned int processes;
+	unsigned int folded;	/* the cgroups below it whose costs it holds */
+	bool charged;		/* itself, and not only by folding */
+	bool marked;
+};
+
+/* All zeroes is an empty one. */
+struct cgroup_costs {
+	struct cgroup **items;
+	size_t count;
+	void *by_path;		/* a tsearch() tree */
+	struct cgroup_id {
+		u64 id;
+		struct cgroup *cgroup;
+	} *names;		/* sorted */
+	size_t nr_names;
+	u64 folded;		/* how many cgroups have been, in all */
+};
+
+void cgroup_costs_name(struct cgroup_costs *cgroups, const struct cgroup_row *row);
+struct cgroup *cgroup_by_id(struct cgroup_costs *cgroups, u64 id);
+const char *cgroup_path(const struct cgroup_costs *cgroups, u64 id);
+void cgroup_costs_bound(struct cgroup_costs *cgroups, const char *keep);
+void cgroup_costs_finish(struct cgroup_costs *cgroups, const char *keep);
+void cgroup_costs_free(struct cgroup_costs *cgroups);
+
+static inline bool cgroup_is_shown(const struct cgroup *cgroup)
+{
+	return !cgroup->into && (cgroup->charged || cgroup->folded);
+}
+
+extern const struct subject cgroups_subject;
+
+static inline struct cgroup_costs *report_cgroups(const struct report *report)
+{
+	return report_state(report, &cgroups_subject);
+}
+
+#endif

@@ -1,0 +1,80 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* --placement: looks at where the largest processes' memory lies, and follows their threads. */
+#ifndef NC_PLACEMENT_PLACEMENT_H
+#define NC_PLACEMENT_PLACEMENT_H
+
+#include "core/base/util.h"
+#include "core/model/report.h"
+#include "core/model/snapshot.h"
+#include "core/render/sections.h"
+
+#define FIELDS_looks(F)								\
+	F(VALUE, U64, count) F(VALUE, U64, total_ns) F(VALUE, U64, left_out_ns)	\
+	F(VALUE, U64, unread)
+#define FIELDS_watched(F)							\
+	F(KEY, S64, pid) F(VALUE, WORD, comm) F(VALUE, U64, looks) F(VALUE, U64, busy_ns)	\
+	F(VALUE, U64, pinned_bytes) F(VALUE, LINE, mems)
+#define FIELDS_placement(F)							\
+	F(KEY, S64, pid) F(KEY, WORD, kind) F(KEY, S64, node) F(VALUE, U64, bytes)	\
+	F(VALUE, U64, start_bytes) F(VALUE, U64, bound_bytes) F(VALUE, U64, shared_bytes)
+#define FIELDS_residence(F)							\
+	F(KEY, S64, pid) F(KEY, S64, node) F(VALUE, U64, threads)		\
+	F(VALUE, U64, start_threads) F(VALUE, U64, cpu_ns) F(VALUE, U64, last_busy_ns)
+
+#define PLACEMENT_TABLES(T) \
+	T(looks, STATE) T(watched, STATE) T(placement, STATE) T(residence, STATE)
+
+PLACEMENT_TABLES(DECLARE_TABLE)
+
+struct task {
+	s64 id;
+	char comm[32];
+	u64 cpu_ns;		/* so far */
+	u64 start;		/* in clock ticks since the boot */
+	s64 cpu;		/* on which it last ran */
+};
+
+struct tasks {
+	struct task *items;	/* sorted by id */
+	size_t count;
+};
+
+bool task_read(struct task *task, const char *folder, s64 id);
+struct tasks tasks_list(const char *folder);
+const struct task *tasks_find(const struct tasks *tasks, s64 id);
+u64 process_bytes(s64 pid, const char *name);
+
+bool maps_read(struct snapshot *rows, s64 pid, u64 deadline_ns);
+
+#define MAX_WATCHED 64
+
+struct watched {
+	struct task task;
+	u64 bytes;		/* at the last look */
+	bool ended;
+	struct tasks threads;	/* as last followed */
+	struct watched_row row;
+	struct snapshot rows;	/* its placement and residence */
+};
+
+/* Set the first, and zero the rest. While that is NULL, each call does nothing. */
+struct watcher {
+	const struct selection *selection;
+	struct snapshot machine;
+	struct watched items[MAX_WATCHED];
+	size_t count;
+	struct looks_row looks;
+	u64 started;		/* the reader's own start, as in struct task */
+	u64 followed_ns, rested_ns;
+};
+
+void watcher_look(struct watcher *watcher);
+bool watcher_glance(struct watcher *watcher);
+bool watcher_got_in_the_way(const struct watcher *watcher, const struct snapshot *window);
+void watcher_follow(struct watcher *watcher);
+void watcher_attach(const struct watcher *watcher, struct snapshot *window);
+void watcher_free(struct watcher *watcher);
+
+render_fn render_left_out, render_placement, render_placement_briefly;
+
+#endif
