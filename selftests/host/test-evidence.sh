@@ -29,10 +29,10 @@ test_trends() {
 	seconds 40 'remote = 50; moved = 50 + (t == 3) * 1536'
 	says out ' 0% of 2000 hint faults were local; pages were still moving'
 	seconds 40 'remote = moved = (t < 6) * 200; local = 200 - remote'
-	says out 'went from 0% to 100%; moves died down after 6.0s'
+	says out 'went from 0% to 100%; moves died down after \+6.0s'
 	# One burst may be followed by another.
 	seconds 40 'remote = moved = (t == 20) * 200'
-	says out 'the balancer moved no page after 21s'
+	says out 'the balancer moved no page after \+21.0s'
 	exits 0 numacost report --json recorded
 	holds out '.settled_ns == null'
 }

@@ -30,6 +30,40 @@ test_reader_has_no_circle() {
 	one_way "$top/tools"
 }
 
+# keeps_to_needs TOOLS FOLDER [UNITS]: they include only the core, and what FOLDER declares.
+keeps_to_needs() {
+	local allowed
+
+	allowed=$(env -u MAKEFLAGS make -s -C "$1" SUBJECTS="$2" print-subjects | tr ' ' '|')
+	includes "$1" >edges
+	grep -q "^$2/" edges || fail "no includes in $2"
+	! grep -E "^($2/${3:+|$3 })" edges | grep -vE " (\.\./module|core|$allowed)/"
+}
+
+test_the_core_includes_no_subject() {
+	keeps_to_needs "$top/tools" core 'main |subjects'
+}
+
+test_a_subject_includes_only_what_it_declares() {
+	local folder
+
+	for folder in "$top"/tools/*/; do
+		[[ $folder == */dist/ ]] || keeps_to_needs "$top/tools" "$(basename "$folder")"
+	done
+}
+
+test_control_an_undeclared_include_is_found() {
+	mkdir tools
+	(cd "$top/tools" && find . -name '*.[ch]' -o -name '*.mk' -o -name Makefile |
+		xargs cp --parents -t "$OLDPWD/tools")
+	exits 0 keeps_to_needs tools core
+	exits 0 keeps_to_needs tools kvm
+	echo '#include "tiers/tiers.h"' | tee -a tools/core/model/report.c >>tools/kvm/subject.c
+	exits 1 keeps_to_needs tools core
+	says out 'core/model/report tiers/tiers'
+	exits 1 keeps_to_needs tools kvm
+}
+
 test_module_has_no_circle() {
 	one_way "$top/module"
 }

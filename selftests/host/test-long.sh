@@ -115,7 +115,7 @@ test_from_and_to() {
 	minutes 13 14 --from '2030-02-01 00:02' --to 14m
 	TZ=Asia/Tokyo minutes 1 20 --from 23:50 --to 2030-02-01T07:00:00
 	exits 0 numacost report --from 23:55 --to 00:05 night
-	says out 'recording from 300.0 s to 900.0 s \(2030-01-31 23:55:00 to 2030-02-01 00:05:00 \+0200\)'
+	says out 'recording from 2030-01-31 23:55:00 to 2030-02-01 00:05:00 \+0200'
 	exits 0 numacost diff --json --from 5m --to 7m night night
 	holds out '[.old, .new | .offset_ns, .window_ns] == [3e11, 12e10, 3e11, 12e10]'
 }
@@ -128,7 +128,7 @@ test_bad_moments_are_named() {
 		refuses "--from takes an offset .* not '$bad'" numacost report --from "$bad" night
 	done
 	refuses '--to 1m is not after --from 90' numacost report --from 90 --to 1m night
-	refuses 'no sample lies between .* runs from 0.0 s to 1200.0 s \(2030-01-31 23:50:00' \
+	refuses 'no sample lies between .* runs from 2030-01-31 23:50:00 to 2030-02-01 00:10:00' \
 		numacost report --from 12:00 night
 	farm 3 1 >undated
 	refuses 'does not say at what time of day' numacost diff --to 12:00 undated night

@@ -3,6 +3,8 @@
 # Reports from saved data: recordings, the web page and the metrics.
 # shellcheck source=selftests/harness/tap.sh disable=SC2016
 . "$(dirname "$0")/../harness/tap.sh"
+# shellcheck source=selftests/host/lib/recordings.sh
+. "$(dirname "$0")/lib/recordings.sh"
 
 data=$(realpath "$(dirname "$0")/data")
 recording=$data/version-1.rec
@@ -202,6 +204,39 @@ test_unknown_format_names_the_remedy() {
 	sed -i s/format=1/format=2/ root$debugfs/*
 	NUMACOST_ROOT=root refuses 'writes format 2, and this reader .* install the reader and the module of one release' \
 		numacost show
+}
+
+# moving [DATE-FIELDS]: 20 s from 500 s on CLOCK_MONOTONIC. Pages move in the first four, and a
+# slow fault ends in the eighth.
+moving() {
+	local second
+
+	for second in {1..20}; do
+		echo 'window ns=1000000000'
+		echo "clock now_ns=$((500 + second))000000000"
+		[[ -z ${1:-} ]] || echo "date unix_ns=$((1896134400 + second))000000000 $1"
+		echo 'hint cpu_node=0 memory_node=0 count=100'
+		((second > 4)) || moves 1 0 numa_misplaced 1000
+		((second != 8)) || echo 'slow end_ns=507250000000 seq=1 latency_ns=9000000 kind=fault detail=minor'
+		echo
+	done | recording
+}
+
+test_one_clock_throughout() {
+	moving utc_offset_s=7200 >dated
+	exits '0|1' numacost report dated
+	says out 'Measured from 2030-02-01 02:00:00 to 2030-02-01 02:00:20 \+0200'
+	says out 'after 02:00:04.0.* OVER TIME .* to 02:00:02.0 .* ENDED AT .* 9.0ms 02:00:07.250 '
+	exits '0|1' numacost report --html --from 02:00:05 dated
+	says out 'from 2030-02-01 02:00:05 to .*>02:00:05.0<.*>02:00:20.0<.* 02:00:07.250 '
+	never_says out '\+[0-9.]+s'
+
+	moving >undated
+	exits '0|1' numacost report undated
+	says out 'after \+4.0s.* OVER TIME .* to \+2.0s .* ENDED AT .* 9.0ms \+7.250s '
+	exits '0|1' numacost report --html --from +5s undated
+	says out 'from \+5.0s to \+20.0s.*>\+5.0s<.*>\+20.0s<.* \+7.250s '
+	never_says out '[0-9]:[0-9][0-9]:'
 }
 
 run_tests

@@ -86,7 +86,7 @@ test_fates_in_all_by_route_and_by_process() {
 	holds out '[.fates, .fates.routes[0], .processes[0].fates] | all(.moved_again_pages == 300 and
 		.freed_pages == 1000 and .kept_pages == 1500 and .pending_pages == 200 and .sampled == false)'
 	report
-	says out "Of balancing's cost, 50% went on pages that were kept for 10s, 33% on pages that were freed within 10s, 10% on pages that moved again within 10s and 7% on pages that moved too lately"
+	says out "Of balancing's cost, 50% went on pages that were kept for 10s, 33% on pages that were freed within 10s, 10% on pages that moved again within 10s and 7% on pages that moved too recently"
 	says out '90% were local'
 	says out '0->1 3000 300 1000 1500 200 .* 7 job 3000 300 1000 1500 200'
 	never_says out 'sample|ERROR'

@@ -63,7 +63,7 @@ static void render_locality(const struct output *out, const struct report *repor
 		grid_cell(&grid, ">LOCAL", "%s", !node->memory_bytes ? "no local memory" :
 			  report->summary.top_unscanned ? "not scanned" :
 			  show_share(GET(window, hint, id, id)->count, count).s);
-		grid_cell(&grid, "MOST REMOTE ONES", "%s",
+		grid_cell(&grid, "REMOTE ONES MOSTLY", "%s",
 			  remote ? phrase("on node %lld", remote->memory_node).s : "");
 	}
 	if (listed > LISTED_NODES)

@@ -79,10 +79,9 @@ static char *reclaim(const struct facts *facts, const struct victim *victim)
 static char *direct_compaction(const struct facts *facts, const struct victim *victim)
 {
 	const char *defrag = facts->machine->thp_defrag;
-	u64 for_thp[NC_CAUSES] = {};
+	struct latency huge = sum_faults(facts->window, EVERYONE, "thp_alloc", NULL);
 
-	sum_causes(for_thp, facts->window, "thp_alloc", NULL);
-	if (for_thp[NC_COMPACTION] < facts->sum->fault_causes[NC_COMPACTION] / 2)
+	if (huge.causes[NC_COMPACTION] < facts->sum->fault_causes[NC_COMPACTION] / 2)
 		return spent(victim, "on direct compaction, because free memory is too fragmented for large folios. See /proc/buddyinfo.");
 	return spent(victim, "on direct compaction, to get huge pages from fragmented memory. THP's defrag setting is %s.%s",
 		     defrag, !list_has("always,madvise,defer+madvise", defrag) ? "" :
@@ -194,7 +193,7 @@ static char *other_sleep(const struct facts *facts, const struct victim *victim)
 	if (GET(facts->window, fault_kind, "userfault")->total_ns >= victim->amount / 2)
 		return spent(victim, "asleep. Faults that went to userfaultfd can explain much of that, so look at the thread that serves them.%s",
 			     suggest_perf(facts, victim, NC_OTHER_SLEEP).s);
-	if (sum_faults(facts->window, "aborted", NULL).total_ns >= victim->amount / 2)
+	if (sum_faults(facts->window, EVERYONE, "aborted", NULL).total_ns >= victim->amount / 2)
 		return spent(victim, "asleep. Faults that ended in a signal or an error can explain much of that, and the slowest events show where they were.");
 	return spent(victim, "asleep. It was not waiting for mmap_lock, a page or storage, so it slept in a driver or on another lock.%s",
 		     suggest_perf(facts, victim, NC_OTHER_SLEEP).s);

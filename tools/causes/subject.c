@@ -24,19 +24,15 @@ static void put_causes(struct grid *grid, const char *label, const u64 *ns)
 
 static void render_cause_table(const struct output *out, const struct report *report)
 {
-	char *untold __free = NULL;
+	char *unmeasured __free = NULL;
 	const struct snapshot *window = &report->window;
 	struct grid grid = { out, &report->summary };
 
-	for_each_in(table, fault_tables) {
-		for (const struct fault_class *class = fault_classes; class->name; class++) {
-			u64 ns[NC_CAUSES] = {};
-
-			sum_causes_of(ns, window, *table, class->name, NULL);
-			put_causes(&grid, phrase("%s%s", *table == TABLE_fault ? "" : "guest ",
-						 describe_class(class, *table).s).s, ns);
-		}
-	}
+	for (enum whose whose = HOST; whose <= GUESTS; whose++)
+		for_each_class(class)
+			put_causes(&grid, phrase("%s%s", whose == HOST ? "" : "guest ",
+						 describe_class(class, whose, NULL).s).s,
+				   sum_faults(window, whose, class->name, NULL).causes);
 	put_causes(&grid, "scans", GET(window, scanner)->causes);
 	put_causes(&grid, "moves outside faults", GET(window, balancer)->causes);
 	put_causes(&grid, "throttling", GET(window, throttle)->causes);
@@ -44,9 +40,9 @@ static void render_cause_table(const struct output *out, const struct report *re
 	grid_print(&grid);
 	for_each_cause(cause)
 		if (!has(&report->summary, FIGURE_CAUSE(cause)))
-			append(&untold, ", ", "%s", cause_label(cause));
-	if (untold)
-		output_wrap(out, "Unavailable on this kernel, and so shown as unknown: %s", untold);
+			append(&unmeasured, ", ", "%s", cause_label(cause));
+	if (unmeasured)
+		output_wrap(out, "Unavailable on this kernel, and so shown as unknown: %s", unmeasured);
 }
 
 static void render_causes(const struct output *out, const struct report *report)

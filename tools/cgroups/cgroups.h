@@ -27,6 +27,7 @@ struct ancestors {
 };
 
 struct ancestors ancestors_parse(const char *list);
+bool path_is_below(const char *path, const char *root, bool *is_root);
 size_t path_depth(const char *path);
 void cgroups_name(struct snapshot *snapshot, const struct snapshot *previous);
 char *cgroups_path_of(s64 pid);

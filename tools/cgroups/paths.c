@@ -28,6 +28,21 @@ static char *path_in(s64 pid, const char *controller, u64 *hierarchy)
 	return NULL;
 }
 
+/* Whether @path is in the subtree of @root, which is as a user typed it. */
+bool path_is_below(const char *path, const char *root, bool *is_root)
+{
+	size_t len;
+
+	root += strspn(root, "/");
+	for (len = strlen(root); len && root[len - 1] == '/';)
+		len--;
+	if (*path++ != '/' || strncmp(path, root, len) != 0)
+		return false;
+	if (is_root)
+		*is_root = !path[len];
+	return !len || !path[len] || path[len] == '/';
+}
+
 size_t path_depth(const char *path)
 {
 	size_t depth = 0;

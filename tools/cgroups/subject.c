@@ -94,6 +94,12 @@ static const char *path_of(const struct report *report, u64 id)
 	return cgroup_path(report_cgroups(report), id);
 }
 
+static bool excludes(const struct report *report, const struct process_row *row)
+{
+	return report->selection.cgroup &&
+	       !path_is_below(path_of(report, row->cgroup_id), report->selection.cgroup, NULL);
+}
+
 static size_t list_cgroups(const struct report *report, struct payer **list)
 {
 	const struct cgroup_costs *cgroups = report_cgroups(report);
@@ -137,6 +143,7 @@ const struct subject cgroups_subject = {
 	.add = add,
 	.finish = finish,
 	.release = release,
+	.excludes = excludes,
 	.cgroup_path = path_of,
 	.list_cgroups = list_cgroups,
 };

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* An experiment as text or Markdown. Markdown has room for all the figures in one table. */
+#include <libsmartcols.h>
 #include <math.h>
 #include <stdint.h>
 
@@ -8,6 +9,31 @@
 #include "core/render/text.h"
 #include "fates/fates.h"
 #include "thp/thp.h"
+
+/* Prints the headings and the first @rows, and empties it. */
+static void grid_print_markdown(struct grid *grid, size_t rows)
+{
+	char *headings __free = NULL, *rule __free = NULL;
+	size_t columns = scols_table_get_ncols(grid->table);
+	FILE *file = grid->out->file;
+
+	for (size_t i = 0; i < columns; i++) {
+		struct libscols_column *column = scols_table_get_column(grid->table, i);
+
+		append(&headings, " | ", "%s",
+		       scols_cell_get_data(scols_column_get_header(column)));
+		append(&rule, "|", scols_column_is_right(column) ? "--:" : "---");
+	}
+	fprintf(file, "\n| %s |\n|%s|\n", headings, rule);
+	for (size_t row = 0; row < rows; row++) {
+		struct libscols_line *line = scols_table_get_line(grid->table, row) ?: grid->line;
+
+		for (size_t i = 0; i < columns; i++)
+			fprintf(file, "| %s ", scols_cell_get_data(scols_line_get_cell(line, i)));
+		fputs("|\n", file);
+	}
+	grid_discard(grid);
+}
 
 static const char *side_value(const struct comparison *comparison, int side)
 {

@@ -63,8 +63,8 @@ static struct estimate moved_back(const struct report *report)
 
 static struct estimate stall(const struct report *report)
 {
-	struct latency hints = sum_faults(&report->window, "hint_", NULL);
-	struct latency followups = sum_faults(&report->window, "followup", NULL);
+	struct latency hints = sum_faults(&report->window, EVERYONE, "hint_", NULL);
+	struct latency followups = sum_faults(&report->window, EVERYONE, "followup", NULL);
 
 	add_counters(hints.hist.buckets, followups.hist.buckets, sizeof(struct hist));
 	add_counters(hints.hist.buckets, GET(&report->window, scanner)->hist.buckets, sizeof(struct hist));
@@ -94,8 +94,8 @@ static void measure(struct diff_side *side)
 {
 	const struct report *report = side->report;
 	const struct scanner_row *scanner = GET(&report->window, scanner);
-	struct latency faults = sum_faults(&report->window, "", NULL);
-	struct latency waits = sum_faults(&report->window, "migration_wait", NULL);
+	struct latency faults = sum_faults(&report->window, EVERYONE, "", NULL);
+	struct latency waits = sum_faults(&report->window, EVERYONE, "migration_wait", NULL);
 	struct estimate fault_time = estimate_time(&faults.hist, faults.total_ns);
 	const struct summary *sum = &report->summary;
 	double rate = 1e9 / MAX(sum->window_ns, 1), mib = sum->page_size / 1048576.0 * rate;
@@ -121,8 +121,8 @@ static void measure(struct diff_side *side)
 	add(side, "moved by compaction", "MiB/s", moves, moved(report, "compaction"), mib);
 	add(side, "moved back", "MiB/s", has(sum, FIGURE_PINGPONG), moved_back(report), mib);
 	add(side, "moves died down after", "s", true, settling_time(report), 1e-9);
-	for (const struct fault_class *class = fault_classes; class->name; class++) {
-		faults = sum_faults(&report->window, class->name, NULL);
+	for_each_class(class) {
+		faults = sum_faults(&report->window, EVERYONE, class->name, NULL);
 		add(side, class->label, "1/s", has(sum, FIGURE_FAULTS | class->figure),
 		    count_of(faults.count), rate);
 		for_each_in(at, percentiles)

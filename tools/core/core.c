@@ -20,15 +20,14 @@ static const struct command commands[] = {
 
 static const struct section sections[] = {
 	{ CHAPTER_HEADING, render_heading, render_heading },
-	{ CHAPTER_COSTS, render_costs, render_costs_briefly },
-	{ CHAPTER_FAULTS, render_faults, render_faults_briefly, RANK_FIRST_TABLE },
+	{ CHAPTER_COSTS, render_costs, render_costs },
+	{ CHAPTER_FAULTS, render_faults, render_faults, RANK_FIRST_TABLE },
 	{ CHAPTER_MATRIX, render_matrix, render_matrix_briefly, RANK_FIRST_TABLE + 4 },
 	{ CHAPTER_REASONS, render_reasons },
 	{ CHAPTER_PAYERS, render_payers },
-	{ CHAPTER_PAYERS, render_losses, render_losses_briefly, RANK_FIRST_TABLE + 2 },
-	{ CHAPTER_SLOW, render_slow },
+	{ CHAPTER_PAYERS, render_losses, render_losses, RANK_FIRST_TABLE + 2 },
 	{ CHAPTER_HISTOGRAMS, render_histograms, render_largest_histogram, RANK_FIRST_TABLE + 5 },
-	{ CHAPTER_HEALTH, render_health, render_slowest, RANK_FIRST_TABLE + 3 },
+	{ CHAPTER_HEALTH, render_health },
 	{ CHAPTER_VMSTAT, render_vmstat, render_vmstat },
 	{}
 };

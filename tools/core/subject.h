@@ -11,6 +11,7 @@
 struct json_object;
 struct options;
 struct payer;
+struct process_row;
 struct report;
 struct sampler;
 struct snapshot;
@@ -54,6 +55,8 @@ struct subject {
 	void (*finish)(struct report *report);
 	void (*release)(struct report *report);
 
+	/* Whether the subject's flags keep a process from being listed. */
+	bool (*excludes)(const struct report *report, const struct process_row *row);
 	/* For the list of who pays: a process's cgroup, a row for each cgroup, and more JSON. */
 	const char *(*cgroup_path)(const struct report *report, u64 id);
 	size_t (*list_cgroups)(const struct report *report, struct payer **list);

@@ -80,7 +80,8 @@ static void open_time_chart(FILE *file, const struct report *report, const char 
 	fprintf(file, "<rect class='back' x='%d' width='%d' height='%d'/>\n", LEFT, PLOT, TALL);
 	for (int i = 0; i <= 5; i++)
 		label(file, LEFT + PLOT * i / 5.0, TALL + 18, "middle",
-		      text_ns(report->summary.window_ns / 5 * i).s);
+		      span_time(&report->span, report->span.ns / 5 * i,
+				report->span.ns < 5 * NS_PER_S ? 3 : 1).s);
 }
 
 static void put_heat_map(FILE *file, const struct report *report, bool hints)

@@ -81,10 +81,10 @@ static void put_histogram(struct metrics *to, char *labels, const struct hist *h
 }
 
 static void put_fault_histograms(struct metrics *to, const struct report *report,
-				 enum table_id table)
+				 enum whose whose)
 {
-	for (const struct fault_class *class = fault_classes; class->name; class++) {
-		struct latency sum = sum_faults_of(&report->window, table, class->name, NULL);
+	for_each_class(class) {
+		struct latency sum = sum_faults(&report->window, whose, class->name, NULL);
 
 		if (has(&report->summary, FIGURE_FAULTS | class->figure))
 			put_histogram(to, aprintf("class=\"%s\"", class->name), &sum.hist,
@@ -97,10 +97,10 @@ static void put_histograms(struct metrics *to, const struct report *report)
 	const struct scanner_row *scanner = GET(&report->window, scanner);
 
 	declare(to, "histogram", "fault_duration_seconds", "Page-fault latency.");
-	put_fault_histograms(to, report, TABLE_fault);
+	put_fault_histograms(to, report, HOST);
 	if (ROWS(&report->window, guest_fault)) {
 		declare(to, "histogram", "guest_fault_duration_seconds", "Latency of stage-2 faults.");
-		put_fault_histograms(to, report, TABLE_guest_fault);
+		put_fault_histograms(to, report, GUESTS);
 	}
 	declare(to, "histogram", "migration_duration_seconds", "A folio's share of its migration.");
 	for_each_row(row, &report->window, latency)
@@ -131,13 +131,10 @@ static void put_costs(struct metrics *to, const struct report *report)
 	if (has(sum, FIGURE_STALL))
 		put_causes(to, sum, "", sum->stall.causes);
 	declare(to, "counter", "fault_cause_seconds", "Time in page faults, by cause.");
-	for (const struct fault_class *class = fault_classes; class->name; class++) {
-		u64 ns[NC_CAUSES] = {};
-
-		sum_causes(ns, &report->window, class->name, NULL);
+	for_each_class(class)
 		if (has(sum, FIGURE_FAULTS | class->figure))
-			put_causes(to, sum, phrase("class=\"%s\",", class->name).s, ns);
-	}
+			put_causes(to, sum, phrase("class=\"%s\",", class->name).s,
+				   sum_faults(&report->window, EVERYONE, class->name, NULL).causes);
 }
 
 void render_prometheus(const struct output *out, const struct report *report)

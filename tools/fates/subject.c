@@ -103,10 +103,10 @@ static void render_fates(const struct output *out, const struct report *report,
 	if (all.counts.freed_at_exit_pages)
 		output_wrap(out, "Freed as their process ended: %llu", all.counts.freed_at_exit_pages);
 	if (all.counts.kept_local_pages || all.counts.kept_remote_pages)
-		output_wrap(out, "Kept, and next hinted: %llu locally, %llu remotely",
+		output_wrap(out, "Of the kept pages, %llu took their next hint fault locally, and %llu remotely",
 			    all.counts.kept_local_pages, all.counts.kept_remote_pages);
 	if (extras.earlier)
-		output_wrap(out, "EARLIER pages moved before this window, and met their fate in it%s. There were at least so many, and at least so many are PENDING.",
+		output_wrap(out, "EARLIER pages moved before this window, and met their fate in it%s. EARLIER and PENDING are lower bounds.",
 			    extras.error ? "; or the sample counts too many" : "");
 	if (extras.error)
 		output_wrap(out, "The fates are estimated from a sample. Each is within ERROR pages of the truth, 95 times in 100; a larger max_fates narrows that.");
@@ -134,8 +134,8 @@ static void render_worth_tables(const struct output *out, const struct report *r
 			continue;
 		grid_cell(&grid, "BREAK-EVEN", "%lld->%lld", route->src, route->dst);
 		grid_figure(&grid, ">PAGES", UNIT_COUNT, route->pages);
-		grid_figure(&grid, ">A PAGE COST", UNIT_NS, (u64)route->page_cost_ns);
-		grid_cell(&grid, ">A MISS SAVES", "%s", show_saving(route->saving_ns).s);
+		grid_figure(&grid, ">COST PER PAGE", UNIT_NS, (u64)route->page_cost_ns);
+		grid_cell(&grid, ">SAVING PER MISS", "%s", show_saving(route->saving_ns).s);
 		grid_cell(&grid, ">MISSES TO PAY", "%s", isnan(route->saving_ns) ? "-" :
 			  isnan(route->misses) ? "never" : text_number(route->misses).s);
 	}

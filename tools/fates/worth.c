@@ -150,7 +150,7 @@ static char *describe_shares(const struct snapshot *window, bool by_cost)
 	struct share shares[] = {
 		{ 0, "moved again within", true }, { 0, "were freed within", true },
 		{ 0, "lasted until their process ended" }, { 0, "were kept for", true },
-		{ 0, "moved too lately to tell" },
+		{ 0, "moved too recently to tell" },
 	};
 	double whole = weight_of(window, sizes[0], by_cost) + weight_of(window, sizes[1], by_cost);
 	struct phrase horizon = text_ns(GET(window, module)->fate_ms * NS_PER_MS);

@@ -44,18 +44,12 @@ static void render_stall(const struct output *out, const struct report *report)
 static void render_guests(const struct output *out, const struct report *report)
 {
 	if (ROWS(&report->window, guest_fault))
-		render_classes(out, report, TABLE_guest_fault, false);
-}
-
-static void render_guests_briefly(const struct output *out, const struct report *report)
-{
-	if (ROWS(&report->window, guest_fault))
-		render_classes(out, report, TABLE_guest_fault, true);
+		render_classes(out, report, GUESTS);
 }
 
 static const struct section sections[] = {
 	{ UNDER_BALANCING, render_stall },
-	{ CHAPTER_FAULTS, render_guests, render_guests_briefly, RANK_FIRST_TABLE },
+	{ CHAPTER_FAULTS, render_guests, render_guests, RANK_FIRST_TABLE },
 	{ CHAPTER_PAYERS, render_vms },
 	{}
 };

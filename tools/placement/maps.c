@@ -5,8 +5,8 @@
  *
  *   ffff8000 bind:0 file=/dev/shm/a\040b dirty=16 mapmax=2 N0=12 N1=4 kernelpagesize_kB=4
  */
+#include "cgroups/cgroups.h"
 #include "core/collect/system.h"
-#include "core/model/report.h"
 #include "lines/lines.h"
 #include "placement/placement.h"
 

@@ -1,18 +1,274 @@
 // SPDX-License-Identifier: GPL-2.0
-/* --placement: fits the watcher into the commands, such that its looks spoil no figure. */
+/*
+ * A look reads maps, and so can hold up a process; the commands take it outside their
+ * samples. Following reads only the threads' times, and is done every second.
+ */
 #include <unistd.h>
 
+#include "cgroups/cgroups.h"
 #include "core/base/child.h"
 #include "core/cmd/options.h"
 #include "core/collect/debugfs.h"
+#include "core/collect/system.h"
+#include "core/model/summary.h"
 #include "core/render/json.h"
 #include "findings/findings.h"
 #include "placement/placement.h"
 
+#define PROCESSES_PER_LOOK 16
+#define MIN_BYTES (4 * MIB)
+#define LOOK_BUDGET_NS (5 * NS_PER_S)
+/* A glance is followed by this many times its length without one. */
+#define REST_FACTOR 20
+
+#define MAX_WATCHED 64
+
+struct watched {
+	struct task task;
+	u64 bytes;		/* at the last look */
+	bool ended;
+	struct tasks threads;	/* as last followed */
+	struct watched_row row;
+	struct snapshot rows;	/* its placement and residence */
+};
+
+static struct watcher {
+	const struct selection *selection;	/* NULL without --placement */
+	struct snapshot machine;
+	struct watched items[MAX_WATCHED];
+	size_t count;
+	struct looks_row looks;
+	u64 started;		/* the reader's own start, as in struct task */
+	u64 followed_ns, rested_ns;
+} watcher;
+
+struct candidate {
+	struct task task;
+	u64 bytes;
+	struct watched *watched;
+};
+
+static void watched_free(struct watched *watched)
+{
+	free(watched->threads.items);
+	snapshot_free(&watched->rows);
+}
+
+/* -1 if the CPU is in none. */
+static s64 node_of_cpu(const struct snapshot *window, s64 cpu)
+{
+	for_each_row(node, window, node)
+		if (ids_have(node->cpus, cpu))
+			return node->id;
+	return -1;
+}
+
+static struct residence_row *residence_at(struct watched *watched, s64 node)
+{
+	struct residence_row key = { watched->task.id, node };
+
+	return snapshot_find(&watched->rows, TABLE_residence, &key) ?:
+	       snapshot_put(&watched->rows, TABLE_residence, &key);
+}
+
+/*
+ * A thread's time since the last call goes to the node on which it last ran. Of @ns, in
+ * which that was, nothing is known if it is 0. A node was in use if it had a quarter of
+ * the busiest one's time.
+ */
+static void follow(struct watched *watched, const struct snapshot *machine, u64 ns)
+{
+	struct tasks threads = tasks_list(phrase("/proc/%lld/task", watched->task.id).s);
+	u64 cpu_ns[NC_MAX_NODES] = {}, most_ns = 0;
+
+	if (!threads.count)
+		return;
+	for_each_row(row, &watched->rows, residence)
+		row->threads = 0;
+	for_each(thread, threads.items, threads.count) {
+		const struct task *before = tasks_find(&watched->threads, thread->id);
+		s64 node = node_of_cpu(machine, thread->cpu);
+
+		if (node < 0 || node >= NC_MAX_NODES)
+			continue;
+		residence_at(watched, node)->threads++;
+		residence_at(watched, node)->start_threads += !watched->threads.count;
+		cpu_ns[node] += ns ? minus(thread->cpu_ns, before ? before->cpu_ns : 0) : 0;
+		most_ns = MAX(most_ns, cpu_ns[node]);
+	}
+	watched->row.busy_ns += most_ns ? ns : 0;
+	for_each_row(row, &watched->rows, residence) {
+		row->cpu_ns += cpu_ns[row->node];
+		if (cpu_ns[row->node] > most_ns / 4)
+			row->last_busy_ns = watched->row.busy_ns;
+	}
+	free(watched->threads.items);
+	watched->threads = threads;
+}
+
+static void follow_all(void)
+{
+	u64 ns = now_ns() - watcher.followed_ns;
+	struct task task;
+
+	watcher.followed_ns += ns;
+	for_each(watched, watcher.items, watcher.count) {
+		watched->ended = watched->ended || !task_read(&task, "/proc", watched->task.id) ||
+				 task.start != watched->task.start;
+		if (!watched->ended)
+			follow(watched, &watcher.machine, ns);
+	}
+}
+
+static bool is_selected(const struct selection *selection, s64 pid)
+{
+	char *cgroup __free = selection->cgroup ? cgroups_path_of(pid) : NULL;
+
+	return (!selection->pid || selection->pid == (u64)pid) && pid != getpid() &&
+	       (!selection->cgroup || (cgroup && path_is_below(cgroup, selection->cgroup, NULL)));
+}
+
+/* Those that have been looked at before, and then the largest. */
+static int wanted_first(const void *a, const void *b)
+{
+	const struct candidate *x = a, *y = b;
+
+	return COMPARE(!x->watched, !y->watched) ?: COMPARE(y->bytes, x->bytes);
+}
+
+static struct candidate *list_candidates(u64 since, size_t *count)
+{
+	struct tasks all = tasks_list("/proc");
+	struct candidate *candidates = must(calloc(all.count + 1, sizeof(*candidates)));
+
+	*count = 0;
+	for_each(task, all.items, all.count) {
+		struct candidate candidate = { *task };
+
+		if (task->start < since || !is_selected(watcher.selection, task->id))
+			continue;
+		candidate.bytes = process_bytes(task->id, "VmRSS") +
+				  process_bytes(task->id, "HugetlbPages");
+		for_each(watched, watcher.items, watcher.count)
+			if (watched->task.id == task->id)
+				candidate.watched = watched;
+		if (candidate.watched ? candidate.bytes && !candidate.watched->ended :
+		    candidate.bytes >= (watcher.selection->pid ? 1 : MIN_BYTES))
+			candidates[(*count)++] = candidate;
+	}
+	free(all.items);
+	qsort(candidates, *count, sizeof(*candidates), wanted_first);
+	return candidates;
+}
+
+/* With no room left, it takes the place of a smaller one that has ended; or is NULL. */
+static struct watched *admit(const struct candidate *candidate)
+{
+	struct watched *place = NULL;
+
+	for_each(watched, watcher.items, watcher.count)
+		if (watched->ended && watched->bytes < (place ? place->bytes : candidate->bytes))
+			place = watched;
+	if (watcher.count < MAX_WATCHED)
+		place = &watcher.items[watcher.count++];
+	if (!place)
+		return NULL;
+	watched_free(place);
+	*place = (struct watched) { candidate->task, .row.pid = candidate->task.id };
+	return place;
+}
+
+static void take_maps(struct watched *watched, const struct snapshot *maps)
+{
+	for_each_row(row, &watched->rows, placement)
+		row->bytes = row->bound_bytes = row->shared_bytes = 0;
+	for_each_row(row, maps, placement) {
+		const struct placement_row *old = snapshot_get(&watched->rows, TABLE_placement, row);
+
+		row->start_bytes = watched->row.looks ? old->start_bytes : row->bytes;
+		snapshot_put(&watched->rows, TABLE_placement, row);
+	}
+	watched->row.looks++;
+}
+
+static void look_at(const struct candidate *candidate, u64 deadline_ns)
+{
+	char *mems __free = process_status(candidate->task.id, "Mems_allowed_list");
+	struct snapshot maps __cleanup(snapshot_free) = {};
+	struct watched *watched = candidate->watched;
+	s64 pid = candidate->task.id;
+	bool whole = maps_read(&maps, pid, deadline_ns);
+
+	/* The maps of one that ends meanwhile are cut short. */
+	if (!process_bytes(pid, "VmRSS"))
+		return;
+	watcher.looks.unread += !whole;
+	watched = whole ? watched ?: admit(candidate) : NULL;
+	if (!watched)
+		return;
+	/* All the time of one that is newer than the reader belongs to the report. */
+	if (!watched->row.looks)
+		follow(watched, &watcher.machine,
+		       watcher.looks.count && watched->task.start >= watcher.started ?
+		       MIN(candidate->task.cpu_ns, NS_PER_S) : 0);
+	take_maps(watched, &maps);
+	watched->bytes = candidate->bytes;
+	watched->row.pinned_bytes = process_bytes(pid, "VmPin");
+	COPY(watched->row.comm, candidate->task.comm);
+	COPY(watched->row.mems, mems ?: "");
+}
+
+/* At the processes that began @since then. False if there were none. */
+static bool look_since(u64 since)
+{
+	size_t count, known = 0;
+	struct candidate *candidates __free = list_candidates(since, &count);
+	u64 start_ns = now_ns(), ns;
+
+	for_each(candidate, candidates, count)
+		known += candidate->watched != NULL;
+	for_each(candidate, candidates, MIN(count, known + PROCESSES_PER_LOOK))
+		look_at(candidate, start_ns + LOOK_BUDGET_NS);
+	ns = now_ns() - start_ns;
+	watcher.looks.count += count || !since;
+	watcher.looks.total_ns += ns;
+	watcher.rested_ns = since ? now_ns() + REST_FACTOR * ns : 0;
+	return count;
+}
+
+/* The one at the @start must come before the first sample, and any other after the last. */
+static bool look(bool start)
+{
+	struct task self = {};
+
+	if (!watcher.selection)
+		return false;
+	if (start) {
+		for_each(watched, watcher.items, watcher.count)
+			watched_free(watched);
+		snapshot_free(&watcher.machine);
+		task_read(&self, "/proc", getpid());
+		watcher = (struct watcher) { watcher.selection, .started = MAX(self.start, 1) };
+		system_describe(&watcher.machine);
+	}
+	look_since(0);
+	watcher.followed_ns = now_ns();
+	return true;
+}
+
+/* Whether a glance may have held up a fault in @window. */
+static bool got_in_the_way(const struct snapshot *window)
+{
+	for_each(watched, watcher.items, watcher.count)
+		if (watched->task.start >= watcher.started &&
+		    sum_rows(row, window, process, causes[NC_MMAP_LOCK], row->pid == watched->task.id))
+			return true;
+	return false;
+}
+
 DEFINE_TABLES(PLACEMENT_TABLES)
 
 static bool wanted;
-static struct watcher watcher;
 /* The recording, if it is one that is to have the placement. */
 static const char *recording;
 
@@ -31,19 +287,11 @@ static void take_options(struct options *options)
 		watcher.selection = &options->selection;
 }
 
-static bool look(bool start)
-{
-	if (start)
-		watcher_free(&watcher);
-	watcher_look(&watcher);
-	return watcher.selection;
-}
-
 static void idle(u64 deadline_ns)
 {
 	while (watcher.selection && now_ns() < deadline_ns && !stop_signal) {
 		sleep_until(MIN(now_ns() + NS_PER_S, deadline_ns));
-		watcher_follow(&watcher);
+		follow_all();
 	}
 }
 
@@ -56,16 +304,19 @@ static void leave_out(const struct snapshot *window, struct report *report)
 	report_leave_out(report, window);
 }
 
-/* Between two samples. If a fault may have waited for it, that stretch is left out. */
+/*
+ * A command's processes are gone by its end, so they get looks between two samples. If a fault
+ * may have waited for one, that stretch is left out.
+ */
 static bool glance(struct sampler *sampler, struct report *report)
 {
 	struct sampler after __cleanup(sampler_free) = {};
 
-	if (!watcher_glance(&watcher))
+	if (now_ns() < watcher.rested_ns || !look_since(watcher.started))
 		return false;
 	usleep(AFTERMATH_NS / 1000);
 	die_on(sampler_peek(sampler, &after));
-	if (watcher_got_in_the_way(&watcher, &after.window)) {
+	if (got_in_the_way(&after.window)) {
 		leave_out(&after.window, report);
 		sampler_adopt(sampler, &after);
 	}
@@ -88,7 +339,7 @@ static bool take_sample(struct sampler *sampler, struct report *report, bool las
 		leave_out(&sampler->window, report);
 	else
 		report_add(report, &sampler->window);
-	watcher_follow(&watcher);
+	follow_all();
 	glanced = !last && glance(sampler, report);
 	return true;
 }
@@ -98,7 +349,12 @@ static struct error *attach(struct snapshot *window)
 	if (recording && !ROWS(window, looks))
 		return error_new("%s has no placement; make a recording that has: numacost record --placement",
 				 recording);
-	watcher_attach(&watcher, window);
+	if (watcher.selection)
+		snapshot_put(window, TABLE_looks, &watcher.looks);
+	for_each(watched, watcher.items, watcher.count) {
+		snapshot_put(window, TABLE_watched, &watched->row);
+		snapshot_add(window, &watched->rows);
+	}
 	return NULL;
 }
 

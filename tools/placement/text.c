@@ -83,7 +83,7 @@ void render_placement(const struct output *out, const struct report *report)
 		return;
 	count = render_largest(out, report, out->max_payers);
 	if (count)
-		output_wrap(out, "Memory is in MiB, and A>B is from the first look to the last.%s",
+		output_wrap(out, "Memory is in MiB, and A>B is the change from the first reading of the maps to the last.%s",
 			    count <= (out->max_payers ?: count) ? "" :
 			    phrase(" Smaller processes, in JSON: %zu.", count - out->max_payers).s);
 	else

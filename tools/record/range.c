@@ -8,7 +8,6 @@
 #include "record/recording.h"
 
 #define NS_PER_MINUTE (60 * NS_PER_S)
-#define NS_PER_DAY (24 * 60 * NS_PER_MINUTE)
 /* Up to this, the sum of two times in nanoseconds cannot overflow. */
 #define MAX_SECONDS 4e9
 

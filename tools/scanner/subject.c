@@ -33,7 +33,7 @@ static void render_scheduling(const struct output *out, const struct report *rep
 	if (skips)
 		output_wrap(out, "Scans skipped: %s", skips);
 	if (has(sum, FIGURE_TASKS))
-		output_wrap(out, "Tasks: %llu moves and %llu swaps tried; %llu times one failed or no CPU was found",
+		output_wrap(out, "The balancer tried to move a task %llu times and to swap two %llu times; %llu times it failed or found no CPU",
 			    sum_rows(row, window, task_move, count, same(row->kind, "move")),
 			    sum_rows(row, window, task_move, count, same(row->kind, "swap")),
 			    sum_rows(row, window, task_move, count, same(row->kind, "stick")));

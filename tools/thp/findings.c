@@ -102,8 +102,8 @@ static struct phrase suggest_experiment(const struct machine_row *machine)
 /* How much of a huge page gets used is not known, so it must be a loss even if all of it is. */
 static char *thp_first_touch(const struct facts *facts)
 {
-	struct latency huge = sum_faults(facts->window, "thp_alloc", NULL);
-	struct latency minor = sum_faults(facts->window, "minor", NULL);
+	struct latency huge = sum_faults(facts->window, EVERYONE, "thp_alloc", NULL);
+	struct latency minor = sum_faults(facts->window, EVERYONE, "minor", NULL);
 	const struct summary *sum = facts->sum;
 	double price;	/* in minor faults */
 

@@ -1,12 +1,41 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Huge pages: what a first touch of one costs, their splits, and collapses into them. */
-#include "evidence/estimate.h"
+#include <glob.h>
+
+#include "core/collect/system.h"
 #include "core/render/grid.h"
 #include "core/render/text.h"
+#include "evidence/estimate.h"
 #include "findings/findings.h"
 #include "thp/thp.h"
 
 DEFINE_TABLES(THP_TABLES)
+
+static int smaller_first(const void *a, const void *b)
+{
+	return strverscmp(*(char *const *)a, *(char *const *)b);
+}
+
+/* Since 6.8 each size of anonymous huge page has a setting. */
+static void describe_thp_sizes(struct snapshot *snapshot)
+{
+	struct machine_row *machine = snapshot_find(snapshot, TABLE_machine, NULL);
+	char *sizes __free = NULL;
+	glob_t found;
+
+	if (glob(system_path(PATH_THP "/hugepages-*kB/enabled").s, GLOB_NOSORT, NULL, &found))
+		return;
+	qsort(found.gl_pathv, found.gl_pathc, sizeof(*found.gl_pathv), smaller_first);
+	for_each(path, found.gl_pathv, found.gl_pathc) {
+		char *setting __free = system_setting(*path + strlen(system_path("%s", "").s));
+
+		append(&sizes, ",", "%s=%s",
+		       text_bytes(1024 * strtoull(strrchr(*path, '-') + 1, NULL, 10)).s,
+		       setting ?: "unknown");
+	}
+	COPY(machine->thp_sizes, sizes ?: "");
+	globfree(&found);
+}
 
 static void reconcile(struct snapshot *window)
 {
@@ -17,8 +46,8 @@ static void reconcile(struct snapshot *window)
 /* It is no finding: huge pages that get used are meant to take most of the fault time. */
 static void render_thp_price(const struct output *out, const struct report *report)
 {
-	struct latency huge = sum_faults(&report->window, "thp_alloc", NULL);
-	struct latency minor = sum_faults(&report->window, "minor", NULL);
+	struct latency huge = sum_faults(&report->window, EVERYONE, "thp_alloc", NULL);
+	struct latency minor = sum_faults(&report->window, EVERYONE, "minor", NULL);
 	const struct summary *sum = &report->summary;
 	double minors = estimate_percentile(&huge.hist, 50).value /
 			estimate_percentile(&minor.hist, 50).value;
@@ -43,10 +72,9 @@ static void render_collapses(const struct output *out, const struct report *repo
 	const struct summary *sum = &report->summary;
 
 	if (row->count)
-		output_wrap(out, "\nCollapses into huge pages: %s MiB, in %llu tries; their time %s",
+		output_wrap(out, "\nCollapses into huge pages: %s MiB, in %llu attempts that took %s",
 			    text_mib(row->pages * sum->page_size).s, row->count,
-			    has(sum, FIGURE_COLLAPSE_TIME) ? phrase("was %s", text_ns(row->total_ns).s).s :
-			    "is unavailable");
+			    has(sum, FIGURE_COLLAPSE_TIME) ? text_ns(row->total_ns).s : "an unknown time");
 }
 
 static const struct section sections[] = {
@@ -62,5 +90,6 @@ const struct subject thp_subject = {
 	.rules = thp_rules,
 	.sections = sections,
 	.add_tables = add_tables,
+	.describe = describe_thp_sizes,
 	.reconcile = reconcile,
 };

@@ -31,5 +31,5 @@ bool thp_rules_only_huge(const struct machine_row *machine)
 bool huge_pages_dominate(const struct snapshot *window, const struct summary *summary)
 {
 	return summary->thp_ns > summary->fault_ns / 2 &&
-	       summary->thp_fallbacks <= sum_faults(window, "thp_alloc", NULL).count / 10;
+	       summary->thp_fallbacks <= sum_faults(window, EVERYONE, "thp_alloc", NULL).count / 10;
 }

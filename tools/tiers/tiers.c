@@ -28,6 +28,11 @@ void tiers_infer(struct snapshot *window)
 		tiers_by_cpus(window);
 }
 
+bool route_crosses_tiers(const struct snapshot *window, s64 src, s64 dst)
+{
+	return tier_of(window, src) != tier_of(window, dst);
+}
+
 static bool promotes(const struct snapshot *window, s64 src, s64 dst)
 {
 	return node_is_slow(window, src) && !node_is_slow(window, dst);

@@ -23,10 +23,9 @@ static void add_point(struct report *report, const struct snapshot *window, bool
 
 	if (skipped)
 		return;
-	for_each_in(table, fault_tables)
-		for_each_fault(row, window, *table)
-			hist_add_octaves(&row->hist, starts(row->class, "hint_") ?
-					 point.hint_octaves : point.fault_octaves);
+	for_each_fault(row, window, EVERYONE)
+		hist_add_octaves(&row->hist, starts(row->class, "hint_") ? point.hint_octaves :
+									   point.fault_octaves);
 	timeline_add(&report_history(report)->timeline, &point);
 }
 
@@ -39,12 +38,14 @@ static void finish(struct report *report)
 	trend_find(&history->trend, &history->timeline);
 }
 
-static struct phrase describe_moves(const struct trend *trend)
+static struct phrase describe_moves(const struct trend *trend, const struct span *span)
 {
+	struct phrase until = span_time(span, trend->until_ns, 1);
+
 	if (trend->moves == MOVES_SETTLED)
-		return phrase("; moves died down after %s", text_ns(trend->until_ns).s);
+		return phrase("; moves died down after %s", until.s);
 	if (trend->moves == MOVES_PAUSED)
-		return phrase("; the balancer moved no page after %s", text_ns(trend->until_ns).s);
+		return phrase("; the balancer moved no page after %s", until.s);
 	return phrase("%s", trend->moves == MOVES_GO_ON ? "; pages were still moving" : "");
 }
 
@@ -52,7 +53,7 @@ static void render_trend(const struct output *out, const struct report *report)
 {
 	const struct summary *sum = &report->summary;
 	const struct trend *trend = &report_history(report)->trend;
-	struct phrase moves = describe_moves(trend);
+	struct phrase moves = describe_moves(trend, &report->span);
 
 	if (trend->locality_changed)
 		output_wrap(out, "Local hint faults went from %s to %s%s",
@@ -83,7 +84,8 @@ static void render_timeline(const struct output *out, const struct report *repor
 		struct point_row sum = timeline_merge(timeline->points + i,
 						      MIN(step, timeline->count - i));
 
-		grid_cell(&grid, "OVER TIME", "to %.1f s", point_end_ns(&sum) / 1e9);
+		grid_cell(&grid, "OVER TIME", "to %s",
+			  span_time(&report->span, point_end_ns(&sum), 1).s);
 		grid_fields(&grid, TABLE_point, &sum);
 	}
 	grid_print(&grid);

@@ -377,7 +377,7 @@ static const struct rule text_rules[] = {
 	{ "CGROUP", "THROTTLED", "memory.high took " }, { "PENDING", "PENDING", "MOVED" },
 	{ "DEMOTING", "MiB DEMOTED", "promoted and " },
 	{ NULL, "Pages bounce between nodes: ", " MiB of the " },
-	{ NULL, "Those faults: ", ": hint faults " }, { NULL, "Balancing cost ", "Balancing stall " },
+	{ NULL, "Those faults spent ", ": hint faults " }, { NULL, "Balancing cost ", "Balancing stall " },
 	{ NULL, "Threads waited ", "All faults took " },
 	{ NULL, "Page faults cost ", "All faults took " },
 };

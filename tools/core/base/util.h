@@ -51,6 +51,7 @@ typedef long long s64;
 #define MIB (1ULL << 20)
 #define NS_PER_MS 1000000ULL
 #define NS_PER_S 1000000000ULL
+#define NS_PER_DAY (86400 * NS_PER_S)
 
 enum { EXIT_FINDING = 1, EXIT_ERROR = 2 };
 

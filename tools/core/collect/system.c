@@ -5,7 +5,6 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "core/base/text.h"
 #include "core/collect/system.h"
 #include "core/model/machine.h"
 #include "core/subject.h"
@@ -113,31 +112,6 @@ static void describe_nodes(struct snapshot *snapshot)
 	globfree(&found);
 }
 
-static int smaller_first(const void *a, const void *b)
-{
-	return strverscmp(*(char *const *)a, *(char *const *)b);
-}
-
-/* Since 6.8 each size of anonymous huge page has a setting. */
-static void describe_thp_sizes(struct machine_row *machine)
-{
-	char *sizes __free = NULL;
-	glob_t found;
-
-	if (glob(system_path(PATH_THP "/hugepages-*kB/enabled").s, GLOB_NOSORT, NULL, &found))
-		return;
-	qsort(found.gl_pathv, found.gl_pathc, sizeof(*found.gl_pathv), smaller_first);
-	for_each(path, found.gl_pathv, found.gl_pathc) {
-		char *setting __free = system_setting(*path + strlen(system_path("%s", "").s));
-
-		append(&sizes, ",", "%s=%s",
-		       text_bytes(1024 * strtoull(strrchr(*path, '-') + 1, NULL, 10)).s,
-		       setting ?: "unknown");
-	}
-	COPY(machine->thp_sizes, sizes ?: "");
-	globfree(&found);
-}
-
 static void describe_date(struct snapshot *snapshot)
 {
 	struct timespec now;
@@ -165,7 +139,6 @@ void system_describe(struct snapshot *snapshot)
 	COPY(machine.arch, same(name.machine, "aarch64") ? "arm64" : name.machine);
 	COPY_SETTING(machine.thp, PATH_THP "/enabled", "not built");
 	COPY_SETTING(machine.thp_defrag, PATH_THP "/defrag", "not built");
-	describe_thp_sizes(&machine);
 	if (system_has(PATH_DEMOTION))
 		COPY(machine.demotion, system_setting_is(PATH_DEMOTION, "true") ? "on" : "off");
 	/* The modes are a little older than this setting, but only a write would show that. */

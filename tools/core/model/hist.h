@@ -4,6 +4,7 @@
 #define NC_MODEL_HIST_H
 
 #include "../module/core/buckets.h"
+#include "../module/core/terms.h"
 #include "core/base/util.h"
 
 /* A coarser view: the bucket below, a step for each power of two, the bucket above. */
@@ -18,6 +19,7 @@ struct latency {
 	u64 count, total_ns;
 	struct hist hist;
 	u64 batches;	/* if its events were not timed one by one, how many timings they are worth */
+	u64 causes[NC_CAUSES];	/* of faults */
 };
 
 #define LATENCY(row) ((struct latency) { (row)->count, (row)->total_ns, (row)->hist })

@@ -3,15 +3,6 @@
 #include "core/base/text.h"
 #include "core/model/machine.h"
 
-/* -1 if the CPU is in none. */
-s64 node_of_cpu(const struct snapshot *window, s64 cpu)
-{
-	for_each_row(node, window, node)
-		if (ids_have(node->cpus, cpu))
-			return node->id;
-	return -1;
-}
-
 bool node_has_memory(const struct snapshot *window, s64 node)
 {
 	return GET(window, node, .id = node)->memory_bytes;
@@ -43,11 +34,6 @@ bool node_is_slow(const struct snapshot *window, s64 node)
 bool is_refused_promotion(const struct snapshot *window, const struct stayed_row *row)
 {
 	return same(row->cause, "node_full") && node_is_slow(window, row->src);
-}
-
-bool route_crosses_tiers(const struct snapshot *window, s64 src, s64 dst)
-{
-	return tier_of(window, src) != tier_of(window, dst);
 }
 
 /* As in "nodes 2-3". It is empty on a machine without a slow tier. */

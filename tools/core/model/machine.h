@@ -12,12 +12,10 @@
 /* The bits of kernel.numa_balancing. */
 enum { MODE_NORMAL = 1, MODE_TIERING = 2 };
 
-s64 node_of_cpu(const struct snapshot *window, s64 cpu);
 bool node_has_memory(const struct snapshot *window, s64 node);
 s64 tier_of(const struct snapshot *window, s64 node);
 bool node_is_slow(const struct snapshot *window, s64 node);
 bool is_refused_promotion(const struct snapshot *window, const struct stayed_row *row);
-bool route_crosses_tiers(const struct snapshot *window, s64 src, s64 dst);
 struct phrase slow_nodes(const struct snapshot *window);
 struct phrase thp_exceptions(const struct machine_row *machine);
 struct phrase describe_balancing(s64 mode);

@@ -37,15 +37,13 @@ void fit_causes(u64 *ns, u64 whole_ns)
 
 static void reconcile_faults(struct snapshot *window)
 {
-	struct latency major = sum_faults(window, "major", NULL);
-	struct latency minor = sum_faults(window, "minor", NULL);
+	struct latency major = sum_faults(window, EVERYONE, "major", NULL);
+	struct latency minor = sum_faults(window, EVERYONE, "minor", NULL);
 
-	for_each_in(table, fault_tables) {
-		for_each_fault(row, window, *table) {
-			fit_causes(row->causes, row->total_ns);
-			cap(&row->offcpu_ns, row->total_ns);
-			cap(&row->offcpu_count, row->count);
-		}
+	for_each_fault(row, window, EVERYONE) {
+		fit_causes(row->causes, row->total_ns);
+		cap(&row->offcpu_ns, row->total_ns);
+		cap(&row->offcpu_count, row->count);
 	}
 	for_each_row(row, window, fault_kind) {
 		cap(&row->count, major.count + minor.count);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Adds windows up, in bounded memory. */
+#include <math.h>
 #include <time.h>
 
 #include "core/model/report.h"
@@ -48,21 +49,6 @@ static u64 latency_of(const void *row, const void *unused)
 	return ((const struct slow_row *)row)->latency_ns;
 }
 
-/* Whether @path is in the subtree of @root, which is as a user typed it. */
-bool path_is_below(const char *path, const char *root, bool *is_root)
-{
-	size_t len;
-
-	root += strspn(root, "/");
-	for (len = strlen(root); len && root[len - 1] == '/';)
-		len--;
-	if (*path++ != '/' || strncmp(path, root, len) != 0)
-		return false;
-	if (is_root)
-		*is_root = !path[len];
-	return !len || !path[len] || path[len] == '/';
-}
-
 bool has_pid(const struct selection *selection, const struct process_row *row)
 {
 	return !selection->pid || (u64)row->pid == selection->pid;
@@ -74,14 +60,9 @@ bool process_is_marked(const struct selection *selection, const struct process_r
 	return selection->reaper && list_has(row->reapers, phrase("%llu", selection->reaper).s);
 }
 
-/* Without the subject that knows the paths, no cgroup can be selected. */
 bool process_is_selected(const struct report *report, const struct process_row *row)
 {
-	const char *cgroup = report->selection.cgroup;
-
-	return has_pid(&report->selection, row) &&
-	       (!cgroup ||
-		path_is_below(ask_subjects(cgroup_path, report, row->cgroup_id), cgroup, NULL));
+	return has_pid(&report->selection, row) && !ask_subjects(excludes, report, row);
 }
 
 /* Any that is selected outweighs all that are not. */
@@ -206,28 +187,38 @@ u64 local_ns(const struct span *span)
 	return span->start.unix_ns + span->start.utc_offset_s * NS_PER_S;
 }
 
-static struct phrase show_date(u64 ns)
+static struct phrase show_date(u64 ns, const char *format, int decimals)
 {
-	time_t seconds = (time_t)((ns + NS_PER_S / 2) / NS_PER_S);
+	u64 unit_ns = NS_PER_S / (u64)pow(10, decimals);
+	time_t seconds = (time_t)((ns + unit_ns / 2) / NS_PER_S);
 	struct phrase text;
 	struct tm parts;
 
-	strftime(text.s, sizeof(text.s), "%F %T", gmtime_r(&seconds, &parts));
-	return text;
+	strftime(text.s, sizeof(text.s), format, gmtime_r(&seconds, &parts));
+	if (!decimals)
+		return text;
+	return phrase("%s.%0*llu", text.s, decimals, (ns + unit_ns / 2) % NS_PER_S / unit_ns);
 }
 
+/*
+ * The moment @ns into @span, on the one clock of a report: the measured machine's time of day
+ * where that is known, and otherwise the offset into the recording, as --from takes it.
+ */
+struct phrase span_time(const struct span *span, u64 ns, int decimals)
+{
+	if (!span->start.unix_ns)
+		return phrase("+%.*fs", decimals, (span->offset_ns + ns) / 1e9);
+	return show_date(local_ns(span) + ns, span->ns < NS_PER_DAY ? "%T" : "%m-%dT%T", decimals);
+}
+
+/* Its two ends, on that clock. */
 struct phrase span_describe(const struct span *span)
 {
 	s64 minutes = span->start.utc_offset_s / 60;
 
-	return phrase("from %.1f s to %.1f s%s", span->offset_ns / 1e9,
-		      (span->offset_ns + span->ns) / 1e9, !span->start.unix_ns ? "" :
-		      phrase(" (%s to %s %c%02lld%02lld)", show_date(local_ns(span)).s,
-			     show_date(local_ns(span) + span->ns).s, minutes < 0 ? '-' : '+',
-			     llabs(minutes) / 60, llabs(minutes) % 60).s);
-}
-
-struct phrase report_period(const struct report *report)
-{
-	return span_describe(&report->span);
+	if (!span->start.unix_ns)
+		return phrase("from %s to %s", span_time(span, 0, 1).s, span_time(span, span->ns, 1).s);
+	return phrase("from %s to %s %c%02lld%02lld", show_date(local_ns(span), "%F %T", 0).s,
+		      show_date(local_ns(span) + span->ns, "%F %T", 0).s, minutes < 0 ? '-' : '+',
+		      llabs(minutes) / 60, llabs(minutes) % 60);
 }

@@ -62,13 +62,12 @@ void report_finish(struct report *report);
 struct report *report_of(const struct snapshot *window, const struct selection *selection);
 void report_free(struct report *report);
 
-bool path_is_below(const char *path, const char *root, bool *is_root);
 bool has_pid(const struct selection *selection, const struct process_row *row);
 bool process_is_marked(const struct selection *selection, const struct process_row *row);
 bool process_is_selected(const struct report *report, const struct process_row *row);
 struct span span_of(const struct snapshot *sample, u64 offset_ns);
 u64 local_ns(const struct span *span);
+struct phrase span_time(const struct span *span, u64 ns, int decimals);
 struct phrase span_describe(const struct span *span);
-struct phrase report_period(const struct report *report);
 
 #endif

@@ -86,7 +86,7 @@ struct field {
 	enum type type;
 	size_t offset, size;
 	u64 needs;		/* figures, if others than its table's */
-	const char *heading;		/* makes a U64, a REAL or text a column */
+	const char *heading;		/* makes a U64 or text a column */
 	const char *metric, *help;	/* make it a metric, with its row's keys as labels */
 	enum unit unit;
 	bool internal;			/* not in JSON */

@@ -144,24 +144,22 @@ void row_add(enum table_id table, void *sum, const void *row)
 	schema_of(table)->add(sum, row);
 }
 
-/* For rows that come in the order of their keys; *@next starts at 0. True if the row is new. */
-bool snapshot_add_next(struct snapshot *sum, enum table_id id, const void *row, size_t *next)
+/* For rows that come in the order of their keys; *@next starts at 0. */
+static void add_next(struct snapshot *sum, enum table_id id, const void *row, size_t *next)
 {
 	const struct schema *schema = schema_of(id);
 	struct table *table = &sum->tables[id];
-	bool found = search(table, schema, row, next);
 
-	if (found)
+	if (search(table, schema, row, next))
 		schema->add(table->rows[*next], row);
 	else
 		insert(table, *next, row, schema->row_size);
 	++*next;
-	return !found;
 }
 
 void snapshot_add_row(struct snapshot *sum, enum table_id table, const void *row)
 {
-	snapshot_add_next(sum, table, row, &(size_t) { 0 });
+	add_next(sum, table, row, &(size_t) { 0 });
 }
 
 void snapshot_add_table(struct snapshot *sum, const struct snapshot *window, enum table_id table)
@@ -169,7 +167,7 @@ void snapshot_add_table(struct snapshot *sum, const struct snapshot *window, enu
 	size_t next = 0;
 
 	for_each(row, window->tables[table].rows, window->tables[table].count)
-		snapshot_add_next(sum, table, *row, &next);
+		add_next(sum, table, *row, &next);
 }
 
 void snapshot_add(struct snapshot *sum, const struct snapshot *window)

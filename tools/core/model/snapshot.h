@@ -22,9 +22,11 @@ struct snapshot {
 
 #define ROWS(snapshot, name) ((snapshot)->tables[TABLE_##name].count)
 
-#define for_each_row(row, snapshot, name)						\
-	for (struct name##_row *row, **row##_at = (void *)(snapshot)->tables[TABLE_##name].rows; \
-	     (row = snapshot_next(snapshot, TABLE_##name, row##_at)); row##_at++)
+#define for_each_row_as(type, row, snapshot, id)				\
+	for (type *row, **row##_at = (void *)(snapshot)->tables[id].rows;	\
+	     (row = snapshot_next(snapshot, id, row##_at)); row##_at++)
+#define for_each_row(row, snapshot, name) \
+	for_each_row_as(struct name##_row, row, snapshot, TABLE_##name)
 
 /* The sum of @member over the rows for which @condition holds. */
 #define sum_rows(row, snapshot, name, member, condition) ({	\
@@ -56,7 +58,6 @@ const void *snapshot_get(const struct snapshot *snapshot, enum table_id table, c
 void *snapshot_put(struct snapshot *snapshot, enum table_id table, const void *row);
 void snapshot_keep(struct snapshot *snapshot, enum table_id table, size_t count,
 		   u64 (*weigh)(const void *row, const void *data), const void *data);
-bool snapshot_add_next(struct snapshot *sum, enum table_id table, const void *row, size_t *next);
 void snapshot_add_row(struct snapshot *sum, enum table_id table, const void *row);
 void snapshot_add_table(struct snapshot *sum, const struct snapshot *window, enum table_id table);
 void snapshot_add(struct snapshot *sum, const struct snapshot *window);

@@ -16,8 +16,6 @@ const struct fault_class fault_classes[] = {
 	{}
 };
 
-const enum table_id fault_tables[2] = { TABLE_fault, TABLE_guest_fault };
-
 #define SOURCE(name, probe, table) { { #probe }, FIGURE_##name, #table },
 
 static const struct source {
@@ -64,50 +62,24 @@ struct phrase figure_missing(const struct snapshot *window, enum figure figure)
 }
 
 /* Over all nodes, the classes that start with @prefix; of one @size, or all if NULL. */
-struct latency sum_faults_of(const struct snapshot *window, enum table_id table, const char *prefix,
-			     const char *size)
+struct latency sum_faults(const struct snapshot *window, enum whose whose, const char *prefix,
+			  const char *size)
 {
 	struct latency sum = {};
 
-	for_each_fault(row, window, table) {
+	for_each_fault(row, window, whose) {
 		if (!starts(row->class, prefix) || (size && !same(row->size, size)))
 			continue;
-		add_counters(sum.hist.buckets, row->hist.buckets, sizeof(struct hist));
+		add_counters(sum.hist.buckets, row->hist.buckets, sizeof(sum.hist));
+		add_counters(sum.causes, row->causes, sizeof(sum.causes));
 		sum.count += hist_count(&row->hist);
 		sum.total_ns += row->total_ns;
 	}
 	return sum;
 }
 
-/* The host's and the guests' together. */
-struct latency sum_faults(const struct snapshot *window, const char *prefix, const char *size)
-{
-	struct latency sum = sum_faults_of(window, TABLE_fault, prefix, size);
-	struct latency guests = sum_faults_of(window, TABLE_guest_fault, prefix, size);
-
-	add_counters(sum.hist.buckets, guests.hist.buckets, sizeof(struct hist));
-	sum.count += guests.count;
-	sum.total_ns += guests.total_ns;
-	return sum;
-}
-
-/* Adds those of one class to @sum, likewise. */
-void sum_causes_of(u64 *sum, const struct snapshot *window, enum table_id table, const char *class,
-		   const char *size)
-{
-	for_each_fault(row, window, table)
-		if (starts(row->class, class) && (!size || same(row->size, size)))
-			add_counters(sum, row->causes, sizeof(row->causes));
-}
-
-void sum_causes(u64 *sum, const struct snapshot *window, const char *class, const char *size)
-{
-	for_each_in(table, fault_tables)
-		sum_causes_of(sum, window, *table, class, size);
-}
-
 /* Whether the module hooks functions through kprobes. */
-bool hooks_trap(const struct snapshot *window)
+bool uses_kprobes(const struct snapshot *window)
 {
 	for_each_row(probe, window, probe)
 		if (same(probe->hook, "kprobe"))
@@ -115,17 +87,22 @@ bool hooks_trap(const struct snapshot *window)
 	return false;
 }
 
+/* Whether the faults of @class are balancing's doing. */
+static bool stalls(const char *class)
+{
+	return starts(class, "hint_") || same(class, "followup");
+}
+
 static void add_faults(struct summary *summary, const struct fault_row *row)
 {
 	struct stall_row *stall = &summary->stall;
 
 	summary->fault_ns += row->total_ns;
-	if (starts(row->class, "hint_")) {
-		stall->hint_ns += row->total_ns;
+	add_counters(summary->fault_causes, row->causes, sizeof(row->causes));
+	if (stalls(row->class)) {
+		*(same(row->class, "followup") ? &stall->followup_ns : &stall->hint_ns) += row->total_ns;
 		stall->offcpu_ns += row->offcpu_ns;
-	} else if (same(row->class, "followup")) {
-		stall->followup_ns += row->total_ns;
-		stall->offcpu_ns += row->offcpu_ns;
+		add_counters(stall->causes, row->causes, sizeof(row->causes));
 	} else if (same(row->class, "migration_wait")) {
 		summary->waits += row->count;
 		stall->wait_ns += row->total_ns;
@@ -139,9 +116,6 @@ static void add_causes(struct summary *summary, const struct snapshot *window)
 {
 	struct stall_row *stall = &summary->stall;
 
-	sum_causes(summary->fault_causes, window, "", NULL);
-	sum_causes(stall->causes, window, "hint_", NULL);
-	sum_causes(stall->causes, window, "followup", NULL);
 	add_counters(stall->causes, GET(window, scanner)->causes, sizeof(stall->causes));
 	add_counters(stall->causes, GET(window, balancer)->causes, sizeof(stall->causes));
 	stall->cost_ns = minus(stall->total_ns, stall->causes[NC_RUNQUEUE]);
@@ -155,7 +129,7 @@ static void add_causes(struct summary *summary, const struct snapshot *window)
 }
 
 /* The guests' share is in these rows too, as their released keys have always had it. */
-static void part_from_guests(struct summary *summary, const struct snapshot *window)
+static void add_untimed_and_outside(struct summary *summary, const struct snapshot *window)
 {
 	const struct balancer_row *balancer = GET(window, balancer);
 	struct untimed_row *untimed = &summary->untimed;
@@ -167,8 +141,7 @@ static void part_from_guests(struct summary *summary, const struct snapshot *win
 	summary->thp_allocs = untimed->thp_allocs;
 	stall->in_fault_migration_ns = balancer->in_fault_ns + balancer->guest_ns;
 	stall->outside_ns = minus(balancer->outside_ns, balancer->guest_ns);
-	stall->guest_ns = sum_rows(row, window, guest_fault, total_ns,
-				   starts(row->class, "hint_") || same(row->class, "followup"));
+	stall->guest_ns = sum_rows(row, window, guest_fault, total_ns, stalls(row->class));
 }
 
 static void add_tiers(struct summary *summary, const struct snapshot *window)
@@ -187,10 +160,9 @@ static void add_tiers(struct summary *summary, const struct snapshot *window)
 
 static u64 cost_of_faults(const struct snapshot *window, const char *class)
 {
-	u64 ns[NC_CAUSES] = {};
+	struct latency sum = sum_faults(window, EVERYONE, class, NULL);
 
-	sum_causes(ns, window, class, NULL);
-	return minus(sum_faults(window, class, NULL).total_ns, ns[NC_RUNQUEUE]);
+	return minus(sum.total_ns, sum.causes[NC_RUNQUEUE]);
 }
 
 /* Each is without the wait for a CPU, where that is known; faults are without the others. */
@@ -234,10 +206,9 @@ void summarize(struct summary *summary, const struct snapshot *window)
 	};
 	for_each_row(node, window, node)
 		summary->memory_nodes += node->memory_bytes != 0;
-	part_from_guests(summary, window);
-	for_each_in(table, fault_tables)
-		for_each_fault(row, window, *table)
-			add_faults(summary, row);
+	add_untimed_and_outside(summary, window);
+	for_each_fault(row, window, EVERYONE)
+		add_faults(summary, row);
 	stall->total_ns = stall->hint_ns + stall->followup_ns + stall->scan_ns + stall->outside_ns;
 	/* A call is counted before the fault around it ends. */
 	stall->in_fault_migration_ns = MIN(stall->in_fault_migration_ns, stall->hint_ns);

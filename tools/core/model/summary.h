@@ -16,12 +16,16 @@ struct fault_class {
 /* Ends with an empty one. */
 extern const struct fault_class fault_classes[];
 
-/* The host's faults and the guests' have rows of the same layout. */
-extern const enum table_id fault_tables[2];
+enum whose { HOST = 1, GUESTS = 2, EVERYONE = HOST | GUESTS };
 
-#define for_each_fault(row, window, table)						\
-	for (struct fault_row *row, **row##_at = (void *)(window)->tables[table].rows;	\
-	     (row = snapshot_next(window, table, row##_at)); row##_at++)
+/* The host's faults and the guests' have rows of one layout, in tables that are neighbours. */
+#define for_each_fault(row, window, whose)						\
+	for (enum table_id table_ = TABLE_fault + ((whose) == GUESTS);			\
+	     table_ <= TABLE_guest_fault - ((whose) == HOST); table_++)			\
+		for_each_row_as(struct fault_row, row, window, table_)
+
+#define for_each_class(class) \
+	for (const struct fault_class *class = fault_classes; class->name; class++)
 
 /* What may lead a report. Of equals, the first does. */
 enum cost { COST_BALANCING, COST_WAITS, COST_THROTTLING, COST_FAULTS, COST_CALLS, NR_COSTS };
@@ -54,14 +58,10 @@ struct summary {
 void summarize(struct summary *summary, const struct snapshot *window);
 struct phrase figure_missing(const struct snapshot *window, enum figure figure);
 const char *probe_failure(const struct snapshot *window, const struct probe_row *probe);
-struct latency sum_faults_of(const struct snapshot *window, enum table_id table, const char *prefix,
-			     const char *size);
-struct latency sum_faults(const struct snapshot *window, const char *prefix, const char *size);
-void sum_causes_of(u64 *sum, const struct snapshot *window, enum table_id table, const char *class,
-		   const char *size);
-void sum_causes(u64 *sum, const struct snapshot *window, const char *class, const char *size);
+struct latency sum_faults(const struct snapshot *window, enum whose whose, const char *prefix,
+			  const char *size);
 const char *describe_main_cause(const struct summary *summary, const u64 *ns);
-bool hooks_trap(const struct snapshot *window);
+bool uses_kprobes(const struct snapshot *window);
 
 static inline bool has(const struct summary *summary, u64 figures)
 {

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Fills tables and prints them. */
 #include <libsmartcols.h>
-#include <math.h>
 
 #include "core/render/grid.h"
 
@@ -76,15 +75,12 @@ static bool has_no_locality(const struct summary *sum, const struct field *field
 static void put_field(struct grid *grid, const struct field *field, const void *row)
 {
 	const struct summary *sum = grid->summary;
-	const double *real = field_in(field, row);
 	const char *heading = field->heading;
 
 	if (field->type == TYPE_TEXT)
 		grid_name(grid, heading, field_in(field, row), field->size);
-	else if (field->type == TYPE_REAL ? isnan(*real) : !has(sum, field->needs))
+	else if (!has(sum, field->needs))
 		grid_cell(grid, heading, "-");
-	else if (field->type == TYPE_REAL)
-		grid_cell(grid, heading, "%s", text_number(*real).s);
 	else if (has_no_locality(sum, field, row))
 		grid_cell(grid, heading, "n/a");
 	else if (field->unit == UNIT_LOCAL || field->unit == UNIT_SHARE)
@@ -144,29 +140,4 @@ void grid_print(struct grid *grid)
 		else if (len || rest)
 			fprintf(grid->out->file, "%s\n", line);
 	}
-}
-
-/* Prints the headings and the first @rows, and empties it. */
-void grid_print_markdown(struct grid *grid, size_t rows)
-{
-	char *headings __free = NULL, *rule __free = NULL;
-	size_t columns = scols_table_get_ncols(grid->table);
-	FILE *file = grid->out->file;
-
-	for (size_t i = 0; i < columns; i++) {
-		struct libscols_column *column = scols_table_get_column(grid->table, i);
-
-		append(&headings, " | ", "%s",
-		       scols_cell_get_data(scols_column_get_header(column)));
-		append(&rule, "|", scols_column_is_right(column) ? "--:" : "---");
-	}
-	fprintf(file, "\n| %s |\n|%s|\n", headings, rule);
-	for (size_t row = 0; row < rows; row++) {
-		struct libscols_line *line = scols_table_get_line(grid->table, row) ?: grid->line;
-
-		for (size_t i = 0; i < columns; i++)
-			fprintf(file, "| %s ", scols_cell_get_data(scols_line_get_cell(line, i)));
-		fputs("|\n", file);
-	}
-	free(lay_out(grid));
 }

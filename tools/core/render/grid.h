@@ -28,6 +28,5 @@ void grid_percentiles(struct grid *grid, const struct latency *latency);
 void grid_fields(struct grid *grid, enum table_id table, const void *row);
 size_t grid_discard(struct grid *grid);
 void grid_print(struct grid *grid);
-void grid_print_markdown(struct grid *grid, size_t rows);
 
 #endif

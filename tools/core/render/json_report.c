@@ -70,7 +70,7 @@ static void add_health(struct json_object *health, const struct report *report)
 		json_add_text(object, "why", probe->failure);
 	}
 	json_add(health, "probes", json_table(window, TABLE_probe, ALL_MEASURED));
-	json_add_bool(health, "kprobes", hooks_trap(window));
+	json_add_bool(health, "kprobes", uses_kprobes(window));
 	json_add_bool(health, "reloaded", GET(window, window)->reloads);
 	json_add_bool(health, "probes_changed", GET(window, window)->probe_changes);
 	json_add_bool(health, "settings_changed", report->settings_changed);

@@ -17,7 +17,8 @@ struct output {
 	bool irreplaceable, terminal, colour, unicode, markdown;
 	size_t width;
 	size_t max_payers;	/* 0 for all */
-	size_t lines_left;	/* on the screen, for the brief report */
+	bool brief;		/* the report is to fit one screen */
+	size_t lines_left;	/* on that */
 };
 
 enum colour { BOLD = 1, RED = 31, GREEN = 32, YELLOW = 33 };

@@ -44,6 +44,7 @@ void render_brief(const struct output *out, const struct report *report)
 	struct output screen = *out;
 	size_t count = 0;
 
+	screen.brief = true;
 	screen.max_payers = 5;
 	screen.lines_left = SCREEN_LINES;
 	for_each_section(section, ALL_CHAPTERS)

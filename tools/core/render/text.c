@@ -36,12 +36,7 @@ static void render_stall(const struct output *out, const struct report *report)
 		    phrase(", moves outside faults %s", text_ns(stall->outside_ns).s).s);
 }
 
-/* How a cost is told: on one screen or in full, and as the largest or after it. */
-struct style {
-	bool brief, leads;
-};
-
-static void tell_balancing(const struct output *out, const struct report *report, struct style how)
+static void render_balancing(const struct output *out, const struct report *report)
 {
 	const struct summary *sum = &report->summary;
 
@@ -50,16 +45,16 @@ static void tell_balancing(const struct output *out, const struct report *report
 	if (has(sum, FIGURE_STALL | FIGURE_COST))
 		output_wrap(out, "Balancing cost %s%s%s", at_least(sum), text_ns(sum->stall.cost_ns).s,
 			    describe_queueing(sum->stall.causes[NC_RUNQUEUE]).s);
-	if (!how.brief || !has(sum, FIGURE_STALL | FIGURE_COST))
+	if (!out->brief || !has(sum, FIGURE_STALL | FIGURE_COST))
 		render_stall(out, report);
-	if (!how.brief && sum->stall.hint_ns)
-		output_wrap(out, "Those faults: %s was migrating; %s was in ones that left their CPU",
+	if (!out->brief && sum->stall.hint_ns)
+		output_wrap(out, "Those faults spent %s migrating pages; the ones that slept or were preempted took %s in all",
 			    text_ns(sum->stall.in_fault_migration_ns).s,
 			    text_ns(sum->stall.offcpu_ns).s);
 	render_chapters(out, report, UNDER_BALANCING);
 }
 
-static void tell_faults(const struct output *out, const struct report *report, struct style how)
+static void render_fault_cost(const struct output *out, const struct report *report, bool leads)
 {
 	const struct summary *sum = &report->summary;
 	u64 queued_ns = sum->fault_causes[NC_RUNQUEUE];
@@ -70,7 +65,7 @@ static void tell_faults(const struct output *out, const struct report *report, s
 			    part(sum, FIGURE_FAULTS | FIGURE_THP, sum->thp_ns).s,
 			    !has(sum, FIGURE_CALLS) ? "unavailable" :
 			    phrase("%s MiB", text_mib(sum->compaction_pages * sum->page_size).s).s);
-	else if (how.leads)
+	else if (leads)
 		output_wrap(out, "Page faults %s %s%s", has(sum, FIGURE_COST) ? "cost" : "took",
 			    text_ns(sum->fault_ns - queued_ns).s, describe_queueing(queued_ns).s);
 	if (sum->fault_ns && has(sum, FIGURE_COST))
@@ -78,23 +73,7 @@ static void tell_faults(const struct output *out, const struct report *report, s
 			    causes_describe(sum->fault_causes, minus(out->width, 24)).s);
 }
 
-static void tell_waits(const struct output *out, const struct report *report, struct style how)
-{
-	if (report->summary.stall.wait_ns)
-		output_wrap(out, "Threads waited %s for pages under migration",
-			    text_ns(report->summary.stall.wait_ns).s);
-}
-
-static void tell_throttling(const struct output *out, const struct report *report,
-			    struct style how)
-{
-	u64 ns = GET(&report->window, throttle)->total_ns;
-
-	if (ns)
-		output_wrap(out, "Throttling above memory.high took %s", text_ns(ns).s);
-}
-
-static void tell_calls(const struct output *out, const struct report *report, struct style how)
+static void render_calls(const struct output *out, const struct report *report)
 {
 	const struct snapshot *window = &report->window;
 	u64 ns = report->summary.costs[COST_CALLS], most_ns = 0;
@@ -112,40 +91,35 @@ static void tell_calls(const struct output *out, const struct report *report, st
 			    phrase(", %s for %s", most_ns == ns ? "all" : "mostly", reason).s);
 }
 
-/* The largest first. */
-static void tell_costs(const struct output *out, const struct report *report, bool brief)
+static int dearer_first(const void *a, const void *b, void *costs)
 {
-	static void (*const tell[NR_COSTS])(const struct output *out, const struct report *report,
-					    struct style how) = {
-		[COST_BALANCING] = tell_balancing, [COST_FAULTS] = tell_faults,
-		[COST_WAITS] = tell_waits, [COST_THROTTLING] = tell_throttling,
-		[COST_CALLS] = tell_calls,
-	};
-	const u64 *ns = report->summary.costs;
-	bool told[NR_COSTS] = {};
+	enum cost x = *(const enum cost *)a, y = *(const enum cost *)b;
 
-	for (int place = 0; place < NR_COSTS; place++) {
-		int next = -1;
-
-		for (int cost = 0; cost < NR_COSTS; cost++)
-			if (!told[cost] && (next < 0 || ns[cost] > ns[next]))
-				next = cost;
-		told[next] = true;
-		tell[next](out, report, (struct style) { brief, !place });
-	}
-	render_open_faults(out, report);
-	if (ROWS(&report->window, node) == 1)
-		output_wrap(out, "With one node there is nothing to balance, and so no node matrix. To see those, run on a machine with several, or enable NUMA in the firmware.");
+	return COMPARE(((u64 *)costs)[y], ((u64 *)costs)[x]) ?: COMPARE(x, y);
 }
 
 void render_costs(const struct output *out, const struct report *report)
 {
-	tell_costs(out, report, false);
-}
+	enum cost order[] = { COST_BALANCING, COST_WAITS, COST_THROTTLING, COST_FAULTS, COST_CALLS };
+	u64 throttled_ns = GET(&report->window, throttle)->total_ns;
+	const struct summary *sum = &report->summary;
 
-void render_costs_briefly(const struct output *out, const struct report *report)
-{
-	tell_costs(out, report, true);
+	qsort_r(order, NR_COSTS, sizeof(*order), dearer_first, (void *)sum->costs);
+	for_each_in(cost, order) {
+		if (*cost == COST_BALANCING)
+			render_balancing(out, report);
+		else if (*cost == COST_FAULTS)
+			render_fault_cost(out, report, cost == order);
+		else if (*cost == COST_CALLS)
+			render_calls(out, report);
+		else if (*cost == COST_WAITS && sum->stall.wait_ns)
+			output_wrap(out, "Threads waited %s for pages under migration",
+				    text_ns(sum->stall.wait_ns).s);
+		else if (*cost == COST_THROTTLING && throttled_ns)
+			output_wrap(out, "Throttling above memory.high took %s", text_ns(throttled_ns).s);
+	}
+	if (ROWS(&report->window, node) == 1)
+		output_wrap(out, "With one node there is nothing to balance, and so no node matrix. To measure balancing, run on a machine with several, or enable NUMA in the firmware.");
 }
 
 void render_heading(const struct output *out, const struct report *report)
@@ -153,17 +127,18 @@ void render_heading(const struct output *out, const struct report *report)
 	const struct window_row *span = GET(&report->window, window);
 
 	output_wrap(out, "%s; %.1f s", describe_machine(&report->window).s, span->ns / 1e9);
+	if (report->partial || report->span.start.unix_ns)
+		output_wrap(out, "%s %s", report->partial ? "The part of the recording" : "Measured",
+			    span_describe(&report->span).s);
 	fputc('\n', out->file);
-	if (report->partial)
-		output_wrap(out, "Note: this is the recording %s.", report_period(report).s);
 	if (report->settings_changed)
-		output_wrap(out, "Note: balancing, reclaim or THP was set differently in parts of this window; the line above has the last settings.");
+		output_wrap(out, "Note: balancing, reclaim or THP was set differently in parts of this window; the first line has the last settings.");
 	if (span->reloads)
 		output_wrap(out, "Note: the module was reloaded in this window; what it counted between the last sample and its unloading is missing.");
 	if (span->probe_changes)
 		output_wrap(out, "Note: the probes were changed in this window, so the figures of those that came or went cover only a part of it.");
-	if (hooks_trap(&report->window))
-		output_wrap(out, "Note: the hooks are kprobes, which cost more than ftrace. Times include that.");
+	if (uses_kprobes(&report->window))
+		output_wrap(out, "Note: the hooks are kprobes, which cost more than ftrace. The times below include that cost.");
 	if (same(GET(&report->window, module)->probes, "none"))
 		output_wrap(out, "Note: all probes are off; try: numacost show --probes default 10");
 }
@@ -195,7 +170,7 @@ void render_health(const struct output *out, const struct report *report)
 	}
 	if (untimed->hint_faults || untimed->thp_allocs) {
 		fputs(gap, out->file);
-		output_wrap(out, "Counted but not timed, as faults through GUP are: %llu hint faults, %llu THP",
+		output_wrap(out, "Counted but not timed, as they came through get_user_pages(): %llu hint faults, %llu THP faults",
 			    untimed->hint_faults, untimed->thp_allocs);
 	}
 	for_each(item, report->checks.items, report->checks.count)

@@ -28,45 +28,37 @@ static struct phrase sparkline(const struct output *out, const struct hist *hist
 	return line;
 }
 
-struct phrase describe_class(const struct fault_class *class, enum table_id table)
-{
-	return phrase("%s", table == TABLE_guest_fault && class->guest_label ? class->guest_label :
-									       class->label);
-}
-
 /* A NULL @size is both. */
-static struct phrase fault_label(const struct fault_class *class, enum table_id table,
-				 const char *size)
+struct phrase describe_class(const struct fault_class *class, enum whose whose, const char *size)
 {
-	return phrase("%s%s", describe_class(class, table).s,
+	return phrase("%s%s", whose == GUESTS && class->guest_label ? class->guest_label : class->label,
 		      size && same(size, "large") ? " large" : "");
 }
 
-static struct phrase fault_title(const struct fault_class *class, enum table_id table,
-				 const char *size)
+static struct phrase fault_title(const struct fault_class *class, enum whose whose, const char *size)
 {
-	return phrase("%s: %s", table == TABLE_fault ? "Faults" : "Guest faults",
-		      fault_label(class, table, size).s);
+	return phrase("%s: %s", whose == HOST ? "Faults" : "Guest faults",
+		      describe_class(class, whose, size).s);
 }
 
-/* Dashes, if @missing says why there are no figures. Only the brief table has @main_cause. */
-static void put_faults(struct grid *grid, const struct latency *sum, const char *missing,
-		       const char *main_cause)
+/* Dashes, if @missing says why there are no figures. */
+static void put_faults(struct grid *grid, const struct latency *sum, const char *missing)
 {
+	bool brief = grid->out->brief;
+
 	grid->dashes = *missing;
 	grid_figure(grid, ">COUNT", UNIT_COUNT, sum->count);
 	grid_percentiles(grid, sum);
 	grid_figure(grid, ">MAX", UNIT_NS, latency_percentile(sum, 100));
 	grid_figure(grid, ">TOTAL", UNIT_NS, sum->total_ns);
-	if (main_cause)
-		grid_cell(grid, "MOSTLY", "%s", main_cause);
-	grid_cell(grid, main_cause ? "1us 1ms  1s" : "1us       1ms      1s", "%s",
+	if (brief)
+		grid_cell(grid, "MOSTLY", "%s", describe_main_cause(grid->summary, sum->causes));
+	grid_cell(grid, brief ? "1us 1ms  1s" : "1us       1ms      1s", "%s",
 		  *missing ? phrase("%.*s", (int)strcspn(missing, ":"), missing).s :
-			     sparkline(grid->out, &sum->hist, main_cause ? 2 : 1).s);
+			     sparkline(grid->out, &sum->hist, brief ? 2 : 1).s);
 }
 
-void render_classes(const struct output *out, const struct report *report, enum table_id table,
-		    bool brief)
+void render_classes(const struct output *out, const struct report *report, enum whose whose)
 {
 	struct grid grid = { out, &report->summary };
 
@@ -74,21 +66,18 @@ void render_classes(const struct output *out, const struct report *report, enum 
 		output_wrap(out, "\nFAULTS %s", figure_missing(&report->window, FIGURE_FAULTS).s);
 		return;
 	}
-	for (const struct fault_class *class = fault_classes; class->name; class++) {
+	for_each_class(class) {
 		struct phrase missing = figure_missing(&report->window, class->figure);
 
 		for_each_in(size, sizes) {
-			struct latency sum = sum_faults_of(&report->window, table, class->name, *size);
-			u64 ns[NC_CAUSES] = {};
+			struct latency sum = sum_faults(&report->window, whose, class->name, *size);
 
 			/* Without that probe, any fault that is aborted counts as lost. */
 			if (*missing.s ? size != sizes || class->figure == FIGURE_ABORTS : !sum.count)
 				continue;
-			sum_causes_of(ns, &report->window, table, class->name, *size);
-			grid_cell(&grid, table == TABLE_fault ? "FAULTS" : "GUEST FAULTS", "%s",
-				  fault_label(class, table, *size).s);
-			put_faults(&grid, &sum, missing.s,
-				   brief ? describe_main_cause(&report->summary, ns) : NULL);
+			grid_cell(&grid, whose == HOST ? "FAULTS" : "GUEST FAULTS", "%s",
+				  describe_class(class, whose, *size).s);
+			put_faults(&grid, &sum, missing.s);
 		}
 	}
 	grid_print(&grid);
@@ -96,12 +85,7 @@ void render_classes(const struct output *out, const struct report *report, enum 
 
 void render_faults(const struct output *out, const struct report *report)
 {
-	render_classes(out, report, TABLE_fault, false);
-}
-
-void render_faults_briefly(const struct output *out, const struct report *report)
-{
-	render_classes(out, report, TABLE_fault, true);
+	render_classes(out, report, HOST);
 }
 
 /* Calls @draw for each histogram of the report that is not empty. */
@@ -111,14 +95,13 @@ void draw_histograms(const struct output *out, const struct report *report,
 {
 	const struct scanner_row *scanner = GET(&report->window, scanner);
 
-	for_each_in(table, fault_tables) {
-		for (const struct fault_class *class = fault_classes; class->name; class++) {
+	for (enum whose whose = HOST; whose <= GUESTS; whose++) {
+		for_each_class(class) {
 			for_each_in(size, sizes) {
-				struct latency sum =
-					sum_faults_of(&report->window, *table, class->name, *size);
+				struct latency sum = sum_faults(&report->window, whose, class->name, *size);
 
 				if (sum.count)
-					draw(out, fault_title(class, *table, *size).s, &sum);
+					draw(out, fault_title(class, whose, *size).s, &sum);
 			}
 		}
 	}
@@ -168,13 +151,13 @@ void render_largest_histogram(const struct output *out, const struct report *rep
 	struct latency largest = {};
 	struct phrase title = {};
 
-	for_each_in(table, fault_tables) {
-		for (const struct fault_class *class = fault_classes; class->name; class++) {
-			struct latency sum = sum_faults_of(&report->window, *table, class->name, NULL);
+	for (enum whose whose = HOST; whose <= GUESTS; whose++) {
+		for_each_class(class) {
+			struct latency sum = sum_faults(&report->window, whose, class->name, NULL);
 
 			if (sum.total_ns > largest.total_ns) {
 				largest = sum;
-				title = fault_title(class, *table, NULL);
+				title = fault_title(class, whose, NULL);
 			}
 		}
 	}

@@ -120,10 +120,10 @@ static void explain_reasons(const struct output *out, const struct report *repor
 				    row->unplaced_pages,
 				    text_mib(row->unplaced_pages * sum->page_size).s, row->reason);
 		if (row->mmu_notifier_ns)
-			output_wrap(out, "In MMU notifiers: %s of the time of %s",
+			output_wrap(out, "MMU notifiers took %s of the time of the %s migrations",
 				    text_ns(row->mmu_notifier_ns).s, row->reason);
 		if (row->uncounted_pages)
-			output_wrap(out, "Not in /proc/vmstat, though moved: %llu pages of %s",
+			output_wrap(out, "/proc/vmstat does not count %llu pages that were moved for %s",
 				    row->uncounted_pages, row->reason);
 	}
 }
@@ -147,5 +147,5 @@ void render_reasons(const struct output *out, const struct report *report)
 	grid_print(&grid);
 	explain_reasons(out, report);
 	if (max_row(row, window, latency, count, latency_of_reason(window, row).batches))
-		output_wrap(out, "Where a call moves a batch, a folio's latency is its share of the call's time, and a percentile needs enough calls.");
+		output_wrap(out, "Folios that one call moved together each count with an equal share of its time. Percentiles are shown only if there were enough such calls.");
 }

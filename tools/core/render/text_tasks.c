@@ -126,13 +126,8 @@ void render_top(const struct output *out, const struct report *report)
 }
 
 /* Who lost most, to whatever it was. */
-void render_losses_briefly(const struct output *out, const struct report *report)
-{
-	render_table(out, report, FAULTS);
-}
-
 void render_losses(const struct output *out, const struct report *report)
 {
-	if (has(&report->summary, FIGURE_FAULT_PAYERS))
-		render_losses_briefly(out, report);
+	if (out->brief || has(&report->summary, FIGURE_FAULT_PAYERS))
+		render_table(out, report, FAULTS);
 }

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The text report's slowest events, also those that have not ended, and why they were. */
+/* The slowest events, also those that have not ended, and why they were slow. */
 #include "core/render/grid.h"
-#include "core/render/text.h"
+#include "core/render/sections.h"
 
 #define LISTED_SLOW 5
 
@@ -37,11 +37,12 @@ static struct phrase explain(const struct summary *sum, const struct slow_row *r
 					       row->holder_pid).s : "");
 }
 
-static void put_slow(struct grid *grid, const struct slow_row *row)
+static void put_slow(struct grid *grid, const struct report *report, const struct slow_row *row)
 {
 	grid_name(grid, "SLOWEST", row->detail, 17);
 	grid_figure(grid, ">TOOK", UNIT_NS, row->latency_ns);
-	grid_cell(grid, ">ENDED AT", "%.4f", row->end_ns / 1e9);
+	grid_cell(grid, ">ENDED AT", "%s",
+		  span_time(&report->span, minus(row->end_ns, report->start_ns), 3).s);
 	grid_cell(grid, ">PID", "%lld", row->pid);
 	grid_name(grid, "THREAD", row->comm, 12);
 	grid_cell(grid, ">CPU", "%lld", row->cpu);
@@ -56,7 +57,7 @@ static int slower_first(const void *a, const void *b)
 		       (*(struct slow_row *const *)a)->latency_ns);
 }
 
-void render_slow(const struct output *out, const struct report *report)
+static void render_slow(const struct output *out, const struct report *report)
 {
 	void **rows __free = must(calloc(ROWS(&report->window, slow) + 1, sizeof(*rows)));
 	const struct table *table = &report->window.tables[TABLE_slow];
@@ -67,9 +68,9 @@ void render_slow(const struct output *out, const struct report *report)
 	memcpy(rows, table->rows, table->count * sizeof(*rows));
 	qsort(rows, table->count, sizeof(*rows), slower_first);
 	for_each(row, rows, MIN(table->count, LISTED_SLOW))
-		put_slow(&grid, *row);
+		put_slow(&grid, report, *row);
 	grid_print(&grid);
-	output_wrap(out, "%llu events took %s or more; --json has %zu. Times are CLOCK_MONOTONIC.",
+	output_wrap(out, "%llu events took %s or more; --json lists %zu of them.",
 		    GET(&report->window, slow_total)->count,
 		    text_ns(GET(&report->window, module)->slow_us * 1000).s, table->count);
 	if (has(&report->summary, FIGURE_COST))
@@ -88,7 +89,7 @@ static const char *describe_wait(const char *cause)
 	return cause;
 }
 
-void render_open_faults(const struct output *out, const struct report *report)
+static void render_open_faults(const struct output *out, const struct report *report)
 {
 	const struct open_fault_row *longest = max_row(row, &report->window, open_fault, open_ns, true);
 	const struct open_total_row *all = GET(&report->window, open_total);
@@ -102,10 +103,21 @@ void render_open_faults(const struct output *out, const struct report *report)
 		    describe_wait(longest->cause));
 }
 
-void render_slowest(const struct output *out, const struct report *report)
+static void render_slowest(const struct output *out, const struct report *report)
 {
 	const struct slow_row *slowest = max_row(row, &report->window, slow, latency_ns, true);
 
 	if (slowest)
 		output_wrap(out, "\nSlowest: %s", explain(&report->summary, slowest).s);
 }
+
+static const struct section sections[] = {
+	{ CHAPTER_COSTS, render_open_faults, render_open_faults },
+	{ CHAPTER_SLOW, render_slow },
+	{ CHAPTER_HEALTH, NULL, render_slowest, RANK_FIRST_TABLE + 3 },
+	{}
+};
+
+const struct subject slow_subject = {
+	.sections = sections,
+};
