@@ -54,10 +54,10 @@ layers() {
 	shuns module/sinks 'hooks|probes|debugfs'
 	shuns module/compat 'core|hooks|probes|sinks|debugfs'
 	shuns module/probes debugfs
-	shuns tools/base 'model|collect|render|cmd'
-	shuns tools/model 'collect|render|cmd'
-	shuns tools/collect 'render|cmd'
-	shuns tools/render 'collect|cmd'
+	shuns tools/core/base 'core/(model|collect|render|cmd)'
+	shuns tools/core/model 'core/(collect|render|cmd)'
+	shuns tools/core/collect 'core/(render|cmd)'
+	shuns tools/core/render 'core/(collect|cmd)'
 	! grep -rn --include='*.[ch]' --exclude-dir=compat LINUX_VERSION_CODE module
 }
 
