@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Kconfig's dependencies, defaults, selections and choices, for the options that matter here. */
-#include "check/kconfig.h"
+#include "check/check.h"
 
 #define DESCRIBE(name, parent, by_default) { "CONFIG_" #name, OPTION_##parent, by_default },
 

@@ -2,7 +2,7 @@
 /* Parses CONFIG_X=y, "# CONFIG_X is not set" and CONFIG_X policy<{'arm64': 'y'}>. */
 #include <json.h>
 
-#include "check/kconfig.h"
+#include "check/check.h"
 
 #define NAME_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
 #define DEFAULT_FLAVOUR "generic"

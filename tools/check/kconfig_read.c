@@ -5,7 +5,7 @@
  */
 #include <ctype.h>
 
-#include "check/kconfig.h"
+#include "check/check.h"
 
 /* No defconfig of a server has fewer settings, and hardly a fragment has more. */
 #define DEFCONFIG_SETTINGS 250

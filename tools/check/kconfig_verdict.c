@@ -3,8 +3,7 @@
  * What follows from a config, and from a change to it: whether the module can work, and findings.
  * What the config leaves open raises no finding, and is listed instead.
  */
-#include "check/kconfig.h"
-#include "core/base/text.h"
+#include "check/check.h"
 
 #define OLDEST_KERNEL "4.10"
 #define OLDEST_ON_X86 "5.10"

@@ -3,13 +3,11 @@
 #include <unistd.h>
 
 #include "check/check.h"
-#include "loader/loader.h"
 #include "core/collect/system.h"
 #include "core/render/grid.h"
-#include "core/render/json.h"
 #include "core/render/text.h"
-#include "findings/findings.h"
 #include "knobs/knobs.h"
+#include "loader/loader.h"
 #include "thp/thp.h"
 #include "tiers/tiers.h"
 

@@ -2,7 +2,6 @@
 /* numacost check: is this kernel config, or else this machine, set up as intended? */
 #include "check/check.h"
 #include "core/cmd/options.h"
-#include "core/render/json.h"
 
 static struct values configs, old_configs;
 static const char *arch;

@@ -1,11 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* numacost ab: runs a command under each setting in turn, and compares. */
-#include "compare/ab.h"
-#include "compare/subject.h"
+#include "compare/compare.h"
 #include "core/base/child.h"
 #include "core/collect/debugfs.h"
 #include "core/collect/system.h"
-#include "core/model/summary.h"
 #include "loader/loader.h"
 #include "thp/thp.h"
 

@@ -2,8 +2,7 @@
 /* An experiment as JSON: the comparisons, and every run behind them. */
 #include <math.h>
 
-#include "compare/ab.h"
-#include "core/render/json.h"
+#include "compare/compare.h"
 #include "fates/fates.h"
 
 static void add_setup(struct json_object *parent, const struct experiment *ab, size_t setup)

@@ -2,7 +2,7 @@
 /* Groups an experiment's runs into comparisons, and gives each test a verdict. */
 #include <math.h>
 
-#include "compare/ab.h"
+#include "compare/compare.h"
 #include "thp/thp.h"
 
 static bool same_test(const struct score *a, const struct score *b)

@@ -6,12 +6,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "compare/ab.h"
+#include "compare/compare.h"
 #include "core/base/child.h"
 #include "core/collect/debugfs.h"
 #include "core/collect/system.h"
-#include "core/model/reconcile.h"
-#include "core/subject.h"
 
 #define PARAM_VARIABLE "NUMACOST_PARAM"
 

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdint.h>
 
-#include "compare/ab.h"
+#include "compare/compare.h"
 #include "core/render/grid.h"
 #include "core/render/text.h"
 #include "fates/fates.h"

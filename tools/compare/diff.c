@@ -2,13 +2,12 @@
 /* numacost diff: two recordings side by side, as rates, so that their lengths may differ. */
 #include <math.h>
 
-#include "compare/subject.h"
+#include "compare/compare.h"
 #include "core/render/grid.h"
-#include "core/render/json.h"
 #include "core/render/text.h"
 #include "evidence/estimate.h"
 #include "findings/findings.h"
-#include "record/subject.h"
+#include "record/record.h"
 #include "timeline/timeline.h"
 
 /* One recording. Each gives the same list of figures, with NAN for those it did not measure. */
@@ -37,11 +36,6 @@ static void add(struct diff_side *side, const char *name, const char *unit, bool
 	figure->estimate = measured ? estimate_scale(estimate, scale) : NO_ESTIMATE;
 }
 
-static struct estimate count_of(u64 events)
-{
-	return estimate_sum(events, events, 1);
-}
-
 /* The pages moved for a @reason, or with NULL for any. The independent events are the folios. */
 static struct estimate moved(const struct report *report, const char *reason)
 {
@@ -65,9 +59,10 @@ static struct estimate stall(const struct report *report)
 {
 	struct latency hints = sum_faults(&report->window, EVERYONE, "hint_", NULL);
 	struct latency followups = sum_faults(&report->window, EVERYONE, "followup", NULL);
+	const struct hist *scans = &GET(&report->window, scanner)->hist;
 
 	add_counters(hints.hist.buckets, followups.hist.buckets, sizeof(struct hist));
-	add_counters(hints.hist.buckets, GET(&report->window, scanner)->hist.buckets, sizeof(struct hist));
+	add_counters(hints.hist.buckets, scans->buckets, sizeof(struct hist));
 	return estimate_time(&hints.hist, report->summary.stall.total_ns);
 }
 
@@ -113,7 +108,8 @@ static void measure(struct diff_side *side)
 		add(side, phrase("all faults: %s", cause_label(cause)).s, "ms/s",
 		    has(sum, FIGURE_FAULTS | FIGURE_CAUSE(cause)),
 		    part_of(fault_time, sum->fault_causes[cause]), rate / 1e6);
-	add(side, "hint faults", "1/s", has(sum, FIGURE_HINTS), count_of(sum->hints), rate);
+	add(side, "hint faults", "1/s", has(sum, FIGURE_HINTS),
+	    estimate_sum(sum->hints, sum->hints, 1), rate);
 	add(side, "local hint faults", "%", true,
 	    estimate_share(sum->hints_local, sum->hints_could_be_local), 1);
 	add(side, "moved", "MiB/s", moves, moved(report, NULL), mib);
@@ -124,7 +120,7 @@ static void measure(struct diff_side *side)
 	for_each_class(class) {
 		faults = sum_faults(&report->window, EVERYONE, class->name, NULL);
 		add(side, class->label, "1/s", has(sum, FIGURE_FAULTS | class->figure),
-		    count_of(faults.count), rate);
+		    estimate_sum(faults.count, faults.count, 1), rate);
 		for_each_in(at, percentiles)
 			add(side, phrase("%s %s", class->label, at->name).s, "us", true,
 			    estimate_percentile(&faults.hist, at->percent), 1e-3);
@@ -216,7 +212,7 @@ int cmd_diff(const struct options *options)
 
 	for (int i = 0; i < 2; i++) {
 		sides[i].report = report_new(&options->selection);
-		die_on(recording_load(options->args[i], &record_flags.range, sides[i].report));
+		die_on(recording_load(options->args[i], &chosen_range, sides[i].report));
 		measure(&sides[i]);
 	}
 	output_open(&out, options->output, true);

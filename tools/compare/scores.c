@@ -3,8 +3,7 @@
 #include <ctype.h>
 #include <math.h>
 
-#include "compare/scores.h"
-#include "compare/stats.h"
+#include "compare/compare.h"
 
 #define MAX_SCORES 1000
 #define PERF_HEADER "\"perf bench numa"

@@ -2,7 +2,7 @@
 /* Compares two means by Welch's t-interval, which does not assume equal variances. */
 #include <math.h>
 
-#include "compare/stats.h"
+#include "compare/compare.h"
 
 void stats_add(struct stats *stats, double value)
 {

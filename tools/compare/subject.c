@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The commands diff and ab, with their help. */
-#include "compare/subject.h"
+#include "compare/compare.h"
 
 static const struct command commands[] = {
 	{ "diff", cmd_diff, TWO_FILES, "output,json,from,to", " OLD NEW",

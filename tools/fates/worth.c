@@ -4,7 +4,7 @@
 
 #include "core/base/text.h"
 #include "fates/fates.h"
-#include "nodes/tables.h"
+#include "nodes/nodes.h"
 
 static u64 fates_known(const struct fate_row *fates)
 {

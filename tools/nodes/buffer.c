@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #include "cgroups/cgroups.h"
-#include "core/base/text.h"
 #include "core/collect/system.h"
 #include "nodes/nodes.h"
 

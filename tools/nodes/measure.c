@@ -4,7 +4,6 @@
 
 #include "core/collect/system.h"
 #include "nodes/nodes.h"
-#include "nodes/progress.h"
 
 #define PAIR_BUDGET_NS (400 * NS_PER_MS)
 #define TOTAL_BUDGET_NS (20 * NS_PER_S)

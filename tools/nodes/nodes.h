@@ -4,8 +4,17 @@
 #define NC_NODES_NODES_H
 
 #include "core/base/error.h"
+#include "core/model/snapshot.h"
 #include "core/render/output.h"
-#include "nodes/tables.h"
+
+/* The result, with a row for each pair of nodes. */
+#define FIELDS_node_cost(F)							\
+	F(KEY, S64, cpu_node) F(KEY, S64, memory_node) F(VALUE, U64, latency_ns)	\
+	F(VALUE, U64, spread_ns) F(VALUE, U64, bytes_per_s)
+
+#define NODES_TABLES(T) T(node_cost, STATE, .json = "node_costs", .optional = true)
+
+NODES_TABLES(DECLARE_TABLE)
 
 /* A link fills a pair of cache lines, as some CPUs fetch those together. */
 struct link {
@@ -54,5 +63,15 @@ void nodes_print_json(const struct output *out, const struct node_results *resul
 
 __must_check struct error *node_costs_load(const char *path, struct snapshot *costs);
 __must_check struct error *node_costs_attach(const struct snapshot *costs, struct snapshot *window);
+
+/* How far a long command has got. ab uses this too. */
+struct progress {
+	const char *step;	/* what a step is called */
+	size_t steps;
+	u64 start_ns;
+};
+
+void progress_show(const struct progress *progress, size_t done);
+void progress_clear(void);
 
 #endif

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Writes progress to standard error. */
+/* Shows progress on standard error: a bar on a terminal, and otherwise a line for each step. */
 #include <unistd.h>
 
-#include "core/render/output.h"
-#include "nodes/progress.h"
+#include "nodes/nodes.h"
 
 #define BAR_WIDTH 30
 

@@ -2,7 +2,7 @@
 /* The state of column tables, which the writer and the reader must keep in the same way. */
 #include <json.h>
 
-#include "record/columns.h"
+#include "record/small.h"
 
 /* These bound the memory that a file can ask for. The schema needs under a third of them. */
 #define MAX_TABLE_COLUMNS 256

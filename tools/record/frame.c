@@ -3,7 +3,7 @@
 #include <endian.h>
 #include <stdint.h>
 
-#include "record/frame.h"
+#include "record/small.h"
 
 /* The limit for each part of a frame. The module's largest tables fill a tenth of it. */
 #define MAX_PART (64 << 20)

@@ -2,7 +2,7 @@
 /* Puts tables into a frame. It tries each predictor on each column, and takes the best. */
 #include <json.h>
 
-#include "record/columns.h"
+#include "record/small.h"
 
 /* A predictor is tried on about this many rows. */
 #define TRIAL_ROWS 128

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Parses --from and --to, and says whether a sample lies between them. Times of day are those
- * of the machine that made the recording, as in its logs.
+ * Parses --from and --to, and adds the samples between them to a report. Times of day are
+ * those of the machine that made the recording, as in its logs.
  */
 #include <time.h>
 
-#include "record/recording.h"
+#include "record/record.h"
 
 #define NS_PER_MINUTE (60 * NS_PER_S)
 /* Up to this, the sum of two times in nanoseconds cannot overflow. */
@@ -89,7 +89,7 @@ static void add_date(struct moment *moment, u64 earliest_ns)
 }
 
 /* Gives times of day their dates. Returns false if it needs a date, and @first has none. */
-bool range_add_dates(struct range *range, const struct span *first)
+static bool add_dates(struct range *range, const struct span *first)
 {
 	u64 start_ns = local_ns(first);
 
@@ -101,16 +101,62 @@ bool range_add_dates(struct range *range, const struct span *first)
 	return true;
 }
 
+/* A sample cannot be divided, so it goes by its middle. */
 static bool is_past(const struct moment *moment, const struct span *sample)
 {
 	return (moment->kind == MOMENT_OFFSET ? sample->offset_ns : local_ns(sample)) +
 	       sample->ns / 2 >= (u64)moment->ns;
 }
 
-/* A sample cannot be divided, so it goes by its middle. */
-enum place range_place(const struct range *range, const struct span *sample)
+/* Adds the latest sample if it lies in @range. @whole spans the samples before it. */
+static bool add_sample(const struct recording *recording, struct span *whole, struct range *range,
+		       struct report *report)
 {
-	if (range->to.kind && is_past(&range->to, sample))
-		return PLACE_AFTER;
-	return range->from.kind && !is_past(&range->from, sample) ? PLACE_BEFORE : PLACE_INSIDE;
+	const struct snapshot *sample = &recording->sample;
+	struct span span = span_of(sample, whole->ns);
+	struct lines *lines = recording->lines;
+	bool before, after;
+
+	if (recording->samples == 1) {
+		whole->start = span.start;
+		if (!add_dates(range, &span))
+			return lines_fail(lines, "the recording does not say at what time of day it was made; give --from and --to as offsets, such as 90 or 1h30m");
+	}
+	whole->ns += span.ns;
+	after = range->to.kind && is_past(&range->to, &span);
+	before = range->from.kind && !is_past(&range->from, &span);
+	/* A clock that is set back must leave no hole in the report. */
+	if (!after && before && !report->samples)
+		report_skip(report, sample);
+	else if (!after && report->span.offset_ns + report->span.ns == span.offset_ns)
+		report_add(report, sample);
+	for (enum table_id id = 0; id < nr_tables; id++)
+		if (report->window.tables[id].count > MAX_ROWS)
+			return lines_fail(lines, "more different %s lines than the limit of %d",
+					  schema_of(id)->name, MAX_ROWS);
+	return true;
+}
+
+/* Adds the samples in @range to @report. */
+bool recording_read(struct recording *recording, const struct range *range, struct report *report)
+{
+	struct lines *lines = recording->lines;
+	struct range dated = *range;
+	struct span whole = {};
+
+	while (recording_next(recording))
+		if (!add_sample(recording, &whole, &dated, report))
+			return false;
+	if (!recording_is_usable(recording))
+		return false;
+	if (!report->samples) {
+		/* This error replaces any about the cut. */
+		*lines->error = '\0';
+		return lines_fail(lines, "no sample lies between --from and --to; the recording runs %s",
+				  span_describe(&whole).s);
+	}
+	report->partial = range->from.kind || range->to.kind;
+	report->cut_short = !recording->done;
+	report_finish(report);
+	return true;
 }

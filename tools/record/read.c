@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reads a recording, one sample at a time, and tells a cut from damage. */
 #include "../module/version.h"
-#include "record/recording.h"
+#include "record/record.h"
 
 /* Skips empty lines and comments. */
 static char *next_line(struct lines *lines)

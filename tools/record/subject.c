@@ -1,9 +1,97 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The commands record and report, with their help and their flags. */
-#include "core/cmd/options.h"
-#include "record/subject.h"
+/* numacost record, which takes samples or copies a recording; and the help for it and report. */
+#include <unistd.h>
 
-struct record_flags record_flags;
+#include "core/base/child.h"
+#include "core/collect/debugfs.h"
+#include "record/record.h"
+
+struct range chosen_range;
+static const char *input, *from, *to;
+static bool small;
+
+static void begin(struct recorder *recorder, struct output *out, const struct options *options)
+{
+	output_open(out, options->output, false);
+	recorder_begin(recorder, out->file, small ? RECORDING_SMALL : RECORDING_TEXT);
+}
+
+/* If the input is cut off or damaged, the copy ends after the last whole sample. */
+static int copy(const struct options *options)
+{
+	struct recording recording __cleanup(recording_free) = {};
+	struct recorder recorder __cleanup(recorder_free) = {};
+	bool writable = true, usable;
+	struct lines *lines;
+	struct output out;
+
+	die_on(lines_open(input, &lines));
+	if (!recording_open(&recording, lines))
+		die_on(lines_finish(lines, false));
+	begin(&recorder, &out, options);
+	while (writable && recording_next(&recording)) {
+		die_on(recorder_write(&recorder, &recording.sample, &(struct snapshot) {}));
+		writable = output_flush(&out);
+	}
+	usable = !writable || recording_is_usable(&recording);
+	if (recording.done)
+		recorder_end(&recorder);
+	output_close(&out);
+	if (writable && usable)
+		recording_warn_if_cut(&recording, recording.samples);
+	if (!usable && recording.samples)
+		warn("the copy has the first %llu samples, and none after this:",
+		     recording.samples);
+	die_on(lines_finish(lines, usable));
+	return 0;
+}
+
+static int record(const struct options *options)
+{
+	struct recorder recorder __cleanup(recorder_free) = {};
+	struct snapshot previous __cleanup(snapshot_free) = {};
+	struct sampler sampler __cleanup(sampler_free) = {};
+	struct output out;
+	u64 done, tick;
+
+	signals_defer();
+	die_on(module_use(options->probes));
+	call_subjects(look, true);
+	die_on(sampler_start(&sampler));
+	if (!sleep_until(0))
+		return 128 + stop_signal;
+	begin(&recorder, &out, options);
+	if (isatty(STDERR_FILENO))
+		warn("recording; Ctrl-C ends it%s",
+		     small ? "" : ". For a long one, --small takes far less space");
+
+	/* Each sample is flushed before the next. One that a signal cuts short is kept too. */
+	for (done = 0, tick = now_ns(); done < options->count && !stop_signal && output_flush(&out);
+	     done++) {
+		next_tick(&tick, options->interval_ns ?: NS_PER_S);
+		call_subjects(idle, tick);
+		sleep_until(tick);
+		die_on(sampler_next(&sampler));
+		if (stop_signal || done + 1 == options->count)
+			call_subjects(look, false);
+		die_on(ask_subjects(attach, &sampler.window));
+		die_on(recorder_write(&recorder, &sampler.window, &previous));
+		snapshot_free(&previous);
+		snapshot_add(&previous, &sampler.window);
+	}
+	recorder_end(&recorder);
+	output_close(&out);
+	return 0;
+}
+
+static int cmd_record(const struct options *options)
+{
+	bool on_terminal = same(options->output ?: "-", "-") && isatty(STDOUT_FILENO);
+
+	if (on_terminal && (small || !(options->output || input)))
+		die("say where the recording goes: numacost record %s-o FILE", small ? "--small " : "");
+	return input ? copy(options) : record(options);
+}
 
 static const struct command commands[] = {
 	{ "record", cmd_record, INTERVAL_AND_COUNT, "output,probes", " [INTERVAL [COUNT]]",
@@ -19,21 +107,19 @@ static const struct command commands[] = {
 };
 
 static const struct flag flags[] = {
-	{ "small", 0, FLAG, &record_flags.small, "record", NULL, "compress; for a long recording" },
-	{ "input", 0, TEXT, &record_flags.input, "record", "FILE",
+	{ "small", 0, FLAG, &small, "record", NULL, "compress; for a long recording" },
+	{ "input", 0, TEXT, &input, "record", "FILE",
 	  "copy this recording, as text or with --small", .input = true },
-	{ "from", 0, TEXT, &record_flags.from, "report", "WHEN",
-	  "start at an offset (5m) or a time (14:05)" },
-	{ "to", 0, TEXT, &record_flags.to, "report", "WHEN", "end there" },
+	{ "from", 0, TEXT, &from, "report", "WHEN", "start at an offset (5m) or a time (14:05)" },
+	{ "to", 0, TEXT, &to, "report", "WHEN", "end there" },
 	{}
 };
 
 static void take_options(struct options *options)
 {
-	die_on(range_parse(&record_flags.range, record_flags.from, record_flags.to));
-	if (record_flags.input && (options->nr_args || options->probes ||
-				   list_has(options->given, "placement") ||
-				   list_has(options->given, "nodes")))
+	die_on(range_parse(&chosen_range, from, to));
+	if (input && (options->nr_args || options->probes || list_has(options->given, "nodes") ||
+		      list_has(options->given, "placement")))
 		die("--input copies a recording as it is, and takes only --small and -o");
 }
 

@@ -3,7 +3,7 @@
  * Takes tables out of a frame, by making the writer's predictions again. Each row must then
  * pass the same checks as a line of text.
  */
-#include "record/columns.h"
+#include "record/small.h"
 
 /* Rows are assembled this many at a time, which keeps them in the L1 cache. */
 #define BATCH 32

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Writes a recording, one sample at a time. */
 #include "../module/version.h"
-#include "core/base/text.h"
-#include "record/recording.h"
+#include "record/record.h"
 
 /* A sparse field, and each cause, is left out if it is 0 or empty. */
 static void write_cell(FILE *out, const struct cell *cell, const void *value)

@@ -3,10 +3,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "check/kconfig.h"
+#include "check/check.h"
 #include "nodes/nodes.h"
-#include "record/recording.h"
-#include "compare/scores.h"
+#include "record/record.h"
+#include "compare/compare.h"
 #include "libfuzzer.h"
 #include "core/model/window.h"
 #include "core/render/json.h"

@@ -3,7 +3,7 @@
 #include "test.h"
 
 #include "cgroups/cgroups.h"
-#include "compare/stats.h"
+#include "compare/compare.h"
 #include "core/collect/rows.h"
 #include "core/model/report.h"
 #include "core/model/window.h"

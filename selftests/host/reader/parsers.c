@@ -3,10 +3,10 @@
 #include "test.h"
 
 #include "core/collect/debugfs.h"
-#include "check/kconfig.h"
+#include "check/check.h"
 #include "knobs/knobs.h"
-#include "record/recording.h"
-#include "compare/scores.h"
+#include "record/record.h"
+#include "compare/compare.h"
 
 #define HEADER "numacost format=1\n"
 

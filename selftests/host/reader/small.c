@@ -2,7 +2,7 @@
 /* Small recordings: any rows, every cut, every damaged byte, and frames of other writers. */
 #include "test.h"
 
-#include "record/recording.h"
+#include "record/record.h"
 
 #define SAMPLES 4
 

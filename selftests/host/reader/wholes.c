@@ -9,14 +9,14 @@
 #include "test.h"
 
 #include "cgroups/cgroups.h"
-#include "compare/subject.h"
+#include "compare/compare.h"
 #include "core/render/json.h"
 #include "core/render/text.h"
 #include "export/export.h"
 #include "fates/fates.h"
-#include "nodes/tables.h"
+#include "nodes/nodes.h"
 #include "phases/phases.h"
-#include "record/recording.h"
+#include "record/record.h"
 #include "thp/thp.h"
 #include "tiers/tiers.h"
 

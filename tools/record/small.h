@@ -1,13 +1,48 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A small recording stores each table column by column. Each value is predicted from those
- * before it, and only the difference from the prediction, its residual, is written.
+ * The small format, which docs/reference.md defines. Each sample is a frame: a series of numbers
+ * and strings, compressed and under a checksum. It holds each table column by column. A value is
+ * predicted from those before it, and only the difference, its residual, is written.
  */
-#ifndef NC_RECORD_COLUMNS_H
-#define NC_RECORD_COLUMNS_H
+#ifndef NC_RECORD_SMALL_H
+#define NC_RECORD_SMALL_H
 
 #include "core/collect/rows.h"
-#include "record/frame.h"
+#include "lines/lines.h"
+
+struct bytes {
+	unsigned char *data;
+	size_t size, capacity;
+};
+
+/*
+ * A number is stored in two parts. Its symbol is a byte that gives its sign, its length and its
+ * two top bits, and is deflated. Its lower bits would not compress, so they are stored raw.
+ * One struct frame serves all the frames of a file in turn.
+ */
+struct frame {
+	struct bytes symbols, deflated, raw;
+	size_t symbols_done;	/* how many have been deflated, or read */
+	size_t raw_bits_done;	/* how many have been written, or read */
+	bool writing;
+	bool bad;		/* the reader asked for something that the frame does not have */
+	unsigned long crc;	/* of the file so far */
+	z_stream zlib;
+};
+
+void frame_init(struct frame *frame, bool writing);
+void frame_free(struct frame *frame);
+
+void frame_put(struct frame *frame, s64 number);
+void frame_put_string(struct frame *frame, const char *string);
+void frame_end_block(struct frame *frame);
+bool frame_write(struct frame *frame, FILE *out);
+
+bool frame_read(struct frame *frame, struct lines *lines);
+void frame_get_many(struct frame *frame, u64 *numbers, size_t count);
+u64 frame_get(struct frame *frame, u64 max);
+const char *frame_get_string(struct frame *frame);
+bool frame_at_end(const struct frame *frame);
 
 /* These two, and the numbers of the predictors, are part of the format. */
 #define KEY_SLOTS 16384

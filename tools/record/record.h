@@ -3,11 +3,11 @@
  * A recording is a series of samples, each the window of one interval. It is either text, in
  * the lines that debugfs uses, or small. docs/reference.md gives both formats.
  */
-#ifndef NC_RECORD_RECORDING_H
-#define NC_RECORD_RECORDING_H
+#ifndef NC_RECORD_RECORD_H
+#define NC_RECORD_RECORD_H
 
-#include "core/model/report.h"
-#include "record/columns.h"
+#include "core/cmd/options.h"
+#include "record/small.h"
 
 enum recording_version { RECORDING_TEXT = 1, RECORDING_SMALL = 2 };
 
@@ -49,14 +49,14 @@ struct range {
 	} from, to;
 };
 
-enum place { PLACE_BEFORE, PLACE_INSIDE, PLACE_AFTER };
-
 __must_check struct error *range_parse(struct range *range, const char *from, const char *to);
-bool range_add_dates(struct range *range, const struct span *first);
-enum place range_place(const struct range *range, const struct span *sample);
-
 bool recording_read(struct recording *recording, const struct range *range, struct report *report);
 __must_check struct error *recording_load(const char *path, const struct range *range,
 					  struct report *report);
+
+/* What --from and --to say, for report and diff. */
+extern struct range chosen_range;
+
+int cmd_report(const struct options *options);
 
 #endif

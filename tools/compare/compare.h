@@ -1,14 +1,51 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* An experiment of numacost ab: its plan, its runs, and the comparisons that follow from them. */
-#ifndef NC_COMPARE_AB_H
-#define NC_COMPARE_AB_H
+/* Statistics, the scores of benchmarks, and the experiments of numacost ab. */
+#ifndef NC_COMPARE_COMPARE_H
+#define NC_COMPARE_COMPARE_H
 
-#include "compare/scores.h"
-#include "compare/stats.h"
-#include "core/model/snapshot.h"
-#include "core/render/output.h"
+#include <regex.h>
+
+#include "core/cmd/options.h"
 #include "knobs/knobs.h"
-#include "nodes/progress.h"
+#include "lines/lines.h"
+#include "nodes/nodes.h"
+
+/* A running mean and variance. It starts as all zeroes. */
+struct stats {
+	size_t count;
+	double mean, squares;	/* the latter sums the squared distances from the mean */
+};
+
+/* A change and its 95% interval, in percent of the first mean; NAN if the runs are too few. */
+struct change {
+	double percent, low, high;
+	bool conclusive;	/* the interval excludes 0 */
+};
+
+void stats_add(struct stats *stats, double value);
+double stats_mean(const struct stats *stats);
+double stats_deviation(const struct stats *stats);
+double student_t95(double freedom);
+struct change stats_change(const struct stats *a, const struct stats *b);
+
+enum outcome { SCORED, MISSING, NOT_CONVERGED, FAILED, DISTURBED, NR_OUTCOMES };
+
+extern const struct outcome_name {
+	const char *key, *label;
+} outcome_names[NR_OUTCOMES];
+
+struct scores {
+	struct score {
+		char test[48];
+		const char *unit;
+		enum outcome outcome;
+		double value;
+	} *items;
+	size_t count;
+};
+
+struct score *scores_add(struct scores *scores, const char *test, const char *unit, double value);
+bool scores_read(struct lines *lines, const regex_t *metric, struct scores *scores);
 
 #define MAX_VARIED 2
 #define MAX_VALUES 64
@@ -105,5 +142,10 @@ void ab_run(struct experiment *ab, size_t setup, const char *param, enum run_kin
 void ab_compare(struct experiment *ab);
 void ab_print_text(const struct output *out, const struct experiment *ab);
 void ab_print_json(const struct output *out, const struct experiment *ab);
+
+extern const struct flag ab_flags[];
+
+int cmd_diff(const struct options *options);
+int cmd_ab(const struct options *options);
 
 #endif
