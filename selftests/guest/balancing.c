@@ -19,6 +19,11 @@ struct counts {
 	long long charged_ns, charged_hints, charged_pages;
 };
 
+static long long scans(const char *field)
+{
+	return has_subject("scanner") ? total("scanner", "scanner", field) : 0;
+}
+
 static void read_counts(struct counts *counts, int sign)
 {
 	long long outside_ns = total("migrations", "balancer", "outside_ns");
@@ -27,7 +32,7 @@ static void read_counts(struct counts *counts, int sign)
 	for (int i = 0; i < nr_nodes; i++)
 		counts->module[LOCAL] += sign * total("hints", text("cpu_node=%d memory_node=%d",
 								    nodes[i], nodes[i]), "count");
-	counts->module[PTES] += sign * total("scanner", "scanner", "ptes");
+	counts->module[PTES] += sign * scans("ptes");
 	counts->module[BALANCED] += sign * pages_moved(BALANCER);
 	counts->module[MOVED] += sign * pages_moved("*");
 	counts->module[FAILED] += sign * total("migrations", "calls", "failed_pages");
@@ -39,7 +44,7 @@ static void read_counts(struct counts *counts, int sign)
 	counts->outside_ns += sign * outside_ns;
 	counts->ledger_ns += sign * (total("faults", "fault class=hint_*", "total_ns") +
 				     total("faults", "fault class=followup", "total_ns") +
-				     total("scanner", "scanner", "total_ns") + outside_ns);
+				     scans("total_ns") + outside_ns);
 	counts->lost += sign * total("health", "lost", "count");
 	counts->stayed += sign * total("migrations", "stayed stage=failed", "pages");
 	counts->charged_ns += sign * total("processes", "process_total", "stall_ns");
@@ -77,11 +82,13 @@ static void expect_exact(struct __test_metadata *_metadata, struct counts *count
 	add_counts(counts, 1);
 
 	for (int i = 0; i < CHECKED; i++) {
+		if (i == PTES && !has_subject("scanner"))
+			continue;
 		ksft_print_msg("%s %lld/%lld\n", names[i], counts->module[i], counts->kernel[i]);
 		EXPECT_EQ(counts->kernel[i], counts->module[i]);
 	}
 	EXPECT_GT(counts->module[HINTS], 0);
-	EXPECT_GT(counts->module[PTES], 0);
+	EXPECT_GT(counts->kernel[PTES], 0);
 	EXPECT_EQ(counts->module[HINTS], counts->timed + counts->untimed);
 	EXPECT_EQ(0, counts->lost);
 	/* Every nanosecond of the ledger is charged to a process, once. */

@@ -91,6 +91,7 @@ NC_TEST(thp_first_touch)
 	struct region region;
 
 	NEEDS_THP();
+	NEEDS_SUBJECT("thp");
 	unmap(place_pages(nodes[nr_nodes - 1], thp_count() * thp_pages(), true));
 	EXPECT_EQ(thp_count(), thp_allocs() - module);
 
@@ -125,6 +126,7 @@ NC_TEST(reclaim_splits_a_huge_mapping)
 	bool asked;
 
 	NEEDS_THP();
+	NEEDS_SUBJECT("thp");
 	asked = reclaim_huge_page();
 	kernel = vmstat("thp_split_pmd") - kernel;
 	EXPECT_EQ(asked, kernel);
@@ -218,6 +220,7 @@ NC_TEST(a_queue_for_a_page_blames_its_mover)
 	pid_t pid;
 
 	NEEDS_NODES(2);
+	NEEDS_SUBJECT("causes");
 	set(PARAM "slow_us", "40000");
 	pid = move_under_queue(place_mapping(nodes[0], 1, MAP_SHARED | MAP_ANONYMOUS, -1), 50);
 	EXPECT_EQ(QUEUE, total("slow", text("slow pid=%d holder_pid=%d", pid, getpid()), NULL));

@@ -275,6 +275,7 @@ NC_TEST(phases_add_up)
 	long long phases, whole, each[ARRAY_SIZE(names)];
 
 	NEEDS_NODES(2);
+	NEEDS_SUBJECT("phases");
 	set(PARAM "probes", "all");
 	whole = migration_ns();
 	phases = total("migrations", "phase", "total_ns");

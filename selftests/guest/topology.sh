@@ -6,11 +6,6 @@
 
 sys=/sys/devices/system/node
 
-# expand LIST: the ids of a list such as 0-2,5.
-expand() {
-	tr , '\n' <"$1" | awk -F- '{ for (i = $1; i <= $NF; i++) print i }'
-}
-
 nr_memory=$(expand $sys/has_memory | wc -l)
 
 test_check_describes_the_machine() {

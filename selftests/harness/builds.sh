@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2154
-# The module against kernel trees that no guest boots.
+# The module against kernel trees that no guest boots, and with each subject alone.
 
 refuses_old_kernel() {
 	local output
@@ -26,8 +26,22 @@ build_with_llvm() {
 	grep -aq 'clang version' "$build/llvm/numacost.ko"
 }
 
+# Its symbols must resolve too, so this builds against a whole kernel.
+build_one_subject() {
+	select_kernel 6.12
+	prepare_kernel
+	prepare_toolchain
+	make_module "$build/one-subject" "$kernel_dir/build" "SUBJECTS=$1"
+}
+
 other_builds() {
+	local folder
+
 	verdict 'a kernel before 4.10 gets a one-line error' refuses_old_kernel
 	verdict 'LLVM=1 and W=1 give no warning' build_with_llvm
 	verdict 'it builds without ftrace, kprobes, THP and balancing' build_against minimal base
+	# host/test-subjects.sh does the same for the reader.
+	for folder in $(dirname module/*/subject.c); do
+		verdict "it builds with ${folder#*/} alone" build_one_subject "${folder#*/}"
+	done
 }

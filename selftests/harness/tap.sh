@@ -220,6 +220,11 @@ fits() {
 	(($(LC_ALL=C.UTF-8 wc -L <"$1") <= 80)) || fail "wider than 80 columns: $(grep -E '.{81}' "$1")"
 }
 
+# expand FILE: the ids of its list, such as 0-2,5.
+expand() {
+	tr , '\n' <"$1" | awk -F- '{ for (i = $1; i <= $NF; i++) print i }'
+}
+
 vmstat() {
 	awk -v name="$1" '$1 == name { print $2 }' /proc/vmstat
 }

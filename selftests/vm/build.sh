@@ -5,6 +5,19 @@
 
 build=$top/build
 
+# select_subjects all|LIST: set subject_flags for make, and the suffix of that build's folders.
+select_subjects() {
+	local name
+
+	subject_flags=() variant=
+	[[ $1 != all ]] || return 0
+	for name in $1; do
+		[[ $name =~ ^[a-z]+$ && (-d $top/module/$name || -d $top/tools/$name) ]] ||
+			die "there is no subject '$name'"
+	done
+	subject_flags=("SUBJECTS=$1") variant=-core${1:++${1//[[:space:]]/+}}
+}
+
 # link_module DIR: kbuild writes beside the source, so each kernel gets links.
 link_module() {
 	mkdir -p "$1"
@@ -59,32 +72,30 @@ cross_make() {
 
 # stage_programs DIR: install the reader and the selftests under DIR/usr/local.
 stage_programs() {
-	local part
-
 	prepare_sysroot
 	prepare_kselftest
 	mkdir -p "$build"
 	(
 		flock 9
-		for part in tools selftests; do
-			quietly cross_make -C "$top/$part" O="$build/$arch/$part" WERROR=1 \
-				KSELFTEST="$kselftest_dir" DESTDIR="$1" install
-		done
+		quietly cross_make -C "$top/tools" O="$build/$arch/tools$variant" WERROR=1 \
+			"${subject_flags[@]}" DESTDIR="$1" install
+		quietly cross_make -C "$top/selftests" O="$build/$arch/selftests" WERROR=1 \
+			KSELFTEST="$kselftest_dir" DESTDIR="$1" install
 	) 9>"$build/$arch.lock"
 }
 
 # stage_module DIR: install the module, and the kernel's config, under DIR.
 stage_module() {
-	local release modules file
+	local release modules file folder=$build/$kernel$variant
 
 	release=$(<"$kernel_dir/release")
 	modules=$1/usr/lib/modules/$release
 	mkdir -p "$modules/extra" "$1/boot"
-	[[ -e $build/$kernel/numacost.ko ]] || say "building numacost for kernel $kernel"
-	make_module "$build/$kernel" "$kernel_dir/build"
+	[[ -e $folder/numacost.ko ]] || say "building numacost for kernel $kernel"
+	make_module "$folder" "$kernel_dir/build" "${subject_flags[@]}"
 	# Debug information is most of the file, which a guest reads at each load.
 	quietly "$(triplet "$arch")-strip" --strip-debug -o "$modules/extra/numacost.ko" \
-		"$build/$kernel/numacost.ko"
+		"$folder/numacost.ko"
 	for file in "$kernel_dir"/kvm/*.ko; do
 		[[ ! -e $file ]] || cp "$file" "$modules/extra/${file##*/[0-9][0-9]-}"
 	done
@@ -98,10 +109,10 @@ stage_module() {
 make_payload() {
 	need kmod
 	prepare_toolchain
-	fill_once "$2/module-$kernel" stage_module
-	fill_once "$2/programs-$arch" stage_programs
+	fill_once "$2/module-$kernel$variant" stage_module
+	fill_once "$2/programs-$arch$variant" stage_programs
 	mkdir -p "$1"
-	cp -a "$2/module-$kernel/." "$2/programs-$arch/." "$1"
+	cp -a "$2/module-$kernel$variant/." "$2/programs-$arch$variant/." "$1"
 	install -D -t "$1/usr/local/bin" "$vm/misses"
 }
 

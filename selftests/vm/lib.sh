@@ -8,7 +8,7 @@ cache=${NUMACOST_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/numacost}
 # depmod, modprobe and mke2fs work for any user, but live in sbin.
 PATH=$PATH:/usr/sbin:/sbin
 # A calling make must not pass its variables on to the builds made here.
-unset MAKEFLAGS MAKELEVEL MFLAGS
+unset MAKEFLAGS MAKELEVEL MFLAGS SUBJECTS
 
 say() {
 	printf 'vm: %s\n' "$*" >&2

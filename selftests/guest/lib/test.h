@@ -22,11 +22,20 @@
 	} while (0)
 #define NEEDS_NODES(count) NEEDS(nr_nodes >= (count), "nodes")
 #define NEEDS_THP() NEEDS(thp_size, "THP")
+#define NEEDS_SUBJECT(name) NEEDS(has_subject(name), "the subject " name)
 #define NEEDS_BALANCING()					\
 	do {							\
 		NEEDS_NODES(2);					\
 		NEEDS(exists(BALANCING), "balancing");		\
 	} while (0)
+
+/* As the guest's runner says, since a module that had lost a subject would say so too. */
+static inline bool has_subject(const char *name)
+{
+	const char *list = "/run/control/subjects";
+
+	return !exists(list) || strstr(slurp(list), name);
+}
 
 FIXTURE(numacost) {
 };
