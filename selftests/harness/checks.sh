@@ -30,12 +30,15 @@ need_reader() {
 harness_flags=(-Wno-sign-compare -Wno-shadow -Wno-missing-prototypes)
 
 # host_program FOLDER/NAME.c GCC-ARG...: build it with the sanitizers, and run it.
+# FOLDER/NAME/ may hold more of its source.
 host_program() {
-	local program=$build/asan/${1%.c}
+	local program=$build/asan/${1%.c} parts
 
+	mapfile -t parts < <(compgen -G "${1%.c}/*.c")
 	mkdir -p "${program%/*}"
 	# shellcheck disable=SC2086
-	quietly gcc $sanitize -isystem "$kselftest_dir" -o "$program" "$@" "${harness_flags[@]}"
+	quietly gcc $sanitize -isystem "$kselftest_dir" -o "$program" "${parts[@]}" "$@" \
+		"${harness_flags[@]}"
 	(cd selftests/host && "$program")
 }
 
