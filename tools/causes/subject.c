@@ -64,7 +64,7 @@ static const struct section sections[] = {
 	{}
 };
 
-extern const struct rule causes_rules[];
+DECLARE_RULES(causes);
 
 const struct subject causes_subject = {
 	.rules = causes_rules,

@@ -4,7 +4,6 @@
 #define NC_CGROUPS_CGROUPS_H
 
 #include "core/model/report.h"
-#include "core/model/snapshot.h"
 
 #define FIELDS_cgroup(F)							\
 	F(KEY, U64, id) F(VALUE, PATH, path) F(VALUE, LINE, ancestors, .sparse = true)
@@ -81,11 +80,6 @@ static inline bool cgroup_is_shown(const struct cgroup *cgroup)
 	return !cgroup->into && (cgroup->charged || cgroup->folded);
 }
 
-extern const struct subject cgroups_subject;
-
-static inline struct cgroup_costs *report_cgroups(const struct report *report)
-{
-	return report_state(report, &cgroups_subject);
-}
+DECLARE_STATE(cgroups, struct cgroup_costs, report_cgroups)
 
 #endif

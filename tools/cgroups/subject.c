@@ -40,11 +40,11 @@ static struct cgroup *charge(struct cgroup_costs *cgroups, u64 id, u64 stall_ns,
 }
 
 /* Ids only grow, which tells a new process from one whose row was dropped. */
-static bool is_new(const struct report *report, const struct process_row *row)
+static bool is_new(const struct report *report, const struct process_row *row, size_t *next)
 {
 	return row->id > report->payers.highest_id ||
 	       ((!report->payers.dropped || row->id > report->payers.dropped_id) &&
-		!snapshot_find(&report->window, TABLE_process, row));
+		!snapshot_find_next(&report->window, TABLE_process, row, next));
 }
 
 static void add(struct report *report, const struct snapshot *window, bool skipped)
@@ -52,6 +52,7 @@ static void add(struct report *report, const struct snapshot *window, bool skipp
 	const struct selection *selection = &report->selection;
 	struct cgroup_costs *cgroups = report_cgroups(report);
 	struct cgroup *cgroup;
+	size_t next = 0;
 
 	cgroup_costs_bound(cgroups, selection->cgroup);
 	for_each_row(row, window, cgroup)
@@ -65,7 +66,7 @@ static void add(struct report *report, const struct snapshot *window, bool skipp
 			continue;
 		add_cost(&cgroup->cost, row);
 		cgroup->marked |= process_is_marked(selection, row);
-		cgroup->processes += !cgroup->processes || is_new(report, row);
+		cgroup->processes += !cgroup->processes || is_new(report, row, &next);
 	}
 	for_each_row(row, window, evicted) {
 		cgroup = charge(cgroups, row->cgroup_id, row->stall_ns, row->cost_ns, !selection->pid);

@@ -22,7 +22,7 @@ static const struct section sections[] = {
 	{ CHAPTER_HEADING, render_heading, render_heading },
 	{ CHAPTER_COSTS, render_costs, render_costs },
 	{ CHAPTER_FAULTS, render_faults, render_faults, RANK_FIRST_TABLE },
-	{ CHAPTER_MATRIX, render_matrix, render_matrix_briefly, RANK_FIRST_TABLE + 4 },
+	{ CHAPTER_MATRIX, render_matrix, render_matrix, RANK_FIRST_TABLE + 4 },
 	{ CHAPTER_REASONS, render_reasons },
 	{ CHAPTER_PAYERS, render_payers },
 	{ CHAPTER_PAYERS, render_losses, render_losses, RANK_FIRST_TABLE + 2 },

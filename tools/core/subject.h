@@ -46,7 +46,7 @@ struct subject {
 	/* Adds what was learnt beside the module to a window that is to be shown or saved. */
 	struct error *(*attach)(struct snapshot *window);
 
-	/* A report has so many bytes for the subject, at first zeroes; see report_state(). */
+	/* A report has so many bytes for the subject, at first zeroes; see DECLARE_STATE(). */
 	size_t state_size;
 	/* Sees each window before the core adds it. One that is @skipped precedes the report. */
 	void (*add)(struct report *report, const struct snapshot *window, bool skipped);

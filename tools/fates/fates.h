@@ -3,8 +3,6 @@
 #ifndef NC_FATES_FATES_H
 #define NC_FATES_FATES_H
 
-#include "core/model/snapshot.h"
-#include "core/model/summary.h"
 #include "core/render/json.h"
 
 #define FIELDS_fate(F)								\
@@ -43,7 +41,6 @@ struct break_even_row *break_evens(const struct snapshot *window, const struct s
 				   size_t *count);
 char *worth_describe(const struct snapshot *window, const struct summary *sum);
 
-void json_add_fates(struct json_object *object, const struct fates *fates);
 void json_add_worth(struct json_object *parent, const struct snapshot *window,
 		    const struct summary *sum);
 

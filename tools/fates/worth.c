@@ -2,7 +2,6 @@
 /* Sums fates, works out each route's break-even, and says both in words. */
 #include <math.h>
 
-#include "core/base/text.h"
 #include "fates/fates.h"
 #include "nodes/nodes.h"
 

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The rules that need only the core: on NUMA balancing, on migration, and on lost events. */
-#include "cgroups/cgroups.h"
 #include "findings/findings.h"
 
 /* Whether @ns is at least 5% of the time that so many @threads had. */

@@ -4,7 +4,6 @@
 #define NC_FINDINGS_H
 
 #include "cgroups/cgroups.h"
-#include "core/base/text.h"
 #include "core/render/json.h"
 
 #define MAX_FINDINGS 40
@@ -23,12 +22,7 @@ void findings_judge(struct findings *findings, const struct snapshot *window,
 void render_findings(const struct output *out, const struct findings *findings);
 void json_add_findings(struct json_object *parent, const struct findings *findings);
 
-extern const struct subject findings_subject;
-
-static inline struct findings *report_findings(const struct report *report)
-{
-	return report_state(report, &findings_subject);
-}
+DECLARE_STATE(findings, struct findings, report_findings)
 
 /* Below these, an idle or settled machine would raise findings. */
 #define MIN_PAGES 256
@@ -75,7 +69,10 @@ struct rule {	/* NOLINT(clang-analyzer-optin.performance.Padding): in the order 
 	char *(*judge)(const struct facts *facts);
 };
 
-extern const struct rule core_rules[];
+/* For a subject.c, of the table in the findings.c beside it. */
+#define DECLARE_RULES(subject) extern const struct rule subject##_rules[]
+
+DECLARE_RULES(core);
 
 #define FIELD(member) .field = offsetof(struct process_row, member)
 

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A report's findings, in each of its forms. */
-#include "core/render/sections.h"
 #include "findings/findings.h"
 
 /* In a brief report, the findings must leave so many lines for the tables. */

@@ -54,7 +54,7 @@ static const struct section sections[] = {
 	{}
 };
 
-extern const struct rule kvm_rules[];
+DECLARE_RULES(kvm);
 
 const struct subject kvm_subject = {
 	.rules = kvm_rules,

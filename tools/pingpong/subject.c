@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Pages that went back to the node that they had just left. */
-#include "core/render/json.h"
-#include "core/render/sections.h"
 #include "findings/findings.h"
 
 static void render_pingpong(const struct output *out, const struct report *report)
@@ -37,7 +35,7 @@ static const struct section sections[] = {
 	{}
 };
 
-extern const struct rule pingpong_rules[];
+DECLARE_RULES(pingpong);
 
 const struct subject pingpong_subject = {
 	.rules = pingpong_rules,

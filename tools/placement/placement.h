@@ -3,9 +3,6 @@
 #ifndef NC_PLACEMENT_PLACEMENT_H
 #define NC_PLACEMENT_PLACEMENT_H
 
-#include "core/base/util.h"
-#include "core/model/report.h"
-#include "core/model/snapshot.h"
 #include "core/render/sections.h"
 
 #define FIELDS_looks(F)								\
@@ -46,6 +43,6 @@ u64 process_bytes(s64 pid, const char *name);
 
 bool maps_read(struct snapshot *rows, s64 pid, u64 deadline_ns);
 
-render_fn render_left_out, render_placement, render_placement_briefly;
+render_fn render_left_out, render_placement;
 
 #endif

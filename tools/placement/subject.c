@@ -5,13 +5,10 @@
  */
 #include <unistd.h>
 
-#include "cgroups/cgroups.h"
 #include "core/base/child.h"
 #include "core/cmd/options.h"
 #include "core/collect/debugfs.h"
 #include "core/collect/system.h"
-#include "core/model/summary.h"
-#include "core/render/json.h"
 #include "findings/findings.h"
 #include "placement/placement.h"
 
@@ -376,11 +373,11 @@ static void add_json(struct json_object *document, const struct report *report)
 
 static const struct section sections[] = {
 	{ CHAPTER_HEADING, render_left_out, render_left_out },
-	{ CHAPTER_PAYERS, render_placement, render_placement_briefly, RANK_FIRST_TABLE + 1, add_json },
+	{ CHAPTER_PAYERS, render_placement, render_placement, RANK_FIRST_TABLE + 1, add_json },
 	{}
 };
 
-extern const struct rule placement_rules[];
+DECLARE_RULES(placement);
 
 const struct subject placement_subject = {
 	.rules = placement_rules,

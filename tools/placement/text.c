@@ -81,7 +81,9 @@ void render_placement(const struct output *out, const struct report *report)
 
 	if (!looks->count)
 		return;
-	count = render_largest(out, report, out->max_payers);
+	count = render_largest(out, report, out->brief ? BRIEF_PROCESSES : out->max_payers);
+	if (out->brief)
+		return;
 	if (count)
 		output_wrap(out, "Memory is in MiB, and A>B is the change from the first reading of the maps to the last.%s",
 			    count <= (out->max_payers ?: count) ? "" :
@@ -90,11 +92,6 @@ void render_placement(const struct output *out, const struct report *report)
 		output_wrap(out, "\nPlacement: no process was looked at. One needs 4 MiB or --pid, and a command must run for a second.");
 	if (looks->unread)
 		output_wrap(out, "Maps that could not be read, or not in time: %llu.", looks->unread);
-}
-
-void render_placement_briefly(const struct output *out, const struct report *report)
-{
-	render_largest(out, report, BRIEF_PROCESSES);
 }
 
 void render_left_out(const struct output *out, const struct report *report)

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The balancer's scans, and its moves of tasks. A scan's time is part of the stall, and the core's. */
-#include "core/render/sections.h"
 #include "findings/findings.h"
 
 #define FIELDS_skip(F) F(KEY, WORD, reason) F(COUNTER, U64, count)
@@ -22,7 +21,7 @@ static void render_scheduling(const struct output *out, const struct report *rep
 
 	if (!scanner->count && !scanner->ptes && !ROWS(window, task_move))
 		return;
-	output_wrap(out, "\nScanner: calls %s, PTEs marked %s",
+	output_wrap(out, "\nScans by the balancer: %s; PTEs that they marked: %s",
 		    !has(sum, FIGURE_SCANS) ? "unavailable" :
 		    !percentile_is_sure(&LATENCY(scanner), 99) ? text_count(scanner->count).s :
 		    phrase("%llu (p99 %s)", scanner->count,
@@ -44,7 +43,7 @@ static const struct section sections[] = {
 	{}
 };
 
-extern const struct rule scanner_rules[];
+DECLARE_RULES(scanner);
 
 const struct subject scanner_subject = {
 	.rules = scanner_rules,

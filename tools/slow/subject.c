@@ -24,7 +24,7 @@ static struct phrase describe_event(const struct slow_row *row)
 		return phrase("%s %sfault%s", row->detail, same(row->kind, "fault") ? "" : "guest ",
 			      *row->fault_kind ? phrase(" (%s)", row->fault_kind).s : "");
 	return phrase("%s", same(row->kind, "migration") ? phrase("migration (%s)", row->detail).s :
-			    row->kind);
+			    same(row->kind, "throttle") ? "memory.high throttling" : row->kind);
 }
 
 static struct phrase explain(const struct summary *sum, const struct slow_row *row)
@@ -48,7 +48,8 @@ static void put_slow(struct grid *grid, const struct report *report, const struc
 	grid_cell(grid, ">CPU", "%lld", row->cpu);
 	grid_cell(grid, "NODES", "%s", row->dst >= 0 ? phrase("%lld->%lld", row->src, row->dst).s :
 		  phrase("%lld", row->src >= 0 ? row->src : row->node).s);
-	grid_cell(grid, ">SIZE", "%s", text_bytes(row->pages * grid->summary->page_size).s);
+	grid_cell(grid, ">SIZE", "%s",
+		  row->pages ? text_bytes(row->pages * grid->summary->page_size).s : "-");
 }
 
 static int slower_first(const void *a, const void *b)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Huge pages: what a first touch of one costs, their splits, and collapses into them. */
+/* Huge pages: their settings, what a first touch of one costs, their splits, and collapses. */
 #include <glob.h>
 
 #include "core/collect/system.h"
@@ -10,6 +10,40 @@
 #include "thp/thp.h"
 
 DEFINE_TABLES(THP_TABLES)
+
+/*
+ * A machine lists its sizes as SIZE=SETTING; a kernel without a list has only the PMD size.
+ * This is of the PMD size, which is the one that numacost and vmstat count.
+ */
+bool thp_huge_is(const struct machine_row *machine, const char *setting)
+{
+	return list_has(machine->thp_sizes,
+			phrase("%s=%s", text_bytes(machine->thp_size).s, setting).s);
+}
+
+bool thp_rules_any(const struct machine_row *machine)
+{
+	return !*machine->thp_sizes || strstr(machine->thp_sizes, "=inherit");
+}
+
+bool thp_rules_huge(const struct machine_row *machine)
+{
+	return !*machine->thp_sizes || thp_huge_is(machine, "inherit");
+}
+
+bool thp_rules_only_huge(const struct machine_row *machine)
+{
+	const char *first = strstr(machine->thp_sizes, "=inherit");
+
+	return thp_rules_huge(machine) && !(first && strstr(first + 1, "=inherit"));
+}
+
+/* Huge first touches took most of the fault time, and nearly all did get a huge page. */
+bool huge_pages_dominate(const struct snapshot *window, const struct summary *summary)
+{
+	return summary->thp_ns > summary->fault_ns / 2 &&
+	       summary->thp_fallbacks <= sum_faults(window, EVERYONE, "thp_alloc", NULL).count / 10;
+}
 
 static int smaller_first(const void *a, const void *b)
 {
@@ -84,7 +118,7 @@ static const struct section sections[] = {
 	{}
 };
 
-extern const struct rule thp_rules[];
+DECLARE_RULES(thp);
 
 const struct subject thp_subject = {
 	.rules = thp_rules,

@@ -3,7 +3,6 @@
 #ifndef NC_THP_THP_H
 #define NC_THP_THP_H
 
-#include "core/model/snapshot.h"
 #include "core/model/summary.h"
 
 #define FIELDS_collapse(F)							\

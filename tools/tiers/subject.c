@@ -5,7 +5,6 @@
 #include "core/collect/system.h"
 #include "core/model/payers.h"
 #include "core/render/grid.h"
-#include "core/render/json.h"
 #include "core/render/text.h"
 #include "findings/findings.h"
 #include "tiers/tiers.h"
@@ -190,7 +189,7 @@ static const struct section sections[] = {
 	{}
 };
 
-extern const struct rule tiers_rules[];
+DECLARE_RULES(tiers);
 
 const struct subject tiers_subject = {
 	.rules = tiers_rules,

@@ -95,7 +95,7 @@ struct tier_moves_row sum_tier_moves(const struct snapshot *window)
 	return sum;
 }
 
-/* Returns are not counted by reason. They are the kernel's if others moved too few for half. */
+/* Returns have no reason. Tiering made most if all other moves between tiers are under half. */
 bool tiers_bounce_pages(const struct snapshot *window)
 {
 	const struct tier_moves_row all = sum_tier_moves(window), *moves = &all;

@@ -4,7 +4,6 @@
 #define NC_TIERS_TIERS_H
 
 #include "core/model/report.h"
-#include "core/model/snapshot.h"
 
 #define FIELDS_demotion(F)							\
 	F(KEY, WORD, by)							\
@@ -34,11 +33,6 @@ struct phrase describe_tiers(const struct snapshot *window);
 struct tier_moves_row sum_tier_moves(const struct snapshot *window);
 bool tiers_bounce_pages(const struct snapshot *window);
 
-extern const struct subject tiers_subject;
-
-static inline struct tier_moves_row *report_tier_moves(const struct report *report)
-{
-	return report_state(report, &tiers_subject);
-}
+DECLARE_STATE(tiers, struct tier_moves_row, report_tier_moves)
 
 #endif

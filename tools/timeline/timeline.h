@@ -4,7 +4,6 @@
 #define NC_TIMELINE_TIMELINE_H
 
 #include "core/model/report.h"
-#include "core/model/snapshot.h"
 
 /* A stretch of the timeline. */
 #define FIELDS_point(F)								\
@@ -62,11 +61,6 @@ struct history {
 	struct trend trend;
 };
 
-extern const struct subject timeline_subject;
-
-static inline struct history *report_history(const struct report *report)
-{
-	return report_state(report, &timeline_subject);
-}
+DECLARE_STATE(timeline, struct history, report_history)
 
 #endif

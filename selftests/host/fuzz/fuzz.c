@@ -8,7 +8,7 @@
 #include "record/record.h"
 #include "compare/compare.h"
 #include "libfuzzer.h"
-#include "core/model/window.h"
+#include "core/model/snapshot.h"
 #include "core/render/json.h"
 #include "export/export.h"
 

@@ -6,7 +6,7 @@
 #include "compare/compare.h"
 #include "core/collect/rows.h"
 #include "core/model/report.h"
-#include "core/model/window.h"
+#include "core/model/snapshot.h"
 #include "timeline/timeline.h"
 
 TEST(buckets_tile_the_range_in_narrow_steps)

@@ -3,7 +3,6 @@
 #ifndef NC_CMD_OPTIONS_H
 #define NC_CMD_OPTIONS_H
 
-#include "core/model/report.h"
 #include "core/render/sections.h"
 
 /* The values of a flag that may be repeated. */
@@ -16,7 +15,7 @@ struct values {
 enum flag_kind { FLAG, FORMAT, TEXT, NUMBER, COUNT, VALUES };
 
 /* A command takes a flag if either names the other. */
-struct flag {
+struct flag {	/* NOLINT(clang-analyzer-optin.performance.Padding): in the order of a row */
 	const char *name;
 	char letter;
 	enum flag_kind kind;

@@ -9,7 +9,6 @@
 #include "core/collect/debugfs.h"
 #include "core/collect/rows.h"
 #include "core/collect/system.h"
-#include "core/model/window.h"
 #include "core/subject.h"
 
 #define DIRECTORY PATH_DEBUGFS "/numacost"

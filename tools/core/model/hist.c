@@ -57,6 +57,12 @@ u64 latency_percentile(const struct latency *latency, double percent)
 	return MIN(hist_percentile(&latency->hist, percent), latency->total_ns);
 }
 
+void hist_add(struct hist *sum, const struct hist *hist)
+{
+	for (int i = 0; i < NC_BUCKETS; i++)
+		sum->buckets[i] += hist->buckets[i];
+}
+
 void hist_add_octaves(const struct hist *hist, u64 *octaves)
 {
 	for (int i = 0; i < NC_BUCKETS; i++)

@@ -41,6 +41,7 @@ u64 hist_count(const struct hist *hist);
 u64 bucket_value(int bucket);
 u64 hist_percentile(const struct hist *hist, double percent);
 u64 latency_percentile(const struct latency *latency, double percent);
+void hist_add(struct hist *sum, const struct hist *hist);
 void hist_add_octaves(const struct hist *hist, u64 *octaves);
 u64 octave_start(unsigned int octave);
 

@@ -17,7 +17,7 @@ s64 tier_of(const struct snapshot *window, s64 node)
 	return -1;
 }
 
-/* To the kernel, all down to the slowest tier with CPUs are the top. */
+/* The kernel counts every tier as the top, down to the slowest one that has CPUs. */
 bool node_is_slow(const struct snapshot *window, s64 node)
 {
 	s64 tier = tier_of(window, node);

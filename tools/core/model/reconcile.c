@@ -5,7 +5,6 @@
  * is then cut to the whole. The lesser of two counters still only grows, as a metric must.
  */
 #include "core/model/reconcile.h"
-#include "core/model/window.h"
 #include "core/subject.h"
 
 /* For parts that add up. The largest ones give way, as that changes them least. */

@@ -65,7 +65,7 @@ bool process_is_selected(const struct report *report, const struct process_row *
 	return has_pid(&report->selection, row) && !ask_subjects(excludes, report, row);
 }
 
-/* Any that is selected outweighs all that are not. */
+/* The top bit makes sure that selected processes are kept before any others. */
 static u64 weight_if_selected(const void *process, const void *report)
 {
 	const struct process_row *row = process;

@@ -70,4 +70,12 @@ u64 local_ns(const struct span *span);
 struct phrase span_time(const struct span *span, u64 ns, int decimals);
 struct phrase span_describe(const struct span *span);
 
+/* For a subject's header: defines @function, which gives what a report keeps for the subject. */
+#define DECLARE_STATE(name, type, function)				\
+	extern const struct subject name##_subject;			\
+	static inline type *function(const struct report *report)	\
+	{								\
+		return report_state(report, &name##_subject);		\
+	}
+
 #endif

@@ -76,7 +76,7 @@ enum figure {
 	FIGURE_KINDS = 1ULL << BIT_KINDS,
 	FIGURE_TIERING = 1ULL << BIT_TIERING,	/* who moves pages between tiers */
 	FIGURE_PINGPONG = 1ULL << BIT_PINGPONG,
-	FIGURE_COST = FIGURE_CAUSE(NC_RUNQUEUE),	/* without it, no cause is told */
+	FIGURE_COST = FIGURE_CAUSE(NC_RUNQUEUE),	/* without it, no cause is measured */
 	FIGURE_HINT_TIME = FIGURE_FAULTS | FIGURE_HINTS,
 };
 
@@ -112,7 +112,7 @@ struct field {
 	F(COUNTER, U64, cost_ns, .needs = FIGURE_COST, .sparse = true)		\
 	F(COUNTER, U64, throttle_ns, .needs = FIGURE_THROTTLES, .sparse = true)	\
 	F(COUNTER, U64, fault_ns, .needs = FIGURE_FAULT_PAYERS, .sparse = true) CAUSES(F, COUNTER)
-/* A process's own evidence for the findings. */
+/* A process's own evidence for the findings. A TALLY is a count of events, and their time. */
 #define EVIDENCE(F, role, type, name, figure) \
 	F(role, type, name, .needs = (figure), .sparse = true, .personal = true)
 #define TALLY(F, name, figure) \
@@ -175,7 +175,7 @@ struct field {
 #define FIELDS_kinds(F) F(VALUE, U64, measured, .name = "told")
 #define FIELDS_tiering(F) F(VALUE, U64, measured, .name = "told")
 #define FIELDS_fault_kind(F)							\
-	F(KEY, WORD, kind, .heading = "MAJOR AND MINOR")				\
+	F(KEY, WORD, kind, .heading = "MAJOR AND MINOR, BY KIND")		\
 	F(COUNTER, U64, count, COLUMN(">COUNT", UNIT_COUNT),			\
 	  METRIC("faults_by_kind", "Major and minor faults."))			\
 	F(COUNTER, U64, total_ns, COLUMN(">TOTAL", UNIT_NS),			\
@@ -248,7 +248,10 @@ struct field {
 	F(KEY, S64, tid) F(VALUE, S64, pid) F(VALUE, WORD, comm) F(VALUE, U64, open_ns)	\
 	F(VALUE, U64, address) F(VALUE, WORD, cause)
 
-/* The kinds of line in debugfs and in recordings: T(name, struct schema from its presence on). */
+/*
+ * The kinds of line in debugfs and in recordings: T(name, struct schema from its presence on).
+ * for_each_fault() needs guest_fault to follow fault.
+ */
 #define CORE_TABLES(T)								\
 	T(window, COUNTS) T(machine, STATE) T(node, STATE) T(date, STATE)	\
 	T(tier, STATE, .json = "tiers", .optional = true)			\
@@ -398,7 +401,7 @@ static inline void add_field(enum role role, void *sum, const void *value, size_
 /* Written out for each kind, as a long report spends much of its time here. */
 #define ADD_FIELD(role, type, name, ...) add_field(role, &sum->name, &row->name, sizeof(sum->name));
 #define DEFINE_ADD(name, ...)						\
-	static void add_##name##_row(void *restrict to, const void *restrict from)	\
+	static void add_##name##_row(void *restrict to, const void *restrict from) \
 	{								\
 		const struct name##_row *row = from;			\
 		struct name##_row *sum = to;				\

@@ -54,6 +54,8 @@ struct snapshot {
 
 void row_add(enum table_id table, void *sum, const void *row);
 void *snapshot_find(const struct snapshot *snapshot, enum table_id table, const void *key);
+void *snapshot_find_next(const struct snapshot *snapshot, enum table_id table, const void *key,
+			 size_t *next);
 const void *snapshot_get(const struct snapshot *snapshot, enum table_id table, const void *key);
 void *snapshot_put(struct snapshot *snapshot, enum table_id table, const void *row);
 void snapshot_keep(struct snapshot *snapshot, enum table_id table, size_t count,
@@ -61,6 +63,9 @@ void snapshot_keep(struct snapshot *snapshot, enum table_id table, size_t count,
 void snapshot_add_row(struct snapshot *sum, enum table_id table, const void *row);
 void snapshot_add_table(struct snapshot *sum, const struct snapshot *window, enum table_id table);
 void snapshot_add(struct snapshot *sum, const struct snapshot *window);
+bool row_subtract(enum table_id table, void *row, const void *before);
+void snapshot_window(struct snapshot *window, const struct snapshot *before,
+		     const struct snapshot *after);
 void snapshot_clear(struct snapshot *snapshot, enum table_id table);
 void snapshot_reuse(struct snapshot *snapshot);
 void snapshot_free(struct snapshot *snapshot);

@@ -5,8 +5,6 @@
 
 #include <json.h>
 
-#include "core/model/report.h"
-#include "core/render/output.h"
 #include "core/render/sections.h"
 
 #define JSON_FORMAT 1

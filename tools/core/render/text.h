@@ -10,7 +10,7 @@
 
 render_fn render_heading, render_costs, render_health, render_vmstat;
 render_fn render_faults, render_histograms, render_largest_histogram;
-render_fn render_matrix, render_matrix_briefly, render_reasons;
+render_fn render_matrix, render_reasons;
 render_fn render_payers, render_losses, render_top;
 
 struct phrase describe_class(const struct fault_class *class, enum whose whose, const char *size);

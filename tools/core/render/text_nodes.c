@@ -80,33 +80,22 @@ static void render_flows(const struct output *out, const struct report *report, 
 	grid_print(&grid);
 }
 
+/* On one screen there is room for the grid or the flows, and only if pages changed their node. */
 void render_matrix(const struct output *out, const struct report *report)
 {
 	const struct summary *sum = &report->summary;
+	bool fits = sum->memory_nodes <= MAX_GRID_NODES;
 
-	if (!has(sum, FIGURE_ROUTES)) {
-		output_wrap(out, "\nMiB MOVED %s",
-			    figure_missing(&report->window, FIGURE_ROUTES).s);
+	if (!out->brief && !has(sum, FIGURE_ROUTES)) {
+		output_wrap(out, "\nMiB MOVED %s", figure_missing(&report->window, FIGURE_ROUTES).s);
 		return;
 	}
-	if (sum->memory_nodes < 2)
+	if (out->brief ? !sum->crossed_pages : sum->memory_nodes < 2)
 		return;
-	if (sum->memory_nodes <= MAX_GRID_NODES)
+	if (fits)
 		render_grid(out, report);
-	render_flows(out, report,
-		     sum->memory_nodes <= MAX_GRID_NODES ? LISTED_FLOWS : LISTED_FLOWS_ALONE);
-}
-
-void render_matrix_briefly(const struct output *out, const struct report *report)
-{
-	const struct summary *sum = &report->summary;
-
-	if (!sum->crossed_pages)
-		return;
-	if (sum->memory_nodes <= MAX_GRID_NODES)
-		render_grid(out, report);
-	else
-		render_flows(out, report, LISTED_FLOWS);
+	if (!fits || !out->brief)
+		render_flows(out, report, fits || out->brief ? LISTED_FLOWS : LISTED_FLOWS_ALONE);
 }
 
 /* What the table of reasons has no column for. */
