@@ -42,7 +42,8 @@ static void render_cause_table(const struct output *out, const struct report *re
 		if (!has(&report->summary, FIGURE_CAUSE(cause)))
 			append(&unmeasured, ", ", "%s", cause_label(cause));
 	if (unmeasured)
-		output_wrap(out, "Unavailable on this kernel, and so shown as unknown: %s", unmeasured);
+		output_wrap(out, "Unavailable on this kernel, and so shown as unknown: %s",
+			    unmeasured);
 }
 
 static void render_causes(const struct output *out, const struct report *report)

@@ -189,7 +189,8 @@ static const char *nearest_path(const struct snapshot *snapshot, const char *lis
 	struct ancestors ancestors = ancestors_parse(list);
 
 	while (ancestors.count) {
-		const struct cgroup_row *row = find_cgroup(snapshot, ancestors.ids[--ancestors.count]);
+		u64 id = ancestors.ids[--ancestors.count];
+		const struct cgroup_row *row = find_cgroup(snapshot, id);
 
 		if (row && *row->path == '/' && !path_is_removed(row->path))
 			return row->path;

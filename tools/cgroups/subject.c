@@ -69,7 +69,8 @@ static void add(struct report *report, const struct snapshot *window, bool skipp
 		cgroup->processes += !cgroup->processes || is_new(report, row, &next);
 	}
 	for_each_row(row, window, evicted) {
-		cgroup = charge(cgroups, row->cgroup_id, row->stall_ns, row->cost_ns, !selection->pid);
+		cgroup = charge(cgroups, row->cgroup_id, row->stall_ns, row->cost_ns,
+				!selection->pid);
 		if (cgroup)
 			add_cost(&cgroup->cost, row);
 	}

@@ -21,6 +21,11 @@ const struct activity activities[] = {
 	{ "cost_ns", ">COST" },
 };
 
+static u64 system_vmstat(const char *name)
+{
+	return system_number("/proc/vmstat", phrase("\n%s ", name).s);
+}
+
 /* Called with -1 before a run and 1 after it, which leaves the difference. */
 static void add_vmstat(struct run *run, int sign)
 {

@@ -37,7 +37,7 @@ struct subject {
 	void (*subtract)(struct snapshot *window, const struct snapshot *before,
 			 const struct snapshot *after);
 
-	/* Work that would disturb a window, before its start or after its end. True if it did any. */
+	/* Work that would disturb a window, before its start or after its end. True if any. */
 	bool (*look)(bool start);
 	/* A command has nothing to do until then. */
 	void (*idle)(u64 deadline_ns);
@@ -70,7 +70,8 @@ extern const struct subject *const subjects[];
 extern const char subjects_left_out[];
 
 #define for_each_subject(each) \
-	for (const struct subject *each, *const *each##_at = subjects; (each = *each##_at); each##_at++)
+	for (const struct subject *each, *const *each##_at = subjects; \
+	     (each = *each##_at); each##_at++)
 
 /* Over an @array of all subjects. A row ends it if its member @key is zero. */
 #define for_each_provided(row, array, key)					\

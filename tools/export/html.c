@@ -44,8 +44,8 @@ static void put_escaped(FILE *file, const char *before, const char *text, const 
 /* Tables are the text report's own, so that the two cannot disagree. */
 static void put_text(FILE *file, const struct report *report, unsigned int chapters)
 {
-	struct output out = { .unicode = true, .width = 110, .max_payers = 20 };
 	char *text __free = NULL;
+	struct output out = { .unicode = true, .width = 110, .max_payers = 20 };
 	size_t size;
 
 	out.file = must(open_memstream(&text, &size));

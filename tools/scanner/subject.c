@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The balancer's scans, and its moves of tasks. A scan's time is part of the stall, and the core's. */
+/* The balancer's scans, and its moves of tasks. The core has the scans' time. */
 #include "findings/findings.h"
 
 #define FIELDS_skip(F) F(KEY, WORD, reason) F(COUNTER, U64, count)
@@ -7,7 +7,8 @@
 	ROUTE(F) F(KEY, WORD, kind)						\
 	F(COUNTER, U64, count, METRIC("task_moves", "Attempts to move or swap a task."))
 #define SCANNER_TABLES(T) \
-	T(skip, COUNTS, FIGURE_SKIPS, "skipped_scans") T(task_move, COUNTS, FIGURE_TASKS, "task_moves")
+	T(skip, COUNTS, FIGURE_SKIPS, "skipped_scans") \
+	T(task_move, COUNTS, FIGURE_TASKS, "task_moves")
 
 SCANNER_TABLES(DECLARE_TABLE)
 DEFINE_TABLES(SCANNER_TABLES)

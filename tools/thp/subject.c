@@ -53,8 +53,8 @@ static int smaller_first(const void *a, const void *b)
 /* Since 6.8 each size of anonymous huge page has a setting. */
 static void describe_thp_sizes(struct snapshot *snapshot)
 {
-	struct machine_row *machine = snapshot_find(snapshot, TABLE_machine, NULL);
 	char *sizes __free = NULL;
+	struct machine_row *machine = snapshot_find(snapshot, TABLE_machine, NULL);
 	glob_t found;
 
 	if (glob(system_path(PATH_THP "/hugepages-*kB/enabled").s, GLOB_NOSORT, NULL, &found))

@@ -12,7 +12,6 @@
 #include "core/render/json.h"
 #include "export/export.h"
 
-
 static const char *input;
 static size_t input_size;
 

@@ -135,7 +135,8 @@ TEST(timeline_keeps_every_sample_in_bounded_room)
 	}
 	report_finish(report);
 	ASSERT_LE(report_history(report)->timeline.count, MAX_POINTS);
-	sum = timeline_merge(report_history(report)->timeline.points, report_history(report)->timeline.count);
+	sum = timeline_merge(report_history(report)->timeline.points,
+			     report_history(report)->timeline.count);
 	EXPECT_EQ(10007 * NS_PER_S, sum.window_ns);
 	EXPECT_EQ(1024 * 99 + 10007, sum.pages_migrated);
 	EXPECT_EQ(MOVES_SETTLED, report_history(report)->trend.moves);

@@ -19,7 +19,8 @@ const struct flag core_flags[] = {
 	{ "output", 'o', TEXT, &options.output, NULL, "FILE", "write to FILE" },
 	{ "json", 0, FORMAT, &options.json, NULL, NULL, "write JSON", .render = render_json },
 	{ "brief", 0, FLAG, &options.brief, NULL, NULL, "fit one screen, as on a terminal" },
-	{ "full", 0, FLAG, &options.full, NULL, NULL, "write every section, as to a pipe or a file" },
+	{ "full", 0, FLAG, &options.full, NULL, NULL,
+	  "write every section, as to a pipe or a file" },
 	{ "probes", 0, TEXT, &options.probes, NULL, "LIST",
 	  "hold these groups on; all adds phases and fates" },
 	{ "pid", 'p', COUNT, &options.selection.pid, NULL, "PID", "list only this process" },
@@ -211,8 +212,8 @@ const struct options *options_parse(const struct command *command, int argc, cha
 			i++;
 		if (i == flags.count)
 			die("%s has no option %s%s; try: numacost %s --help", command->name,
-			    optopt && optopt < LONG_ONLY ? phrase("-%c", optopt).s : argv[optind - 1],
-			    describe_left_out().s, command->name);
+			    optopt && optopt < LONG_ONLY ? phrase("-%c", optopt).s :
+			    argv[optind - 1], describe_left_out().s, command->name);
 		set_flag(flags.items[i], optarg);
 	}
 	options.command = command;

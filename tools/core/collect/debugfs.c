@@ -22,7 +22,8 @@ static struct error *explain(const char *name, int err)
 {
 	if (!system_has(PATH_MODULE))
 		return error_new("the module is not loaded; try: sudo modprobe numacost%s",
-				 any_subject_has(load_and_hold) ? ", or: sudo numacost run -- COMMAND" : "");
+				 !any_subject_has(load_and_hold) ? "" :
+				 ", or: sudo numacost run -- COMMAND");
 	if ((err == EACCES || err == EPERM) && geteuid())
 		return error_new("no permission to read " DIRECTORY "; try again with sudo");
 	if (err == EPERM && system_setting_is(PATH_LOCKDOWN, "confidentiality"))
@@ -93,7 +94,7 @@ struct phrase probes_now(void)
 {
 	struct snapshot info __cleanup(snapshot_free) = {};
 
-	free(read_file(&info, "info"));
+	free(check_release() ?: read_file(&info, "info"));
 	return phrase("%s", GET(&info, module)->probes);
 }
 
@@ -140,7 +141,8 @@ static struct error *read_files(struct snapshot *snapshot)
 	/* vmstat is read on both sides of the counts, to learn how much was in flight. */
 	error = read_file(&first, "vmstat");
 	for_each_in(file, files)
-		if (!list_has(OPTIONAL_FILES, *file) || system_has(phrase(DIRECTORY "/%s", *file).s))
+		if (!list_has(OPTIONAL_FILES, *file) ||
+		    system_has(phrase(DIRECTORY "/%s", *file).s))
 			error = error ?: read_file(snapshot, *file);
 	close(pin);
 	for_each_row(row, snapshot, vmstat) {

@@ -128,7 +128,8 @@ static const struct cell *take_name(const struct cells *cells, size_t next, char
 	return NULL;
 }
 
-static bool parse_fields(struct row_parser *parser, const struct cells *cells, void *row, char *line)
+static bool parse_fields(struct row_parser *parser, const struct cells *cells, void *row,
+			 char *line)
 {
 	bool seen[MAX_CELLS] = {};
 	size_t next = 0;
@@ -140,7 +141,8 @@ static bool parse_fields(struct row_parser *parser, const struct cells *cells, v
 			const char *word = cut_word(&line);
 
 			if (!strchr(word, '='))
-				return rows_fail(parser, "'%.40s' is not of the form field=value", word);
+				return rows_fail(parser, "'%.40s' is not of the form field=value",
+						 word);
 			continue;
 		}
 		next = cell - cells->items;
@@ -265,8 +267,8 @@ static bool parse_format(struct row_parser *parser, const char *line)
 /* Closes @file. An error has its @name, and the number of the line. */
 struct error *rows_read_debugfs(FILE *file, const char *name, struct snapshot *to)
 {
-	struct row_parser parser = { to };
 	char *line __free = NULL;
+	struct row_parser parser = { to };
 	size_t size = 0, number = 0;
 
 	while (!*parser.problem && getline(&line, &size, file) > 0) {
@@ -283,5 +285,6 @@ struct error *rows_read_debugfs(FILE *file, const char *name, struct snapshot *t
 	else
 		rows_end(&parser);
 	fclose(file);
-	return *parser.problem ? error_new("%s:%zu: %s", name, MAX(number, 1), parser.problem) : NULL;
+	return !*parser.problem ? NULL :
+	       error_new("%s:%zu: %s", name, MAX(number, 1), parser.problem);
 }

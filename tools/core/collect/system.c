@@ -70,11 +70,6 @@ u64 system_number(const char *path, const char *label)
 	return number_after(text, label);
 }
 
-u64 system_vmstat(const char *name)
-{
-	return system_number("/proc/vmstat", phrase("\n%s ", name).s);
-}
-
 /* The value of a line in /proc/PID/status, or NULL. */
 char *process_status(s64 pid, const char *name)
 {

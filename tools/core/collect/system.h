@@ -32,7 +32,6 @@ bool system_setting_is(const char *path, const char *value);
 void copy_setting(char *to, size_t size, const char *path, const char *otherwise);
 char *process_status(s64 pid, const char *name);
 u64 system_number(const char *path, const char *label);
-u64 system_vmstat(const char *name);
 void system_describe(struct snapshot *snapshot);
 
 #endif

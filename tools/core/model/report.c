@@ -217,7 +217,8 @@ struct phrase span_describe(const struct span *span)
 	s64 minutes = span->start.utc_offset_s / 60;
 
 	if (!span->start.unix_ns)
-		return phrase("from %s to %s", span_time(span, 0, 1).s, span_time(span, span->ns, 1).s);
+		return phrase("from %s to %s", span_time(span, 0, 1).s,
+			      span_time(span, span->ns, 1).s);
 	return phrase("from %s to %s %c%02lld%02lld", show_date(local_ns(span), "%F %T", 0).s,
 		      show_date(local_ns(span) + span->ns, "%F %T", 0).s, minutes < 0 ? '-' : '+',
 		      llabs(minutes) / 60, llabs(minutes) % 60);

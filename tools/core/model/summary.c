@@ -100,7 +100,10 @@ static void add_faults(struct summary *summary, const struct fault_row *row)
 	summary->fault_ns += row->total_ns;
 	add_counters(summary->fault_causes, row->causes, sizeof(row->causes));
 	if (stalls(row->class)) {
-		*(same(row->class, "followup") ? &stall->followup_ns : &stall->hint_ns) += row->total_ns;
+		if (same(row->class, "followup"))
+			stall->followup_ns += row->total_ns;
+		else
+			stall->hint_ns += row->total_ns;
 		stall->offcpu_ns += row->offcpu_ns;
 		add_counters(stall->causes, row->causes, sizeof(row->causes));
 	} else if (same(row->class, "migration_wait")) {

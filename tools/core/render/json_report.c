@@ -99,7 +99,8 @@ void render_json(const struct output *out, const struct report *report)
 		 has(sum, FIGURE_STALL) ? json_row(TABLE_stall, &sum->stall, sum->measured) : NULL);
 	for (enum table_id id = 0; id < nr_tables; id++)
 		if (schema_of(id)->json)
-			json_add(document, schema_of(id)->json, json_table(window, id, sum->measured));
+			json_add(document, schema_of(id)->json,
+				 json_table(window, id, sum->measured));
 	allow_for_batches(document, window);
 	json_add(document, "untimed", json_row(TABLE_untimed, &sum->untimed, sum->measured));
 	json_add_u64(document, "slow_event_count", GET(window, slow_total)->count);

@@ -39,7 +39,7 @@ enum { RANK_ALWAYS, RANK_SHRINKS, RANK_FIRST_TABLE, NR_RANKS = 16 };
 typedef void render_fn(const struct output *out, const struct report *report);
 
 /* Each form may be NULL. A table of the schema that has a key in JSON needs no section for it. */
-struct section {
+struct section {	/* NOLINT(clang-analyzer-optin.performance.Padding): as a row reads */
 	enum chapter chapter;
 	render_fn *full, *brief;
 	int rank;

@@ -100,7 +100,9 @@ static int dearer_first(const void *a, const void *b, void *costs)
 
 void render_costs(const struct output *out, const struct report *report)
 {
-	enum cost order[] = { COST_BALANCING, COST_WAITS, COST_THROTTLING, COST_FAULTS, COST_CALLS };
+	enum cost order[] = {
+		COST_BALANCING, COST_WAITS, COST_THROTTLING, COST_FAULTS, COST_CALLS,
+	};
 	u64 throttled_ns = GET(&report->window, throttle)->total_ns;
 	const struct summary *sum = &report->summary;
 
@@ -116,7 +118,8 @@ void render_costs(const struct output *out, const struct report *report)
 			output_wrap(out, "Threads waited %s for pages under migration",
 				    text_ns(sum->stall.wait_ns).s);
 		else if (*cost == COST_THROTTLING && throttled_ns)
-			output_wrap(out, "Throttling above memory.high took %s", text_ns(throttled_ns).s);
+			output_wrap(out, "Throttling above memory.high took %s",
+				    text_ns(throttled_ns).s);
 	}
 	if (ROWS(&report->window, node) == 1)
 		output_wrap(out, "With one node there is nothing to balance, and so no node matrix. To measure balancing, run on a machine with several, or enable NUMA in the firmware.");

@@ -31,11 +31,12 @@ static struct phrase sparkline(const struct output *out, const struct hist *hist
 /* A NULL @size is both. */
 struct phrase describe_class(const struct fault_class *class, enum whose whose, const char *size)
 {
-	return phrase("%s%s", whose == GUESTS && class->guest_label ? class->guest_label : class->label,
+	return phrase("%s%s", (whose == GUESTS ? class->guest_label : NULL) ?: class->label,
 		      size && same(size, "large") ? " large" : "");
 }
 
-static struct phrase fault_title(const struct fault_class *class, enum whose whose, const char *size)
+static struct phrase fault_title(const struct fault_class *class, enum whose whose,
+				 const char *size)
 {
 	return phrase("%s: %s", whose == HOST ? "Faults" : "Guest faults",
 		      describe_class(class, whose, size).s);
@@ -98,7 +99,8 @@ void draw_histograms(const struct output *out, const struct report *report,
 	for (enum whose whose = HOST; whose <= GUESTS; whose++) {
 		for_each_class(class) {
 			for_each_in(size, sizes) {
-				struct latency sum = sum_faults(&report->window, whose, class->name, *size);
+				struct latency sum =
+					sum_faults(&report->window, whose, class->name, *size);
 
 				if (sum.count)
 					draw(out, fault_title(class, whose, *size).s, &sum);

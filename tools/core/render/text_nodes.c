@@ -87,7 +87,8 @@ void render_matrix(const struct output *out, const struct report *report)
 	bool fits = sum->memory_nodes <= MAX_GRID_NODES;
 
 	if (!out->brief && !has(sum, FIGURE_ROUTES)) {
-		output_wrap(out, "\nMiB MOVED %s", figure_missing(&report->window, FIGURE_ROUTES).s);
+		output_wrap(out, "\nMiB MOVED %s",
+			    figure_missing(&report->window, FIGURE_ROUTES).s);
 		return;
 	}
 	if (out->brief ? !sum->crossed_pages : sum->memory_nodes < 2)

@@ -57,7 +57,8 @@ static void put_figures(struct grid *grid, const struct report *report,
 			       COST_OF(grid->summary, row), FIGURE_STALL);
 		grid_figure_if(grid, ">FAULTS", UNIT_NS, row->fault_ns, FIGURE_FAULT_PAYERS);
 		if (GET(&report->window, throttle)->count)
-			grid_figure_if(grid, ">THROTTLED", UNIT_NS, row->throttle_ns, FIGURE_THROTTLES);
+			grid_figure_if(grid, ">THROTTLED", UNIT_NS, row->throttle_ns,
+				       FIGURE_THROTTLES);
 	} else {
 		grid_fields(grid, TABLE_process, row);
 		if (report->selection.by_cgroup)
@@ -98,8 +99,9 @@ static bool put_payers(struct grid *grid, const struct report *report, struct pa
 static void render_table(const struct output *out, const struct report *report, enum style style)
 {
 	const struct selection *selection = &report->selection;
-	struct payer *payers __free = payers_list(report, selection->by_cgroup,
-						  style == FAULTS ? &by_weight : NULL, out->max_payers);
+	struct payer *payers __free =
+		payers_list(report, selection->by_cgroup, style == FAULTS ? &by_weight : NULL,
+			    out->max_payers);
 	struct grid grid = { out, &report->summary };
 	bool marked = put_payers(&grid, report, payers, style, 0);
 
