@@ -1,18 +1,18 @@
 # SPDX-License-Identifier: GPL-2.0
+# SUBJECTS names the subjects to build beside the core. By default that is all of them.
 
+nc-known := $(shell sed -n 's/^.ifdef NC_WITH_//p' $(src)/module/subjects.h)
+SUBJECTS ?= $(nc-known)
+
+# A subject's figures would be wrong without these.
+nc-needs-causes := thp
+nc-needs-fates := thp
+nc-needs-kvm := scanner
+nc-subjects := $(filter $(SUBJECTS) $(foreach s,$(SUBJECTS),$(nc-needs-$s)),$(nc-known))
+
+nc-sources := $(wildcard $(patsubst %,$(src)/module/%/*.c,hooks core core/* $(nc-subjects)))
 obj-m := numacost.o
-numacost-y := $(addprefix module/, main.o names.o pages.o params.o pipeline.o tables.o \
-	$(addprefix hooks/, hook.o attach.o clock.o ftrace.o kprobe.o kretprobe.o perf.o \
-		tracepoint.o) \
-	$(addprefix probes/, probe.o control.o aborts.o balancer.o classes.o fates.o faults.o \
-		followups.o guests.o hints.o huge.o kinds.o kvm_module.o mapping.o migrations.o \
-		open_faults.o phases.o scanner.o sleeps.o spans.o tasks.o thp_moves.o threads.o \
-		vmstat.o witness.o) \
-	$(addprefix core/, causes.o cgroups.o delay.o dues.o holders.o payers.o pingpong.o \
-		slots.o torn.o) \
-	$(addprefix sinks/, counters.o fates.o holders.o pingpong.o slow.o slowest.o story.o \
-		tabs.o tiers.o torn.o trace.o) \
-	$(addprefix debugfs/, files.o format.o faults.o health.o migrations.o slow.o tasks.o))
+numacost-y := module/main.o $(sort $(nc-sources:$(src)/%.c=%.o))
 
 ifneq ($(shell test $$(($(VERSION) * 1000 + $(PATCHLEVEL))) -ge 4010 || echo old),)
 $(error numacost needs Linux 4.10 or later; this is $(VERSION).$(PATCHLEVEL))
@@ -23,6 +23,7 @@ include $(src)/module/compat/features.mk
 # gcc 7 does not know the pragma that unrolls a loop.
 ccflags-y := -I$(src)/module -include $(src)/module/compat/basics.h $(nc-features) \
 	-Wno-unknown-pragmas
+ccflags-y += $(nc-subjects:%=-DNC_WITH_%) '-DNC_SUBJECTS(X,a,b)=$(foreach s,$(nc-subjects),X($s,a,b))'
 # A probe that ends in a call to its rare case then needs no stack frame.
 ccflags-y += -foptimize-sibling-calls
 # The probes run inside ftrace's callback: tracing them would only add to each event.

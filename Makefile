@@ -7,7 +7,14 @@ release = $(shell sed -n 's/.*UTS_RELEASE "\(.*\)"/\1/p' $(KDIR)/include/generat
 installed = $(DESTDIR)/lib/modules/$(release)/extra/numacost.ko
 depmod = $(if $(DESTDIR),,PATH="$$PATH:/usr/sbin:/sbin" depmod $(release))
 
-all: module tools ## build the module (against KDIR) and the reader
+# SUBJECTS names what to build beside the two cores, and each side takes those that it has.
+subjects := $(sort $(notdir $(patsubst %/,%,$(dir $(wildcard module/*/subject.h tools/*/subject.c)))))
+subjects := $(filter-out core,$(subjects))
+ifneq ($(filter-out $(subjects),$(SUBJECTS)),)
+$(error there is no subject '$(filter-out $(subjects),$(SUBJECTS))'; SUBJECTS takes some of: $(subjects))
+endif
+
+all: module tools ## build the module (against KDIR) and the reader; SUBJECTS= builds only their cores
 
 module: ## build numacost.ko
 	@test -f $(KDIR)/Makefile || { echo "no kernel headers in $(KDIR); set KDIR, or try:" \

@@ -2,13 +2,32 @@
 /* numacost: times page faults, and counts page migrations per node. */
 #include <linux/module.h>
 
-#include "debugfs/files.h"
+#include "core/debugfs/files.h"
+#include "core/nodes.h"
+#include "core/probes/control.h"
+#include "core/probes/threads.h"
+#include "core/stats/emit.h"
+#include "core/tables.h"
 #include "hooks/clock.h"
-#include "probes/control.h"
-#include "probes/kvm_module.h"
-#include "probes/threads.h"
-#include "sinks/sinks.h"
+#include "subjects.h"
 #include "version.h"
+
+/*
+ * Only probes and readers touch the tables. After nc_control_run(false) no probe runs
+ * (see nc_switch()), and none can be switched on again, though the probes
+ * parameter stays writable. An open file pins the module, so no reader is left,
+ * and after nc_debugfs_exit() no new one comes.
+ *
+ * Each step is harmless where its counterpart has not run, so a failed load ends here too.
+ */
+static void nc_exit(void)
+{
+	nc_control_run(false);
+	nc_debugfs_exit();
+	nc_subjects_call(exit);
+	nc_counters_exit();
+	nc_tables_free();
+}
 
 static int __init nc_init(void)
 {
@@ -17,47 +36,15 @@ static int __init nc_init(void)
 	/* Readers load counters that other CPUs are writing. */
 	BUILD_BUG_ON_MSG(BITS_PER_LONG != 64, "numacost needs a 64-bit kernel");
 
-	err = nc_hooks_init(&nc_entries);
-	if (err)
-		return err;
 	nc_clock_init();
-	err = nc_sinks_init();
+	nc_nodes_init();
+	err = nc_hooks_init(&nc_entries) ?: nc_stats_init() ?: nc_threads_init() ?:
+	      nc_control_init() ?: nc_debugfs_init();
 	if (err)
-		return err;
-	err = nc_threads_init();
-	if (err)
-		goto free_sinks;
-	err = nc_debugfs_init();
-	if (err)
-		goto free_threads;
-	err = nc_kvm_watch();
-	if (err)
-		goto remove_files;
-	nc_control_start();
-	return 0;
-
-remove_files:
-	nc_debugfs_exit();
-free_threads:
-	nc_threads_exit();
-free_sinks:
-	nc_sinks_exit();
+		nc_exit();
+	else
+		nc_control_run(true);
 	return err;
-}
-
-/*
- * Only probes and readers touch the tables. After nc_control_stop() no probe runs
- * (see nc_switch()), and none can be switched on again, though the probes
- * parameter stays writable. An open file pins the module, so no reader is left,
- * and after nc_debugfs_exit() no new one comes.
- */
-static void __exit nc_exit(void)
-{
-	nc_control_stop();
-	nc_kvm_unwatch();
-	nc_debugfs_exit();
-	nc_threads_exit();
-	nc_sinks_exit();
 }
 
 module_init(nc_init);

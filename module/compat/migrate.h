@@ -38,10 +38,10 @@
  */
 #ifdef NC_HAVE_THP_OWN_PATH
 #define NC_SYM_UNMAP "try_to_unmap"
-#define NC_MOVE_WITNESS NULL
+#define NC_MOVE_VMSTAT NULL
 #else
 #define NC_SYM_UNMAP "try_to_migrate"
-#define NC_MOVE_WITNESS "numa_pages_migrated"
+#define NC_MOVE_VMSTAT "numa_pages_migrated"
 #endif
 
 /* 6.3 batched the TLB flushes. RHEL 9.5 took that along with 6.5's new_folio_t. */

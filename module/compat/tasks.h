@@ -38,6 +38,9 @@
 #define nc_task_state(task) READ_ONCE((task)->state)
 #endif
 
+/* sched_switch's own state is from before a signal or a wake-up could have undone the sleep. */
+#define nc_task_sleeps(prev, preempt) (!(preempt) && nc_task_state(prev) != TASK_RUNNING)
+
 /* 6.16 told sched_process_exit whether the thread is its process's last. */
 #ifdef NC_HAVE_EXIT_GROUP_DEAD
 #define NC_EXIT_ARGS struct task_struct *task, bool group_dead

@@ -1,9 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/*
- * core/ turns facts into finished records, with plain functions: it reads no
- * clock, takes no lock and knows no hook. Of the kernel it uses only the types
- * and macros of these two headers, so the tests also build it on the host.
- */
+/* Arithmetic that the whole module shares. */
 #ifndef NC_CORE_BASE_H
 #define NC_CORE_BASE_H
 
@@ -16,23 +12,18 @@ static inline void nc_add(u64 *counter, u64 n)
 	WRITE_ONCE(*counter, *counter + n);
 }
 
-/* Some events or pages, and their time. */
+/* A number of events or pages, and their time. */
 struct nc_amount {
 	u64 count, ns;
 };
 
-static __always_inline void nc_pages_add(struct nc_amount *amount, u64 pages, u64 ns)
+static __always_inline void nc_amount_add(struct nc_amount *amount, u64 count, u64 ns)
 {
-	nc_add(&amount->count, pages);
+	nc_add(&amount->count, count);
 	nc_add(&amount->ns, ns);
 }
 
-static __always_inline void nc_amount_add(struct nc_amount *amount, u64 ns)
-{
-	nc_pages_add(amount, 1, ns);
-}
-
-/* Adds a structure of u64 counters to another, and loads each of them whole. */
+/* Adds a structure of u64 counters to another, and loads and stores each of them whole. */
 static inline void nc_sum(void *sum, const void *counters, size_t size)
 {
 	const u64 *from = counters;
@@ -40,7 +31,7 @@ static inline void nc_sum(void *sum, const void *counters, size_t size)
 	size_t i;
 
 	for (i = 0; i < size / sizeof(u64); i++)
-		to[i] += READ_ONCE(from[i]);
+		nc_add(to + i, READ_ONCE(from[i]));
 }
 
 /* A product's low bits are poor, and regular inputs give regular outputs: mix twice. */
@@ -50,13 +41,29 @@ static inline u64 nc_mix(u64 value)
 	return (value ^ value >> 32) * GOLDEN_RATIO_64;
 }
 
-/* The tables that remember moves tell their age in ticks of this length. */
+/* Tables that remember moves keep their age in ticks of this length. */
 #define NC_TICK_MS 20
+#define nc_ticks() ((u32)(jiffies / (HZ * NC_TICK_MS / MSEC_PER_SEC)))
 
 /* The fast clock may step back by a few nanoseconds. */
 static inline u64 nc_since(u64 start_ns, u64 now_ns)
 {
 	return max_t(s64, now_ns - start_ns, 0);
 }
+
+struct nc_task_name {
+	pid_t pid;		/* 0 if it is not known */
+	char comm[TASK_COMM_LEN];
+};
+
+/* A majority vote finds the candidate that has more than half of the weight, if there is one. */
+struct nc_vote {
+	u32 leader, lead;
+};
+
+struct nc_task_vote {
+	struct nc_vote pid;
+	char comm[TASK_COMM_LEN];
+};
 
 #endif

@@ -11,21 +11,18 @@
 #define NC_MAX_SHIFT 36
 #define NC_BUCKETS (((NC_MAX_SHIFT - NC_MIN_SHIFT) << NC_SUB_BITS) + 2)
 
-/* For a time that is known to be in neither the first bucket nor the last. */
-static inline unsigned long nc_bucket_within(unsigned long long ns)
+static inline unsigned long nc_bucket(unsigned long long ns)
 {
-	unsigned long zeroes = __builtin_clzll(ns);
+	unsigned long zeroes;
 
+	if (__builtin_expect(ns < 1ULL << NC_MIN_SHIFT, 0))
+		return 0;
+	if (ns >= 1ULL << NC_MAX_SHIFT)
+		return NC_BUCKETS - 1;
+	zeroes = __builtin_clzll(ns);
 	/* The leading bits count from 8 to 15. */
 	return (ns << zeroes >> (63 - NC_SUB_BITS)) - (zeroes << NC_SUB_BITS) +
 	       ((63 - NC_MIN_SHIFT - 1) << NC_SUB_BITS) + 1;
-}
-
-static inline unsigned int nc_bucket(unsigned long long ns)
-{
-	if (ns < 1ULL << NC_MIN_SHIFT)
-		return 0;
-	return ns >> NC_MAX_SHIFT ? NC_BUCKETS - 1 : nc_bucket_within(ns);
 }
 
 /* A bucket holds from its own start up to, and without, the next one's. */

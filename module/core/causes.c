@@ -4,7 +4,7 @@
 
 #define NC_ANY_SLEEP (BIT(NC_MMAP_LOCK) | BIT(NC_PAGE_LOCK) | BIT(NC_IO) | BIT(NC_OTHER_SLEEP))
 
-struct nc_telling nc_telling __read_mostly;
+struct nc_cause_map nc_cause_map __read_mostly;
 
 /* Which causes would be given the time of one whose probe is missing. */
 static const unsigned int nc_mistaken_for[NC_CAUSES] = {
@@ -17,19 +17,20 @@ static const unsigned int nc_mistaken_for[NC_CAUSES] = {
 };
 
 /* @missing has a bit for each cause that this kernel can have, and no probe reports. */
-void nc_telling_set(unsigned int missing, bool kinds)
+void nc_cause_map_set(unsigned int missing)
 {
-	unsigned int cause, untold = missing;
+	unsigned int cause, unknown = missing;
 
 	for (cause = 0; cause < NC_CAUSES; cause++)
 		if (missing & BIT(cause))
-			untold |= nc_mistaken_for[cause];
+			unknown |= nc_mistaken_for[cause];
 	for (cause = 0; cause < NC_CAUSES; cause++)
-		WRITE_ONCE(nc_telling.causes[cause], untold & BIT(cause) ? NC_UNKNOWN : cause);
-	WRITE_ONCE(nc_telling.plain_kind, kinds ? NC_ANON : NC_KINDS);
+		WRITE_ONCE(nc_cause_map.causes[cause], unknown & BIT(cause) ? NC_UNKNOWN : cause);
+	WRITE_ONCE(nc_cause_map.no_kinds, missing & NC_PROVIDES_KINDS);
 }
 
-void nc_causes_add_delayed(u64 *causes, const struct nc_delays *delays, u64 ns)
+/* Adds exactly @ns to NC_CAUSES counters. */
+void nc_causes_split(u64 *causes, const struct nc_delays *delays, u64 ns)
 {
 	enum nc_cause cause, rest = delays->incomplete ? NC_UNKNOWN : NC_RUNNING;
 
@@ -38,7 +39,7 @@ void nc_causes_add_delayed(u64 *causes, const struct nc_delays *delays, u64 ns)
 
 		if (!own)
 			continue;
-		if (delays->grains[cause] == U32_MAX)
+		if (delays->units[cause] == U32_MAX)
 			rest = cause;
 		nc_add(&causes[nc_booked_as(cause)], own);
 		ns -= own;

@@ -1,57 +1,46 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The finished record of an event: all that a sink gets to know of it. */
+/* The finished record of an event, which is all that the statistics get to know of it. */
 #ifndef NC_CORE_EVENT_H
 #define NC_CORE_EVENT_H
 
 #include "core/causes.h"
 
+#define NC_FILE_LEN 32
+
 /**
- * enum nc_origin - what a record is of
+ * enum nc_event_type - what a record is of
  * @NC_FAULT: a page fault; @pages is the size of its folio
  * @NC_GUEST_FAULT: the same for a stage-2 fault of a KVM guest
  * @NC_MIGRATION: a migration call, without the calls nested in it; @pages moved
  * @NC_SCAN: a run of the balancer's scanner, which marked @pages
  * @NC_THROTTLE: a round of reclaim, or a sleep, for being above memory.high
  * @NC_COLLAPSE: an attempt to collapse base pages into a THP, which has @pages if it did
- * @NC_THP_SPLIT: a THP, or its mapping, was split
- * @NC_QUICK_FAULTS: the sum of some faults that are not yet in their process's row
- * @NC_LAST_FAULTS: the same, from a thread that is exiting
  * @NC_ROUTE: folios of one size that a call moved from @src to @dst. @ns is their
  *	share of the call's time. A call's routes come before its own record.
- * @NC_PROMOTION: once more, the @pages and @ns of a call that moved them to the top tier
- * @NC_DEMOTION: the same of a call that demotes
  * @NC_STAYED: @pages that the balancer wanted on @dst, and did not get there
- * @NC_FATE: what became of @pages that the balancer moved from @src to @dst
  * @NC_UNTIMED_HINT: a hint fault outside any timed fault, as in GUP
  * @NC_UNTIMED_MIGRATION: the end of a call whose start is not known
- * @NC_UNTIMED_COLLAPSE: the same for a collapse
  * @NC_UNTIMED_ROUTE: a folio that moved outside any known call, as a device's does
  * @NC_UNFINISHED_FAULT: a fault whose end was not seen
+ * @NC_EVENT_TYPES: their number
  *
  * Records are made by the thread that they are about, with preemption off.
- * @NC_STAYED and @NC_UNFINISHED_FAULT can also come after its death, in any context,
- * and so can each @NC_FATE but %NC_FOLLOWED.
+ * @NC_STAYED and @NC_UNFINISHED_FAULT can also come after its death, in any context.
  */
-enum nc_origin {
+enum nc_event_type {
 	NC_FAULT,
 	NC_GUEST_FAULT,
 	NC_MIGRATION,
 	NC_SCAN,
 	NC_THROTTLE,
 	NC_COLLAPSE,
-	NC_THP_SPLIT,
-	NC_QUICK_FAULTS,
-	NC_LAST_FAULTS,
 	NC_ROUTE,
-	NC_PROMOTION,
-	NC_DEMOTION,
 	NC_STAYED,
-	NC_FATE,
 	NC_UNTIMED_HINT,
 	NC_UNTIMED_MIGRATION,
-	NC_UNTIMED_COLLAPSE,
 	NC_UNTIMED_ROUTE,
 	NC_UNFINISHED_FAULT,
+	NC_EVENT_TYPES
 };
 
 struct nc_fault_record {
@@ -69,8 +58,6 @@ struct nc_fault_record {
 	bool shared;		/* @file is shared memory */
 	bool mapping_seen;	/* without @file, the mapping is then anonymous */
 	bool aborted;		/* it ended in a signal or an error */
-	bool at_limit;		/* it reclaimed for its cgroup's memory.max */
-	bool quick;		/* its process is charged later, in an NC_QUICK_FAULTS */
 };
 
 /* Whose time a migration call is. A throttle inside a fault is NC_BY_FAULT too. */
@@ -89,58 +76,70 @@ struct nc_migration_record {
 	u32 thp_split;
 };
 
-struct nc_fate_record {
-	u64 variance;		/* that sampling has added to the counts, in pages squared */
-	pid_t pid;		/* for which they were moved */
-	u8 what;		/* an enum nc_fate */
-	bool large;
-};
-
 /**
  * struct nc_event - a finished record
- * @ns: wall time; 0 where the origin has none
+ * @ns: wall time; 0 where the type has none
  * @delays: the parts of that which were not its own work; NULL if there were none
- * @lock_wait: its longest wait for a lock, or NULL
- * @pages: base pages; see &enum nc_origin
+ * @pages: base pages; see &enum nc_event_type
  * @src: the node that the pages were on, or NUMA_NO_NODE
  * @dst: the node that they went to or were wanted on, or NUMA_NO_NODE
- * @origin: an &enum nc_origin
+ * @type: an &enum nc_event_type
+ * @own_cause: the cause under which its own work is booked
  * @reason: for migrations and routes, the kernel's reason
  * @caller: for migrations and throttles, an &enum nc_caller
  * @fault: for faults and hints
  * @migration: for migrations; @src and @dst are one of its routes, if it has any
- * @fate: for fates
  * @folios: for routes
  * @stayed: for %NC_STAYED, an &enum nc_stage and an &enum nc_obstacle
- * @split: for %NC_THP_SPLIT, an &enum nc_trigger, and whether the page itself was split
  */
 struct nc_event {
 	u64 ns;
 	const struct nc_delays *delays;
-	const struct nc_lock_wait *lock_wait;
 	u32 pages;
 	s16 src, dst;
-	u8 origin;
+	u8 type;
+	u8 own_cause;
 	u8 reason;
 	u8 caller;
 	union {
 		struct nc_fault_record fault;
 		struct nc_migration_record migration;
-		struct nc_fate_record fate;
 		u32 folios;
 		struct {
 			u8 stage, obstacle;
 		} stayed;
-		struct {
-			u8 trigger;
-			bool page;
-		} split;
 	};
 };
 
+static __always_inline struct nc_event nc_new_event(enum nc_event_type type, u64 ns, u32 pages)
+{
+	return (struct nc_event) {
+		.type = type, .ns = ns, .pages = pages, .src = NUMA_NO_NODE, .dst = NUMA_NO_NODE,
+		/* It may be changing. Unlike READ_ONCE(), this load goes where nothing uses it. */
+		.own_cause = data_race(nc_cause_map.causes[NC_RUNNING]),
+	};
+}
+
 static __always_inline bool nc_is_fault(const struct nc_event *event)
 {
-	return event->origin == NC_FAULT || event->origin == NC_GUEST_FAULT;
+	return event->type == NC_FAULT || event->type == NC_GUEST_FAULT;
+}
+
+static __always_inline bool nc_is_migration(const struct nc_event *event)
+{
+	return event->type == NC_MIGRATION || event->type == NC_UNTIMED_MIGRATION;
+}
+
+/* Whether the time of a migration call is a part of some fault's record. */
+static __always_inline bool nc_is_inside_fault(const struct nc_event *event)
+{
+	return event->caller == NC_BY_FAULT || event->caller == NC_BY_GUEST;
+}
+
+/* Whether only the balancer made this fault happen. */
+static __always_inline bool nc_is_balancing_fault(const struct nc_event *event)
+{
+	return event->fault.class < NC_HINT_CLASSES || event->fault.class == NC_FOLLOWUP;
 }
 
 /* Its time without the wait for a CPU. */
@@ -149,7 +148,21 @@ static __always_inline u64 nc_event_cost(const struct nc_event *event)
 	return event->ns - nc_delay_ns(event->delays, NC_RUNQUEUE, event->ns);
 }
 
-/* Where every record goes: sinks/sinks.c, or a test. It lasts only for the call. */
-void nc_emit(const struct nc_event *event);
+/* Adds exactly the event's time to NC_CAUSES counters, which have no other writer. */
+static __always_inline void nc_causes_add(u64 *causes, const struct nc_event *event)
+{
+	if (likely(!event->delays))
+		nc_add(causes + event->own_cause, event->ns);
+	else
+		nc_causes_split(causes, event->delays, event->ns);
+}
+
+/* The names that both debugfs and the tracepoints use. */
+extern const char *const nc_class_names[NC_CLASSES];
+extern const char *const nc_kind_names[NC_KINDS + 1];
+extern const char *const nc_cause_names[NC_CAUSES];
+
+/* NULL where this kernel has no such reason. */
+extern const char *const nc_reason_names[NC_REASONS];
 
 #endif

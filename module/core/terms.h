@@ -15,8 +15,8 @@
 	X(MIGRATION_WAIT, migration_wait)	/* waited for a page on its way */	\
 	X(FOLLOWUP, followup)			/* one more, that balancing caused */	\
 	X(THP_ALLOC, thp_alloc)			/* tried to allocate a huge page */	\
+	X(MINOR, minor)				/* any other, resolved at once */	\
 	X(MAJOR, major)				/* did I/O, or was retried */		\
-	X(MINOR, minor)				/* any other that was resolved */	\
 	X(ABORTED, aborted)			/* ended in a signal or an error */
 
 /* What a major or minor fault did. It is of the first kind that fits. */
@@ -43,20 +43,6 @@
 	X(RUNNING, running)			/* doing the event's own work */	\
 	X(UNKNOWN, unknown)			/* in what this kernel cannot tell */
 
-/* What a process's row counts apart, so that a finding can name who suffers. */
-#define NC_TROUBLE_LIST(X)								\
-	X(T_HELD, held)				/* lock waits for another process */	\
-	X(T_LIMIT, limit)			/* faults' reclaim at memory.max */	\
-	X(T_HIGH, high)				/* throttling inside its faults */	\
-	X(T_COW_THP, cow_thp)			/* faults of that kind */		\
-	X(T_FUTILE, futile)			/* hint faults that cannot move */	\
-	X(T_PINNED, pinned)			/* those that met a pinned THP */	\
-	X(T_NO_HUGE, no_huge)			/* those that found no free THP */	\
-	X(T_SPLIT, split)			/* THP splits outside its faults */	\
-	X(T_GUEST, guest)			/* its guest's faults */		\
-	X(T_GUEST_COST, guest_cost)		/* balancing's cost among those */	\
-	X(T_NOTIFIER, notifier)			/* notifiers outside its faults */
-
 /* Why a hint fault cannot lead to a move. */
 #define NC_FUTILITY_LIST(X)								\
 	X(NOT_FUTILE, none)			/* it can */				\
@@ -65,18 +51,6 @@
 	X(BY_POLICY, policy)			/* a memory policy forbids it */	\
 	X(BY_MEMORYLESS, memoryless)		/* the CPU's node has no memory */	\
 	X(BY_REFUSAL, refusal)			/* the balancer moves no such page */
-
-/* What the thread was doing when it split a THP. */
-#define NC_TRIGGER_LIST(X)								\
-	X(IN_RECLAIM, reclaim)								\
-	X(IN_MBIND, mbind)								\
-	X(IN_MPROTECT, mprotect)							\
-	X(IN_MUNMAP, munmap)								\
-	X(IN_MADVISE, madvise)								\
-	X(IN_MREMAP, mremap)								\
-	X(IN_MIGRATION, migration)							\
-	X(IN_FAULT, fault)								\
-	X(IN_OTHER, other)
 
 /* The parts of a migration call. */
 #define NC_PHASE_LIST(X)								\
@@ -98,25 +72,6 @@
 	X(SHARED, shared)			/* several processes map the folio */	\
 	X(DIRTY, dirty)				/* a file's page, not yet written */
 
-/* What became of pages that the balancer moved. A process's row has the first four. */
-#define NC_FATE_LIST(X)									\
-	X(FOLLOWED, moved)			/* all of them, as they move */		\
-	X(MOVED_AGAIN, moved_again)		/* left the node within the horizon */	\
-	X(FREED, freed)				/* were freed within it */		\
-	X(KEPT, kept)				/* outlasted it */			\
-	X(FREED_AT_EXIT, freed_at_exit)		/* freed as their process ended */	\
-	X(KEPT_LOCAL, kept_local)		/* kept, with a local hint next */	\
-	X(KEPT_REMOTE, kept_remote)		/* kept, with a remote one */
-
-/* Who demoted a page: the kernel's own thread, or one that was short of memory. */
-#define NC_DEMOTER_LIST(X) X(BY_KSWAPD, kswapd) X(BY_PROCESS, process)
-
-/* What the balancer did with a task. */
-#define NC_TASK_MOVE_LIST(X)								\
-	X(TASK_MOVE, move)			/* tried to move it to an idle CPU */	\
-	X(TASK_SWAP, swap)			/* tried to swap it with another */	\
-	X(TASK_STICK, stick)			/* failed to, or found no CPU */
-
 /* What the module could not measure. */
 #define NC_LOSS_LIST(X)									\
 	X(FAULT_NO_SLOT, fault_no_slot)		/* the thread table was full */		\
@@ -132,22 +87,16 @@
 enum nc_class { NC_CLASS_LIST(NC_ENUM) NC_CLASSES };
 enum nc_kind { NC_KIND_LIST(NC_ENUM) NC_KINDS };
 enum nc_cause { NC_CAUSE_LIST(NC_ENUM) NC_CAUSES };
-enum nc_trouble { NC_TROUBLE_LIST(NC_ENUM) NC_TROUBLES };
 enum nc_futility { NC_FUTILITY_LIST(NC_ENUM) NC_FUTILITIES };
-enum nc_trigger { NC_TRIGGER_LIST(NC_ENUM) NC_TRIGGERS };
 enum nc_phase { NC_PHASE_LIST(NC_ENUM) NC_PHASES };
 enum nc_stage { NC_STAGE_LIST(NC_ENUM) NC_STAGES };
 /* debugfs has the last three as parts of NC_BUSY. */
 enum nc_obstacle {
 	NC_OBSTACLE_LIST(NC_ENUM) NC_PINNED_THP, NC_NO_HUGE_PAGE, NC_RATE_LIMIT, NC_OBSTACLES
 };
-enum nc_fate { NC_FATE_LIST(NC_ENUM) NC_FATES };
-enum nc_demoter { NC_DEMOTER_LIST(NC_ENUM) NC_DEMOTERS };
-enum nc_task_move { NC_TASK_MOVE_LIST(NC_ENUM) NC_TASK_MOVES };
 enum nc_loss { NC_LOSS_LIST(NC_ENUM) NC_LOSSES };
 
 #define NC_HINT_CLASSES (NC_HINT_REMOTE + 1)
-#define NC_MAIN_FATES (NC_KEPT + 1)
 #define NC_DELAYS NC_RUNNING
 
 /* Node ids are stored in a byte. */
@@ -159,9 +108,5 @@ enum nc_loss { NC_LOSS_LIST(NC_ENUM) NC_LOSSES };
 /* The kernel numbers the reasons for a migration; the last is ours. */
 #define NC_REASONS 14
 #define NC_REASON_UNKNOWN (NC_REASONS - 1)
-
-/* The first reason to skip a scan is ours; the kernel's own follow it. */
-#define NC_SKIPS 12
-#define NC_SKIP_CPUSET 0
 
 #endif

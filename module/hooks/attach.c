@@ -9,6 +9,14 @@ static const struct nc_source *nc_sources[NC_HOOK_TYPES] = {
 	[NC_FAULT_EVENTS] = &nc_perf_source,
 };
 
+#define nc_sources_call(step, ...) do {				\
+	int type;						\
+								\
+	for (type = 0; type < NC_HOOK_TYPES; type++)		\
+		if (nc_sources[type]->step)			\
+			nc_sources[type]->step(__VA_ARGS__);	\
+} while (0)
+
 /* Entries go through ftrace where it passes arguments, unless @wanted says otherwise. */
 int nc_hooks_init(enum nc_entries *wanted)
 {
@@ -35,11 +43,7 @@ bool nc_entries_trap(void)
 
 void nc_hooks_begin(bool after_failure)
 {
-	int type;
-
-	for (type = 0; type < NC_HOOK_TYPES; type++)
-		if (nc_sources[type]->begin)
-			nc_sources[type]->begin(after_failure);
+	nc_sources_call(begin, after_failure);
 }
 
 int nc_attach_through(enum nc_hook_type type, struct nc_hook *hook)
@@ -72,15 +76,6 @@ int nc_hooks_commit(void)
 	return err;
 }
 
-static void nc_sources_arm(bool armed)
-{
-	int type;
-
-	for (type = 0; type < NC_HOOK_TYPES; type++)
-		if (nc_sources[type]->arm)
-			nc_sources[type]->arm(armed);
-}
-
 /* Says whether @hook is to be on after the next flip. */
 void nc_hook_plan(struct nc_hook *hook, bool on)
 {
@@ -94,9 +89,9 @@ void nc_hook_plan(struct nc_hook *hook, bool on)
 void nc_hooks_flip(void)
 {
 	synchronize_rcu();
-	nc_sources_arm(false);
+	nc_sources_call(arm, false);
 	WRITE_ONCE(nc_armed, nc_armed ^ 3);
-	nc_sources_arm(true);
+	nc_sources_call(arm, true);
 	synchronize_rcu();
 }
 
@@ -114,11 +109,7 @@ void nc_hook_detach(struct nc_hook *hook)
 
 void nc_hooks_finish(void)
 {
-	int type;
-
-	for (type = 0; type < NC_HOOK_TYPES; type++)
-		if (nc_sources[type]->finish)
-			nc_sources[type]->finish();
+	nc_sources_call(finish);
 }
 
 /* For a hook that has never been attached, the source that would be tried first. */

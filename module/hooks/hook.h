@@ -29,7 +29,7 @@ enum nc_hook_type { NC_ENTRY, NC_RETURN, NC_TRACEPOINT, NC_FAULT_EVENTS, NC_HOOK
  * @on_caller: in place of that, for a rare entry: gets the address that the call will return to
  * @on_call: for returns, or NULL: the call begins, and its return will be seen
  * @on_return: for returns
- * @on_trace: for tracepoints; gets the hook first, and must call nc_hook_enter()
+ * @on_trace: for tracepoints; gets the hook first, and must use nc_gated()
  * @timed: for returns: @on_return needs the duration, and else gets 0
  * @sleeps: for returns: the function often sleeps, so many calls are in flight at once
  * @start: for fault events, or NULL: while that hook is attached, it reports the starts
@@ -98,5 +98,8 @@ static __always_inline void nc_hook_exit(void)
 	if (IS_ENABLED(CONFIG_PREEMPT_COUNT))
 		preempt_enable_notrace();
 }
+
+/* Evaluates @call inside @hook's gate, if that is open. */
+#define nc_gated(hook, call) (nc_hook_enter(hook) ? ((call), nc_hook_exit()) : (void)0)
 
 #endif

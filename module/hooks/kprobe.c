@@ -32,13 +32,8 @@ static int nc_on_hit(struct kprobe *probe, struct pt_regs *regs)
 
 	NC_KPROBE_ARGS(args, regs);
 
-	if (nc_hook_enter(hook)) {
-		if (hook->on_caller)
-			hook->on_caller(nc_kprobe_caller(regs));
-		else
-			hook->on_entry(args);
-		nc_hook_exit();
-	}
+	nc_gated(hook, hook->on_caller ? hook->on_caller(nc_kprobe_caller(regs)) :
+					 hook->on_entry(args));
 	return 0;
 }
 

@@ -44,10 +44,7 @@ static void nc_on_overflow(struct perf_event *event, struct perf_sample_data *da
 {
 	const unsigned long args[] = { event->attr.config, 1, (unsigned long)regs, data->addr };
 
-	if (nc_hook_enter(nc_sampled_hook)) {
-		nc_sampled_hook->on_entry(args);
-		nc_hook_exit();
-	}
+	nc_gated(nc_sampled_hook, nc_sampled_hook->on_entry(args));
 }
 
 static void nc_release_events(struct nc_events *events)

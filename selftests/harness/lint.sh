@@ -37,6 +37,16 @@ sparse_check() {
 	make_module "$build/$kernel" "$kernel_dir/build" C=2 CF=-Wsparse-error
 }
 
+# After sparse_check, which has built the objects.
+module_calls() (
+	local objects
+
+	select_kernel 6.12
+	cd "$build/$kernel/module" || exit
+	mapfile -t objects < <(sed 's|.*/module/||' ../numacost.mod)
+	calls_run_one_way "${objects[@]}"
+)
+
 tidy() {
 	(cd tools && find . -name '*.c' -print0 |
 		xargs -0 -P"$(nproc)" -I{} clang-tidy --quiet {} -- "${reader_flags[@]}")
@@ -49,11 +59,6 @@ shuns() {
 
 # A layer includes only those below it, and only compat/ looks at versions.
 layers() {
-	shuns module/core 'hooks|probes|sinks|debugfs|compat|tables'
-	shuns module/hooks 'probes|sinks|debugfs'
-	shuns module/sinks 'hooks|probes|debugfs'
-	shuns module/compat 'core|hooks|probes|sinks|debugfs'
-	shuns module/probes debugfs
 	shuns tools/core/base 'core/(model|collect|render|cmd)'
 	shuns tools/core/model 'core/(collect|render|cmd)'
 	shuns tools/core/collect 'core/(render|cmd)'
@@ -68,6 +73,7 @@ lint() {
 	verdict checkpatch checkpatch
 	verdict shellcheck shell_check
 	verdict sparse sparse_check
+	verdict calls module_calls
 	verdict clang-tidy tidy
 	verdict layers layers
 }

@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A thread's life is told step by step, and each event must get its own time by cause. */
-#include "core/holders.h"
-#include "core/payers.h"
+#include "causes/holder.h"
 #include "test.h"
 
-#define STEP (1000ULL << NC_GRAIN_SHIFT)
+#define STEP (1000ULL << NC_UNIT_SHIFT)
 #define ADDRESS (64UL << PMD_SHIFT)
 
 static struct nc_thread thread;
@@ -23,7 +22,7 @@ static void tell(char fact)
 	}
 	/* It is preempted, sleeps, or sleeps as for I/O. */
 	if (strchr(leaves, fact)) {
-		if (nc_has_open_event(&thread))
+		if (nc_can_be_delayed(&thread))
 			nc_thread_leave(&thread, strchr(leaves, fact) - leaves, now_ns);
 		return;
 	}
@@ -33,7 +32,7 @@ static void tell(char fact)
 		nc_fault_start(&thread, now_ns);
 		break;
 	case ')':
-		nc_fault_finish(&thread, NC_MINOR, now_ns, 0);
+		nc_fault_finish(&thread, NC_MINOR, now_ns);
 		break;
 	case '[':
 		nc_call_start(&thread, SYSCALL, 0, now_ns);
@@ -42,10 +41,10 @@ static void tell(char fact)
 		nc_call_finish(&thread, SYSCALL, (struct nc_outcome) {}, now_ns);
 		break;
 	case '{':
-		nc_collapse_start(&thread, NULL, now_ns);
+		nc_nonfault_start(&thread, NC_COLLAPSE, NULL, now_ns);
 		break;
 	case '}':
-		nc_collapse_finish(&thread, 512, now_ns);
+		end_nonfault(&thread, NC_COLLAPSE, now_ns);
 		break;
 	case '<':
 		nc_throttle_start(&thread, NC_OTHER_SLEEP, now_ns);
@@ -62,7 +61,7 @@ static void tell(char fact)
 			nc_thread_wake(&thread, fact == 'h', now_ns);
 		break;
 	case 'a':	/* it arrives on a CPU */
-		if (thread.state.away)
+		if (thread.causes.away)
 			nc_thread_arrive(&thread, now_ns);
 		break;
 	default:
@@ -71,14 +70,14 @@ static void tell(char fact)
 	}
 }
 
-/* Only a dot takes time. Returns the causes of the @nth record of that origin. */
-static const u64 *story(const char *facts, enum nc_origin origin, int nth)
+/* Only a dot takes time. Returns the causes of the @nth record of that type. */
+static const u64 *play(const char *facts, enum nc_event_type type, int nth)
 {
 	thread = (struct nc_thread) {};
 	nr_records = 0;
 	for (now_ns = 5 * STEP; *facts;)
 		tell(*facts++);
-	return ((const struct record *)find(origin, nth))->causes;
+	return ((const struct record *)find(type, nth))->causes;
 }
 
 TEST(each_step_has_one_cause)
@@ -87,7 +86,7 @@ TEST(each_step_has_one_cause)
 		const char *facts;
 		/* Steps of runqueue, mmap_lock, page_lock, io, reclaim, compaction, and so on. */
 		const char *steps;
-		enum nc_origin origin;
+		enum nc_event_type type;
 		int nth;
 	} cases[] = {
 		{ "(...)", "000000003" },
@@ -120,7 +119,7 @@ TEST(each_step_has_one_cause)
 	};
 
 	for (int i = 0; i < ARRAY_SIZE(cases); i++) {
-		const u64 *causes = story(cases[i].facts, cases[i].origin, cases[i].nth);
+		const u64 *causes = play(cases[i].facts, cases[i].type, cases[i].nth);
 
 		for (int cause = 0; cause < NC_UNKNOWN; cause++)
 			EXPECT_IN(cases[i].facts, (cases[i].steps[cause] - '0') * STEP,
@@ -132,18 +131,18 @@ TEST(a_missing_probe_makes_unknown_what_would_get_its_time)
 {
 	const u64 *causes;
 
-	nc_telling_set(BIT(NC_MMAP_LOCK), true);
-	causes = story("(.s..w.ai...wa)", NC_FAULT, 0);
+	nc_cause_map_set(BIT(NC_MMAP_LOCK));
+	causes = play("(.s..w.ai...wa)", NC_FAULT, 0);
 	EXPECT_EQ(2 * STEP, causes[NC_UNKNOWN]);
 	EXPECT_EQ(3 * STEP, causes[NC_IO]);
 	EXPECT_EQ(STEP, causes[NC_RUNNING]);
-	nc_telling_set(BIT(NC_RUNQUEUE), true);
-	EXPECT_EQ(3 * STEP, story("(...)", NC_FAULT, 0)[NC_UNKNOWN]);
+	nc_cause_map_set(BIT(NC_RUNQUEUE));
+	EXPECT_EQ(3 * STEP, play("(...)", NC_FAULT, 0)[NC_UNKNOWN]);
 }
 
 TEST(a_sleep_of_hours_keeps_its_cause)
 {
-	story("()(s", NC_FAULT, 0);
+	play("()(s", NC_FAULT, 0);
 	now_ns += 36000 * NSEC_PER_SEC;
 	tell('w');
 	tell('a');
@@ -168,41 +167,20 @@ TEST(kinds)
 	};
 
 	for (int i = 0; i < ARRAY_SIZE(cases); i++) {
-		story("()(", NC_FAULT, 0);
+		play("()(", NC_FAULT, 0);
 		nc_mark(&thread, cases[i].marks);
 		tell(')');
 		EXPECT_EQ(cases[i].kind, find(NC_FAULT, 1)->fault.kind);
 	}
 }
 
-TEST(quick_faults_all_reach_their_process)
-{
-	u64 charged_ns = 0;
-
-	story("(.)(.)(.)(.)(.)(.)(.)(s.wa)", NC_FAULT, 0);
-	nc_quick_flush(&thread, NC_LAST_FAULTS, 0);
-	for (int i = 0; i < nr_records; i++)
-		charged_ns += nc_is_charged(&records[i].event) ? records[i].event.ns : 0;
-	EXPECT_EQ(8 * STEP, charged_ns);
-	EXPECT_EQ(1, count(NC_QUICK_FAULTS));
-}
-
-TEST(a_fault_after_the_exit_is_charged_at_once)
-{
-	story("()(.", NC_FAULT, 0);
-	nc_mark(&thread, NC_MARK_LAST);
-	tell(')');
-	ASSERT_EQ(1, count(NC_LAST_FAULTS));
-	EXPECT_EQ(STEP, find(NC_LAST_FAULTS, 0)->ns);
-}
-
 static struct nc_releases releases;
 
 static pid_t holder_after(const void *lock, u32 at, pid_t pid)
 {
-	nc_releases_add(&releases, &(struct nc_release) { lock, at, { pid } });
+	nc_releases_add(&releases, &(struct nc_release) { lock, at, { { pid } } });
 	return nc_longest_holder(&releases, &thread,
-				 &(struct nc_lock_wait) { 100, 100, NC_MMAP_LOCK }).pid;
+				 &(struct nc_lock_wait) { 100, 100, NC_MMAP_LOCK }).task.pid;
 }
 
 TEST(the_longest_hold_is_blamed)
@@ -221,44 +199,44 @@ TEST(the_longest_hold_is_blamed)
 
 TEST(the_holder_is_that_of_the_longest_wait)
 {
-	story("(i.hai...hai..ha)", NC_FAULT, 0);
-	EXPECT_EQ(nc_grains(3 * STEP), find(NC_FAULT, 0)->lock_wait->grains);
-	story("(i...ha)(i.ha)", NC_FAULT, 0);
-	EXPECT_EQ(nc_grains(STEP), find(NC_FAULT, 1)->lock_wait->grains);
+	play("(i.hai...hai..ha)", NC_FAULT, 0);
+	EXPECT_EQ(nc_units(3 * STEP), thread.causes.lock_wait.units);
+	play("(i...ha)(i.ha)", NC_FAULT, 0);
+	EXPECT_EQ(nc_units(STEP), thread.causes.lock_wait.units);
 }
 
 TEST(a_page_may_be_released_as_its_waiter_falls_asleep)
 {
 	u32 released;
 
-	story("()(", NC_FAULT, 0);
-	released = nc_grains(now_ns);
+	play("()(", NC_FAULT, 0);
+	released = nc_units(now_ns);
 	now_ns += 1000;
 	tell('i');
 	tell('.');
 	EXPECT_LE(released - nc_page_wait(&thread, now_ns).from,
-		  nc_page_wait(&thread, now_ns).grains);
+		  nc_page_wait(&thread, now_ns).units);
 	/* That release does not end the next sleep too. */
-	released = nc_grains(now_ns) - 1;
+	released = nc_units(now_ns) - 1;
 	tell('h');
 	tell('a');
 	tell('i');
 	EXPECT_GT(released - nc_page_wait(&thread, now_ns).from,
-		  nc_page_wait(&thread, now_ns).grains);
+		  nc_page_wait(&thread, now_ns).units);
 }
 
 TEST(a_row_names_the_other_process_that_lately_held_it_up)
 {
 	struct nc_process row = { .payer.pid = 1 };
 
-	nc_row_blame(&row, &(struct nc_holder) { 1 }, 900 * MS);
-	EXPECT_EQ(0, row.troubles[NC_T_HELD].ns);
-	nc_row_blame(&row, &(struct nc_holder) { 2 }, 900 * MS);
-	nc_row_blame(&row, &(struct nc_holder) { 3 }, 60 * MS);
-	EXPECT_EQ(2, row.holder.leader.pid);
-	nc_row_blame(&row, &(struct nc_holder) { 3 }, 60 * MS);
-	EXPECT_EQ(3, row.holder.leader.pid);
-	EXPECT_EQ(1020 * MS, row.troubles[NC_T_HELD].ns);
+	nc_row_blame(&row, &(struct nc_task_name) { 1 }, 900 * MS);
+	EXPECT_EQ(0, row.causes.held.ns);
+	nc_row_blame(&row, &(struct nc_task_name) { 2 }, 900 * MS);
+	nc_row_blame(&row, &(struct nc_task_name) { 3 }, 60 * MS);
+	EXPECT_EQ(2, row.causes.holder.pid.leader);
+	nc_row_blame(&row, &(struct nc_task_name) { 3 }, 60 * MS);
+	EXPECT_EQ(3, row.causes.holder.pid.leader);
+	EXPECT_EQ(1020 * MS, row.causes.held.ns);
 }
 
 TEST_HARNESS_MAIN

@@ -3,7 +3,7 @@
  * Facts in any order, also in orders that no kernel gives. A stopwatch beside the
  * core says how much time, and how many pages, the records must add up to.
  */
-#include "core/payers.h"
+#include "core/stats/rows.h"
 #include "test.h"
 
 #define SEEDS 2003
@@ -14,7 +14,6 @@
 static struct world {
 	struct nc_thread thread;
 	u64 now_ns, fault_start_ns;
-	u32 context_switches;
 	int depth;
 	bool phased;
 	u64 faults, fault_ns, calls, call_ns, scan_ns, hints, local_hints, folio_pages, moved_pages;
@@ -24,7 +23,7 @@ static struct world {
 /* What came out. */
 static struct sums {
 	u64 faults, fault_ns, calls, call_ns, hints, local_hints, route_pages, stayed_pages;
-	u64 route_ns, futile_ns, phase_ns, in_fault_ns, faults_migrate_ns, ledger_ns, wait_ns;
+	u64 route_ns, futile_ns, phase_ns, in_fault_ns, faults_migrate_ns, stall_ns, wait_ns;
 	/* Unfinished faults and untimed calls are counted as losses, and charged to nobody. */
 	u64 lost_hints, lost_ns, lost_pages;
 	struct nc_process row;
@@ -40,12 +39,12 @@ static void sum_fault(const struct nc_event *event)
 	out.hints += hint;
 	out.local_hints += fault->local;
 	out.faults_migrate_ns += fault->migrate_ns;
-	if (event->origin == NC_UNFINISHED_FAULT) {
+	if (event->type == NC_UNFINISHED_FAULT) {
 		out.lost_hints += hint;
 		out.lost_ns += fault->migrate_ns;
 		out.lost_pages += fault->moved_pages;
 	} else if (hint || fault->class == NC_FOLLOWUP) {
-		out.ledger_ns += event->ns;
+		out.stall_ns += event->ns;
 	} else if (fault->class == NC_MIGRATION_WAIT) {
 		out.wait_ns += event->ns;
 	}
@@ -59,8 +58,8 @@ static void sum_call(const struct record *record)
 	out.call_ns += event->ns;
 	out.futile_ns += event->src == NUMA_NO_NODE ? event->ns : 0;
 	out.in_fault_ns += event->caller == NC_BY_FAULT ? event->ns : 0;
-	out.ledger_ns += event->caller == NC_BY_GUP ? event->ns : 0;
-	out.lost_pages += event->origin == NC_UNTIMED_MIGRATION ? event->pages : 0;
+	out.stall_ns += event->caller == NC_BY_GUP ? event->ns : 0;
+	out.lost_pages += event->type == NC_UNTIMED_MIGRATION ? event->pages : 0;
 	for (int phase = 0; phase < NC_PHASES; phase++)
 		out.phase_ns += record->phase_ns[phase];
 }
@@ -70,9 +69,9 @@ static void sum_records(void)
 	for (int i = 0; i < nr_records; i++) {
 		const struct nc_event *event = &records[i].event;
 
-		if (nc_is_charged(event) && event->origin != NC_QUICK_FAULTS)
+		if (nc_is_charged(event))
 			nc_row_charge(&out.row, event);
-		switch (event->origin) {
+		switch (event->type) {
 		case NC_FAULT:
 		case NC_UNFINISHED_FAULT:
 			sum_fault(event);
@@ -91,7 +90,7 @@ static void sum_records(void)
 			out.local_hints += event->fault.local;
 			break;
 		case NC_SCAN:
-			out.ledger_ns += event->ns;
+			out.stall_ns += event->ns;
 			break;
 		case NC_STAYED:
 			out.stayed_pages += event->pages;
@@ -118,13 +117,12 @@ static void pass_time(void)
 	in.now_ns += ns;
 	if (in.depth && in.depth <= NC_NESTING)
 		in.call_ns += ns;
-	in.context_switches += !below(8);
+	nc_mark(&in.thread, below(8) ? 0 : NC_MARK_OFFCPU);
 }
 
 static void start_fault(void)
 {
 	nc_fault_open(&in.thread, any_address(), below(4), 0);
-	in.thread.fault.context_switches = in.context_switches;
 	nc_fault_start(&in.thread, in.now_ns);
 	in.fault_start_ns = in.now_ns;
 	in.faults++;
@@ -137,7 +135,7 @@ static void end_fault(void)
 		return;
 	in.fault_ns += in.now_ns - in.fault_start_ns;
 	in.fault_start_ns = 0;
-	nc_fault_finish(&in.thread, NC_MINOR, in.now_ns, in.context_switches);
+	nc_fault_finish(&in.thread, NC_MINOR, in.now_ns);
 }
 
 static void mark(void)
@@ -181,11 +179,7 @@ static void start_call(void)
 
 static void border(void)
 {
-	struct nc_call *call = nc_open_call(&in.thread);
-	enum nc_phase phase = below(NC_PHASES);
-
-	if (call && nc_call_is_border(call, phase))
-		nc_call_enter(&in.thread, call, phase, in.now_ns);
+	pass_border(&in.thread, below(NC_PHASES), in.now_ns);
 }
 
 static void folios(void)
@@ -216,8 +210,9 @@ static void end_call(void)
 static void scan(void)
 {
 	u64 ns = below(100003);
+	struct nc_event event = nc_new_event(NC_SCAN, ns, 0);
 
-	nc_scan_finish(&in.thread, ns);
+	nc_emit(&event);
 	in.scan_ns += ns;
 }
 
@@ -263,7 +258,7 @@ TEST(nothing_is_lost_or_counted_twice)
 		EXPECT_IN(what, in.folio_pages, out.route_pages);
 		EXPECT_IN(what, out.in_fault_ns, out.faults_migrate_ns);
 
-		EXPECT_IN(what, out.ledger_ns, cost->stall_ns);
+		EXPECT_IN(what, out.stall_ns, cost->stall_ns);
 		EXPECT_IN(what, out.wait_ns, cost->wait_ns);
 		EXPECT_IN(what, in.scan_ns, cost->scan_ns);
 		EXPECT_IN(what, in.call_ns, cost->migrate_ns + out.lost_ns);

@@ -2,30 +2,18 @@
 /* The fates of followed folios, and how well a table that overflows estimates them. */
 #include <math.h>
 
-#include "core/fates.h"
 #include "test.h"
 
 #define SETS 896
 #define HORIZON 500
 
 static struct nc_fate_set table[SETS];
-static u64 pages[NC_FATES], variance;
 
 static void reset(void)
 {
 	memset(table, 0, sizeof(table));
-	memset(pages, 0, sizeof(pages));
-	variance = 0;
-}
-
-static void add_records(void)
-{
-	for (; nr_records; nr_records--) {
-		const struct nc_event *event = &records[nr_records - 1].event;
-
-		pages[event->fate.what] += event->pages;
-		variance += event->fate.variance;
-	}
+	memset(fate_pages, 0, sizeof(fate_pages));
+	fate_variance = 0;
 }
 
 static struct nc_horizon at(u32 now)
@@ -50,31 +38,26 @@ static void follow(unsigned long pfn, unsigned int order, u32 now)
 	unsigned long frame = nc_fate_frame(pfn, order);
 	struct nc_followed folio = { nc_fate_tag(frame), BIT(order), order, now };
 
-	nc_fate_begin(&folio);
+	nc_fate_count(&folio, NC_FOLLOWED, folio.pages, 0);
 	nc_fate_enter(set_of(frame), folio, at(now));
-	add_records();
 }
 
 static void end(unsigned long pfn, unsigned int order, enum nc_fate fate, u32 now)
 {
 	if (entry_of(pfn, order))
 		nc_fate_end(entry_of(pfn, order), fate, order, at(now));
-	add_records();
 }
 
 static void hint(unsigned long pfn, bool local, u32 now)
 {
 	if (entry_of(pfn, 0))
 		nc_fate_hint(entry_of(pfn, 0), local, at(now));
-	add_records();
 }
 
 static void sweep(u32 now)
 {
-	for (int i = 0; i < SETS * NC_FATE_WAYS; i++) {
+	for (int i = 0; i < SETS * NC_FATE_WAYS; i++)
 		nc_fate_age(&table[i / NC_FATE_WAYS].ways[i % NC_FATE_WAYS], at(now));
-		add_records();
-	}
 }
 
 TEST(the_horizon_decides)
@@ -89,9 +72,9 @@ TEST(the_horizon_decides)
 		end(1, 0, NC_FREED, starts[i] + HORIZON);
 		end(2, 0, NC_FREED, starts[i] + HORIZON + 1);
 		sweep(starts[i] + 2 * HORIZON);
-		EXPECT_EQ(1, pages[NC_FREED]);
-		EXPECT_EQ(1, pages[NC_KEPT]);
-		EXPECT_EQ(0, variance);
+		EXPECT_EQ(1, fate_pages[NC_FREED]);
+		EXPECT_EQ(1, fate_pages[NC_KEPT]);
+		EXPECT_EQ(0, fate_variance);
 	}
 }
 
@@ -106,9 +89,9 @@ TEST(only_the_first_hint_counts_and_only_of_a_kept_page)
 	hint(2, false, 2 * HORIZON);
 	hint(2, true, 3 * HORIZON);
 	sweep(4 * HORIZON);
-	EXPECT_EQ(2, pages[NC_KEPT]);
-	EXPECT_EQ(1, pages[NC_KEPT_LOCAL]);
-	EXPECT_EQ(1, pages[NC_KEPT_REMOTE]);
+	EXPECT_EQ(2, fate_pages[NC_KEPT]);
+	EXPECT_EQ(1, fate_pages[NC_KEPT_LOCAL]);
+	EXPECT_EQ(1, fate_pages[NC_KEPT_REMOTE]);
 }
 
 TEST(one_piece_of_a_split_folio_stands_for_it)
@@ -118,8 +101,8 @@ TEST(one_piece_of_a_split_folio_stands_for_it)
 		follow(37 << THP_ORDER, THP_ORDER, 0);
 		for (unsigned long page = 0; page < BIT(THP_ORDER); page += BIT(order))
 			end((37 << THP_ORDER) + page, order, NC_FREED, 1);
-		EXPECT_EQ(BIT(THP_ORDER), pages[NC_FREED]);
-		EXPECT_EQ(order < THP_ORDER, variance > 0);
+		EXPECT_EQ(BIT(THP_ORDER), fate_pages[NC_FREED]);
+		EXPECT_EQ(order < THP_ORDER, fate_variance > 0);
 	}
 }
 
@@ -146,12 +129,12 @@ static int run_crowd(struct __test_metadata *_metadata, long seed, long count, l
 			end(order ? huge + ((i - count) << order) : first + i, order, fate, 1);
 	}
 	sweep(HORIZON + 1);
-	EXPECT_EQ(pages[NC_FOLLOWED], pages[NC_MOVED_AGAIN] + pages[NC_FREED] + pages[NC_KEPT]);
+	EXPECT_EQ(fate_pages[NC_FOLLOWED], fate_pages[NC_MOVED_AGAIN] + fate_pages[NC_FREED] + fate_pages[NC_KEPT]);
 	for (enum nc_fate fate = NC_MOVED_AGAIN; fate < NC_MAIN_FATES; fate++) {
-		long long off = llabs((long long)(pages[fate] - known[fate]));
+		long long off = llabs((long long)(fate_pages[fate] - known[fate]));
 
 		EXPECT_LE(off, known[fate] / 10) TH_LOG("SEED=%ld", seed);
-		beyond += off > 1.96 * sqrt(variance);
+		beyond += off > 1.96 * sqrt(fate_variance);
 	}
 	return beyond;
 }
@@ -161,7 +144,7 @@ TEST(few_pages_are_counted_exactly)
 	for (long seed = first_seed(); seed < first_seed() + 31; seed++) {
 		srand48(seed);
 		run_crowd(_metadata, seed, 4001, 0);
-		EXPECT_EQ(0, variance) TH_LOG("SEED=%ld", seed);
+		EXPECT_EQ(0, fate_variance) TH_LOG("SEED=%ld", seed);
 	}
 }
 
@@ -173,7 +156,7 @@ TEST(many_pages_are_estimated_within_a_tenth_and_within_their_error)
 	for (long seed = first_seed(); seed < first_seed() + 24; seed++) {
 		srand48(seed);
 		beyond += run_crowd(_metadata, seed, sizes[seed % ARRAY_SIZE(sizes)], seed % 2 * 53);
-		EXPECT_GT(variance, 0);
+		EXPECT_GT(fate_variance, 0);
 	}
 	EXPECT_LE(beyond, 24 * 3 * 5 / 100);
 }
@@ -183,13 +166,13 @@ TEST(kept_pages_give_way)
 	for (int pfn = 0; pfn < 70001; pfn++)
 		follow(pfn, 0, 0);
 	sweep(HORIZON + 1);
-	variance = 0;
+	fate_variance = 0;
 	for (int pfn = 100000; pfn < 104001; pfn++)
 		follow(pfn, 0, HORIZON + 1);
 	for (int pfn = 100000; pfn < 104001; pfn++)
 		end(pfn, 0, NC_FREED, HORIZON + 2);
-	EXPECT_EQ(4001, pages[NC_FREED]);
-	EXPECT_EQ(0, variance);
+	EXPECT_EQ(4001, fate_pages[NC_FREED]);
+	EXPECT_EQ(0, fate_variance);
 }
 
 TEST_HARNESS_MAIN

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Faults are told as a few facts each, and must get the right class and record. */
+#include "core/stats/batch.h"
+#include "kvm/fault.h"
 #include "test.h"
 
 #define HOME 1
@@ -8,7 +10,6 @@
 
 static struct nc_thread thread;
 static unsigned long address;
-static u32 context_switches;
 static u64 now_ns;
 /* The next of each carries. */
 static unsigned long majors = 0xff, minors = 0xff;
@@ -25,35 +26,34 @@ static void move(u32 pages)
 /* The thread runs on HOME. Each letter is a fact, or a change of the address or the time. */
 static void tell(char fact)
 {
+	struct nc_event event;
+
 	switch (fact) {
 	case '(':
 		nc_fault_open(&thread, address, HOME, 0);
-		thread.fault.context_switches = context_switches;
 		nc_fault_start(&thread, now_ns);
 		break;
 	case ')':
 	case ']':
-		nc_fault_finish(&thread, fact == ']' ? NC_MAJOR : NC_MINOR, now_ns,
-				context_switches);
+		nc_fault_finish(&thread, fact == ']' ? NC_MAJOR : NC_MINOR, now_ns);
 		break;
 	case '!':
-		nc_fault_finish(&thread, NC_ABORTED, now_ns, context_switches);
+		nc_fault_finish(&thread, NC_ABORTED, now_ns);
 		break;
 	case 'p':	/* it finds its page as balancing has left it */
 		nc_mark(&thread, NC_MARK_FOLLOWUP);
 		break;
 	case '{':	/* a guest's fault begins, and ends */
 		nc_fault_open(&thread, address, HOME, NC_MARK_GUEST);
-		thread.fault.context_switches = context_switches;
-		thread.fault.host_faults = nc_host_faults(majors, minors);
+		thread.kvm = (struct nc_kvm_thread) { nc_host_faults(majors, minors) };
 		nc_fault_start(&thread, now_ns);
 		break;
 	case '}':
-		nc_guest_fault_finish(&thread, nc_host_faults(majors, minors), now_ns,
-				      context_switches);
+		event = nc_guest_fault_end(&thread, nc_host_faults(majors, minors), now_ns);
+		nc_emit(&event);
 		break;
 	case 'u':	/* the balancer had unmapped its page */
-		nc_mark(&thread, NC_MARK_TORN);
+		thread.kvm.unmapped = true;
 		break;
 	case 'i':	/* GUP takes a minor fault for it, or a major one */
 	case 'I':
@@ -95,7 +95,7 @@ static void tell(char fact)
 		nc_unmark(&thread, NC_MARK_THP);
 		break;
 	case 's':	/* it is switched out */
-		context_switches++;
+		nc_mark(&thread, NC_MARK_OFFCPU);
 		break;
 	case 'x':	/* it is gone */
 		nc_thread_finish(&thread);
@@ -124,7 +124,7 @@ static void tell(char fact)
 }
 
 /* From a fresh thread. Each letter takes a microsecond. */
-static void story(const char *facts)
+static void play(const char *facts)
 {
 	thread = (struct nc_thread) {};
 	address = ADDRESS;
@@ -159,12 +159,12 @@ TEST(classes_of_guest_faults)
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
 		const struct nc_event *last, *call;
 
-		story(cases[i].facts);
+		play(cases[i].facts);
 		last = find(NC_GUEST_FAULT, count(NC_GUEST_FAULT) - 1);
 		call = find(NC_MIGRATION, 0);
 		EXPECT_IN(cases[i].facts, cases[i].class, last->fault.class);
 		EXPECT_IN(cases[i].facts, cases[i].kind, last->fault.kind);
-		EXPECT_IN(cases[i].facts, false, last->fault.quick);
+		EXPECT_IN(cases[i].facts, false, nc_is_batched(last, HOME));
 		EXPECT_IN(cases[i].facts, 0, count(NC_FAULT) + count(NC_UNTIMED_HINT));
 		EXPECT_IN(cases[i].facts, true, !call || call->caller == NC_BY_GUEST);
 	}
@@ -217,7 +217,7 @@ TEST(classes)
 	};
 
 	for (int i = 0; i < ARRAY_SIZE(cases); i++) {
-		story(cases[i].facts);
+		play(cases[i].facts);
 		EXPECT_IN(cases[i].facts, cases[i].last,
 			  find(NC_FAULT, count(NC_FAULT) - 1)->fault.class);
 	}
@@ -245,7 +245,7 @@ TEST(records_of_faults)
 		const char *facts = cases[i].facts;
 		const struct nc_event *event;
 
-		story(facts);
+		play(facts);
 		event = find(NC_FAULT, 0);
 		ASSERT_NE(NULL, event);
 		EXPECT_IN(facts, cases[i].ns, event->ns);
@@ -297,7 +297,7 @@ TEST(moves_that_did_not_happen)
 		const char *facts = cases[i].facts;
 		const struct nc_event *event;
 
-		story(facts);
+		play(facts);
 		EXPECT_IN(facts, !!cases[i].pages, count(NC_STAYED));
 		EXPECT_IN(facts, 0, thread.depth);
 		event = find(NC_STAYED, 0);
@@ -326,7 +326,7 @@ TEST(whose_time_a_move_is)
 	};
 
 	for (int i = 0; i < ARRAY_SIZE(cases); i++) {
-		story(cases[i].facts);
+		play(cases[i].facts);
 		EXPECT_IN(cases[i].facts, cases[i].caller, find(NC_MIGRATION, 0)->caller);
 		EXPECT_IN(cases[i].facts, cases[i].untimed_hints, count(NC_UNTIMED_HINT));
 	}
@@ -334,39 +334,38 @@ TEST(whose_time_a_move_is)
 
 TEST(unfinished_fault_lends_no_start)
 {
-	story("( ... ()");
+	play("( ... ()");
 	ASSERT_EQ(1, count(NC_UNFINISHED_FAULT));
 	EXPECT_EQ(NC_MINOR, find(NC_UNFINISHED_FAULT, 0)->fault.class);
 	ASSERT_EQ(1, count(NC_FAULT));
 	EXPECT_EQ(1000, find(NC_FAULT, 0)->ns);
 
-	story("(r x x");
+	play("(r x x");
 	ASSERT_EQ(1, count(NC_UNFINISHED_FAULT));
 	EXPECT_EQ(NC_HINT_REMOTE, find(NC_UNFINISHED_FAULT, 0)->fault.class);
 	EXPECT_EQ(0, count(NC_FAULT));
 
-	story("() x");
+	play("() x");
 	EXPECT_EQ(0, count(NC_UNFINISHED_FAULT));
 }
 
 TEST(clock_that_steps_back)
 {
-	story("(");
-	nc_fault_finish(&thread, NC_MINOR, thread.fault.start_ns - 3, context_switches);
+	play("(");
+	nc_fault_finish(&thread, NC_MINOR, thread.fault.start_ns - 3);
 	EXPECT_EQ(0, find(NC_FAULT, 0)->ns);
 }
 
 TEST(scan_has_the_ptes_since_the_last)
 {
-	nc_scan_start(&thread);
-	nc_scan_add(&thread, 101);
-	nc_scan_add(&thread, 211);
-	nc_scan_finish(&thread, 5000);
-	nc_scan_finish(&thread, 7000);
-	nc_scan_finish(NULL, 9000);
+	nc_nonfault_start(&thread, NC_SCAN, NULL, 1000);
+	thread.nonfault.pages += 312;
+	end_nonfault(&thread, NC_SCAN, 6000);
+	end_nonfault(&thread, NC_SCAN, 7000);
+	end_nonfault(NULL, NC_SCAN, 9000);
 	ASSERT_EQ(3, count(NC_SCAN));
 	for (int i = 0; i < 3; i++) {
-		EXPECT_EQ(5000 + 2000 * i, find(NC_SCAN, i)->ns);
+		EXPECT_EQ(i ? 0 : 5000, find(NC_SCAN, i)->ns);
 		EXPECT_EQ(i ? 0 : 312, find(NC_SCAN, i)->pages);
 	}
 }

@@ -91,7 +91,8 @@ TEST(nested_time_is_taken_out)
 
 TEST(with_no_room_for_it_the_outer_call_is_the_one_timed)
 {
-	shelf_is_refused = true;
+	for (int i = 0; i < SLOTS; i++)
+		owners[i] = &owners[i];
 	EXPECT_TRUE(nc_call_start(&thread, SYSCALL, 0, 1000));
 	EXPECT_FALSE(nc_call_start(&thread, COMPACTION, 0, 1001));
 	finish(COMPACTION, 0, 5001);
@@ -164,8 +165,7 @@ TEST(phases)
 	for (unsigned int flags = 0; flags <= NC_CALL_PHASED; flags += NC_CALL_PHASED) {
 		nc_call_start(&thread, SYSCALL, flags, 1);
 		for (int i = 0; i < ARRAY_SIZE(signs); i++)
-			if (nc_call_is_border(nc_open_call(&thread), signs[i]))
-				nc_call_enter(&thread, nc_open_call(&thread), signs[i], 2 << i);
+			pass_border(&thread, signs[i], 2 << i);
 		finish(SYSCALL, 0, 256);
 	}
 	EXPECT_EQ(NULL, records[0].event.migration.phase_ns);

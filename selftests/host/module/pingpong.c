@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Which moves are returns, and how well a table that overflows estimates their number. */
-#include "core/pingpong.h"
+#include "pingpong/history.h"
 #include "test.h"
 
 #define WINDOW 500

@@ -1,15 +1,18 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Stands in for the kernel and the sinks: it keeps the records that the core emits. */
+/* Stands in for the kernel and the statistics: it keeps the records that events emit. */
 #ifndef NC_CORE_TEST_H
 #define NC_CORE_TEST_H
 
 #include <assert.h>
 
 #include "../../harness/host.h"
-#include "core/chores.h"
-#include "core/fault.h"
-#include "core/hint.h"
-#include "core/migration.h"
+#include "causes/delay.h"
+#include "core/events/nonfault.h"
+#include "core/events/slots.h"
+#include "core/nodes.h"
+#include "core/stats/emit.h"
+#include "fates/set.h"
+#include "phases/border.h"
 
 #define PAGE (1UL << PAGE_SHIFT)
 #define THP_ORDER (PMD_SHIFT - PAGE_SHIFT)
@@ -33,9 +36,17 @@ static struct record {
 static int nr_records;
 static int full_node = NUMA_NO_NODE, fragmented_node = NUMA_NO_NODE;
 
-static void __attribute__((__constructor__)) tell_all(void)
+#define SLOT_BITS 13
+#define SLOTS BIT(SLOT_BITS)
+
+static const void *owners[SLOTS];
+static unsigned long displaced[SLOTS];
+static struct nc_thread slots[SLOTS];
+
+static void __attribute__((__constructor__)) set_up(void)
 {
-	nc_telling_set(0, true);
+	nc_cause_map_set(0);
+	nc_slots = (struct nc_slots) { owners, displaced, slots, 64 - SLOT_BITS };
 }
 
 void nc_emit(const struct nc_event *event)
@@ -44,8 +55,8 @@ void nc_emit(const struct nc_event *event)
 
 	assert(record < records + ARRAY_SIZE(records));
 	*record = (struct record) { *event };
-	nc_causes_add(record->causes, event->delays, event->ns);
-	if (event->origin == NC_MIGRATION && event->migration.phase_ns)
+	nc_causes_add(record->causes, event);
+	if (event->type == NC_MIGRATION && event->migration.phase_ns)
 		memcpy(record->phase_ns, event->migration.phase_ns, sizeof(record->phase_ns));
 }
 
@@ -59,40 +70,42 @@ bool nc_node_has_block(int node, unsigned int order)
 	return node != fragmented_node;
 }
 
-/* The tests have one thread that migrates. */
-static struct nc_call shelf;
-static bool shelf_is_used, shelf_is_refused;
+static u64 fate_pages[NC_FATES], fate_variance;
 
-bool nc_call_shelve(const struct nc_thread *thread)
+void nc_fate_count(const struct nc_followed *folio, enum nc_fate fate, u32 pages, u64 variance)
 {
-	shelf = thread->call;
-	shelf_is_used = !shelf_is_refused;
-	return shelf_is_used;
+	fate_pages[fate] += pages;
+	fate_variance += variance;
 }
 
-bool nc_call_unshelve(struct nc_thread *thread)
+/* As the probes do. */
+static inline void end_nonfault(struct nc_thread *thread, enum nc_event_type type, u64 now_ns)
 {
-	if (!shelf_is_used)
-		return false;
-	thread->call = shelf;
-	shelf_is_used = false;
-	return true;
+	struct nc_event event = nc_nonfault_end(thread, type, now_ns);
+
+	nc_emit(&event);
 }
 
-/* The @nth record of that origin, from 0; NULL if there are fewer. */
-static inline const struct nc_event *find(enum nc_origin origin, int nth)
+static inline void pass_border(struct nc_thread *thread, enum nc_phase phase, u64 now_ns)
+{
+	if (nc_phase_is_border(thread, phase))
+		nc_phase_enter(thread, phase, now_ns);
+}
+
+/* The @nth record of that type, from 0; NULL if there are fewer. */
+static inline const struct nc_event *find(enum nc_event_type type, int nth)
 {
 	for (int i = 0; i < nr_records; i++)
-		if (records[i].event.origin == origin && !nth--)
+		if (records[i].event.type == type && !nth--)
 			return &records[i].event;
 	return NULL;
 }
 
-static inline int count(enum nc_origin origin)
+static inline int count(enum nc_event_type type)
 {
 	int n = 0;
 
-	while (find(origin, n))
+	while (find(type, n))
 		n++;
 	return n;
 }
@@ -106,8 +119,7 @@ static inline void add_folio(struct nc_thread *thread, struct nc_tally folio, u6
 		nc_folio_untimed(folio);
 		return;
 	}
-	if (nc_call_is_border(call, NC_REMAP))
-		nc_call_enter(thread, call, NC_REMAP, now_ns);
+	pass_border(thread, NC_REMAP, now_ns);
 	while (!nc_call_add_folio(call, folio))
 		nc_call_make_room(thread, now_ns);
 }

@@ -152,7 +152,8 @@ struct field {
 #define FIELDS_module(F)							\
 	F(VALUE, WORD, version) F(VALUE, U64, loaded_ns)			\
 	F(VALUE, U64, probe_changes_since_load, .name = "switches")		\
-	F(VALUE, LINE, probes) F(VALUE, U64, slow_us) F(VALUE, U64, pingpong_ms)	\
+	F(VALUE, LINE, probes) F(VALUE, U64, slow_us)				\
+	F(VALUE, U64, pingpong_ms, .sparse = true)					\
 	F(VALUE, U64, max_tasks) F(VALUE, U64, max_processes) F(VALUE, U64, table_bytes)	\
 	F(VALUE, U64, fate_ms, .sparse = true) F(VALUE, U64, max_fates, .sparse = true)
 #define FIELDS_clock(F) F(VALUE, U64, now_ns)

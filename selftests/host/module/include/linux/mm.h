@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* As much of the kernel as module/core uses, for the host. Its pages are 4K. */
+/* As much of the kernel as the module's logic uses, for the host. Its pages are 4K. */
 #ifndef NC_HOST_MM_H
 #define NC_HOST_MM_H
 
@@ -29,6 +29,8 @@ typedef long long s64;
 #define likely(condition) (condition)
 #define unlikely(condition) (condition)
 #define noinline
+#define __maybe_unused __attribute__((__unused__))
+#define BUILD_BUG_ON(condition) _Static_assert(!(condition), #condition)
 #define fallthrough __attribute__((__fallthrough__))
 #define __read_mostly
 /* The host has no race detector to tell. */
@@ -38,7 +40,6 @@ typedef long long s64;
 #define min(a, b) ((a) < (b) ? (a) : (b))
 #define min_t(type, a, b) min((type)(a), (type)(b))
 #define max_t(type, a, b) ((type)(a) > (type)(b) ? (type)(a) : (type)(b))
-#define round_down(n, step) ((n) / (step) * (step))
 #define abs(n) llabs(n)
 
 #define READ_ONCE(x) __atomic_load_n(&(x), __ATOMIC_RELAXED)

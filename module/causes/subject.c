@@ -1,0 +1,101 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Charges a process with the delays for which a finding can name a reason, and prints those. */
+#include "causes/probes.h"
+#include "core/debugfs/files.h"
+#include "core/stats/processes.h"
+
+int nc_causes_init(void)
+{
+	nc_probes_add(nc_sleep_probes, NC_GROUP_CAUSES, NULL);
+	nc_probes_add(nc_span_probes, NC_GROUP_CAUSES, NULL);
+	nc_probes_add(nc_kind_probes, NC_GROUP_CAUSES, NULL);
+	return nc_releases_init();
+}
+
+/* A delay whose probes have gone will see no end. */
+void nc_causes_after_switch(void)
+{
+	struct nc_thread *thread;
+
+	if (nc_probe_is_attached("switch"))
+		return;
+	nc_for_each_slot(thread) {
+		WRITE_ONCE(thread->spans, 0);
+		/* A probe that stays may look at it meanwhile; either value will do. */
+		data_race(thread->causes = (struct nc_causes_thread) {});
+	}
+}
+
+/* Only a thread with a slot has delays. */
+void nc_causes_find_holder(const struct nc_event *event, struct nc_task_name *holder)
+{
+	if (event->delays && nc_waited_for_lock(event->delays))
+		*holder = nc_find_holder(current, &nc_thread_find()->causes.lock_wait).task;
+}
+
+static void nc_record_fault(const struct nc_event *event, const struct nc_thread *thread)
+{
+	bool at_limit = nc_is_marked(thread, NC_MARK_LIMIT);
+	struct nc_task_name holder = {};
+	struct nc_set_guard guard;
+	struct nc_process *row;
+
+	nc_causes_find_holder(event, &holder);
+	if (!holder.pid && !at_limit)
+		return;
+	row = nc_lock_own_row(&guard);
+	if (at_limit)
+		nc_amount_add(&row->causes.limit, 1,
+			      nc_delay_ns(event->delays, NC_RECLAIM, nc_event_cost(event)));
+	nc_row_blame(row, &holder,
+		     nc_delay_ns(event->delays, thread->causes.lock_wait.cause, event->ns));
+	nc_set_unlock(&guard);
+}
+
+static void nc_record_throttle(const struct nc_event *event)
+{
+	struct nc_causes_totals *totals = &nc_this_totals()->causes;
+	struct nc_set_guard guard;
+
+	nc_add(&totals->throttles, 1);
+	nc_causes_add(totals->throttle_ns, event);
+	if (!nc_is_inside_fault(event))
+		return;
+	nc_amount_add(&nc_lock_own_row(&guard)->causes.high, 1, nc_event_cost(event));
+	nc_set_unlock(&guard);
+}
+
+void nc_causes_record(const struct nc_event *event)
+{
+	u64 notifier_ns = nc_delay_ns(event->delays, NC_MMU_NOTIFIER, event->ns);
+	struct nc_set_guard guard;
+
+	if (!event->delays)
+		return;
+	if (nc_is_fault(event)) {
+		nc_record_fault(event, nc_thread_find());
+	} else if (event->type == NC_THROTTLE) {
+		nc_record_throttle(event);
+	} else if (notifier_ns && nc_is_charged(event)) {
+		nc_amount_add(&nc_lock_own_row(&guard)->causes.notifier, 1, notifier_ns);
+		nc_set_unlock(&guard);
+	}
+}
+
+void nc_causes_show_faults(struct seq_file *file, struct nc_scratch *scratch)
+{
+	const struct nc_causes_totals *totals = &scratch->totals.causes;
+
+	nc_put_timed(file, "throttle", totals->throttles, totals->throttle_ns);
+	seq_putc(file, '\n');
+}
+
+void nc_causes_put_process(struct seq_file *file, const struct nc_process *row)
+{
+	nc_put_amount(file, "held", &row->causes.held);
+	nc_put_amount(file, "limit", &row->causes.limit);
+	nc_put_amount(file, "high", &row->causes.high);
+	nc_put_amount(file, "notifier", &row->causes.notifier);
+	nc_put_task(file, "holder_pid", row->causes.holder.pid.leader, "holder_comm",
+		    row->causes.holder.comm);
+}

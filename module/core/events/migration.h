@@ -1,0 +1,171 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * A migration call, from its start to its records. A call can nest in another's
+ * allocation, by compaction; its time is then taken out of the outer one's.
+ * Everywhere here, a NULL thread is one that has no slot.
+ */
+#ifndef NC_CORE_EVENTS_MIGRATION_H
+#define NC_CORE_EVENTS_MIGRATION_H
+
+#include "core/events/hint.h"
+
+/* What the kernel says of a call when it ends, in base pages and in huge ones. */
+struct nc_outcome {
+	u32 moved_pages;
+	u32 failed_pages;
+	u32 thp_failed;
+	u32 thp_split;
+};
+
+void nc_call_finish(struct nc_thread *thread, unsigned int reason, struct nc_outcome outcome,
+		    u64 now_ns);
+void nc_call_suspend(struct nc_thread *thread, u64 now_ns);
+void nc_call_make_room(struct nc_thread *thread, u64 now_ns);
+void nc_folio_untimed(struct nc_tally folio);
+
+/* Brings the time of the open call up to @now_ns. */
+static inline void nc_call_tick(struct nc_thread *thread, u64 now_ns)
+{
+	thread->call.phase_ns[thread->call.phase] += nc_since(thread->call_since_ns, now_ns);
+	thread->call_since_ns = now_ns;
+}
+
+/* Its time up to the last tick. */
+static __always_inline u64 nc_call_ns(const struct nc_call *call)
+{
+	u64 ns = call->phase_ns[0];
+	int phase;
+
+	for (phase = 1; call->flags & NC_CALL_PHASED && phase < NC_PHASES; phase++)
+		ns += call->phase_ns[phase];
+	return ns;
+}
+
+/* A delay that is under way belongs to one call before this moment, and to another after it. */
+static __always_inline void nc_call_border(struct nc_thread *thread, u64 now_ns)
+{
+	if (unlikely(thread && thread->spans))
+		nc_subjects_call(call_border, thread, now_ns);
+}
+
+#define nc_phased_flag() (nc_subjects_ask(wants_phases) ? NC_CALL_PHASED : 0)
+
+/* @flags are of &enum nc_call_flag. False if the call cannot be timed. */
+static __always_inline bool nc_call_start(struct nc_thread *thread, unsigned int reason,
+					  unsigned int flags, u64 now_ns)
+{
+	struct nc_call *call;
+	int phase;
+
+	nc_call_border(thread, now_ns);
+	if (unlikely(nc_open_call(thread)))
+		nc_call_suspend(thread, now_ns);
+	if (unlikely(!thread || ++thread->depth > NC_NESTING))
+		return false;
+
+	/* Field by field, as the compiler would call memset() for the whole. */
+	call = &thread->call;
+#pragma GCC unroll 8
+	for (phase = 0; phase < NC_PHASES; phase++)
+		call->phase_ns[phase] = 0;
+	call->shared_ns = 0;
+	call->seen_pages = 0;
+	call->reason = min_t(unsigned int, reason, NC_REASON_UNKNOWN);
+	call->flags = flags;
+	call->phase = NC_ALLOCATE;
+	call->nr_tallies = 0;
+	thread->call_since_ns = now_ns;
+	return true;
+}
+
+/*
+ * Adds a @folio that has moved. False if the call has no room for another route:
+ * add it again after nc_call_make_room().
+ */
+static __always_inline bool nc_call_add_folio(struct nc_call *call, struct nc_tally folio)
+{
+	struct nc_tally *tally, *end = call->tallies + call->nr_tallies;
+	u32 pages = BIT(folio.order);
+
+	for (tally = call->tallies; tally < end; tally++) {
+		if (tally->src == folio.src && tally->dst == folio.dst &&
+		    tally->order == folio.order) {
+			tally->folios++;
+			call->seen_pages += pages;
+			return true;
+		}
+	}
+	if (unlikely(call->nr_tallies == NC_TALLIES))
+		return false;
+	call->tallies[call->nr_tallies++] = folio;
+	call->seen_pages += pages;
+	return true;
+}
+
+/* The kernel says that an %NC_CALL_HUGE call moved @pages. Returns the pages that this leaves out. */
+static inline u32 nc_call_reconcile(struct nc_call *call, u32 pages)
+{
+	u32 uncounted = call->seen_pages - min(pages, call->seen_pages);
+
+	call->seen_pages -= uncounted;
+	return uncounted;
+}
+
+/* The kernel put back what it had already copied. */
+static inline void nc_call_undo(struct nc_call *call)
+{
+	call->nr_tallies = 0;
+}
+
+static __always_inline struct nc_event nc_route_record(enum nc_event_type type,
+						       struct nc_tally tally, u8 reason, u64 ns)
+{
+	struct nc_event event = nc_new_event(type, ns, tally.folios << tally.order);
+
+	event.src = tally.src;
+	event.dst = tally.dst;
+	event.reason = reason;
+	event.folios = tally.folios;
+	return event;
+}
+
+/* The record of a call, as far as its end alone tells. */
+static __always_inline struct nc_event nc_call_record(unsigned int reason, struct nc_outcome outcome)
+{
+	struct nc_event event = nc_new_event(NC_UNTIMED_MIGRATION, 0, outcome.moved_pages);
+
+	event.reason = min_t(unsigned int, reason, NC_REASON_UNKNOWN);
+	event.migration = (struct nc_migration_record) {
+		NULL, outcome.failed_pages, outcome.moved_pages, outcome.thp_failed, outcome.thp_split
+	};
+	return event;
+}
+
+/* Completes that from the thread's open call, which took @ns. */
+static __always_inline void nc_describe_call(struct nc_event *event, const struct nc_thread *thread,
+					     u64 ns)
+{
+	const struct nc_call *call = &thread->call;
+
+	event->type = NC_MIGRATION;
+	event->ns = ns;
+	event->migration.unplaced_pages -= min(event->pages, call->seen_pages);
+	if (unlikely(call->flags & NC_CALL_DELAYED))
+		event->delays = &call->delays;
+	if (call->flags & NC_CALL_PHASED)
+		event->migration.phase_ns = call->phase_ns;
+	if (call->flags & NC_CALL_BALANCER)
+		event->caller = nc_balancer_caller(thread);
+	if (call->nr_tallies) {
+		event->src = call->tallies[0].src;
+		event->dst = call->tallies[0].dst;
+	}
+}
+
+/* The usual call is the balancer's, is inside no other, and is neither phased nor delayed. */
+static __always_inline bool nc_in_usual_call(const struct nc_thread *thread)
+{
+	return thread->depth == 1 && thread->call.flags == NC_CALL_BALANCER;
+}
+
+#endif

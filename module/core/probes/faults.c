@@ -1,0 +1,211 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The start and end of a page fault. The probes run in the faulting thread, with
+ * preemption off. Whatever is rare is reached by a tail call, so that the fast path
+ * needs no stack frame.
+ */
+#include <linux/perf_event.h>
+
+#include "compat/faults.h"
+#include "core/probes/faults.h"
+#include "core/stats/emit.h"
+#include "hooks/clock.h"
+
+static noinline void nc_start_slowly(unsigned long address, u32 marks)
+{
+	struct nc_thread *thread = nc_thread_claim();
+
+	if (unlikely(!thread)) {
+		nc_lose(NC_FAULT_NO_SLOT);
+		return;
+	}
+	nc_subjects_call(thread_moves_on, thread);
+	/* After running out of memory, the thread tries again with no sign in between. */
+	if (nc_fault_is_at(thread, address, PAGE_SHIFT) && READ_ONCE(nc_cause_map.aborts)) {
+		nc_note_switches(thread);
+		nc_fault_finish(thread, NC_ABORTED, nc_now());
+	}
+	nc_open_fault(thread, address, numa_node_id(), marks);
+	nc_fault_start(thread, nc_now());
+}
+
+static __always_inline void nc_on_start(unsigned long address, u32 marks)
+{
+	struct nc_cpu *cpu = nc_this_cpu();
+	struct nc_thread *thread;
+	u64 now_ns;
+
+	if (nc_thread_is_cached(cpu, &thread) && likely(!nc_fault_is_open(thread))) {
+		nc_open_fault(thread, address, cpu->node, marks);
+		if (nc_now_inline(&now_ns)) {
+			nc_fault_start(thread, now_ns);
+			return;
+		}
+	}
+	nc_start_slowly(address, marks);
+}
+
+/*
+ * To find that this CPU's batch is its process's, a thread reads a dozen words. A first touch is
+ * too frequent for that, so the thread remembers this key instead. It holds until the batch changes
+ * hands, or the thread its cgroups.
+ */
+static __always_inline u64 nc_batch_key(const struct nc_batch *batch)
+{
+	return batch->id ^ nc_cgroups_of(current);
+}
+
+/* The general path, which can end any fault. */
+static noinline void nc_end_any(struct nc_thread *thread, u64 now_ns, enum nc_class outcome)
+{
+	const struct nc_batch *batch = &nc_this_cpu()->batch;
+	u64 key;
+
+	if (unlikely(!nc_fault_is_open(thread))) {
+		nc_add(&nc_this_totals()->untimed_faults, 1);
+		return;
+	}
+	if (!nc_is_marked(thread, NC_MARKS_SEEN))
+		nc_note_lost_race(thread);
+	nc_fault_finish(thread, outcome, now_ns);
+	if (thread->fault.marks)
+		return;
+	/* The key comes first, as the cgroups may change. */
+	key = nc_batch_key(batch);
+	thread->batch_key = !thread->hint.address && nc_batch_is_own(batch) ? key : 0;
+}
+
+/*
+ * The fast path, for a minor fault whose @marks the compiler knows. If no fault is open, or the
+ * clock has stepped back, the difference is so large that the fault counts as slow.
+ */
+static __always_inline void nc_end_fast(struct nc_thread *thread, u64 now_ns, struct nc_cpu *cpu,
+					u32 marks)
+{
+	struct nc_event event =
+		nc_fault_record(thread, NC_FAULT, marks, NC_MINOR, now_ns - thread->fault.start_ns);
+
+	if (nc_try_emit_fault(cpu, &event))
+		nc_fault_close(thread);
+	else
+		nc_end_any(thread, now_ns, NC_MINOR);
+}
+
+static noinline void nc_end_marked(struct nc_thread *thread, u64 now_ns, struct nc_cpu *cpu)
+{
+	u32 marks = nc_counted_marks(thread), all = thread->fault.marks;
+	bool hint = marks == NC_MARK_HINT && !thread->hint.order && !thread->move_pending;
+
+	if (!(hint || marks == NC_MARK_FOLLOWUP) || !nc_batch_is_own(&cpu->batch))
+		nc_end_any(thread, now_ns, NC_MINOR);
+	else if (!hint)
+		nc_end_fast(thread, now_ns, cpu, NC_MARK_FOLLOWUP);
+	else if (thread->hint.moved_pages)
+		nc_end_fast(thread, now_ns, cpu, NC_MARK_HINT | (all & NC_MARK_LOCAL));
+	else
+		nc_end_fast(thread, now_ns, cpu,
+			    NC_MARK_HINT | (all & (NC_MARK_LOCAL | NC_MARK_WANTED)));
+}
+
+/* A fault without a mark is a first touch of anonymous memory, as far as the probes can tell. */
+static __always_inline void nc_end_minor(struct nc_thread *thread, u64 now_ns, struct nc_cpu *cpu)
+{
+	nc_note_switches(thread);
+	if (likely(!thread->fault.marks && thread->batch_key == nc_batch_key(&cpu->batch)))
+		nc_end_fast(thread, now_ns, cpu, 0);
+	else
+		nc_end_marked(thread, now_ns, cpu);
+}
+
+static noinline void nc_end_slowly(enum nc_class outcome, unsigned long address)
+{
+	struct nc_thread *thread = nc_thread_find();
+
+	/* A late start has seen only the page. */
+	if (__is_defined(NC_HAVE_LATE_START) && thread)
+		thread->fault.address = address;
+	if (thread)
+		nc_note_switches(thread);
+	if (thread && outcome == NC_MINOR)
+		nc_end_minor(thread, nc_now(), nc_this_cpu());
+	else
+		nc_end_any(thread, nc_now(), outcome);
+}
+
+static __always_inline void nc_on_end(enum nc_class outcome, const unsigned long *args)
+{
+	struct nc_cpu *cpu = nc_this_cpu();
+	struct nc_thread *thread;
+	u64 now_ns;
+
+	if (outcome == NC_MINOR && nc_thread_is_cached(cpu, &thread) && nc_now_inline(&now_ns))
+		nc_end_minor(thread, now_ns, cpu);
+	else
+		nc_end_slowly(outcome, args[3]);
+}
+
+#ifdef NC_SYM_FAULT_ENTRY
+#define NC_START_HOOK (&nc_fault_probes[0].hook)
+#else
+#define NC_START_HOOK NULL
+#endif
+
+#if defined(NC_HAVE_LATE_START)
+/* handle_mm_fault(vma, address, flags). Only a fault's first try has both flags; GUP has not. */
+static void nc_on_fault_entry(const unsigned long *args)
+{
+	const unsigned int first_try = FAULT_FLAG_ALLOW_RETRY | FAULT_FLAG_KILLABLE;
+
+	if ((args[2] & first_try) == first_try)
+		nc_on_start(args[1], 0);
+}
+#elif defined(NC_SYM_FAULT_ENTRY)
+/* do_mem_abort(address, esr, regs): cheaper than perf's start event, and a little earlier. */
+static void nc_on_fault_entry(const unsigned long *args)
+{
+	unsigned long address = untagged_addr(args[0]);
+
+	/* The others are not handled, and may come in the middle of a fault that is. */
+	if (unlikely((long)address < 0 || !nc_faults_are_handled()))
+		return;
+	if (args[1] & NC_ESR_PRESENT)
+		nc_on_start(address, NC_MARK_PRESENT | (args[1] & NC_ESR_DENIED ? NC_MARK_DENIED : 0));
+	else
+		nc_on_start(address, 0);
+}
+#endif
+
+/*
+ * __perf_sw_event(event, count, regs, address). Other perf users' events come here
+ * too, some of them in interrupts.
+ */
+static void nc_on_perf_event(const unsigned long *args)
+{
+	const struct nc_hook *start = NC_START_HOOK;
+	u32 event = args[0];
+
+	if (likely(event == PERF_COUNT_SW_PAGE_FAULTS_MIN))
+		nc_on_end(NC_MINOR, args);
+	else if (event == PERF_COUNT_SW_PAGE_FAULTS_MAJ)
+		nc_on_end(NC_MAJOR, args);
+	else if (event == PERF_COUNT_SW_PAGE_FAULTS && !(start && start->attached))
+		nc_on_start(args[3], 0);
+}
+
+struct nc_probe nc_fault_probes[] = {
+#ifdef NC_SYM_FAULT_ENTRY
+	{
+		.name = "fault_entry",
+		.lacks = NC_LACKS(CONFIG_PERF_EVENTS),
+		.hook = { NC_ENTRY, NC_SYM_FAULT_ENTRY, nc_on_fault_entry },
+	},
+#endif
+	{
+		.name = "faults",
+		.ends = BIT(NC_FAULT),
+		.needs = __is_defined(NC_HAVE_LATE_START) ? "fault_entry" : NULL,
+		.hook = { NC_FAULT_EVENTS, "__perf_sw_event", nc_on_perf_event,
+			  .start = NC_START_HOOK },
+	},
+	{}
+};

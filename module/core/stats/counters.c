@@ -1,0 +1,161 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Allocates the counters, and sums them for readers. */
+#include <linux/cpuhotplug.h>
+#include <linux/migrate.h>
+#include <linux/topology.h>
+
+#include "core/stats/counters.h"
+#include "core/tables.h"
+
+DEFINE_PER_CPU(struct nc_cpu *, nc_cpus);
+struct nc_node *nc_nodes __read_mostly;
+struct nc_pair *nc_pairs __read_mostly;
+
+static int nc_hotplug_state;
+
+/* arm64 forgets an offline CPU's node, and its counts must stay with that node. */
+static int nc_note_node(unsigned int cpu)
+{
+	WRITE_ONCE(per_cpu(nc_cpus, cpu)->node, cpu_to_node(cpu));
+	return 0;
+}
+
+static struct nc_cpu *nc_cpu_alloc(int cpu)
+{
+	unsigned int nr_routes = min_t(unsigned int, nr_node_ids, NC_CPU_ROUTES);
+	struct nc_cpu *own;
+
+	own = nc_table_alloc(1, struct_size(own, routes, nr_routes) + nr_node_ids * sizeof(u64),
+			     cpu_to_node(cpu));
+	if (own) {
+		own->hints = (u64 *)&own->routes[nr_routes];
+		own->batch.id = nc_mix(cpu + 1);
+	}
+	return own;
+}
+
+int nc_counters_init(void)
+{
+	int cpu;
+
+	if (nr_node_ids > NC_MAX_NODES) {
+		pr_err("%u possible nodes are more than the %d supported\n", nr_node_ids,
+		       NC_MAX_NODES);
+		return -E2BIG;
+	}
+	nc_nodes = nc_table_alloc(nr_node_ids, sizeof(*nc_nodes), NUMA_NO_NODE);
+	nc_pairs = nc_table_alloc((size_t)nr_node_ids * nr_node_ids, sizeof(*nc_pairs),
+				  NUMA_NO_NODE);
+	if (!nc_nodes || !nc_pairs)
+		return -ENOMEM;
+	for_each_possible_cpu(cpu) {
+		per_cpu(nc_cpus, cpu) = nc_cpu_alloc(cpu);
+		if (!per_cpu(nc_cpus, cpu))
+			return -ENOMEM;
+	}
+	nc_hotplug_state = cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "numacost:online", nc_note_node,
+					     NULL);
+	return min(nc_hotplug_state, 0);
+}
+
+void nc_counters_exit(void)
+{
+	if (nc_hotplug_state > 0)
+		cpuhp_remove_state_nocalls(nc_hotplug_state);
+}
+
+void nc_cause_hist_add_shared(struct nc_cause_hist *hist, const struct nc_delays *delays, u64 ns)
+{
+	u64 causes[NC_CAUSES];
+	int cause;
+
+	nc_add_shared(&hist->buckets[nc_bucket(ns)], 1);
+	if (!delays) {
+		nc_add_shared(&hist->causes[nc_booked_as(NC_RUNNING)], ns);
+		return;
+	}
+	memset(causes, 0, sizeof(causes));
+	nc_causes_split(causes, delays, ns);
+	for (cause = 0; cause < NC_CAUSES; cause++)
+		if (causes[cause])
+			nc_add_shared(&hist->causes[cause], causes[cause]);
+}
+
+void nc_fault_row_add_shared(struct nc_fault_row *row, const struct nc_delays *delays, u64 ns,
+			     bool offcpu)
+{
+	if (offcpu) {
+		nc_add_shared(&row->offcpu_count, 1);
+		nc_add_shared(&row->offcpu_ns, ns);
+	}
+	nc_cause_hist_add_shared(&row->times, delays, ns);
+}
+
+void nc_sum_totals(struct nc_totals *sum)
+{
+	int cpu;
+
+	for_each_possible_cpu(cpu)
+		nc_sum(sum, &per_cpu(nc_cpus, cpu)->totals, sizeof(*sum));
+}
+
+void nc_sum_faults(struct nc_fault_row *sum, int node, unsigned int row)
+{
+	int cpu;
+
+	nc_sum(sum, &nc_nodes[node].faults[row], sizeof(*sum));
+	for_each_possible_cpu(cpu)
+		if (row < NC_CPU_ROWS && READ_ONCE(per_cpu(nc_cpus, cpu)->node) == node)
+			nc_sum(sum, &per_cpu(nc_cpus, cpu)->faults[row], sizeof(*sum));
+}
+
+void nc_sum_moves(struct nc_hist *sum, unsigned int reason, bool large)
+{
+	int node, cpu;
+
+	for_each_node(node) {
+		nc_sum(sum, &nc_nodes[node].moves[reason][large], sizeof(*sum));
+		if (reason != MR_NUMA_MISPLACED || large || node >= NC_CPU_ROUTES)
+			continue;
+		for_each_possible_cpu(cpu)
+			nc_sum(sum, &per_cpu(nc_cpus, cpu)->routes[node].moves, sizeof(*sum));
+	}
+}
+
+static void nc_sum_cpu_route(struct nc_pair *sum, const struct nc_cpu_route *own)
+{
+	struct nc_route *route = &sum->routes[MR_NUMA_MISPLACED];
+	unsigned int i;
+
+	for (i = 0; i < NC_BUCKETS; i++) {
+		u64 count = READ_ONCE(own->moves.buckets[i]);
+
+		sum->buckets[i] += count;
+		route->pages += count;
+		route->folios += count;
+	}
+	route->total_ns += READ_ONCE(own->moves.total_ns);
+	nc_sum(&sum->counts, &own->counts, sizeof(sum->counts));
+}
+
+void nc_read_pair(struct nc_pair *sum, int src, int dst)
+{
+	int cpu;
+
+	memset(sum, 0, sizeof(*sum));
+	nc_sum(sum, nc_pair(src, dst), sizeof(*sum));
+	for_each_possible_cpu(cpu)
+		if (nc_is_cpu_route(src, dst, READ_ONCE(per_cpu(nc_cpus, cpu)->node)))
+			nc_sum_cpu_route(sum, &per_cpu(nc_cpus, cpu)->routes[src]);
+}
+
+u64 nc_read_hints(int cpu_node, int memory_node)
+{
+	u64 sum = 0;
+	int cpu;
+
+	for_each_possible_cpu(cpu)
+		if (READ_ONCE(per_cpu(nc_cpus, cpu)->node) == cpu_node)
+			sum += READ_ONCE(per_cpu(nc_cpus, cpu)->hints[memory_node]);
+	return sum;
+}

@@ -1,0 +1,165 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The machine's counters and histograms: per CPU where events are frequent, and
+ * per node or node pair where a copy for each CPU would not scale. All are u64
+ * and only grow. Records reach them through count.h. What takes no time and has
+ * no payer needs no record, and a probe counts it here itself.
+ */
+#ifndef NC_CORE_STATS_COUNTERS_H
+#define NC_CORE_STATS_COUNTERS_H
+
+#include <linux/atomic.h>
+#include <linux/cache.h>
+#include <linux/nodemask.h>
+#include <linux/percpu.h>
+
+#include "core/buckets.h"
+#include "core/stats/batch.h"
+#include "subjects.h"
+
+/* Only the hint classes have a large size; its rows follow those of the classes. */
+#define NC_FAULT_ROWS (NC_CLASSES + NC_HINT_CLASSES)
+/* A CPU has rows of its own for the classes before this one, which are frequent. */
+#define NC_CPU_ROWS NC_MAJOR
+
+struct nc_hist {
+	u64 total_ns;
+	u64 buckets[NC_BUCKETS];
+};
+
+/* For events that have causes. Their total time is the sum of those. */
+struct nc_cause_hist {
+	u64 causes[NC_CAUSES];
+	u64 buckets[NC_BUCKETS];
+};
+
+struct nc_fault_row {
+	struct nc_cause_hist times;
+	u64 offcpu_count;	/* faults during which the thread was switched out */
+	u64 offcpu_ns;		/* their whole latency */
+};
+
+struct nc_reason_row {
+	u64 calls;
+	u64 failed_pages;
+	u64 thp_failed;		/* huge pages that could not be moved whole */
+	u64 thp_split;		/* those that were split, to move the parts */
+	u64 futile_ns;		/* in calls that placed no folio */
+	u64 unplaced_pages;	/* moved, says vmstat, but seen on no route */
+	u64 uncounted_pages;	/* seen on a route, but not in vmstat */
+	u64 notifier_ns;
+};
+
+/* The part of a CPU's counters that is summed over the whole machine. */
+struct nc_totals {
+	struct nc_amount kinds[NC_KINDS];
+	u64 unfinished_faults;	/* ended in a signal or an error, timed or not */
+	u64 untimed_faults;	/* ended, with no known start */
+	u64 untimed_hints;	/* hint faults outside a timed fault */
+	u64 untimed_thp;	/* huge first touches outside one */
+	u64 guest_hints;	/* guests' faults of those two sorts */
+	u64 guest_thp;
+	u64 in_fault_ns;	/* the balancer's migrations, inside the host's timed faults */
+	u64 in_guest_ns;	/* inside guests' */
+	u64 outside_ns[NC_CAUSES];	/* and outside both */
+	u64 lost[NC_LOSSES];
+	struct nc_reason_row reasons[NC_REASONS];
+	NC_SUBJECTS_STATE(totals)
+};
+
+/* What is counted for a pair of nodes beside its moves. Any context may add, atomically. */
+struct nc_pair_counts {
+	u64 stayed_pages[NC_STAGES][NC_OBSTACLES];
+	NC_SUBJECTS_STATE(pair)
+};
+
+struct nc_route {
+	u64 pages;
+	u64 folios;
+	u64 total_ns;
+};
+
+struct nc_pair {
+	struct nc_route routes[NC_REASONS];
+	struct nc_pair_counts counts;
+	u64 buckets[NC_BUCKETS];	/* the routes have their total time */
+} ____cacheline_aligned;
+
+/* A CPU's own part of the pair from some node to its own, which is where the balancer moves. */
+struct nc_cpu_route {
+	struct nc_hist moves;	/* the balancer's, of base pages */
+	struct nc_pair_counts counts;
+};
+
+struct nc_cpu {
+	int node;
+	struct nc_thread *cached_slot;	/* the probes need it along with the counters */
+	u64 *hints;			/* by memory node; they follow the routes */
+	struct nc_batch batch;
+	struct nc_totals totals;
+	struct nc_fault_row faults[NC_CPU_ROWS];
+	struct nc_cpu_route routes[];	/* by source node, up to NC_CPU_ROUTES */
+};
+
+struct nc_node {
+	/* The rare rows, and faults that began here and ended on another node. */
+	struct nc_fault_row faults[NC_FAULT_ROWS];
+	struct nc_hist moves[NC_REASONS][2];
+};
+
+DECLARE_PER_CPU(struct nc_cpu *, nc_cpus);
+extern struct nc_node *nc_nodes;
+extern struct nc_pair *nc_pairs;
+
+int nc_counters_init(void);
+void nc_counters_exit(void);
+
+void nc_cause_hist_add_shared(struct nc_cause_hist *hist, const struct nc_delays *delays, u64 ns);
+void nc_fault_row_add_shared(struct nc_fault_row *row, const struct nc_delays *delays, u64 ns,
+			     bool offcpu);
+
+/* Each of these adds to @sum. */
+void nc_sum_totals(struct nc_totals *sum);
+void nc_sum_faults(struct nc_fault_row *sum, int node, unsigned int row);
+void nc_sum_moves(struct nc_hist *sum, unsigned int reason, bool large);
+
+/* This one replaces it. */
+void nc_read_pair(struct nc_pair *sum, int src, int dst);
+u64 nc_read_hints(int cpu_node, int memory_node);
+
+/* Preemption must be off. */
+static inline struct nc_cpu *nc_this_cpu(void)
+{
+	return __this_cpu_read(nc_cpus);
+}
+
+static inline struct nc_totals *nc_this_totals(void)
+{
+	return &nc_this_cpu()->totals;
+}
+
+static inline struct nc_pair *nc_pair(unsigned int src, unsigned int dst)
+{
+	return &nc_pairs[src * nr_node_ids + dst];
+}
+
+static __always_inline struct nc_pair_counts *nc_pair_counts(unsigned int src, unsigned int dst)
+{
+	struct nc_cpu *cpu = nc_this_cpu();
+
+	return nc_is_cpu_route(src, dst, cpu->node) ? &cpu->routes[src].counts :
+						      &nc_pair(src, dst)->counts;
+}
+
+/* For a counter that other CPUs, or an interrupt, may write too. */
+static inline void nc_add_shared(u64 *counter, u64 n)
+{
+	atomic64_add(n, (atomic64_t *)counter);
+}
+
+static inline void nc_lose(enum nc_loss loss)
+{
+	nc_add_shared(&nc_this_totals()->lost[loss], 1);
+}
+
+#endif

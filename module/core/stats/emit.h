@@ -1,0 +1,76 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Where every record goes. All of it is inlined, so that a record stays in registers, and each
+ * test of what is known at the caller folds away. Only nc_emit_rare() may see a record in memory.
+ */
+#ifndef NC_CORE_STATS_EMIT_H
+#define NC_CORE_STATS_EMIT_H
+
+#include "core/stats/charge.h"
+#include "core/stats/count.h"
+#include "core/stats/slow.h"
+#include "core/stats/trace.h"
+
+int nc_stats_init(void);
+void nc_emit_rare(struct nc_event event);
+
+/* Whether the slow log, a tracepoint or a subject wants to see this single event. */
+static __always_inline bool nc_is_rare(const struct nc_event *event)
+{
+	return nc_slow_wants(event) || nc_trace_wants(event) || nc_subjects_ask(wants, event);
+}
+
+static __always_inline void nc_emit_if_rare(const struct nc_event *event)
+{
+	if (unlikely(nc_is_rare(event)))
+		nc_emit_rare(*event);
+}
+
+static __always_inline void nc_emit(const struct nc_event *event)
+{
+	struct nc_cpu *cpu = nc_this_cpu();
+
+	nc_count_event(cpu, event);
+	nc_charge_event(cpu, event);
+	nc_emit_if_rare(event);
+}
+
+/* Such a time is in neither the first bucket nor the last, which spares nc_bucket() two tests. */
+static __always_inline bool nc_is_usual(const struct nc_event *event)
+{
+	BUILD_BUG_ON((u64)NC_MAX_SLOW_US * NSEC_PER_USEC >> NC_MAX_SHIFT);
+	if (event->ns < BIT_ULL(NC_MIN_SHIFT) || nc_is_rare(event))
+		return false;
+	if (event->ns >= BIT_ULL(NC_MAX_SHIFT))
+		__builtin_unreachable();
+	return true;
+}
+
+/*
+ * The fast path: these do what nc_emit() would, where that takes no call and writes only what
+ * belongs to this @cpu. Otherwise they do nothing, and return false.
+ *
+ * The caller has made sure that the batch is the current process's.
+ */
+static __always_inline bool nc_try_emit_fault(struct nc_cpu *cpu, const struct nc_event *event)
+{
+	if (unlikely(!nc_is_usual(event) || !nc_is_batched(event, cpu->node) ||
+		     nc_needs_claim(&cpu->batch, event)))
+		return false;
+	nc_batch_add(&cpu->batch, event);
+	nc_count_fault(cpu, event);
+	return true;
+}
+
+/* The @call is inside a hint fault, which is charged for it. */
+static __always_inline bool nc_try_emit_move(struct nc_cpu *cpu, const struct nc_event *route,
+					     const struct nc_event *call)
+{
+	if (unlikely(!nc_is_usual(call) || !nc_route_is_per_cpu(cpu, route)))
+		return false;
+	nc_count_route(cpu, route, true);
+	nc_count_call(cpu, call);
+	return true;
+}
+
+#endif

@@ -1,0 +1,167 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Finds and makes the rows of the kernel's processes. rows.c has the rules of a set. */
+#include "compat/tasks.h"
+#include "core/stats/payer.h"
+#include "core/stats/processes.h"
+#include "core/tables.h"
+
+#define NC_MAX_ANCESTORS 64
+
+unsigned int nc_max_processes __read_mostly = 1024;
+struct nc_set *nc_sets __read_mostly;
+static atomic64_t nc_last_id;
+
+int nc_processes_init(void)
+{
+	unsigned int i;
+
+	nc_max_processes = roundup(nc_max_processes, NC_WAYS);
+	if (nc_sets_alloc(nc_sets, nc_max_processes / NC_WAYS))
+		return -ENOMEM;
+	for (i = 0; i < nc_max_processes / NC_WAYS; i++)
+		seqcount_raw_spinlock_init(&nc_sets[i].seq, &nc_sets[i].lock);
+	/* Rows are made slower than one a nanosecond, so no later load reuses an id. */
+	atomic64_set(&nc_last_id, ktime_get_ns());
+	return 0;
+}
+
+u16 nc_nr_mems(const struct task_struct *task)
+{
+#ifdef CONFIG_CPUSETS
+	/* A cpuset may be changing the mask; either answer will do. */
+	return data_race(nodes_weight(task->mems_allowed));
+#else
+	return num_node_state(N_MEMORY);
+#endif
+}
+
+/* A process cannot leave a subreaper's tree, so "numacost run" finds its own by these. */
+static void nc_note_reapers(struct nc_process *row, const struct task_struct *task)
+{
+	unsigned int depth, n = 0;
+
+	for (depth = 0; depth < NC_MAX_ANCESTORS && n < NC_REAPERS && pid_alive(task); depth++) {
+		task = rcu_dereference_sched(task->real_parent);
+		if (task->tgid <= 1)
+			break;
+		/* The bit shares a word with others that change. */
+		if (data_race((bool)task->signal->is_child_subreaper))
+			row->reapers[n++] = task->tgid;
+	}
+}
+
+static bool nc_process_has_ended(const struct task_struct *task)
+{
+	return !atomic_read(&task->signal->live);
+}
+
+static noinline struct nc_process *nc_make_row(struct nc_set *set, const struct task_struct *task,
+					       enum nc_claim claim)
+{
+	struct nc_payer payer = nc_payer_of(task);
+	struct nc_process *row;
+	struct nc_cgroup cgroup;
+
+	if (claim == NC_NO_ROW || (claim == NC_FREE_ROW && !nc_set_has_room(&set->table)))
+		return NULL;
+	/* Its cgroup may have changed since the caller looked. */
+	cgroup = nc_cgroup_of(task);
+	payer.cgroup_id = cgroup.id;
+	row = nc_row_find(&set->table, &payer);
+	if (row)
+		return row;
+	write_seqcount_begin(&set->seq);
+	row = nc_row_replace(&set->table, &payer, atomic64_inc_return(&nc_last_id));
+	row->cgroup = cgroup;
+	row->ended = nc_process_has_ended(task);
+	row->nr_mems = nc_nr_mems(task);
+	nc_note_reapers(row, task);
+	/* A rename may be under way; its probe then waits for this set. */
+	data_race(memcpy(row->comm, task->group_leader->comm, TASK_COMM_LEN));
+	write_seqcount_end(&set->seq);
+	return row;
+}
+
+/*
+ * The row of @task's process; NULL if its @claim fails. The set's lock keeps preemption
+ * off, and that keeps the task's leader, parents and cgroup from being freed.
+ */
+struct nc_process *nc_row_of(struct nc_set *set, const struct task_struct *task,
+			     enum nc_claim claim)
+{
+	struct nc_payer payer = nc_payer_of(task);
+	struct nc_process *row = nc_row_find(&set->table, &payer) ?: nc_make_row(set, task, claim);
+
+	lockdep_assert_held(&set->lock);
+	if (claim != NC_ANY_ROW)
+		return row;
+	WRITE_ONCE(row->claimed, true);
+	/* This mends a name that changed as the row was made, or while its probe was off. */
+	data_race(__builtin_memcpy(row->comm, task->group_leader->comm, TASK_COMM_LEN));
+	return row;
+}
+
+/* Gives the current process a row, if its @claim succeeds. */
+void nc_processes_claim(enum nc_claim claim)
+{
+	struct nc_set_guard guard;
+
+	nc_row_of(nc_set_lock(&guard, current->tgid), current, claim);
+	nc_set_unlock(&guard);
+}
+
+/* If @payer has no row, what it has run up on a CPU of @node goes to its @cgroup alone. */
+void nc_processes_charge_batch(const struct nc_payer *payer, const struct nc_cgroup *cgroup,
+			       const struct nc_batch_counts *pending, u8 node)
+{
+	struct nc_set_guard guard;
+	struct nc_set *set = nc_set_lock(&guard, payer->pid);
+	struct nc_process *row = nc_row_find(&set->table, payer);
+
+	if (row) {
+		nc_row_charge_batch(row, pending, node);
+	} else {
+		write_seqcount_begin(&set->seq);
+		nc_charge_cgroup(&set->table, cgroup, &pending->cost);
+		write_seqcount_end(&set->seq);
+	}
+	nc_set_unlock(&guard);
+}
+
+/* A row is made at a process's first fault, which comes before its exec. */
+void nc_processes_rename(const struct task_struct *task, const char *comm)
+{
+	struct nc_set_guard guard;
+	struct nc_process *row = nc_row_of(nc_set_lock(&guard, task->tgid), task, NC_NO_ROW);
+	char name[TASK_COMM_LEN];
+
+	strscpy_pad(name, comm, sizeof(name));
+	if (row)
+		/* A reader that overlaps this gets a mixed name, once. */
+		data_race(memcpy(row->comm, name, sizeof(name)));
+	nc_set_unlock(&guard);
+}
+
+/* The current thread is exiting. If it is its process's last, the rows are now the first to go. */
+void nc_processes_note_exit(void)
+{
+	struct nc_set_guard guard;
+
+	if (!nc_process_has_ended(current))
+		return;
+	nc_rows_end(&nc_set_lock(&guard, current->tgid)->table, current->tgid);
+	nc_set_unlock(&guard);
+}
+
+void nc_processes_read(unsigned int index, struct nc_process_set *copy)
+{
+	struct nc_set *set = &nc_sets[index];
+	unsigned int seq;
+
+	/* Counters move on meanwhile; nc_sum() loads each of them whole. */
+	do {
+		seq = read_seqcount_begin(&set->seq);
+		memset(copy, 0, sizeof(*copy));
+		nc_sum(copy, &set->table, sizeof(*copy));
+	} while (read_seqcount_retry(&set->seq, seq));
+}

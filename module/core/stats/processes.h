@@ -1,0 +1,58 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The process table: a bounded number of sets of rows, each set with its own lock. */
+#ifndef NC_CORE_STATS_PROCESSES_H
+#define NC_CORE_STATS_PROCESSES_H
+
+#include <linux/seqlock.h>
+
+#include "core/stats/batch.h"
+
+/* What a process without a row gets: none, one that nobody needs, or the weakest of its set. */
+enum nc_claim { NC_NO_ROW, NC_FREE_ROW, NC_ANY_ROW };
+
+struct nc_set {
+	raw_spinlock_t lock;
+	/* Covers a row's replacement only, so that busy rows cannot starve a reader. */
+	seqcount_raw_spinlock_t seq;
+	struct nc_process_set table;
+} ____cacheline_aligned;
+
+struct nc_set_guard {
+	struct nc_set *set;
+	unsigned long flags;
+};
+
+extern unsigned int nc_max_processes;
+extern struct nc_set *nc_sets;
+
+int nc_processes_init(void);
+struct nc_process *nc_row_of(struct nc_set *set, const struct task_struct *task,
+			     enum nc_claim claim);
+void nc_processes_claim(enum nc_claim claim);
+void nc_processes_charge_batch(const struct nc_payer *payer, const struct nc_cgroup *cgroup,
+			       const struct nc_batch_counts *pending, u8 node);
+void nc_processes_rename(const struct task_struct *task, const char *comm);
+void nc_processes_note_exit(void);
+void nc_processes_read(unsigned int index, struct nc_process_set *copy);
+u16 nc_nr_mems(const struct task_struct *task);
+
+/* A THP is split under locks that interrupts take, so none may come while a set is locked. */
+static __always_inline struct nc_set *nc_set_lock(struct nc_set_guard *guard, pid_t pid)
+{
+	guard->set = &nc_sets[reciprocal_scale(hash_32(pid, 32), nc_max_processes / NC_WAYS)];
+	raw_spin_lock_irqsave(&guard->set->lock, guard->flags);
+	return guard->set;
+}
+
+static __always_inline void nc_set_unlock(struct nc_set_guard *guard)
+{
+	raw_spin_unlock_irqrestore(&guard->set->lock, guard->flags);
+}
+
+/* The current process's row, which it is given if need be. nc_set_unlock() follows. */
+static __always_inline struct nc_process *nc_lock_own_row(struct nc_set_guard *guard)
+{
+	return nc_row_of(nc_set_lock(guard, current->tgid), current, NC_ANY_ROW);
+}
+
+#endif

@@ -1,0 +1,108 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Counts and prints the guests' faults, and follows KVM's own module. */
+#include <linux/module.h>
+
+#include "core/debugfs/files.h"
+#include "core/probes/control.h"
+#include "core/stats/emit.h"
+#include "core/tables.h"
+#include "hooks/clock.h"
+#include "kvm/probes.h"
+
+/* By node. */
+static struct nc_fault_row (*nc_guest_faults)[NC_FAULT_ROWS] __read_mostly;
+
+static noinline void nc_finish_guest_fault(struct nc_thread *thread)
+{
+	struct nc_event event =
+		nc_guest_fault_end(thread, nc_host_faults(current->maj_flt, current->min_flt), nc_now());
+	struct nc_cpu *cpu = nc_this_cpu();
+	struct nc_set_guard guard;
+	struct nc_process *row;
+
+	nc_count_kind(cpu, &event);
+	if (event.fault.class < NC_HINT_CLASSES)
+		nc_add(&cpu->totals.guest_hints, 1);
+	else if (event.fault.class == NC_THP_ALLOC)
+		nc_add(&cpu->totals.guest_thp, 1);
+	nc_fault_row_add_shared(nc_guest_faults[event.fault.node] + nc_fault_row_index(&event),
+				event.delays, event.ns, event.fault.offcpu);
+
+	row = nc_lock_own_row(&guard);
+	nc_row_charge(row, &event);
+	nc_amount_add(&row->kvm.faults, 1, event.ns);
+	if (nc_is_balancing_fault(&event))
+		nc_amount_add(&row->kvm.cost, 1, nc_event_cost(&event));
+	nc_vote_task(&row->kvm.vcpu, current->pid, current->comm, event.ns);
+	nc_set_unlock(&guard);
+	nc_emit_if_rare(&event);
+}
+
+/* KVM has dealt with a guest's fault when its thread turns to anything else. @thread may be NULL. */
+void nc_kvm_end_fault(struct nc_thread *thread)
+{
+	if (nc_in_guest_fault(thread)) {
+		nc_note_switches(thread);
+		nc_finish_guest_fault(thread);
+	}
+}
+
+/*
+ * ftrace forgets the hooks in a module that goes, but keeps their addresses in our filter,
+ * where they could meet the next module. So the probes on guests come and go with KVM.
+ * The vendor's part, which runs the guests, is the last to come and the first to go.
+ */
+static int nc_on_module(struct notifier_block *block, unsigned long state, void *data)
+{
+	static const char *const vendors[] = { "kvm_amd", "kvm_intel" };
+	/* The other vendor's module may be tried, and then goes without having come alive. */
+	static bool starting[ARRAY_SIZE(vendors)];
+	const struct module *module = data;
+	int vendor = match_string(vendors, ARRAY_SIZE(vendors), module->name);
+
+	if (vendor < 0)
+		return NOTIFY_DONE;
+	if (state == MODULE_STATE_LIVE)
+		nc_control_renew(nc_guest_probes, NULL);
+	else if (state == MODULE_STATE_GOING && !starting[vendor])
+		nc_control_renew(nc_guest_probes, "a loaded KVM");
+	starting[vendor] = state == MODULE_STATE_COMING;
+	return NOTIFY_OK;
+}
+
+static struct notifier_block nc_watcher = { .notifier_call = nc_on_module };
+
+int nc_kvm_init(void)
+{
+	nc_probes_add(nc_guest_probes, NC_GROUP_FAULTS, NULL);
+	nc_guest_faults = nc_table_alloc(nr_node_ids, sizeof(*nc_guest_faults), NUMA_NO_NODE);
+	if (!nc_guest_faults)
+		return -ENOMEM;
+	return nc_vms_init() ?: register_module_notifier(&nc_watcher);
+}
+
+void nc_kvm_exit(void)
+{
+	unregister_module_notifier(&nc_watcher);
+}
+
+void nc_kvm_show_faults(struct seq_file *file, struct nc_scratch *scratch)
+{
+	unsigned int i;
+	int node;
+
+	for (i = 0; i < NC_FAULT_ROWS; i++) {
+		for_each_node(node) {
+			nc_sum(nc_cleared(scratch->fault), &nc_guest_faults[node][i],
+			       sizeof(scratch->fault));
+			nc_put_fault_row(file, "guest_fault", node, i, &scratch->fault);
+		}
+	}
+}
+
+void nc_kvm_put_process(struct seq_file *file, const struct nc_process *row)
+{
+	nc_put_amount(file, "guest", &row->kvm.faults);
+	nc_put_amount(file, "guest_cost", &row->kvm.cost);
+	nc_put_task(file, "vcpu_tid", row->kvm.vcpu.pid.leader, "vcpu_comm", row->kvm.vcpu.comm);
+}

@@ -1,0 +1,113 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The table of recent moves, with a lock for each set. history.h has the method. */
+#include "compat/tiers.h"
+#include "core/debugfs/files.h"
+#include "core/nodes.h"
+#include "core/params.h"
+#include "core/probes/probe.h"
+#include "core/tables.h"
+#include "pingpong/history.h"
+
+static struct nc_locked_history {
+	raw_spinlock_t lock;
+	struct nc_history history;
+} *nc_histories __read_mostly;
+
+static unsigned int nc_pingpong_ms __read_mostly = 10 * MSEC_PER_SEC;
+
+NC_RANGE_PARAM(pingpong_ms, 100, 3600 * MSEC_PER_SEC, 0644,
+	       "a page that returns within this time is ping-pong (10000)");
+
+int nc_pingpong_init(void)
+{
+	return nc_sets_alloc(nc_histories, BIT(NC_HISTORY_BITS));
+}
+
+/* Moves that are made while the probe is off would make later ones look like returns. */
+void nc_pingpong_after_switch(void)
+{
+	unsigned int i;
+
+	if (nc_probe_is_attached("routes"))
+		return;
+	for (i = 0; i < BIT(NC_HISTORY_BITS); i++)
+		nc_histories[i].history = (struct nc_history) {};
+}
+
+/* Demotion picks any node of the next tier, and promotion the thread's own. */
+static noinline void nc_count_return(nc_folio_t *new, nc_folio_t *old, int from, u64 folios)
+{
+	int src = folio_nid(old), dst = folio_nid(new);
+	struct nc_pingpong_pair *pair = &nc_pair_counts(src, dst)->pingpong;
+	u64 pages = folios << folio_order(old);
+
+	if (from == dst)
+		nc_add_shared(&pair->pages, pages);
+	else if (nc_may_have_tiers() && nc_tier_of(from) == nc_tier_of(dst) &&
+		 nc_tier_of(src) != nc_tier_of(dst))
+		nc_add_shared(&pair->tier_return_pages, pages);
+}
+
+#define nc_window() (READ_ONCE(nc_pingpong_ms) / NC_TICK_MS)
+
+/* The address of a page's structure tells frames apart as well as the PFN, and is cheaper. */
+static __always_inline struct nc_move nc_move_of(nc_folio_t *new, nc_folio_t *old)
+{
+	return (struct nc_move) {
+		.hash = nc_mix((unsigned long)new->mapping * GOLDEN_RATIO_64 + new->index),
+		.old_pfn = (unsigned long)old / sizeof(struct page),
+		.new_pfn = (unsigned long)new / sizeof(struct page),
+		.src = folio_nid(old),
+	};
+}
+
+static noinline void nc_count_any_move(nc_folio_t *new, nc_folio_t *old)
+{
+	struct nc_move move = nc_move_of(new, old);
+	struct nc_locked_history *set = &nc_histories[nc_history_index(move.hash)];
+	u32 now = nc_ticks(), window = nc_window();
+	struct nc_returns returns = { .sampled = true };
+
+	/* Other folios come and go meanwhile. */
+	if (!data_race(nc_history_skips(&set->history, &move, now, window))) {
+		raw_spin_lock(&set->lock);
+		returns = nc_history_add(&set->history, &move, now, window);
+		raw_spin_unlock(&set->lock);
+	}
+	if (returns.sampled)
+		nc_add(&nc_this_totals()->pingpong.sampled_moves, 1);
+	if (returns.folios)
+		nc_count_return(new, old, returns.from, returns.folios);
+}
+
+/* Task context, with preemption off: no interrupt takes the lock. A first move needs no call. */
+void nc_pingpong_folio_left_node(nc_folio_t *new, nc_folio_t *old)
+{
+	struct nc_move move = nc_move_of(new, old);
+	struct nc_locked_history *set = &nc_histories[nc_history_index(move.hash)];
+	bool done = false;
+
+	/* The level may change meanwhile, and is tested again. */
+	if (!data_race((bool)set->history.level) && raw_spin_trylock(&set->lock)) {
+		done = nc_history_add_first(&set->history, &move, nc_ticks(), nc_window());
+		raw_spin_unlock(&set->lock);
+	}
+	if (unlikely(!done))
+		nc_count_any_move(new, old);
+}
+
+void nc_pingpong_show_migrations(struct seq_file *file, struct nc_scratch *scratch)
+{
+	seq_printf(file, "pingpong sampled_moves=%llu\n", scratch->totals.pingpong.sampled_moves);
+}
+
+void nc_pingpong_put_info(struct seq_file *file)
+{
+	seq_printf(file, " pingpong_ms=%u", READ_ONCE(nc_pingpong_ms));
+}
+
+void nc_pingpong_put_pair(struct seq_file *file, const struct nc_pair_counts *counts)
+{
+	seq_printf(file, " pingpong_pages=%llu tier_return_pages=%llu", counts->pingpong.pages,
+		   counts->pingpong.tier_return_pages);
+}
