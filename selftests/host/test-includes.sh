@@ -54,8 +54,7 @@ test_a_subject_includes_only_what_it_declares() {
 
 test_control_an_undeclared_include_is_found() {
 	mkdir tools
-	(cd "$top/tools" && find . -name '*.[ch]' -o -name '*.mk' -o -name Makefile |
-		xargs cp --parents -t "$OLDPWD/tools")
+	(cd "$top/tools" && cp --parents -t "$OLDPWD/tools" Makefile ./*/*.{c,h,mk} core/*/*.[ch])
 	exits 0 keeps_to_needs tools core
 	exits 0 keeps_to_needs tools kvm
 	echo '#include "tiers/tiers.h"' | tee -a tools/core/model/report.c >>tools/kvm/subject.c
