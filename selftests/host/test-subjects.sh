@@ -97,7 +97,7 @@ test_what_the_module_lacks_is_unavailable() {
 	exits '0|1' numacost show --json
 	holds out '(.faults | length) > 0 and .stall.hint_ns > 0'
 	holds out '[.scanner, .skipped_scans, .task_moves, .phases, .pingpong, .fates, .collapses,
-		.thp_splits, .guest_faults, .throttling, .tier_moves, .stall.scan_ns,
+		.thp_splits, .guest_faults, .throttling, .tier_moves, .stall.scan_ns, .untimed.thp_allocs,
 		.node_pairs[].pingpong_pages, .processes[].scan_ns] | all(. == null)'
 	exits '0|1' numacost show --full
 	says out 'scans unavailable.* THP first touch [- ]+ unavailable .* CAUSES unavailable'

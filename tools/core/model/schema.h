@@ -164,8 +164,8 @@ struct field {
 #define FIELDS_vmstat(F)							\
 	F(KEY, WORD, name) F(COUNTER, U64, events) F(COUNTER, U64, unsure) F(MARGIN, U64, moving)
 #define FIELDS_untimed(F)							\
-	F(COUNTER, U64, faults) F(COUNTER, U64, hint_faults) F(COUNTER, U64, thp_allocs)	\
-	F(COUNTER, U64, unfinished)						\
+	F(COUNTER, U64, faults) F(COUNTER, U64, hint_faults)			\
+	F(COUNTER, U64, thp_allocs, .needs = FIGURE_THP) F(COUNTER, U64, unfinished)	\
 	F(COUNTER, U64, guest_hint_faults, .internal = true, .sparse = true)	\
 	F(COUNTER, U64, guest_thp_allocs, .internal = true, .sparse = true)
 #define FIELDS_fault(F)								\

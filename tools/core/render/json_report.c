@@ -3,17 +3,19 @@
 #include "core/model/payers.h"
 #include "core/render/json.h"
 
-static bool lacks_scanner(const struct snapshot *window)
+/* Scripts count on some figures being numbers while their @probe is off, if the module has it. */
+static u64 if_built(const struct report *report, const char *probe, enum figure figure)
 {
-	return ROWS(window, probe) && !*GET(window, probe, "scanner")->state;
+	bool built = max_row(row, &report->window, probe, fired, same(row->name, probe));
+
+	return built || !ROWS(&report->window, probe) ? figure : 0;
 }
 
 void json_add_payers(struct json_object *array, const struct report *report, bool by_cgroup)
 {
 	struct payer *payers __free = payers_list(report, by_cgroup, NULL, 0), *payer;
-	/* Scripts count on these being numbers, if the module has their probes at all. */
 	u64 measured = report->summary.measured | FIGURE_HINTS |
-		       (lacks_scanner(&report->window) ? 0 : FIGURE_SCANS);
+		       if_built(report, "scanner", FIGURE_SCANS);
 
 	for (payer = payers; payer; payer = payer_next(payer)) {
 		struct json_object *object = json_row(TABLE_process, &payer->row, measured);
@@ -102,7 +104,8 @@ void render_json(const struct output *out, const struct report *report)
 			json_add(document, schema_of(id)->json,
 				 json_table(window, id, sum->measured));
 	allow_for_batches(document, window);
-	json_add(document, "untimed", json_row(TABLE_untimed, &sum->untimed, sum->measured));
+	json_add(document, "untimed", json_row(TABLE_untimed, &sum->untimed,
+					       if_built(report, "thp", FIGURE_THP)));
 	json_add_u64(document, "slow_event_count", GET(window, slow_total)->count);
 	json_add_u64(document, "samples", report->samples);
 	json_add_payers(json_add_array(document, "processes"), report, false);

@@ -173,8 +173,9 @@ void render_health(const struct output *out, const struct report *report)
 	}
 	if (untimed->hint_faults || untimed->thp_allocs) {
 		fputs(gap, out->file);
-		output_wrap(out, "Counted but not timed, as they came through get_user_pages(): %llu hint faults, %llu THP faults",
-			    untimed->hint_faults, untimed->thp_allocs);
+		output_wrap(out, "Counted but not timed, as they came through get_user_pages(): %llu hint faults%s",
+			    untimed->hint_faults, !untimed->thp_allocs ? "" :
+			    phrase(", %llu THP faults", untimed->thp_allocs).s);
 	}
 	for_each(item, report->checks.items, report->checks.count)
 		if (item->omits && item->module > item->kernel)
