@@ -4,13 +4,7 @@
 # shellcheck source=selftests/harness/tap.sh disable=SC2016
 . "$(dirname "$0")/tap.sh"
 
-needs_cores() {
-	[[ -e /run/control/subjects && ! $(</run/control/subjects) ]] ||
-		lacks "a guest with --subjects ''"
-}
-
 test_run_has_the_known_moves() {
-	needs_cores
 	quiet_machine
 	exits 0 numacost run --json -- workload scatter 101
 	holds out '[.migrations[] | [.src, .dst, .pages]] == [[0, 1, 102], [0, 2, 103], [0, 3, 104]]'
@@ -20,7 +14,6 @@ test_run_has_the_known_moves() {
 }
 
 test_run_has_the_balancers_counts() {
-	needs_cores
 	quiet_machine
 	run_balanced 'workload balance 503'
 	holds out '.migrations | any([.src, .dst, .reason] == [0, 1, "numa_misplaced"] and .pages >= 503)'
@@ -32,7 +25,6 @@ test_run_has_the_balancers_counts() {
 test_show_has_all_since_the_load() {
 	quiet_machine
 	load
-	needs_cores
 	workload move 1009
 	exits 0 numacost show --json
 	holds out 'sum(.migrations[].pages) == 1009 and agrees'
@@ -42,7 +34,6 @@ test_show_has_all_since_the_load() {
 }
 
 test_top_lists_the_mover() {
-	needs_cores
 	quiet_machine
 	: >out
 	background numacost top -b --sort moved 0.2 >>out
@@ -52,20 +43,18 @@ test_top_lists_the_mover() {
 }
 
 test_the_module_has_no_subject() {
-	needs_cores
 	setting $params/probes all
 	equal 'faults health hints hold info migrations processes slow summary vmstat' \
 		"$(cd $debugfs && echo *)"
 	cat $debugfs/{faults,migrations,info} >lines
 	never_says lines '^(pingpong|tiering|throttle|collapse|thp_split|fate|guest_fault|phase) '
-	never_says $debugfs/health '^probe name=(thp|scanner|ptes|fates|guest_.*|copy|throttle|task_move) '
+	never_says $debugfs/health '^probe name=(switch|split_pmd|scanner|ptes|fates|guest_.*|copy|task_move) '
 	[[ ! -e $params/pingpong_ms && ! -e $params/fate_ms ]] || fail "a subject's parameter is there"
 }
 
 test_the_reader_has_no_subject() {
 	local command
 
-	needs_cores
 	exits 0 numacost --help
 	equal 'run show top' "$(sed -En '/^Commands/,/^$/s/^  ([a-z]+) .*/\1/p' out | sort | xargs)"
 	for command in record report diff ab check nodes; do

@@ -91,7 +91,6 @@ NC_TEST(thp_first_touch)
 	struct region region;
 
 	NEEDS_THP();
-	NEEDS_SUBJECT("thp");
 	unmap(place_pages(nodes[nr_nodes - 1], thp_count() * thp_pages(), true));
 	EXPECT_EQ(thp_count(), thp_allocs() - module);
 

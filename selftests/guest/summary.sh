@@ -68,6 +68,7 @@ count_of() {
 test_the_histograms_have_every_fault() {
 	local class
 
+	[[ $(<$sys/has_memory) == *[,-]* ]] || lacks nodes
 	fast_scans
 	workload hinted
 	workload hold 7 300 >/dev/null

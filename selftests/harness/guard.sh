@@ -26,6 +26,10 @@ check_needs() {
 	cgroup_v1.sh | harness.sh | lockdown.sh | torture.sh)
 		is_throwaway_guest || skip_all 'a guest to throw away'
 		;;
+	cores.sh)
+		[[ -e /run/control/subjects && ! $(</run/control/subjects) ]] ||
+			skip_all "a guest with --subjects ''"
+		;;
 	bare.sh)
 		[[ ! -e /sys/kernel/tracing && ! -e $balancing && ! -e $thp ]] || skip_all 'the bare kernel'
 		;;
