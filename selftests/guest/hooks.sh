@@ -120,7 +120,8 @@ provoke_causes() {
 	[[ ! -e /dev/kvm ]] || vmm 7 pass move protect
 	provoke_reclaim
 	make_cgroup memory
-	poke "$cgroup/memory.high" 4M
+	# Above the 9 MiB that it locks first, for which it would be throttled for half a minute.
+	poke "$cgroup/memory.high" 16M
 	sh -c 'echo 0 >"$0" && exec workload grow' "$cgroup/cgroup.procs"
 	[[ -d $thp ]] || return 0
 	let_madvise_split

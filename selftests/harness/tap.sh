@@ -2,6 +2,7 @@
 # shellcheck shell=bash disable=SC2034
 # Shell tests that speak TAP. Each function named test_* is one; it runs in a
 # subshell and a scratch folder, and fails with its first failing command.
+# A new process can take an emulator a second, so the most used helpers start none.
 
 KSFT_PASS=0 KSFT_FAIL=1 KSFT_SKIP=4
 
@@ -23,21 +24,36 @@ lacks() {
 
 # later COMMAND...: run it when the test ends, latest first.
 later() {
-	undo="$(printf '%q ' "$@") || true; $undo"
+	local command
+
+	printf -v command '%q ' "$@"
+	undo="$command|| true; $undo"
 }
 
 poke() {
 	echo "$2" >"$1"
 }
 
-# current FILE: its value, or of a list of choices the one in brackets.
+# read_setting FILE: into $value. Of a list of choices, the one in brackets.
+read_setting() {
+	value=$(<"$1")
+	value=${value##*[}
+	value=${value%]*}
+}
+
 current() {
-	sed -E 's/.*\[(.*)\].*/\1/' "$1"
+	local value
+
+	read_setting "$1"
+	echo "$value"
 }
 
 # setting FILE VALUE: for this test only.
 setting() {
-	later poke "$1" "$(current "$1")"
+	local value
+
+	read_setting "$1"
+	later poke "$1" "$value"
 	poke "$1" "$2"
 }
 

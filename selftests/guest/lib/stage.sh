@@ -45,8 +45,9 @@ stage_scans() {
 	background "$@"
 	eventually grep -Eqx 'workload|vmm' /proc/$!/comm
 	stage numactl --localalloc timeout 120 bash -c '
-		passes() { sed -n "s/.*numa_scan_seq *: *//p" /proc/$0/sched; }
-		for ((last = $(passes) + 3; $(passes) < last;)); do sleep 0.2; done' $!
+		look() { [[ $(</proc/$0/sched) =~ numa_scan_seq\ *:\ *([0-9]+) ]] && passes=${BASH_REMATCH[1]}; }
+		look
+		for ((last = passes + 3; passes < last;)); do sleep 0.2; look || exit; done' $!
 	stop $! || true
 	echo "{\"pid\": $!}" >own
 }
