@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Why the balancer left pages where they were, and where its hint faults were taken. */
-#include "core/render/grid.h"
 #include "core/render/sections.h"
 
 #define LISTED_NODES 12
@@ -71,12 +70,9 @@ static void render_locality(const struct output *out, const struct report *repor
 	grid_print(&grid);
 }
 
-static const struct section sections[] = {
-	{ CHAPTER_OUTCOMES, render_stayed },
-	{ CHAPTER_BALANCER, render_locality },
-	{}
-};
-
 const struct subject balancer_subject = {
-	.sections = sections,
+	.sections = {
+		{ CHAPTER_OUTCOMES, render_stayed },
+		{ CHAPTER_BALANCER, render_locality },
+	},
 };

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Where the time of events went, and what the faults did. */
-#include "core/render/grid.h"
-#include "core/render/text.h"
 #include "findings/findings.h"
 #include "thp/thp.h"
 
@@ -60,14 +58,11 @@ static void render_causes(const struct output *out, const struct report *report)
 	grid_print(&grid);
 }
 
-static const struct section sections[] = {
-	{ CHAPTER_CAUSES, render_causes },
-	{}
-};
-
 DECLARE_RULES(causes);
 
 const struct subject causes_subject = {
 	.rules = causes_rules,
-	.sections = sections,
+	.sections = {
+		{ CHAPTER_CAUSES, render_causes },
+	},
 };

@@ -2,7 +2,6 @@
 /* Cgroups: their paths, their costs, and the flags that select and list them. */
 #include "cgroups/cgroups.h"
 #include "core/cmd/options.h"
-#include "core/model/payers.h"
 #include "core/render/json.h"
 
 DEFINE_TABLES(CGROUPS_TABLES)
@@ -129,14 +128,11 @@ static void add_json(struct json_object *document, const struct report *report)
 	json_add_payers(json_add_array(document, "cgroups"), report, true);
 }
 
-static const struct section sections[] = {
-	{ CHAPTER_PAYERS, .json = add_json },
-	{}
-};
-
 const struct subject cgroups_subject = {
 	.flags = flags,
-	.sections = sections,
+	.sections = {
+		{ CHAPTER_PAYERS, .json = add_json },
+	},
 	.add_tables = add_tables,
 	.take_options = take_options,
 	.sample = cgroups_name,

@@ -6,7 +6,7 @@
 
 #include "compare/compare.h"
 #include "core/render/grid.h"
-#include "core/render/text.h"
+#include "core/render/sections.h"
 #include "fates/fates.h"
 #include "thp/thp.h"
 

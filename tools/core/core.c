@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The core's own commands and sections, in the form that every subject has. */
 #include "core/cmd/options.h"
-#include "core/render/text.h"
 
 static const struct command commands[] = {
 	{ "show", cmd_show, INTERVAL_AND_COUNT, REPORT_FLAGS ",probes", " [INTERVAL [COUNT]]",
@@ -18,22 +17,20 @@ static const struct command commands[] = {
 	{}
 };
 
-static const struct section sections[] = {
-	{ CHAPTER_HEADING, render_heading, render_heading },
-	{ CHAPTER_COSTS, render_costs, render_costs },
-	{ CHAPTER_FAULTS, render_faults, render_faults, RANK_FIRST_TABLE },
-	{ CHAPTER_MATRIX, render_matrix, render_matrix, RANK_FIRST_TABLE + 4 },
-	{ CHAPTER_REASONS, render_reasons },
-	{ CHAPTER_PAYERS, render_payers },
-	{ CHAPTER_PAYERS, render_losses, render_losses, RANK_FIRST_TABLE + 2 },
-	{ CHAPTER_HISTOGRAMS, render_histograms, render_largest_histogram, RANK_FIRST_TABLE + 5 },
-	{ CHAPTER_HEALTH, render_health },
-	{ CHAPTER_VMSTAT, render_vmstat, render_vmstat },
-	{}
-};
-
 const struct subject core_subject = {
 	.commands = commands,
 	.flags = core_flags,
-	.sections = sections,
+	.sections = {
+		{ CHAPTER_HEADING, render_heading, render_heading },
+		{ CHAPTER_COSTS, render_costs, render_costs },
+		{ CHAPTER_FAULTS, render_faults, render_faults, RANK_FIRST_TABLE },
+		{ CHAPTER_MATRIX, render_matrix, render_matrix, RANK_FIRST_TABLE + 4 },
+		{ CHAPTER_REASONS, render_reasons },
+		{ CHAPTER_PAYERS, render_payers },
+		{ CHAPTER_PAYERS, render_losses, render_losses, RANK_FIRST_TABLE + 2 },
+		{ CHAPTER_HISTOGRAMS, render_histograms, render_largest_histogram,
+		  RANK_FIRST_TABLE + 5 },
+		{ CHAPTER_HEALTH, render_health },
+		{ CHAPTER_VMSTAT, render_vmstat, render_vmstat },
+	},
 };

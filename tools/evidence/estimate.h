@@ -3,7 +3,7 @@
 #ifndef NC_EVIDENCE_ESTIMATE_H
 #define NC_EVIDENCE_ESTIMATE_H
 
-#include "core/model/hist.h"
+#include "core/model/latency.h"
 
 /* A figure that events carry. Its value is NAN if there is none to show. */
 struct estimate {

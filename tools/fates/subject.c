@@ -2,9 +2,6 @@
 /* What became of the balancer's pages, and when moving them would pay. */
 #include <math.h>
 
-#include "core/model/payers.h"
-#include "core/render/grid.h"
-#include "core/render/text.h"
 #include "fates/fates.h"
 
 #define LISTED_ROUTES 12
@@ -219,14 +216,11 @@ static void add_json(struct json_object *document, const struct report *report)
 	json_add_worth(document, &report->window, &report->summary);
 }
 
-static const struct section sections[] = {
-	{ CHAPTER_ANSWER, render_worth, render_worth },
-	{ CHAPTER_OUTCOMES, render_worth_tables, .json = add_json },
-	{}
-};
-
 const struct subject fates_subject = {
-	.sections = sections,
+	.sections = {
+		{ CHAPTER_ANSWER, render_worth, render_worth },
+		{ CHAPTER_OUTCOMES, render_worth_tables, .json = add_json },
+	},
 	.add_tables = add_tables,
 	.reconcile = reconcile_fates,
 	.process_json = add_process_fates,

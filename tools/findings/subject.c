@@ -75,15 +75,12 @@ static void add_json(struct json_object *document, const struct report *report)
 	json_add_findings(document, report_findings(report));
 }
 
-static const struct section sections[] = {
-	{ CHAPTER_ANSWER, NULL, render_briefly, RANK_SHRINKS },
-	{ CHAPTER_FINDINGS, render_all, .json = add_json },
-	{}
-};
-
 const struct subject findings_subject = {
 	.rules = core_rules,
-	.sections = sections,
+	.sections = {
+		{ CHAPTER_ANSWER, NULL, render_briefly, RANK_SHRINKS },
+		{ CHAPTER_FINDINGS, render_all, .json = add_json },
+	},
 	.state_size = sizeof(struct findings),
 	.finish = finish,
 };

@@ -3,7 +3,7 @@
 #ifndef NC_KNOBS_KNOBS_H
 #define NC_KNOBS_KNOBS_H
 
-#include "core/base/error.h"
+#include "core/base/util.h"
 
 enum knob_id { KNOB_BALANCING, KNOB_THP, KNOB_PROBES, NR_KNOBS };
 

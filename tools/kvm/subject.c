@@ -2,9 +2,6 @@
 /* KVM's guests: their faults, and the virtual machines that took them. */
 #include <stdint.h>
 
-#include "core/model/payers.h"
-#include "core/render/grid.h"
-#include "core/render/text.h"
 #include "findings/findings.h"
 
 static void render_vms(const struct output *out, const struct report *report)
@@ -47,16 +44,13 @@ static void render_guests(const struct output *out, const struct report *report)
 		render_classes(out, report, GUESTS);
 }
 
-static const struct section sections[] = {
-	{ UNDER_BALANCING, render_stall },
-	{ CHAPTER_FAULTS, render_guests, render_guests, RANK_FIRST_TABLE },
-	{ CHAPTER_PAYERS, render_vms },
-	{}
-};
-
 DECLARE_RULES(kvm);
 
 const struct subject kvm_subject = {
 	.rules = kvm_rules,
-	.sections = sections,
+	.sections = {
+		{ UNDER_BALANCING, render_stall },
+		{ CHAPTER_FAULTS, render_guests, render_guests, RANK_FIRST_TABLE },
+		{ CHAPTER_PAYERS, render_vms },
+	},
 };

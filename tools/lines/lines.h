@@ -5,7 +5,7 @@
 
 #include <zlib.h>
 
-#include "core/base/error.h"
+#include "core/base/util.h"
 
 #define MAX_LINE 32768
 

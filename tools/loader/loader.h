@@ -3,7 +3,7 @@
 #ifndef NC_LOADER_LOADER_H
 #define NC_LOADER_LOADER_H
 
-#include "core/base/error.h"
+#include "core/base/util.h"
 
 __must_check struct error *module_find(char **path);
 __must_check struct error *module_try(const char *groups, char **obstacle);

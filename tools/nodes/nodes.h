@@ -3,7 +3,7 @@
 #ifndef NC_NODES_NODES_H
 #define NC_NODES_NODES_H
 
-#include "core/base/error.h"
+#include "core/base/util.h"
 #include "core/model/snapshot.h"
 #include "core/render/output.h"
 

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The phases of a migration call, from finding the new folio to mapping it. */
-#include "core/render/grid.h"
-#include "core/render/text.h"
+#include "core/render/sections.h"
 #include "phases/phases.h"
 
 DEFINE_TABLES(PHASES_TABLES)
@@ -57,13 +56,10 @@ static void render_phases(const struct output *out, const struct report *report)
 	grid_print(&grid);
 }
 
-static const struct section sections[] = {
-	{ CHAPTER_REASONS, render_phases },
-	{}
-};
-
 const struct subject phases_subject = {
-	.sections = sections,
+	.sections = {
+		{ CHAPTER_REASONS, render_phases },
+	},
 	.add_tables = add_tables,
 	.reconcile = reconcile,
 };

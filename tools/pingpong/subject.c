@@ -30,14 +30,11 @@ static void add_json(struct json_object *document, const struct report *report)
 	json_add_bool(object, "sampled", GET(&report->window, pingpong)->sampled_moves);
 }
 
-static const struct section sections[] = {
-	{ CHAPTER_MATRIX, render_pingpong, .json = add_json },
-	{}
-};
-
 DECLARE_RULES(pingpong);
 
 const struct subject pingpong_subject = {
 	.rules = pingpong_rules,
-	.sections = sections,
+	.sections = {
+		{ CHAPTER_MATRIX, render_pingpong, .json = add_json },
+	},
 };

@@ -371,18 +371,16 @@ static void add_json(struct json_object *document, const struct report *report)
 			 json_table(&report->window, at->table, ALL_MEASURED));
 }
 
-static const struct section sections[] = {
-	{ CHAPTER_HEADING, render_left_out, render_left_out },
-	{ CHAPTER_PAYERS, render_placement, render_placement, RANK_FIRST_TABLE + 1, add_json },
-	{}
-};
-
 DECLARE_RULES(placement);
 
 const struct subject placement_subject = {
 	.rules = placement_rules,
 	.flags = flags,
-	.sections = sections,
+	.sections = {
+		{ CHAPTER_HEADING, render_left_out, render_left_out },
+		{ CHAPTER_PAYERS, render_placement, render_placement, RANK_FIRST_TABLE + 1,
+		  add_json },
+	},
 	.add_tables = add_tables,
 	.take_options = take_options,
 	.look = look,

@@ -39,15 +39,12 @@ static void render_scheduling(const struct output *out, const struct report *rep
 			    sum_rows(row, window, task_move, count, same(row->kind, "stick")));
 }
 
-static const struct section sections[] = {
-	{ CHAPTER_BALANCER, render_scheduling },
-	{}
-};
-
 DECLARE_RULES(scanner);
 
 const struct subject scanner_subject = {
 	.rules = scanner_rules,
-	.sections = sections,
+	.sections = {
+		{ CHAPTER_BALANCER, render_scheduling },
+	},
 	.add_tables = add_tables,
 };

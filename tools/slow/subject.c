@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The slowest events, also those that have not ended, and why they were slow. */
-#include "core/render/grid.h"
 #include "core/render/sections.h"
 
 #define LISTED_SLOW 5
@@ -112,13 +111,10 @@ static void render_slowest(const struct output *out, const struct report *report
 		output_wrap(out, "\nSlowest: %s", explain(&report->summary, slowest).s);
 }
 
-static const struct section sections[] = {
-	{ CHAPTER_COSTS, render_open_faults, render_open_faults },
-	{ CHAPTER_SLOW, render_slow },
-	{ CHAPTER_HEALTH, NULL, render_slowest, RANK_FIRST_TABLE + 3 },
-	{}
-};
-
 const struct subject slow_subject = {
-	.sections = sections,
+	.sections = {
+		{ CHAPTER_COSTS, render_open_faults, render_open_faults },
+		{ CHAPTER_SLOW, render_slow },
+		{ CHAPTER_HEALTH, NULL, render_slowest, RANK_FIRST_TABLE + 3 },
+	},
 };

@@ -3,8 +3,6 @@
 #include <glob.h>
 
 #include "core/collect/system.h"
-#include "core/render/grid.h"
-#include "core/render/text.h"
 #include "evidence/estimate.h"
 #include "findings/findings.h"
 #include "thp/thp.h"
@@ -111,18 +109,15 @@ static void render_collapses(const struct output *out, const struct report *repo
 			    has(sum, FIGURE_COLLAPSE_TIME) ? text_ns(row->total_ns).s : "an unknown time");
 }
 
-static const struct section sections[] = {
-	{ CHAPTER_FAULTS, render_thp_price },
-	{ CHAPTER_CAUSES, render_splits },
-	{ CHAPTER_CAUSES, render_collapses },
-	{}
-};
-
 DECLARE_RULES(thp);
 
 const struct subject thp_subject = {
 	.rules = thp_rules,
-	.sections = sections,
+	.sections = {
+		{ CHAPTER_FAULTS, render_thp_price },
+		{ CHAPTER_CAUSES, render_splits },
+		{ CHAPTER_CAUSES, render_collapses },
+	},
 	.add_tables = add_tables,
 	.describe = describe_thp_sizes,
 	.reconcile = reconcile,

@@ -3,9 +3,6 @@
 #include <glob.h>
 
 #include "core/collect/system.h"
-#include "core/model/payers.h"
-#include "core/render/grid.h"
-#include "core/render/text.h"
 #include "findings/findings.h"
 #include "tiers/tiers.h"
 
@@ -183,17 +180,14 @@ static void add_json(struct json_object *document, const struct report *report)
 		 json_row(TABLE_tier_moves, report_tier_moves(report), sum->measured));
 }
 
-static const struct section sections[] = {
-	{ UNDER_BALANCING, render_tier_summary },
-	{ CHAPTER_OUTCOMES, render_tiers, .json = add_json },
-	{}
-};
-
 DECLARE_RULES(tiers);
 
 const struct subject tiers_subject = {
 	.rules = tiers_rules,
-	.sections = sections,
+	.sections = {
+		{ UNDER_BALANCING, render_tier_summary },
+		{ CHAPTER_OUTCOMES, render_tiers, .json = add_json },
+	},
 	.add_tables = add_tables,
 	.describe = find_tiers,
 	.state_size = sizeof(struct tier_moves_row),

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* How locality and the moves developed over the samples of a report. */
-#include "core/render/grid.h"
 #include "core/render/json.h"
-#include "core/render/text.h"
 #include "timeline/timeline.h"
 
 #define LISTED_STRETCHES 12
@@ -101,14 +99,11 @@ static void add_json(struct json_object *document, const struct report *report)
 		    history->trend.until_ns);
 }
 
-static const struct section sections[] = {
-	{ UNDER_BALANCING, render_trend },
-	{ CHAPTER_TIMELINE, render_timeline, .json = add_json },
-	{}
-};
-
 const struct subject timeline_subject = {
-	.sections = sections,
+	.sections = {
+		{ UNDER_BALANCING, render_trend },
+		{ CHAPTER_TIMELINE, render_timeline, .json = add_json },
+	},
 	.add_tables = add_tables,
 	.state_size = sizeof(struct history),
 	.add = add_point,

@@ -9,7 +9,6 @@
 #include <unistd.h>
 
 #include "core/base/child.h"
-#include "core/base/error.h"
 
 int stop_signal;
 sigset_t deferred_signals;

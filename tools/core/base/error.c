@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Makes and prints errors. */
-#include "core/base/error.h"
 #include "core/base/text.h"
 
 struct error *error_new(const char *format, ...)

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Memory, arrays and strings, for every layer.
+ * Memory, arrays, strings and errors, for every layer.
  *
  * A string has one owner. A short one is a struct phrase, passed by value. A
  * "char *" result is the caller's, who mostly declares it __free. A "const char *"
@@ -59,6 +59,22 @@ enum { EXIT_FINDING = 1, EXIT_ERROR = 2 };
 struct phrase {
 	char s[512];
 };
+
+/*
+ * Errors travel up as values: a function that can fail returns one, for the caller to pass on or
+ * free, or else NULL. Only a command, or its output, may end the reader with one.
+ */
+struct error {
+	char text[1024];	/* the cause, and the remedy */
+};
+
+#define warn(...) error_warn(error_new(__VA_ARGS__))
+#define die(...) error_exit(error_new(__VA_ARGS__))
+
+PRINTF(1) __must_check struct error *error_new(const char *format, ...);
+void error_warn(struct error *error);
+_Noreturn void error_exit(struct error *error);
+void die_on(struct error *error);
 
 void *must(void *allocation);
 void *grow(void *array, size_t count, size_t size);

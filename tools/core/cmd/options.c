@@ -6,7 +6,6 @@
 
 #include "core/base/child.h"
 #include "core/cmd/options.h"
-#include "core/model/payers.h"
 #include "core/render/json.h"
 
 #define MAX_FLAGS 64

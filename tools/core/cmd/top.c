@@ -6,8 +6,6 @@
 #include "core/base/child.h"
 #include "core/cmd/options.h"
 #include "core/collect/debugfs.h"
-#include "core/model/payers.h"
-#include "core/render/text.h"
 
 /* The summary, the table's heading, "other" and the line of keys. */
 #define FIXED_LINES 4

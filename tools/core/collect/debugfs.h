@@ -3,7 +3,6 @@
 #ifndef NC_COLLECT_DEBUGFS_H
 #define NC_COLLECT_DEBUGFS_H
 
-#include "core/base/error.h"
 #include "core/model/snapshot.h"
 
 /* Follows the module from one snapshot to the next. All zeroes means "since its load". */

@@ -3,7 +3,6 @@
 #ifndef NC_COLLECT_ROWS_H
 #define NC_COLLECT_ROWS_H
 
-#include "core/base/error.h"
 #include "core/model/snapshot.h"
 
 #define MAX_ROWS 100000

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The machine's nodes, tiers and settings, as a window has them. */
+/* What a window says of the machine's nodes, tiers and settings, and of the moves between nodes. */
 #ifndef NC_MODEL_MACHINE_H
 #define NC_MODEL_MACHINE_H
 
@@ -31,5 +31,17 @@ static inline bool demotion_is_off(const struct snapshot *window)
 {
 	return same(GET(window, machine)->demotion, "off");
 }
+
+/* Two of the kernel's reasons. */
+#define BALANCER "numa_misplaced"
+#define DEMOTION "demotion"
+
+u64 pages_between(const struct snapshot *window, s64 src, s64 dst);
+u64 pages_in_all(const struct snapshot *window, const char *reason);
+u64 pages_moved(const struct snapshot *window, const char *reason);
+u64 time_of_moves(const struct snapshot *window, const char *reason);
+const char *describe_sampling(const struct snapshot *window);
+struct latency latency_of_reason(const struct snapshot *window, const struct latency_row *row);
+struct latency latency_of_pair(const struct snapshot *window, const struct pair_row *pair);
 
 #endif

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Lists a report's processes or cgroups. */
-#include "core/model/payers.h"
+#include "core/model/report.h"
 
 #define AT(member) offsetof(struct process_row, member)
 

@@ -4,8 +4,7 @@
  * an event goes on while the whole waits for its end, or be read a moment later. The part
  * is then cut to the whole. The lesser of two counters still only grows, as a metric must.
  */
-#include "core/model/reconcile.h"
-#include "core/subject.h"
+#include "core/model/report.h"
 
 /* For parts that add up. The largest ones give way, as that changes them least. */
 void fit(u64 **parts, size_t count, u64 whole)

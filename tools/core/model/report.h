@@ -3,8 +3,7 @@
 #ifndef NC_MODEL_REPORT_H
 #define NC_MODEL_REPORT_H
 
-#include "core/model/reconcile.h"
-#include "core/model/vmstat.h"
+#include "core/model/summary.h"
 #include "core/subject.h"
 
 /* Of a row with costs. A process that only calls move_pages() has no stall, yet matters. */
@@ -25,6 +24,33 @@ struct selection {
 struct span {
 	u64 offset_ns, ns;
 	struct date_row start;	/* zeroes if the recording has no dates */
+};
+
+/* The machine's figures, and how far the processes' own total is ahead of them. */
+struct cost_limits {
+	struct process_total_row machine, ahead;
+};
+
+#define MAX_VMSTAT_CHECKS 16
+
+/* From best to worst. */
+enum verdict { AGREES, IN_FLIGHT, DIFFERS };
+
+struct vmstat_check {
+	const char *counters;	/* of vmstat, with commas between them */
+	const char *label;
+	u64 module;
+	enum figure figure;
+	bool headline;		/* shown even if it agrees */
+	const char *omits;	/* events that the module counts, and vmstat does not */
+	u64 kernel;
+	enum verdict verdict;
+};
+
+struct vmstat_checks {
+	struct vmstat_check items[MAX_VMSTAT_CHECKS];
+	size_t count;
+	enum verdict verdict;
 };
 
 struct report {
@@ -77,5 +103,53 @@ struct phrase span_describe(const struct span *span);
 	{								\
 		return report_state(report, &name##_subject);		\
 	}
+
+/* reconcile.c */
+#define FIT(whole, ...) fit((u64 *[]) { __VA_ARGS__ }, ARRAY_SIZE(((u64 *[]) { __VA_ARGS__ })), whole)
+
+void fit(u64 **parts, size_t count, u64 whole);
+void fit_causes(u64 *ns, u64 whole_ns);
+void cut_cost(struct process_total_row *cost, const struct cost_limits *limits);
+void reconcile_machine(struct snapshot *window);
+struct cost_limits reconcile_processes(struct snapshot *window, const struct summary *sum);
+
+static inline void cap(u64 *part, u64 whole)
+{
+	*part = MIN(*part, whole);
+}
+
+/* vmstat.c */
+void vmstat_compare(struct vmstat_checks *checks, const struct snapshot *window,
+		    const struct summary *summary, struct vmstat_check *items, size_t count);
+void vmstat_compare_core(struct vmstat_checks *checks, const struct snapshot *window,
+			 const struct summary *summary);
+
+/* payers.c */
+struct sort_key {
+	const char *name;
+	size_t offset;
+	int direction;
+	char letter;		/* in top */
+};
+
+/* Ends with an empty one. */
+extern const struct sort_key sort_keys[];
+/* By all that a payer lost. */
+extern const struct sort_key by_weight;
+
+struct payer {
+	struct process_row row;
+	const char *cgroup;	/* its path, or NULL in a reader that knows no cgroups */
+	u64 processes, folded;
+	bool marked, other;
+};
+
+struct payer *payers_list(const struct report *report, bool by_cgroup,
+			  const struct sort_key *usual_sort, size_t limit);
+
+static inline struct payer *payer_next(struct payer *payer)
+{
+	return payer->other ? NULL : payer + 1;
+}
 
 #endif

@@ -7,8 +7,7 @@
 #ifndef NC_MODEL_SCHEMA_H
 #define NC_MODEL_SCHEMA_H
 
-#include "core/model/causes.h"
-#include "core/model/hist.h"
+#include "core/model/latency.h"
 
 enum role {
 	KEY,		/* tells rows apart */

@@ -4,7 +4,6 @@
 #define NC_MODEL_SUMMARY_H
 
 #include "core/model/machine.h"
-#include "core/model/moves.h"
 
 struct fault_class {
 	const char *name;

@@ -3,7 +3,7 @@
  * At rest the counts must be equal. A margin exists only where vmstat was seen
  * to move: while the files were being read, or while probes were being switched.
  */
-#include "core/model/vmstat.h"
+#include "core/model/report.h"
 
 static void judge(struct vmstat_check *item, const struct snapshot *window)
 {

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The report as JSON. docs/reference.md is its contract. */
-#include "core/model/payers.h"
 #include "core/render/json.h"
 
 /* Scripts count on some figures being numbers while their @probe is off, if the module has it. */

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The text report: the summary on top, and how far the figures can be trusted. */
-#include "core/render/text.h"
+#include "core/render/sections.h"
 
 static struct phrase part(const struct summary *summary, u64 needs, u64 ns)
 {

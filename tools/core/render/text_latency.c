@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The text report's latencies: the table of faults, and the histograms. */
-#include "core/render/grid.h"
-#include "core/render/text.h"
+#include "core/render/sections.h"
 
 #define BAR_WIDTH 48
 /* The octaves that hold 1 us and 1 s. */

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The text report's migrations and nodes. */
-#include "core/render/grid.h"
-#include "core/render/text.h"
+#include "core/render/sections.h"
 
 /* More columns than this would not fit. */
 #define MAX_GRID_NODES 8

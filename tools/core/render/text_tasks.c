@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The text report's processes and cgroups. */
-#include "core/model/payers.h"
-#include "core/render/grid.h"
-#include "core/render/text.h"
+#include "core/render/sections.h"
 
 #define MIN_CGROUP_COLUMNS 6
 

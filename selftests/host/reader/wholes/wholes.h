@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-#include "core/render/text.h"
+#include "core/render/sections.h"
 
 /* @part may not exceed @whole. Each form says how the three name its figures. */
 struct bound {

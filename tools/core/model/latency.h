@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Latency histograms, in the module's buckets. */
-#ifndef NC_MODEL_HIST_H
-#define NC_MODEL_HIST_H
+/* How long events took: as a histogram in the module's buckets, and as a time for each cause. */
+#ifndef NC_MODEL_LATENCY_H
+#define NC_MODEL_LATENCY_H
 
 #include "../module/core/buckets.h"
 #include "../module/core/terms.h"
@@ -57,5 +57,17 @@ static inline bool enough(u64 events)
 {
 	return events >= ENOUGH_EVENTS;
 }
+
+/* Time by cause is an array of NC_CAUSES, in the order of the module's own list. */
+extern const struct cause {
+	const char *name;
+	const char *field;	/* in debugfs, recordings and JSON */
+} causes[NC_CAUSES];
+
+#define for_each_cause(cause) for (enum nc_cause cause = 0; (cause) < NC_CAUSES; (cause)++)
+
+const char *cause_label(enum nc_cause cause);
+enum nc_cause cause_most(const u64 *ns);
+struct phrase causes_describe(const u64 *ns, size_t columns);
 
 #endif
