@@ -13,7 +13,7 @@ static void put_obstacle(struct grid *grid, const char *stage, const char *cause
 	grid_figure(grid, ">PAGE ATTEMPTS", UNIT_COUNT, pages);
 }
 
-static void render_stayed(const struct output *out, const struct report *report)
+static void render_stayed(const struct view *view)
 {
 	static const struct {
 		const char *name, *label;
@@ -23,51 +23,45 @@ static void render_stayed(const struct output *out, const struct report *report)
 		{ "node_full", "the destination was full" }, { "shared", "shared by processes" },
 		{ "dirty", "dirty file pages" }, { "busy", "busy, pinned or no huge page free" },
 	};
-	const struct snapshot *window = &report->window;
-	struct grid grid = { out, &report->summary };
 
-	put_obstacle(&grid, stages[0].label, "the kernel's rate limit",
-		     sum_rows(row, window, stayed, limited_pages, true));
+	put_obstacle(view->grid, stages[0].label, "the kernel's rate limit",
+		     sum_rows(row, view->window, stayed, limited_pages, true));
 	for_each_in(stage, stages) {
 		for_each_in(cause, obstacles) {
 			u64 pages = 0;
 
-			for_each_row(row, window, stayed)
+			for_each_row(row, view->window, stayed)
 				if (same(row->stage, stage->name) && same(row->cause, cause->name) &&
-				    !is_refused_promotion(window, row))
+				    !is_refused_promotion(view->window, row))
 					pages += minus(row->pages, row->limited_pages);
-			put_obstacle(&grid, stage->label, cause->label, pages);
+			put_obstacle(view->grid, stage->label, cause->label, pages);
 		}
 	}
-	grid_print(&grid);
 }
 
-static void render_locality(const struct output *out, const struct report *report)
+static void render_locality(const struct view *view)
 {
-	const struct snapshot *window = &report->window;
-	struct grid grid = { out };
 	size_t listed = 0;
 
-	for_each_row(node, window, node) {
+	for_each_row(node, view->window, node) {
 		s64 id = node->id;
-		u64 count = sum_rows(row, window, hint, count, row->cpu_node == id);
+		u64 count = sum_rows(row, view->window, hint, count, row->cpu_node == id);
 		const struct hint_row *remote =
-			max_row(row, window, hint, count,
+			max_row(row, view->window, hint, count,
 				row->cpu_node == id && row->memory_node != id);
 
 		if (!count || listed++ >= LISTED_NODES)
 			continue;
-		grid_cell(&grid, "HINT FAULTS BY CPU", "node %lld", id);
-		grid_figure(&grid, ">COUNT", UNIT_COUNT, count);
-		grid_cell(&grid, ">LOCAL", "%s", !node->memory_bytes ? "no local memory" :
-			  report->summary.top_unscanned ? "not scanned" :
-			  show_share(GET(window, hint, id, id)->count, count).s);
-		grid_cell(&grid, "REMOTE ONES MOSTLY", "%s",
+		grid_cell(view->grid, "HINT FAULTS BY CPU", "node %lld", id);
+		grid_figure(view->grid, ">COUNT", UNIT_COUNT, count);
+		grid_cell(view->grid, ">LOCAL", "%s", !node->memory_bytes ? "no local memory" :
+			  view->sum->top_unscanned ? "not scanned" :
+			  show_share(GET(view->window, hint, id, id)->count, count).s);
+		grid_cell(view->grid, "REMOTE ONES MOSTLY", "%s",
 			  remote ? phrase("on node %lld", remote->memory_node).s : "");
 	}
 	if (listed > LISTED_NODES)
-		grid_cell(&grid, "HINT FAULTS BY CPU", "%zu more", listed - LISTED_NODES);
-	grid_print(&grid);
+		grid_cell(view->grid, "HINT FAULTS BY CPU", "%zu more", listed - LISTED_NODES);
 }
 
 const struct subject balancer_subject = {

@@ -20,42 +20,38 @@ static void put_causes(struct grid *grid, const char *label, const u64 *ns)
 		  causes_describe(ns, minus(grid->out->width, FIXED_COLUMNS)).s);
 }
 
-static void render_cause_table(const struct output *out, const struct report *report)
+static void render_cause_table(const struct view *view)
 {
 	char *unmeasured __free = NULL;
-	const struct snapshot *window = &report->window;
-	struct grid grid = { out, &report->summary };
 
 	for (enum whose whose = HOST; whose <= GUESTS; whose++)
 		for_each_class(class)
-			put_causes(&grid, phrase("%s%s", whose == HOST ? "" : "guest ",
-						 describe_class(class, whose, NULL).s).s,
-				   sum_faults(window, whose, class->name, NULL).causes);
-	put_causes(&grid, "scans", GET(window, scanner)->causes);
-	put_causes(&grid, "moves outside faults", GET(window, balancer)->causes);
-	put_causes(&grid, "throttling", GET(window, throttle)->causes);
-	put_causes(&grid, "collapses", GET(window, collapse)->causes);
-	grid_print(&grid);
+			put_causes(view->grid, phrase("%s%s", whose == HOST ? "" : "guest ",
+						      describe_class(class, whose, NULL).s).s,
+				   sum_faults(view->window, whose, class->name, NULL).causes);
+	put_causes(view->grid, "scans", GET(view->window, scanner)->causes);
+	put_causes(view->grid, "moves outside faults", GET(view->window, balancer)->causes);
+	put_causes(view->grid, "throttling", GET(view->window, throttle)->causes);
+	put_causes(view->grid, "collapses", GET(view->window, collapse)->causes);
+	grid_print(view->grid);
 	for_each_cause(cause)
-		if (!has(&report->summary, FIGURE_CAUSE(cause)))
+		if (!has(view->sum, FIGURE_CAUSE(cause)))
 			append(&unmeasured, ", ", "%s", cause_label(cause));
 	if (unmeasured)
-		output_wrap(out, "Unavailable on this kernel, and so shown as unknown: %s",
-			    unmeasured);
+		say(view, "Unavailable on this kernel, and so shown as unknown: %s",
+		    unmeasured);
 }
 
-static void render_causes(const struct output *out, const struct report *report)
+static void render_causes(const struct view *view)
 {
-	struct phrase missing = figure_missing(&report->window, FIGURE_SWITCHES);
-	struct grid grid = { out, &report->summary };
+	struct phrase missing = figure_missing(view->window, FIGURE_SWITCHES);
 
-	if (has(&report->summary, FIGURE_COST))
-		render_cause_table(out, report);
+	if (has(view->sum, FIGURE_COST))
+		render_cause_table(view);
 	else
-		output_wrap(out, "\nCAUSES %s", *missing.s ? missing.s : "off");
-	for_each_row(row, &report->window, fault_kind)
-		grid_fields(&grid, TABLE_fault_kind, row);
-	grid_print(&grid);
+		say(view, "\nCAUSES %s", *missing.s ? missing.s : "off");
+	for_each_row(row, view->window, fault_kind)
+		grid_fields(view->grid, TABLE_fault_kind, row);
 }
 
 DECLARE_RULES(causes);

@@ -10,12 +10,12 @@
 
 struct json_object;
 struct options;
-struct output;
 struct payer;
 struct process_row;
 struct report;
 struct sampler;
 struct snapshot;
+struct view;
 
 /* In the order of the text. They combine as bits. */
 enum chapter {
@@ -44,12 +44,12 @@ enum chapter {
 /* On one screen, sections get their room in the order of their ranks. These two always do. */
 enum { RANK_ALWAYS, RANK_SHRINKS, RANK_FIRST_TABLE, NR_RANKS = 16 };
 
-typedef void render_fn(const struct output *out, const struct report *report);
+typedef void section_fn(const struct view *view);
 
 /* Each form may be NULL. A table of the schema that has a key in JSON needs no section for it. */
 struct section {	/* NOLINT(clang-analyzer-optin.performance.Padding): as a row reads */
 	enum chapter chapter;
-	render_fn *full, *brief;
+	section_fn *full, *brief;
 	int rank;
 	void (*json)(struct json_object *document, const struct report *report);
 };

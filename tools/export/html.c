@@ -44,13 +44,9 @@ static void put_escaped(FILE *file, const char *before, const char *text, const 
 /* Tables are the text report's own, so that the two cannot disagree. */
 static void put_text(FILE *file, const struct report *report, unsigned int chapters)
 {
-	char *text __free = NULL;
-	struct output out = { .unicode = true, .width = 110, .max_payers = 20 };
-	size_t size;
+	const struct output page = { .unicode = true, .width = 110, .max_payers = 20 };
+	char *text __free = CAPTURE(&page, render_chapters, report, chapters);
 
-	out.file = must(open_memstream(&text, &size));
-	render_chapters(&out, report, chapters);
-	fclose(out.file);
 	put_escaped(file, "<pre>", text, "</pre>\n");
 }
 

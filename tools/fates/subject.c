@@ -25,14 +25,14 @@ static void reconcile_fates(struct snapshot *window)
 	}
 }
 
-static void render_worth(const struct output *out, const struct report *report)
+static void render_worth(const struct view *view)
 {
-	char *text __free = worth_describe(&report->window, &report->summary);
+	char *text __free = worth_describe(view->window, view->sum);
 
 	if (text)
-		output_wrap(out, "%s%s", text,
-			    !same(figure_missing(&report->window, FIGURE_FATES).s, "off") ? "" :
-			    " --probes default,fates shows what became of the pages.");
+		say(view, "%s%s", text,
+		    !same(figure_missing(view->window, FIGURE_FATES).s, "off") ? "" :
+		    " --probes default,fates shows what became of the pages.");
 }
 
 /* The columns that only some windows need. */
@@ -53,22 +53,21 @@ static void put_fates(struct grid *grid, struct fates fates, struct extras extra
 		grid_figure(grid, ">ERROR", UNIT_COUNT, fates.error_pages);
 }
 
-static void render_process_fates(const struct output *out, const struct report *report,
+static void render_process_fates(const struct view *view,
 				 struct extras extras)
 {
-	struct grid grid = { out };
-	struct payer *payers __free = payers_list(report, false, NULL, out->max_payers);
+	struct payer *payers __free = payers_list(view->report, false, NULL, view->out->max_payers);
 
 	for (struct payer *payer = payers; !payer->other; payer++) {
 		struct fates fates = fates_of_process(&payer->row);
 
 		if (!fates.counts.moved_pages && !fates.earlier_pages)
 			continue;
-		grid_cell(&grid, ">PID", "%lld", payer->row.pid);
-		grid_name(&grid, "COMMAND", payer->row.comm, COMMAND_COLUMNS);
-		put_fates(&grid, fates, extras);
+		grid_cell(view->grid, ">PID", "%lld", payer->row.pid);
+		grid_name(view->grid, "COMMAND", payer->row.comm, COMMAND_COLUMNS);
+		put_fates(view->grid, fates, extras);
 	}
-	grid_print(&grid);
+	grid_print(view->grid);
 }
 
 static struct fates fates_of_route(const struct snapshot *window, const struct break_even_row *route)
@@ -76,38 +75,36 @@ static struct fates fates_of_route(const struct snapshot *window, const struct b
 	return fates_sum(window, (struct fate_filter) { route->src, route->dst });
 }
 
-static void render_fates(const struct output *out, const struct report *report,
+static void render_fates(const struct view *view,
 			 const struct break_even_row *routes, size_t count)
 {
-	const struct snapshot *window = &report->window;
-	struct fates all = fates_sum(window, ALL_FATES);
+	struct fates all = fates_sum(view->window, ALL_FATES);
 	struct extras extras = { all.earlier_pages, all.error_pages };
-	struct grid grid = { out };
 
-	if (!ROWS(window, fate))
+	if (!ROWS(view->window, fate))
 		return;
 	for_each(route, routes, count)
-		extras.earlier |= fates_of_route(window, route).earlier_pages != 0;
-	for_each_row(row, window, process)
+		extras.earlier |= fates_of_route(view->window, route).earlier_pages != 0;
+	for_each_row(row, view->window, process)
 		extras.earlier |= fates_of_process(row).earlier_pages != 0;
 	for_each(route, routes, count) {
-		grid_cell(&grid, "FATE OF PAGES", "%lld->%lld", route->src, route->dst);
-		put_fates(&grid, fates_of_route(window, route), extras);
+		grid_cell(view->grid, "FATE OF PAGES", "%lld->%lld", route->src, route->dst);
+		put_fates(view->grid, fates_of_route(view->window, route), extras);
 	}
-	grid_cell(&grid, "FATE OF PAGES", "all");
-	put_fates(&grid, all, extras);
-	grid_print(&grid);
+	grid_cell(view->grid, "FATE OF PAGES", "all");
+	put_fates(view->grid, all, extras);
+	grid_print(view->grid);
 	if (all.counts.freed_at_exit_pages)
-		output_wrap(out, "Freed as their process ended: %llu", all.counts.freed_at_exit_pages);
+		say(view, "Freed as their process ended: %llu", all.counts.freed_at_exit_pages);
 	if (all.counts.kept_local_pages || all.counts.kept_remote_pages)
-		output_wrap(out, "Of the kept pages, %llu took their next hint fault locally, and %llu remotely",
-			    all.counts.kept_local_pages, all.counts.kept_remote_pages);
+		say(view, "Of the kept pages, %llu took their next hint fault locally, and %llu remotely",
+		    all.counts.kept_local_pages, all.counts.kept_remote_pages);
 	if (extras.earlier)
-		output_wrap(out, "EARLIER pages moved before this window, and met their fate in it%s. EARLIER and PENDING are lower bounds.",
-			    extras.error ? "; or the sample counts too many" : "");
+		say(view, "EARLIER pages moved before this window, and met their fate in it%s. EARLIER and PENDING are lower bounds.",
+		    extras.error ? "; or the sample counts too many" : "");
 	if (extras.error)
-		output_wrap(out, "The fates are estimated from a sample. Each is within ERROR pages of the truth, 95 times in 100; a larger max_fates narrows that.");
-	render_process_fates(out, report, extras);
+		say(view, "The fates are estimated from a sample. Each is within ERROR pages of the truth, 95 times in 100; a larger max_fates narrows that.");
+	render_process_fates(view, extras);
 }
 
 static struct phrase show_saving(double ns)
@@ -117,26 +114,24 @@ static struct phrase show_saving(double ns)
 	return ns ? phrase("%s%s", ns < 0 ? "-" : "", text_ns((u64)fabs(ns)).s) : phrase("nothing");
 }
 
-static void render_worth_tables(const struct output *out, const struct report *report)
+static void render_worth_tables(const struct view *view)
 {
 	size_t count;
 	struct break_even_row *routes __free =
-		break_evens(&report->window, &report->summary, &count);
-	struct grid grid = { out };
+		break_evens(view->window, view->sum, &count);
 
 	count = MIN(count, LISTED_ROUTES);
-	render_fates(out, report, routes, count);
+	render_fates(view, routes, count);
 	for_each(route, routes, count) {
 		if (!enough(route->pages) || isnan(route->page_cost_ns))
 			continue;
-		grid_cell(&grid, "BREAK-EVEN", "%lld->%lld", route->src, route->dst);
-		grid_figure(&grid, ">PAGES", UNIT_COUNT, route->pages);
-		grid_figure(&grid, ">COST PER PAGE", UNIT_NS, (u64)route->page_cost_ns);
-		grid_cell(&grid, ">SAVING PER MISS", "%s", show_saving(route->saving_ns).s);
-		grid_cell(&grid, ">MISSES TO PAY", "%s", isnan(route->saving_ns) ? "-" :
+		grid_cell(view->grid, "BREAK-EVEN", "%lld->%lld", route->src, route->dst);
+		grid_figure(view->grid, ">PAGES", UNIT_COUNT, route->pages);
+		grid_figure(view->grid, ">COST PER PAGE", UNIT_NS, (u64)route->page_cost_ns);
+		grid_cell(view->grid, ">SAVING PER MISS", "%s", show_saving(route->saving_ns).s);
+		grid_cell(view->grid, ">MISSES TO PAY", "%s", isnan(route->saving_ns) ? "-" :
 			  isnan(route->misses) ? "never" : text_number(route->misses).s);
 	}
-	grid_print(&grid);
 }
 
 static void json_add_fates(struct json_object *object, const struct fates *fates)

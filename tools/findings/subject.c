@@ -20,42 +20,36 @@ void render_findings(const struct output *out, const struct findings *findings)
 		output_item(out, finding->text);
 }
 
-static void render_all(const struct output *out, const struct report *report)
+static void render_all(const struct view *view)
 {
-	render_findings(out, report_findings(report));
+	render_findings(view->out, report_findings(view->report));
 }
 
 /* The text of the first @count, and only the ids of the rest. */
-static char *findings_to_string(const struct output *like, const struct findings *findings,
-				size_t count)
+static void render_first(const struct output *out, const struct findings *findings, size_t count)
 {
-	char *rest __free = NULL, *text;
-	struct output out = *like;
-	size_t size;
+	char *rest __free = NULL;
 
-	out.file = must(open_memstream(&text, &size));
 	for_each(finding, findings->items, count)
-		output_item(&out, finding->text);
+		output_item(out, finding->text);
 	for (size_t i = count; i < findings->count; i++)
 		append(&rest, ", ", "%s", findings->items[i].id);
 	if (rest)
-		output_item(&out, phrase("With --full: %s", rest).s);
+		output_item(out, phrase("With --full: %s", rest).s);
 	if (!findings->count)
-		output_wrap(&out, "No findings.");
-	fclose(out.file);
-	return text;
+		output_wrap(out, "No findings.");
 }
 
-static void render_briefly(const struct output *out, const struct report *report)
+static void render_briefly(const struct view *view)
 {
 	char *text __free = NULL;
-	size_t count = report_findings(report)->count;
+	size_t count = report_findings(view->report)->count;
 
 	do {
 		free(text);
-		text = findings_to_string(out, report_findings(report), count);
-	} while (text_lines(text) > minus(out->lines_left, TABLE_LINES) && count-- > 1);
-	fputs(text, out->file);
+		text = CAPTURE(view->out, render_first, report_findings(view->report), count);
+	} while (text_lines(text) > minus(view->out->lines_left, TABLE_LINES) && count-- > 1);
+	fputs(text, view->out->file);
 }
 
 void json_add_findings(struct json_object *parent, const struct findings *findings)

@@ -47,13 +47,10 @@ static void put_phases(struct grid *grid, const struct snapshot *window, const c
 	}
 }
 
-static void render_phases(const struct output *out, const struct report *report)
+static void render_phases(const struct view *view)
 {
-	struct grid grid = { out, &report->summary };
-
-	for_each_row(calls, &report->window, calls)
-		put_phases(&grid, &report->window, calls->reason);
-	grid_print(&grid);
+	for_each_row(calls, view->window, calls)
+		put_phases(view->grid, view->window, calls->reason);
 }
 
 const struct subject phases_subject = {

@@ -2,19 +2,19 @@
 /* Pages that went back to the node that they had just left. */
 #include "findings/findings.h"
 
-static void render_pingpong(const struct output *out, const struct report *report)
+static void render_pingpong(const struct view *view)
 {
-	const struct summary *sum = &report->summary;
+	const struct summary *sum = view->sum;
 
 	if (!has(sum, FIGURE_ROUTES) || sum->memory_nodes < 2 || !sum->crossed_pages)
 		return;
 	if (has(sum, FIGURE_PINGPONG))
-		output_wrap(out, "Ping-pong: %s MiB went back within %s%s",
-			    text_mib(sum->pingpong_pages * sum->page_size).s,
-			    text_ns(GET(&report->window, module)->pingpong_ms * NS_PER_MS).s,
-			    describe_sampling(&report->window));
+		say(view, "Ping-pong: %s MiB went back within %s%s",
+		    text_mib(sum->pingpong_pages * sum->page_size).s,
+		    text_ns(GET(view->window, module)->pingpong_ms * NS_PER_MS).s,
+		    describe_sampling(view->window));
 	else
-		output_wrap(out, "Ping-pong: unavailable");
+		say(view, "Ping-pong: unavailable");
 }
 
 static void add_json(struct json_object *document, const struct report *report)

@@ -43,6 +43,6 @@ u64 process_bytes(s64 pid, const char *name);
 
 bool maps_read(struct snapshot *rows, s64 pid, u64 deadline_ns);
 
-render_fn render_left_out, render_placement;
+section_fn render_left_out, render_placement;
 
 #endif

@@ -53,12 +53,11 @@ static void put_node(struct grid *grid, const struct snapshot *window, const str
 }
 
 /* Returns how many processes there are. */
-static size_t render_largest(const struct output *out, const struct report *report, size_t limit)
+static size_t render_largest(const struct view *view, size_t limit)
 {
-	const struct snapshot *window = &report->window;
+	const struct snapshot *window = view->window;
 	struct sized *all __free = must(calloc(ROWS(window, watched) + 1, sizeof(*all)));
-	u64 only = report->selection.pid;
-	struct grid grid = { out };
+	u64 only = view->report->selection.pid;
 	size_t count = 0;
 
 	for_each_row(process, window, watched)
@@ -69,34 +68,33 @@ static size_t render_largest(const struct output *out, const struct report *repo
 	qsort(all, count, sizeof(*all), larger_first);
 	for_each(sized, all, MIN(count, limit ?: count))
 		for_each_row(node, window, node)
-			put_node(&grid, window, sized, node->id);
-	grid_print(&grid);
+			put_node(view->grid, window, sized, node->id);
 	return count;
 }
 
-void render_placement(const struct output *out, const struct report *report)
+void render_placement(const struct view *view)
 {
-	const struct looks_row *looks = GET(&report->window, looks);
+	const struct looks_row *looks = GET(view->window, looks);
 	size_t count;
 
 	if (!looks->count)
 		return;
-	count = render_largest(out, report, out->brief ? BRIEF_PROCESSES : out->max_payers);
-	if (out->brief)
+	count = render_largest(view, view->out->brief ? BRIEF_PROCESSES : view->out->max_payers);
+	if (view->out->brief)
 		return;
 	if (count)
-		output_wrap(out, "Memory is in MiB, and A>B is the change from the first reading of the maps to the last.%s",
-			    count <= (out->max_payers ?: count) ? "" :
-			    phrase(" Smaller processes, in JSON: %zu.", count - out->max_payers).s);
+		say(view, "Memory is in MiB, and A>B is the change from the first reading of the maps to the last.%s",
+		    count <= (view->out->max_payers ?: count) ? "" :
+		    phrase(" Smaller processes, in JSON: %zu.", count - view->out->max_payers).s);
 	else
-		output_wrap(out, "\nPlacement: no process was looked at. One needs 4 MiB or --pid, and a command must run for a second.");
+		say(view, "\nPlacement: no process was looked at. One needs 4 MiB or --pid, and a command must run for a second.");
 	if (looks->unread)
-		output_wrap(out, "Maps that could not be read, or not in time: %llu.", looks->unread);
+		say(view, "Maps that could not be read, or not in time: %llu.", looks->unread);
 }
 
-void render_left_out(const struct output *out, const struct report *report)
+void render_left_out(const struct view *view)
 {
-	if (GET(&report->window, looks)->left_out_ns)
-		output_wrap(out, "Note: %s are left out, as faults may have waited while --placement read their process's maps.",
-			    text_ns(GET(&report->window, looks)->left_out_ns).s);
+	if (GET(view->window, looks)->left_out_ns)
+		say(view, "Note: %s are left out, as faults may have waited while --placement read their process's maps.",
+		    text_ns(GET(view->window, looks)->left_out_ns).s);
 }

@@ -13,30 +13,28 @@
 SCANNER_TABLES(DECLARE_TABLE)
 DEFINE_TABLES(SCANNER_TABLES)
 
-static void render_scheduling(const struct output *out, const struct report *report)
+static void render_scheduling(const struct view *view)
 {
 	char *skips __free = NULL;
-	const struct snapshot *window = &report->window;
-	const struct scanner_row *scanner = GET(window, scanner);
-	const struct summary *sum = &report->summary;
+	const struct scanner_row *scanner = GET(view->window, scanner);
 
-	if (!scanner->count && !scanner->ptes && !ROWS(window, task_move))
+	if (!scanner->count && !scanner->ptes && !ROWS(view->window, task_move))
 		return;
-	output_wrap(out, "\nScans by the balancer: %s; PTEs that they marked: %s",
-		    !has(sum, FIGURE_SCANS) ? "unavailable" :
-		    !percentile_is_sure(&LATENCY(scanner), 99) ? text_count(scanner->count).s :
-		    phrase("%llu (p99 %s)", scanner->count,
-			   show_percentile(&LATENCY(scanner), 99).s).s,
-		    has(sum, FIGURE_PTES) ? text_count(scanner->ptes).s : "unavailable");
-	for_each_row(row, window, skip)
+	say(view, "\nScans by the balancer: %s; PTEs that they marked: %s",
+	    !has(view->sum, FIGURE_SCANS) ? "unavailable" :
+	    !percentile_is_sure(&LATENCY(scanner), 99) ? text_count(scanner->count).s :
+	    phrase("%llu (p99 %s)", scanner->count,
+		   show_percentile(&LATENCY(scanner), 99).s).s,
+	    has(view->sum, FIGURE_PTES) ? text_count(scanner->ptes).s : "unavailable");
+	for_each_row(row, view->window, skip)
 		append(&skips, ", ", "%s %llu", row->reason, row->count);
 	if (skips)
-		output_wrap(out, "Scans skipped: %s", skips);
-	if (has(sum, FIGURE_TASKS))
-		output_wrap(out, "The balancer tried to move a task %llu times and to swap two %llu times; %llu times it failed or found no CPU",
-			    sum_rows(row, window, task_move, count, same(row->kind, "move")),
-			    sum_rows(row, window, task_move, count, same(row->kind, "swap")),
-			    sum_rows(row, window, task_move, count, same(row->kind, "stick")));
+		say(view, "Scans skipped: %s", skips);
+	if (has(view->sum, FIGURE_TASKS))
+		say(view, "The balancer tried to move a task %llu times and to swap two %llu times; %llu times it failed or found no CPU",
+		    sum_rows(row, view->window, task_move, count, same(row->kind, "move")),
+		    sum_rows(row, view->window, task_move, count, same(row->kind, "swap")),
+		    sum_rows(row, view->window, task_move, count, same(row->kind, "stick")));
 }
 
 DECLARE_RULES(scanner);

@@ -36,19 +36,20 @@ static struct phrase explain(const struct summary *sum, const struct slow_row *r
 					       row->holder_pid).s : "");
 }
 
-static void put_slow(struct grid *grid, const struct report *report, const struct slow_row *row)
+static void put_slow(const struct view *view, const struct slow_row *row)
 {
-	grid_name(grid, "SLOWEST", row->detail, 17);
-	grid_figure(grid, ">TOOK", UNIT_NS, row->latency_ns);
-	grid_cell(grid, ">ENDED AT", "%s",
-		  span_time(&report->span, minus(row->end_ns, report->start_ns), 3).s);
-	grid_cell(grid, ">PID", "%lld", row->pid);
-	grid_name(grid, "THREAD", row->comm, 12);
-	grid_cell(grid, ">CPU", "%lld", row->cpu);
-	grid_cell(grid, "NODES", "%s", row->dst >= 0 ? phrase("%lld->%lld", row->src, row->dst).s :
+	grid_name(view->grid, "SLOWEST", row->detail, 17);
+	grid_figure(view->grid, ">TOOK", UNIT_NS, row->latency_ns);
+	grid_cell(view->grid, ">ENDED AT", "%s",
+		  span_time(&view->report->span, minus(row->end_ns, view->report->start_ns), 3).s);
+	grid_cell(view->grid, ">PID", "%lld", row->pid);
+	grid_name(view->grid, "THREAD", row->comm, 12);
+	grid_cell(view->grid, ">CPU", "%lld", row->cpu);
+	grid_cell(view->grid, "NODES", "%s",
+		  row->dst >= 0 ? phrase("%lld->%lld", row->src, row->dst).s :
 		  phrase("%lld", row->src >= 0 ? row->src : row->node).s);
-	grid_cell(grid, ">SIZE", "%s",
-		  row->pages ? text_bytes(row->pages * grid->summary->page_size).s : "-");
+	grid_cell(view->grid, ">SIZE", "%s",
+		  row->pages ? text_bytes(row->pages * view->sum->page_size).s : "-");
 }
 
 static int slower_first(const void *a, const void *b)
@@ -57,25 +58,23 @@ static int slower_first(const void *a, const void *b)
 		       (*(struct slow_row *const *)a)->latency_ns);
 }
 
-static void render_slow(const struct output *out, const struct report *report)
+static void render_slow(const struct view *view)
 {
-	void **rows __free = must(calloc(ROWS(&report->window, slow) + 1, sizeof(*rows)));
-	const struct table *table = &report->window.tables[TABLE_slow];
-	struct grid grid = { out, &report->summary };
+	void **rows __free = must(calloc(ROWS(view->window, slow) + 1, sizeof(*rows)));
+	const struct table *table = &view->window->tables[TABLE_slow];
 
 	if (!table->count)
 		return;
 	memcpy(rows, table->rows, table->count * sizeof(*rows));
 	qsort(rows, table->count, sizeof(*rows), slower_first);
 	for_each(row, rows, MIN(table->count, LISTED_SLOW))
-		put_slow(&grid, report, *row);
-	grid_print(&grid);
-	output_wrap(out, "%llu events took %s or more; --json lists %zu of them.",
-		    GET(&report->window, slow_total)->count,
-		    text_ns(GET(&report->window, module)->slow_us * 1000).s, table->count);
-	if (has(&report->summary, FIGURE_COST))
+		put_slow(view, *row);
+	say(view, "%llu events took %s or more; --json lists %zu of them.",
+	    GET(view->window, slow_total)->count,
+	    text_ns(GET(view->window, module)->slow_us * 1000).s, table->count);
+	if (has(view->sum, FIGURE_COST))
 		for_each(row, rows, MIN(table->count, LISTED_SLOW))
-			output_point(out, explain(&report->summary, *row).s);
+			output_point(view->out, explain(view->sum, *row).s);
 }
 
 /* Only its end tells a wait for storage from one for a page. */
@@ -89,26 +88,26 @@ static const char *describe_wait(const char *cause)
 	return cause;
 }
 
-static void render_open_faults(const struct output *out, const struct report *report)
+static void render_open_faults(const struct view *view)
 {
-	const struct open_fault_row *longest = max_row(row, &report->window, open_fault, open_ns, true);
-	const struct open_total_row *all = GET(&report->window, open_total);
+	const struct open_fault_row *longest = max_row(row, view->window, open_fault, open_ns, true);
+	const struct open_total_row *all = GET(view->window, open_total);
 
 	if (!longest)
 		return;
-	output_wrap(out, "Still open, and in no total: %sa fault of %s (tid %lld) for %s; now: %s",
-		    all->count > 1 ? phrase("%llu faults, %s so far; the longest is ", all->count,
-					    text_ns(all->total_ns).s).s : "",
-		    longest->comm, longest->tid, text_ns(longest->open_ns).s,
-		    describe_wait(longest->cause));
+	say(view, "Still open, and in no total: %sa fault of %s (tid %lld) for %s; now: %s",
+	    all->count > 1 ? phrase("%llu faults, %s so far; the longest is ", all->count,
+				    text_ns(all->total_ns).s).s : "",
+	    longest->comm, longest->tid, text_ns(longest->open_ns).s,
+	    describe_wait(longest->cause));
 }
 
-static void render_slowest(const struct output *out, const struct report *report)
+static void render_slowest(const struct view *view)
 {
-	const struct slow_row *slowest = max_row(row, &report->window, slow, latency_ns, true);
+	const struct slow_row *slowest = max_row(row, view->window, slow, latency_ns, true);
 
 	if (slowest)
-		output_wrap(out, "\nSlowest: %s", explain(&report->summary, slowest).s);
+		say(view, "\nSlowest: %s", explain(view->sum, slowest).s);
 }
 
 const struct subject slow_subject = {

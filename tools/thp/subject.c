@@ -76,37 +76,32 @@ static void reconcile(struct snapshot *window)
 }
 
 /* It is no finding: huge pages that get used are meant to take most of the fault time. */
-static void render_thp_price(const struct output *out, const struct report *report)
+static void render_thp_price(const struct view *view)
 {
-	struct latency huge = sum_faults(&report->window, EVERYONE, "thp_alloc", NULL);
-	struct latency minor = sum_faults(&report->window, EVERYONE, "minor", NULL);
-	const struct summary *sum = &report->summary;
+	struct latency huge = sum_faults(view->window, EVERYONE, "thp_alloc", NULL);
+	struct latency minor = sum_faults(view->window, EVERYONE, "minor", NULL);
 	double minors = estimate_percentile(&huge.hist, 50).value /
 			estimate_percentile(&minor.hist, 50).value;
 
-	if (minors >= 2 && huge_pages_dominate(&report->window, sum))
-		output_wrap(out, "A typical huge first touch took as long as %.0f typical minor faults. It saves one for each of its %llu pages that gets used, which is not measured.",
-			    minors, sum->thp_pages);
+	if (minors >= 2 && huge_pages_dominate(view->window, view->sum))
+		say(view, "A typical huge first touch took as long as %.0f typical minor faults. It saves one for each of its %llu pages that gets used, which is not measured.",
+		    minors, view->sum->thp_pages);
 }
 
-static void render_splits(const struct output *out, const struct report *report)
+static void render_splits(const struct view *view)
 {
-	struct grid grid = { out, &report->summary };
-
-	for_each_row(row, &report->window, thp_split)
-		grid_fields(&grid, TABLE_thp_split, row);
-	grid_print(&grid);
+	for_each_row(row, view->window, thp_split)
+		grid_fields(view->grid, TABLE_thp_split, row);
 }
 
-static void render_collapses(const struct output *out, const struct report *report)
+static void render_collapses(const struct view *view)
 {
-	const struct collapse_row *row = GET(&report->window, collapse);
-	const struct summary *sum = &report->summary;
+	const struct collapse_row *row = GET(view->window, collapse);
 
 	if (row->count)
-		output_wrap(out, "\nCollapses into huge pages: %s MiB, in %llu attempts that took %s",
-			    text_mib(row->pages * sum->page_size).s, row->count,
-			    has(sum, FIGURE_COLLAPSE_TIME) ? text_ns(row->total_ns).s : "an unknown time");
+		say(view, "\nCollapses into huge pages: %s MiB, in %llu attempts that took %s",
+		    text_mib(row->pages * view->sum->page_size).s, row->count,
+		    has(view->sum, FIGURE_COLLAPSE_TIME) ? text_ns(row->total_ns).s : "an unknown time");
 }
 
 DECLARE_RULES(thp);

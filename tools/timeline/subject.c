@@ -47,46 +47,44 @@ static struct phrase describe_moves(const struct trend *trend, const struct span
 	return phrase("%s", trend->moves == MOVES_GO_ON ? "; pages were still moving" : "");
 }
 
-static void render_trend(const struct output *out, const struct report *report)
+static void render_trend(const struct view *view)
 {
-	const struct summary *sum = &report->summary;
-	const struct trend *trend = &report_history(report)->trend;
-	struct phrase moves = describe_moves(trend, &report->span);
+	const struct summary *sum = view->sum;
+	const struct trend *trend = &report_history(view->report)->trend;
+	struct phrase moves = describe_moves(trend, &view->report->span);
 
 	if (trend->locality_changed)
-		output_wrap(out, "Local hint faults went from %s to %s%s",
-			    show_share(trend->first.hint_local, trend->first.hint_faults).s,
-			    show_share(trend->last.hint_local, trend->last.hint_faults).s, moves.s);
+		say(view, "Local hint faults went from %s to %s%s",
+		    show_share(trend->first.hint_local, trend->first.hint_faults).s,
+		    show_share(trend->last.hint_local, trend->last.hint_faults).s, moves.s);
 	else if (sum->hints_could_be_local)
-		output_wrap(out, "%s of %llu hint faults were local%s",
-			    !enough(sum->hints_could_be_local) ? text_count(sum->hints_local).s :
-			    show_share(sum->hints_local, sum->hints_could_be_local).s,
-			    sum->hints_could_be_local, moves.s);
+		say(view, "%s of %llu hint faults were local%s",
+		    !enough(sum->hints_could_be_local) ? text_count(sum->hints_local).s :
+		    show_share(sum->hints_local, sum->hints_could_be_local).s,
+		    sum->hints_could_be_local, moves.s);
 	if (sum->top_unscanned && sum->hints)
-		output_wrap(out, "%llu hint faults looked for pages to promote%s. Mode 2 does not scan the top tier, so they say nothing of locality.",
-			    sum->hints, moves.s);
+		say(view, "%llu hint faults looked for pages to promote%s. Mode 2 does not scan the top tier, so they say nothing of locality.",
+		    sum->hints, moves.s);
 	else if (sum->hints != sum->hints_could_be_local)
-		output_wrap(out, "%llu hint faults came from CPUs without local memory. They cannot be local, and are left out of the machine's percentages.",
-			    sum->hints - sum->hints_could_be_local);
+		say(view, "%llu hint faults came from CPUs without local memory. They cannot be local, and are left out of the machine's percentages.",
+		    sum->hints - sum->hints_could_be_local);
 }
 
-static void render_timeline(const struct output *out, const struct report *report)
+static void render_timeline(const struct view *view)
 {
-	const struct timeline *timeline = &report_history(report)->timeline;
+	const struct timeline *timeline = &report_history(view->report)->timeline;
 	size_t step = (timeline->count + LISTED_STRETCHES - 1) / LISTED_STRETCHES;
-	struct grid grid = { out, &report->summary };
 
-	if (timeline->count < 2 || !report->summary.hints)
+	if (timeline->count < 2 || !view->sum->hints)
 		return;
 	for (size_t i = 0; i < timeline->count; i += step) {
 		struct point_row sum = timeline_merge(timeline->points + i,
 						      MIN(step, timeline->count - i));
 
-		grid_cell(&grid, "OVER TIME", "to %s",
-			  span_time(&report->span, point_end_ns(&sum), 1).s);
-		grid_fields(&grid, TABLE_point, &sum);
+		grid_cell(view->grid, "OVER TIME", "to %s",
+			  span_time(&view->report->span, point_end_ns(&sum), 1).s);
+		grid_fields(view->grid, TABLE_point, &sum);
 	}
-	grid_print(&grid);
 }
 
 static void add_json(struct json_object *document, const struct report *report)

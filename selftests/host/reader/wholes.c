@@ -31,7 +31,7 @@ void compare(const char *form, const char *name, double part, double whole)
 static void render_like_top(const struct output *out, const struct report *report)
 {
 	render_summary(out, report);
-	render_top(out, report);
+	render_section(out, report, render_top);
 }
 
 static const struct output like = { .width = WIDTH };
@@ -46,13 +46,13 @@ static const struct {
 
 static void check_report(const struct report *report)
 {
-	char *json __free = render_to_string(&like, report, render_json);
-	char *metrics __free = render_to_string(&like, report, render_prometheus);
+	char *json __free = CAPTURE(&like, render_json, report);
+	char *metrics __free = CAPTURE(&like, render_prometheus, report);
 
 	check_json(json);
 	check_metrics(metrics);
 	for_each_in(form, forms) {
-		char *text __free = render_to_string(&like, report, form->render);
+		char *text __free = CAPTURE(&like, form->render, report);
 
 		check_text(form->name, text);
 	}

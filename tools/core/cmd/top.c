@@ -11,30 +11,28 @@
 #define FIXED_LINES 4
 #define KEY_WAIT_MS 100
 
-/* Draws the text report's own summary and table. */
+/* The text report's own summary and table. *@heading becomes the line of the table's. */
+static void compose(struct output *out, const struct report *report, int *heading)
+{
+	char *summary __free = CAPTURE(out, render_summary, report);
+
+	/* On a short terminal the summary gives way to the table. */
+	for (const char *at = summary; *at && *heading < LINES - FIXED_LINES; at++)
+		*heading += fputc(*at, out->file) == '\n';
+	out->max_payers = MAX(LINES + 1 - *heading - FIXED_LINES, 1);
+	render_section(out, report, render_top);
+}
+
 static void draw(struct report *report, const struct selection *selection)
 {
 	char *buffer __free = NULL, *keys __free = NULL, *rest, *line;
 	struct output out = { .unicode = text_locale_is_utf8, .width = MAX(COLS - 1, 20) };
 	int heading = 1, y = 0;
 	const struct sort_key *sort = selection->sort ?: sort_keys;
-	size_t size;
 
-	out.file = must(open_memstream(&buffer, &size));
-	if (report) {
-		char *summary __free = render_to_string(&out, report, render_summary);
-
-		/* On a short terminal the summary gives way to the table. */
-		for (const char *at = summary; *at && heading < LINES - FIXED_LINES; at++)
-			heading += fputc(*at, out.file) == '\n';
-		out.max_payers = MAX(LINES + 1 - heading - FIXED_LINES, 1);
+	if (report)
 		report->selection = *selection;
-		render_top(&out, report);
-	} else {
-		fputs("Measuring...\n", out.file);
-	}
-	fclose(out.file);
-
+	buffer = report ? CAPTURE(&out, compose, report, &heading) : aprintf("Measuring...\n");
 	erase();
 	for (rest = buffer; y < LINES - 1 && (line = strsep(&rest, "\n")); y++) {
 		attrset(y == heading ? A_BOLD : A_NORMAL);
@@ -119,7 +117,7 @@ int cmd_top(const struct options *options)
 		if (!batch)
 			continue;
 		render_summary(&out, report);
-		render_top(&out, report);
+		render_section(&out, report, render_top);
 		fputc('\n', out.file);
 		if (!output_flush(&out))
 			break;

@@ -110,7 +110,7 @@ static char *lay_out(struct grid *grid)
 	scols_table_set_termforce(grid->table, SCOLS_TERMFORCE_NEVER);
 	scols_print_table_to_string(grid->table, &text);
 	scols_unref_table(grid->table);
-	grid->table = NULL;
+	*grid = (struct grid) { grid->out, grid->summary };
 	return text;
 }
 

@@ -23,6 +23,16 @@ struct output {
 
 enum colour { BOLD = 1, RED = 31, GREEN = 32, YELLOW = 33 };
 
+/* As a string, what @print(out, ...) would write to an output that is @like this one. */
+#define CAPTURE(like, print, ...) ({					\
+	struct output out_ = *(like);					\
+									\
+	out_.file = must(open_memstream(&out_.text, &out_.size));	\
+	print(&out_, __VA_ARGS__);					\
+	fclose(out_.file);						\
+	out_.text;							\
+})
+
 void output_open(struct output *out, const char *path, bool atomic);
 void output_open_result(struct output *out, const char *path, bool atomic);
 bool output_flush(struct output *out);

@@ -4,24 +4,19 @@
 
 #define SCREEN_LINES 60
 
-/* What @render would write to an output that is @like this one. */
-char *render_to_string(const struct output *like, const struct report *report, render_fn *render)
+void render_section(const struct output *out, const struct report *report, section_fn *render)
 {
-	struct output out = *like;
-	size_t size;
-	char *text;
+	struct grid grid = { out, &report->summary };
 
-	out.file = must(open_memstream(&text, &size));
-	render(&out, report);
-	fclose(out.file);
-	return text;
+	render(&(struct view) { out, report, &report->window, &report->summary, &grid });
+	grid_print(&grid);
 }
 
 void render_chapters(const struct output *out, const struct report *report, unsigned int chapters)
 {
 	for_each_section(section, chapters)
 		if (section->full)
-			section->full(out, report);
+			render_section(out, report, section->full);
 }
 
 void render_text(const struct output *out, const struct report *report)
@@ -38,7 +33,8 @@ void render_summary(const struct output *out, const struct report *report)
 void render_brief(const struct output *out, const struct report *report)
 {
 	struct piece {
-		const struct section *section;
+		section_fn *render;
+		int rank;
 		char *text;
 	} *pieces __free = NULL;
 	struct output screen = *out;
@@ -49,12 +45,12 @@ void render_brief(const struct output *out, const struct report *report)
 	screen.lines_left = SCREEN_LINES;
 	for_each_section(section, ALL_CHAPTERS)
 		if (section->brief)
-			*push(pieces, count) = (struct piece) { section };
+			*push(pieces, count) = (struct piece) { section->brief, section->rank };
 	for (int rank = 0; rank < NR_RANKS; rank++) {
 		for_each(piece, pieces, count) {
-			if (piece->section->rank != rank)
+			if (piece->rank != rank)
 				continue;
-			piece->text = render_to_string(&screen, report, piece->section->brief);
+			piece->text = CAPTURE(&screen, render_section, report, piece->render);
 			if (rank >= RANK_FIRST_TABLE && text_lines(piece->text) > screen.lines_left)
 				*piece->text = '\0';
 			screen.lines_left = minus(screen.lines_left, text_lines(piece->text));

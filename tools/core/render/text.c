@@ -18,65 +18,64 @@ static struct phrase describe_queueing(u64 ns)
 		    (struct phrase) {};
 }
 
-static void render_stall(const struct output *out, const struct report *report)
+static void render_stall(const struct view *view)
 {
-	const struct summary *sum = &report->summary;
-	const struct stall_row *stall = &sum->stall;
+	const struct stall_row *stall = &view->sum->stall;
 
-	if (!has(sum, FIGURE_STALL)) {
-		output_wrap(out, "Balancing stall: %s",
-			    figure_missing(&report->window, FIGURE_HINTS).s);
+	if (!has(view->sum, FIGURE_STALL)) {
+		say(view, "Balancing stall: %s",
+		    figure_missing(view->window, FIGURE_HINTS).s);
 		return;
 	}
-	output_wrap(out, "Balancing stall %s%s: hint faults %s, follow-ups %s, scans %s%s",
-		    at_least(sum), text_ns(stall->total_ns).s,
-		    part(sum, FIGURE_HINT_TIME, stall->hint_ns).s,
-		    part(sum, FIGURE_HINT_TIME | FIGURE_OUTCOMES, stall->followup_ns).s,
-		    part(sum, FIGURE_SCANS, stall->scan_ns).s, !stall->outside_ns ? "" :
-		    phrase(", moves outside faults %s", text_ns(stall->outside_ns).s).s);
+	say(view, "Balancing stall %s%s: hint faults %s, follow-ups %s, scans %s%s",
+	    at_least(view->sum), text_ns(stall->total_ns).s,
+	    part(view->sum, FIGURE_HINT_TIME, stall->hint_ns).s,
+	    part(view->sum, FIGURE_HINT_TIME | FIGURE_OUTCOMES, stall->followup_ns).s,
+	    part(view->sum, FIGURE_SCANS, stall->scan_ns).s, !stall->outside_ns ? "" :
+	    phrase(", moves outside faults %s", text_ns(stall->outside_ns).s).s);
 }
 
-static void render_balancing(const struct output *out, const struct report *report)
+static void render_balancing(const struct view *view)
 {
-	const struct summary *sum = &report->summary;
+	const struct summary *sum = view->sum;
 
-	if (ROWS(&report->window, node) == 1)
+	if (ROWS(view->window, node) == 1)
 		return;
 	if (has(sum, FIGURE_STALL | FIGURE_COST))
-		output_wrap(out, "Balancing cost %s%s%s", at_least(sum), text_ns(sum->stall.cost_ns).s,
-			    describe_queueing(sum->stall.causes[NC_RUNQUEUE]).s);
-	if (!out->brief || !has(sum, FIGURE_STALL | FIGURE_COST))
-		render_stall(out, report);
-	if (!out->brief && sum->stall.hint_ns)
-		output_wrap(out, "Those faults spent %s migrating pages; the ones that slept or were preempted took %s in all",
-			    text_ns(sum->stall.in_fault_migration_ns).s,
-			    text_ns(sum->stall.offcpu_ns).s);
-	render_chapters(out, report, UNDER_BALANCING);
+		say(view, "Balancing cost %s%s%s", at_least(sum), text_ns(sum->stall.cost_ns).s,
+		    describe_queueing(sum->stall.causes[NC_RUNQUEUE]).s);
+	if (!view->out->brief || !has(sum, FIGURE_STALL | FIGURE_COST))
+		render_stall(view);
+	if (!view->out->brief && sum->stall.hint_ns)
+		say(view, "Those faults spent %s migrating pages; the ones that slept or were preempted took %s in all",
+		    text_ns(sum->stall.in_fault_migration_ns).s,
+		    text_ns(sum->stall.offcpu_ns).s);
+	render_chapters(view->out, view->report, UNDER_BALANCING);
 }
 
-static void render_fault_cost(const struct output *out, const struct report *report, bool leads)
+static void render_fault_cost(const struct view *view, bool leads)
 {
-	const struct summary *sum = &report->summary;
+	const struct summary *sum = view->sum;
 	u64 queued_ns = sum->fault_causes[NC_RUNQUEUE];
 
-	if (ROWS(&report->window, node) == 1)
-		output_wrap(out, "Page faults took %s; first touches of huge pages %s; compaction moved %s",
-			    part(sum, FIGURE_FAULTS, sum->fault_ns).s,
-			    part(sum, FIGURE_FAULTS | FIGURE_THP, sum->thp_ns).s,
-			    !has(sum, FIGURE_CALLS) ? "unavailable" :
-			    phrase("%s MiB", text_mib(sum->compaction_pages * sum->page_size).s).s);
+	if (ROWS(view->window, node) == 1)
+		say(view, "Page faults took %s; first touches of huge pages %s; compaction moved %s",
+		    part(sum, FIGURE_FAULTS, sum->fault_ns).s,
+		    part(sum, FIGURE_FAULTS | FIGURE_THP, sum->thp_ns).s,
+		    !has(sum, FIGURE_CALLS) ? "unavailable" :
+		    phrase("%s MiB", text_mib(sum->compaction_pages * sum->page_size).s).s);
 	else if (leads)
-		output_wrap(out, "Page faults %s %s%s", has(sum, FIGURE_COST) ? "cost" : "took",
-			    text_ns(sum->fault_ns - queued_ns).s, describe_queueing(queued_ns).s);
+		say(view, "Page faults %s %s%s", has(sum, FIGURE_COST) ? "cost" : "took",
+		    text_ns(sum->fault_ns - queued_ns).s, describe_queueing(queued_ns).s);
 	if (sum->fault_ns && has(sum, FIGURE_COST))
-		output_wrap(out, "All faults took %s: %s", text_ns(sum->fault_ns).s,
-			    causes_describe(sum->fault_causes, minus(out->width, 24)).s);
+		say(view, "All faults took %s: %s", text_ns(sum->fault_ns).s,
+		    causes_describe(sum->fault_causes, minus(view->out->width, 24)).s);
 }
 
-static void render_calls(const struct output *out, const struct report *report)
+static void render_calls(const struct view *view)
 {
-	const struct snapshot *window = &report->window;
-	u64 ns = report->summary.costs[COST_CALLS], most_ns = 0;
+	const struct snapshot *window = view->window;
+	u64 ns = view->sum->costs[COST_CALLS], most_ns = 0;
 	const char *reason = "";
 
 	for_each_row(row, window, calls) {
@@ -86,9 +85,9 @@ static void render_calls(const struct output *out, const struct report *report)
 		reason = row->reason;
 	}
 	if (ns)
-		output_wrap(out, "Migrations outside balancing took %s%s", text_ns(ns).s,
-			    most_ns <= ns / 2 ? "" :
-			    phrase(", %s for %s", most_ns == ns ? "all" : "mostly", reason).s);
+		say(view, "Migrations outside balancing took %s%s", text_ns(ns).s,
+		    most_ns <= ns / 2 ? "" :
+		    phrase(", %s for %s", most_ns == ns ? "all" : "mostly", reason).s);
 }
 
 static int dearer_first(const void *a, const void *b, void *costs)
@@ -98,58 +97,57 @@ static int dearer_first(const void *a, const void *b, void *costs)
 	return COMPARE(((u64 *)costs)[y], ((u64 *)costs)[x]) ?: COMPARE(x, y);
 }
 
-void render_costs(const struct output *out, const struct report *report)
+void render_costs(const struct view *view)
 {
 	enum cost order[] = {
 		COST_BALANCING, COST_WAITS, COST_THROTTLING, COST_FAULTS, COST_CALLS,
 	};
-	u64 throttled_ns = GET(&report->window, throttle)->total_ns;
-	const struct summary *sum = &report->summary;
+	u64 throttled_ns = GET(view->window, throttle)->total_ns;
 
-	qsort_r(order, NR_COSTS, sizeof(*order), dearer_first, (void *)sum->costs);
+	qsort_r(order, NR_COSTS, sizeof(*order), dearer_first, (void *)view->sum->costs);
 	for_each_in(cost, order) {
 		if (*cost == COST_BALANCING)
-			render_balancing(out, report);
+			render_balancing(view);
 		else if (*cost == COST_FAULTS)
-			render_fault_cost(out, report, cost == order);
+			render_fault_cost(view, cost == order);
 		else if (*cost == COST_CALLS)
-			render_calls(out, report);
-		else if (*cost == COST_WAITS && sum->stall.wait_ns)
-			output_wrap(out, "Threads waited %s for pages under migration",
-				    text_ns(sum->stall.wait_ns).s);
+			render_calls(view);
+		else if (*cost == COST_WAITS && view->sum->stall.wait_ns)
+			say(view, "Threads waited %s for pages under migration",
+			    text_ns(view->sum->stall.wait_ns).s);
 		else if (*cost == COST_THROTTLING && throttled_ns)
-			output_wrap(out, "Throttling above memory.high took %s",
-				    text_ns(throttled_ns).s);
+			say(view, "Throttling above memory.high took %s",
+			    text_ns(throttled_ns).s);
 	}
-	if (ROWS(&report->window, node) == 1)
-		output_wrap(out, "With one node there is nothing to balance, and so no node matrix. To measure balancing, run on a machine with several, or enable NUMA in the firmware.");
+	if (ROWS(view->window, node) == 1)
+		say(view, "With one node there is nothing to balance, and so no node matrix. To measure balancing, run on a machine with several, or enable NUMA in the firmware.");
 }
 
-void render_heading(const struct output *out, const struct report *report)
+void render_heading(const struct view *view)
 {
-	const struct window_row *span = GET(&report->window, window);
+	const struct window_row *span = GET(view->window, window);
 
-	output_wrap(out, "%s; %.1f s", describe_machine(&report->window).s, span->ns / 1e9);
-	if (report->partial || report->span.start.unix_ns)
-		output_wrap(out, "%s %s", report->partial ? "The part of the recording" : "Measured",
-			    span_describe(&report->span).s);
-	fputc('\n', out->file);
-	if (report->settings_changed)
-		output_wrap(out, "Note: balancing, reclaim or THP was set differently in parts of this window; the first line has the last settings.");
+	say(view, "%s; %.1f s", describe_machine(view->window).s, span->ns / 1e9);
+	if (view->report->partial || view->report->span.start.unix_ns)
+		say(view, "%s %s", view->report->partial ? "The part of the recording" : "Measured",
+		    span_describe(&view->report->span).s);
+	fputc('\n', view->out->file);
+	if (view->report->settings_changed)
+		say(view, "Note: balancing, reclaim or THP was set differently in parts of this window; the first line has the last settings.");
 	if (span->reloads)
-		output_wrap(out, "Note: the module was reloaded in this window; what it counted between the last sample and its unloading is missing.");
+		say(view, "Note: the module was reloaded in this window; what it counted between the last sample and its unloading is missing.");
 	if (span->probe_changes)
-		output_wrap(out, "Note: the probes were changed in this window, so the figures of those that came or went cover only a part of it.");
-	if (uses_kprobes(&report->window))
-		output_wrap(out, "Note: the hooks are kprobes, which cost more than ftrace. The times below include that cost.");
-	if (same(GET(&report->window, module)->probes, "none"))
-		output_wrap(out, "Note: all probes are off; try: numacost show --probes default 10");
+		say(view, "Note: the probes were changed in this window, so the figures of those that came or went cover only a part of it.");
+	if (uses_kprobes(view->window))
+		say(view, "Note: the hooks are kprobes, which cost more than ftrace. The times below include that cost.");
+	if (same(GET(view->window, module)->probes, "none"))
+		say(view, "Note: all probes are off; try: numacost show --probes default 10");
 }
 
-void render_health(const struct output *out, const struct report *report)
+void render_health(const struct view *view)
 {
-	const struct untimed_row *untimed = &report->summary.untimed;
-	const struct snapshot *window = &report->window;
+	const struct untimed_row *untimed = &view->sum->untimed;
+	const struct snapshot *window = view->window;
 	const char *gap = "\n";
 
 	for_each_row(probe, window, probe) {
@@ -167,30 +165,30 @@ void render_health(const struct output *out, const struct report *report)
 		}
 		if (!first)
 			continue;
-		fputs(gap, out->file);
+		fputs(gap, view->out->file);
 		gap = "";
-		output_wrap(out, "Unavailable: %s (%s)", names, probe_failure(window, probe));
+		say(view, "Unavailable: %s (%s)", names, probe_failure(window, probe));
 	}
 	if (untimed->hint_faults || untimed->thp_allocs) {
-		fputs(gap, out->file);
-		output_wrap(out, "Counted but not timed, as they came through get_user_pages(): %llu hint faults%s",
-			    untimed->hint_faults, !untimed->thp_allocs ? "" :
-			    phrase(", %llu THP faults", untimed->thp_allocs).s);
+		fputs(gap, view->out->file);
+		say(view, "Counted but not timed, as they came through get_user_pages(): %llu hint faults%s",
+		    untimed->hint_faults, !untimed->thp_allocs ? "" :
+		    phrase(", %llu THP faults", untimed->thp_allocs).s);
 	}
-	for_each(item, report->checks.items, report->checks.count)
+	for_each(item, view->report->checks.items, view->report->checks.count)
 		if (item->omits && item->module > item->kernel)
-			output_wrap(out, "vmstat has %llu fewer %s; it leaves out %s",
-				    item->module - item->kernel, item->label, item->omits);
+			say(view, "vmstat has %llu fewer %s; it leaves out %s",
+			    item->module - item->kernel, item->label, item->omits);
 	for_each_row(row, window, lost)
-		output_wrap(out, "Lost: %llu of the kind %s", row->count, row->kind);
+		say(view, "Lost: %llu of the kind %s", row->count, row->kind);
 }
 
 /* One line, so it has room for the two main counts, or the worst two. */
-void render_vmstat(const struct output *out, const struct report *report)
+void render_vmstat(const struct view *view)
 {
 	static const char *const words[] = { "Agrees with", "In step with", "DIFFERS from" };
-	const struct vmstat_checks *checks = &report->checks;
-	struct phrase lost = phrase(". Lost: %s", text_count(report->summary.lost).s);
+	const struct vmstat_checks *checks = &view->report->checks;
+	struct phrase lost = phrase(". Lost: %s", text_count(view->sum->lost).s);
 	struct phrase line = phrase("%s /proc/vmstat:", words[checks->verdict]);
 	const char *comma = "";
 
@@ -199,12 +197,12 @@ void render_vmstat(const struct output *out, const struct report *report)
 					      item->module, item->kernel);
 
 		if ((checks->verdict == DIFFERS ? item->verdict == DIFFERS : item->headline) &&
-		    strlen(longer.s) + strlen(lost.s) <= out->width) {
+		    strlen(longer.s) + strlen(lost.s) <= view->out->width) {
 			line = longer;
 			comma = ",";
 		}
 	}
-	output_heading(out, checks->verdict == DIFFERS ? RED : GREEN,
+	output_heading(view->out, checks->verdict == DIFFERS ? RED : GREEN,
 		       checks->count ? line.s : "No probe is on that /proc/vmstat could check",
 		       lost.s);
 }

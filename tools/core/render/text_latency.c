@@ -58,34 +58,31 @@ static void put_faults(struct grid *grid, const struct latency *sum, const char 
 			     sparkline(grid->out, &sum->hist, brief ? 2 : 1).s);
 }
 
-void render_classes(const struct output *out, const struct report *report, enum whose whose)
+void render_classes(const struct view *view, enum whose whose)
 {
-	struct grid grid = { out, &report->summary };
-
-	if (!has(&report->summary, FIGURE_FAULTS)) {
-		output_wrap(out, "\nFAULTS %s", figure_missing(&report->window, FIGURE_FAULTS).s);
+	if (!has(view->sum, FIGURE_FAULTS)) {
+		say(view, "\nFAULTS %s", figure_missing(view->window, FIGURE_FAULTS).s);
 		return;
 	}
 	for_each_class(class) {
-		struct phrase missing = figure_missing(&report->window, class->figure);
+		struct phrase missing = figure_missing(view->window, class->figure);
 
 		for_each_in(size, sizes) {
-			struct latency sum = sum_faults(&report->window, whose, class->name, *size);
+			struct latency sum = sum_faults(view->window, whose, class->name, *size);
 
 			/* Without that probe, any fault that is aborted counts as lost. */
 			if (*missing.s ? size != sizes || class->figure == FIGURE_ABORTS : !sum.count)
 				continue;
-			grid_cell(&grid, whose == HOST ? "FAULTS" : "GUEST FAULTS", "%s",
+			grid_cell(view->grid, whose == HOST ? "FAULTS" : "GUEST FAULTS", "%s",
 				  describe_class(class, whose, *size).s);
-			put_faults(&grid, &sum, missing.s);
+			put_faults(view->grid, &sum, missing.s);
 		}
 	}
-	grid_print(&grid);
 }
 
-void render_faults(const struct output *out, const struct report *report)
+void render_faults(const struct view *view)
 {
-	render_classes(out, report, HOST);
+	render_classes(view, HOST);
 }
 
 /* Calls @draw for each histogram of the report that is not empty. */
@@ -141,20 +138,20 @@ static void draw_histogram(const struct output *out, const char *title,
 	}
 }
 
-void render_histograms(const struct output *out, const struct report *report)
+void render_histograms(const struct view *view)
 {
-	draw_histograms(out, report, draw_histogram);
+	draw_histograms(view->out, view->report, draw_histogram);
 }
 
 /* Of the class that took most time. */
-void render_largest_histogram(const struct output *out, const struct report *report)
+void render_largest_histogram(const struct view *view)
 {
 	struct latency largest = {};
 	struct phrase title = {};
 
 	for (enum whose whose = HOST; whose <= GUESTS; whose++) {
 		for_each_class(class) {
-			struct latency sum = sum_faults(&report->window, whose, class->name, NULL);
+			struct latency sum = sum_faults(view->window, whose, class->name, NULL);
 
 			if (sum.total_ns > largest.total_ns) {
 				largest = sum;
@@ -163,5 +160,5 @@ void render_largest_histogram(const struct output *out, const struct report *rep
 		}
 	}
 	if (largest.count)
-		draw_histogram(out, title.s, &largest);
+		draw_histogram(view->out, title.s, &largest);
 }

@@ -47,26 +47,26 @@ static void put_names(struct grid *grid, const struct payer *payer, bool by_cgro
 		grid_name(grid, "CGROUP", payer->cgroup, room);
 }
 
-static void put_figures(struct grid *grid, const struct report *report,
+static void put_figures(const struct view *view,
 			const struct process_row *row, enum style style)
 {
 	if (style == FAULTS) {
-		grid_figure_if(grid, has(grid->summary, FIGURE_COST) ? ">COST" : ">STALL", UNIT_NS,
-			       COST_OF(grid->summary, row), FIGURE_STALL);
-		grid_figure_if(grid, ">FAULTS", UNIT_NS, row->fault_ns, FIGURE_FAULT_PAYERS);
-		if (GET(&report->window, throttle)->count)
-			grid_figure_if(grid, ">THROTTLED", UNIT_NS, row->throttle_ns,
+		grid_figure_if(view->grid, has(view->sum, FIGURE_COST) ? ">COST" : ">STALL",
+			       UNIT_NS, COST_OF(view->sum, row), FIGURE_STALL);
+		grid_figure_if(view->grid, ">FAULTS", UNIT_NS, row->fault_ns, FIGURE_FAULT_PAYERS);
+		if (GET(view->window, throttle)->count)
+			grid_figure_if(view->grid, ">THROTTLED", UNIT_NS, row->throttle_ns,
 				       FIGURE_THROTTLES);
 	} else {
-		grid_fields(grid, TABLE_process, row);
-		if (report->selection.by_cgroup)
-			grid_figure(grid, ">WAIT", UNIT_NS, row->wait_ns);
+		grid_fields(view->grid, TABLE_process, row);
+		if (view->report->selection.by_cgroup)
+			grid_figure(view->grid, ">WAIT", UNIT_NS, row->wait_ns);
 		else
-			grid_cell(grid, "FLOW", "%s", has_main_flow(&report->window, row) ?
+			grid_cell(view->grid, "FLOW", "%s", has_main_flow(view->window, row) ?
 				  phrase("%lld->%lld", row->flow_src, row->flow_dst).s : "");
 	}
 	if (style != BALANCING)
-		grid_cell(grid, "MOSTLY", "%s", main_loss(grid->summary, row));
+		grid_cell(view->grid, "MOSTLY", "%s", main_loss(view->sum, row));
 }
 
 /* In balancing or a migration. */
@@ -76,7 +76,7 @@ static bool took_part(const struct process_row *row)
 }
 
 /* Returns whether any is marked. */
-static bool put_payers(struct grid *grid, const struct report *report, struct payer *payers,
+static bool put_payers(const struct view *view, struct payer *payers,
 		       enum style style, long spare)
 {
 	bool marked = false;
@@ -84,50 +84,48 @@ static bool put_payers(struct grid *grid, const struct report *report, struct pa
 	for (struct payer *payer = payers; payer; payer = payer_next(payer)) {
 		const struct process_row *row = &payer->row;
 
-		if (payer->other ? !ROWS(&report->window, process_total) :
+		if (payer->other ? !ROWS(view->window, process_total) :
 				   style == BALANCING && !took_part(row))
 			continue;
-		put_names(grid, payer, report->selection.by_cgroup, spare);
-		put_figures(grid, report, row, style);
+		put_names(view->grid, payer, view->report->selection.by_cgroup, spare);
+		put_figures(view, row, style);
 		marked |= payer->marked;
 	}
 	return marked;
 }
 
-static void render_table(const struct output *out, const struct report *report, enum style style)
+static void render_table(const struct view *view, enum style style)
 {
-	const struct selection *selection = &report->selection;
+	const struct selection *selection = &view->report->selection;
 	struct payer *payers __free =
-		payers_list(report, selection->by_cgroup, style == FAULTS ? &by_weight : NULL,
-			    out->max_payers);
-	struct grid grid = { out, &report->summary };
-	bool marked = put_payers(&grid, report, payers, style, 0);
+		payers_list(view->report, selection->by_cgroup, style == FAULTS ? &by_weight : NULL,
+			    view->out->max_payers);
+	bool marked = put_payers(view, payers, style, 0);
 
 	/* The names get what the other columns leave. */
-	put_payers(&grid, report, payers, style, (long)out->width - (long)grid_discard(&grid));
-	grid_print(&grid);
+	put_payers(view, payers, style, (long)view->out->width - (long)grid_discard(view->grid));
 	if (marked)
-		output_wrap(out, "* the command and its children");
-	if (selection->by_cgroup && report->payers.folded)
-		output_wrap(out, "+ with light or removed cgroups below it: %llu are folded into their parents",
-			    report->payers.folded);
-	if (!selection->by_cgroup && report->payers.dropped)
-		output_wrap(out, "The lightest processes were folded into other as the recording was read; --by cgroup has their costs.");
+		say(view, "* the command and its children");
+	if (selection->by_cgroup && view->report->payers.folded)
+		say(view, "+ with light or removed cgroups below it: %llu are folded into their parents",
+		    view->report->payers.folded);
+	if (!selection->by_cgroup && view->report->payers.dropped)
+		say(view, "The lightest processes were folded into other as the recording was read; --by cgroup has their costs.");
 }
 
-void render_payers(const struct output *out, const struct report *report)
+void render_payers(const struct view *view)
 {
-	render_table(out, report, BALANCING);
+	render_table(view, BALANCING);
 }
 
-void render_top(const struct output *out, const struct report *report)
+void render_top(const struct view *view)
 {
-	render_table(out, report, TOP);
+	render_table(view, TOP);
 }
 
 /* Who lost most, to whatever it was. */
-void render_losses(const struct output *out, const struct report *report)
+void render_losses(const struct view *view)
 {
-	if (out->brief || has(&report->summary, FIGURE_FAULT_PAYERS))
-		render_table(out, report, FAULTS);
+	if (view->out->brief || has(view->sum, FIGURE_FAULT_PAYERS))
+		render_table(view, FAULTS);
 }
