@@ -13,12 +13,10 @@ Source0:        %{name}-%{version}.tar.gz
 BuildRequires:  gcc
 BuildRequires:  make
 BuildRequires:  pkgconfig(json-c)
-BuildRequires:  pkgconfig(libkmod)
 BuildRequires:  pkgconfig(ncursesw)
 BuildRequires:  pkgconfig(smartcols)
 BuildRequires:  pkgconfig(zlib)
-# It is opened at run time, so rpm cannot find it.
-Requires:       libkmod.so.2()(64bit)
+Requires:       kmod
 Recommends:     %{name}-dkms = %{version}-%{release}
 
 %description

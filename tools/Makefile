@@ -23,10 +23,6 @@ libraries := json-c:libjson-c-dev:json-c-devel smartcols:libsmartcols-dev:libsma
 	ncursesw:libncurses-dev:ncurses-devel $(foreach s,$(subjects),$($s_libraries))
 names = $(foreach l,$2,$(word $1,$(subst :, ,$l)))
 linked := $(call names,1,$(libraries))
-# These are opened at run time, which a static reader cannot do.
-ifneq ($(MAKECMDGOALS),static)
-libraries += $(foreach s,$(subjects),$($s_opens))
-endif
 missing := $(strip $(foreach l,$(libraries),$(shell \
 	$(PKG_CONFIG) --exists $(call names,1,$l) 2>/dev/null || echo $l)))
 remedy = $(if $(shell command -v apt-get),apt install gcc pkgconf $(call names,2,$(missing)),dnf \
@@ -38,11 +34,10 @@ endif
 
 flags = -std=gnu11 -D_GNU_SOURCE -I. -Wall -Wextra -Wno-unused-parameter \
 	-Wno-missing-field-initializers -Wno-override-init -Wshadow -Wmissing-prototypes \
-	$(if $(WERROR),-Werror) $(shell $(PKG_CONFIG) --cflags $(call names,1,$(libraries)))
+	$(if $(WERROR),-Werror) $(shell $(PKG_CONFIG) --cflags $(linked))
 libs = $(shell $(PKG_CONFIG) --libs $(linked)) -lm $(foreach s,$(subjects),$($s_ldlibs))
 sources := subjects.c $(wildcard core/*.c core/*/*.c $(subjects:=/*.c))
-objects := $(patsubst %.c,$O/%.o,$(filter-out %/static.c,$(sources)))
-static_objects := $(patsubst %.c,$O/%.o,$(filter-out loader/kmod.c,$(sources)))
+objects := $(patsubst %.c,$O/%.o,$(sources))
 
 all: $O/numacost
 
@@ -52,7 +47,7 @@ $O/numacost: $O/main.o $(objects)
 # STATIC_LDFLAGS says where to find archives that the system lacks.
 static: $O/numacost-static
 
-$O/numacost-static: $O/main.o $(static_objects)
+$O/numacost-static: $O/main.o $(objects)
 	$(CC) $(CFLAGS) $(LDFLAGS) $(STATIC_LDFLAGS) -static -o $@ $^ \
 		$(shell $(PKG_CONFIG) --static --libs $(linked)) -lm -pthread
 

@@ -61,9 +61,7 @@ static void tier_facts(struct check *check, const struct snapshot *machine)
 
 static void module_facts(struct check *check, struct kconfig *config, bool has_config)
 {
-	char *path __free = NULL;
 	struct phrase support;
-	bool loaded = system_has(PATH_MODULE);
 	bool locked = system_setting_is(PATH_LOCKDOWN, "integrity");
 
 	if (locked)
@@ -76,9 +74,8 @@ static void module_facts(struct check *check, struct kconfig *config, bool has_c
 	else if (locked && lockdown_bars_debugfs(config))
 		support = phrase("no; this kernel's lockdown bars all of debugfs");
 	fact(check, "module_can_work", "Module can work", *support.s ? support.s : NULL);
-	if (!loaded)
-		die_on(module_find(&path));
-	fact(check, "module", "Module", loaded ? "loaded" : path ? "installed" : "not installed");
+	fact(check, "module", "Module", system_has(PATH_MODULE) ? "loaded" :
+	     module_is_installed() ? "installed" : "not installed");
 }
 
 static void print_nodes(const struct output *out, const struct snapshot *machine)

@@ -6,9 +6,10 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
-#include <signal.h>
 #include <sys/file.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -18,29 +19,48 @@
 #include "core/subject.h"
 #include "loader/loader.h"
 
+#define PARAMETERS "probes=none transient=1"
+
 /* While another machine's files are being read, this one's kernel is not to be touched. */
 static bool is_this_machine(void)
 {
 	return same(system_path("/").s, "/");
 }
 
-/* Sets @path to the one built beside this program in a checkout, else to any installed one. */
-struct error *module_find(char **path)
+/* The last line that it prints. Its exit status is lost if SIGCHLD is ignored. */
+static struct phrase modprobe(const char *arguments)
 {
-	char self[PATH_MAX];
+	FILE *output = popen(phrase("/sbin/modprobe --ignore-install %s 2>&1", arguments).s, "re");
+	struct phrase line = {};
 
-	*path = NULL;
-	if (!is_this_machine())
-		return NULL;
-	if (realpath("/proc/self/exe", self) && same(basename(dirname(self)), "tools")) {
-		char *beside __free = aprintf("%s/numacost.ko", dirname(self));
+	if (!output)
+		return phrase("/bin/sh: %s", strerror(errno));
+	while (fgets(line.s, sizeof(line.s), output))
+		*strchrnul(line.s, '\n') = '\0';
+	pclose(output);
+	return line;
+}
 
-		if (!access(beside, R_OK)) {
-			*path = must(strdup(beside));
-			return NULL;
-		}
+/* The file at the top of this program's checkout, or else beside the program; or NULL. */
+static char *find_own_file(void)
+{
+	char *self __free = realpath("/proc/self/exe", NULL), *folder = dirname(self);
+
+	for (int up = same(basename(folder), "tools"); self && up >= 0; up--) {
+		char *path __free = aprintf("%s%s/numacost.ko", folder, up ? "/.." : "");
+
+		if (!access(path, R_OK))
+			return must(strdup(path));
 	}
-	return loader_find(path);
+	return NULL;
+}
+
+bool module_is_installed(void)
+{
+	char *path __free = find_own_file();
+
+	return is_this_machine() &&
+	       (path || starts(modprobe("--show-depends numacost").s, "insmod "));
 }
 
 /* Keeps one reader's loading and holding apart from another's unloading, until it is closed. */
@@ -95,42 +115,52 @@ static void unload(void)
 	probes_release();
 	turn = take_turn();
 	if (module_is_transient())
-		loader_remove();
+		syscall(SYS_delete_module, "numacost", O_NONBLOCK);
 	close(turn);
 }
 
-static char *explain(int err, const char *path)
+/* @why is the text of an errno, as that is all that modprobe gives. */
+static char *explain(const char *why)
 {
 	char *lockdown __free = system_setting(PATH_LOCKDOWN);
+	bool denied = strstr(why, strerror(EPERM));
 
-	if (err == EPERM && geteuid())
+	if (denied && geteuid())
 		return aprintf("loading the module needs root; try again with sudo");
-	if (err == EKEYREJECTED || err == ENOKEY || err == EBADMSG ||
-	    (err == EPERM && lockdown && !same(lockdown, "none")))
+	if (strstr(why, strerror(EKEYREJECTED)) || strstr(why, strerror(ENOKEY)) ||
+	    strstr(why, strerror(EBADMSG)) || (denied && lockdown && !same(lockdown, "none")))
 		return aprintf("the kernel rejected the module's signature (Secure Boot or lockdown); sign it and enrol the key, as under SECURE BOOT in 'man numacost'");
-	if (err == ENOEXEC || err == EINVAL || err == ENOENT)
-		return aprintf("%s does not fit this kernel; rebuild it with 'make', and see dmesg",
-			       path);
-	return aprintf("cannot load %s: %s; see dmesg", path, strerror(err));
+	return aprintf("cannot load the module (%s); see dmesg, and rebuild it with 'make' if it does not fit this kernel",
+		       why);
 }
 
-/* Sets @obstacle if the module is not to be had. */
-static struct error *load(char **obstacle)
+/* Needs no other program, for a machine without packages. Returns 0 or an errno. */
+static int insert_file(const char *path)
 {
-	char *path __free = NULL;
-	struct error *error = module_find(&path) ?: path ? loader_open() : NULL;
-	int err;
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+	int err = fd < 0 || syscall(SYS_finit_module, fd, PARAMETERS, 0) ? errno : 0;
 
-	if (error)
-		return error;
-	if (!path) {
-		*obstacle = aprintf("the module is not installed for this kernel; %s", loader_remedy);
-		return NULL;
-	}
-	err = loader_insert(path, "probes=none transient=1");
-	if (err && err != EEXIST)
-		*obstacle = explain(err, path);
-	return NULL;
+	if (fd >= 0)
+		close(fd);
+	return err;
+}
+
+/* Returns why the module is not to be had, or NULL. */
+static char *load(void)
+{
+	char *path __free = find_own_file();
+	struct stat program, file;
+	struct phrase why;
+
+	if (!module_is_installed())
+		return aprintf("the module is not installed for this kernel; try: make && sudo make install, or copy numacost.ko beside this program");
+	/* In a folder such as /tmp, anyone could have put it there. */
+	if (path && (stat("/proc/self/exe", &program) || lstat(path, &file) ||
+		     (file.st_uid && file.st_uid != program.st_uid)))
+		return aprintf("%s belongs to another user than this program does", path);
+	why = path ? phrase("%s: %s", path, strerror(insert_file(path))) :
+		     modprobe("numacost " PARAMETERS);
+	return system_has(PATH_MODULE) ? NULL : explain(why.s);
 }
 
 /*
@@ -140,15 +170,12 @@ static struct error *load(char **obstacle)
 struct error *module_try(const char *groups, char **obstacle)
 {
 	int turn = take_turn();
-	struct error *error = system_has(PATH_MODULE) ? NULL : load(obstacle);
-	bool unloads = !error && !*obstacle && is_this_machine() && module_is_transient();
+	struct error *error;
+	bool unloads;
 
-	if (unloads) {
-		error = loader_open();
-		unloads = !error;
-	}
-	if (!error && !*obstacle)
-		error = probes_hold(groups);
+	*obstacle = system_has(PATH_MODULE) ? NULL : load();
+	unloads = is_this_machine() && module_is_transient();
+	error = *obstacle ? NULL : probes_hold(groups);
 	close(turn);
 	if (unloads)
 		at_any_exit(unload);
