@@ -49,15 +49,15 @@ enum setting { UNSTATED, OFF, ON };
 
 #define KCONFIG_ENUM(name, ...) OPTION_##name,
 
-enum option_id { KCONFIG_OPTIONS(KCONFIG_ENUM) NR_OPTIONS, OPTION_NONE };
+enum option_id { KCONFIG_OPTIONS(KCONFIG_ENUM) NR_OPTIONS, OPTION_NONE = NR_OPTIONS };
 
 /* A set of options is a bit mask. */
 #define OPTION_BIT(name) (1ULL << OPTION_##name)
-#define ALL_OPTIONS (~0ULL)
+#define ALL_OPTIONS ((1ULL << NR_OPTIONS) - 1)
 
 extern const struct kconfig_option {
 	const char *name;
-	enum option_id parent;
+	u64 parent;		/* a set of one option, or of none */
 	enum setting by_default;
 } kconfig_options[NR_OPTIONS];
 
@@ -72,7 +72,7 @@ extern const struct arch {
 
 /* One that is all zeroes states nothing. */
 struct kconfig {
-	enum setting stated[NR_OPTIONS];
+	u64 on, off;		/* the options that it states to be so */
 	u64 defaults;		/* options that take their default unless they are stated */
 	u64 dropped;		/* options whose line a patch has removed */
 	bool generated;		/* Kconfig wrote it, so nothing is left to work out */
@@ -81,9 +81,10 @@ struct kconfig {
 
 /* kconfig.c */
 const struct arch *arch_named(const char *name);
-void kconfig_set(struct kconfig *config, enum option_id option, enum setting setting);
+void kconfig_set(struct kconfig *config, u64 on, u64 off);
 void kconfig_mark_generated(struct kconfig *config);
 enum setting kconfig_get(const struct kconfig *config, enum option_id option);
+u64 kconfig_filter(const struct kconfig *config, u64 options, enum setting setting);
 const char *kconfig_thp_default(const struct kconfig *config);
 u64 kconfig_page_size(const struct kconfig *config);
 
@@ -92,18 +93,18 @@ struct annotations {
 	const struct arch *arch;	/* the one that is wanted; NULL if the user has not said */
 	const char *flavour;		/* likewise */
 	char flavours[512];		/* those that the file's header lists */
-	bool has_policy, found_arch, found_flavour;
+	bool has_policy, found;		/* any; and one for what is wanted */
 };
 
 struct kconfig_line {
-	enum { LINE_COMMENT, LINE_SETTING, LINE_OTHER, LINE_BAD } kind;
+	enum { LINE_COMMENT, LINE_SETTING, LINE_OTHER } kind;
 	char name[64];
-	enum option_id option;		/* OPTION_NONE if it is not listed above */
+	u64 option;			/* as a set, which is empty if it is not listed above */
 	enum setting setting;		/* may be UNSTATED, as for a number or a string */
 };
 
 struct annotations annotations_for(const char *name);
-bool annotations_check(struct lines *lines, const struct annotations *notes);
+void annotations_check(struct lines *lines, const struct annotations *notes);
 struct kconfig_line kconfig_parse(struct lines *lines, const char *text, struct annotations *notes);
 
 /* kconfig_read.c. Files are merged in order. Set the first member, and zero the rest. */
@@ -128,15 +129,15 @@ void kconfig_compare(struct findings *findings, const struct kconfig *old,
 		     const struct kconfig *new);
 
 /* subject.c and machine.c */
-struct check {
+extern struct check {
 	struct output out;
 	struct json_object *document, *settings;	/* NULL for text */
 	struct findings findings;
 	bool undecided;		/* the config leaves something open */
-};
+} check;
 
-void fact(struct check *check, const char *key, const char *label, const char *value);
-void config_facts(struct check *check, const struct kconfig *config, const char *built_in);
-void check_machine(struct check *check);
+void fact(const char *key, const char *label, const char *value);
+void config_facts(const struct kconfig *config, const char *built_in);
+void check_machine(void);
 
 #endif

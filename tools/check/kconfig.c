@@ -2,7 +2,7 @@
 /* Kconfig's dependencies, defaults, selections and choices, for the options that matter here. */
 #include "check/check.h"
 
-#define DESCRIBE(name, parent, by_default) { "CONFIG_" #name, OPTION_##parent, by_default },
+#define DESCRIBE(name, parent, usual) { "CONFIG_" #name, OPTION_BIT(parent) & ALL_OPTIONS, usual },
 
 const struct kconfig_option kconfig_options[NR_OPTIONS] = { KCONFIG_OPTIONS(DESCRIBE) };
 
@@ -18,24 +18,17 @@ const struct arch arches[] = {
 	{}
 };
 
-enum choice_id { THP_MODES, ARM64_PAGES, PPC_PAGES };
+/* Of the options of a choice, one is on. */
+#define CHOICE(first, last) (2 * OPTION_BIT(last) - OPTION_BIT(first))
+#define THP_MODES CHOICE(TRANSPARENT_HUGEPAGE_ALWAYS, TRANSPARENT_HUGEPAGE_NEVER)
+#define ARM64_PAGES CHOICE(ARM64_4K_PAGES, ARM64_64K_PAGES)
+#define PPC_PAGES CHOICE(PPC_4K_PAGES, PPC_64K_PAGES)
 
-static const struct choice {
-	enum option_id first, last;
-} choices[] = {
-	[THP_MODES] = { OPTION_TRANSPARENT_HUGEPAGE_ALWAYS, OPTION_TRANSPARENT_HUGEPAGE_NEVER },
-	[ARM64_PAGES] = { OPTION_ARM64_4K_PAGES, OPTION_ARM64_64K_PAGES },
-	[PPC_PAGES] = { OPTION_PPC_4K_PAGES, OPTION_PPC_64K_PAGES },
-};
-
-static const struct {
-	enum option_id option, by;
-} selections[] = {
-	{ OPTION_FUNCTION_TRACER, OPTION_STACK_TRACER },
-	{ OPTION_TRACEPOINTS, OPTION_FUNCTION_TRACER },
-	{ OPTION_TRACEPOINTS, OPTION_FTRACE_SYSCALLS },
-	{ OPTION_TRACEPOINTS, OPTION_BLK_DEV_IO_TRACE },
-	{ OPTION_DEBUG_FS, OPTION_BLK_DEV_IO_TRACE },
+static const u64 selected_by[NR_OPTIONS] = {
+	[OPTION_FUNCTION_TRACER] = OPTION_BIT(STACK_TRACER),
+	[OPTION_TRACEPOINTS] = OPTION_BIT(FUNCTION_TRACER) | OPTION_BIT(FTRACE_SYSCALLS) |
+			       OPTION_BIT(BLK_DEV_IO_TRACE),
+	[OPTION_DEBUG_FS] = OPTION_BIT(BLK_DEV_IO_TRACE),
 };
 
 const struct arch *arch_named(const char *name)
@@ -47,16 +40,15 @@ const struct arch *arch_named(const char *name)
 }
 
 /* As in Kconfig, the last line on an option wins, and so does the last member of a choice. */
-void kconfig_set(struct kconfig *config, enum option_id option, enum setting setting)
+void kconfig_set(struct kconfig *config, u64 on, u64 off)
 {
-	for_each_in(choice, choices) {
-		if (setting != ON || option < choice->first || option > choice->last)
-			continue;
-		for (enum option_id other = choice->first; other <= choice->last; other++)
-			if (config->stated[other] == ON)
-				config->stated[other] = OFF;
-	}
-	config->stated[option] = setting;
+	static const u64 choices[] = { THP_MODES, ARM64_PAGES, PPC_PAGES };
+
+	for_each_in(choice, choices)
+		if (on & *choice)
+			off |= config->on & *choice;
+	config->on = (config->on & ~off) | on;
+	config->off = (config->off | off) & ~on;
 }
 
 /*
@@ -65,20 +57,12 @@ void kconfig_set(struct kconfig *config, enum option_id option, enum setting set
  */
 void kconfig_mark_generated(struct kconfig *config)
 {
-	enum setting *stated = config->stated;
-
-	for (int i = NR_OPTIONS - 1; i >= 0; i--) {
-		enum option_id parent = kconfig_options[i].parent;
-
-		if (stated[i] == ON && parent != OPTION_NONE && !stated[parent])
-			stated[parent] = ON;
-	}
-	for (int i = 0; i < NR_OPTIONS; i++) {
-		enum option_id parent = kconfig_options[i].parent;
-
-		if (!stated[i] && (parent == OPTION_NONE || stated[parent] == ON))
-			stated[i] = OFF;
-	}
+	for (int i = NR_OPTIONS - 1; i >= 0; i--)
+		if (config->on >> i & 1)
+			config->on |= kconfig_options[i].parent & ~config->off;
+	for (int i = 0; i < NR_OPTIONS; i++)
+		if (!(kconfig_options[i].parent & ~config->on))
+			config->off |= 1ULL << i & ~config->on;
 	config->defaults = ALL_OPTIONS;
 	config->generated = true;
 }
@@ -89,53 +73,50 @@ static enum setting default_of(const struct kconfig *config, enum option_id opti
 
 	if (option == OPTION_NUMA && arch && arch->support == ARCH_TESTED)
 		return OFF;
-	if (option == OPTION_PERF_EVENTS && config->stated[OPTION_PROFILING] == ON)
+	if (option == OPTION_PERF_EVENTS && config->on & OPTION_BIT(PROFILING))
 		return ON;
 	return kconfig_options[option].by_default;
 }
 
-static bool is_selected(const struct kconfig *config, enum option_id option)
+/* Those of the @options that have this @setting. */
+u64 kconfig_filter(const struct kconfig *config, u64 options, enum setting setting)
 {
-	for_each_in(selection, selections)
-		if (selection->option == option && kconfig_get(config, selection->by) == ON)
-			return true;
-	return option == OPTION_PERF_EVENTS && same(config->arch, "x86_64");
+	for (enum option_id option = 0; option < NR_OPTIONS; option++)
+		if (options >> option & 1 && kconfig_get(config, option) != setting)
+			options ^= 1ULL << option;
+	return options;
 }
 
 /* Returns UNSTATED if the config does not decide the option. */
 enum setting kconfig_get(const struct kconfig *config, enum option_id option)
 {
-	enum option_id parent_id = kconfig_options[option].parent;
-	enum setting parent = parent_id == OPTION_NONE ? ON : kconfig_get(config, parent_id);
+	u64 parent = kconfig_options[option].parent;
 
-	if (parent == OFF)
+	if (kconfig_filter(config, parent, OFF))
 		return OFF;
-	if (!config->generated && is_selected(config, option))
+	if (!config->generated && (kconfig_filter(config, selected_by[option], ON) ||
+				   (option == OPTION_PERF_EVENTS && same(config->arch, "x86_64"))))
 		return ON;
-	if (!config->generated && config->stated[OPTION_PREEMPT_RT] == ON &&
+	if (!config->generated && config->on & OPTION_BIT(PREEMPT_RT) &&
 	    (option == OPTION_NUMA_BALANCING || option == OPTION_TRANSPARENT_HUGEPAGE))
 		return OFF;
-	if (config->stated[option])
-		return config->stated[option];
+	if ((config->on | config->off) >> option & 1)
+		return config->on >> option & 1 ? ON : OFF;
 	/* It has no prompt, so no file can turn it off. */
 	if (option == OPTION_KRETPROBES)
-		return parent;
+		return kconfig_get(config, OPTION_KPROBES);
 	return config->defaults >> option & 1 ? default_of(config, option) : UNSTATED;
 }
 
 /* The member of the choice that is on, counted from 1; or 0 if the config does not decide it. */
-static size_t chosen(const struct kconfig *config, enum choice_id id)
+static size_t chosen(const struct kconfig *config, u64 choice)
 {
-	const struct choice *choice = &choices[id];
-	bool defaults = false;
+	u64 first = choice & -choice;
 
-	for (enum option_id option = choice->first; option <= choice->last; option++) {
-		if (config->stated[option] == ON)
-			return option - choice->first + 1;
-		defaults |= config->defaults >> option & 1;
-	}
+	if (config->on & choice)
+		return __builtin_ffsll((config->on & choice) / first);
 	/* powerpc's default page size depends on more than is known here. */
-	return id != PPC_PAGES && defaults && !config->stated[choice->first];
+	return choice != PPC_PAGES && config->defaults & choice && !(config->off & first);
 }
 
 /* Returns NULL if the config does not decide it. */

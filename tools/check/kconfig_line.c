@@ -7,12 +7,13 @@
 #define NAME_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
 #define DEFAULT_FLAVOUR "generic"
 
-static enum option_id find_option(const char *name)
+/* The set of just that option; an empty one if it does not matter here. */
+static u64 find_option(const char *name)
 {
 	for (enum option_id option = 0; option < NR_OPTIONS; option++)
 		if (same(kconfig_options[option].name, name))
-			return option;
-	return OPTION_NONE;
+			return 1ULL << option;
+	return 0;
 }
 
 /* @name is ARCH, ARCH-FLAVOUR or NULL. */
@@ -54,11 +55,9 @@ static const char *policy_value(struct json_object *policy, struct annotations *
 
 		if (!flavour)
 			continue;
-		notes->found_arch = true;
-		if (same(flavour, notes->flavour ?: DEFAULT_FLAVOUR)) {
-			notes->found_flavour = true;
+		notes->found |= !notes->flavour || same(flavour, notes->flavour);
+		if (same(flavour, notes->flavour ?: DEFAULT_FLAVOUR))
 			return json_object_get_string(item) ?: "";
-		}
 		if (*flavour)
 			*has_flavours = true;
 		else
@@ -68,60 +67,55 @@ static const char *policy_value(struct json_object *policy, struct annotations *
 }
 
 /* A policy is a Python dictionary of strings, and json-c accepts its single quotes. */
-static bool parse_policy(struct lines *lines, const char *text, struct annotations *notes,
-			 struct kconfig_line *line)
+static enum setting parse_policy(struct lines *lines, const char *name, const char *text,
+				 struct annotations *notes)
 {
 	struct json_object *policy = json_tokener_parse(strndupa(text, strcspn(text, ">")));
 	bool valid = json_object_is_type(policy, json_type_object), has_flavours = false;
 	const char *found = valid ? policy_value(policy, notes, &has_flavours) : NULL;
-	struct phrase value = phrase("%s", found ?: "");
+	enum setting setting = !found ? UNSTATED : same(found, "y") ? ON : OFF;
 
-	json_object_put(policy);
 	notes->has_policy = true;
 	if (!notes->arch)
-		return lines_fail(lines, "annotations hold several architectures; choose one, as in: --arch arm64");
-	if (!valid)
-		return lines_fail(lines, "the policy of %s is not of the form {'arm64': 'y'}",
-				  line->name);
-	if (!found && has_flavours && !notes->flavour && !header_lists_flavour(notes))
-		return lines_fail(lines, "%s differs between flavours; choose one, as in: --arch %s-FLAVOUR",
-				  line->name, notes->arch->name);
-	if (found && !list_has("y,n,-", value.s))
-		return lines_fail(lines, "%s must be y, n or -, not '%.20s'", line->name, value.s);
-	line->setting = !found ? UNSTATED : same(value.s, "y") ? ON : OFF;
-	return true;
+		lines_fail(lines, "annotations hold several architectures; choose one, as in: --arch arm64");
+	else if (!valid)
+		lines_fail(lines, "the policy of %s is not of the form {'arm64': 'y'}", name);
+	else if (!found && has_flavours && !notes->flavour && !header_lists_flavour(notes))
+		lines_fail(lines, "%s differs between flavours; choose one, as in: --arch %s-FLAVOUR",
+			   name, notes->arch->name);
+	else if (found && !list_has("y,n,-", found))
+		lines_fail(lines, "%s must be y, n or -, not '%.20s'", name, found);
+	json_object_put(policy);
+	return setting;
 }
 
 /* At the end of a file. A misspelt --arch must not pass for a kernel that has no options. */
-bool annotations_check(struct lines *lines, const struct annotations *notes)
+void annotations_check(struct lines *lines, const struct annotations *notes)
 {
-	if (!notes->has_policy || (notes->flavour ? notes->found_flavour : notes->found_arch) ||
-	    header_lists_flavour(notes))
-		return true;
-	return lines_fail(lines, "these annotations have nothing for %s%s%s%s%s", notes->arch->name,
-			  notes->flavour ? "-" : "", notes->flavour ?: "",
-			  *notes->flavours ? "; they have " : "", notes->flavours);
+	if (notes->has_policy && notes->arch && !notes->found && !header_lists_flavour(notes))
+		lines_fail(lines, "these annotations have nothing for %s%s%s%s%s",
+			   notes->arch->name, notes->flavour ? "-" : "", notes->flavour ?: "",
+			   *notes->flavours ? "; they have " : "", notes->flavours);
 }
 
 /* Kconfig reads only the letter, so a comment may follow it. */
-static bool parse_value(struct lines *lines, const char *value, struct kconfig_line *line)
+static enum setting parse_value(struct lines *lines, const char *name, const char *value)
 {
 	const char *rest = value + !!*value + strspn(value + !!*value, " \t");
 
 	if ((*value == 'y' || *value == 'n') && (!*rest || *rest == '#'))
-		line->setting = *value == 'y' ? ON : OFF;
-	else if (line->option != OPTION_NONE)
-		return lines_fail(lines, "%s must be y or n, not '%.20s'", line->name, value);
-	return true;
+		return *value == 'y' ? ON : OFF;
+	if (find_option(name))
+		lines_fail(lines, "%s must be y or n, not '%.20s'", name, value);
+	return UNSTATED;
 }
 
-/* LINE_OTHER is a line that no config has. LINE_BAD leaves its error in @lines. */
+/* LINE_OTHER is a line that no config has. A bad value leaves its error in @lines. */
 struct kconfig_line kconfig_parse(struct lines *lines, const char *text, struct annotations *notes)
 {
 	const char *name = text + strspn(text, "# \t"), *end = name + strspn(name, NAME_CHARACTERS);
 	const char *rest = end + strspn(end, " \t");
 	struct kconfig_line line = { LINE_SETTING };
-	bool valid = true;
 
 	COPY(line.name, phrase("%.*s", (int)(end - name), name).s);
 	line.option = find_option(line.name);
@@ -132,12 +126,10 @@ struct kconfig_line kconfig_parse(struct lines *lines, const char *text, struct 
 	else if (!*text || *text == '#')
 		line.kind = LINE_COMMENT;
 	else if (starts(name, "CONFIG_") && *end == '=')
-		valid = parse_value(lines, end + 1, &line);
+		line.setting = parse_value(lines, line.name, end + 1);
 	else if (!starts(name, "CONFIG_") || rest[strspn(rest, NAME_CHARACTERS)] != '<')
 		line.kind = LINE_OTHER;
-	else if (starts(rest, "policy<") && line.option != OPTION_NONE)
-		valid = parse_policy(lines, rest + strlen("policy<"), notes, &line);
-	if (!valid)
-		line.kind = LINE_BAD;
+	else if (starts(rest, "policy<") && line.option)
+		line.setting = parse_policy(lines, line.name, rest + strlen("policy<"), notes);
 	return line;
 }

@@ -15,7 +15,6 @@ struct config_file {
 	struct annotations notes;
 	struct kconfig config;
 	size_t nr_settings;
-	bool has_other_lines;		/* such as no config has, but a patch does */
 	bool generated, partial;	/* as its comments say */
 	unsigned int arch_symbols;	/* a bit for each architecture whose symbol it sets */
 	bool has_arm64_option;
@@ -79,6 +78,12 @@ static void read_comment(struct config_file *file, const char *line)
 	}
 }
 
+static void apply(struct kconfig *config, const struct kconfig_line *line)
+{
+	kconfig_set(config, line->setting == ON ? line->option : 0,
+		    line->setting == OFF ? line->option : 0);
+}
+
 static void note_arch(struct config_file *file, const struct kconfig_line *line)
 {
 	if (line->setting != ON)
@@ -97,13 +102,11 @@ static void read_config_line(struct config_file *file, const char *text)
 	} else if (line.kind == LINE_SETTING) {
 		file->nr_settings++;
 		note_arch(file, &line);
-		if (line.option != OPTION_NONE && line.setting)
-			kconfig_set(&file->config, line.option, line.setting);
+		apply(&file->config, &line);
 	} else if (starts(text, "include \"")) {
 		file->partial = true;
 	} else {
 		/* Reading goes on, as this may yet turn out to be the description of a patch. */
-		file->has_other_lines = true;
 		lines_fail(file->lines,
 			   "this is no kernel config: '%.40s' is not CONFIG_NAME=value", text);
 	}
@@ -131,35 +134,31 @@ static long hunk_lines(const char *line, const char *side)
 	return *at == ',' ? strtol(at + 1, NULL, 10) : 1;
 }
 
-static bool read_hunk_line(struct config_file *file, char sign, const char *text)
+static void read_hunk_line(struct config_file *file, char sign, const char *text)
 {
-	const struct arch *wanted = file->notes.arch, *target = file->target_arch;
-	struct kconfig_line line;
+	struct kconfig_line line = kconfig_parse(file->lines, text, &file->notes);
+	const struct arch *target = file->target_arch;
 
-	if (wanted && target && target != wanted)
-		return true;
-	line = kconfig_parse(file->lines, text + strspn(text, " \t"), &file->notes);
-	if (line.kind != LINE_SETTING || line.option == OPTION_NONE || !line.setting)
-		return line.kind != LINE_BAD;
+	if (!line.option || !line.setting)
+		return;
 	file->first_arch = file->first_arch ?: target;
 	if (target && target != file->first_arch)
-		return lines_fail(file->lines, "the patch is for both %s and %s; choose one, as in: --arch arm64",
-				  file->first_arch->name, target->name);
+		lines_fail(file->lines, "the patch is for both %s and %s; choose one, as in: --arch arm64",
+			   file->first_arch->name, target->name);
 	note_arch(file, &line);
 	set_arch(&file->config, target);
 	/* A line that is removed from one file may be added to another, earlier or later. */
 	if (sign != '+')
-		kconfig_set(&file->old, line.option, line.setting);
+		apply(&file->old, &line);
 	if (sign != '-')
-		kconfig_set(&file->config, line.option, line.setting);
+		apply(&file->config, &line);
 	if (sign != ' ') {
-		file->changed |= 1ULL << line.option;
-		file->config.defaults |= (u64)file->target_is_defconfig << line.option;
+		file->changed |= line.option;
+		file->config.defaults |= file->target_is_defconfig ? line.option : 0;
 	}
-	return true;
 }
 
-static bool read_line(struct config_file *file, const char *line)
+static void read_line(struct config_file *file, const char *line)
 {
 	/* The line has been trimmed, and in a hunk its first column matters. */
 	char sign = (char)(strchr("+-", *file->lines->line) && *line ? *line : ' ');
@@ -169,16 +168,17 @@ static bool read_line(struct config_file *file, const char *line)
 	} else if (!file->is_patch) {
 		read_config_line(file, line);
 	} else if (starts(file->lines->line, "From ")) {
-		return lines_fail(file->lines, "this is a series; give each patch with its own --config, or all as one diff");
+		lines_fail(file->lines, "this is a series; give each patch with its own --config, or all as one diff");
 	} else if (starts(file->lines->line, "@@ -")) {
 		file->old_left = hunk_lines(line, " -");
 		file->new_left = hunk_lines(line, " +");
 	} else if ((file->old_left > 0 || file->new_left > 0) && *line != '\\') {
 		file->old_left -= sign != '+' && file->old_left > 0;
 		file->new_left -= sign != '-' && file->new_left > 0;
-		return read_hunk_line(file, sign, line + (sign != ' '));
+		line += sign != ' ';
+		if (!file->notes.arch || !file->target_arch || file->target_arch == file->notes.arch)
+			read_hunk_line(file, sign, line + strspn(line, " \t"));
 	}
-	return true;
 }
 
 /* A file that several architectures share sets the options of all, and so names none. */
@@ -199,9 +199,7 @@ static void infer_arch(struct config_file *file, const struct kconfig *below)
 
 static void merge(struct kconfig *config, const struct kconfig *layer)
 {
-	for (enum option_id option = 0; option < NR_OPTIONS; option++)
-		if (layer->stated[option])
-			kconfig_set(config, option, layer->stated[option]);
+	kconfig_set(config, layer->on, layer->off);
 	config->defaults |= layer->defaults;
 	if (*layer->arch)
 		COPY(config->arch, layer->arch);
@@ -209,24 +207,24 @@ static void merge(struct kconfig *config, const struct kconfig *layer)
 
 static void add_patch(struct kconfig_stack *stack, struct config_file *file)
 {
-	struct kconfig *config = &stack->config;
+	struct kconfig *config = &stack->config, *unpatched = &stack->unpatched;
+	u64 kept;
 
-	COPY(file->old.arch, file->config.arch);
-	file->old.defaults = file->config.defaults;
 	if (!stack->patched)
-		stack->unpatched = *config;
-	for (enum option_id option = 0; option < NR_OPTIONS; option++) {
-		/* If an earlier patch changed the option, that one has its original value. */
-		if (stack->patched && stack->unpatched.stated[option] != config->stated[option])
-			file->old.stated[option] = UNSTATED;
-		if (!(file->changed >> option & 1))
-			continue;
-		config->stated[option] = UNSTATED;
-		config->dropped &= ~(1ULL << option);
-		config->dropped |= (u64)!file->config.stated[option] << option;
-		config->generated = false;
-	}
-	merge(&stack->unpatched, &file->old);
+		*unpatched = *config;
+	/* If an earlier patch changed an option, that one has its original value. */
+	kept = ~((unpatched->on ^ config->on) | (unpatched->off ^ config->off));
+	file->old.on &= kept;
+	file->old.off &= kept;
+	file->old.defaults = file->config.defaults;
+	COPY(file->old.arch, file->config.arch);
+	merge(unpatched, &file->old);
+
+	config->on &= ~file->changed;
+	config->off &= ~file->changed;
+	config->dropped &= ~file->changed;
+	config->dropped |= file->changed & ~(file->config.on | file->config.off);
+	config->generated &= !file->changed;
 	merge(config, &file->config);
 	stack->patched = true;
 }
@@ -234,13 +232,12 @@ static void add_patch(struct kconfig_stack *stack, struct config_file *file)
 static void add_config(struct kconfig_stack *stack, struct config_file *file)
 {
 	const char *name = strrchr(file->lines->name, '/') ?: file->lines->name;
+	u64 stated = file->config.on | file->config.off;
 	bool defconfig = strstr(name, "defconfig") ||
-			 (file->nr_settings >= DEFCONFIG_SETTINGS &&
-			  file->config.stated[OPTION_MODULES] &&
+			 (file->nr_settings >= DEFCONFIG_SETTINGS && stated & OPTION_BIT(MODULES) &&
 			  __builtin_popcount(file->arch_symbols) <= 1);
 
-	for_each_in(setting, file->config.stated)
-		stack->states_any |= *setting;
+	stack->states_any |= stated != 0;
 	if (defconfig && !file->partial && !file->notes.has_policy)
 		file->config.defaults = ALL_OPTIONS;
 	if (file->generated && !file->partial) {
@@ -252,7 +249,7 @@ static void add_config(struct kconfig_stack *stack, struct config_file *file)
 	}
 }
 
-/* Merges one more file into the @stack. */
+/* Merges one more file into the @stack. Only the first error counts, so none ends the reading. */
 bool kconfig_read(struct lines *lines, struct kconfig_stack *stack)
 {
 	struct config_file file = { lines, annotations_for(stack->arch) };
@@ -260,21 +257,18 @@ bool kconfig_read(struct lines *lines, struct kconfig_stack *stack)
 	const char *line;
 
 	while ((line = lines_next(lines)))
-		if (!read_line(&file, line))
-			return false;
-	if (lines->end != LINES_EOF || file.has_other_lines)
-		return false;
+		read_line(&file, line);
 	if (file.old_left != file.new_left)
-		return lines_fail(lines, "the patch is cut off in the middle of a change");
-	if (!file.is_patch && !annotations_check(lines, &file.notes))
-		return false;
+		lines_fail(lines, "the patch is cut off in the middle of a change");
+	if (!file.is_patch)
+		annotations_check(lines, &file.notes);
 	if (wanted && *file.config.arch && !same(file.config.arch, wanted->name))
-		return lines_fail(lines, "this config is for %s, and --arch says %s",
-				  file.config.arch, stack->arch);
+		lines_fail(lines, "this config is for %s, and --arch says %s", file.config.arch,
+			   stack->arch);
 	set_arch(&file.config, wanted);
 	infer_arch(&file, &stack->config);
 	(file.is_patch ? add_patch : add_config)(stack, &file);
-	return true;
+	return !*lines->error;
 }
 
 struct error *kconfig_load(const char *const *paths, size_t count, struct kconfig_stack *stack)

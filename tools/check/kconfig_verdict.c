@@ -24,14 +24,11 @@ struct phrase kconfig_names(u64 options)
 	return phrase("%s", names ?: "");
 }
 
-/* Those of the @options that have this @setting. */
-static u64 options_with(const struct kconfig *config, u64 options, enum setting setting)
+/* Those of the @options that are undecided. KRETPROBES has no prompt, so its parent stands in. */
+static u64 open_options(const struct kconfig *config, u64 options)
 {
-	for (enum option_id option = 0; option < NR_OPTIONS; option++)
-		if (kconfig_get(config, option) != setting)
-			options &= ~(1ULL << option);
-	/* KRETPROBES has no prompt, so what a user can state is its parent. */
-	if (setting == UNSTATED && options & OPTION_BIT(KRETPROBES))
+	options = kconfig_filter(config, options, UNSTATED);
+	if (options & OPTION_BIT(KRETPROBES))
 		options ^= OPTION_BIT(KRETPROBES) | OPTION_BIT(KPROBES);
 	return options;
 }
@@ -58,8 +55,8 @@ bool lockdown_bars_debugfs(const struct kconfig *config)
 struct phrase module_support(const struct kconfig *config)
 {
 	char *conditions __free = NULL;
-	u64 unstated = options_with(config, MODULE_NEEDS, UNSTATED);
-	u64 lacking = options_with(config, MODULE_NEEDS, OFF);
+	u64 unstated = open_options(config, MODULE_NEEDS);
+	u64 lacking = kconfig_filter(config, MODULE_NEEDS, OFF);
 	const struct arch *arch = arch_named(config->arch);
 
 	if (is_before(config, OLDEST_KERNEL))
@@ -94,8 +91,7 @@ struct phrase module_support(const struct kconfig *config)
 /* The options that would settle what the config leaves open. */
 u64 kconfig_unstated(const struct kconfig *config, bool for_module)
 {
-	u64 options = options_with(config, BALANCING_AND_THP | (for_module ? MODULE_NEEDS : 0),
-				   UNSTATED);
+	u64 options = open_options(config, BALANCING_AND_THP | (for_module ? MODULE_NEEDS : 0));
 
 	if (!kconfig_thp_default(config))
 		options |= OPTION_BIT(TRANSPARENT_HUGEPAGE_ALWAYS) |
@@ -113,8 +109,7 @@ u64 kconfig_defaulted(const struct kconfig *config)
 
 	for (u64 bit = 1; bit & BALANCING_AND_THP; bit *= 2) {
 		without.defaults = config->defaults & ~bit;
-		options |= options_with(&without, bit, UNSTATED) &
-			   ~options_with(config, bit, UNSTATED);
+		options |= open_options(&without, bit) & ~open_options(config, bit);
 	}
 	without.defaults = 0;
 	if (same(kconfig_thp_default(config) ?: "", "always") && !kconfig_thp_default(&without))
@@ -126,15 +121,15 @@ u64 kconfig_defaulted(const struct kconfig *config)
 
 void kconfig_judge(struct findings *findings, const struct kconfig *config)
 {
+	u64 balancing = OPTION_BIT(NUMA_BALANCING) | OPTION_BIT(NUMA_BALANCING_DEFAULT_ENABLED);
 	enum setting numa = kconfig_get(config, OPTION_NUMA);
 
-	if (numa == OFF || (!numa && !config->stated[OPTION_NUMA_BALANCING] &&
-			    !config->stated[OPTION_NUMA_BALANCING_DEFAULT_ENABLED]))
+	if (numa == OFF || (!numa && !((config->on | config->off) & balancing)))
 		return;
 	if (kconfig_get(config, OPTION_NUMA_BALANCING) == OFF)
 		findings_add(findings, "balancing_not_built",
 			     aprintf("This is a config without CONFIG_NUMA_BALANCING, so on a NUMA machine pages will stay where they are first touched.%s",
-				     config->stated[OPTION_PREEMPT_RT] == ON ?
+				     config->on & OPTION_BIT(PREEMPT_RT) ?
 				     " CONFIG_PREEMPT_RT rules it out." : ""));
 	else if (kconfig_get(config, OPTION_NUMA_BALANCING_DEFAULT_ENABLED) == OFF)
 		findings_add(findings, "balancing_not_default",

@@ -14,7 +14,7 @@
 /* More distances than this would not fit a line. */
 #define MAX_DISTANCES 32
 
-static void boot_fact(struct check *check)
+static void boot_fact(void)
 {
 	static const char *const prefixes[] = {
 		"numa=", "numa_balancing=", "sysctl.kernel.numa_balancing=",
@@ -30,42 +30,42 @@ static void boot_fact(struct check *check)
 			if (starts(word, *prefix))
 				append(&found, " ", "%s", word);
 	}
-	fact(check, "boot_overrides", "Boot overrides", line ? found ?: "none" : NULL);
+	fact("boot_overrides", "Boot overrides", line ? found ?: "none" : NULL);
 }
 
 /* Linux 5.13 moved the scanner's settings from sysctl to debugfs, which only root can read. */
-static void scan_fact(struct check *check, const char *name, const char *label)
+static void scan_fact(const char *name, const char *label)
 {
 	char *value __free = system_read(phrase(PATH_DEBUGFS "/sched/numa_balancing/%s", name).s) ?:
 			     system_read(phrase(PATH_BALANCING "_%s", name).s);
 
-	fact(check, name, phrase("  %s", label).s, value);
+	fact(name, phrase("  %s", label).s, value);
 }
 
-static void tier_facts(struct check *check, const struct snapshot *machine)
+static void tier_facts(const struct snapshot *machine)
 {
 	struct phrase slow = slow_nodes(machine);
 
 	if (!*slow.s)
 		return;
-	fact(check, "memory_tiers", "Memory tiers", describe_tiers(machine).s);
-	fact(check, "demotion", "Demotion", !demotion_is_off(machine) ? "on" :
+	fact("memory_tiers", "Memory tiers", describe_tiers(machine).s);
+	fact("demotion", "Demotion", !demotion_is_off(machine) ? "on" :
 	     phrase("off, so cold pages do not move to %s", slow.s).s);
-	fact(check, "promotion", "Promotion", mode_has(machine, MODE_TIERING) ? "on" :
+	fact("promotion", "Promotion", mode_has(machine, MODE_TIERING) ? "on" :
 	     mode_has(machine, MODE_NORMAL) ? "only while the top tier has room" : "off");
 	if (GET(machine, machine)->balancing < 0)
 		return;
-	scan_fact(check, "hot_threshold_ms", "hot_threshold_ms");
-	scan_fact(check, "promote_rate_limit_MBps", "rate limit, MB/s");
+	scan_fact("hot_threshold_ms", "hot_threshold_ms");
+	scan_fact("promote_rate_limit_MBps", "rate limit, MB/s");
 }
 
-static void module_facts(struct check *check, struct kconfig *config, bool has_config)
+static void module_facts(struct kconfig *config, bool has_config)
 {
 	struct phrase support;
 	bool locked = system_setting_is(PATH_LOCKDOWN, "integrity");
 
 	if (locked)
-		kconfig_set(config, OPTION_MODULE_SIG_FORCE, ON);
+		kconfig_set(config, OPTION_BIT(MODULE_SIG_FORCE), 0);
 	support = module_support(config);
 	if (!has_config && starts(support.s, "unknown; the config"))
 		*support.s = '\0';
@@ -73,8 +73,8 @@ static void module_facts(struct check *check, struct kconfig *config, bool has_c
 		support = phrase("no; lockdown=confidentiality forbids tracing");
 	else if (locked && lockdown_bars_debugfs(config))
 		support = phrase("no; this kernel's lockdown bars all of debugfs");
-	fact(check, "module_can_work", "Module can work", *support.s ? support.s : NULL);
-	fact(check, "module", "Module", system_has(PATH_MODULE) ? "loaded" :
+	fact("module_can_work", "Module can work", *support.s ? support.s : NULL);
+	fact("module", "Module", system_has(PATH_MODULE) ? "loaded" :
 	     module_is_installed() ? "installed" : "not installed");
 }
 
@@ -95,17 +95,16 @@ static void print_nodes(const struct output *out, const struct snapshot *machine
 	grid_print(&grid);
 }
 
-static void thp_facts(struct check *check, const struct machine_row *machine)
+static void thp_facts(const struct machine_row *machine)
 {
 	struct phrase exceptions = thp_exceptions(machine);
 
-	fact(check, "thp", "THP now", machine->thp);
+	fact("thp", "THP now", machine->thp);
 	if (*machine->thp_sizes)
-		fact(check, "thp_exceptions", "  sizes with their own",
-		     *exceptions.s ? exceptions.s : "none");
-	fact(check, "thp_defrag", "THP defrag", machine->thp_defrag);
+		fact("thp_exceptions", "  sizes with their own", *exceptions.s ? exceptions.s : "none");
+	fact("thp_defrag", "THP defrag", machine->thp_defrag);
 	if (!thp_rules_huge(machine) && !thp_huge_is(machine, machine->thp))
-		findings_add(&check->findings, "thp_overridden",
+		findings_add(&check.findings, "thp_overridden",
 			     aprintf("THP is set to %s, but that applies only to sizes set to inherit, and %s pages are not (%s)."
 				     REMEDY(thp_overridden,
 					    "if that is not intended, echo inherit >" PATH_THP
@@ -128,7 +127,7 @@ static char *find_config(const char *release)
 	return NULL;
 }
 
-void check_machine(struct check *check)
+void check_machine(void)
 {
 	static const char *const scan_settings[] = {
 		"scan_delay_ms", "scan_period_min_ms", "scan_period_max_ms", "scan_size_mb",
@@ -147,31 +146,31 @@ void check_machine(struct check *check)
 	COPY(stack.config.version, machine->kernel);
 	COPY(stack.config.arch, machine->arch);
 
-	fact(check, "kernel", "Kernel", machine->kernel);
-	fact(check, "config", "Kernel config", path);
-	config_facts(check, &stack.config, system_has(PATH_BALANCING) ? "yes" : "no");
-	fact(check, "balancing", "Balancing now",
+	fact("kernel", "Kernel", machine->kernel);
+	fact("config", "Kernel config", path);
+	config_facts(&stack.config, system_has(PATH_BALANCING) ? "yes" : "no");
+	fact("balancing", "Balancing now",
 	     phrase("%s%s", describe_balancing(machine->balancing).s,
 		    machine->balancing < 0 ? "" : phrase(" (mode %lld)", machine->balancing).s).s);
 	for_each(name, scan_settings, machine->balancing < 0 ? 0 : ARRAY_SIZE(scan_settings))
-		scan_fact(check, *name, *name);
-	tier_facts(check, &snapshot);
-	boot_fact(check);
-	thp_facts(check, machine);
-	fact(check, "page_size", "Page size", text_bytes(machine->page_size).s);
-	module_facts(check, &stack.config, path);
-	if (check->document) {
-		json_add_machine(check->document, &snapshot);
-		json_add(check->document, "tiers", json_table(&snapshot, TABLE_tier, ALL_MEASURED));
+		scan_fact(*name, *name);
+	tier_facts(&snapshot);
+	boot_fact();
+	thp_facts(machine);
+	fact("page_size", "Page size", text_bytes(machine->page_size).s);
+	module_facts(&stack.config, path);
+	if (check.document) {
+		json_add_machine(check.document, &snapshot);
+		json_add(check.document, "tiers", json_table(&snapshot, TABLE_tier, ALL_MEASURED));
 	} else {
-		print_nodes(&check->out, &snapshot);
+		print_nodes(&check.out, &snapshot);
 	}
 
 	/* With no events in it, only the rules on the machine's settings can apply. */
 	summarize(&summary, &snapshot);
-	findings_judge(&check->findings, &snapshot, &summary, &(struct cgroup_costs) {});
+	findings_judge(&check.findings, &snapshot, &summary, &(struct cgroup_costs) {});
 	if (left)
-		findings_add(&check->findings, "left_changed",
+		findings_add(&check.findings, "left_changed",
 			     aprintf("A killed numacost ab left settings changed: %s."
 				     REMEDY(left_changed, "run the commands in brackets."), left));
 }

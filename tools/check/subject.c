@@ -3,16 +3,17 @@
 #include "check/check.h"
 #include "core/cmd/options.h"
 
+struct check check;
 static struct values configs, old_configs;
 static const char *arch;
 
 /* Reports one fact, as JSON under @key or as a line of text. NULL means unknown. */
-void fact(struct check *check, const char *key, const char *label, const char *value)
+void fact(const char *key, const char *label, const char *value)
 {
-	if (check->settings)
-		json_add_text(check->settings, key, value);
+	if (check.settings)
+		json_add_text(check.settings, key, value);
 	else
-		output_wrap(&check->out, "%-24s%s", label, value ?: "unknown");
+		output_wrap(&check.out, "%-24s%s", label, value ?: "unknown");
 }
 
 static const char *yes_no(const struct kconfig *config, enum option_id option)
@@ -23,39 +24,38 @@ static const char *yes_no(const struct kconfig *config, enum option_id option)
 }
 
 /* @built_in says whether balancing is, in case the config does not. */
-void config_facts(struct check *check, const struct kconfig *config, const char *built_in)
+void config_facts(const struct kconfig *config, const char *built_in)
 {
-	fact(check, "numa", "NUMA built in", yes_no(config, OPTION_NUMA));
-	fact(check, "balancing_built_in", "Balancing built in",
+	fact("numa", "NUMA built in", yes_no(config, OPTION_NUMA));
+	fact("balancing_built_in", "Balancing built in",
 	     yes_no(config, OPTION_NUMA_BALANCING) ?: built_in);
-	fact(check, "balancing_default", "Balancing by default",
+	fact("balancing_default", "Balancing by default",
 	     yes_no(config, OPTION_NUMA_BALANCING_DEFAULT_ENABLED));
-	fact(check, "thp_default", "THP default", kconfig_thp_default(config));
+	fact("thp_default", "THP default", kconfig_thp_default(config));
 }
 
 /* Reports a set of options, as an array under @key or after a @sentence. False if it is empty. */
-static bool list_options(struct check *check, const char *key, const char *sentence, u64 options)
+static bool list_options(const char *key, const char *sentence, u64 options)
 {
-	struct json_object *array = check->document ? json_add_array(check->document, key) : NULL;
+	struct json_object *array = check.document ? json_add_array(check.document, key) : NULL;
 
 	if (!array && options)
-		output_wrap(&check->out, "\n%s: %s", sentence, kconfig_names(options).s);
+		output_wrap(&check.out, "\n%s: %s", sentence, kconfig_names(options).s);
 	for (u64 rest = options; array && rest; rest &= rest - 1)
 		json_add_text(array, NULL, kconfig_options[__builtin_ctzll(rest)].name);
 	return options;
 }
 
-static void files_fact(struct check *check, const char *key, const char *label,
-		       const struct values *files)
+static void files_fact(const char *key, const char *label, const struct values *files)
 {
 	char *paths __free = NULL;
 
 	for_each(path, files->items, files->count)
 		append(&paths, ", ", "%s", *path);
-	fact(check, key, label, paths);
+	fact(key, label, paths);
 }
 
-static void check_config(struct check *check)
+static void check_config(void)
 {
 	struct kconfig_stack new = { arch }, against = { arch };
 	const struct kconfig *config = &new.config, *old;
@@ -65,33 +65,30 @@ static void check_config(struct check *check)
 	if (old_configs.count)
 		die_on(kconfig_load(old_configs.items, old_configs.count, &against));
 	old = old_configs.count ? &against.config : new.patched ? &new.unpatched : NULL;
-	files_fact(check, "config", "Kernel config", &configs);
-	fact(check, "arch", "Architecture", *config->arch ? config->arch : NULL);
-	config_facts(check, config, NULL);
+	files_fact("config", "Kernel config", &configs);
+	fact("arch", "Architecture", *config->arch ? config->arch : NULL);
+	config_facts(config, NULL);
 	page_size = kconfig_page_size(config);
-	fact(check, "page_size", "Page size", page_size ? text_bytes(page_size).s : NULL);
-	fact(check, "module_can_work", "Module can work", module_support(config).s);
+	fact("page_size", "Page size", page_size ? text_bytes(page_size).s : NULL);
+	fact("module_can_work", "Module can work", module_support(config).s);
 	if (old_configs.count)
-		files_fact(check, "against", "Compared with", &old_configs);
+		files_fact("against", "Compared with", &old_configs);
 	else if (old)
-		fact(check, "against", "Compared with", "the same before the patch");
+		fact("against", "Compared with", "the same before the patch");
 
-	list_options(check, "defaulted", "Not stated, so Kconfig's default is taken",
+	list_options("defaulted", "Not stated, so Kconfig's default is taken",
 		     kconfig_defaulted(config));
-	check->undecided = list_options(check, "unstated", "Not stated, so not judged (give the whole config, or its other fragments too)",
-					kconfig_unstated(config, true));
-	check->undecided |= list_options(check, "unstated_in_old",
-					 "Not stated in the old config, so not compared",
-					 old_configs.count ? kconfig_unstated(old, false) : 0);
-	kconfig_judge(&check->findings, config);
+	check.undecided = list_options("unstated", "Not stated, so not judged (give the whole config, or its other fragments too)",
+				       kconfig_unstated(config, true));
+	check.undecided |= list_options("unstated_in_old", "Not stated in the old config, so not compared",
+					old_configs.count ? kconfig_unstated(old, false) : 0);
+	kconfig_judge(&check.findings, config);
 	if (old)
-		kconfig_compare(&check->findings, old, config);
+		kconfig_compare(&check.findings, old, config);
 }
 
 static int cmd_check(const struct options *options)
 {
-	static struct check check;
-
 	if (old_configs.count && !configs.count)
 		die("--against needs --config, for the new config");
 	if (arch && !configs.count)
@@ -102,9 +99,9 @@ static int cmd_check(const struct options *options)
 		check.settings = json_add_object(check.document, "settings");
 	}
 	if (configs.count)
-		check_config(&check);
+		check_config();
 	else
-		check_machine(&check);
+		check_machine();
 	if (check.document) {
 		json_add_findings(check.document, &check.findings);
 		json_print(&check.out, check.document);
