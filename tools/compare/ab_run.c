@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* One run of an experiment: applies its setup, runs the command, and reads the scores. */
+/* Runs an experiment. Each run applies its setup, runs the command, and reads the scores. */
 #include <argz.h>
 #include <errno.h>
 #include <math.h>
@@ -10,28 +10,24 @@
 #include "core/base/child.h"
 #include "core/collect/debugfs.h"
 #include "core/collect/system.h"
+#include "loader/loader.h"
 
 #define PARAM_VARIABLE "NUMACOST_PARAM"
 
 const struct activity activities[] = {
-	{ "hint_faults", ">HINT FAULTS", { "numa_hint_faults" } },
-	{ "pages_migrated", ">PAGES MOVED", { "pgmigrate_success" } },
-	{ "thp_faults", ">THP FAULTS", { "thp_fault_alloc", "thp_fault_fallback" } },
+	{ "hint_faults", ">HINT FAULTS", { "\nnuma_hint_faults " } },
+	{ "pages_migrated", ">PAGES MOVED", { "\npgmigrate_success " } },
+	{ "thp_faults", ">THP FAULTS", { "\nthp_fault_alloc ", "\nthp_fault_fallback " } },
 	{ "stall_ns", ">STALL" },
 	{ "cost_ns", ">COST" },
 };
 
-static u64 system_vmstat(const char *name)
-{
-	return system_number("/proc/vmstat", phrase("\n%s ", name).s);
-}
-
 /* Called with -1 before a run and 1 after it, which leaves the difference. */
 static void add_vmstat(struct run *run, int sign)
 {
-	for (enum activity_id id = 0; id < NR_ACTIVITIES; id++)
-		for_each_in(counter, activities[id].counters)
-			run->activity[id] += *counter ? sign * (double)system_vmstat(*counter) : 0;
+	for (enum activity_id id = 0; id < ACTIVITY_STALL; id++)
+		for (const char *const *label = activities[id].labels; *label; label++)
+			run->activity[id] += sign * (double)system_number("/proc/vmstat", *label);
 }
 
 struct finished {
@@ -121,7 +117,7 @@ static bool was_disturbed(const struct experiment *ab, const struct run *run,
 	       same(GET(window, module)->probes, "none") == run->probed;
 }
 
-void ab_run(struct experiment *ab, size_t setup, const char *param, enum run_kind kind)
+static void run_once(struct experiment *ab, size_t setup, const char *param, enum run_kind kind)
 {
 	struct run run = { setup, param, kind, ab->probed || kind == RUN_STALL };
 	struct sampler sampler __cleanup(sampler_free) = {};
@@ -165,4 +161,51 @@ void ab_run(struct experiment *ab, size_t setup, const char *param, enum run_kin
 		sampler.window = (struct snapshot) {};
 	}
 	*push(ab->runs, ab->nr_runs) = run;
+}
+
+/* Sets the probes as the scored runs need them, unless there is no module to measure with. */
+static void prepare_module(struct experiment *ab)
+{
+	struct sampler sampler __cleanup(sampler_free) = {};
+
+	die_on(ab->probed ? module_use("default") : module_try("none", &ab->no_module));
+	if (ab->no_module)
+		return;
+	if (!ab->probed)
+		die_on(knob_set(KNOB_PROBES, "none"));
+	/* If the module cannot be read, fail before the runs rather than after them. */
+	die_on(sampler_next(&sampler));
+	if (!ab->probed && !same(GET(&sampler.last, module)->probes, "none"))
+		die("another reader is holding probes on; end it, or score with them: --probed");
+}
+
+/* Rounds go through the setups forwards and backwards in turn, so that drift cancels. */
+static void run_rounds(struct experiment *ab, u64 rounds, enum run_kind kind)
+{
+	for (u64 round = 0; round < rounds; round++)
+		for_each(param, ab->param.values, ab->param.count)
+			for (size_t i = 0; i < ab->nr_setups && !ab->error && sleep_until(0); i++)
+				run_once(ab, round % 2 ? ab->nr_setups - 1 - i : i, *param, kind);
+}
+
+void ab_run(struct experiment *ab)
+{
+	size_t cases = ab->param.count * ab->nr_setups;
+	bool stall_round;
+
+	prepare_module(ab);
+	/* With the probes off for the scores, it takes one more round to measure the stall. */
+	stall_round = !ab->no_module && !ab->probed;
+	ab->progress = (struct progress) {
+		"run", (ab->warmup_rounds + ab->scored_rounds + stall_round) * cases, now_ns(),
+	};
+	run_rounds(ab, ab->warmup_rounds, RUN_WARMUP);
+	run_rounds(ab, ab->scored_rounds, RUN_SCORE);
+	if (stall_round && !stop_signal && !ab->error) {
+		die_on(probes_hold("default,fates"));
+		run_rounds(ab, 1, RUN_STALL);
+	}
+	ab->interrupted = stop_signal || ab->error;
+	probes_release();
+	progress_clear();
 }

@@ -13,18 +13,17 @@
 /* Prints the headings and the first @rows, and empties it. */
 static void grid_print_markdown(struct grid *grid, size_t rows)
 {
-	char *headings __free = NULL, *rule __free = NULL;
+	char *rule __free = NULL;
 	size_t columns = scols_table_get_ncols(grid->table);
 	FILE *file = grid->out->file;
 
 	for (size_t i = 0; i < columns; i++) {
 		struct libscols_column *column = scols_table_get_column(grid->table, i);
 
-		append(&headings, " | ", "%s",
-		       scols_cell_get_data(scols_column_get_header(column)));
+		fprintf(file, "| %s ", scols_cell_get_data(scols_column_get_header(column)));
 		append(&rule, "|", scols_column_is_right(column) ? "--:" : "---");
 	}
-	fprintf(file, "\n| %s |\n|%s|\n", headings, rule);
+	fprintf(file, "|\n|%s|\n", rule);
 	for (size_t row = 0; row < rows; row++) {
 		struct libscols_line *line = scols_table_get_line(grid->table, row) ?: grid->line;
 
@@ -134,7 +133,7 @@ static void print_markdown(const struct output *out, const struct comparison *co
 		put_scores(&grid, comparison, result);
 		put_activities(&grid, result, 0, NR_ACTIVITIES);
 	}
-	fprintf(out->file, "\n### %s\n", safe);
+	fprintf(out->file, "\n### %s\n\n", safe);
 	grid_print_markdown(&grid, comparison->count);
 }
 
@@ -219,9 +218,10 @@ void ab_print_text(const struct output *out, const struct experiment *ab)
 	if (disturbed)
 		output_wrap(out, "DISTURBED: in %zu runs something else changed the probes or a varied setting. They are left out.",
 			    disturbed);
-	if (ab->varies_thp && *exceptions.s)
-		output_wrap(out, "thp applies only to the sizes that are set to inherit. These were the same on both sides: %s.",
-			    exceptions.s);
+	for_each(varied, ab->varied, ab->nr_varied)
+		if (varied->knob == KNOB_THP && *exceptions.s)
+			output_wrap(out, "thp applies only to the sizes that are set to inherit. These were the same on both sides: %s.",
+				    exceptions.s);
 	output_wrap(out, "Scores are means over %zu interleaved runs in all, with probes %s. Hint faults, pages and THP faults are /proc/vmstat's for those runs, for the whole machine and command.",
 		    scored, ab->probed ? "on" : "off");
 	if (ab->no_module)

@@ -5,7 +5,6 @@
 
 #include <regex.h>
 
-#include "core/cmd/options.h"
 #include "knobs/knobs.h"
 #include "lines/lines.h"
 #include "nodes/nodes.h"
@@ -72,7 +71,7 @@ enum activity_id {
 
 extern const struct activity {
 	const char *key, *heading;
-	const char *counters[2];	/* of /proc/vmstat; none if it takes probes to measure it */
+	const char *labels[3];		/* in /proc/vmstat; none if it takes probes to measure it */
 } activities[NR_ACTIVITIES];
 
 enum run_kind { RUN_WARMUP, RUN_SCORE, RUN_STALL };
@@ -124,7 +123,7 @@ struct experiment {
 	char *placeholder;		/* its {NAME}, or NULL */
 	regex_t *metric;		/* or NULL */
 	bool probed;			/* the scored runs have probes on */
-	bool varies_thp;
+	u64 warmup_rounds, scored_rounds;
 	struct snapshot machine;
 	char *no_module;		/* why the module cannot be used; NULL if it can */
 
@@ -138,14 +137,11 @@ struct experiment {
 	size_t nr_comparisons;
 };
 
-void ab_run(struct experiment *ab, size_t setup, const char *param, enum run_kind kind);
+void ab_run(struct experiment *ab);
 void ab_compare(struct experiment *ab);
 void ab_print_text(const struct output *out, const struct experiment *ab);
 void ab_print_json(const struct output *out, const struct experiment *ab);
 
-extern const struct flag ab_flags[];
-
 int cmd_diff(const struct options *options);
-int cmd_ab(const struct options *options);
 
 #endif

@@ -29,7 +29,7 @@ struct parser {
 	struct lines *lines;
 	struct scores *scores;
 	bool recognised;
-	bool in_perf_test;	/* the last score is that of a perf test */
+	struct score *perf;	/* that of the perf test whose output this is, or NULL */
 	double limit_s;		/* that test's time limit */
 	struct stats instances[ARRAY_SIZE(stream_rates)];
 };
@@ -117,20 +117,16 @@ static void read_perf_header(struct parser *parser, const char *line, const char
 	name += strspn(name, " ");
 	parser->recognised = true;
 	/* -a first echoes its own command line, which is no test. */
-	if (parser->in_perf_test) {
-		const struct score *last = &parser->scores->items[parser->scores->count - 1];
-
-		parser->scores->count -= same(last->test, "main") && last->outcome == MISSING;
-	}
-	scores_add(parser->scores, phrase("%.*s", (int)strcspn(name, ",\""), name).s,
-		   read_perf_options(parser, arguments) ? "s" : "GB/s", NAN);
-	parser->in_perf_test = true;
+	if (parser->perf && same(parser->perf->test, "main") && parser->perf->outcome == MISSING)
+		parser->scores->count--;
+	parser->perf = scores_add(parser->scores, phrase("%.*s", (int)strcspn(name, ",\""), name).s,
+				  read_perf_options(parser, arguments) ? "s" : "GB/s", NAN);
 }
 
 /* "NAME, VALUE, UNIT, SHORT-TEXT", or under -q "VALUE LONG-TEXT". */
 static void read_perf_result(struct parser *parser, const char *line)
 {
-	struct score *score = &parser->scores->items[parser->scores->count - 1];
+	struct score *score = parser->perf;
 
 	if (strstr(line, "NUMA-converge")) {
 		double value = number_before(parser, line, strstr(line, "secs") ?: line);
@@ -193,7 +189,7 @@ static void read_stress_ng(struct parser *parser, const char *line)
 	size_t count, len;
 
 	parser->recognised = true;
-	parser->in_perf_test = false;
+	parser->perf = NULL;
 	if (strstr(line, "stream: memory rate:"))
 		read_stream_instance(parser, line);
 	for (count = 0; count < ARRAY_SIZE(numbers); count++, rest += len) {
@@ -270,7 +266,7 @@ static void read_benchmark_line(struct parser *parser, const char *line)
 		read_perf_header(parser, line, arguments);
 	else if (starts(line, "stress-ng: ") && strchr(line, ']'))
 		read_stress_ng(parser, strchr(line, ']') + 1);
-	else if (parser->in_perf_test)
+	else if (parser->perf)
 		read_perf_result(parser, line);
 }
 

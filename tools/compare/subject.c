@@ -1,6 +1,156 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The commands diff and ab, with their help. */
+/* The commands diff and ab, with their help; and the experiment that ab's flags ask for. */
 #include "compare/compare.h"
+#include "core/base/child.h"
+#include "core/collect/system.h"
+#include "thp/thp.h"
+
+static struct experiment ab = {
+	.scored_rounds = 5, .warmup_rounds = 1, .nr_setups = 1, .param = { NULL, { "" }, 1 },
+};
+
+static struct values vary;
+static const char *param, *metric;
+static bool markdown;
+
+static const struct flag flags[] = {
+	{ "markdown", 0, FORMAT, &markdown, "ab", NULL, "write Markdown, for a bug report" },
+	{ "vary", 0, VALUES, &vary, "ab", "KNOB=A,B",
+	  "numa_balancing or thp; give both to cross them" },
+	{ "param", 0, TEXT, &param, "ab", "NAME=A,B",
+	  "repeat with {NAME} in COMMAND set to each value" },
+	{ "prepare", 0, TEXT, &ab.prepare, "ab", "CMD",
+	  "run this shell command before each run, unmeasured" },
+	{ "runs", 0, COUNT, &ab.scored_rounds, "ab", "N", "scored runs of each case (5)" },
+	{ "warmup", 0, NUMBER, &ab.warmup_rounds, "ab", "N",
+	  "unscored runs of each case before them (1)" },
+	{ "metric", 0, TEXT, &metric, "ab", "REGEX",
+	  "score by the number that its first group matches" },
+	{ "probed", 0, FLAG, &ab.probed, "ab", NULL,
+	  "score with probes on, and save the extra run" },
+	{}
+};
+
+/* Parses NAME=A,B,... The @text is a command-line argument, so it lasts and may be cut up. */
+static void parse_variable(struct variable *variable, const char *flag, const char *text)
+{
+	char *rest = (char *)text, *value;
+
+	if (!strchr(text, '=') || *text == '=')
+		die("%s takes NAME=VALUE,VALUE, not '%s'", flag, text);
+	variable->name = strsep(&rest, "=");
+	while ((value = strsep(&rest, ","))) {
+		if (!*value || variable->count == MAX_VALUES)
+			die("%s %s takes 1 to %d values, none of them empty", flag, variable->name,
+			    MAX_VALUES);
+		if (rest && list_has(rest, value))
+			die("%s %s has the value '%s' twice", flag, variable->name, value);
+		variable->values[variable->count++] = value;
+	}
+}
+
+static enum knob_id find_knob(const char *name)
+{
+	for (enum knob_id id = 0; id < NR_KNOBS; id++)
+		if (knobs[id].values && same(knobs[id].name, name))
+			return id;
+	die("--vary knows numa_balancing and thp, not '%s'", name);
+}
+
+static void plan_varied(const char *text)
+{
+	struct variable *varied = &ab.varied[ab.nr_varied++];
+	const struct machine_row *machine = GET(&ab.machine, machine);
+	const struct knob *knob;
+
+	parse_variable(varied, "--vary", text);
+	varied->knob = find_knob(varied->name);
+	knob = &knobs[varied->knob];
+	if (varied->count < 2)
+		die("--vary %s needs two values to compare", knob->name);
+	for_each(value, varied->values, varied->count) {
+		if (!list_has(knob->values, *value))
+			die("%s takes %s, not '%s'", knob->name, knob->values, *value);
+		if (varied->knob == KNOB_BALANCING && same(*value, "2") &&
+		    !*slow_nodes(&ab.machine).s)
+			warn("this machine has no slower memory tier, so numa_balancing=2 balances nothing");
+	}
+	if (!system_has(knob->path))
+		die("%s cannot be varied: this kernel lacks %s", knob->name, knob->option);
+	if (varied > ab.varied && varied->knob == ab.varied->knob)
+		die("--vary names %s twice", knob->name);
+	if (varied->knob == KNOB_THP && !thp_rules_any(machine))
+		die("varying thp would change nothing: it applies only to the sizes that are set to inherit, and none is; try: echo inherit > " PATH_THP "/hugepages-%llukB/enabled",
+		    machine->thp_size / 1024);
+	varied->stride = ab.nr_setups;
+	ab.nr_setups *= varied->count;
+}
+
+static void plan_param(void)
+{
+	ab.param.count = 0;
+	parse_variable(&ab.param, "--param", param);
+	ab.placeholder = aprintf("{%s}", ab.param.name);
+	for (char *const *word = ab.command; *word; word++)
+		if (strstr(*word, ab.placeholder))
+			return;
+	if (!strstr(ab.prepare ?: "", ab.placeholder))
+		die("the command has no %s for --param to fill in", ab.placeholder);
+}
+
+static void plan_metric(void)
+{
+	static regex_t compiled;
+	int err = regcomp(&compiled, metric, REG_EXTENDED);
+	char problem[128];
+
+	regerror(err, &compiled, problem, sizeof(problem));
+	if (err)
+		die("--metric '%s': %s", metric, problem);
+	ab.metric = &compiled;
+}
+
+static void plan(void)
+{
+	if (!vary.count)
+		die("say what to compare, such as --vary numa_balancing=0,1 or --vary thp=always,madvise");
+	if (vary.count > MAX_VARIED)
+		die("--vary can be given at most twice");
+	system_describe(&ab.machine);
+	die_on(ask_subjects(attach, &ab.machine));
+	for_each(text, vary.items, vary.count)
+		plan_varied(*text);
+	if (param)
+		plan_param();
+	if (metric)
+		plan_metric();
+}
+
+static int cmd_ab(const struct options *options)
+{
+	struct output out;
+
+	ab.command = options->args;
+	plan();
+	signals_defer();
+	output_open_result(&out, options->output, true);
+	out.markdown = markdown;
+	die_on(knobs_begin());
+	/* That may have restored settings, so look at the machine again. */
+	system_describe(&ab.machine);
+	ab_run(&ab);
+	knobs_restore();
+
+	if (!ab.nr_runs)
+		die_on(ab.error);
+	ab_compare(&ab);
+	(options->json ? ab_print_json : ab_print_text)(&out, &ab);
+	output_close(&out);
+	die_on(ab.error);
+	if (stop_signal)
+		return 128 + stop_signal;
+	return ab.failed ? EXIT_FINDING : 0;
+}
 
 static const struct command commands[] = {
 	{ "diff", cmd_diff, TWO_FILES, "output,json,from,to", " OLD NEW",
@@ -18,5 +168,5 @@ static const struct command commands[] = {
 
 const struct subject compare_subject = {
 	.commands = commands,
-	.flags = ab_flags,
+	.flags = flags,
 };

@@ -12,18 +12,15 @@
 
 #define MIN_BYTES (16 * MIB)
 #define USUAL_BYTES (256 * MIB)
-#define MAX_CPUS 8192
 #define MAX_CACHES 8
-#define MAX_NODES 1024
 #define CHECKED_PAGES 4096
 
 /* The size of one of @cpu's caches; 0 if it holds no data, or an earlier one of @cpus shares it. */
 static u64 cache_bytes(const char *cpus, int cpu, int index)
 {
-	char *sharers __free = NULL;
 	struct phrase folder = phrase("/sys/devices/system/cpu/cpu%d/cache/index%d", cpu, index);
+	char *sharers __free = system_read(phrase("%s/shared_cpu_list", folder.s).s);
 
-	sharers = system_read(phrase("%s/shared_cpu_list", folder.s).s);
 	for (int other = 0; sharers && other < cpu; other++)
 		if (ids_have(sharers, other) && ids_have(cpus, other))
 			return 0;
@@ -79,32 +76,38 @@ static void link_randomly(const struct buffer *buffer)
 			(i * 6364136223846793005 + 1442695040888963407) & (count - 1);
 }
 
-static bool count_stray_pages(struct buffer *buffer, s64 node)
+static struct error *check_pages(const struct buffer *buffer, s64 node,
+				 struct node_results *results)
 {
-	u64 count = MIN(buffer->bytes / sysconf(_SC_PAGESIZE), CHECKED_PAGES);
+	u64 count = MIN(buffer->bytes / sysconf(_SC_PAGESIZE), CHECKED_PAGES), stray = 0;
 	void *pages[CHECKED_PAGES];
 	int nodes[CHECKED_PAGES];
 
 	for (u64 i = 0; i < count; i++)
 		pages[i] = (char *)buffer->links + buffer->bytes / count * i;
 	if (syscall(SYS_move_pages, 0, count, pages, NULL, nodes, 0))
-		return false;
-	buffer->checked_pages = count;
-	for (u64 i = 0; i < count; i++)
-		buffer->stray_pages += nodes[i] != node;
-	return true;
+		return error_new("cannot tell where pages are: %s", strerror(errno));
+	for_each(at, nodes, count)
+		stray += *at != node;
+	if (stray > count / 100)
+		return error_new("%s of the pages bound to it were elsewhere",
+				 text_percent(stray, count).s);
+	results->checked_pages += count;
+	results->stray_pages += stray;
+	return NULL;
 }
 
 /*
- * The buffer must be well beyond @cache bytes in size. On a machine's @only_node it is neither
+ * The buffer must be well beyond the caches in size. On a machine's only node it is neither
  * bound nor checked: there is nowhere else for it to be, and the kernel may lack the calls.
  */
-struct error *buffer_alloc(struct buffer *buffer, s64 node, u64 cache, bool only_node)
+struct error *buffer_alloc(struct buffer *buffer, s64 node, struct node_results *results)
 {
-	u64 needed = MAX(MIN_BYTES, 2 * cache), mask[MAX_NODES / 64] = {};
+	u64 needed = MAX(MIN_BYTES, 2 * results->cache_bytes), mask[MAX_NODES / 64] = {};
+	bool only_node = ROWS(&results->machine, node) == 1;
 	void *start;
 
-	*buffer = (struct buffer) { .bytes = choose_size(node, cache) };
+	*buffer = (struct buffer) { .bytes = choose_size(node, results->cache_bytes) };
 	if (buffer->bytes < needed)
 		return error_new("too little is free, or allowed by the cgroup, for a buffer of %s that outgrows the caches",
 				 text_bytes(needed).s);
@@ -119,12 +122,7 @@ struct error *buffer_alloc(struct buffer *buffer, s64 node, u64 cache, bool only
 	    syscall(SYS_mbind, start, buffer->bytes, MPOL_BIND, mask, MAX_NODES + 1, 0))
 		return error_new("cannot bind memory to it: %s", strerror(errno));
 	link_randomly(buffer);
-	if (!only_node && !count_stray_pages(buffer, node))
-		return error_new("cannot tell where pages are: %s", strerror(errno));
-	if (buffer->stray_pages > buffer->checked_pages / 100)
-		return error_new("%s of the pages bound to it were elsewhere",
-				 text_percent(buffer->stray_pages, buffer->checked_pages).s);
-	return NULL;
+	return only_node ? NULL : check_pages(buffer, node, results);
 }
 
 void buffer_free(struct buffer *buffer)

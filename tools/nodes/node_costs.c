@@ -7,7 +7,6 @@
 #include "nodes/nodes.h"
 
 #define REMEDY "; make one with: numacost nodes --json -o FILE"
-#define MAX_NODE 1023
 #define MAX_FIGURE 1e15
 
 static size_t length_of(struct json_object *array)
@@ -29,8 +28,8 @@ static double number_in(struct json_object *object, const char *key, double max)
 
 static struct error *parse_pair(const char *path, struct json_object *pair, struct snapshot *costs)
 {
-	double cpus = number_in(pair, "cpu_node", MAX_NODE);
-	double memory = number_in(pair, "memory_node", MAX_NODE);
+	double cpus = number_in(pair, "cpu_node", MAX_NODES - 1);
+	double memory = number_in(pair, "memory_node", MAX_NODES - 1);
 	double latency = number_in(pair, "latency_ns", MAX_FIGURE);
 	struct node_cost_row row;
 
@@ -49,44 +48,35 @@ static struct error *parse_pair(const char *path, struct json_object *pair, stru
 	return NULL;
 }
 
-/* A file that is written by hand needs only its pairs. */
-static struct error *parse_document(const char *path, struct json_object *document,
-				    struct snapshot *costs)
+static void parse_node(struct json_object *node, struct snapshot *costs)
 {
-	struct json_object *pairs = json_object_object_get(document, "pairs");
-	struct json_object *machine = json_object_object_get(document, "machine");
-	struct json_object *nodes = json_object_object_get(machine, "nodes");
-	struct error *error = NULL;
+	struct node_row row = { (s64)fmax(number_in(node, "id", MAX_NODES - 1), 0) };
 
-	if (!length_of(pairs))
-		return error_new("%s holds no pairs of nodes" REMEDY, path);
-	for (size_t i = 0; !error && i < length_of(pairs); i++)
-		error = parse_pair(path, json_object_array_get_idx(pairs, i), costs);
-	for (size_t i = 0; i < length_of(nodes); i++) {
-		struct json_object *node = json_object_array_get_idx(nodes, i);
-		struct json_object *distances = json_object_object_get(node, "distances");
-		struct node_row row = { (s64)fmax(number_in(node, "id", MAX_NODE), 0) };
-
-		COPY(row.distances, json_object_get_string(distances) ?: "");
-		snapshot_put(costs, TABLE_node, &row);
-	}
-	return error;
+	COPY(row.distances, json_object_get_string(json_object_object_get(node, "distances")) ?: "");
+	snapshot_put(costs, TABLE_node, &row);
 }
 
+/* A file that is written by hand needs only its pairs. */
 struct error *node_costs_load(const char *path, struct snapshot *costs)
 {
 	char *text __free = NULL;
-	struct json_object *document;
+	struct json_object *document, *pairs, *nodes;
 	enum json_tokener_error problem;
 	struct error *error = lines_read_all(path, &text);
 
 	if (error)
 		return error;
 	document = json_tokener_parse_verbose(text, &problem);
+	pairs = json_object_object_get(document, "pairs");
+	nodes = json_object_object_get(json_object_object_get(document, "machine"), "nodes");
 	if (problem != json_tokener_success)
-		return error_new("%s is no JSON (%s)" REMEDY, path,
-				 json_tokener_error_desc(problem));
-	error = parse_document(path, document, costs);
+		error = error_new("%s is no JSON (%s)" REMEDY, path, json_tokener_error_desc(problem));
+	else if (!length_of(pairs))
+		error = error_new("%s holds no pairs of nodes" REMEDY, path);
+	for (size_t i = 0; !error && i < length_of(pairs); i++)
+		error = parse_pair(path, json_object_array_get_idx(pairs, i), costs);
+	for (size_t i = 0; i < length_of(nodes); i++)
+		parse_node(json_object_array_get_idx(nodes, i), costs);
 	json_object_put(document);
 	return error;
 }

@@ -3,9 +3,10 @@
 #ifndef NC_NODES_NODES_H
 #define NC_NODES_NODES_H
 
-#include "core/base/util.h"
-#include "core/model/snapshot.h"
-#include "core/render/output.h"
+#include "core/cmd/options.h"
+
+#define MAX_CPUS 8192
+#define MAX_NODES 1024
 
 /* The result, with a row for each pair of nodes. */
 #define FIELDS_node_cost(F)							\
@@ -26,7 +27,6 @@ struct link {
 struct buffer {
 	struct link *links;
 	u64 bytes;
-	u64 checked_pages, stray_pages;	/* looked up; and of those, found on another node */
 };
 
 /* What this process may use of a node. */
@@ -46,18 +46,17 @@ struct node_results {
 	} *omissions;
 	size_t nr_omissions;
 	u64 min_buffer_bytes, cache_bytes;
-	u64 checked_pages, stray_pages;	/* of all buffers */
+	u64 checked_pages, stray_pages;	/* looked up; and of those, found on another node */
 };
 
 u64 node_cache_bytes(const struct snapshot *machine);
-__must_check struct error *buffer_alloc(struct buffer *buffer, s64 node, u64 cache, bool only_node);
+__must_check struct error *buffer_alloc(struct buffer *buffer, s64 node, struct node_results *results);
 void buffer_free(struct buffer *buffer);
 
 int run_on_cpu(int cpu);
 __must_check struct error *time_loads(struct node_cost_row *cost, const struct buffer *buffer,
 				      const struct usable_node *from, u64 budget_ns);
 
-void nodes_measure(struct node_results *results);
 void nodes_print_text(const struct output *out, const struct node_results *results);
 void nodes_print_json(const struct output *out, const struct node_results *results);
 

@@ -84,12 +84,10 @@ static void *stream(void *data)
 /* Moves the calling thread, and returns 0 or an errno. */
 int run_on_cpu(int cpu)
 {
-	cpu_set_t *set __free = must(CPU_ALLOC(cpu + 1));
-	size_t size = CPU_ALLOC_SIZE(cpu + 1);
+	cpu_set_t set[MAX_CPUS / CPU_SETSIZE] = {};
 
-	CPU_ZERO_S(size, set);
-	CPU_SET_S(cpu, size, set);
-	return sched_setaffinity(0, size, set) ? errno : 0;
+	CPU_SET_S(cpu, sizeof(set), set);
+	return sched_setaffinity(0, sizeof(set), set) ? errno : 0;
 }
 
 static int measure_bandwidth(struct node_cost_row *cost, const struct buffer *buffer,

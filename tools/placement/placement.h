@@ -29,6 +29,7 @@ struct task {
 	u64 cpu_ns;		/* so far */
 	u64 start;		/* in clock ticks since the boot */
 	s64 cpu;		/* on which it last ran */
+	u64 bytes;		/* of a process, once it is a candidate for a look */
 };
 
 struct tasks {
@@ -38,7 +39,6 @@ struct tasks {
 
 bool task_read(struct task *task, const char *folder, s64 id);
 struct tasks tasks_list(const char *folder);
-const struct task *tasks_find(const struct tasks *tasks, s64 id);
 u64 process_bytes(s64 pid, const char *name);
 
 bool maps_read(struct snapshot *rows, s64 pid, u64 deadline_ns);

@@ -5,12 +5,11 @@
  *
  *   ffff8000 bind:0 file=/dev/shm/a\040b dirty=16 mapmax=2 N0=12 N1=4 kernelpagesize_kB=4
  */
-#include <unistd.h>
 #include <dirent.h>
+#include <unistd.h>
 
 #include "cgroups/cgroups.h"
 #include "core/collect/system.h"
-#include "lines/lines.h"
 #include "placement/placement.h"
 
 struct mounts {
@@ -33,13 +32,6 @@ static struct mounts mounts_of(s64 pid)
 	if (file)
 		fclose(file);
 	return mounts;
-}
-
-static void mounts_free(struct mounts *mounts)
-{
-	for_each(mount, mounts->items, mounts->count)
-		free(mount->path);
-	free(mounts->items);
 }
 
 /* By its name alone, as asking a file system could hang. The kernel's own are on no mount. */
@@ -97,19 +89,21 @@ static void add_mapping(struct snapshot *rows, s64 pid, const char *line,
 /* Adds placement rows. False if it could not read all of them by @deadline_ns. */
 bool maps_read(struct snapshot *rows, s64 pid, u64 deadline_ns)
 {
-	struct mounts mounts __cleanup(mounts_free) = mounts_of(pid);
-	struct path path = system_path("/proc/%lld/numa_maps", pid);
-	struct lines *lines;
-	struct error *error __free = lines_open(path.s, &lines);
-	const char *line;
+	FILE *file = fopen(system_path("/proc/%lld/numa_maps", pid).s, "re");
+	struct mounts mounts;
+	char *line __free = NULL;
 	bool whole;
 
-	if (error)
+	if (!file)
 		return false;
-	while (now_ns() < deadline_ns && (line = lines_next(lines)))
+	mounts = mounts_of(pid);
+	for (size_t size = 0; now_ns() < deadline_ns && getline(&line, &size, file) > 0;)
 		add_mapping(rows, pid, line, &mounts);
-	whole = lines->end == LINES_EOF;
-	lines_close(lines);
+	whole = feof(file);
+	fclose(file);
+	for_each(mount, mounts.items, mounts.count)
+		free(mount->path);
+	free(mounts.items);
 	return whole;
 }
 
@@ -139,36 +133,21 @@ bool task_read(struct task *task, const char *folder, s64 id)
 	return true;
 }
 
-static int by_id(const void *a, const void *b)
-{
-	return COMPARE(((const struct task *)a)->id, ((const struct task *)b)->id);
-}
-
 /* The processes of /proc, or the threads of /proc/PID/task. The caller frees the items. */
 struct tasks tasks_list(const char *folder)
 {
-	DIR *dir = opendir(system_path("%s", folder).s);
-	const struct dirent *entry;
+	struct dirent **entries __free = NULL;
+	int count = scandir(system_path("%s", folder).s, &entries, NULL, versionsort);
 	struct tasks tasks = {};
 	struct task task;
 	u64 id;
 
-	if (!dir)
-		return tasks;
-	while ((entry = readdir(dir)))
-		if (parse_u64(entry->d_name, &id) && task_read(&task, folder, (s64)id))
+	for_each(entry, entries, count) {
+		if (parse_u64((*entry)->d_name, &id) && task_read(&task, folder, (s64)id))
 			*push(tasks.items, tasks.count) = task;
-	closedir(dir);
-	if (tasks.count)
-		qsort(tasks.items, tasks.count, sizeof(task), by_id);
+		free(*entry);
+	}
 	return tasks;
-}
-
-const struct task *tasks_find(const struct tasks *tasks, s64 id)
-{
-	struct task key = { id };
-
-	return tasks->count ? bsearch(&key, tasks->items, tasks->count, sizeof(key), by_id) : NULL;
 }
 
 /* Of a size in its status. One that has ended has none. */

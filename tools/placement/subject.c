@@ -21,8 +21,7 @@
 #define MAX_WATCHED 64
 
 struct watched {
-	struct task task;
-	u64 bytes;		/* at the last look */
+	struct task task;	/* with its size at the last look */
 	bool ended;
 	struct tasks threads;	/* as last followed */
 	struct watched_row row;
@@ -39,12 +38,6 @@ static struct watcher {
 	u64 followed_ns, rested_ns;
 } watcher;
 
-struct candidate {
-	struct task task;
-	u64 bytes;
-	struct watched *watched;
-};
-
 static void watched_free(struct watched *watched)
 {
 	free(watched->threads.items);
@@ -52,9 +45,9 @@ static void watched_free(struct watched *watched)
 }
 
 /* -1 if the CPU is in none. */
-static s64 node_of_cpu(const struct snapshot *window, s64 cpu)
+static s64 node_of_cpu(s64 cpu)
 {
-	for_each_row(node, window, node)
+	for_each_row(node, &watcher.machine, node)
 		if (ids_have(node->cpus, cpu))
 			return node->id;
 	return -1;
@@ -73,24 +66,28 @@ static struct residence_row *residence_at(struct watched *watched, s64 node)
  * which that was, nothing is known if it is 0. A node was in use if it had a quarter of
  * the busiest one's time.
  */
-static void follow(struct watched *watched, const struct snapshot *machine, u64 ns)
+static void follow(struct watched *watched, u64 ns)
 {
 	struct tasks threads = tasks_list(phrase("/proc/%lld/task", watched->task.id).s);
+	const struct tasks *old = &watched->threads;
 	u64 cpu_ns[NC_MAX_NODES] = {}, most_ns = 0;
+	size_t at = 0;
 
 	if (!threads.count)
 		return;
 	for_each_row(row, &watched->rows, residence)
 		row->threads = 0;
 	for_each(thread, threads.items, threads.count) {
-		const struct task *before = tasks_find(&watched->threads, thread->id);
-		s64 node = node_of_cpu(machine, thread->cpu);
+		s64 node = node_of_cpu(thread->cpu);
+		u64 before_ns = 0;
 
 		if (node < 0 || node >= NC_MAX_NODES)
 			continue;
+		for (; at < old->count && old->items[at].id <= thread->id; at++)
+			before_ns = old->items[at].id == thread->id ? old->items[at].cpu_ns : 0;
 		residence_at(watched, node)->threads++;
-		residence_at(watched, node)->start_threads += !watched->threads.count;
-		cpu_ns[node] += ns ? minus(thread->cpu_ns, before ? before->cpu_ns : 0) : 0;
+		residence_at(watched, node)->start_threads += !old->count;
+		cpu_ns[node] += ns ? minus(thread->cpu_ns, before_ns) : 0;
 		most_ns = MAX(most_ns, cpu_ns[node]);
 	}
 	watched->row.busy_ns += most_ns ? ns : 0;
@@ -113,65 +110,55 @@ static void follow_all(void)
 		watched->ended = watched->ended || !task_read(&task, "/proc", watched->task.id) ||
 				 task.start != watched->task.start;
 		if (!watched->ended)
-			follow(watched, &watcher.machine, ns);
+			follow(watched, ns);
 	}
 }
 
-static bool is_selected(const struct selection *selection, s64 pid)
+static struct watched *find_watched(const struct task *task)
 {
-	char *cgroup __free = selection->cgroup ? cgroups_path_of(pid) : NULL;
+	for_each(watched, watcher.items, watcher.count)
+		if (watched->task.id == task->id)
+			return watched;
+	return NULL;
+}
 
-	return (!selection->pid || selection->pid == (u64)pid) && pid != getpid() &&
-	       (!selection->cgroup || (cgroup && path_is_below(cgroup, selection->cgroup, NULL)));
+/* Whether the flags select the process, and it is large enough. This sets its size. */
+static bool is_candidate(struct task *task)
+{
+	const struct selection *selection = watcher.selection;
+	char *cgroup __free = selection->cgroup ? cgroups_path_of(task->id) : NULL;
+	const struct watched *watched = find_watched(task);
+
+	if ((selection->pid && selection->pid != (u64)task->id) || task->id == getpid() ||
+	    (selection->cgroup && !(cgroup && path_is_below(cgroup, selection->cgroup, NULL))))
+		return false;
+	task->bytes = process_bytes(task->id, "VmRSS") + process_bytes(task->id, "HugetlbPages");
+	return !(watched && watched->ended) &&
+	       task->bytes >= (watched || selection->pid ? 1 : MIN_BYTES);
 }
 
 /* Those that have been looked at before, and then the largest. */
 static int wanted_first(const void *a, const void *b)
 {
-	const struct candidate *x = a, *y = b;
+	const struct task *x = a, *y = b;
 
-	return COMPARE(!x->watched, !y->watched) ?: COMPARE(y->bytes, x->bytes);
-}
-
-static struct candidate *list_candidates(u64 since, size_t *count)
-{
-	struct tasks all = tasks_list("/proc");
-	struct candidate *candidates = must(calloc(all.count + 1, sizeof(*candidates)));
-
-	*count = 0;
-	for_each(task, all.items, all.count) {
-		struct candidate candidate = { *task };
-
-		if (task->start < since || !is_selected(watcher.selection, task->id))
-			continue;
-		candidate.bytes = process_bytes(task->id, "VmRSS") +
-				  process_bytes(task->id, "HugetlbPages");
-		for_each(watched, watcher.items, watcher.count)
-			if (watched->task.id == task->id)
-				candidate.watched = watched;
-		if (candidate.watched ? candidate.bytes && !candidate.watched->ended :
-		    candidate.bytes >= (watcher.selection->pid ? 1 : MIN_BYTES))
-			candidates[(*count)++] = candidate;
-	}
-	free(all.items);
-	qsort(candidates, *count, sizeof(*candidates), wanted_first);
-	return candidates;
+	return COMPARE(!find_watched(x), !find_watched(y)) ?: COMPARE(y->bytes, x->bytes);
 }
 
 /* With no room left, it takes the place of a smaller one that has ended; or is NULL. */
-static struct watched *admit(const struct candidate *candidate)
+static struct watched *admit(const struct task *task)
 {
 	struct watched *place = NULL;
 
 	for_each(watched, watcher.items, watcher.count)
-		if (watched->ended && watched->bytes < (place ? place->bytes : candidate->bytes))
+		if (watched->ended && watched->task.bytes < (place ? &place->task : task)->bytes)
 			place = watched;
 	if (watcher.count < MAX_WATCHED)
 		place = &watcher.items[watcher.count++];
 	if (!place)
 		return NULL;
 	watched_free(place);
-	*place = (struct watched) { candidate->task, .row.pid = candidate->task.id };
+	*place = (struct watched) { *task, .row.pid = task->id };
 	return place;
 }
 
@@ -188,44 +175,50 @@ static void take_maps(struct watched *watched, const struct snapshot *maps)
 	watched->row.looks++;
 }
 
-static void look_at(const struct candidate *candidate, u64 deadline_ns)
+static void look_at(const struct task *task, u64 deadline_ns)
 {
-	char *mems __free = process_status(candidate->task.id, "Mems_allowed_list");
+	char *mems __free = process_status(task->id, "Mems_allowed_list");
 	struct snapshot maps __cleanup(snapshot_free) = {};
-	struct watched *watched = candidate->watched;
-	s64 pid = candidate->task.id;
-	bool whole = maps_read(&maps, pid, deadline_ns);
+	bool whole = maps_read(&maps, task->id, deadline_ns);
+	struct watched *watched;
 
 	/* The maps of one that ends meanwhile are cut short. */
-	if (!process_bytes(pid, "VmRSS"))
+	if (!process_bytes(task->id, "VmRSS"))
 		return;
 	watcher.looks.unread += !whole;
-	watched = whole ? watched ?: admit(candidate) : NULL;
+	watched = whole ? find_watched(task) ?: admit(task) : NULL;
 	if (!watched)
 		return;
 	/* All the time of one that is newer than the reader belongs to the report. */
 	if (!watched->row.looks)
-		follow(watched, &watcher.machine,
-		       watcher.looks.count && watched->task.start >= watcher.started ?
-		       MIN(candidate->task.cpu_ns, NS_PER_S) : 0);
+		follow(watched, watcher.looks.count && task->start >= watcher.started ?
+		       MIN(task->cpu_ns, NS_PER_S) : 0);
 	take_maps(watched, &maps);
-	watched->bytes = candidate->bytes;
-	watched->row.pinned_bytes = process_bytes(pid, "VmPin");
-	COPY(watched->row.comm, candidate->task.comm);
+	watched->task.bytes = task->bytes;
+	watched->row.pinned_bytes = process_bytes(task->id, "VmPin");
+	COPY(watched->row.comm, task->comm);
 	COPY(watched->row.mems, mems ?: "");
 }
 
 /* At the processes that began @since then. False if there were none. */
 static bool look_since(u64 since)
 {
-	size_t count, known = 0;
-	struct candidate *candidates __free = list_candidates(since, &count);
-	u64 start_ns = now_ns(), ns;
+	struct tasks all = tasks_list("/proc");
+	struct task *candidates __free = all.items;
+	size_t count = 0, known = 0;
+	u64 start_ns, ns;
 
-	for_each(candidate, candidates, count)
-		known += candidate->watched != NULL;
-	for_each(candidate, candidates, MIN(count, known + PROCESSES_PER_LOOK))
-		look_at(candidate, start_ns + LOOK_BUDGET_NS);
+	for_each(task, all.items, all.count) {
+		if (task->start < since || !is_candidate(task))
+			continue;
+		known += find_watched(task) != NULL;
+		candidates[count++] = *task;
+	}
+	if (count)
+		qsort(candidates, count, sizeof(*candidates), wanted_first);
+	start_ns = now_ns();
+	for_each(task, candidates, MIN(count, known + PROCESSES_PER_LOOK))
+		look_at(task, start_ns + LOOK_BUDGET_NS);
 	ns = now_ns() - start_ns;
 	watcher.looks.count += count || !since;
 	watcher.looks.total_ns += ns;
@@ -320,19 +313,15 @@ static bool glance(struct sampler *sampler, struct report *report)
 	return true;
 }
 
-/* On a busy machine, a fault that waited for a glance can end after its aftermath. */
-static bool blames_the_reader(const struct snapshot *window)
-{
-	return sum_rows(row, window, process, held_count, row->holder_pid == getpid());
-}
-
 static bool take_sample(struct sampler *sampler, struct report *report, bool last)
 {
 	static bool glanced;
 
 	if (!watcher.selection)
 		return false;
-	if (glanced && blames_the_reader(&sampler->window))
+	/* On a busy machine, a fault that waited for a glance can end after its aftermath. */
+	if (glanced &&
+	    sum_rows(row, &sampler->window, process, held_count, row->holder_pid == getpid()))
 		leave_out(&sampler->window, report);
 	else
 		report_add(report, &sampler->window);

@@ -1,2 +1,2 @@
 # SPDX-License-Identifier: GPL-2.0
-placement_needs := cgroups findings lines
+placement_needs := cgroups findings

@@ -193,7 +193,7 @@ static bool inflate_symbols(struct frame *frame)
 bool frame_read(struct frame *frame, struct lines *lines)
 {
 	struct bytes *deflated = &frame->deflated, *raw = &frame->raw;
-	struct trailer trailer, expected;
+	struct trailer trailer;
 	struct header header;
 
 	if (!lines_read(lines, &header, sizeof(header)))
@@ -209,8 +209,7 @@ bool frame_read(struct frame *frame, struct lines *lines)
 	    !lines_read(lines, reserve(raw, raw->size), raw->size) ||
 	    !lines_read(lines, &trailer, sizeof(trailer)))
 		return false;
-	expected = make_trailer(frame);
-	if (trailer.crc != expected.crc || trailer.newline != expected.newline)
+	if (trailer.crc != make_trailer(frame).crc || trailer.newline != '\n')
 		return bad_frame(lines, !trailer.newline);
 	return inflate_symbols(frame) || bad_frame(lines, false);
 }

@@ -160,3 +160,16 @@ bool recording_read(struct recording *recording, const struct range *range, stru
 	report_finish(report);
 	return true;
 }
+
+struct error *recording_load(const char *path, const struct range *range, struct report *report)
+{
+	struct recording recording __cleanup(recording_free) = {};
+	struct lines *lines;
+	struct error *error = lines_open(path, &lines);
+	bool parsed = !error && recording_open(&recording, lines) &&
+		      recording_read(&recording, range, report);
+
+	if (parsed)
+		recording_warn_if_cut(&recording, report->samples);
+	return error ?: lines_finish(lines, parsed);
+}

@@ -57,6 +57,4 @@ __must_check struct error *recording_load(const char *path, const struct range *
 /* What --from and --to say, for report and diff. */
 extern struct range chosen_range;
 
-int cmd_report(const struct options *options);
-
 #endif

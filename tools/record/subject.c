@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* numacost record, which takes samples or copies a recording; and the help for it and report. */
+/* numacost record, which takes samples or copies a recording, and numacost report. */
 #include <unistd.h>
 
+#include "cgroups/cgroups.h"
 #include "core/base/child.h"
 #include "core/collect/debugfs.h"
 #include "record/record.h"
@@ -91,6 +92,32 @@ static int cmd_record(const struct options *options)
 	if (on_terminal && (small || !(options->output || input)))
 		die("say where the recording goes: numacost record %s-o FILE", small ? "--small " : "");
 	return input ? copy(options) : record(options);
+}
+
+static void need_cgroup(const struct cgroup_costs *cgroups, const char *cgroup, const char *file)
+{
+	for_each(each, cgroups->items, cgroups->count)
+		if (path_is_below((*each)->path, cgroup, NULL))
+			return;
+	die("%s has no cgroup %s%s; --by cgroup lists those that it has", file, cgroup,
+	    to ? " before --to" : "");
+}
+
+static int cmd_report(const struct options *options)
+{
+	struct report *report = report_new(&options->selection);
+	struct output out;
+	int status;
+
+	die_on(recording_load(options->args[0], &chosen_range, report));
+	die_on(ask_subjects(attach, &report->window));
+	if (options->selection.cgroup)
+		need_cgroup(report_cgroups(report), options->selection.cgroup, options->args[0]);
+	output_open(&out, options->output, true);
+	status = print_report(&out, options, report);
+	output_close(&out);
+	report_free(report);
+	return status;
 }
 
 static const struct command commands[] = {
