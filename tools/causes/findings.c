@@ -113,7 +113,7 @@ static char *khugepaged(const struct facts *facts, const struct victim *victim)
 {
 	return spent(victim, "waiting for khugepaged, which holds mmap_lock while it collapses memory that is in use into huge pages. It made %s MiB of them."
 		     REMEDY(khugepaged, "mark that memory MADV_NOHUGEPAGE, if it can do without huge pages."),
-		     pages_in_mib(facts, GET(facts->window, collapse)->pages).s);
+		     show_mib(facts->sum, GET(facts->window, collapse)->pages).s);
 }
 
 static u64 others_lock_ns(const struct facts *facts, const struct process_row *row)

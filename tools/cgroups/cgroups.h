@@ -68,17 +68,7 @@ struct cgroup_costs {
 	u64 folded;		/* how many cgroups have been, in all */
 };
 
-void cgroup_costs_name(struct cgroup_costs *cgroups, const struct cgroup_row *row);
-struct cgroup *cgroup_by_id(struct cgroup_costs *cgroups, u64 id);
 const char *cgroup_path(const struct cgroup_costs *cgroups, u64 id);
-void cgroup_costs_bound(struct cgroup_costs *cgroups, const char *keep);
-void cgroup_costs_finish(struct cgroup_costs *cgroups, const char *keep);
-void cgroup_costs_free(struct cgroup_costs *cgroups);
-
-static inline bool cgroup_is_shown(const struct cgroup *cgroup)
-{
-	return !cgroup->into && (cgroup->charged || cgroup->folded);
-}
 
 DECLARE_STATE(cgroups, struct cgroup_costs, report_cgroups)
 

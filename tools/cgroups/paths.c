@@ -2,8 +2,6 @@
 /* Cgroups of v2 and v1. An id holds a hierarchy's number and a directory's inode number. */
 #include <fts.h>
 #include <libgen.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "cgroups/cgroups.h"
 #include "core/collect/system.h"

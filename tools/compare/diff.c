@@ -61,7 +61,7 @@ static struct estimate stall(const struct report *report)
 	struct latency followups = sum_faults(&report->window, EVERYONE, "followup", NULL);
 	const struct hist *scans = &GET(&report->window, scanner)->hist;
 
-	hist_add(&hints.hist, &followups.hist);
+	add_counters(hints.hist.buckets, followups.hist.buckets, sizeof(hints.hist));
 	add_counters(hints.hist.buckets, scans->buckets, sizeof(struct hist));
 	return estimate_time(&hints.hist, report->summary.stall.total_ns);
 }

@@ -60,7 +60,6 @@ struct subject {
 	const struct flag *flags;
 	struct section sections[16];
 	const struct rule *rules;	/* for the subject "findings" to apply */
-	void (*add_tables)(void);	/* from DEFINE_TABLES() */
 
 	/* The command line has been parsed. This may complete the options, or die of them. */
 	void (*take_options)(struct options *options);
@@ -93,8 +92,8 @@ struct subject {
 	void (*finish)(struct report *report);
 	void (*release)(struct report *report);
 
-	/* Whether the subject's flags keep a process from being listed. */
-	bool (*excludes)(const struct report *report, const struct process_row *row);
+	/* Whether a process is in the cgroup that the report selects, or below it. */
+	bool (*in_subtree)(const struct report *report, const struct process_row *row);
 	/* For the list of who pays: a process's cgroup, a row for each cgroup, and more JSON. */
 	const char *(*cgroup_path)(const struct report *report, u64 id);
 	size_t (*list_cgroups)(const struct report *report, struct payer **list);
@@ -102,8 +101,10 @@ struct subject {
 			     const struct payer *payer);
 };
 
+#define MAX_SUBJECTS 48
+
 /* The core itself, then the subjects that were built, then NULL. Hooks run in this order. */
-extern const struct subject *const subjects[];
+extern const struct subject *const subjects[MAX_SUBJECTS];
 /* The names of the others, with spaces between them. */
 extern const char subjects_left_out[];
 

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Gives a figure its standard error, and tells a difference from noise. */
-#include <math.h>
-
 #include "evidence/estimate.h"
 
 /* One time in twenty, chance goes further than this many standard errors. */

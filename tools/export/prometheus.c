@@ -158,9 +158,10 @@ void render_prometheus(const struct output *out, const struct report *report)
 	put_costs(&to, report);
 	if (sum->tiered && has(sum, FIGURE_ROUTES)) {
 		declare(&to, "counter", "promoted_pages", "Pages promoted to the top tier.");
-		sample(&to, "", NULL, phrase("%llu", report_tier_moves(report)->promoted_pages));
+		sample(&to, "", NULL,
+		       phrase("%llu", sum_tier_moves(&report->window).promoted_pages));
 		declare(&to, "counter", "promotion_seconds", "Time spent promoting.");
-		sample(&to, "", NULL, seconds(report_tier_moves(report)->promoted_ns));
+		sample(&to, "", NULL, seconds(sum_tier_moves(&report->window).promoted_ns));
 	}
 	for (enum table_id id = 0; id < nr_tables; id++)
 		if (id != TABLE_process)

@@ -17,14 +17,6 @@
 
 FATES_TABLES(DECLARE_TABLE)
 
-/* Which fate rows to sum: -1 or NULL is any. */
-struct fate_filter {
-	s64 src, dst;
-	const char *size;
-};
-
-#define ALL_FATES ((struct fate_filter) { -1, -1 })
-
 /*
  * A fate counts when it becomes known, so a window also has those of pages that moved
  * before it. Moved and earlier pages together are as many as the fates and the pending.
@@ -35,7 +27,8 @@ struct fates {
 	u64 error_pages;	/* each count is within this of the truth, 95 times in 100 */
 };
 
-struct fates fates_sum(const struct snapshot *window, struct fate_filter filter);
+struct fates fates_of_route(const struct snapshot *window, s64 src, s64 dst, const char *size);
+struct fates fates_sum(const struct snapshot *window, const char *size);
 struct fates fates_of_process(const struct process_row *row);
 struct break_even_row *break_evens(const struct snapshot *window, const struct summary *sum,
 				   size_t *count);

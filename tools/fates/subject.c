@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What became of the balancer's pages, and when moving them would pay. */
-#include <math.h>
-
 #include "fates/fates.h"
 
 #define LISTED_ROUTES 12
@@ -19,7 +17,7 @@ static void reconcile_fates(struct snapshot *window)
 		cap(&row->freed_at_exit_pages, row->freed_pages);
 		FIT(row->kept_pages, &row->kept_local_pages, &row->kept_remote_pages);
 	}
-	all = fates_sum(window, ALL_FATES);
+	all = fates_sum(window, NULL);
 	for_each_row(row, window, process) {
 		FATES(CAP_FATE)
 	}
@@ -53,8 +51,7 @@ static void put_fates(struct grid *grid, struct fates fates, struct extras extra
 		grid_figure(grid, ">ERROR", UNIT_COUNT, fates.error_pages);
 }
 
-static void render_process_fates(const struct view *view,
-				 struct extras extras)
+static void render_process_fates(const struct view *view, struct extras extras)
 {
 	struct payer *payers __free = payers_list(view->report, false, NULL, view->out->max_payers);
 
@@ -70,26 +67,22 @@ static void render_process_fates(const struct view *view,
 	grid_print(view->grid);
 }
 
-static struct fates fates_of_route(const struct snapshot *window, const struct break_even_row *route)
+static void render_fates(const struct view *view, const struct break_even_row *routes, size_t count)
 {
-	return fates_sum(window, (struct fate_filter) { route->src, route->dst });
-}
-
-static void render_fates(const struct view *view,
-			 const struct break_even_row *routes, size_t count)
-{
-	struct fates all = fates_sum(view->window, ALL_FATES);
+	struct fates all = fates_sum(view->window, NULL);
 	struct extras extras = { all.earlier_pages, all.error_pages };
 
 	if (!ROWS(view->window, fate))
 		return;
 	for_each(route, routes, count)
-		extras.earlier |= fates_of_route(view->window, route).earlier_pages != 0;
+		extras.earlier |= fates_of_route(view->window, route->src, route->dst,
+						 NULL).earlier_pages != 0;
 	for_each_row(row, view->window, process)
 		extras.earlier |= fates_of_process(row).earlier_pages != 0;
 	for_each(route, routes, count) {
 		grid_cell(view->grid, "FATE OF PAGES", "%lld->%lld", route->src, route->dst);
-		put_fates(view->grid, fates_of_route(view->window, route), extras);
+		put_fates(view->grid, fates_of_route(view->window, route->src, route->dst, NULL),
+			  extras);
 	}
 	grid_cell(view->grid, "FATE OF PAGES", "all");
 	put_fates(view->grid, all, extras);
@@ -117,8 +110,7 @@ static struct phrase show_saving(double ns)
 static void render_worth_tables(const struct view *view)
 {
 	size_t count;
-	struct break_even_row *routes __free =
-		break_evens(view->window, view->sum, &count);
+	struct break_even_row *routes __free = break_evens(view->window, view->sum, &count);
 
 	count = MIN(count, LISTED_ROUTES);
 	render_fates(view, routes, count);
@@ -146,11 +138,8 @@ static void json_add_fates(struct json_object *object, const struct fates *fates
 	json_add_u64(object, "error_pages", fates->error_pages);
 }
 
-static void add_sum(struct json_object *object, const struct snapshot *window,
-		    struct fate_filter filter)
+static void add_sum(struct json_object *object, struct fates fates)
 {
-	struct fates fates = fates_sum(window, filter);
-
 	json_add_fates(object, &fates);
 	json_add_u64(object, "freed_at_exit_pages", fates.counts.freed_at_exit_pages);
 	json_add_u64(object, "kept_local_pages", fates.counts.kept_local_pages);
@@ -162,7 +151,7 @@ static void add_all_fates(struct json_object *all, const struct snapshot *window
 	const struct fate_row *last = NULL;
 	struct json_object *routes, *route;
 
-	add_sum(all, window, ALL_FATES);
+	add_sum(all, fates_sum(window, NULL));
 	json_add_u64(all, "horizon_ns", GET(window, module)->fate_ms * NS_PER_MS);
 	routes = json_add_array(all, "routes");
 	/* The rows are sorted by route. */
@@ -173,7 +162,7 @@ static void add_all_fates(struct json_object *all, const struct snapshot *window
 		route = json_add_object(routes, NULL);
 		json_add_u64(route, "src", row->src);
 		json_add_u64(route, "dst", row->dst);
-		add_sum(route, window, (struct fate_filter) { row->src, row->dst });
+		add_sum(route, fates_of_route(window, row->src, row->dst, NULL));
 	}
 }
 
@@ -216,7 +205,6 @@ const struct subject fates_subject = {
 		{ CHAPTER_ANSWER, render_worth, render_worth },
 		{ CHAPTER_OUTCOMES, render_worth_tables, .json = add_json },
 	},
-	.add_tables = add_tables,
 	.reconcile = reconcile_fates,
 	.process_json = add_process_fates,
 };

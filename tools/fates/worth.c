@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Sums fates, works out each route's break-even, and says both in words. */
-#include <math.h>
-
 #include "fates/fates.h"
 #include "nodes/nodes.h"
 
@@ -33,41 +31,45 @@ static u64 add_pending(const struct fate_row *whole, u64 sum, struct fates part)
 	return whole->fate_variance ? MAX(sum, part.pending_pages) : sum + part.pending_pages;
 }
 
-static struct fate_row add_rows(const struct snapshot *window, struct fate_filter filter)
+/* A @src of -1 is any route, and a @size of NULL any size. */
+static struct fate_row add_rows(const struct snapshot *window, s64 src, s64 dst, const char *size)
 {
-	struct fate_row sum = { filter.src, filter.dst };
+	struct fate_row sum = {};
 
 	for_each_row(row, window, fate)
-		if ((filter.src < 0 || (row->src == filter.src && row->dst == filter.dst)) &&
-		    (!filter.size || same(row->size, filter.size)))
+		if ((src < 0 || (row->src == src && row->dst == dst)) &&
+		    (!size || same(row->size, size)))
 			row_add(TABLE_fate, &sum, row);
-	if (filter.src >= 0)
-		sum.moved_pages = MIN(sum.moved_pages,
-				      GET(window, migration, filter.src, filter.dst, BALANCER)->pages);
 	return sum;
 }
 
-struct fates fates_sum(const struct snapshot *window, struct fate_filter filter)
+struct fates fates_of_route(const struct snapshot *window, s64 src, s64 dst, const char *size)
 {
-	struct fate_row sum = add_rows(window, filter);
-	u64 on_routes = 0, in_processes = 0, moved = 0;
+	struct fate_row sum = add_rows(window, src, dst, size);
 
-	if (filter.src >= 0)
-		return balance(sum, 0);
+	cap(&sum.moved_pages, GET(window, migration, src, dst, BALANCER)->pages);
+	return balance(sum, 0);
+}
+
+struct fates fates_sum(const struct snapshot *window, const char *size)
+{
+	struct fate_row sum = add_rows(window, -1, -1, size);
+	u64 on_routes = 0, in_processes = 0;
+
+	sum.moved_pages = 0;
 	for_each_row(row, window, migration) {
 		struct fates route;
 
 		if (!same(row->reason, BALANCER))
 			continue;
-		route = balance(add_rows(window, (struct fate_filter) { row->src, row->dst, filter.size }),
-				0);
-		moved += route.counts.moved_pages;
+		route = fates_of_route(window, row->src, row->dst, size);
+		sum.moved_pages += route.counts.moved_pages;
 		on_routes = add_pending(&sum, on_routes, route);
 	}
-	sum.moved_pages = moved;
-	for_each_row(row, window, process)
-		in_processes = add_pending(&sum, in_processes, fates_of_process(row));
-	return balance(sum, MAX(on_routes, filter.size ? 0 : MIN(in_processes, moved)));
+	if (!size && sum.moved_pages)
+		for_each_row(row, window, process)
+			in_processes = add_pending(&sum, in_processes, fates_of_process(row));
+	return balance(sum, MAX(on_routes, MIN(in_processes, sum.moved_pages)));
 }
 
 /* All that it knows of. */
@@ -135,7 +137,7 @@ static int larger_first(const void *a, const void *b)
 /* A page in a huge one costs far less to move, so each size counts by its time. */
 static double weight_of(const struct snapshot *window, const char *size, bool by_cost)
 {
-	u64 pages = pages_of(fates_sum(window, (struct fate_filter) { -1, -1, size }));
+	u64 pages = pages_of(fates_sum(window, size));
 
 	if (!by_cost || !pages)
 		return pages;
@@ -157,7 +159,7 @@ static char *describe_shares(const struct snapshot *window, bool by_cost)
 	size_t count = 0;
 
 	for_each_in(size, sizes) {
-		struct fates fates = fates_sum(window, (struct fate_filter) { -1, -1, *size });
+		struct fates fates = fates_sum(window, *size);
 		const struct fate_row *row = &fates.counts;
 		u64 pages[] = {
 			row->moved_again_pages, row->freed_pages - row->freed_at_exit_pages,
@@ -183,7 +185,7 @@ static char *describe_shares(const struct snapshot *window, bool by_cost)
 static void describe_fates(char **text, const struct snapshot *window, bool by_cost)
 {
 	char *shares __free = describe_shares(window, by_cost);
-	struct fates fates = fates_sum(window, ALL_FATES);
+	struct fates fates = fates_sum(window, NULL);
 	u64 hinted = fates.counts.kept_local_pages + fates.counts.kept_remote_pages;
 	u64 pages = pages_of(fates);
 

@@ -72,7 +72,7 @@ struct rule {	/* NOLINT(clang-analyzer-optin.performance.Padding): in the order 
 /* For a subject.c, of the table in the findings.c beside it. */
 #define DECLARE_RULES(subject) extern const struct rule subject##_rules[]
 
-DECLARE_RULES(core);
+DECLARE_RULES(findings);
 
 #define FIELD(member) .field = offsetof(struct process_row, member)
 
@@ -92,7 +92,6 @@ bool returns_matter(u64 back, u64 moved_pages, u64 moved_folios);
 u64 balancing_cost_ns(const struct facts *facts, const struct process_row *row);
 u64 pages_turned_away(const struct snapshot *window, s64 node);
 struct phrase balanced_nodes(const struct snapshot *window);
-struct phrase pages_in_mib(const struct facts *facts, u64 pages);
 struct phrase name_process(const struct process_row *row);
 struct phrase name_cgroup(const char *path);
 struct phrase name_mover(const char *reason);

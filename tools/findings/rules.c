@@ -39,11 +39,6 @@ struct phrase balanced_nodes(const struct snapshot *window)
 	return phrase("%s", list ?: "");
 }
 
-struct phrase pages_in_mib(const struct facts *facts, u64 pages)
-{
-	return text_mib(pages * facts->sum->page_size);
-}
-
 struct phrase name_process(const struct process_row *row)
 {
 	return phrase("%s (pid %lld)", row->comm, row->pid);

@@ -1,9 +1,94 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A report's findings, in each of its forms. */
+/* Applies the rules of every subject, in the order of their ranks, and shows what they find. */
 #include "findings/findings.h"
 
 /* In a brief report, the findings must leave so many lines for the tables. */
 #define TABLE_LINES 22
+
+static u64 measure(const struct rule *rule, const struct facts *facts,
+		   const struct process_row *row)
+{
+	if (rule->measure)
+		return rule->measure(facts, row);
+	return *(const u64 *)((const char *)row + rule->field);
+}
+
+/* Among the process rows of @rows. Of equals, the first is the victim. */
+static bool find_victim(struct victim *victim, const struct rule *rule, const struct facts *facts,
+			const struct snapshot *rows)
+{
+	size_t count = 0;
+
+	for_each_row(row, rows, process) {
+		u64 amount = measure(rule, facts, row);
+
+		if (rule->applies(facts, row, amount) && (!count++ || amount > victim->amount))
+			*victim = (struct victim) { *row, name_process(row), amount };
+	}
+	victim->others = minus(count, 1);
+	return count;
+}
+
+/* Short jobs each lose too little to be noticed, yet may lose much together. */
+static bool find_victim_cgroup(struct victim *victim, const struct rule *rule,
+			       const struct facts *facts)
+{
+	struct snapshot cgroups __cleanup(snapshot_free) = {};
+
+	for_each_row(row, facts->window, process) {
+		struct process_row part = *row;
+
+		part.id = row->cgroup_id;
+		/* A sum has the lock holder of its last row, so that must be one that suffers. */
+		if (measure(rule, facts, row))
+			snapshot_add_row(&cgroups, TABLE_process, &part);
+	}
+	if (!find_victim(victim, rule, facts, &cgroups))
+		return false;
+	victim->name = phrase("The processes of cgroup %s",
+			      name_cgroup(cgroup_path(facts->cgroups, victim->row.id)).s);
+	return true;
+}
+
+/* The text of the rule's finding, or NULL. */
+static char *apply(const struct rule *rule, const struct facts *facts)
+{
+	struct victim victim;
+
+	if (rule->judge)
+		return rule->judge(facts);
+	if (find_victim(&victim, rule, facts, facts->window) ||
+	    (rule->by_cgroup && find_victim_cgroup(&victim, rule, facts)))
+		return rule->describe(facts, &victim);
+	return NULL;
+}
+
+/* Frees @text, and does nothing if that is NULL. @id must outlive @findings. */
+void findings_add(struct findings *findings, const char *id, char *text)
+{
+	if (text && findings->count < MAX_FINDINGS) {
+		findings->items[findings->count].id = id;
+		COPY(findings->items[findings->count].text, text);
+		findings->count++;
+	}
+	free(text);
+}
+
+static bool is_last(const struct findings *findings, const char *id)
+{
+	return findings->count && same(findings->items[findings->count - 1].id, id);
+}
+
+void findings_judge(struct findings *findings, const struct snapshot *window,
+		    const struct summary *summary, const struct cgroup_costs *cgroups)
+{
+	const struct facts facts = { window, summary, cgroups, GET(window, machine) };
+
+	for (unsigned int rank = 0; rank <= UCHAR_MAX; rank++)
+		for_each_provided(rule, rules, id)
+			if (rule->rank == rank && !is_last(findings, rule->id))
+				findings_add(findings, rule->id, apply(rule, &facts));
+}
 
 static void finish(struct report *report)
 {
@@ -70,7 +155,7 @@ static void add_json(struct json_object *document, const struct report *report)
 }
 
 const struct subject findings_subject = {
-	.rules = core_rules,
+	.rules = findings_rules,
 	.sections = {
 		{ CHAPTER_ANSWER, NULL, render_briefly, RANK_SHRINKS },
 		{ CHAPTER_FINDINGS, render_all, .json = add_json },

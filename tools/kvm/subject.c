@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* KVM's guests: their faults, and the virtual machines that took them. */
-#include <stdint.h>
-
 #include "findings/findings.h"
 
 static void render_vms(const struct view *view)

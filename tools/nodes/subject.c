@@ -137,7 +137,6 @@ static struct error *attach(struct snapshot *window)
 const struct subject nodes_subject = {
 	.commands = commands,
 	.flags = flags,
-	.add_tables = add_tables,
 	.take_options = take_options,
 	.attach = attach,
 };

@@ -57,6 +57,5 @@ const struct subject phases_subject = {
 	.sections = {
 		{ CHAPTER_REASONS, render_phases },
 	},
-	.add_tables = add_tables,
 	.reconcile = reconcile,
 };

@@ -10,7 +10,7 @@ static void render_pingpong(const struct view *view)
 		return;
 	if (has(sum, FIGURE_PINGPONG))
 		say(view, "Ping-pong: %s MiB went back within %s%s",
-		    text_mib(sum->pingpong_pages * sum->page_size).s,
+		    show_mib(sum, sum->pingpong_pages).s,
 		    text_ns(GET(view->window, module)->pingpong_ms * NS_PER_MS).s,
 		    describe_sampling(view->window));
 	else

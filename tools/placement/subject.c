@@ -370,7 +370,6 @@ const struct subject placement_subject = {
 		{ CHAPTER_PAYERS, render_placement, render_placement, RANK_FIRST_TABLE + 1,
 		  add_json },
 	},
-	.add_tables = add_tables,
 	.take_options = take_options,
 	.look = look,
 	.idle = idle,

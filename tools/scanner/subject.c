@@ -44,5 +44,4 @@ const struct subject scanner_subject = {
 	.sections = {
 		{ CHAPTER_BALANCER, render_scheduling },
 	},
-	.add_tables = add_tables,
 };

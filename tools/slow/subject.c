@@ -74,7 +74,7 @@ static void render_slow(const struct view *view)
 	    text_ns(GET(view->window, module)->slow_us * 1000).s, table->count);
 	if (has(view->sum, FIGURE_COST))
 		for_each(row, rows, MIN(table->count, LISTED_SLOW))
-			output_point(view->out, explain(view->sum, *row).s);
+			output_bullet(view->out, "- ", explain(view->sum, *row).s);
 }
 
 /* Only its end tells a wait for storage from one for a page. */

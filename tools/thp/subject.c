@@ -100,7 +100,7 @@ static void render_collapses(const struct view *view)
 
 	if (row->count)
 		say(view, "\nCollapses into huge pages: %s MiB, in %llu attempts that took %s",
-		    text_mib(row->pages * view->sum->page_size).s, row->count,
+		    show_mib(view->sum, row->pages).s, row->count,
 		    has(view->sum, FIGURE_COLLAPSE_TIME) ? text_ns(row->total_ns).s : "an unknown time");
 }
 
@@ -113,7 +113,6 @@ const struct subject thp_subject = {
 		{ CHAPTER_CAUSES, render_splits },
 		{ CHAPTER_CAUSES, render_collapses },
 	},
-	.add_tables = add_tables,
 	.describe = describe_thp_sizes,
 	.reconcile = reconcile,
 };

@@ -14,12 +14,12 @@ static char *tier_thrashing(const struct facts *facts)
 			    moves.promoted_pages + moves.demoted_pages, folios))
 		return NULL;
 	return aprintf("Pages thrash between tiers: %s MiB were promoted and %s MiB demoted, which took %s. Within %s of a move, %s MiB came back up and %s MiB went back down. The memory in use does not fit the top tier.",
-		       pages_in_mib(facts, moves.promoted_pages).s,
-		       pages_in_mib(facts, moves.demoted_pages).s,
+		       show_mib(facts->sum, moves.promoted_pages).s,
+		       show_mib(facts->sum, moves.demoted_pages).s,
 		       text_ns(moves.promoted_ns + moves.demoted_ns).s,
 		       text_ns(GET(facts->window, module)->pingpong_ms * NS_PER_MS).s,
-		       pages_in_mib(facts, MIN(moves.back_up_pages, moves.promoted_pages)).s,
-		       pages_in_mib(facts, MIN(moves.back_down_pages, moves.demoted_pages)).s);
+		       show_mib(facts->sum, MIN(moves.back_up_pages, moves.promoted_pages)).s,
+		       show_mib(facts->sum, MIN(moves.back_down_pages, moves.demoted_pages)).s);
 }
 
 static char *tiering_without_tiers(const struct facts *facts)

@@ -39,51 +39,38 @@ static void reconcile(struct snapshot *window)
 	}
 }
 
-static void compare_with_vmstat(struct report *report, const struct tier_moves_row *tiers)
-{
-	const struct snapshot *window = &report->window;
-	struct vmstat_check all[] = {
-		{ "pgpromote_success", "promoted", tiers->promoted_pages, FIGURE_TIERING, false,
-		  "those of mode 1, and before Linux 5.18 all" },
-		{ "pgdemote_kswapd", "demoted by kswapd", tiers->kswapd_pages, FIGURE_TIERING },
-		{ "pgdemote_direct,pgdemote_khugepaged,pgdemote_proactive", "demoted by others",
-		  GET(window, demotion, "process")->pages, FIGURE_TIERING },
-	};
-
-	vmstat_compare(&report->checks, window, &report->summary, all, ARRAY_SIZE(all));
-}
-
 static void finish(struct report *report)
 {
-	struct tier_moves_row *moves = report_tier_moves(report);
+	struct tier_moves_row moves = sum_tier_moves(&report->window);
+	struct vmstat_check all[] = {
+		{ "pgpromote_success", "promoted", moves.promoted_pages, FIGURE_TIERING, false,
+		  "those of mode 1, and before Linux 5.18 all" },
+		{ "pgdemote_kswapd", "demoted by kswapd", moves.kswapd_pages, FIGURE_TIERING },
+		{ "pgdemote_direct,pgdemote_khugepaged,pgdemote_proactive", "demoted by others",
+		  GET(&report->window, demotion, "process")->pages, FIGURE_TIERING },
+	};
 
 	if (!report->summary.tiered)
 		return;
-	*moves = sum_tier_moves(&report->window);
+	vmstat_compare(&report->checks, &report->window, &report->summary, all, ARRAY_SIZE(all));
 	for_each_row(row, &report->window, process) {
-		cap(&row->promoted_pages, moves->promoted_pages);
-		cap(&row->promoted_ns, moves->promoted_ns);
-		cap(&row->demoted_pages, moves->demoted_pages);
-		cap(&row->demoted_ns, moves->demoted_ns);
+		cap(&row->promoted_pages, moves.promoted_pages);
+		cap(&row->promoted_ns, moves.promoted_ns);
+		cap(&row->demoted_pages, moves.demoted_pages);
+		cap(&row->demoted_ns, moves.demoted_ns);
 	}
-	compare_with_vmstat(report, moves);
-}
-
-static struct phrase mib(const struct summary *sum, u64 pages)
-{
-	return text_mib(pages * sum->page_size);
 }
 
 static void render_tier_summary(const struct view *view)
 {
-	const struct tier_moves_row *moves = report_tier_moves(view->report);
+	struct tier_moves_row moves = sum_tier_moves(view->window);
 
 	if (view->sum->tiered && has(view->sum, FIGURE_ROUTES))
 		say(view, "Between the top tier and %s, %s MiB were promoted and %s MiB demoted%s",
-		    slow_nodes(view->window).s, mib(view->sum, moves->promoted_pages).s,
-		    mib(view->sum, moves->demoted_pages).s, !moves->demoted_pages ? "" :
+		    slow_nodes(view->window).s, show_mib(view->sum, moves.promoted_pages).s,
+		    show_mib(view->sum, moves.demoted_pages).s, !moves.demoted_pages ? "" :
 		    phrase(". Demotion took %s, which is no part of the stall",
-			   text_ns(moves->demoted_ns).s).s);
+			   text_ns(moves.demoted_ns).s).s);
 }
 
 static void put_moves(struct grid *grid, const char *label, u64 pages, u64 ns)
@@ -94,10 +81,8 @@ static void put_moves(struct grid *grid, const char *label, u64 pages, u64 ns)
 	grid_figure(grid, ">TIME", UNIT_NS, ns);
 }
 
-static void render_moves(const struct view *view)
+static void render_moves(const struct view *view, const struct tier_moves_row *moves)
 {
-	const struct tier_moves_row *moves = report_tier_moves(view->report);
-
 	put_moves(view->grid, "promoted", moves->promoted_pages, moves->promoted_ns);
 	if (has(view->sum, FIGURE_TIERING)) {
 		put_moves(view->grid, "demoted by kswapd", moves->kswapd_pages, moves->kswapd_ns);
@@ -108,22 +93,20 @@ static void render_moves(const struct view *view)
 		put_moves(view->grid, "demoted", moves->demoted_pages, moves->demoted_ns);
 	}
 	if (moves->other_pages)
-		put_moves(view->grid, "otherwise between tiers", moves->other_pages, moves->other_ns);
+		put_moves(view->grid, "otherwise between tiers", moves->other_pages,
+			  moves->other_ns);
 	put_moves(view->grid, "within a tier", moves->within_pages, moves->within_ns);
 }
 
-static void explain_moves(const struct view *view)
+static void explain_moves(const struct view *view, const struct tier_moves_row *moves)
 {
-	const struct summary *sum = view->sum;
-	const struct tier_moves_row *moves = report_tier_moves(view->report);
-
 	say(view, "Fastest first, the tiers are %s%s.", describe_tiers(view->window).s,
 	    sum_rows(tier, view->window, tier, inferred, true) ? ", going by which have CPUs" : "");
 	if (moves->back_up_pages || moves->back_down_pages)
 		say(view, "Within %s, %s MiB came back up and %s MiB went back down%s.",
 		    text_ns(GET(view->window, module)->pingpong_ms * NS_PER_MS).s,
-		    mib(sum, moves->back_up_pages).s, mib(sum, moves->back_down_pages).s,
-		    describe_sampling(view->window));
+		    show_mib(view->sum, moves->back_up_pages).s,
+		    show_mib(view->sum, moves->back_down_pages).s, describe_sampling(view->window));
 	if (moves->candidate_pages)
 		say(view, "The kernel found %llu pages hot enough to promote, counting each attempt%s.",
 		    moves->candidate_pages, !moves->rate_limited_pages ? "" :
@@ -158,19 +141,22 @@ static void render_movers(const struct view *view)
 
 static void render_tiers(const struct view *view)
 {
+	struct tier_moves_row moves = sum_tier_moves(view->window);
+
 	if (!view->sum->tiered || !has(view->sum, FIGURE_ROUTES))
 		return;
-	render_moves(view);
-	explain_moves(view);
+	render_moves(view, &moves);
+	explain_moves(view, &moves);
 	render_movers(view);
 }
 
 static void add_json(struct json_object *document, const struct report *report)
 {
+	struct tier_moves_row moves = sum_tier_moves(&report->window);
 	const struct summary *sum = &report->summary;
 
 	json_add(document, "tier_moves", !sum->tiered || !has(sum, FIGURE_ROUTES) ? NULL :
-		 json_row(TABLE_tier_moves, report_tier_moves(report), sum->measured));
+		 json_row(TABLE_tier_moves, &moves, sum->measured));
 }
 
 DECLARE_RULES(tiers);
@@ -181,9 +167,7 @@ const struct subject tiers_subject = {
 		{ UNDER_BALANCING, render_tier_summary },
 		{ CHAPTER_OUTCOMES, render_tiers, .json = add_json },
 	},
-	.add_tables = add_tables,
 	.describe = find_tiers,
-	.state_size = sizeof(struct tier_moves_row),
 	.reconcile = reconcile,
 	.finish = finish,
 };

@@ -98,10 +98,10 @@ struct tier_moves_row sum_tier_moves(const struct snapshot *window)
 /* Returns have no reason. Tiering made most if all other moves between tiers are under half. */
 bool tiers_bounce_pages(const struct snapshot *window)
 {
-	const struct tier_moves_row all = sum_tier_moves(window), *moves = &all;
+	struct tier_moves_row moves = sum_tier_moves(window);
 
-	return moves->promoted_pages && moves->demoted_pages &&
-	       moves->other_pages < (moves->back_up_pages + moves->back_down_pages) / 2;
+	return moves.promoted_pages && moves.demoted_pages &&
+	       moves.other_pages < (moves.back_up_pages + moves.back_down_pages) / 2;
 }
 
 struct phrase describe_tiers(const struct snapshot *window)

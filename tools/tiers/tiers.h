@@ -33,6 +33,4 @@ struct phrase describe_tiers(const struct snapshot *window);
 struct tier_moves_row sum_tier_moves(const struct snapshot *window);
 bool tiers_bounce_pages(const struct snapshot *window);
 
-DECLARE_STATE(tiers, struct tier_moves_row, report_tier_moves)
-
 #endif

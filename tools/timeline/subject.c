@@ -102,7 +102,6 @@ const struct subject timeline_subject = {
 		{ UNDER_BALANCING, render_trend },
 		{ CHAPTER_TIMELINE, render_timeline, .json = add_json },
 	},
-	.add_tables = add_tables,
 	.state_size = sizeof(struct history),
 	.add = add_point,
 	.finish = finish,

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Keeps the points, and finds trends. Scans come in bursts, so one burst or lull makes no trend. */
-#include <math.h>
-
 #include "evidence/estimate.h"
 #include "timeline/timeline.h"
 

@@ -1,12 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Signals stay blocked, and are taken only while waiting. */
-#include <errno.h>
-#include <fcntl.h>
 #include <linux/mempolicy.h>
 #include <spawn.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 #include "core/base/child.h"
 

@@ -3,8 +3,6 @@
 #ifndef NC_BASE_CHILD_H
 #define NC_BASE_CHILD_H
 
-#include <signal.h>
-
 #include "core/base/util.h"
 
 #define FOREVER (~0ULL)

@@ -2,7 +2,6 @@
 /* Escapes, clips and rounds. */
 #include <langinfo.h>
 #include <locale.h>
-#include <math.h>
 #include <wchar.h>
 #include <wctype.h>
 

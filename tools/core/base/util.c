@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Memory and strings. */
-#include <time.h>
-
 #include "core/base/util.h"
 
 void *must(void *allocation)

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Memory, arrays, strings and errors, for every layer.
+ * Memory, arrays, strings, errors and the C library's common headers, for every layer.
  *
  * A string has one owner. A short one is a struct phrase, passed by value. A
  * "char *" result is the caller's, who mostly declares it __free. A "const char *"
@@ -9,12 +9,22 @@
 #ifndef NC_BASE_UTIL_H
 #define NC_BASE_UTIL_H
 
+#include <ctype.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <math.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
 
 typedef unsigned long long u64;
 typedef long long s64;

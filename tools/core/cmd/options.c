@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Parses flags, and prints the help. */
+/* Finds the command, parses its flags, and prints the help. */
 #include <getopt.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
+#include "../module/version.h"
 #include "core/base/child.h"
 #include "core/cmd/options.h"
 #include "core/render/json.h"
@@ -34,31 +33,34 @@ static const struct flag common_flags[] = {
 	{ "version", 'V', FLAG, &options.version, NULL, NULL, "show the version" },
 };
 
-struct flags {
-	const struct flag *items[MAX_FLAGS];
-	size_t count;
-};
+/* Those that the command takes. */
+static const struct flag *taken[MAX_FLAGS];
+static size_t nr_taken;
 
-static struct flags flags_of(const struct command *command)
+static void find_flags(const struct command *command)
 {
-	struct flags flags = {};
-
 	for_each_provided(flag, flags, name)
 		if (list_has(command->flags, flag->name) || list_has(flag->commands, command->name))
-			flags.items[flags.count++] = flag;
+			taken[nr_taken++] = flag;
 	for_each_in(flag, common_flags)
-		flags.items[flags.count++] = flag;
-	return flags;
+		taken[nr_taken++] = flag;
 }
 
-void options_help(const struct command *command)
+static void list_commands(void)
 {
-	struct flags flags = flags_of(command);
+	puts("usage: numacost [COMMAND] [OPTION...] [ARGUMENT...]\n\nCommands:");
+	for_each_provided(command, commands, name)
+		printf("  %-7s %s\n", command->name, command->job);
+	puts("\nThe default is show. 'numacost COMMAND --help' has options and examples.\n"
+	     "Exit status: 0 success, 1 a finding, 2 an error; run passes on its command's.");
+}
 
+static void print_help(const struct command *command)
+{
 	printf("usage: numacost %s [OPTION...]%s\n\nTo %s.\n\nOptions:\n", command->name,
 	       command->usage, command->job);
-	for (size_t i = 0; i < flags.count; i++) {
-		const struct flag *flag = flags.items[i];
+	for (size_t i = 0; i < nr_taken; i++) {
+		const struct flag *flag = taken[i];
 
 		printf("  %s --%-16s %s\n", flag->letter ? phrase("-%c,", flag->letter).s : "   ",
 		       phrase("%s %s", flag->name, flag->value ?: "").s, flag->help);
@@ -70,11 +72,19 @@ void options_help(const struct command *command)
 }
 
 /* For the message about a command or flag that is unknown. */
-struct phrase describe_left_out(void)
+static struct phrase describe_left_out(void)
 {
 	if (!*subjects_left_out)
 		return (struct phrase) {};
 	return phrase(" in this reader, which was built without: %s", subjects_left_out);
+}
+
+static const struct command *find_command(const char *name)
+{
+	for_each_provided(command, commands, name)
+		if (same(name, command->name))
+			return command;
+	die("there is no command '%s'%s; try: numacost --help", name, describe_left_out().s);
 }
 
 static void set_flag(const struct flag *flag, const char *value)
@@ -184,18 +194,17 @@ static void check_options(const struct command *command)
 	call_subjects(take_options, &options);
 }
 
-/* Call it once: the flags fill static variables. */
-const struct options *options_parse(const struct command *command, int argc, char **argv)
+static void parse_flags(const struct command *command, int argc, char **argv)
 {
 	struct option longs[MAX_FLAGS + 1] = {};
 	/* The flags of a command to be run are not ours. */
 	char *letters __free = aprintf(command->arguments == COMMAND_LINE ? "+:" : ":");
-	struct flags flags = flags_of(command);
 	size_t i;
 	int code;
 
-	for (i = 0; i < flags.count; i++) {
-		const struct flag *flag = flags.items[i];
+	find_flags(command);
+	for (i = 0; i < nr_taken; i++) {
+		const struct flag *flag = taken[i];
 		bool has_value = flag->kind > FORMAT;
 
 		longs[i] = (struct option) {
@@ -207,18 +216,35 @@ const struct options *options_parse(const struct command *command, int argc, cha
 	while ((code = getopt_long(argc, argv, letters, longs, NULL)) != -1) {
 		if (code == ':')
 			die("%s needs a value", argv[optind - 1]);
-		for (i = 0; i < flags.count && longs[i].val != code;)
+		for (i = 0; i < nr_taken && longs[i].val != code;)
 			i++;
-		if (i == flags.count)
+		if (i == nr_taken)
 			die("%s has no option %s%s; try: numacost %s --help", command->name,
 			    optopt && optopt < LONG_ONLY ? phrase("-%c", optopt).s :
 			    argv[optind - 1], describe_left_out().s, command->name);
-		set_flag(flags.items[i], optarg);
+		set_flag(taken[i], optarg);
 	}
 	options.command = command;
 	options.args = argv + optind;
 	options.nr_args = argc - optind;
-	if (!options.help && !options.version)
+}
+
+/* Returns the exit status. Call it once: the flags fill static variables. */
+int run_command_line(int argc, char **argv)
+{
+	bool named = argc > 1 && isalpha((unsigned char)*argv[1]);
+	const struct command *command = find_command(named ? argv[1] : "show");
+
+	parse_flags(command, argc - named, argv + named);
+	if (!options.help && !options.version) {
 		check_options(command);
-	return &options;
+		return command->run(&options);
+	}
+	if (options.version)
+		puts("numacost " NC_VERSION);
+	else if (named)
+		print_help(command);
+	else
+		list_commands();
+	return 0;
 }

@@ -54,9 +54,7 @@ struct command {
 
 extern const struct flag core_flags[];
 
-const struct options *options_parse(const struct command *command, int argc, char **argv);
-void options_help(const struct command *command);
-struct phrase describe_left_out(void);
+int run_command_line(int argc, char **argv);
 
 /* For a command that prints a report. */
 #define REPORT_FLAGS "output,json,brief,full,pid,sort"

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* numacost run: the report on the whole machine while a command runs. */
 #include <sys/prctl.h>
-#include <unistd.h>
 
 #include "core/base/child.h"
 #include "core/cmd/options.h"

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* numacost top: who paid in the last interval. */
 #include <curses.h>
-#include <unistd.h>
 
 #include "core/base/child.h"
 #include "core/cmd/options.h"

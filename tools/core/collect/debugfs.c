@@ -1,10 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Takes snapshots from the module's files, and holds its probes on. */
-#include <ctype.h>
-#include <errno.h>
-#include <fcntl.h>
-#include <unistd.h>
-
 #include "../module/version.h"
 #include "core/collect/debugfs.h"
 #include "core/collect/rows.h"

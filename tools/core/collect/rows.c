@@ -4,9 +4,6 @@
  * passed over, so that a reader works with the recordings of later releases, and without
  * the subject that a line is for.
  */
-#include <ctype.h>
-#include <errno.h>
-
 #include "../module/version.h"
 #include "core/collect/rows.h"
 

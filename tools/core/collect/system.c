@@ -2,8 +2,6 @@
 /* Reads the machine's description. */
 #include <glob.h>
 #include <sys/utsname.h>
-#include <time.h>
-#include <unistd.h>
 
 #include "core/collect/system.h"
 #include "core/model/machine.h"

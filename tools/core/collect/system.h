@@ -3,8 +3,6 @@
 #ifndef NC_COLLECT_SYSTEM_H
 #define NC_COLLECT_SYSTEM_H
 
-#include <limits.h>
-
 #include "core/model/snapshot.h"
 
 #define PATH_BALANCING "/proc/sys/kernel/numa_balancing"

@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Percentiles, whether there are enough events to show them, and which causes matter. */
-#include <math.h>
-
-#include "core/base/text.h"
 #include "core/model/latency.h"
 
 const struct percentile percentiles[] = { { "p50", ">P50", 50 }, { "p99", ">P99", 99 } };
@@ -55,12 +52,6 @@ u64 hist_percentile(const struct hist *hist, double percent)
 u64 latency_percentile(const struct latency *latency, double percent)
 {
 	return MIN(hist_percentile(&latency->hist, percent), latency->total_ns);
-}
-
-void hist_add(struct hist *sum, const struct hist *hist)
-{
-	for (int i = 0; i < NC_BUCKETS; i++)
-		sum->buckets[i] += hist->buckets[i];
 }
 
 void hist_add_octaves(const struct hist *hist, u64 *octaves)

@@ -5,7 +5,7 @@
 
 #include "../module/core/buckets.h"
 #include "../module/core/terms.h"
-#include "core/base/util.h"
+#include "core/base/text.h"
 
 /* A coarser view: the bucket below, a step for each power of two, the bucket above. */
 #define OCTAVES (NC_MAX_SHIFT - NC_MIN_SHIFT + 2)
@@ -41,7 +41,6 @@ u64 hist_count(const struct hist *hist);
 u64 bucket_value(int bucket);
 u64 hist_percentile(const struct hist *hist, double percent);
 u64 latency_percentile(const struct latency *latency, double percent);
-void hist_add(struct hist *sum, const struct hist *hist);
 void hist_add_octaves(const struct hist *hist, u64 *octaves);
 u64 octave_start(unsigned int octave);
 

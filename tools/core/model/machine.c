@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Describes the machine, and counts the pages that moved. Only the subject "tiers" finds tiers. */
-#include "core/base/text.h"
 #include "core/model/machine.h"
 
 bool node_has_memory(const struct snapshot *window, s64 node)

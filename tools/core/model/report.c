@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Adds windows up, in bounded memory. */
-#include <math.h>
-#include <time.h>
-
 #include "core/model/report.h"
 
 #define MAX_SLOW_EVENTS 1024
@@ -11,15 +8,11 @@
 
 struct report *report_new(const struct selection *selection)
 {
-	struct report *report;
-	size_t count = 0;
+	struct report *report = must(calloc(1, sizeof(*report)));
 
-	while (subjects[count])
-		count++;
-	report = must(calloc(1, sizeof(*report) + count * sizeof(*report->states)));
-	for (size_t i = 0; i < count; i++)
-		report->states[i] = must(calloc(1, subjects[i]->state_size ?: 1));
 	report->selection = *selection;
+	for_each_subject(subject)
+		report->states[subject_at - subjects] = must(calloc(1, subject->state_size ?: 1));
 	return report;
 }
 
@@ -39,8 +32,8 @@ void report_free(struct report *report)
 	snapshot_free(&report->window);
 	snapshot_free(&report->first);
 	call_subjects(release, report);
-	for (size_t i = 0; subjects[i]; i++)
-		free(report->states[i]);
+	for_each_in(state, report->states)
+		free(*state);
 	free(report);
 }
 
@@ -62,7 +55,8 @@ bool process_is_marked(const struct selection *selection, const struct process_r
 
 bool process_is_selected(const struct report *report, const struct process_row *row)
 {
-	return has_pid(&report->selection, row) && !ask_subjects(excludes, report, row);
+	return has_pid(&report->selection, row) &&
+	       (!report->selection.cgroup || ask_subjects(in_subtree, report, row));
 }
 
 /* The top bit makes sure that selected processes are kept before any others. */

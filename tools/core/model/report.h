@@ -76,7 +76,7 @@ struct report {
 	struct vmstat_checks checks;
 	int status;			/* with which the command is to exit */
 
-	void *states[];			/* one for each subject */
+	void *states[MAX_SUBJECTS];
 };
 
 struct report *report_new(const struct selection *selection);

@@ -3,9 +3,8 @@
 #include <assert.h>
 
 #include "core/model/schema.h"
-#include "core/subject.h"
 
-static const struct schema *schemas[2 * MAX_TABLES];
+const struct schema *schemas[2 * MAX_TABLES];
 enum table_id nr_tables;
 
 enum table_id schema_register(const struct schema *schema)
@@ -25,16 +24,10 @@ CORE_DERIVED(DEFINE_ADD)
 #define REGISTER_CORE(name, ...) schema_register(SCHEMA(name, __VA_ARGS__));
 
 /* The core's come first, and so get the ids that their enum has. */
-__attribute__((__constructor__)) static void register_tables(void)
+__attribute__((__constructor__(101))) static void register_tables(void)
 {
 	CORE_TABLES(REGISTER_CORE)
 	CORE_DERIVED(REGISTER_CORE)
-	call_subjects(add_tables);
-}
-
-const struct schema *schema_of(enum table_id table)
-{
-	return schemas[table];
 }
 
 const struct cells *cells_of(enum table_id table)

@@ -351,11 +351,11 @@ struct cells {
 	size_t count;
 };
 
+extern const struct schema *schemas[2 * MAX_TABLES];
 extern enum table_id nr_tables;
 
 enum table_id schema_register(const struct schema *schema);
 enum table_id table_named(const char *kind);
-const struct schema *schema_of(enum table_id table);
 const struct cells *cells_of(enum table_id table);
 
 #define BUCKET(hist, i) \
@@ -363,6 +363,11 @@ const struct cells *cells_of(enum table_id table);
 
 #define for_each_field(field, table) \
 	for (const struct field *field = schema_of(table)->fields; (field)->name; (field)++)
+
+static inline const struct schema *schema_of(enum table_id table)
+{
+	return schemas[table];
+}
 
 static inline void *field_in(const struct field *field, const void *row)
 {
@@ -423,8 +428,8 @@ static inline void add_field(enum role role, void *sum, const void *value, size_
 
 #define DEFINE_ID(name, ...) enum table_id TABLE_##name;
 #define REGISTER(name, ...) TABLE_##name = schema_register(SCHEMA(name, __VA_ARGS__));
-/* For a subject's subject.c: defines the function add_tables(), for its struct subject. */
-#define DEFINE_TABLES(LIST) \
-	LIST(DEFINE_ID) LIST(DEFINE_ADD) static void add_tables(void) { LIST(REGISTER) }
+/* For a subject's subject.c. */
+#define DEFINE_TABLES(LIST) LIST(DEFINE_ID) LIST(DEFINE_ADD) \
+	__attribute__((__constructor__)) static void register_tables(void) { LIST(REGISTER) }
 
 #endif

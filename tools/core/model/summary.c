@@ -70,7 +70,7 @@ struct latency sum_faults(const struct snapshot *window, enum whose whose, const
 	for_each_fault(row, window, whose) {
 		if (!starts(row->class, prefix) || (size && !same(row->size, size)))
 			continue;
-		hist_add(&sum.hist, &row->hist);
+		add_counters(sum.hist.buckets, row->hist.buckets, sizeof(sum.hist));
 		add_counters(sum.causes, row->causes, sizeof(sum.causes));
 		sum.count += hist_count(&row->hist);
 		sum.total_ns += row->total_ns;

@@ -70,4 +70,9 @@ static inline bool has(const struct summary *summary, u64 figures)
 /* Of a process or cgroup: its stall, without the wait for a CPU where that is known. */
 #define COST_OF(summary, row) (has(summary, FIGURE_COST) ? (row)->cost_ns : (row)->stall_ns)
 
+static inline struct phrase show_mib(const struct summary *summary, u64 pages)
+{
+	return text_mib(pages * summary->page_size);
+}
+
 #endif

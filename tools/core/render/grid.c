@@ -44,7 +44,7 @@ void grid_name(struct grid *grid, const char *heading, const char *text, size_t 
 void grid_figure(struct grid *grid, const char *heading, enum unit unit, u64 value)
 {
 	grid_cell(grid, heading, "%s", grid->dashes ? "-" :
-		  unit == UNIT_PAGES ? text_mib(value * grid->summary->page_size).s :
+		  unit == UNIT_PAGES ? show_mib(grid->summary, value).s :
 		  unit == UNIT_NS ? text_ns(value).s : text_count(value).s);
 }
 

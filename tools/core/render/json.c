@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* JSON for values and rows. */
-#include <math.h>
-
 #include "core/render/json.h"
 
 /* json-c 0.12 writes a slash as \/, which means the same. */
@@ -37,22 +35,17 @@ struct json_object *json_add_array(struct json_object *parent, const char *key)
 	return json_add(parent, key, must(json_object_new_array()));
 }
 
-/* json-c has unsigned numbers only from 0.14. */
-static struct json_object *new_u64(u64 value)
+/* Null unless it is @known. json-c has unsigned numbers only from 0.14. */
+void json_add_if(struct json_object *parent, const char *key, bool known, u64 value)
 {
-	return must(value <= INT64_MAX ? json_object_new_int64((s64)value) :
-		    json_object_new_double_s((double)value, phrase("%llu", value).s));
+	json_add(parent, key, !known ? NULL :
+		 must(value <= INT64_MAX ? json_object_new_int64((s64)value) :
+		      json_object_new_double_s((double)value, phrase("%llu", value).s)));
 }
 
 void json_add_u64(struct json_object *parent, const char *key, u64 value)
 {
-	json_add(parent, key, new_u64(value));
-}
-
-/* Null unless it is @known. */
-void json_add_if(struct json_object *parent, const char *key, bool known, u64 value)
-{
-	json_add(parent, key, known ? new_u64(value) : NULL);
+	json_add_if(parent, key, true, value);
 }
 
 void json_add_real(struct json_object *parent, const char *key, double value)
@@ -74,23 +67,23 @@ void json_add_text(struct json_object *parent, const char *key, const char *text
 }
 
 /* In place of any that @object has. */
-void json_add_percentiles(struct json_object *object, const struct latency *latency)
+static void add_percentiles(struct json_object *object, struct latency latency)
 {
 	for_each_in(at, percentiles) {
 		json_add_u64(object, phrase("%s_ns", at->name).s,
-			     latency_percentile(latency, at->percent));
+			     latency_percentile(&latency, at->percent));
 		json_add_bool(object, phrase("%s_sure", at->name).s,
-			      percentile_is_sure(latency, at->percent));
+			      percentile_is_sure(&latency, at->percent));
 	}
-	json_add_u64(object, "max_ns", latency_percentile(latency, 100));
-	json_add_bool(object, "max_sure", !latency->batches);
+	json_add_u64(object, "max_ns", latency_percentile(&latency, 100));
+	json_add_bool(object, "max_sure", !latency.batches);
 }
 
 static void add_hist(struct json_object *object, const struct hist *hist, u64 total_ns)
 {
 	struct json_object *buckets;
 
-	json_add_percentiles(object, &(struct latency) { .total_ns = total_ns, .hist = *hist });
+	add_percentiles(object, (struct latency) { .total_ns = total_ns, .hist = *hist });
 	buckets = json_add_array(object, "buckets");
 	for (int i = 0; i < NC_BUCKETS; i++)
 		if (hist->buckets[i])
@@ -146,8 +139,15 @@ struct json_object *json_table(const struct snapshot *window, enum table_id tabl
 	if (schema_of(table)->fields->role != KEY)
 		return json_row(table, snapshot_get(window, table, ""), measured);
 	array = must(json_object_new_array());
-	for_each(row, window->tables[table].rows, window->tables[table].count)
-		json_add(array, NULL, json_row(table, *row, measured));
+	for_each(row, window->tables[table].rows, window->tables[table].count) {
+		struct json_object *object = json_add(array, NULL, json_row(table, *row, measured));
+
+		/* A row alone does not tell whether its folios moved in batches. */
+		if (table == TABLE_latency)
+			add_percentiles(object, latency_of_reason(window, *row));
+		if (table == TABLE_pair)
+			add_percentiles(object, latency_of_pair(window, *row));
+	}
 	return array;
 }
 

@@ -20,7 +20,6 @@ void json_add_if(struct json_object *parent, const char *key, bool known, u64 va
 void json_add_real(struct json_object *parent, const char *key, double value);
 void json_add_bool(struct json_object *parent, const char *key, bool value);
 void json_add_text(struct json_object *parent, const char *key, const char *text);
-void json_add_percentiles(struct json_object *object, const struct latency *latency);
 void json_add_machine(struct json_object *parent, const struct snapshot *window);
 void json_add_span(struct json_object *parent, const struct span *span);
 void json_add_rows(struct json_object *parent, const char *key, enum table_id table,

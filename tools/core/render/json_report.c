@@ -36,24 +36,6 @@ void json_add_payers(struct json_object *array, const struct report *report, boo
 	}
 }
 
-/* A row alone does not tell whether its folios moved in batches. */
-static void allow_for_batches(struct json_object *document, const struct snapshot *window)
-{
-	struct json_object *reasons = NULL, *pairs = NULL;
-	struct latency latency;
-
-	json_object_object_get_ex(document, "migration_latency", &reasons);
-	json_object_object_get_ex(document, "node_pairs", &pairs);
-	for (size_t i = 0; reasons && i < ROWS(window, latency); i++) {
-		latency = latency_of_reason(window, window->tables[TABLE_latency].rows[i]);
-		json_add_percentiles(json_object_array_get_idx(reasons, i), &latency);
-	}
-	for (size_t i = 0; pairs && i < ROWS(window, pair); i++) {
-		latency = latency_of_pair(window, window->tables[TABLE_pair].rows[i]);
-		json_add_percentiles(json_object_array_get_idx(pairs, i), &latency);
-	}
-}
-
 static void add_health(struct json_object *health, const struct report *report)
 {
 	static const char *const verdicts[] = { "agrees", "in_flight", "differs" };
@@ -102,7 +84,6 @@ void render_json(const struct output *out, const struct report *report)
 		if (schema_of(id)->json)
 			json_add(document, schema_of(id)->json,
 				 json_table(window, id, sum->measured));
-	allow_for_batches(document, window);
 	json_add(document, "untimed", json_row(TABLE_untimed, &sum->untimed,
 					       if_built(report, "thp", FIGURE_THP)));
 	json_add_u64(document, "slow_event_count", GET(window, slow_total)->count);

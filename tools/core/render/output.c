@@ -1,11 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Opens and closes the output, and wraps prose. */
-#include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include "core/render/output.h"
 
 #define LISTED_PAYERS 10
@@ -202,7 +196,7 @@ void output_heading(const struct output *out, enum colour colour, const char *te
 }
 
 /* Wraps under the two columns of @bullet, if there is one. */
-static void wrap(const struct output *out, const char *bullet, const char *text)
+void output_bullet(const struct output *out, const char *bullet, const char *text)
 {
 	char *safe __free = output_safe(out, text);
 	size_t room = out->width - (*bullet ? 2 : 0);
@@ -225,12 +219,7 @@ static void wrap(const struct output *out, const char *bullet, const char *text)
 
 void output_item(const struct output *out, const char *text)
 {
-	wrap(out, out->colour ? phrase("\033[%dm* \033[0m", YELLOW).s : "* ", text);
-}
-
-void output_point(const struct output *out, const char *text)
-{
-	wrap(out, "- ", text);
+	output_bullet(out, out->colour ? phrase("\033[%dm* \033[0m", YELLOW).s : "* ", text);
 }
 
 /* A paragraph, or in Markdown an item. A @format that starts with \n leaves a blank line first. */
@@ -242,5 +231,5 @@ void output_wrap(const struct output *out, const char *format, ...)
 		text[strnlen(text, MAX_PARAGRAPH)] = '\0';
 	if (*format == '\n')
 		fputc('\n', out->file);
-	wrap(out, out->markdown ? "- " : "", text + (*format == '\n'));
+	output_bullet(out, out->markdown ? "- " : "", text + (*format == '\n'));
 }

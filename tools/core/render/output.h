@@ -42,7 +42,7 @@ char *output_safe(const struct output *out, const char *text);
 void output_heading(const struct output *out, enum colour colour, const char *text,
 		    const char *rest);
 PRINTF(2) void output_wrap(const struct output *out, const char *format, ...);
-void output_point(const struct output *out, const char *text);
+void output_bullet(const struct output *out, const char *bullet, const char *text);
 void output_item(const struct output *out, const char *text);
 
 #endif

@@ -63,7 +63,7 @@ static void render_fault_cost(const struct view *view, bool leads)
 		    part(sum, FIGURE_FAULTS, sum->fault_ns).s,
 		    part(sum, FIGURE_FAULTS | FIGURE_THP, sum->thp_ns).s,
 		    !has(sum, FIGURE_CALLS) ? "unavailable" :
-		    phrase("%s MiB", text_mib(sum->compaction_pages * sum->page_size).s).s);
+		    phrase("%s MiB", show_mib(sum, sum->compaction_pages).s).s);
 	else if (leads)
 		say(view, "Page faults %s %s%s", has(sum, FIGURE_COST) ? "cost" : "took",
 		    text_ns(sum->fault_ns - queued_ns).s, describe_queueing(queued_ns).s);

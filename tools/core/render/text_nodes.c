@@ -57,7 +57,8 @@ static void render_flows(const struct view *view, size_t limit)
 	for_each(flow, flows, MIN(count, limit)) {
 		struct latency latency = latency_of_pair(view->window, flow->pair);
 
-		grid_cell(view->grid, "BUSIEST FLOWS", "%lld->%lld", flow->pair->src, flow->pair->dst);
+		grid_cell(view->grid, "BUSIEST FLOWS", "%lld->%lld", flow->pair->src,
+			  flow->pair->dst);
 		grid_figure(view->grid, ">MiB", UNIT_PAGES, flow->pages);
 		grid_figure(view->grid, ">FOLIOS", UNIT_COUNT, flow->pair->count);
 		grid_percentiles(view->grid, &latency);
@@ -79,8 +80,7 @@ void render_matrix(const struct view *view)
 	bool fits = view->sum->memory_nodes <= MAX_GRID_NODES;
 
 	if (!view->out->brief && !has(view->sum, FIGURE_ROUTES)) {
-		say(view, "\nMiB MOVED %s",
-		    figure_missing(view->window, FIGURE_ROUTES).s);
+		say(view, "\nMiB MOVED %s", figure_missing(view->window, FIGURE_ROUTES).s);
 		return;
 	}
 	if (view->out->brief ? !view->sum->crossed_pages : view->sum->memory_nodes < 2)
@@ -98,7 +98,7 @@ static void explain_reasons(const struct view *view)
 		if (row->unplaced_pages && has(view->sum, FIGURE_ROUTES))
 			say(view, "On no route, and so not in the matrix: %llu pages (%s MiB) of %s. The kernel also counts as moved what is freed on the way, such as the unused part of a huge page that it splits.",
 			    row->unplaced_pages,
-			    text_mib(row->unplaced_pages * view->sum->page_size).s, row->reason);
+			    show_mib(view->sum, row->unplaced_pages).s, row->reason);
 		if (row->mmu_notifier_ns)
 			say(view, "MMU notifiers took %s of the time of the %s migrations",
 			    text_ns(row->mmu_notifier_ns).s, row->reason);

@@ -47,8 +47,7 @@ static void put_names(struct grid *grid, const struct payer *payer, bool by_cgro
 		grid_name(grid, "CGROUP", payer->cgroup, room);
 }
 
-static void put_figures(const struct view *view,
-			const struct process_row *row, enum style style)
+static void put_figures(const struct view *view, const struct process_row *row, enum style style)
 {
 	if (style == FAULTS) {
 		grid_figure_if(view->grid, has(view->sum, FIGURE_COST) ? ">COST" : ">STALL",
@@ -76,8 +75,7 @@ static bool took_part(const struct process_row *row)
 }
 
 /* Returns whether any is marked. */
-static bool put_payers(const struct view *view, struct payer *payers,
-		       enum style style, long spare)
+static bool put_payers(const struct view *view, struct payer *payers, enum style style, long spare)
 {
 	bool marked = false;
 
