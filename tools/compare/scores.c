@@ -8,21 +8,24 @@
 #define MAX_SCORES 1000
 #define PERF_HEADER "\"perf bench numa"
 #define PERF_DEFAULT_SECONDS 5
-/* perf's short options that take a value. */
-#define PERF_VALUED "ptGPLTlsuxHCM"
+/* Parts of regular expressions. The first is a run of perf's short options that take no value. */
+#define PERF_FLAGS " -[^- ptGPLTlsuxHCM]*"
+#define GAP "[ \t]+"
+#define DIGITS "[0-9.,]+"
+#define WORD_BEFORE "([^ \t]*[^ \t,])[ \t,]*"
 
 const struct outcome_name outcome_names[] = {
 	{ "scored", "scored" }, { "missing", "no metric" }, { "not_converged", "no convergence" },
 	{ "failed", "failed" }, { "disturbed", "disturbed" },
 };
 
-/* The rates of stress-ng's stream stressor, with the words that mark each in its output. */
+/* The rates of stress-ng's stream stressor, with what marks each in its output. */
 static const struct {
 	const char *test, *in_instance, *in_summary;
 } stream_rates[] = {
-	{ "stream read", " MB read/sec", "read" },
-	{ "stream write", " MB write/sec", "write" },
-	{ "stream memory", " MB/sec", "memory rate" },
+	{ "stream read", WORD_BEFORE " MB read/sec", "read" },
+	{ "stream write", WORD_BEFORE " MB write/sec", "write" },
+	{ "stream memory", WORD_BEFORE " MB/sec", "memory rate" },
 };
 
 struct parser {
@@ -53,74 +56,62 @@ struct score *scores_add(struct scores *scores, const char *test, const char *un
 	return score;
 }
 
-/*
- * Returns NAN unless all the @len bytes at @text are a number. perf and stress-ng never group
- * digits, so their commas are decimal ones. But if @any_program wrote 1,234, it may be either.
- */
-static double read_number(struct parser *parser, const char *text, size_t len, bool any_program)
+/* What the first group of @pattern matches in @text; empty if nothing. */
+static struct phrase find(const char *text, const char *pattern)
 {
-	char *copy __free = must(strndup(text, len)), *end;
-	char *digits = copy + strspn(copy, " \t+-"), *mark = strpbrk(digits, ",.");
+	struct phrase found = {};
+	regmatch_t at[2];
+	regex_t regex;
+
+	if (regcomp(&regex, pattern, REG_EXTENDED))
+		must(NULL);
+	if (!regexec(&regex, text, ARRAY_SIZE(at), at, 0))
+		found = phrase("%.*s", at[1].rm_eo - at[1].rm_so, text + at[1].rm_so);
+	regfree(&regex);
+	return found;
+}
+
+/*
+ * Returns NAN unless all of @text is a number. perf and stress-ng never group digits, so their
+ * commas are decimal ones. But if @any_program wrote 1,234, it may be either.
+ */
+static double read_number(struct parser *parser, struct phrase text, bool any_program)
+{
+	char *digits = text.s + strspn(text.s, " \t+-"), *mark = strpbrk(digits, ",."), *end;
 	bool grouped = mark && *mark == ',' && strlen(mark) == 4 && *digits != '0' &&
 		       mark > digits && mark - digits <= 3;
 	double value;
 
-	if (mark && !digits[strspn(digits, "0123456789,.")] && isdigit(copy[len - 1]) &&
+	if (mark && !digits[strspn(digits, "0123456789,.")] && isdigit(mark[strlen(mark) - 1]) &&
 	    (strpbrk(mark + 1, ",.") || (any_program && grouped))) {
 		lines_fail(parser->lines, "the number '%.40s' is ambiguous, as a comma or a dot may group digits or start decimals; have the command print plain numbers, as with LC_ALL=C",
-			   copy);
+			   text.s);
 		return NAN;
 	}
 	if (mark)
 		*mark = '.';
-	value = strtod(copy, &end);
-	return end > copy && !*end ? value : NAN;
+	value = strtod(text.s, &end);
+	return end > text.s && !*end ? value : NAN;
 }
 
-/* The number that comes before @end in @line, perhaps with a comma between them. */
-static double number_before(struct parser *parser, const char *line, const char *end)
+static double find_number(struct parser *parser, const char *line, const char *pattern)
 {
-	const char *start;
-
-	while (end > line && (isblank(end[-1]) || end[-1] == ','))
-		end--;
-	for (start = end; start > line && !isblank(start[-1]);)
-		start--;
-	return read_number(parser, start, end - start, false);
-}
-
-/* Reads the time limit from the arguments that perf echoes. True for a test of convergence. */
-static bool read_perf_options(struct parser *parser, const char *at)
-{
-	bool converges = false;
-
-	parser->limit_s = PERF_DEFAULT_SECONDS;
-	while ((at = strstr(at, " -"))) {
-		at += 2;
-		if (starts(at, "-nr_secs"))
-			parser->limit_s =
-				strtod(at + strcspn(at, "= ") + !!strpbrk(at, "= "), NULL);
-		converges |= starts(at, "-measure_conv");
-		for (; *at && !strchr(" -" PERF_VALUED, *at); at++)
-			converges |= *at == 'm';
-		if (*at == 's')
-			parser->limit_s = strtod(at + 1, NULL);
-	}
-	return converges;
+	return read_number(parser, find(line, pattern), false);
 }
 
 /* # Running NAME, "perf bench numa ARGUMENTS": under -a only this line has the name. */
 static void read_perf_header(struct parser *parser, const char *line, const char *arguments)
 {
-	const char *name = line + strlen("# Running");
+	struct phrase limit = find(arguments, ".*(" PERF_FLAGS "s *[0-9]+| --nr_secs[= ] *[0-9]+)");
+	bool converges = *find(arguments, "(" PERF_FLAGS "m| --measure_conv)").s;
 
-	name += strspn(name, " ");
 	parser->recognised = true;
+	parser->limit_s = *limit.s ? find_number(parser, limit.s, "([0-9]+)$") : PERF_DEFAULT_SECONDS;
 	/* -a first echoes its own command line, which is no test. */
 	if (parser->perf && same(parser->perf->test, "main") && parser->perf->outcome == MISSING)
 		parser->scores->count--;
-	parser->perf = scores_add(parser->scores, phrase("%.*s", (int)strcspn(name, ",\""), name).s,
-				  read_perf_options(parser, arguments) ? "s" : "GB/s", NAN);
+	parser->perf = scores_add(parser->scores, find(line, "^# Running *([^,\"]*)").s,
+				  converges ? "s" : "GB/s", NAN);
 }
 
 /* "NAME, VALUE, UNIT, SHORT-TEXT", or under -q "VALUE LONG-TEXT". */
@@ -129,7 +120,7 @@ static void read_perf_result(struct parser *parser, const char *line)
 	struct score *score = parser->perf;
 
 	if (strstr(line, "NUMA-converge")) {
-		double value = number_before(parser, line, strstr(line, "secs") ?: line);
+		double value = find_number(parser, line, WORD_BEFORE "secs");
 
 		score->unit = "s";
 		/* A run that never converges prints its time limit as its latency. */
@@ -139,7 +130,7 @@ static void read_perf_result(struct parser *parser, const char *line)
 			set_score(score, value);
 	} else if (!same(score->unit, "s") &&
 		   (strstr(line, "total-speed") || strstr(line, "total speed"))) {
-		set_score(score, number_before(parser, line, strstr(line, "GB/sec") ?: line));
+		set_score(score, find_number(parser, line, WORD_BEFORE "GB/sec"));
 	}
 }
 
@@ -169,53 +160,41 @@ static void add_stream_rates(struct parser *parser, bool expected)
 	}
 }
 
-static void read_stream_instance(struct parser *parser, const char *line)
+static void read_stream_rates(struct parser *parser, const char *line)
 {
+	double summary = !strstr(line, "MB per sec") ? NAN :
+			 find_number(parser, line, "^[ \t]*stream" GAP "(" DIGITS ")" GAP);
+
 	for (size_t i = 0; i < ARRAY_SIZE(stream_rates); i++) {
-		const char *unit = strstr(line, stream_rates[i].in_instance);
-		double rate = unit ? number_before(parser, line, unit) : NAN;
+		double rate = !strstr(line, "stream: memory rate:") ? NAN :
+			      find_number(parser, line, stream_rates[i].in_instance);
 
 		if (isfinite(rate))
 			stats_add(&parser->instances[i], rate);
+		if (summary > 0 && strstr(line, stream_rates[i].in_summary)) {
+			set_score(stream_score(parser, i), summary);
+			break;
+		}
 	}
 }
 
-/* After "stress-ng: metrc: [PID]" come a stressor, and six numbers or one with a description. */
+/*
+ * After "stress-ng: metrc: [PID]", a stressor's row has its name, its ops, three times, and then
+ * its ops per second of real time and of CPU time.
+ */
 static void read_stress_ng(struct parser *parser, const char *line)
 {
-	const char *name = line + strspn(line, " \t"), *rest = name + strcspn(name, " \t");
-	struct phrase test = phrase("%.*s", (int)(rest - name), name);
-	double numbers[6];
-	size_t count, len;
+	struct phrase test = find(line, "([^ \t]+)");
+	double rate = find_number(parser, line, "^[ \t]*[^ \t]+" GAP "[0-9]+" GAP DIGITS GAP DIGITS
+				  GAP DIGITS GAP "(" DIGITS ")" GAP "([0-9]|inf)");
 
 	parser->recognised = true;
 	parser->perf = NULL;
-	if (strstr(line, "stream: memory rate:"))
-		read_stream_instance(parser, line);
-	for (count = 0; count < ARRAY_SIZE(numbers); count++, rest += len) {
-		rest += strspn(rest, " \t");
-		len = strcspn(rest, " \t");
-		/* A row of six starts with a whole number. Other lines may hold versions, say. */
-		if (!count && strspn(rest, "0123456789") != len && !strstr(rest, "MB per sec"))
-			break;
-		numbers[count] = read_number(parser, rest, len, false);
-		if (isnan(numbers[count]))
-			break;
-	}
-	if (count == ARRAY_SIZE(numbers)) {
-		/* Ops, three times, then ops per second of real time and of CPU time. */
-		scores_add(parser->scores, test.s, "ops/s", numbers[4]);
-		if (same(test.s, "stream"))
-			add_stream_rates(parser, true);
-	} else if (count == 1 && numbers[0] > 0 && same(test.s, "stream") &&
-		   strstr(rest, "MB per sec")) {
-		for (size_t i = 0; i < ARRAY_SIZE(stream_rates); i++) {
-			if (strstr(rest, stream_rates[i].in_summary)) {
-				set_score(stream_score(parser, i), numbers[0]);
-				break;
-			}
-		}
-	}
+	read_stream_rates(parser, line);
+	if (!isnan(rate))
+		scores_add(parser->scores, test.s, "ops/s", rate);
+	if (!isnan(rate) && same(test.s, "stream"))
+		add_stream_rates(parser, true);
 }
 
 /* The last match counts, as a summary follows progress lines. */
@@ -236,7 +215,8 @@ static void read_metric(struct parser *parser, const regex_t *metric, const char
 		lines_fail(parser->lines, "--metric matches only the '%.*s' of a longer number in '%.80s'; match all of it, or the comma beside it too, or run the command with LC_ALL=C",
 			   (int)MIN(end - start, 40), start, line);
 	else
-		set_score(parser->scores->items, read_number(parser, start, end - start, true));
+		set_score(parser->scores->items,
+			  read_number(parser, phrase("%.*s", (int)(end - start), start), true));
 }
 
 /* Removes colour codes, and turns no-break spaces into plain ones. */

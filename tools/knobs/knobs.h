@@ -16,10 +16,8 @@ struct knob {
 
 extern const struct knob knobs[NR_KNOBS];
 
-bool knobs_in_use(void);
 char *knobs_left_changed(void);
-const char *knob_original(enum knob_id id);
-bool knob_write(enum knob_id id, const char *value);
+struct error *knobs_revive_probes(void);
 __must_check struct error *knobs_begin(void);
 __must_check struct error *knob_set(enum knob_id id, const char *value);
 void knobs_restore(void);

@@ -51,7 +51,7 @@ static char *read_journal(void)
 }
 
 /* Whether another process is running an experiment. Any user may ask. */
-bool knobs_in_use(void)
+static bool knobs_in_use(void)
 {
 	int fd = open(system_path(JOURNAL).s, O_RDONLY | O_CLOEXEC | O_NOFOLLOW);
 	struct flock lock = { .l_type = F_RDLCK };
@@ -68,15 +68,8 @@ char *knobs_left_changed(void)
 	return knobs_in_use() ? NULL : read_journal();
 }
 
-/* What the setting was before a killed experiment changed it, or NULL. */
-const char *knob_original(enum knob_id id)
-{
-	free(knobs_left_changed());
-	return *originals[id] ? originals[id] : NULL;
-}
-
 /* Changes a setting for good, with no entry in the journal. If it fails, it sets errno. */
-bool knob_write(enum knob_id id, const char *value)
+static bool knob_write(enum knob_id id, const char *value)
 {
 	bool written;
 	int fd;
@@ -169,6 +162,26 @@ struct error *knob_set(enum knob_id id, const char *value)
 	if (!knob_write(id, value))
 		return error_new("cannot set %s to %s: %s", knob->path, value, strerror(errno));
 	return NULL;
+}
+
+/*
+ * For those who count on "modprobe numacost", which does nothing if a dead reader left
+ * the module behind. Returns why the module is not measuring, or that it was not.
+ */
+struct error *knobs_revive_probes(void)
+{
+	const char *groups;
+
+	if (!same(probes_now().s, "none"))
+		return NULL;
+	if (knobs_in_use())
+		return error_new("nothing is being measured while numacost ab has the probes off");
+	free(read_journal());
+	groups = module_is_transient() ? "default" : originals[KNOB_PROBES];
+	if (*groups && !same(groups, "none") && knob_write(KNOB_PROBES, groups))
+		return error_new("a killed reader had left the probes off; they are on from now");
+	return error_new("nothing is being measured, as all probes are off; try: echo default > "
+			 PATH_PROBES);
 }
 
 /* Keeps other readers from spoiling an experiment's runs. */

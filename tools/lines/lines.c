@@ -175,7 +175,7 @@ bool lines_only_zeroes(struct lines *lines)
 }
 
 /* Zeroes inflate to anything, so it takes the file's own bytes to tell; a pipe has lost those. */
-static enum zeroes find_gzip_zeroes(struct lines *lines)
+static enum lines_end find_gzip_zeroes(struct lines *lines)
 {
 	off_t offset = 0, run = 0;
 	ssize_t size;
@@ -185,26 +185,33 @@ static enum zeroes find_gzip_zeroes(struct lines *lines)
 	while ((size = pread(lines->fd, lines->chunk, sizeof(lines->chunk), offset)) > 0) {
 		for_each(byte, lines->chunk, size) {
 			if (*byte && run >= MIN_HOLE)
-				return ZEROES_IN_MIDDLE;
+				return LINES_FAILED;
 			run = *byte ? 0 : run + 1;
 		}
 		offset += size;
 	}
-	return run >= MIN_HOLE && lines->zlib_error ? ZEROES_AT_END : ZEROES_NONE;
+	return run >= MIN_HOLE && lines->zlib_error ? LINES_CUT : LINES_OPEN;
 }
 
-/* Whether it was zeroes that stopped the reading. Nothing can be read afterwards. */
-enum zeroes lines_find_zeroes(struct lines *lines)
+/*
+ * If it was zeroes that stopped the reading, they take the place of the error. At the end of the
+ * file they are a cut, as a crash leaves them. Before more data they are a hole.
+ */
+bool lines_have_hole(struct lines *lines)
 {
-	enum zeroes zeroes = ZEROES_NONE, packed;
+	enum lines_end end = LINES_OPEN;
 
 	if (lines->end == LINES_NUL) {
 		lines->end = LINES_OPEN;
-		zeroes = lines_only_zeroes(lines) && lines->end != LINES_FAILED ? ZEROES_AT_END :
-										  ZEROES_IN_MIDDLE;
+		end = lines_only_zeroes(lines) && lines->end != LINES_FAILED ? LINES_CUT : LINES_FAILED;
 	}
-	packed = gzdirect(lines->file) ? ZEROES_NONE : find_gzip_zeroes(lines);
-	return packed ? packed : zeroes;
+	if (!gzdirect(lines->file))
+		end = find_gzip_zeroes(lines) ?: end;
+	if (end) {
+		lines->end = end;
+		*lines->error = '\0';
+	}
+	return end == LINES_FAILED;
 }
 
 /* For a format that has no lines: the whole file, of which the caller frees @text. */

@@ -11,8 +11,6 @@
 
 enum lines_end { LINES_OPEN, LINES_EOF, LINES_CUT, LINES_NUL, LINES_TOO_LONG, LINES_FAILED };
 
-enum zeroes { ZEROES_NONE, ZEROES_AT_END, ZEROES_IN_MIDDLE };
-
 struct lines {
 	gzFile file;
 	int fd, zlib_error;
@@ -31,7 +29,7 @@ __must_check struct error *lines_read_all(const char *path, char **text);
 char *lines_next(struct lines *lines);
 bool lines_read(struct lines *lines, void *to, size_t size);
 bool lines_only_zeroes(struct lines *lines);
-enum zeroes lines_find_zeroes(struct lines *lines);
+bool lines_have_hole(struct lines *lines);
 char *lines_next_text(struct lines *lines);
 PRINTF(2) bool lines_fail(struct lines *lines, const char *format, ...);
 __must_check struct error *lines_finish(struct lines *lines, bool parsed);

@@ -80,40 +80,25 @@ static bool read_small_sample(struct recording *recording, struct row_parser *pa
 	return unpack_sample(&recording->store, parser);
 }
 
-/* Zeroes up to the end of the file are what a crash leaves. Zeroes before more data are damage. */
-static void check_for_zeroes(struct recording *recording)
-{
-	struct lines *lines = recording->lines;
-	enum zeroes zeroes;
-
-	if (recording->done && lines->end == LINES_EOF)
-		return;
-	zeroes = lines_find_zeroes(lines);
-	if (zeroes) {
-		*lines->error = '\0';
-		lines->end = zeroes == ZEROES_AT_END ? LINES_CUT : LINES_FAILED;
-	}
-	if (zeroes == ZEROES_IN_MIDDLE)
-		lines_fail(lines, "the recording is damaged by a hole of zeroes; numacost record --input FILE -o NEW saves any samples before it");
-	recording->done &= lines->end != LINES_FAILED;
-}
-
 /* Returns false when there are no more samples; recording_is_usable() then says if all is well. */
 bool recording_next(struct recording *recording)
 {
 	struct snapshot *sample = &recording->sample;
+	struct lines *lines = recording->lines;
 	struct row_parser parser = { sample };
 
 	snapshot_reuse(sample);
 	if (recording->version == RECORDING_TEXT ? !read_text_sample(recording, &parser) :
 						   !read_small_sample(recording, &parser)) {
 		if (*parser.problem)
-			lines_fail(recording->lines, "%s", parser.problem);
-		check_for_zeroes(recording);
+			lines_fail(lines, "%s", parser.problem);
+		if (!(recording->done && lines->end == LINES_EOF) && lines_have_hole(lines))
+			lines_fail(lines, "the recording is damaged by a hole of zeroes; numacost record --input FILE -o NEW saves any samples before it");
+		recording->done &= lines->end != LINES_FAILED;
 		return false;
 	}
 	if (!ROWS(sample, window) || !(ROWS(sample, machine) || recording->samples))
-		return lines_fail(recording->lines, "the sample lacks its window or machine line");
+		return lines_fail(lines, "the sample lacks its window or machine line");
 	recording->samples++;
 	return true;
 }
