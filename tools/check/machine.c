@@ -5,7 +5,6 @@
 #include "check/check.h"
 #include "core/collect/system.h"
 #include "core/render/grid.h"
-#include "core/render/sections.h"
 #include "knobs/knobs.h"
 #include "loader/loader.h"
 #include "thp/thp.h"

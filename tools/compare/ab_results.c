@@ -29,6 +29,7 @@ static void add_run(struct side *side, const struct run *run, const struct score
 			stats_add(&side->score, score->value);
 		break;
 	}
+	side->runs++;
 	side->outcomes[outcome]++;
 }
 

@@ -6,7 +6,6 @@
 
 #include "compare/compare.h"
 #include "core/render/grid.h"
-#include "core/render/sections.h"
 #include "fates/fates.h"
 #include "thp/thp.h"
 
@@ -82,13 +81,10 @@ static struct phrase activity_of(const struct side *side, enum activity_id id)
 	return strstr(activities[id].key, "_ns") ? text_ns(mean) : text_count(mean);
 }
 
-static void put_activities(struct grid *grid, const struct result *result, enum activity_id from,
-			   enum activity_id to)
+static void put_activity(struct grid *grid, const struct result *result, enum activity_id id)
 {
-	for (enum activity_id id = from; id < to; id++)
-		grid_cell(grid, activities[id].heading, "%s / %s",
-			  activity_of(&result->sides[0], id).s,
-			  activity_of(&result->sides[1], id).s);
+	grid_cell(grid, activities[id].heading, "%s / %s", activity_of(&result->sides[0], id).s,
+		  activity_of(&result->sides[1], id).s);
 }
 
 /* The tests with one value of the parameter come from the same runs, so those are shown once. */
@@ -109,9 +105,9 @@ static void print_text(const struct output *out, const struct comparison *compar
 		if (!first_of_param(comparison, result))
 			continue;
 		grid_name(&activity, "EVENTS PER RUN", name, SIZE_MAX);
-		put_activities(&activity, result, 0, ACTIVITY_STALL);
 		grid_name(&costs, "BALANCING", name, SIZE_MAX);
-		put_activities(&costs, result, ACTIVITY_STALL, NR_ACTIVITIES);
+		for (enum activity_id id = 0; id < NR_ACTIVITIES; id++)
+			put_activity(id < ACTIVITY_STALL ? &activity : &costs, result, id);
 	}
 	output_heading(out, BOLD, title, "");
 	grid_print(&scores);
@@ -131,7 +127,8 @@ static void print_markdown(const struct output *out, const struct comparison *co
 		const struct result *result = comparison->count ? &comparison->results[i] : &blank;
 
 		put_scores(&grid, comparison, result);
-		put_activities(&grid, result, 0, NR_ACTIVITIES);
+		for (enum activity_id id = 0; id < NR_ACTIVITIES; id++)
+			put_activity(&grid, result, id);
 	}
 	fprintf(out->file, "\n### %s\n\n", safe);
 	grid_print_markdown(&grid, comparison->count);
@@ -147,11 +144,8 @@ static void print_caveats(const struct output *out, const struct comparison *com
 			    result->name, varied->name,
 			    varied->knob == KNOB_THP ? "THP fault" : "hint fault");
 	for (int side = 0; side < 2; side++) {
-		const size_t *outcomes = result->sides[side].outcomes;
-		size_t runs = 0;
+		const size_t *outcomes = result->sides[side].outcomes, runs = result->sides[side].runs;
 
-		for (enum outcome outcome = 0; outcome < NR_OUTCOMES; outcome++)
-			runs += outcomes[outcome];
 		for (enum outcome outcome = MISSING; outcome < NR_OUTCOMES; outcome++)
 			if (outcomes[outcome] && outcomes[outcome] < runs)
 				output_wrap(out, "%s, %s=%s: %s in %zu of %zu runs.", result->name,

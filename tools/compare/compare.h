@@ -92,7 +92,7 @@ struct run {
 /* One test's runs under one setup. */
 struct side {
 	struct stats score, activity[NR_ACTIVITIES];
-	size_t outcomes[NR_OUTCOMES];
+	size_t runs, outcomes[NR_OUTCOMES];
 };
 
 /* One test, with one value of the parameter, under both setups of a comparison. */

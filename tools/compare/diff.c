@@ -4,7 +4,6 @@
 
 #include "compare/compare.h"
 #include "core/render/grid.h"
-#include "core/render/sections.h"
 #include "evidence/estimate.h"
 #include "findings/findings.h"
 #include "record/record.h"

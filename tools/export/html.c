@@ -2,7 +2,6 @@
 /* The report as one page: inline SVG, no script, nothing fetched. */
 #include <math.h>
 
-#include "core/render/sections.h"
 #include "export/export.h"
 #include "findings/findings.h"
 #include "timeline/timeline.h"

@@ -63,16 +63,6 @@ bool lines_fail(struct lines *lines, const char *format, ...)
 	return false;
 }
 
-/* zlib 1.3.2 forgets at the next read that the data was cut off. */
-static int read_bytes(struct lines *lines, char *to, unsigned int size)
-{
-	int count = gzread(lines->file, to, size), err;
-
-	gzerror(lines->file, &err);
-	lines->zlib_error = err ?: lines->zlib_error;
-	return count;
-}
-
 static void note_end(struct lines *lines, int last)
 {
 	int err = lines->zlib_error;
@@ -111,8 +101,13 @@ static char *trim(char *line, size_t len)
 static int peek(struct lines *lines)
 {
 	if (lines->at >= lines->filled) {
+		int err;
+
 		lines->at = 0;
-		lines->filled = read_bytes(lines, lines->chunk, sizeof(lines->chunk) - 1);
+		lines->filled = gzread(lines->file, lines->chunk, sizeof(lines->chunk) - 1);
+		/* zlib 1.3.2 forgets at the next read that the data was cut off. */
+		gzerror(lines->file, &err);
+		lines->zlib_error = err ?: lines->zlib_error;
 		if (lines->filled <= 0)
 			return EOF;
 		lines->chunk[lines->filled] = '\0';
@@ -180,8 +175,8 @@ static enum lines_end find_gzip_zeroes(struct lines *lines)
 	off_t offset = 0, run = 0;
 	ssize_t size;
 
-	while (read_bytes(lines, lines->chunk, sizeof(lines->chunk)) > 0)
-		;
+	while (peek(lines) != EOF)
+		lines->at = lines->filled;
 	while ((size = pread(lines->fd, lines->chunk, sizeof(lines->chunk), offset)) > 0) {
 		for_each(byte, lines->chunk, size) {
 			if (*byte && run >= MIN_HOLE)
@@ -219,16 +214,14 @@ struct error *lines_read_all(const char *path, char **text)
 {
 	struct lines *lines = NULL;
 	struct error *error = lines_open(path, &lines);
-	int size;
 
 	if (!lines)
 		return error;
 	*text = must(calloc(MAX_WHOLE + 1, 1));
-	size = read_bytes(lines, *text, MAX_WHOLE);
-	if (size == MAX_WHOLE)
+	if (lines_read(lines, *text, MAX_WHOLE))
 		lines_fail(lines, "the file is larger than the limit of %d bytes", MAX_WHOLE);
-	else
-		note_end(lines, (int)strlen(*text) < size ? '\0' : EOF);
+	else if ((z_off_t)strlen(*text) < gztell(lines->file))
+		note_end(lines, '\0');
 	if (starts(*text, BYTE_ORDER_MARK))
 		memset(*text, ' ', strlen(BYTE_ORDER_MARK));
 	return lines_finish(lines, lines->end == LINES_EOF);

@@ -72,6 +72,18 @@ static int take_turn(void)
 	return fd;
 }
 
+/* It stays if another reader has a file open, or someone has set probes= since. */
+static void unload(void)
+{
+	int turn;
+
+	probes_release();
+	turn = take_turn();
+	if (module_is_transient())
+		syscall(SYS_delete_module, "numacost", O_NONBLOCK);
+	close(turn);
+}
+
 static pid_t guardian;
 
 static void dismiss_guardian(void)
@@ -81,17 +93,17 @@ static void dismiss_guardian(void)
 }
 
 /*
- * Calls @tidy at exit. Should the reader be killed, a child that waits for just that
- * calls it instead, once the kernel has closed the reader's files. Signals are deferred.
+ * Should the reader be killed, a child that waits for just that unloads the module in its
+ * place, once the kernel has closed the reader's files. Signals are deferred.
  */
-static void at_any_exit(void (*tidy)(void))
+static void unload_at_any_exit(void)
 {
 	pid_t reader = getpid();
 
 	guardian = fork();
 	if (guardian) {
 		/* The child goes first, as it may not yet have closed its copies of the files. */
-		atexit(tidy);
+		atexit(unload);
 		if (guardian > 0)
 			atexit(dismiss_guardian);
 		return;
@@ -103,20 +115,8 @@ static void at_any_exit(void (*tidy)(void))
 	prctl(PR_SET_PDEATHSIG, SIGCHLD);
 	while (getppid() == reader)
 		sigwaitinfo(&deferred_signals, NULL);
-	tidy();
+	unload();
 	_exit(0);
-}
-
-/* It stays if another reader has a file open, or someone has set probes= since. */
-static void unload(void)
-{
-	int turn;
-
-	probes_release();
-	turn = take_turn();
-	if (module_is_transient())
-		syscall(SYS_delete_module, "numacost", O_NONBLOCK);
-	close(turn);
 }
 
 /* @why is the text of an errno, as that is all that modprobe gives. */
@@ -178,7 +178,7 @@ struct error *module_try(const char *groups, char **obstacle)
 	error = *obstacle ? NULL : probes_hold(groups);
 	close(turn);
 	if (unloads)
-		at_any_exit(unload);
+		unload_at_any_exit();
 	return error;
 }
 

@@ -2,7 +2,6 @@
 /* Prints the measured costs beside the firmware's distances, as text or as JSON. */
 #include "core/render/grid.h"
 #include "core/render/json.h"
-#include "core/render/sections.h"
 #include "nodes/nodes.h"
 
 /* A node lists its distances in the order of the nodes. Returns 0 if it has no such list. */
