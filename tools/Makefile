@@ -36,8 +36,8 @@ flags = -std=gnu11 -D_GNU_SOURCE -I. -Wall -Wextra -Wno-unused-parameter \
 	-Wno-missing-field-initializers -Wno-override-init -Wshadow -Wmissing-prototypes \
 	$(if $(WERROR),-Werror) $(shell $(PKG_CONFIG) --cflags $(linked))
 libs = $(shell $(PKG_CONFIG) --libs $(linked)) -lm $(foreach s,$(subjects),$($s_ldlibs))
-sources := subjects.c $(wildcard core/*.c core/*/*.c $(subjects:=/*.c))
-objects := $(patsubst %.c,$O/%.o,$(sources))
+sources := $(wildcard core/*.c core/*/*.c $(subjects:=/*.c))
+objects := $O/subjects.o $(patsubst %.c,$O/%.o,$(sources))
 
 all: $O/numacost
 
@@ -60,15 +60,19 @@ $O/%.o: %.c
 	@mkdir -p $(@D)
 	$(CC) $(flags) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
-$O/subjects.o: flags += \
-	-D'SUBJECTS(S)=S(core) $(patsubst %/subject.c,S(%),$(foreach s,$(subjects),$(wildcard $s/subject.c)))' \
-	-DLEFT_OUT='"$(filter-out $(subjects),$(all_subjects))"'
-$O/subjects.o: $O/subjects.list
+# The list of subjects, in C.
+listed := core $(patsubst %/subject.c,%,$(foreach s,$(subjects),$(wildcard $s/subject.c)))
+list = printf 'extern const struct subject %s_subject;\n' $(listed); \
+	echo 'const struct subject *const subjects[] = { $(listed:%=&%_subject,) NULL };'; \
+	echo 'const char subjects_left_out[] = "$(filter-out $(subjects),$(all_subjects))";'
+
+$O/subjects.o: $O/subjects.list core/subject.h
+	$(CC) $(flags) $(CPPFLAGS) $(CFLAGS) -include core/subject.h -c -o $@ -x c $<
 
 # Rewritten only when the choice changes, so that just then the reader is linked anew.
 $O/subjects.list: FORCE
 	@mkdir -p $(@D)
-	@echo $(subjects) | cmp -s - $@ || echo $(subjects) >$@
+	@($(list)) | cmp -s - $@ || ($(list)) >$@
 
 print-flags print-libs print-subjects:
 	@echo $($(@:print-%=%))

@@ -41,7 +41,7 @@ keeps_to_needs() {
 }
 
 test_the_core_includes_no_subject() {
-	keeps_to_needs "$top/tools" core 'main |subjects'
+	keeps_to_needs "$top/tools" core main
 }
 
 test_a_subject_includes_only_what_it_declares() {

@@ -38,8 +38,7 @@ static void render_cause_table(const struct view *view)
 		if (!has(view->sum, FIGURE_CAUSE(cause)))
 			append(&unmeasured, ", ", "%s", cause_label(cause));
 	if (unmeasured)
-		say(view, "Unavailable on this kernel, and so shown as unknown: %s",
-		    unmeasured);
+		say(view, "Unavailable on this kernel, and so shown as unknown: %s", unmeasured);
 }
 
 static void render_causes(const struct view *view)

@@ -19,13 +19,7 @@ CGROUPS_TABLES(DECLARE_TABLE)
 /* With its id and a bracket, the last part of the path of a cgroup that no reader saw in time. */
 #define REMOVED "(removed "
 
-/* Of a cgroup, from the root down. In a row's text each takes two bytes or more. */
-struct ancestors {
-	u64 ids[sizeof(((struct ancestry_row *)0)->ids) / 2];
-	size_t count;
-};
-
-struct ancestors ancestors_parse(const char *list);
+bool take_ancestor(const char *list, size_t *len, u64 *id);
 bool path_is_below(const char *path, const char *root, bool *is_root);
 size_t path_depth(const char *path);
 void cgroups_name(struct snapshot *snapshot, const struct snapshot *previous);

@@ -35,10 +35,9 @@ static void cancel(struct evicted_row *a, struct evicted_row *b)
 /* What a cgroup has less than before, the module has folded into an ancestor: it is not new there. */
 static void cancel_folded(struct snapshot *grown, struct evicted_row *shrunk, const char *list)
 {
-	struct ancestors ancestors = ancestors_parse(list);
+	struct evicted_row key = {};
 
-	while (ancestors.count) {
-		struct evicted_row key = { .cgroup_id = ancestors.ids[--ancestors.count] };
+	for (size_t len = strlen(list); take_ancestor(list, &len, &key.cgroup_id);) {
 		struct evicted_row *row = snapshot_find(grown, TABLE_evicted, &key);
 
 		if (row)

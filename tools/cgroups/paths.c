@@ -135,16 +135,16 @@ static void walk(struct snapshot *snapshot, const char *mount, u64 hierarchy)
 		fts_close(tree);
 }
 
-/* @list has ids with commas between them. */
-struct ancestors ancestors_parse(const char *list)
+/* Takes the last id off the first *@len bytes of @list, which has them from the root down. */
+bool take_ancestor(const char *list, size_t *len, u64 *id)
 {
-	struct ancestors all = {};
+	const char *comma = memrchr(list, ',', *len);
 
-	for (; *list && all.count < ARRAY_SIZE(all.ids); list += *list == ',') {
-		all.ids[all.count++] = strtoull(list, NULL, 10);
-		list = strchrnul(list, ',');
-	}
-	return all;
+	if (!*len)
+		return false;
+	*id = strtoull(comma ? comma + 1 : list, NULL, 10);
+	*len = comma ? comma - list : 0;
+	return true;
 }
 
 /* A search reads only the key, which saves clearing the 4 KiB of a whole row. */
@@ -170,24 +170,23 @@ static bool add_ancestors(struct snapshot *snapshot, const struct snapshot *prev
 			  const struct ancestry_row *ancestry)
 {
 	struct cgroup_row *row = find_cgroup(snapshot, ancestry->cgroup_id);
-	struct ancestors ancestors = ancestors_parse(ancestry->ids);
 	bool any_new = false;
+	u64 id;
 
 	if (!row || *row->ancestors)
 		return false;
 	COPY(row->ancestors, ancestry->ids);
-	for_each(id, ancestors.ids, ancestors.count)
-		any_new |= add_cgroup(snapshot, previous, *id);
+	for (size_t len = strlen(ancestry->ids); take_ancestor(ancestry->ids, &len, &id);)
+		any_new |= add_cgroup(snapshot, previous, id);
 	return any_new;
 }
 
 /* The path of the nearest ancestor in @list that has one, or "". */
 static const char *nearest_path(const struct snapshot *snapshot, const char *list)
 {
-	struct ancestors ancestors = ancestors_parse(list);
+	u64 id;
 
-	while (ancestors.count) {
-		u64 id = ancestors.ids[--ancestors.count];
+	for (size_t len = strlen(list); take_ancestor(list, &len, &id);) {
 		const struct cgroup_row *row = find_cgroup(snapshot, id);
 
 		if (row && *row->path == '/' && !path_is_removed(row->path))

@@ -76,10 +76,10 @@ static struct estimate part_of(struct estimate whole, u64 ns)
 /* When the moves died down, which is known to within one point of the timeline. */
 static struct estimate settling_time(const struct report *report)
 {
-	const struct history *history = report_history(report);
+	const struct timeline *timeline = report_timeline(report);
 
-	return history->trend.moves != MOVES_SETTLED ? NO_ESTIMATE : (struct estimate) {
-		history->trend.until_ns, history->timeline.points->window_ns,
+	return timeline->trend.moves != MOVES_SETTLED ? NO_ESTIMATE : (struct estimate) {
+		timeline->trend.until_ns, timeline->points->window_ns,
 		report->summary.balancer_pages,
 	};
 }

@@ -5,16 +5,6 @@
 /* One time in twenty, chance goes further than this many standard errors. */
 #define Z_95 1.96
 
-/* The sum of the events' squared times. */
-static double hist_squares(const struct hist *hist)
-{
-	double sum = 0;
-
-	for (int i = 0; i < NC_BUCKETS; i++)
-		sum += hist->buckets[i] * pow(bucket_value(i), 2);
-	return sum;
-}
-
 /* The @sum of the sizes of @events, each of which is from 1 to @largest. */
 struct estimate estimate_sum(u64 sum, u64 events, u64 largest)
 {
@@ -23,7 +13,11 @@ struct estimate estimate_sum(u64 sum, u64 events, u64 largest)
 
 struct estimate estimate_time(const struct hist *hist, u64 total_ns)
 {
-	return (struct estimate) { total_ns, sqrt(hist_squares(hist)), hist_count(hist) };
+	double squares = 0;
+
+	for (int i = 0; i < NC_BUCKETS; i++)
+		squares += hist->buckets[i] * pow(bucket_value(i), 2);
+	return (struct estimate) { total_ns, sqrt(squares), hist_count(hist) };
 }
 
 /* In percent. Two made-up events on each side give 0% and 100% an error too (Agresti-Coull). */

@@ -81,7 +81,7 @@ static void open_time_chart(FILE *file, const struct report *report, const char 
 
 static void put_heat_map(FILE *file, const struct report *report, bool hints)
 {
-	const struct timeline *timeline = &report_history(report)->timeline;
+	const struct timeline *timeline = report_timeline(report);
 	u64 peaks[OCTAVES] = {};
 	struct extent extent;
 	double height;
@@ -117,7 +117,7 @@ static void put_heat_map(FILE *file, const struct report *report, bool hints)
 
 static void put_locality(FILE *file, const struct report *report)
 {
-	const struct timeline *timeline = &report_history(report)->timeline;
+	const struct timeline *timeline = report_timeline(report);
 	struct point_row *batches __free = must(calloc(timeline->count, sizeof(*batches)));
 	size_t count = timeline_batch(timeline, ENOUGH_EVENTS, batches);
 	u64 peak = 1, page_size = report->summary.page_size;

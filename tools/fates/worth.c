@@ -90,13 +90,6 @@ static double saving_ns(const struct snapshot *window, s64 src, s64 dst)
 	return fabs(saving) > before->spread_ns + after->spread_ns ? saving : 0;
 }
 
-static int busier_first(const void *a, const void *b)
-{
-	const struct break_even_row *x = a, *y = b;
-
-	return COMPARE(y->pages, x->pages) ?: COMPARE(x->src, y->src) ?: COMPARE(x->dst, y->dst);
-}
-
 /*
  * The balancer's routes, the busiest first. Scans and the faults that move nothing are
  * the price of finding the pages, so the routes share its whole cost, by their time.
@@ -119,7 +112,7 @@ struct break_even_row *break_evens(const struct snapshot *window, const struct s
 		route.misses = route.saving_ns > 0 ? ceil(route.page_cost_ns / route.saving_ns) : NAN;
 		routes[(*count)++] = route;
 	}
-	qsort(routes, *count, sizeof(*routes), busier_first);
+	SORT_BY(routes, *count, pages);
 	return routes;
 }
 

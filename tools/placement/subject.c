@@ -305,10 +305,11 @@ static bool glance(struct sampler *sampler, struct report *report)
 	if (now_ns() < watcher.rested_ns || !look_since(watcher.started))
 		return false;
 	usleep(AFTERMATH_NS / 1000);
-	die_on(sampler_peek(sampler, &after));
+	snapshot_add(&after.last, &sampler->last);
+	die_on(sampler_next(&after));
 	if (got_in_the_way(&after.window)) {
 		leave_out(&after.window, report);
-		sampler_adopt(sampler, &after);
+		SWAP(*sampler, after);
 	}
 	return true;
 }

@@ -11,13 +11,6 @@ struct sized {
 	u64 bytes;
 };
 
-static int larger_first(const void *a, const void *b)
-{
-	const struct sized *x = a, *y = b;
-
-	return COMPARE(y->bytes, x->bytes) ?: COMPARE(x->process->pid, y->process->pid);
-}
-
 static void put_change(struct grid *grid, const char *heading, struct phrase start,
 		       struct phrase end)
 {
@@ -65,7 +58,7 @@ static size_t render_largest(const struct view *view, size_t limit)
 			all[count++] = (struct sized) {
 				process, sum_rows(row, window, placement, bytes, row->pid == process->pid)
 			};
-	qsort(all, count, sizeof(*all), larger_first);
+	SORT_BY(all, count, bytes);
 	for_each(sized, all, MIN(count, limit ?: count))
 		for_each_row(node, window, node)
 			put_node(view->grid, window, sized, node->id);

@@ -52,29 +52,24 @@ static void put_slow(const struct view *view, const struct slow_row *row)
 		  row->pages ? text_bytes(row->pages * view->sum->page_size).s : "-");
 }
 
-static int slower_first(const void *a, const void *b)
-{
-	return COMPARE((*(struct slow_row *const *)b)->latency_ns,
-		       (*(struct slow_row *const *)a)->latency_ns);
-}
-
 static void render_slow(const struct view *view)
 {
-	void **rows __free = must(calloc(ROWS(view->window, slow) + 1, sizeof(*rows)));
-	const struct table *table = &view->window->tables[TABLE_slow];
+	struct slow_row *rows __free = NULL;
+	size_t count = 0;
 
-	if (!table->count)
+	for_each_row(row, view->window, slow)
+		*push(rows, count) = *row;
+	if (!count)
 		return;
-	memcpy(rows, table->rows, table->count * sizeof(*rows));
-	qsort(rows, table->count, sizeof(*rows), slower_first);
-	for_each(row, rows, MIN(table->count, LISTED_SLOW))
-		put_slow(view, *row);
+	SORT_BY(rows, count, latency_ns);
+	for_each(row, rows, MIN(count, LISTED_SLOW))
+		put_slow(view, row);
 	say(view, "%llu events took %s or more; --json lists %zu of them.",
 	    GET(view->window, slow_total)->count,
-	    text_ns(GET(view->window, module)->slow_us * 1000).s, table->count);
+	    text_ns(GET(view->window, module)->slow_us * 1000).s, count);
 	if (has(view->sum, FIGURE_COST))
-		for_each(row, rows, MIN(table->count, LISTED_SLOW))
-			output_bullet(view->out, "- ", explain(view->sum, *row).s);
+		for_each(row, rows, MIN(count, LISTED_SLOW))
+			output_bullet(view->out, "- ", explain(view->sum, row).s);
 }
 
 /* Only its end tells a wait for storage from one for a page. */

@@ -8,6 +8,22 @@
 
 DEFINE_TABLES(TIERS_TABLES)
 
+/* As Linux did before 6.1: the nodes without CPUs are the slower of two tiers. */
+static void tiers_by_cpus(struct snapshot *machine)
+{
+	for (s64 slow = 0; slow < 2; slow++) {
+		char *nodes __free = NULL;
+		struct tier_row tier = { slow, .inferred = true };
+
+		for_each_row(node, machine, node)
+			if (node->memory_bytes && (*node->cpus ? !slow : slow))
+				append(&nodes, ",", "%lld", node->id);
+		COPY(tier.nodes, nodes ?: "");
+		if (nodes)
+			snapshot_put(machine, TABLE_tier, &tier);
+	}
+}
+
 /* From 5.15 to 6.0, a kernel that demotes does not list its tiers. */
 static void find_tiers(struct snapshot *snapshot)
 {
@@ -32,7 +48,12 @@ static void find_tiers(struct snapshot *snapshot)
 
 static void reconcile(struct snapshot *window)
 {
-	tiers_infer(window);
+	/* Old recordings have no tiers, but two kinds of event happen only where there are some. */
+	if (!ROWS(window, tier) &&
+	    (pages_moved(window, DEMOTION) ||
+	     (GET(window, machine)->balancing == MODE_TIERING && ROWS(window, hint) &&
+	      !sum_rows(row, window, hint, count, *GET(window, node, row->memory_node)->cpus))))
+		tiers_by_cpus(window);
 	for_each_row(row, window, demotion) {
 		cap(&row->pages, pages_moved(window, DEMOTION));
 		cap(&row->total_ns, time_of_moves(window, DEMOTION));

@@ -1,32 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Sorts nodes into the top tier and the slow ones, and moves by their direction. */
+/* Sums moves by their direction between the tiers. */
 #include "tiers/tiers.h"
-
-/* As Linux did before 6.1: the nodes without CPUs are the slower of two tiers. */
-void tiers_by_cpus(struct snapshot *machine)
-{
-	for (s64 slow = 0; slow < 2; slow++) {
-		char *nodes __free = NULL;
-		struct tier_row tier = { slow, .inferred = true };
-
-		for_each_row(node, machine, node)
-			if (node->memory_bytes && (*node->cpus ? !slow : slow))
-				append(&nodes, ",", "%lld", node->id);
-		COPY(tier.nodes, nodes ?: "");
-		if (nodes)
-			snapshot_put(machine, TABLE_tier, &tier);
-	}
-}
-
-/* A released reader recorded no tiers, but two kinds of event happen only where there are some. */
-void tiers_infer(struct snapshot *window)
-{
-	if (!ROWS(window, tier) &&
-	    (pages_moved(window, DEMOTION) ||
-	     (GET(window, machine)->balancing == MODE_TIERING && ROWS(window, hint) &&
-	      !sum_rows(row, window, hint, count, *GET(window, node, row->memory_node)->cpus))))
-		tiers_by_cpus(window);
-}
 
 bool route_crosses_tiers(const struct snapshot *window, s64 src, s64 dst)
 {

@@ -26,8 +26,6 @@
 
 TIERS_TABLES(DECLARE_TABLE)
 
-void tiers_by_cpus(struct snapshot *machine);
-void tiers_infer(struct snapshot *window);
 bool route_crosses_tiers(const struct snapshot *window, s64 src, s64 dst);
 struct phrase describe_tiers(const struct snapshot *window);
 struct tier_moves_row sum_tier_moves(const struct snapshot *window);

@@ -24,16 +24,16 @@ static void add_point(struct report *report, const struct snapshot *window, bool
 	for_each_fault(row, window, EVERYONE)
 		hist_add_octaves(&row->hist, starts(row->class, "hint_") ? point.hint_octaves :
 									   point.fault_octaves);
-	timeline_add(&report_history(report)->timeline, &point);
+	timeline_add(report_timeline(report), &point);
 }
 
 static void finish(struct report *report)
 {
-	struct history *history = report_history(report);
+	struct timeline *timeline = report_timeline(report);
 
-	for_each(point, history->timeline.points, history->timeline.count)
+	for_each(point, timeline->points, timeline->count)
 		cap(&point->stall_ns, report->summary.stall.total_ns);
-	trend_find(&history->trend, &history->timeline);
+	trend_find(&timeline->trend, timeline);
 }
 
 static struct phrase describe_moves(const struct trend *trend, const struct span *span)
@@ -50,7 +50,7 @@ static struct phrase describe_moves(const struct trend *trend, const struct span
 static void render_trend(const struct view *view)
 {
 	const struct summary *sum = view->sum;
-	const struct trend *trend = &report_history(view->report)->trend;
+	const struct trend *trend = &report_timeline(view->report)->trend;
 	struct phrase moves = describe_moves(trend, &view->report->span);
 
 	if (trend->locality_changed)
@@ -72,7 +72,7 @@ static void render_trend(const struct view *view)
 
 static void render_timeline(const struct view *view)
 {
-	const struct timeline *timeline = &report_history(view->report)->timeline;
+	const struct timeline *timeline = report_timeline(view->report);
 	size_t step = (timeline->count + LISTED_STRETCHES - 1) / LISTED_STRETCHES;
 
 	if (timeline->count < 2 || !view->sum->hints)
@@ -89,12 +89,11 @@ static void render_timeline(const struct view *view)
 
 static void add_json(struct json_object *document, const struct report *report)
 {
-	const struct history *history = report_history(report);
+	const struct timeline *timeline = report_timeline(report);
 
-	json_add_rows(document, "timeline", TABLE_point, history->timeline.points,
-		      history->timeline.count);
-	json_add_if(document, "settled_ns", history->trend.moves == MOVES_SETTLED,
-		    history->trend.until_ns);
+	json_add_rows(document, "timeline", TABLE_point, timeline->points, timeline->count);
+	json_add_if(document, "settled_ns", timeline->trend.moves == MOVES_SETTLED,
+		    timeline->trend.until_ns);
 }
 
 const struct subject timeline_subject = {
@@ -102,7 +101,7 @@ const struct subject timeline_subject = {
 		{ UNDER_BALANCING, render_trend },
 		{ CHAPTER_TIMELINE, render_timeline, .json = add_json },
 	},
-	.state_size = sizeof(struct history),
+	.state_size = sizeof(struct timeline),
 	.add = add_point,
 	.finish = finish,
 };

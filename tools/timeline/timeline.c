@@ -58,7 +58,7 @@ size_t timeline_batch(const struct timeline *timeline, u64 hint_faults, struct p
  * takes each place as one event, so it holds however bursty the events in it are.
  * A report tests two trends, and each gets half of the one in twenty.
  */
-bool marks_come_early(const bool *marks, size_t count)
+static bool marks_come_early(const bool *marks, size_t count)
 {
 	unsigned short seed[3] = { 1, 2, 3 };
 	size_t marked = 0, seen = 0, as_early = 0;

@@ -19,25 +19,6 @@
 
 TIMELINE_TABLES(DECLARE_TABLE)
 
-#define MAX_POINTS 240
-
-/* When it is full, neighbours merge: any number of samples fits. All zeroes is an empty one. */
-struct timeline {
-	struct point_row points[MAX_POINTS];
-	size_t count;
-	u64 samples;
-	unsigned int mergers;	/* a point holds two to this power of samples */
-};
-
-void timeline_add(struct timeline *timeline, const struct point_row *point);
-struct point_row timeline_merge(const struct point_row *points, size_t count);
-size_t timeline_batch(const struct timeline *timeline, u64 hint_faults, struct point_row *batches);
-
-static inline u64 point_end_ns(const struct point_row *point)
-{
-	return point->start_ns + point->window_ns;
-}
-
 enum moves {
 	MOVES_UNCLEAR,	/* too few to speak of */
 	MOVES_GO_ON,
@@ -52,15 +33,27 @@ struct trend {
 	u64 until_ns;
 };
 
-bool marks_come_early(const bool *marks, size_t count);
-void trend_find(struct trend *trend, const struct timeline *timeline);
+#define MAX_POINTS 240
 
-/* What a report keeps for this subject. */
-struct history {
-	struct timeline timeline;
-	struct trend trend;
+/* When it is full, neighbours merge: any number of samples fits. All zeroes is an empty one. */
+struct timeline {
+	struct point_row points[MAX_POINTS];
+	size_t count;
+	u64 samples;
+	unsigned int mergers;	/* a point holds two to this power of samples */
+	struct trend trend;	/* once the report is finished */
 };
 
-DECLARE_STATE(timeline, struct history, report_history)
+void timeline_add(struct timeline *timeline, const struct point_row *point);
+struct point_row timeline_merge(const struct point_row *points, size_t count);
+size_t timeline_batch(const struct timeline *timeline, u64 hint_faults, struct point_row *batches);
+void trend_find(struct trend *trend, const struct timeline *timeline);
+
+static inline u64 point_end_ns(const struct point_row *point)
+{
+	return point->start_ns + point->window_ns;
+}
+
+DECLARE_STATE(timeline, struct timeline, report_timeline)
 
 #endif

@@ -134,13 +134,13 @@ TEST(timeline_keeps_every_sample_in_bounded_room)
 		snapshot_free(&window);
 	}
 	report_finish(report);
-	ASSERT_LE(report_history(report)->timeline.count, MAX_POINTS);
-	sum = timeline_merge(report_history(report)->timeline.points,
-			     report_history(report)->timeline.count);
+	ASSERT_LE(report_timeline(report)->count, MAX_POINTS);
+	sum = timeline_merge(report_timeline(report)->points,
+			     report_timeline(report)->count);
 	EXPECT_EQ(10007 * NS_PER_S, sum.window_ns);
 	EXPECT_EQ(1024 * 99 + 10007, sum.pages_migrated);
-	EXPECT_EQ(MOVES_SETTLED, report_history(report)->trend.moves);
-	EXPECT_EQ(1024 * NS_PER_S, report_history(report)->trend.until_ns);
+	EXPECT_EQ(MOVES_SETTLED, report_timeline(report)->trend.moves);
+	EXPECT_EQ(1024 * NS_PER_S, report_timeline(report)->trend.until_ns);
 	report_free(report);
 }
 

@@ -18,6 +18,13 @@ void *grow(void *array, size_t count, size_t size)
 	return must(reallocarray(array, count ? 2 * count : 1, size));
 }
 
+int greater_first(const void *a, const void *b, void *offset)
+{
+	const u64 *x = a + *(size_t *)offset, *y = b + *(size_t *)offset;
+
+	return COMPARE(*y, *x);
+}
+
 /* Zeroes the rest, so that rows can be compared as bytes. */
 void copy_text(char *to, size_t size, const char *text)
 {

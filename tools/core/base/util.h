@@ -33,6 +33,7 @@ typedef long long s64;
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+#define SWAP(a, b) ({ typeof(a) a_ = (a); (a) = (b); (b) = a_; })
 #define COPY(array, text) copy_text(array, sizeof(array), text)
 #define PRINTF(n) __attribute__((__format__(printf, n, (n) + 1)))
 #define __must_check __attribute__((__warn_unused_result__))
@@ -46,6 +47,11 @@ typedef long long s64;
 
 /* A new last element, of an array that only push() has sized. */
 #define push(items, count) ((items) = grow(items, count, sizeof(*(items))), &(items)[(count)++])
+
+/* By a u64 @member, the greatest first. Equals keep their order, as glibc sorts by merging. */
+#define SORT_BY(items, count, member)				\
+	qsort_r(items, count, sizeof(*(items)), greater_first,	\
+		&(size_t) { offsetof(typeof(*(items)), member) })
 
 /* In a function like printf(), its arguments as a string. */
 #define format_arguments(format) ({	\
@@ -88,6 +94,7 @@ void die_on(struct error *error);
 
 void *must(void *allocation);
 void *grow(void *array, size_t count, size_t size);
+int greater_first(const void *a, const void *b, void *offset);
 void copy_text(char *to, size_t size, const char *text);
 PRINTF(1) struct phrase phrase(const char *format, ...);
 PRINTF(1) __must_check char *aprintf(const char *format, ...);

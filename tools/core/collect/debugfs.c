@@ -148,36 +148,19 @@ static struct error *read_files(struct snapshot *snapshot)
 	return error;
 }
 
-/* Fills an empty @next with what @sampler would be after a sample that is taken now. */
-struct error *sampler_peek(const struct sampler *sampler, struct sampler *next)
-{
-	struct error *error = read_files(&next->last);
-
-	if (error)
-		return error;
-	system_describe(&next->last);
-	call_subjects(sample, &next->last, &sampler->last);
-	snapshot_window(&next->window, &sampler->last, &next->last);
-	return NULL;
-}
-
-/* Takes @next over, and leaves it empty. */
-void sampler_adopt(struct sampler *sampler, struct sampler *next)
-{
-	sampler_free(sampler);
-	*sampler = *next;
-	*next = (struct sampler) {};
-}
-
 /* Makes sampler->window the window since the last call. A failure changes nothing. */
 struct error *sampler_next(struct sampler *sampler)
 {
-	struct sampler next __cleanup(sampler_free) = {};
-	struct error *error = sampler_peek(sampler, &next);
+	struct snapshot now __cleanup(snapshot_free) = {};
+	struct error *error = read_files(&now);
 
-	if (!error)
-		sampler_adopt(sampler, &next);
-	return error;
+	if (error)
+		return error;
+	system_describe(&now);
+	call_subjects(sample, &now, &sampler->last);
+	snapshot_window(&sampler->window, &sampler->last, &now);
+	SWAP(sampler->last, now);
+	return NULL;
 }
 
 /* Takes the first sample, and finds out early whether the subjects' rows fit this machine. */

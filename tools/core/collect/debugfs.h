@@ -18,8 +18,6 @@ void probes_release(void);
 struct phrase probes_now(void);
 __must_check struct error *sampler_start(struct sampler *sampler);
 __must_check struct error *sampler_next(struct sampler *sampler);
-__must_check struct error *sampler_peek(const struct sampler *sampler, struct sampler *next);
-void sampler_adopt(struct sampler *sampler, struct sampler *next);
 void sampler_free(struct sampler *sampler);
 
 #endif

@@ -54,13 +54,6 @@ bool system_setting_is(const char *path, const char *value)
 	return setting && same(setting, value);
 }
 
-void copy_setting(char *to, size_t size, const char *path, const char *otherwise)
-{
-	char *setting __free = system_setting(path);
-
-	copy_text(to, size, setting ?: otherwise);
-}
-
 u64 system_number(const char *path, const char *label)
 {
 	char *text __free = system_read(path);

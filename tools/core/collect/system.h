@@ -20,14 +20,17 @@ struct path {
 	char s[PATH_MAX + 1];
 };
 
-#define COPY_SETTING(array, path, otherwise) copy_setting(array, sizeof(array), path, otherwise)
+#define COPY_SETTING(array, path, otherwise) ({		\
+	char *setting_ __free = system_setting(path);	\
+							\
+	COPY(array, setting_ ?: (otherwise));		\
+})
 
 PRINTF(1) struct path system_path(const char *format, ...);
 bool system_has(const char *path);
 char *system_read(const char *path);
 char *system_setting(const char *path);
 bool system_setting_is(const char *path, const char *value);
-void copy_setting(char *to, size_t size, const char *path, const char *otherwise);
 char *process_status(s64 pid, const char *name);
 u64 system_number(const char *path, const char *label);
 void system_describe(struct snapshot *snapshot);

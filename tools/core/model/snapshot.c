@@ -133,13 +133,11 @@ void snapshot_keep(struct snapshot *snapshot, enum table_id id, size_t count,
 		weights[i] = weigh(table->rows[i], data);
 	least = weight_at(weights, table->count, &equals);
 	for (size_t i = 0; i < table->count; i++) {
-		void *row = table->rows[i];
-
 		if (weights[i] < least || (weights[i] == least && !equals))
 			continue;
 		equals -= weights[i] == least;
-		table->rows[i] = table->rows[kept];
-		table->rows[kept++] = row;
+		SWAP(table->rows[i], table->rows[kept]);
+		kept++;
 	}
 	table->spare += table->count - kept;
 	table->count = kept;

@@ -23,8 +23,7 @@ static void render_stall(const struct view *view)
 	const struct stall_row *stall = &view->sum->stall;
 
 	if (!has(view->sum, FIGURE_STALL)) {
-		say(view, "Balancing stall: %s",
-		    figure_missing(view->window, FIGURE_HINTS).s);
+		say(view, "Balancing stall: %s", figure_missing(view->window, FIGURE_HINTS).s);
 		return;
 	}
 	say(view, "Balancing stall %s%s: hint faults %s, follow-ups %s, scans %s%s",
@@ -90,34 +89,29 @@ static void render_calls(const struct view *view)
 		    phrase(", %s for %s", most_ns == ns ? "all" : "mostly", reason).s);
 }
 
-static int dearer_first(const void *a, const void *b, void *costs)
-{
-	enum cost x = *(const enum cost *)a, y = *(const enum cost *)b;
-
-	return COMPARE(((u64 *)costs)[y], ((u64 *)costs)[x]) ?: COMPARE(x, y);
-}
-
 void render_costs(const struct view *view)
 {
-	enum cost order[] = {
-		COST_BALANCING, COST_WAITS, COST_THROTTLING, COST_FAULTS, COST_CALLS,
-	};
 	u64 throttled_ns = GET(view->window, throttle)->total_ns;
+	struct {
+		enum cost kind;
+		u64 ns;
+	} order[NR_COSTS];
 
-	qsort_r(order, NR_COSTS, sizeof(*order), dearer_first, (void *)view->sum->costs);
+	for (enum cost kind = 0; kind < NR_COSTS; kind++)
+		order[kind] = (typeof(*order)) { kind, view->sum->costs[kind] };
+	SORT_BY(order, NR_COSTS, ns);
 	for_each_in(cost, order) {
-		if (*cost == COST_BALANCING)
+		if (cost->kind == COST_BALANCING)
 			render_balancing(view);
-		else if (*cost == COST_FAULTS)
+		else if (cost->kind == COST_FAULTS)
 			render_fault_cost(view, cost == order);
-		else if (*cost == COST_CALLS)
+		else if (cost->kind == COST_CALLS)
 			render_calls(view);
-		else if (*cost == COST_WAITS && view->sum->stall.wait_ns)
+		else if (cost->kind == COST_WAITS && view->sum->stall.wait_ns)
 			say(view, "Threads waited %s for pages under migration",
 			    text_ns(view->sum->stall.wait_ns).s);
-		else if (*cost == COST_THROTTLING && throttled_ns)
-			say(view, "Throttling above memory.high took %s",
-			    text_ns(throttled_ns).s);
+		else if (cost->kind == COST_THROTTLING && throttled_ns)
+			say(view, "Throttling above memory.high took %s", text_ns(throttled_ns).s);
 	}
 	if (ROWS(view->window, node) == 1)
 		say(view, "With one node there is nothing to balance, and so no node matrix. To measure balancing, run on a machine with several, or enable NUMA in the firmware.");

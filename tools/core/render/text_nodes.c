@@ -30,11 +30,6 @@ struct flow {
 	u64 pages;
 };
 
-static int busier_first(const void *a, const void *b)
-{
-	return COMPARE(((const struct flow *)b)->pages, ((const struct flow *)a)->pages);
-}
-
 static void render_flows(const struct view *view, size_t limit)
 {
 	struct flow *flows __free = must(calloc(ROWS(view->window, migration) + 1, sizeof(*flows)));
@@ -53,7 +48,7 @@ static void render_flows(const struct view *view, size_t limit)
 			flows[count++].pair = pair;
 		flows[count - 1].pages += row->pages;
 	}
-	qsort(flows, count, sizeof(*flows), busier_first);
+	SORT_BY(flows, count, pages);
 	for_each(flow, flows, MIN(count, limit)) {
 		struct latency latency = latency_of_pair(view->window, flow->pair);
 
