@@ -60,11 +60,13 @@ $O/%.o: %.c
 	@mkdir -p $(@D)
 	$(CC) $(flags) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
-# The list of subjects, in C.
-listed := core $(patsubst %/subject.c,%,$(foreach s,$(subjects),$(wildcard $s/subject.c)))
+# The list of subjects, in C. A subject.mk may add to it.
+having = $(patsubst %/$1,%,$(foreach s,$(subjects),$(wildcard $s/$1)))
+listed := core $(call having,subject.c)
 list = printf 'extern const struct subject %s_subject;\n' $(listed); \
 	echo 'const struct subject *const subjects[] = { $(listed:%=&%_subject,) NULL };'; \
-	echo 'const char subjects_left_out[] = "$(filter-out $(subjects),$(all_subjects))";'
+	echo 'const char subjects_left_out[] = "$(filter-out $(subjects),$(all_subjects))";'; \
+	$(foreach s,$(subjects),$($s_list))
 
 $O/subjects.o: $O/subjects.list core/subject.h
 	$(CC) $(flags) $(CPPFLAGS) $(CFLAGS) -include core/subject.h -c -o $@ -x c $<

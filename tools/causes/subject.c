@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Where the time of events went, and what the faults did. */
-#include "findings/findings.h"
+#include "core/render/sections.h"
 #include "thp/thp.h"
 
 /* For the longest label and the total. */
@@ -53,10 +53,7 @@ static void render_causes(const struct view *view)
 		grid_fields(view->grid, TABLE_fault_kind, row);
 }
 
-DECLARE_RULES(causes);
-
 const struct subject causes_subject = {
-	.rules = causes_rules,
 	.sections = {
 		{ CHAPTER_CAUSES, render_causes },
 	},

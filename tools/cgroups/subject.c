@@ -259,12 +259,10 @@ static void add(struct report *report, const struct snapshot *window, bool skipp
 
 static const char *path_of(const struct report *report, u64 id)
 {
-	return cgroup_path(report_cgroups(report), id);
-}
+	const char *path = cgroup_path(report_cgroups(report), id);
+	const char *root = report->selection.cgroup;
 
-static bool in_subtree(const struct report *report, const struct process_row *row)
-{
-	return path_is_below(path_of(report, row->cgroup_id), report->selection.cgroup, NULL);
+	return !root || path_is_below(path, root, NULL) ? path : NULL;
 }
 
 static size_t list_cgroups(const struct report *report, struct payer **list)
@@ -305,7 +303,6 @@ const struct subject cgroups_subject = {
 	.add = add,
 	.finish = finish,
 	.release = release,
-	.in_subtree = in_subtree,
 	.cgroup_path = path_of,
 	.list_cgroups = list_cgroups,
 };

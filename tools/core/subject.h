@@ -59,7 +59,6 @@ struct subject {
 	const struct command *commands;
 	const struct flag *flags;
 	struct section sections[16];
-	const struct rule *rules;	/* for the subject "findings" to apply */
 
 	/* The command line has been parsed. This may complete the options, or die of them. */
 	void (*take_options)(struct options *options);
@@ -92,10 +91,9 @@ struct subject {
 	void (*finish)(struct report *report);
 	void (*release)(struct report *report);
 
-	/* Whether a process is in the cgroup that the report selects, or below it. */
-	bool (*in_subtree)(const struct report *report, const struct process_row *row);
-	/* For the list of who pays: a process's cgroup, a row for each cgroup, and more JSON. */
+	/* The path of a process's cgroup; NULL if that is outside the subtree that is selected. */
 	const char *(*cgroup_path)(const struct report *report, u64 id);
+	/* For the list of who pays: a row for each cgroup, and more JSON for a process. */
 	size_t (*list_cgroups)(const struct report *report, struct payer **list);
 	void (*process_json)(struct json_object *object, const struct report *report,
 			     const struct payer *payer);

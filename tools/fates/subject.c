@@ -33,25 +33,21 @@ static void render_worth(const struct view *view)
 		    " --probes default,fates shows what became of the pages.");
 }
 
-/* The columns that only some windows need. */
-struct extras {
-	bool earlier, error;
-};
-
-static void put_fates(struct grid *grid, struct fates fates, struct extras extras)
+/* Only some windows need the columns for @earlier pages and for the @error. */
+static void put_fates(struct grid *grid, struct fates fates, bool earlier, bool error)
 {
 	grid_figure(grid, ">MOVED", UNIT_COUNT, fates.counts.moved_pages);
-	if (extras.earlier)
+	if (earlier)
 		grid_figure(grid, ">EARLIER", UNIT_COUNT, fates.earlier_pages);
 	grid_figure(grid, ">AGAIN", UNIT_COUNT, fates.counts.moved_again_pages);
 	grid_figure(grid, ">FREED", UNIT_COUNT, fates.counts.freed_pages);
 	grid_figure(grid, ">KEPT", UNIT_COUNT, fates.counts.kept_pages);
 	grid_figure(grid, ">PENDING", UNIT_COUNT, fates.pending_pages);
-	if (extras.error)
+	if (error)
 		grid_figure(grid, ">ERROR", UNIT_COUNT, fates.error_pages);
 }
 
-static void render_process_fates(const struct view *view, struct extras extras)
+static void render_process_fates(const struct view *view, bool earlier, bool error)
 {
 	struct payer *payers __free = payers_list(view->report, false, NULL, view->out->max_payers);
 
@@ -62,7 +58,7 @@ static void render_process_fates(const struct view *view, struct extras extras)
 			continue;
 		grid_cell(view->grid, ">PID", "%lld", payer->row.pid);
 		grid_name(view->grid, "COMMAND", payer->row.comm, COMMAND_COLUMNS);
-		put_fates(view->grid, fates, extras);
+		put_fates(view->grid, fates, earlier, error);
 	}
 	grid_print(view->grid);
 }
@@ -70,34 +66,34 @@ static void render_process_fates(const struct view *view, struct extras extras)
 static void render_fates(const struct view *view, const struct break_even_row *routes, size_t count)
 {
 	struct fates all = fates_sum(view->window, NULL);
-	struct extras extras = { all.earlier_pages, all.error_pages };
+	bool earlier = all.earlier_pages, error = all.error_pages;
 
 	if (!ROWS(view->window, fate))
 		return;
 	for_each(route, routes, count)
-		extras.earlier |= fates_of_route(view->window, route->src, route->dst,
-						 NULL).earlier_pages != 0;
+		earlier |= fates_of_route(view->window, route->src, route->dst,
+					  NULL).earlier_pages != 0;
 	for_each_row(row, view->window, process)
-		extras.earlier |= fates_of_process(row).earlier_pages != 0;
+		earlier |= fates_of_process(row).earlier_pages != 0;
 	for_each(route, routes, count) {
 		grid_cell(view->grid, "FATE OF PAGES", "%lld->%lld", route->src, route->dst);
 		put_fates(view->grid, fates_of_route(view->window, route->src, route->dst, NULL),
-			  extras);
+			  earlier, error);
 	}
 	grid_cell(view->grid, "FATE OF PAGES", "all");
-	put_fates(view->grid, all, extras);
+	put_fates(view->grid, all, earlier, error);
 	grid_print(view->grid);
 	if (all.counts.freed_at_exit_pages)
 		say(view, "Freed as their process ended: %llu", all.counts.freed_at_exit_pages);
 	if (all.counts.kept_local_pages || all.counts.kept_remote_pages)
 		say(view, "Of the kept pages, %llu took their next hint fault locally, and %llu remotely",
 		    all.counts.kept_local_pages, all.counts.kept_remote_pages);
-	if (extras.earlier)
+	if (earlier)
 		say(view, "EARLIER pages moved before this window, and met their fate in it%s. EARLIER and PENDING are lower bounds.",
-		    extras.error ? "; or the sample counts too many" : "");
-	if (extras.error)
+		    error ? "; or the sample counts too many" : "");
+	if (error)
 		say(view, "The fates are estimated from a sample. Each is within ERROR pages of the truth, 95 times in 100; a larger max_fates narrows that.");
-	render_process_fates(view, extras);
+	render_process_fates(view, earlier, error);
 }
 
 static struct phrase show_saving(double ns)

@@ -143,23 +143,17 @@ static bool refusals_matter(const struct facts *facts, u64 pages)
 static char *node_full(const struct facts *facts)
 {
 	const struct snapshot *window = facts->window;
-	u64 refused = 0;
-	s64 node = 0;
+	const struct node_row *node = max_row_by(row, window, node,
+						 pages_turned_away(window, row->id), true);
+	u64 refused = node ? pages_turned_away(window, node->id) : 0;
 
 	/* The top tier is meant to be full, and each refusal wakes kswapd to make room. */
-	if (facts->sum->tiered && mode_has(window, MODE_TIERING))
-		return NULL;
-	for_each_row(row, window, node) {
-		if (pages_turned_away(window, row->id) > refused) {
-			node = row->id;
-			refused = pages_turned_away(window, node);
-		}
-	}
-	if (!refusals_matter(facts, refused))
+	if (!node || (facts->sum->tiered && mode_has(window, MODE_TIERING)) ||
+	    !refusals_matter(facts, refused))
 		return NULL;
 	return aprintf("Node %lld is full: the balancer could not move a page there %llu times, counting each base page at each attempt. vmstat's pgmigrate_fail leaves out moves that are refused before they start, and rose by %llu."
 		       REMEDY(destination_is_full, "free memory there; numastat -m shows what holds it."),
-		       node, refused, GET(window, vmstat, .name = "pgmigrate_fail")->events);
+		       node->id, refused, GET(window, vmstat, .name = "pgmigrate_fail")->events);
 }
 
 static char *rate_limit(const struct facts *facts)

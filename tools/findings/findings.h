@@ -69,10 +69,8 @@ struct rule {	/* NOLINT(clang-analyzer-optin.performance.Padding): in the order 
 	char *(*judge)(const struct facts *facts);
 };
 
-/* For a subject.c, of the table in the findings.c beside it. */
-#define DECLARE_RULES(subject) extern const struct rule subject##_rules[]
-
-DECLARE_RULES(findings);
+/* The table NAME_rules of each NAME/findings.c that is built, then NULL; see subject.mk. */
+extern const struct rule *const rule_tables[];
 
 #define FIELD(member) .field = offsetof(struct process_row, member)
 

@@ -85,9 +85,10 @@ void findings_judge(struct findings *findings, const struct snapshot *window,
 	const struct facts facts = { window, summary, cgroups, GET(window, machine) };
 
 	for (unsigned int rank = 0; rank <= UCHAR_MAX; rank++)
-		for_each_provided(rule, rules, id)
-			if (rule->rank == rank && !is_last(findings, rule->id))
-				findings_add(findings, rule->id, apply(rule, &facts));
+		for (size_t i = 0; rule_tables[i]; i++)
+			for (const struct rule *rule = rule_tables[i]; rule->id; rule++)
+				if (rule->rank == rank && !is_last(findings, rule->id))
+					findings_add(findings, rule->id, apply(rule, &facts));
 }
 
 static void finish(struct report *report)
@@ -155,7 +156,6 @@ static void add_json(struct json_object *document, const struct report *report)
 }
 
 const struct subject findings_subject = {
-	.rules = findings_rules,
 	.sections = {
 		{ CHAPTER_ANSWER, NULL, render_briefly, RANK_SHRINKS },
 		{ CHAPTER_FINDINGS, render_all, .json = add_json },

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* KVM's guests: their faults, and the virtual machines that took them. */
-#include "findings/findings.h"
+#include "core/render/sections.h"
 
 static void render_vms(const struct view *view)
 {
@@ -40,10 +40,7 @@ static void render_guests(const struct view *view)
 		render_classes(view, GUESTS);
 }
 
-DECLARE_RULES(kvm);
-
 const struct subject kvm_subject = {
-	.rules = kvm_rules,
 	.sections = {
 		{ UNDER_BALANCING, render_stall },
 		{ CHAPTER_FAULTS, render_guests, render_guests, RANK_FIRST_TABLE },

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Pages that went back to the node that they had just left. */
-#include "findings/findings.h"
+#include "core/render/json.h"
 
 static void render_pingpong(const struct view *view)
 {
@@ -30,10 +30,7 @@ static void add_json(struct json_object *document, const struct report *report)
 	json_add_bool(object, "sampled", GET(&report->window, pingpong)->sampled_moves);
 }
 
-DECLARE_RULES(pingpong);
-
 const struct subject pingpong_subject = {
-	.rules = pingpong_rules,
 	.sections = {
 		{ CHAPTER_MATRIX, render_pingpong, .json = add_json },
 	},

@@ -361,10 +361,7 @@ static void add_json(struct json_object *document, const struct report *report)
 			 json_table(&report->window, at->table, ALL_MEASURED));
 }
 
-DECLARE_RULES(placement);
-
 const struct subject placement_subject = {
-	.rules = placement_rules,
 	.flags = flags,
 	.sections = {
 		{ CHAPTER_HEADING, render_left_out, render_left_out },

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The balancer's scans, and its moves of tasks. The core has the scans' time. */
-#include "findings/findings.h"
+#include "core/render/sections.h"
 
 #define FIELDS_skip(F) F(KEY, WORD, reason) F(COUNTER, U64, count)
 #define FIELDS_task_move(F)							\
@@ -37,10 +37,7 @@ static void render_scheduling(const struct view *view)
 		    sum_rows(row, view->window, task_move, count, same(row->kind, "stick")));
 }
 
-DECLARE_RULES(scanner);
-
 const struct subject scanner_subject = {
-	.rules = scanner_rules,
 	.sections = {
 		{ CHAPTER_BALANCER, render_scheduling },
 	},

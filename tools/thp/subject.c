@@ -3,8 +3,8 @@
 #include <glob.h>
 
 #include "core/collect/system.h"
+#include "core/render/sections.h"
 #include "evidence/estimate.h"
-#include "findings/findings.h"
 #include "thp/thp.h"
 
 DEFINE_TABLES(THP_TABLES)
@@ -104,10 +104,7 @@ static void render_collapses(const struct view *view)
 		    has(view->sum, FIGURE_COLLAPSE_TIME) ? text_ns(row->total_ns).s : "an unknown time");
 }
 
-DECLARE_RULES(thp);
-
 const struct subject thp_subject = {
-	.rules = thp_rules,
 	.sections = {
 		{ CHAPTER_FAULTS, render_thp_price },
 		{ CHAPTER_CAUSES, render_splits },

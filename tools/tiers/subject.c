@@ -3,7 +3,7 @@
 #include <glob.h>
 
 #include "core/collect/system.h"
-#include "findings/findings.h"
+#include "core/render/json.h"
 #include "tiers/tiers.h"
 
 DEFINE_TABLES(TIERS_TABLES)
@@ -180,10 +180,7 @@ static void add_json(struct json_object *document, const struct report *report)
 		 json_row(TABLE_tier_moves, &moves, sum->measured));
 }
 
-DECLARE_RULES(tiers);
-
 const struct subject tiers_subject = {
-	.rules = tiers_rules,
 	.sections = {
 		{ UNDER_BALANCING, render_tier_summary },
 		{ CHAPTER_OUTCOMES, render_tiers, .json = add_json },

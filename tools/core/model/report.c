@@ -56,7 +56,7 @@ bool process_is_marked(const struct selection *selection, const struct process_r
 bool process_is_selected(const struct report *report, const struct process_row *row)
 {
 	return has_pid(&report->selection, row) &&
-	       (!report->selection.cgroup || ask_subjects(in_subtree, report, row));
+	       (!report->selection.cgroup || ask_subjects(cgroup_path, report, row->cgroup_id));
 }
 
 /* The top bit makes sure that selected processes are kept before any others. */

@@ -147,9 +147,8 @@ struct payer {
 struct payer *payers_list(const struct report *report, bool by_cgroup,
 			  const struct sort_key *usual_sort, size_t limit);
 
-static inline struct payer *payer_next(struct payer *payer)
-{
-	return payer->other ? NULL : payer + 1;
-}
+/* With "other", which is the last. */
+#define for_each_payer(payer, list) \
+	for (const struct payer *payer = (list); payer; payer = payer->other ? NULL : payer + 1)
 
 #endif

@@ -37,15 +37,21 @@ struct snapshot {
 	sum_;							\
 })
 
-/* Of the rows for which @condition holds, the first with the greatest @member; or NULL. */
-#define max_row(row, snapshot, name, member, condition) ({			\
-	const struct name##_row *max_ = NULL;					\
-										\
-	for_each_row(row, snapshot, name)					\
-		if ((!max_ || (row)->member > max_->member) && (condition))	\
-			max_ = (row);						\
-	max_;									\
+/* Of the rows for which @condition holds, the first with the greatest @value; or NULL. */
+#define max_row_by(row, snapshot, name, value, condition) ({		\
+	const struct name##_row *max_ = NULL;				\
+	u64 most_ = 0;							\
+									\
+	for_each_row(row, snapshot, name) {				\
+		if ((!max_ || (value) > most_) && (condition)) {	\
+			max_ = (row);					\
+			most_ = (value);				\
+		}							\
+	}								\
+	max_;								\
 })
+#define max_row(row, snapshot, name, member, condition) \
+	max_row_by(row, snapshot, name, (row)->member, condition)
 
 /* The row with the given keys, or one of zeroes. Without keys, a table's only row. */
 #define GET(snapshot, name, ...) \

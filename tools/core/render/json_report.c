@@ -12,11 +12,11 @@ static u64 if_built(const struct report *report, const char *probe, enum figure 
 
 void json_add_payers(struct json_object *array, const struct report *report, bool by_cgroup)
 {
-	struct payer *payers __free = payers_list(report, by_cgroup, NULL, 0), *payer;
+	struct payer *payers __free = payers_list(report, by_cgroup, NULL, 0);
 	u64 measured = report->summary.measured | FIGURE_HINTS |
 		       if_built(report, "scanner", FIGURE_SCANS);
 
-	for (payer = payers; payer; payer = payer_next(payer)) {
+	for_each_payer(payer, payers) {
 		struct json_object *object = json_row(TABLE_process, &payer->row, measured);
 
 		for_each_field(field, TABLE_process)

@@ -73,20 +73,16 @@ static void render_fault_cost(const struct view *view, bool leads)
 
 static void render_calls(const struct view *view)
 {
-	const struct snapshot *window = view->window;
-	u64 ns = view->sum->costs[COST_CALLS], most_ns = 0;
-	const char *reason = "";
+	const struct calls_row *most = max_row_by(row, view->window, calls,
+						  time_of_moves(view->window, row->reason),
+						  !same(row->reason, BALANCER));
+	u64 most_ns = most ? time_of_moves(view->window, most->reason) : 0;
+	u64 ns = view->sum->costs[COST_CALLS];
 
-	for_each_row(row, window, calls) {
-		if (same(row->reason, BALANCER) || time_of_moves(window, row->reason) <= most_ns)
-			continue;
-		most_ns = time_of_moves(window, row->reason);
-		reason = row->reason;
-	}
 	if (ns)
 		say(view, "Migrations outside balancing took %s%s", text_ns(ns).s,
-		    most_ns <= ns / 2 ? "" :
-		    phrase(", %s for %s", most_ns == ns ? "all" : "mostly", reason).s);
+		    !most || most_ns <= ns / 2 ? "" :
+		    phrase(", %s for %s", most_ns == ns ? "all" : "mostly", most->reason).s);
 }
 
 void render_costs(const struct view *view)

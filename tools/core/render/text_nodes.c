@@ -25,40 +25,32 @@ static void render_grid(const struct view *view)
 	grid_print(view->grid);
 }
 
-struct flow {
-	const struct pair_row *pair;
-	u64 pages;
-};
-
 static void render_flows(const struct view *view, size_t limit)
 {
-	struct flow *flows __free = must(calloc(ROWS(view->window, migration) + 1, sizeof(*flows)));
+	struct migration_row *flows __free = NULL, *last = NULL;
 	size_t count = 0;
 	u64 rest = 0;
 
-	/* The rows are sorted by pair. */
+	/* The rows are sorted by pair, and start with a pair's keys. */
 	for_each_row(row, view->window, migration) {
-		const struct pair_row *pair =
-			snapshot_find(view->window, TABLE_pair,
-				      &(struct pair_row) { row->src, row->dst });
-
-		if (!pair)
-			continue;
-		if (!count || flows[count - 1].pair != pair)
-			flows[count++].pair = pair;
-		flows[count - 1].pages += row->pages;
+		if (last && last->src == row->src && last->dst == row->dst)
+			last->pages += row->pages;
+		else if (snapshot_find(view->window, TABLE_pair, row))
+			last = memcpy(push(flows, count), row, sizeof(*row));
 	}
+	if (!count)
+		return;
 	SORT_BY(flows, count, pages);
 	for_each(flow, flows, MIN(count, limit)) {
-		struct latency latency = latency_of_pair(view->window, flow->pair);
+		const struct pair_row *pair = GET(view->window, pair, flow->src, flow->dst);
+		struct latency latency = latency_of_pair(view->window, pair);
 
-		grid_cell(view->grid, "BUSIEST FLOWS", "%lld->%lld", flow->pair->src,
-			  flow->pair->dst);
+		grid_cell(view->grid, "BUSIEST FLOWS", "%lld->%lld", flow->src, flow->dst);
 		grid_figure(view->grid, ">MiB", UNIT_PAGES, flow->pages);
-		grid_figure(view->grid, ">FOLIOS", UNIT_COUNT, flow->pair->count);
+		grid_figure(view->grid, ">FOLIOS", UNIT_COUNT, pair->count);
 		grid_percentiles(view->grid, &latency);
-		grid_figure(view->grid, ">TOTAL", UNIT_NS, flow->pair->total_ns);
-		grid_figure_if(view->grid, ">MiB BACK", UNIT_PAGES, flow->pair->pingpong_pages,
+		grid_figure(view->grid, ">TOTAL", UNIT_NS, pair->total_ns);
+		grid_figure_if(view->grid, ">MiB BACK", UNIT_PAGES, pair->pingpong_pages,
 			       FIGURE_PINGPONG);
 	}
 	for (size_t i = limit; i < count; i++)

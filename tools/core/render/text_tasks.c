@@ -79,7 +79,7 @@ static bool put_payers(const struct view *view, struct payer *payers, enum style
 {
 	bool marked = false;
 
-	for (struct payer *payer = payers; payer; payer = payer_next(payer)) {
+	for_each_payer(payer, payers) {
 		const struct process_row *row = &payer->row;
 
 		if (payer->other ? !ROWS(view->window, process_total) :
