@@ -18,15 +18,15 @@
 /* The size of one of @cpu's caches; 0 if it holds no data, or an earlier one of @cpus shares it. */
 static u64 cache_bytes(const char *cpus, int cpu, int index)
 {
-	struct phrase folder = phrase("/sys/devices/system/cpu/cpu%d/cache/index%d", cpu, index);
-	char *sharers __free = system_read(phrase("%s/shared_cpu_list", folder.s).s);
+	char *folder __free = aprintf("/sys/devices/system/cpu/cpu%d/cache/index%d", cpu, index);
+	char *sharers __free = system_read(phrase("%s/shared_cpu_list", folder).s);
 
 	for (int other = 0; sharers && other < cpu; other++)
 		if (ids_have(sharers, other) && ids_have(cpus, other))
 			return 0;
-	if (system_setting_is(phrase("%s/type", folder.s).s, "Instruction"))
+	if (system_setting_is(phrase("%s/type", folder).s, "Instruction"))
 		return 0;
-	return 1024 * system_number(phrase("%s/size", folder.s).s, "");
+	return 1024 * system_number(phrase("%s/size", folder).s, "");
 }
 
 /*

@@ -89,9 +89,9 @@ static void add_mapping(struct snapshot *rows, s64 pid, const char *line,
 /* Adds placement rows. False if it could not read all of them by @deadline_ns. */
 bool maps_read(struct snapshot *rows, s64 pid, u64 deadline_ns)
 {
+	char *line __free = NULL;
 	FILE *file = fopen(system_path("/proc/%lld/numa_maps", pid).s, "re");
 	struct mounts mounts;
-	char *line __free = NULL;
 	bool whole;
 
 	if (!file)

@@ -125,8 +125,8 @@ static struct watched *find_watched(const struct task *task)
 /* Whether the flags select the process, and it is large enough. This sets its size. */
 static bool is_candidate(struct task *task)
 {
+	char *cgroup __free = watcher.selection->cgroup ? cgroups_path_of(task->id) : NULL;
 	const struct selection *selection = watcher.selection;
-	char *cgroup __free = selection->cgroup ? cgroups_path_of(task->id) : NULL;
 	const struct watched *watched = find_watched(task);
 
 	if ((selection->pid && selection->pid != (u64)task->id) || task->id == getpid() ||

@@ -132,9 +132,10 @@ static bool finish_row(struct frame *frame, const struct column_table *table,
 static bool get_rows(struct frame *frame, const struct column_table *table,
 		     struct row_parser *parser)
 {
+	char *rows __free = NULL;
 	size_t size = table->id < nr_tables ? schema_of(table->id)->row_size : 1;
-	char *rows __free = must(calloc(MIN(table->nr_rows, BATCH), size));
 
+	rows = must(calloc(MIN(table->nr_rows, BATCH), size));
 	for_each(column, table->columns, table->nr_columns)
 		if (column->field && !values_are_valid(column, column->empty ? 1 : table->nr_rows))
 			return rows_fail(parser, "bad value for %s", column->field->name);
