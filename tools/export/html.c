@@ -40,10 +40,11 @@ static void put_escaped(FILE *file, const char *before, const char *text, const 
 	fputs(after, file);
 }
 
+static const struct output page = { .unicode = true, .width = 110, .max_payers = 20 };
+
 /* Tables are the text report's own, so that the two cannot disagree. */
 static void put_text(FILE *file, const struct report *report, unsigned int chapters)
 {
-	const struct output page = { .unicode = true, .width = 110, .max_payers = 20 };
 	char *text __free = CAPTURE(&page, render_chapters, report, chapters);
 
 	put_escaped(file, "<pre>", text, "</pre>\n");

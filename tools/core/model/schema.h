@@ -10,7 +10,7 @@
 #include "core/model/latency.h"
 
 enum role {
-	KEY,		/* tells rows apart */
+	KEY = 1,	/* tells rows apart; not 0, which ends a list of fields */
 	COUNTER,	/* only grows; a window holds the difference */
 	VALUE,		/* a window holds the latest */
 	MARGIN,		/* an uncertainty; a window has that of both its ends */

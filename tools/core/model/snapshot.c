@@ -6,7 +6,7 @@
 /* @field is the first of their table. */
 static inline int compare_keys(const struct field *field, const void *a, const void *b)
 {
-	for (; field->name && field->role == KEY; field++) {
+	for (; field->role == KEY; field++) {
 		const void *x = field_in(field, a), *y = field_in(field, b);
 		int order;
 
@@ -27,7 +27,7 @@ static bool search(const struct table *table, const struct schema *schema, const
 	size_t end = table->count;
 
 	/* Rows mostly arrive in order: at the end, or not far beyond the one before. */
-	if (!end || compare_keys(schema->fields, table->rows[end - 1], key) < 0) {
+	if (!end || (!*index && compare_keys(schema->fields, table->rows[end - 1], key) < 0)) {
 		*index = end;
 		return false;
 	}

@@ -23,7 +23,7 @@ struct snapshot {
 #define ROWS(snapshot, name) ((snapshot)->tables[TABLE_##name].count)
 
 #define for_each_row_as(type, row, snapshot, id)				\
-	for (type *row, **row##_at = (void *)(snapshot)->tables[id].rows;	\
+	for (typeof(type) *row, **row##_at = (void *)(snapshot)->tables[id].rows; \
 	     (row = snapshot_next(snapshot, id, row##_at)); row##_at++)
 #define for_each_row(row, snapshot, name) \
 	for_each_row_as(struct name##_row, row, snapshot, TABLE_##name)

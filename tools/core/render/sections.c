@@ -4,7 +4,7 @@
 
 #define SCREEN_LINES 60
 
-void render_section(const struct output *out, const struct report *report, section_fn *render)
+void render_section(const struct output *out, const struct report *report, section_fn render)
 {
 	struct grid grid = { out, &report->summary };
 

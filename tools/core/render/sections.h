@@ -29,7 +29,7 @@ typedef void render_fn(const struct output *out, const struct report *report);
 		for_each_provided(section, sections, chapter)			\
 			if (section->chapter == (bit_ & (chapters)))
 
-void render_section(const struct output *out, const struct report *report, section_fn *render);
+void render_section(const struct output *out, const struct report *report, section_fn render);
 void render_chapters(const struct output *out, const struct report *report, unsigned int chapters);
 render_fn render_text, render_brief, render_summary;
 
