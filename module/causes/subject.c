@@ -70,8 +70,6 @@ void nc_causes_record(const struct nc_event *event)
 	u64 notifier_ns = nc_delay_ns(event->delays, NC_MMU_NOTIFIER, event->ns);
 	struct nc_set_guard guard;
 
-	if (!event->delays)
-		return;
 	if (nc_is_fault(event)) {
 		nc_record_fault(event, nc_thread_find());
 	} else if (event->type == NC_THROTTLE) {

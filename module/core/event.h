@@ -91,6 +91,7 @@ struct nc_migration_record {
  * @migration: for migrations; @src and @dst are one of its routes, if it has any
  * @folios: for routes
  * @stayed: for %NC_STAYED, an &enum nc_stage and an &enum nc_obstacle
+ * @words: only for clearing all those
  */
 struct nc_event {
 	u64 ns;
@@ -108,6 +109,7 @@ struct nc_event {
 		struct {
 			u8 stage, obstacle;
 		} stayed;
+		u64 words[5];
 	};
 };
 
@@ -117,12 +119,22 @@ static __always_inline struct nc_event nc_new_event(enum nc_event_type type, u64
 		.type = type, .ns = ns, .pages = pages, .src = NUMA_NO_NODE, .dst = NUMA_NO_NODE,
 		/* It may be changing. Unlike READ_ONCE(), this load goes where nothing uses it. */
 		.own_cause = data_race(nc_cause_map.causes[NC_RUNNING]),
+		/* With a member left out, the compiler would call memset() for the whole. */
+		.delays = NULL, .reason = 0, .caller = NC_BY_OTHER, .words = { 0, 0, 0, 0, 0 },
 	};
 }
 
 static __always_inline bool nc_is_fault(const struct nc_event *event)
 {
 	return event->type == NC_FAULT || event->type == NC_GUEST_FAULT;
+}
+
+/* Whether it is of a hint fault that vmstat counts, timed or not. */
+static __always_inline bool nc_is_hint(const struct nc_event *event)
+{
+	if (nc_is_fault(event) || event->type == NC_UNFINISHED_FAULT)
+		return event->fault.class < NC_HINT_CLASSES;
+	return event->type == NC_UNTIMED_HINT;
 }
 
 static __always_inline bool nc_is_migration(const struct nc_event *event)
@@ -134,12 +146,6 @@ static __always_inline bool nc_is_migration(const struct nc_event *event)
 static __always_inline bool nc_is_inside_fault(const struct nc_event *event)
 {
 	return event->caller == NC_BY_FAULT || event->caller == NC_BY_GUEST;
-}
-
-/* Whether only the balancer made this fault happen. */
-static __always_inline bool nc_is_balancing_fault(const struct nc_event *event)
-{
-	return event->fault.class < NC_HINT_CLASSES || event->fault.class == NC_FOLLOWUP;
 }
 
 /* Its time without the wait for a CPU. */

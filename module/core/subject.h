@@ -33,7 +33,7 @@ struct nc_subject {
 	bool (*wants_folios)(void);	/* for hint() and folio_copied() */
 	bool (*wants_phases)(void);	/* in the records of migration calls */
 	bool (*wants)(const struct nc_event *event);	/* for record() */
-	/* An event has ended that is slow, traced, or wanted by some subject. */
+	/* An event has ended. */
 	void (*record)(const struct nc_event *event);
 	/* The kernel is judging a folio in a hint fault. */
 	void (*hint)(nc_folio_t *folio, bool local);
@@ -71,11 +71,20 @@ struct nc_subject {
 #define NC_CALL_ONE(name, op, args) \
 	if (nc_##name##_subject.op) \
 		nc_##name##_subject.op args;
+#define NC_OFFER_FOLIO(name, op, args) \
+	if (NC_ASK_ONE(name, wants_folios, ()) 0) \
+		NC_CALL_ONE(name, op, args)
+#define NC_OFFER_EVENT(name, op, args) \
+	if (NC_ASK_ONE(name, wants, args) 0) \
+		NC_CALL_ONE(name, op, args)
 #define NC_ASK_ONE(name, op, args) (nc_##name##_subject.op ? nc_##name##_subject.op args : 0) ?:
 
 #define NC_SUBJECTS_STATE(part) NC_SUBJECTS(NC_STATE_OF, part, ())
 #define NC_SUBJECTS_PROVIDE (NC_SUBJECTS(NC_PROVIDED_BY, provides, ()) 0)
 #define nc_subjects_call(op, ...) do { NC_SUBJECTS(NC_CALL_ONE, op, (__VA_ARGS__)) } while (0)
+/* These call only the subjects that want it. */
+#define nc_subjects_folio(op, ...) do { NC_SUBJECTS(NC_OFFER_FOLIO, op, (__VA_ARGS__)) } while (0)
+#define nc_subjects_record(event) do { NC_SUBJECTS(NC_OFFER_EVENT, record, (event)) } while (0)
 /* Gives the first answer that is not 0, and then asks no further subject. */
 #define nc_subjects_ask(op, ...) (NC_SUBJECTS(NC_ASK_ONE, op, (__VA_ARGS__)) 0)
 

@@ -84,7 +84,7 @@ static noinline void nc_apply(unsigned long frame, unsigned int order, struct nc
 }
 
 /* The caller owns the folio at @frame. Most are not followed, and cost no lock. */
-static bool nc_is_followed(unsigned long frame)
+static __always_inline bool nc_is_followed(unsigned long frame)
 {
 	return nc_fate_find(&nc_set_of(frame)->table, frame);
 }
@@ -94,7 +94,7 @@ void nc_fates_hint(nc_folio_t *folio, bool local)
 	unsigned int order = folio_order(folio);
 	unsigned long frame = nc_fate_frame(folio_pfn(folio), order);
 
-	if (nc_fates_are_hooked() && nc_is_followed(frame))
+	if (nc_is_followed(frame))
 		nc_apply(frame, order, (struct nc_change) { NC_HINTED, .local = local });
 }
 
@@ -104,18 +104,18 @@ void nc_fates_folio_copied(struct nc_thread *thread, nc_folio_t *new, nc_folio_t
 	const struct nc_call *call = nc_open_call(thread);
 	unsigned int order = folio_order(old);
 	unsigned long frame = nc_fate_frame(folio_pfn(old), order);
-	struct nc_followed folio = {
-		.pages = BIT(order), .order = order, .tick = nc_ticks(), .pid = current->tgid,
-		.src = folio_nid(old), .dst = folio_nid(new),
-	};
+	u8 src = folio_nid(old), dst = folio_nid(new);
 
-	if (!nc_fates_are_hooked())
-		return;
-	if (nc_is_followed(frame) && folio.src == folio.dst)
-		nc_apply(frame, order, (struct nc_change) { NC_CARRIED, .new_pfn = folio_pfn(new) });
-	else if (nc_is_followed(frame))
-		nc_apply(frame, order, (struct nc_change) { NC_LEFT_FRAME, .fate = NC_MOVED_AGAIN });
+	if (unlikely(nc_is_followed(frame)))
+		nc_apply(frame, order, src == dst ?
+			 (struct nc_change) { NC_CARRIED, .new_pfn = folio_pfn(new) } :
+			 (struct nc_change) { NC_LEFT_FRAME, .fate = NC_MOVED_AGAIN });
 	if (call && call->flags & NC_CALL_BALANCER) {
+		struct nc_followed folio = {
+			.pages = BIT(order), .order = order, .tick = nc_ticks(),
+			.pid = current->tgid, .src = src, .dst = dst,
+		};
+
 		nc_fate_count(&folio, NC_FOLLOWED, folio.pages, 0);
 		nc_follow(folio_pfn(new), order, folio);
 	}

@@ -21,7 +21,7 @@ static noinline void nc_finish_guest_fault(struct nc_thread *thread)
 	struct nc_process *row;
 
 	nc_count_kind(cpu, &event);
-	if (event.fault.class < NC_HINT_CLASSES)
+	if (nc_is_hint(&event))
 		nc_add(&cpu->totals.guest_hints, 1);
 	else if (event.fault.class == NC_THP_ALLOC)
 		nc_add(&cpu->totals.guest_thp, 1);
@@ -31,7 +31,7 @@ static noinline void nc_finish_guest_fault(struct nc_thread *thread)
 	row = nc_lock_own_row(&guard);
 	nc_row_charge(row, &event);
 	nc_amount_add(&row->kvm.faults, 1, event.ns);
-	if (nc_is_balancing_fault(&event))
+	if (nc_is_stall(&event))
 		nc_amount_add(&row->kvm.cost, 1, nc_event_cost(&event));
 	nc_vote_task(&row->kvm.vcpu, current->pid, current->comm, event.ns);
 	nc_set_unlock(&guard);

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Sets of VMs, chosen by their mm, each with a lock. unmapped.h has the method. */
-#include <linux/sched.h>
-
 #include "core/tables.h"
 #include "kvm/probes.h"
 

@@ -81,9 +81,8 @@ int nc_phases_init(void)
 
 void nc_phases_record(const struct nc_event *event)
 {
-	if (nc_phases_wants(event))
-		nc_sum(nc_this_totals()->phases.ns[event->reason], event->migration.phase_ns,
-		       NC_PHASES * sizeof(u64));
+	nc_sum(nc_this_totals()->phases.ns[event->reason], event->migration.phase_ns,
+	       NC_PHASES * sizeof(u64));
 }
 
 void nc_phases_show_migrations(struct seq_file *file, struct nc_scratch *scratch)

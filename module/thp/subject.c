@@ -169,8 +169,6 @@ void nc_thp_record(const struct nc_event *event)
 {
 	struct nc_set_guard guard;
 
-	if (!nc_thp_wants(event))
-		return;
 	nc_amount_add(&nc_lock_own_row(&guard)->thp.cow, 1, nc_event_cost(event));
 	nc_set_unlock(&guard);
 }

@@ -63,7 +63,7 @@ void nc_tiers_record(const struct nc_event *event)
 	struct nc_set_guard guard;
 	struct nc_tiers_process *own;
 
-	if (!nc_tiers_wants(event) || (!demotes && nc_tier_of(event->src) == nc_tier_of(event->dst)))
+	if (!demotes && nc_tier_of(event->src) == nc_tier_of(event->dst))
 		return;
 	if (demotes)
 		nc_amount_add(&nc_this_totals()->tiers.demoted[!!current_is_kswapd()], event->pages,

@@ -3,6 +3,7 @@
 #include <linux/sched.h>
 #include <signal.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -194,7 +195,7 @@ static void touch_a_few(void)
 	touch(map_pages(7, false));
 }
 
-NC_TEST(quick_faults_are_charged_asleep_and_after_exit)
+NC_TEST(batched_faults_are_charged_asleep_and_after_exit)
 {
 	long long before_ns = uncharged_ns();
 	pid_t pid = start_sleeper(touch_a_few);
@@ -206,6 +207,46 @@ NC_TEST(quick_faults_are_charged_asleep_and_after_exit)
 }
 
 #define CGROUP "/sys/fs/cgroup/numacost-test"
+
+static void touch_and_rename(void)
+{
+	touch_a_few();
+	prctl(PR_SET_NAME, "renamed");
+}
+
+/* Its row is made at its first fault, and it takes too few after that to fill a batch. */
+NC_TEST(a_sleeper_has_its_latest_name)
+{
+	pid_t pid = start_sleeper(touch_and_rename);
+
+	EXPECT_EQ(1, total("processes", text("process pid=%d comm=renamed", pid), NULL));
+	end_sleeper(pid);
+}
+
+static void touch_in_two_cgroups(void)
+{
+	touch_a_few();
+	if (!poke(CGROUP "/cgroup.procs", "0"))
+		fatal(CGROUP);
+	touch_a_few();
+}
+
+NC_TEST(a_sleeper_has_its_first_touches_in_both_cgroups)
+{
+	struct stat cgroup;
+	long long all_ns, later_ns;
+	pid_t pid;
+
+	ASSERT_EQ(0, mkdir(CGROUP, 0755) || stat(CGROUP, &cgroup));
+	pid = start_sleeper(touch_in_two_cgroups);
+	all_ns = total("processes", text("process pid=%d", pid), "fault_ns");
+	later_ns = total("processes", text("process pid=%d cgroup_id=%lu", pid, cgroup.st_ino),
+			 "fault_ns");
+	end_sleeper(pid);
+	EXPECT_EQ(0, rmdir(CGROUP));
+	EXPECT_GT(later_ns, 0);
+	EXPECT_GT(all_ns, later_ns);
+}
 
 /* The scan that marks the first pages marks them all, and none comes between the two parts. */
 static void fault_in_two_cgroups(void)

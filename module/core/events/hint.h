@@ -39,14 +39,6 @@ static __always_inline bool nc_hint_is_first(const struct nc_thread *thread, uns
 	       !nc_is_marked(thread, NC_MARK_HINT);
 }
 
-/* For such a hint, when no move is pending. */
-static __always_inline void nc_hint_enter(struct nc_thread *thread, unsigned long address, int node,
-					  unsigned int order, bool local)
-{
-	nc_mark(thread, NC_MARK_HINT | (local ? NC_MARK_LOCAL : 0));
-	nc_hint_replace(thread, address, node, order);
-}
-
 /**
  * nc_hint_seen() - the kernel is judging a folio that the scanner had marked
  * @thread: NULL where it has no slot
@@ -65,7 +57,8 @@ static __always_inline bool nc_hint_seen(struct nc_thread *thread, unsigned long
 		return false;
 	}
 	nc_hint_settle(thread);
-	nc_hint_enter(thread, address, node, order, local);
+	nc_mark(thread, NC_MARK_HINT | (local ? NC_MARK_LOCAL : 0));
+	nc_hint_replace(thread, address, node, order);
 	return true;
 }
 

@@ -4,26 +4,27 @@
 #include "core/events/slots.h"
 #include "core/stats/emit.h"
 
-static u32 nc_tally_pages(const struct nc_tally *tally)
+static __always_inline void nc_emit_route(enum nc_event_type type, struct nc_tally tally, u8 reason,
+					  u64 ns)
 {
-	return tally->folios << tally->order;
+	struct nc_event event = nc_route_record(type, tally, reason, ns);
+
+	nc_emit(&event);
 }
 
 /* Shares @ns among the tallies by their size. The last takes what rounding leaves. */
-static void nc_emit_routes(const struct nc_call *call, u64 ns)
+static noinline void nc_share_time(const struct nc_call *call, u64 ns)
 {
 	const struct nc_tally *tally, *end = call->tallies + call->nr_tallies;
 	u64 pages = 0;
 
 	for (tally = call->tallies; tally < end; tally++)
-		pages += nc_tally_pages(tally);
+		pages += nc_tally_pages(*tally);
 	for (tally = call->tallies; tally < end; tally++) {
-		u64 own = nc_tally_pages(tally);
-		struct nc_event event = nc_route_record(NC_ROUTE, *tally, call->reason,
-							own == pages ? ns : ns / pages * own);
+		u64 own = nc_tally_pages(*tally), share = own == pages ? ns : ns / pages * own;
 
-		nc_emit(&event);
-		ns -= event.ns;
+		nc_emit_route(NC_ROUTE, *tally, call->reason, share);
+		ns -= share;
 		pages -= own;
 	}
 }
@@ -70,7 +71,7 @@ void nc_call_make_room(struct nc_thread *thread, u64 now_ns)
 	struct nc_call *call = &thread->call;
 
 	nc_call_tick(thread, now_ns);
-	nc_emit_routes(call, nc_call_ns(call) - call->shared_ns);
+	nc_share_time(call, nc_call_ns(call) - call->shared_ns);
 	call->shared_ns = nc_call_ns(call);
 	call->nr_tallies = 0;
 }
@@ -78,9 +79,7 @@ void nc_call_make_room(struct nc_thread *thread, u64 now_ns)
 /* A @folio has moved while the thread was in no call that is being timed. */
 void nc_folio_untimed(struct nc_tally folio)
 {
-	struct nc_event event = nc_route_record(NC_UNTIMED_ROUTE, folio, NC_REASON_UNKNOWN, 0);
-
-	nc_emit(&event);
+	nc_emit_route(NC_UNTIMED_ROUTE, folio, NC_REASON_UNKNOWN, 0);
 }
 
 /* Ends the innermost call, and emits its records. The one around it goes on. */
@@ -96,7 +95,11 @@ void nc_call_finish(struct nc_thread *thread, unsigned int reason, struct nc_out
 		nc_describe_call(&event, thread, nc_call_ns(call));
 		if (call->flags & NC_CALL_BALANCER)
 			nc_hint_migrated(thread, &event);
-		nc_emit_routes(call, event.ns - call->shared_ns);
+		if (likely(call->nr_tallies == 1))
+			nc_emit_route(NC_ROUTE, call->tallies[0], call->reason,
+				      event.ns - call->shared_ns);
+		else
+			nc_share_time(call, event.ns - call->shared_ns);
 	}
 	nc_emit(&event);
 	if (thread && thread->depth && --thread->depth)

@@ -36,7 +36,8 @@ static __always_inline u64 nc_call_ns(const struct nc_call *call)
 	u64 ns = call->phase_ns[0];
 	int phase;
 
-	for (phase = 1; call->flags & NC_CALL_PHASED && phase < NC_PHASES; phase++)
+#pragma GCC unroll 8
+	for (phase = 1; phase < NC_PHASES; phase++)
 		ns += call->phase_ns[phase];
 	return ns;
 }
@@ -48,6 +49,7 @@ static __always_inline void nc_call_border(struct nc_thread *thread, u64 now_ns)
 		nc_subjects_call(call_border, thread, now_ns);
 }
 
+#define nc_tally_pages(tally) ((tally).folios << (tally).order)
 #define nc_phased_flag() (nc_subjects_ask(wants_phases) ? NC_CALL_PHASED : 0)
 
 /* @flags are of &enum nc_call_flag. False if the call cannot be timed. */
@@ -120,7 +122,7 @@ static inline void nc_call_undo(struct nc_call *call)
 static __always_inline struct nc_event nc_route_record(enum nc_event_type type,
 						       struct nc_tally tally, u8 reason, u64 ns)
 {
-	struct nc_event event = nc_new_event(type, ns, tally.folios << tally.order);
+	struct nc_event event = nc_new_event(type, ns, nc_tally_pages(tally));
 
 	event.src = tally.src;
 	event.dst = tally.dst;

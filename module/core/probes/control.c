@@ -8,7 +8,6 @@
 #include "core/probes/control.h"
 #include "core/probes/threads.h"
 #include "core/probes/vmstat.h"
-#include "subjects.h"
 
 #define NC_GROUP_NAME(id, name) { #name, NC_GROUP_##id },
 
@@ -183,7 +182,7 @@ int nc_control_init(void)
 {
 	int err;
 
-	nc_vmstats_init();
+	nc_vmstats_add(nc_core_vmstats);
 	nc_probes_add(nc_fault_probes, NC_GROUP_FAULTS, NULL);
 	nc_probes_add(nc_abort_probes, NC_GROUP_FAULTS, NULL);
 	nc_probes_add(nc_class_probes, NC_GROUP_FAULTS, NULL);

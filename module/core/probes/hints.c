@@ -22,8 +22,7 @@ static noinline void nc_hint_slowly(nc_folio_t *folio, const struct vm_area_stru
 	int node = folio_nid(folio);
 	bool local = node == numa_node_id();
 
-	if (nc_subjects_ask(wants_folios))
-		nc_subjects_call(hint, folio, local);
+	nc_subjects_folio(hint, folio, local);
 	if (nc_hint_seen(thread, address, node, folio_order(folio), local))
 		nc_judge_hint(thread, vma);
 }
@@ -44,7 +43,7 @@ static void nc_on_hint(const unsigned long *args)
 		nc_hint_slowly(folio, vma, args[2]);
 		return;
 	}
-	nc_hint_enter(thread, args[2], node, 0, node == here);
+	nc_hint_seen(thread, args[2], node, 0, node == here);
 	if (unlikely(vma->vm_file || !nc_is_free_to_come(vma, node, here)))
 		nc_judge_hint(thread, vma);
 }

@@ -56,8 +56,7 @@ static noinline void nc_add_folio(nc_folio_t *new, nc_folio_t *old)
 	struct nc_thread *thread = nc_thread_find();
 	struct nc_call *call = nc_open_call(thread);
 
-	if (nc_subjects_ask(wants_folios))
-		nc_subjects_call(folio_copied, thread, new, old);
+	nc_subjects_folio(folio_copied, thread, new, old);
 	if (unlikely(!call)) {
 		nc_folio_untimed(folio);
 	} else {

@@ -3,8 +3,6 @@
 #ifndef NC_CORE_PROBES_THREADS_H
 #define NC_CORE_PROBES_THREADS_H
 
-#include <linux/sched.h>
-
 #include "core/events/fault.h"
 #include "core/events/slots.h"
 #include "core/probes/probe.h"

@@ -7,7 +7,7 @@
 
 LIST_HEAD(nc_vmstats);
 
-static struct nc_vmstat nc_core_vmstats[] = {
+struct nc_vmstat nc_core_vmstats[] = {
 #ifdef CONFIG_VM_EVENT_COUNTERS
 #ifdef CONFIG_NUMA_BALANCING
 	{ "numa_hint_faults", NUMA_HINT_FAULTS, "hints" },
@@ -31,11 +31,6 @@ void nc_vmstats_add(struct nc_vmstat *table)
 {
 	for (; table->name; table++)
 		list_add_tail(&table->list, &nc_vmstats);
-}
-
-void nc_vmstats_init(void)
-{
-	nc_vmstats_add(nc_core_vmstats);
 }
 
 /* The last value of the counter that @probe is checked against, or 0. */

@@ -28,8 +28,8 @@ struct nc_vmstat {
 };
 
 extern struct list_head nc_vmstats;
+extern struct nc_vmstat nc_core_vmstats[];
 
-void nc_vmstats_init(void);
 void nc_vmstats_add(struct nc_vmstat *table);
 
 /* These need nc_control_lock. */

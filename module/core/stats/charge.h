@@ -4,7 +4,6 @@
 #define NC_CORE_STATS_CHARGE_H
 
 #include "core/stats/counters.h"
-#include "core/stats/payer.h"
 #include "core/stats/processes.h"
 
 void nc_batch_open(struct nc_cpu *cpu, enum nc_claim claim);

@@ -51,56 +51,39 @@ static __always_inline enum nc_futility nc_futility(const struct nc_event *event
 	return nc_is_fault(event) && !event->fault.moved_pages ? event->fault.futility : NC_NOT_FUTILE;
 }
 
-static __always_inline void nc_cost_add_stall(struct nc_cost *cost, const struct nc_event *event)
+/* Whether the balancer is to blame for all of its time. */
+static __always_inline bool nc_is_stall(const struct nc_event *event)
 {
-	nc_add(&cost->stall_ns, event->ns);
-	nc_add(&cost->cost_ns, nc_event_cost(event));
-}
-
-static __always_inline void nc_cost_add_move(struct nc_cost *cost, u32 pages, u64 ns)
-{
-	nc_add(&cost->migrate_ns, ns);
-	nc_add(&cost->pages_migrated, pages);
-}
-
-static __always_inline void nc_cost_add_hint(struct nc_cost *cost, const struct nc_event *event)
-{
-	nc_add(&cost->hint_faults, 1);
-	if (event->fault.local)
-		nc_add(&cost->hint_local, 1);
-	if (event->fault.moved_pages || event->fault.migrate_ns)
-		nc_cost_add_move(cost, event->fault.moved_pages, event->fault.migrate_ns);
+	if (nc_is_fault(event))
+		return nc_is_hint(event) || event->fault.class == NC_FOLLOWUP;
+	return event->type == NC_SCAN || event->caller == NC_BY_GUP;
 }
 
 static __always_inline void nc_cost_add(struct nc_cost *cost, const struct nc_event *event)
 {
-	switch (event->type) {
-	case NC_FAULT:
-	case NC_GUEST_FAULT:
+	u64 migrate_ns = event->type == NC_MIGRATION ? event->ns :
+			 nc_is_fault(event) ? event->fault.migrate_ns : 0;
+
+	if (nc_is_fault(event))
 		nc_causes_add(cost->fault_ns, event);
-		if (event->fault.class < NC_HINT_CLASSES)
-			nc_cost_add_hint(cost, event);
-		if (nc_is_balancing_fault(event))
-			nc_cost_add_stall(cost, event);
-		else if (event->fault.class == NC_MIGRATION_WAIT)
-			nc_add(&cost->wait_ns, event->ns);
-		break;
-	case NC_UNTIMED_HINT:
-		nc_cost_add_hint(cost, event);
-		break;
-	case NC_MIGRATION:
-		nc_cost_add_move(cost, event->pages, event->ns);
-		if (event->caller == NC_BY_GUP)
-			nc_cost_add_stall(cost, event);
-		break;
-	case NC_SCAN:
-		nc_add(&cost->scan_ns, event->ns);
-		nc_cost_add_stall(cost, event);
-		break;
-	case NC_THROTTLE:
-		nc_add(&cost->throttle_ns, event->ns);
-		break;
+	if (nc_is_hint(event))
+		nc_add(&cost->hint_faults, 1);
+	if (nc_is_hint(event) && event->fault.local)
+		nc_add(&cost->hint_local, 1);
+	if (nc_moved_pages(event) || migrate_ns) {
+		nc_add(&cost->migrate_ns, migrate_ns);
+		nc_add(&cost->pages_migrated, nc_moved_pages(event));
 	}
+	if (nc_is_stall(event)) {
+		nc_add(&cost->stall_ns, event->ns);
+		nc_add(&cost->cost_ns, nc_event_cost(event));
+	}
+	if (event->type == NC_SCAN)
+		nc_add(&cost->scan_ns, event->ns);
+	else if (event->type == NC_THROTTLE)
+		nc_add(&cost->throttle_ns, event->ns);
+	else if (nc_is_fault(event) && event->fault.class == NC_MIGRATION_WAIT)
+		nc_add(&cost->wait_ns, event->ns);
 }
 
 #endif

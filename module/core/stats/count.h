@@ -134,7 +134,7 @@ static __always_inline void nc_count_event(struct nc_cpu *cpu, const struct nc_e
 		break;
 	case NC_UNFINISHED_FAULT:
 		nc_add_shared(&cpu->totals.unfinished_faults, 1);
-		nc_lose(event->fault.class < NC_HINT_CLASSES ? NC_HINT_UNFINISHED : NC_FAULT_NO_END);
+		nc_lose(nc_is_hint(event) ? NC_HINT_UNFINISHED : NC_FAULT_NO_END);
 		break;
 	default:
 		/* The subject that has made the record counts it. */

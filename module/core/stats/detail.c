@@ -51,7 +51,6 @@ static void nc_fill_fault(struct nc_detail *detail, const struct nc_event *event
 	const struct nc_fault_record *fault = &event->fault;
 
 	detail->address = fault->address;
-	detail->hint = event->type == NC_UNTIMED_HINT || fault->class < NC_HINT_CLASSES;
 	detail->name = event->type == NC_UNTIMED_HINT ? "untimed" : nc_class_names[fault->class];
 	detail->fault_kind = nc_kind_names[fault->kind];
 	if (nc_is_fault(event))

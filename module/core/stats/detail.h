@@ -21,7 +21,6 @@ struct nc_detail {
 	s16 src, dst;		/* NUMA_NO_NODE where there is none */
 	u8 type;
 	u8 node;
-	bool hint;
 	int cpu;
 	pid_t pid, tid;
 	struct nc_task_name holder;

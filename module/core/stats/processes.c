@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Finds and makes the rows of the kernel's processes. rows.c has the rules of a set. */
 #include "compat/tasks.h"
-#include "core/stats/payer.h"
 #include "core/stats/processes.h"
 #include "core/tables.h"
 
@@ -55,8 +54,8 @@ static bool nc_process_has_ended(const struct task_struct *task)
 	return !atomic_read(&task->signal->live);
 }
 
-static noinline struct nc_process *nc_make_row(struct nc_set *set, const struct task_struct *task,
-					       enum nc_claim claim)
+struct nc_process *nc_make_row(struct nc_set *set, const struct task_struct *task,
+			       enum nc_claim claim)
 {
 	struct nc_payer payer = nc_payer_of(task);
 	struct nc_process *row;
@@ -79,25 +78,6 @@ static noinline struct nc_process *nc_make_row(struct nc_set *set, const struct 
 	/* A rename may be under way; its probe then waits for this set. */
 	data_race(memcpy(row->comm, task->group_leader->comm, TASK_COMM_LEN));
 	write_seqcount_end(&set->seq);
-	return row;
-}
-
-/*
- * The row of @task's process; NULL if its @claim fails. The set's lock keeps preemption
- * off, and that keeps the task's leader, parents and cgroup from being freed.
- */
-struct nc_process *nc_row_of(struct nc_set *set, const struct task_struct *task,
-			     enum nc_claim claim)
-{
-	struct nc_payer payer = nc_payer_of(task);
-	struct nc_process *row = nc_row_find(&set->table, &payer) ?: nc_make_row(set, task, claim);
-
-	lockdep_assert_held(&set->lock);
-	if (claim != NC_ANY_ROW)
-		return row;
-	WRITE_ONCE(row->claimed, true);
-	/* This mends a name that changed as the row was made, or while its probe was off. */
-	data_race(__builtin_memcpy(row->comm, task->group_leader->comm, TASK_COMM_LEN));
 	return row;
 }
 

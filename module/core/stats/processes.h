@@ -6,6 +6,7 @@
 #include <linux/seqlock.h>
 
 #include "core/stats/batch.h"
+#include "core/stats/payer.h"
 
 /* What a process without a row gets: none, one that nobody needs, or the weakest of its set. */
 enum nc_claim { NC_NO_ROW, NC_FREE_ROW, NC_ANY_ROW };
@@ -26,8 +27,8 @@ extern unsigned int nc_max_processes;
 extern struct nc_set *nc_sets;
 
 int nc_processes_init(void);
-struct nc_process *nc_row_of(struct nc_set *set, const struct task_struct *task,
-			     enum nc_claim claim);
+struct nc_process *nc_make_row(struct nc_set *set, const struct task_struct *task,
+			       enum nc_claim claim);
 void nc_processes_claim(enum nc_claim claim);
 void nc_processes_charge_batch(const struct nc_payer *payer, const struct nc_cgroup *cgroup,
 			       const struct nc_batch_counts *pending, u8 node);
@@ -47,6 +48,25 @@ static __always_inline struct nc_set *nc_set_lock(struct nc_set_guard *guard, pi
 static __always_inline void nc_set_unlock(struct nc_set_guard *guard)
 {
 	raw_spin_unlock_irqrestore(&guard->set->lock, guard->flags);
+}
+
+/*
+ * The row of @task's process; NULL if its @claim fails. The set's lock keeps preemption
+ * off, and that keeps the task's leader, parents and cgroup from being freed.
+ */
+static __always_inline struct nc_process *
+nc_row_of(struct nc_set *set, const struct task_struct *task, enum nc_claim claim)
+{
+	struct nc_payer payer = nc_payer_of(task);
+	struct nc_process *row = nc_row_find(&set->table, &payer) ?: nc_make_row(set, task, claim);
+
+	lockdep_assert_held(&set->lock);
+	if (claim != NC_ANY_ROW)
+		return row;
+	WRITE_ONCE(row->claimed, true);
+	/* This mends a name that changed as the row was made, or while its probe was off. */
+	data_race(__builtin_memcpy(row->comm, task->group_leader->comm, TASK_COMM_LEN));
+	return row;
 }
 
 /* The current process's row, which it is given if need be. nc_set_unlock() follows. */

@@ -5,17 +5,9 @@
 #define CREATE_TRACE_POINTS
 #include "core/stats/trace.h"
 
-/* Each hint fault that vmstat counts is a numa_hint_fault, timed or not. */
-void nc_trace_add(const struct nc_detail *detail)
+#define NC_FIRE(name, belongs) ((belongs) ? trace_##name(detail) : (void)0);
+
+void nc_trace_add(const struct nc_event *event, const struct nc_detail *detail)
 {
-	if (detail->hint)
-		trace_numa_hint_fault(detail);
-	if (detail->type == NC_FAULT)
-		trace_fault(detail);
-	else if (detail->type == NC_GUEST_FAULT)
-		trace_guest_fault(detail);
-	else if (detail->type == NC_MIGRATION || detail->type == NC_UNTIMED_MIGRATION)
-		trace_migration(detail);
-	else if (detail->type == NC_SCAN)
-		trace_scan(detail);
+	NC_TRACEPOINTS(NC_FIRE, event)
 }

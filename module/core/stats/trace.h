@@ -5,29 +5,18 @@
 
 #include "core/stats/trace_events.h"
 
-void nc_trace_add(const struct nc_detail *detail);
+/* Each tracepoint, and whether @event belongs to it. */
+#define NC_TRACEPOINTS(X, event)			\
+	X(numa_hint_fault, nc_is_hint(event))		\
+	X(fault, (event)->type == NC_FAULT)		\
+	X(guest_fault, (event)->type == NC_GUEST_FAULT)	\
+	X(migration, nc_is_migration(event))		\
+	X(scan, (event)->type == NC_SCAN)
 
 /* Each test is a no-op instruction while nobody listens. */
-static __always_inline bool nc_trace_wants(const struct nc_event *event)
-{
-	switch (event->type) {
-	case NC_FAULT:
-	case NC_GUEST_FAULT:
-		if (event->type == NC_FAULT ? trace_fault_enabled() : trace_guest_fault_enabled())
-			return true;
-		fallthrough;
-	case NC_UNFINISHED_FAULT:
-		return event->fault.class < NC_HINT_CLASSES && trace_numa_hint_fault_enabled();
-	case NC_UNTIMED_HINT:
-		return trace_numa_hint_fault_enabled();
-	case NC_MIGRATION:
-	case NC_UNTIMED_MIGRATION:
-		return trace_migration_enabled();
-	case NC_SCAN:
-		return trace_scan_enabled();
-	default:
-		return false;
-	}
-}
+#define NC_IS_LISTENING(name, belongs) ((belongs) && trace_##name##_enabled()) ||
+#define nc_trace_wants(event) (NC_TRACEPOINTS(NC_IS_LISTENING, event) false)
+
+void nc_trace_add(const struct nc_event *event, const struct nc_detail *detail);
 
 #endif
