@@ -80,19 +80,26 @@ static noinline void nc_count_any_move(nc_folio_t *new, nc_folio_t *old)
 		nc_count_return(new, old, returns.from, returns.folios);
 }
 
-/* Task context, with preemption off: no interrupt takes the lock. A first move needs no call. */
-void nc_pingpong_folio_left_node(nc_folio_t *new, nc_folio_t *old)
+/* Most moves on a quiet machine are a folio's first, which need no call. False for any other. */
+static __always_inline bool nc_count_first_move(struct nc_move move)
 {
-	struct nc_move move = nc_move_of(new, old);
 	struct nc_locked_history *set = &nc_histories[nc_history_index(move.hash)];
-	bool done = false;
+	bool done;
 
 	/* The level may change meanwhile, and is tested again. */
-	if (!data_race((bool)set->history.level) && raw_spin_trylock(&set->lock)) {
-		done = nc_history_add_first(&set->history, &move, nc_ticks(), nc_window());
-		raw_spin_unlock(&set->lock);
-	}
-	if (unlikely(!done))
+	if (data_race((bool)set->history.level))
+		return false;
+	if (!raw_spin_trylock(&set->lock))
+		return false;
+	done = nc_history_add_first(&set->history, &move, nc_ticks(), nc_window());
+	raw_spin_unlock(&set->lock);
+	return done;
+}
+
+/* Task context, with preemption off: no interrupt takes the lock. */
+void nc_pingpong_folio_left_node(nc_folio_t *new, nc_folio_t *old)
+{
+	if (unlikely(!nc_count_first_move(nc_move_of(new, old))))
 		nc_count_any_move(new, old);
 }
 

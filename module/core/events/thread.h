@@ -97,7 +97,9 @@ struct nc_thread {
 	u8 spans;			/* BIT(cause) for each that it is inside, such as reclaim */
 	bool temporary;			/* it has the slot only while it runs or is in an event */
 	struct nc_hint hint;
+
 	NC_SUBJECTS_STATE(thread)
+
 	struct nc_delays delays;	/* of its fault or non-fault event */
 	u64 call_since_ns;		/* the innermost call has its time up to here */
 	struct nc_call call;		/* the innermost that is timed; an outer one is saved */

@@ -64,12 +64,14 @@ struct nc_totals {
 	u64 outside_ns[NC_CAUSES];	/* and outside both */
 	u64 lost[NC_LOSSES];
 	struct nc_reason_row reasons[NC_REASONS];
+
 	NC_SUBJECTS_STATE(totals)
 };
 
 /* What is counted for a pair of nodes beside its moves. Any context may add, atomically. */
 struct nc_pair_counts {
 	u64 stayed_pages[NC_STAGES][NC_OBSTACLES];
+
 	NC_SUBJECTS_STATE(pair)
 };
 

@@ -27,6 +27,7 @@ struct nc_process {
 	struct nc_vote futility;	/* the reason for most of the recent futile ones */
 	bool ended;		/* its process has, or has gone to another cgroup */
 	bool claimed;		/* it has had more than a few minor faults */
+
 	NC_SUBJECTS_STATE(process)
 };
 
