@@ -14,6 +14,14 @@ calmly() {
 	calm=(numactl --localalloc)
 }
 
+# stage_once_filled SCENARIO...: its first touches of huge pages stay out of the report. On a busy
+# host they can be slow enough to be a finding, and a true one.
+stage_once_filled() {
+	background "${calm[@]}" workload "$@"
+	eventually is_stopped $!
+	stage_the_rest $!
+}
+
 # is_the_pressure CAUSE: the kernel's account goes on while a thread in reclaim or compaction
 # waits for a CPU. The module has those waits under the run queue, with the faults' others.
 # The pressure of a request that compaction failed is only in part that cause's.
@@ -118,7 +126,7 @@ test_agent_that_reads_smaps() {
 
 test_copy_on_write_of_thp() {
 	calmly
-	stage "${calm[@]}" workload snapshot
+	stage_once_filled snapshot
 	note '[$it.cow_thp_ns, $own.wall_ns]'
 	shows 'names_it("thp_cow") and found == ["thp_cow"]'
 	shows '$own.splits == 61 and $it.cow_thp_count == 61 and
@@ -126,7 +134,7 @@ test_copy_on_write_of_thp() {
 	shows '.fault_kinds[] | select(.kind == "cow_thp") | .count == 61 and (.total_ns | most_of($own.wall_ns))'
 
 	advises MADV_NOHUGEPAGE
-	stage "${calm[@]}" workload snapshot control
+	stage_once_filled snapshot control
 	shows 'found == [] and $it.cow_thp_count == 0 and any(.fault_kinds[]; .kind == "cow" and .count >= 61)'
 }
 
@@ -149,12 +157,12 @@ test_khugepaged() {
 
 test_mbind_that_splits_thp() {
 	calmly
-	stage "${calm[@]}" workload mbind
+	stage_once_filled mbind
 	shows 'names_it("thp_splits") and found == ["thp_splits"] and $own.splits == 31'
 	shows '[.thp_splits[] | [.trigger, .mappings]] == [["mbind", 31]] and $it.split_count == 31'
 
 	advises 'start and end on [0-9]+M boundaries'
-	stage "${calm[@]}" workload mbind control
+	stage_once_filled mbind control
 	shows 'found == [] and .thp_splits == []'
 }
 

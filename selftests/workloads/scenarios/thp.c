@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Transparent huge pages that are allocated, denied, collapsed and split. */
 #include <numa.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -77,7 +78,7 @@ SCENARIO_WITH_FIGURES(request_huge)
 	write_figure("failed_ns", failed_us * 1000);
 }
 
-/* Writes to 61 pages that a child shares. */
+/* Stops once it has 61 pages that a child shares, and then writes to them. */
 SCENARIO_WITH_FIGURES(snapshot)
 {
 	struct region region = map_pages(61 * thp_size / page_size, !control);
@@ -86,6 +87,7 @@ SCENARIO_WITH_FIGURES(snapshot)
 
 	touch_huge(region);
 	child = start_child("snapshot", stay_idle);
+	raise(SIGSTOP);
 	splits = vmstat("thp_split_pmd");
 	write_figure("wall_ns", touch_huge(region));
 	write_figure("splits", vmstat("thp_split_pmd") - splits);
@@ -144,13 +146,15 @@ SCENARIO_WITH_FIGURES(uncollapsed)
 	}
 }
 
-/* Binds half of each of 31 huge pages; the control binds them whole. */
+/* Stops once it has 31 huge pages, and then binds half of each; the control binds them whole. */
 SCENARIO_WITH_FIGURES(mbind)
 {
 	struct region region = map_huge(31);
-	long long splits = vmstat("thp_split_pmd");
+	long long splits;
 
 	touch_huge(region);
+	raise(SIGSTOP);
+	splits = vmstat("thp_split_pmd");
 	for (long i = 0; i < 31; i++)
 		bind_to((struct region) { region.start + i * thp_size,
 					thp_size / page_size / (control ? 1 : 2) }, nodes[i % 2]);
