@@ -307,7 +307,9 @@ test_top_in_tmux() {
 	later cat screen
 	eventually screen_says 'PID COMMAND CGROUP STALL.* other .*q quit'
 	tmux -S socket send-keys m
-	eventually screen_says 'FLOW MOSTLY [0-9]+ big [^|]* 0->1 (running|run queue) .*by moved'
+	eventually screen_says 'FLOW MOSTLY [0-9]+ big [^|]* 0->1 .*by moved'
+	# In a slow guest, its faults and the end of its move fall into different intervals.
+	eventually screen_says ' big / [-0-9. >]* (running|run queue) '
 	tmux -S socket resize-window -x 100 -y 7
 	eventually screen_says '4 nodes.* PID COMMAND [^|]* big [^|]* other .*by moved'
 	equal 7 "$(wc -l <screen)"
