@@ -18,6 +18,9 @@ BuildRequires:  pkgconfig(smartcols)
 BuildRequires:  pkgconfig(zlib)
 Requires:       kmod
 Recommends:     %{name}-dkms = %{version}-%{release}
+# The reader works only with the module of its own release.
+Conflicts:      %{name}-dkms < %{version}
+Conflicts:      %{name}-dkms > %{version}
 
 %description
 numacost reports the latency of page faults, the pages migrated between nodes,

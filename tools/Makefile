@@ -10,7 +10,7 @@ O ?= .
 # so findings, which judges what all the others have made, is last. FOLDER/subject.mk names the
 # subjects and libraries that one uses. A folder without a subject.c only serves other subjects.
 # SUBJECTS= builds the core alone; names that are not here are the module's.
-all_subjects := record compare check nodes export loader knobs lines evidence cgroups causes kvm \
+all_subjects := record compare check nodes loader knobs lines evidence cgroups export causes kvm \
 	thp timeline balancer tiers pingpong phases scanner slow fates placement findings
 SUBJECTS ?= $(all_subjects)
 

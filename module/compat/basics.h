@@ -34,11 +34,6 @@ static inline void strscpy_pad(char *to, const char *from, size_t size)
 }
 #endif
 
-/* 5.4 introduced this. */
-#ifndef fallthrough
-#define fallthrough do {} while (0)
-#endif
-
 #ifndef data_race
 /* 5.8 introduced KCSAN. */
 #define data_race(expression) (expression)

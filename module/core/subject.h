@@ -21,7 +21,7 @@ struct nc_scratch;
 struct nc_thread;
 struct seq_file;
 
-/* What the core calls in a subject. Each member is optional. */
+/* What the core calls in a subject. Each member is optional. A thread without a slot is NULL. */
 struct nc_subject {
 	unsigned int provides;		/* the causes and kinds that have no probe without it */
 	int (*init)(void);		/* allocates its tables, and adds its probes */
@@ -29,10 +29,10 @@ struct nc_subject {
 	void (*exit)(void);		/* also after a failed load; tables are freed for it */
 	void (*after_switch)(void);	/* probes have come or gone, and none that went still runs */
 
-	/* These are called in probes. The fast path makes way when one of the first three says so. */
-	bool (*wants_folios)(void);	/* for hint() and folio_copied() */
+	/* These run in probes. If one of the first three says yes, the event takes the general path. */
+	bool (*wants_folios)(void);	/* only then are hint() and folio_copied() called */
 	bool (*wants_phases)(void);	/* in the records of migration calls */
-	bool (*wants)(const struct nc_event *event);	/* for record() */
+	bool (*wants)(const struct nc_event *event);	/* and only then record() */
 	/* An event has ended. */
 	void (*record)(const struct nc_event *event);
 	/* The kernel is judging a folio in a hint fault. */

@@ -13,9 +13,11 @@ static void nc_count_task_move(struct nc_hook *hook, enum nc_task_move kind, int
 {
 	int src = cpu_to_node(src_cpu);
 
+	if (dst < 0)
+		dst = src;
 	/* A CPU that has just gone offline has no node. */
 	if (src >= 0)
-		nc_gated(hook, nc_add_shared(&nc_pair_counts(src, dst < 0 ? src : dst)->scanner.task_moves[kind], 1));
+		nc_gated(hook, nc_add_shared(&nc_pair_counts(src, dst)->scanner.task_moves[kind], 1));
 }
 
 static void nc_on_move(void *hook, struct task_struct *task, int src_cpu, int dst_cpu)

@@ -85,7 +85,7 @@ test_the_histograms_have_every_fault() {
 	# The held faults took 300 ms or more.
 	at_least 7 "$(awk '$3 ~ /[0-9]s$|any/ || ($3 ~ /ms$/ && $3 + 0 > 300) { sum += $4 }
 		END { print sum + 0 }' lines)" 'faults in the slowest lines'
-	says summary 'Page faults are not being counted'
+	says summary 'probe "faults" is not counting'
 }
 
 run_tests

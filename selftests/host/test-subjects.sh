@@ -119,6 +119,8 @@ test_a_module_of_another_release_is_refused() {
 	refuses "$remedy" numacost record -o recorded 0.01 1
 	refuses "$remedy" numacost run -- touch ran
 	[[ ! -e ran ]]
+	exits '0|1' numacost check
+	says out 'Module can work +no; the loaded module is of another release'
 }
 
 run_tests

@@ -34,7 +34,8 @@ source_version() {
 
 # tar_source TAR-ARG...: archives those paths of the project, without what was built in them.
 tar_source() {
-	tar -C "$top" -c --exclude='*.[od]' --exclude='.*.cmd' --exclude='tools/numacost*' "$@"
+	tar -C "$top" -c --exclude='*.[od]' --exclude='.*.cmd' --exclude='tools/numacost*' \
+		--exclude='tools/subjects.*' "$@"
 }
 
 # make_module DIR KDIR [MAKE-ARG...]: any warning is an error, except with a user's tree,

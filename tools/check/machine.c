@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "check/check.h"
+#include "core/collect/debugfs.h"
 #include "core/collect/system.h"
 #include "core/render/grid.h"
 #include "knobs/knobs.h"
@@ -60,6 +61,7 @@ static void tier_facts(const struct snapshot *machine)
 
 static void module_facts(struct kconfig *config, bool has_config)
 {
+	struct error *other_release __free = check_release();
 	struct phrase support;
 	bool locked = system_setting_is(PATH_LOCKDOWN, "integrity");
 
@@ -72,6 +74,8 @@ static void module_facts(struct kconfig *config, bool has_config)
 		support = phrase("no; lockdown=confidentiality forbids tracing");
 	else if (locked && lockdown_bars_debugfs(config))
 		support = phrase("no; this kernel's lockdown bars all of debugfs");
+	else if (other_release)
+		support = phrase("no; the loaded module is of another release, so reload it");
 	fact("module_can_work", "Module can work", *support.s ? support.s : NULL);
 	fact("module", "Module", system_has(PATH_MODULE) ? "loaded" :
 	     module_is_installed() ? "installed" : "not installed");

@@ -36,7 +36,7 @@ void nc_debugfs_exit(void);
 int nc_debugfs_add(const struct nc_file *topic);
 void nc_put_open_faults(struct seq_file *file);
 
-/* Clears a member of that, and gives its address. */
+/* Clears a structure that is about to take a sum, and gives its address. */
 #define nc_cleared(member) memset(&(member), 0, sizeof(member))
 
 /* Sums each pair of nodes in turn, into @pair. */

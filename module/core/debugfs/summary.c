@@ -2,6 +2,7 @@
 /* The file "summary", for a person with cat. It keeps within 80 columns and 100 lines. */
 #include "core/debugfs/files.h"
 #include "core/probes/control.h"
+#include "core/probes/vmstat.h"
 #include "version.h"
 
 #define NC_MAX_BARS 16
@@ -142,26 +143,42 @@ static void nc_put_migrations(struct seq_file *file, struct nc_pair *pair, struc
 	seq_putc(file, '\n');
 }
 
+/* Without this, what was not measured would pass for none. */
+static void nc_put_gaps(struct seq_file *file, const struct nc_totals *totals)
+{
+	static const char *const needed[] = { "faults", "hints", "routes" };
+	bool lost = memchr_inv(totals->lost, 0, sizeof(totals->lost)) || nc_hooks_cpu_gaps();
+	struct nc_probe *probe;
+
+	mutex_lock(&nc_control_lock);
+	nc_vmstat_advance(false);
+	nc_for_each_probe(probe) {
+		lost |= nc_hook_missed(&probe->hook) != 0;
+		if (match_string(needed, ARRAY_SIZE(needed), probe->name) >= 0 &&
+		    (probe->state != NC_ATTACHED || nc_probe_silence(probe)))
+			seq_printf(file, "The probe \"%s\" is not counting; see the file health.\n",
+				   probe->name);
+	}
+	mutex_unlock(&nc_control_lock);
+	if (lost)
+		seq_puts(file, "Some events were not measured in full; see \"lost\" in health.\n");
+	if (totals->guest_hints + totals->untimed_hints)
+		seq_printf(file, "Not shown: %s hint faults of guests, or through get_user_pages().\n",
+			   nc_count_word(totals->guest_hints + totals->untimed_hints));
+}
+
 static void nc_show_summary(struct seq_file *file, struct nc_scratch *scratch)
 {
-	static const char *const probes[] = { "faults", "hints", "routes" };
-	static const char *const events[] = { "Page faults", "Hint faults", "Migrations" };
-	static struct nc_matrix matrix;
-	unsigned int i;
+	static DEFINE_MUTEX(matrix_lock);
+	static struct nc_matrix matrix;	/* too large for the stack */
 
-	/* This also protects the matrix, which is too large for the stack. */
-	mutex_lock(&nc_control_lock);
-	seq_printf(file, "numacost %s: all that it has counted in the %s since it was loaded.\n",
-		   NC_VERSION, nc_time_word(ktime_get_ns() - nc_control.loaded_ns));
-	for (i = 0; i < ARRAY_SIZE(probes); i++)
-		if (!nc_probe_is_attached(probes[i]))
-			seq_printf(file, "%s are not being counted: see the probe \"%s\" in health.\n",
-				   events[i], probes[i]);
-	if (memchr_inv(scratch->totals.lost, 0, sizeof(scratch->totals.lost)))
-		seq_puts(file, "Some events were not measured in full: see \"lost\" in health.\n");
+	seq_printf(file, "numacost %s: the host's faults and migrations in the %s since its load.\n",
+		   NC_VERSION, nc_time_word(ktime_get_ns() - READ_ONCE(nc_control.loaded_ns)));
+	nc_put_gaps(file, &scratch->totals);
 	nc_put_faults(file, &scratch->fault);
+	mutex_lock(&matrix_lock);
 	nc_put_migrations(file, &scratch->pair, nc_cleared(matrix));
-	mutex_unlock(&nc_control_lock);
+	mutex_unlock(&matrix_lock);
 }
 
 const struct nc_file nc_summary_file = { "summary", SZ_8K, nc_show_summary, .for_people = true };

@@ -162,7 +162,7 @@ void nc_control_run(bool running)
 	if (running)
 		nc_probes_publish();
 	nc_apply();
-	nc_control.loaded_ns = ktime_get_ns();
+	WRITE_ONCE(nc_control.loaded_ns, ktime_get_ns());
 	nc_control.nr_changes = 0;
 	mutex_unlock(&nc_control_lock);
 }

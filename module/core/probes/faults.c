@@ -124,12 +124,13 @@ static noinline void nc_end_slowly(enum nc_class outcome, unsigned long address)
 	/* A late start has seen only the page. */
 	if (__is_defined(NC_HAVE_LATE_START) && thread)
 		thread->fault.address = address;
+	if (thread && outcome == NC_MINOR) {
+		nc_end_minor(thread, nc_now(), nc_this_cpu());
+		return;
+	}
 	if (thread)
 		nc_note_switches(thread);
-	if (thread && outcome == NC_MINOR)
-		nc_end_minor(thread, nc_now(), nc_this_cpu());
-	else
-		nc_end_any(thread, nc_now(), outcome);
+	nc_end_any(thread, nc_now(), outcome);
 }
 
 static __always_inline void nc_on_end(enum nc_class outcome, const unsigned long *args)

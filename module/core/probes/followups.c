@@ -81,7 +81,8 @@ static bool nc_old_entries_are_marked(void)
  * left, if this is a write that was denied. That also wipes the page's note of its hint fault,
  * so there the thread's own past must tell.
  *
- * A first touch comes here once for each batch, and always after a hint fault or a lost race.
+ * A first touch comes here only if it misses the fast path: when it opens or fills a batch, and
+ * always after a hint fault or a lost race.
  */
 void nc_note_lost_race(struct nc_thread *thread)
 {

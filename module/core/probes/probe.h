@@ -14,7 +14,7 @@
 #include "core/event.h"
 #include "hooks/hook.h"
 
-/* Users switch probes by these groups. That of a subject which was left out has no probes. */
+/* Users switch probes by these groups. Each has its name whether or not its subject is built. */
 #define NC_GROUP_LIST(X)								\
 	X(FAULTS, faults) X(HINTS, hints) X(MIGRATIONS, migrations) X(SCANNER, scanner)	\
 	X(TASKS, tasks) X(PHASES, phases) X(CAUSES, causes) X(FATES, fates)

@@ -47,7 +47,7 @@ static __always_inline bool nc_is_batched(const struct nc_event *event, unsigned
 	       (!event->fault.moved_pages || nc_is_cpu_route(event->src, event->dst, node));
 }
 
-/* Every process takes minor faults, so those alone evict nobody until they fill a batch. */
+/* Every process takes minor faults, so one of those evicts a row only if it fills the batch. */
 static __always_inline bool nc_claims_row(const struct nc_event *event)
 {
 	return event->fault.class < NC_MINOR;

@@ -125,7 +125,7 @@ void nc_sum_totals(struct nc_totals *sum);
 void nc_sum_faults(struct nc_fault_row *sum, int node, unsigned int row);
 void nc_sum_moves(struct nc_hist *sum, unsigned int reason, bool large);
 
-/* This one replaces it. */
+/* These need no cleared sum. */
 void nc_read_pair(struct nc_pair *sum, int src, int dst);
 u64 nc_read_hints(int cpu_node, int memory_node);
 

@@ -3,7 +3,6 @@
 #include <linux/ktime.h>
 #include <linux/topology.h>
 
-#include "core/event.h"
 #include "core/pages.h"
 #include "core/stats/detail.h"
 #include "subjects.h"

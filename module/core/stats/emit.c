@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Sets the statistics up, and hands single events to those that want them. */
 #include "core/stats/emit.h"
-#include "core/stats/slow.h"
 
 int nc_stats_init(void)
 {

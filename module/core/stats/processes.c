@@ -75,7 +75,7 @@ struct nc_process *nc_make_row(struct nc_set *set, const struct task_struct *tas
 	row->ended = nc_process_has_ended(task);
 	row->nr_mems = nc_nr_mems(task);
 	nc_note_reapers(row, task);
-	/* A rename may be under way; its probe then waits for this set. */
+	/* A rename may be under way, and a later claim then mends the name. */
 	data_race(memcpy(row->comm, task->group_leader->comm, TASK_COMM_LEN));
 	write_seqcount_end(&set->seq);
 	return row;

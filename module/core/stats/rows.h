@@ -26,7 +26,7 @@ struct nc_process {
 	struct nc_amount no_huge;	/* those that found no free THP */
 	struct nc_vote futility;	/* the reason for most of the recent futile ones */
 	bool ended;		/* its process has, or has gone to another cgroup */
-	bool claimed;		/* it has had more than a few minor faults */
+	bool claimed;		/* some event of its was worth evicting another row for */
 
 	NC_SUBJECTS_STATE(process)
 };

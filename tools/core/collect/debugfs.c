@@ -33,7 +33,7 @@ static struct error *explain(const char *name, int err)
 }
 
 /* The module and its reader are installed together, but the old module may still be loaded. */
-static struct error *check_release(void)
+struct error *check_release(void)
 {
 	char *release __free = system_read(PATH_MODULE "/version");
 

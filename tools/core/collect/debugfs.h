@@ -13,6 +13,7 @@ struct sampler {
 
 __must_check struct error *probes_hold(const char *groups);
 __must_check struct error *module_use(const char *groups);
+struct error *check_release(void);
 bool module_is_transient(void);
 void probes_release(void);
 struct phrase probes_now(void);

@@ -31,7 +31,6 @@ typedef long long s64;
 #define noinline
 #define __maybe_unused __attribute__((__unused__))
 #define BUILD_BUG_ON(condition) _Static_assert(!(condition), #condition)
-#define fallthrough __attribute__((__fallthrough__))
 #define __read_mostly
 /* The host has no race detector to tell. */
 #define data_race(expression) (expression)
