@@ -271,14 +271,14 @@ static void contest_huge_pages(void)
 
 NC_TEST(a_rival_for_a_huge_page_is_no_pin)
 {
-	long long pinned = total("migrations", "stayed", "pinned_pages");
+	long long pinned = total("migrations", "stayed cause=busy", "pinned_pages");
 	struct counts counts = {};
 
 	NEEDS_BALANCING();
 	NEEDS_THP();
 	expect_exact(_metadata, &counts, contest_huge_pages);
 	EXPECT_GE(counts.large, 1);
-	EXPECT_EQ(pinned, total("migrations", "stayed", "pinned_pages"));
+	EXPECT_EQ(pinned, total("migrations", "stayed cause=busy", "pinned_pages"));
 }
 
 static void use_gup(void)

@@ -14,8 +14,12 @@
 /* A CPU has counters of its own for the pages that come to its node from the first so many. */
 #define NC_CPU_ROUTES 16
 
-/* A batch is flushed each time that its CPU's faults have taken another 2^this ns. */
-#define NC_BATCH_SHIFT 21
+/*
+ * A batch is full each time that its CPU's faults have taken another 2^shift ns. A minor fault has
+ * the shorter step, as that is how its process comes to claim a row.
+ */
+#define NC_MINOR_SHIFT 21
+#define NC_BATCH_SHIFT 23
 
 struct nc_batch_counts {
 	struct nc_cost cost;
@@ -59,7 +63,7 @@ static __always_inline bool nc_fills_batch(const struct nc_batch *batch,
 {
 	u64 ns = *(batch->counts.cost.fault_ns + event->own_cause);
 
-	return (ns ^ (ns + event->ns)) >> NC_BATCH_SHIFT;
+	return (ns ^ (ns + event->ns)) >> (nc_claims_row(event) ? NC_BATCH_SHIFT : NC_MINOR_SHIFT);
 }
 
 static __always_inline void nc_batch_add(struct nc_batch *batch, const struct nc_event *event)

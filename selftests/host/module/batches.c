@@ -162,7 +162,7 @@ static void first_touch(u64 ns)
 
 TEST(a_batch_fills_once_for_each_step_of_its_time)
 {
-	while (nc_causes_total(batch.counts.cost.fault_ns) < 101ULL << NC_BATCH_SHIFT)
+	while (nc_causes_total(batch.counts.cost.fault_ns) < 101ULL << NC_MINOR_SHIFT)
 		first_touch(below(100003));
 	EXPECT_EQ(101, nr_fills);
 }
