@@ -156,7 +156,7 @@ struct nc_probe nc_thread_probes[] = {
 		.groups = NC_GROUP_FAULTS,
 		.hook = { NC_TRACEPOINT, "sched_process_exit", .on_trace = nc_on_exit },
 	}, {
-		.name = "task_rename",
+		.name = "task_name",
 		.groups = NC_GROUP_FAULTS,
 		.hook = { NC_TRACEPOINT, "task_rename", .on_trace = nc_on_rename },
 	}, {
