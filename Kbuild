@@ -1,6 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0
 # SUBJECTS names the subjects to build beside the core. By default that is all of them.
 
+ifneq ($(shell test $$(($(VERSION) * 1000 + $(PATCHLEVEL))) -ge 4010 || echo old),)
+$(error numacost needs Linux 4.10 or later; this is $(VERSION).$(PATCHLEVEL))
+endif
+
 nc-known := $(shell sed -n 's/^.ifdef NC_WITH_//p' $(src)/module/subjects.h)
 SUBJECTS ?= $(nc-known)
 
@@ -14,10 +18,6 @@ nc-subjects := $(filter $(SUBJECTS) $(foreach s,$(SUBJECTS),$(nc-needs-$s)),$(nc
 nc-sources := $(wildcard $(patsubst %,$(src)/module/%/*.c,hooks core core/* $(nc-subjects)))
 obj-m := numacost.o
 numacost-y := module/main.o $(sort $(nc-sources:$(src)/%.c=%.o))
-
-ifneq ($(shell test $$(($(VERSION) * 1000 + $(PATCHLEVEL))) -ge 4010 || echo old),)
-$(error numacost needs Linux 4.10 or later; this is $(VERSION).$(PATCHLEVEL))
-endif
 
 include $(src)/module/compat/features.mk
 
