@@ -206,7 +206,7 @@ static void print_json(const struct output *out, const struct diff_side *sides)
 
 int cmd_diff(const struct options *options)
 {
-	static struct diff_side sides[2];
+	struct diff_side sides[2] = {};
 	struct output out;
 
 	for (int i = 0; i < 2; i++) {
@@ -217,5 +217,9 @@ int cmd_diff(const struct options *options)
 	output_open(&out, options->output, true);
 	(options->json ? print_json : print_text)(&out, sides);
 	output_close(&out);
+	for_each_in(side, sides) {
+		report_free(side->report);
+		free(side->figures);
+	}
 	return 0;
 }
