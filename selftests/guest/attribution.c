@@ -231,21 +231,30 @@ static void touch_in_two_cgroups(void)
 	touch_a_few();
 }
 
-NC_TEST(a_sleeper_has_its_first_touches_in_both_cgroups)
+/* Gives a sleeper's @field from before and after it entered CGROUP in @work. */
+static void split_by_cgroup(void (*work)(void), const char *field, long long *before,
+			    long long *after)
 {
 	struct stat cgroup;
-	long long all_ns, later_ns;
 	pid_t pid;
 
-	ASSERT_EQ(0, mkdir(CGROUP, 0755) || stat(CGROUP, &cgroup));
-	pid = start_sleeper(touch_in_two_cgroups);
-	all_ns = total("processes", text("process pid=%d", pid), "fault_ns");
-	later_ns = total("processes", text("process pid=%d cgroup_id=%lu", pid, cgroup.st_ino),
-			 "fault_ns");
+	if (mkdir(CGROUP, 0755) || stat(CGROUP, &cgroup))
+		fatal(CGROUP);
+	pid = start_sleeper(work);
+	*after = total("processes", text("process pid=%d cgroup_id=%lu", pid, cgroup.st_ino), field);
+	*before = total("processes", text("process pid=%d", pid), field) - *after;
 	end_sleeper(pid);
-	EXPECT_EQ(0, rmdir(CGROUP));
-	EXPECT_GT(later_ns, 0);
-	EXPECT_GT(all_ns, later_ns);
+	if (rmdir(CGROUP))
+		fatal(CGROUP);
+}
+
+NC_TEST(a_sleeper_has_its_first_touches_in_both_cgroups)
+{
+	long long before_ns, after_ns;
+
+	split_by_cgroup(touch_in_two_cgroups, "fault_ns", &before_ns, &after_ns);
+	EXPECT_GT(before_ns, 0);
+	EXPECT_GT(after_ns, 0);
 }
 
 /* The scan that marks the first pages marks them all, and none comes between the two parts. */
@@ -263,22 +272,14 @@ static void fault_in_two_cgroups(void)
 
 NC_TEST(a_sleeper_has_its_hint_faults_in_the_right_cgroup)
 {
-	struct stat cgroup;
-	long long all, later;
-	pid_t pid;
+	long long before, after;
 
 	NEEDS_BALANCING();
 	set_fast_scans();
 	set(BALANCING, "1");
-	ASSERT_EQ(0, mkdir(CGROUP, 0755) || stat(CGROUP, &cgroup));
-	pid = start_sleeper(fault_in_two_cgroups);
-	all = total("processes", text("process pid=%d", pid), "hint_faults");
-	later = total("processes", text("process pid=%d cgroup_id=%lu", pid, cgroup.st_ino),
-		      "hint_faults");
-	end_sleeper(pid);
-	EXPECT_EQ(0, rmdir(CGROUP));
-	EXPECT_GE(later, 211);
-	EXPECT_GE(all - later, 131);
+	split_by_cgroup(fault_in_two_cgroups, "hint_faults", &before, &after);
+	EXPECT_GE(before, 131);
+	EXPECT_GE(after, 211);
 }
 
 TEST_HARNESS_MAIN
