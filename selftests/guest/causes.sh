@@ -13,7 +13,6 @@ told() {
 # As stage does, but a kernel need not have the balancer or THP.
 observe() {
 	quiet_machine
-	[[ ! -d $thp ]] || setting "$thp/enabled" madvise
 	exits 0 numacost run --json -- "$@"
 }
 

@@ -219,7 +219,6 @@ test_settled_workload_has_no_trouble() {
 
 test_moves_through_gup_show_in_the_stall() {
 	quiet_machine
-	setting $thp/enabled madvise
 	run_balanced 'workload gup 503'
 	holds out '.stall | .outside_ns > 0 and .total_ns == .hint_ns + .followup_ns + .scan_ns + .outside_ns'
 	holds out '.untimed.hint_faults >= 251 and sum(.processes[].stall_ns) == .stall.total_ns'

@@ -132,7 +132,6 @@ test_every_attached_hook_fires() {
 	quiet_machine
 	# Afresh, so that no hook passes on what an earlier test did.
 	load
-	[[ ! -d $thp ]] || setting $thp/enabled madvise
 	setting $params/probes all
 	! is_attached thp_move || provoke_a_thp_move
 	workload waits 1

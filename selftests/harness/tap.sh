@@ -96,9 +96,11 @@ no_proactive_compaction() {
 	[[ ! -e $knob ]] || setting $knob 0
 }
 
-# quiet_machine: nothing migrates unless the test makes it.
+# quiet_machine: nothing migrates or is collapsed unless the test makes it. With THP for all,
+# khugepaged would now and then hold up the reader or a shell, and the report would say so.
 quiet_machine() {
 	[[ ! -e $balancing ]] || setting $balancing 0
+	[[ ! -d $thp ]] || setting $thp/enabled madvise
 	no_proactive_compaction
 }
 

@@ -7,12 +7,8 @@
 stage() {
 	local mode=0 knob=/dev/null
 
-	if [[ -e $balancing ]]; then
-		mode=$(<"$balancing") knob=$balancing
-		setting "$balancing" 0
-	fi
-	no_proactive_compaction
-	[[ ! -e $thp ]] || setting "$thp/enabled" madvise
+	[[ ! -e $balancing ]] || mode=$(<"$balancing") knob=$balancing
+	quiet_machine
 	exits 0 numacost run --json -- sh -c 'echo "$1" >"$0" && shift && exec "$@"' \
 		"$knob" "$mode" "$@"
 	jq -r '.findings[] | "# " + .text' out
