@@ -109,15 +109,20 @@ test_memory_that_the_balancer_brings_does_not_stay() {
 }
 
 test_looks_stay_out_of_the_figures() {
+	local held=held
+
 	quiet_machine
-	exits 0 numacost run --placement --json -- sh -c 'exec workload stranded faulting >/dev/null'
+	# No fault waits for a look if it has a lock for its VMA, and hardly any if CPUs take turns.
+	! has_option PER_VMA_LOCK && [[ ! -e /run/control || -e /run/control/parallel ]] || held=
+	exits 0 numacost run --placement --json -- sh -c "exec workload stranded faulting $held >/dev/null"
+	echo "# $(jq -c .placement_looks out)"
 	holds out '.placement_processes | any(.comm == "workload" and .looks >= 2)'
 	holds out 'bytes("anon"; 0; .bytes) >= 144 * 1048576'
 	holds out '.processes | any(.comm == "workload") and all(.held_count == 0)'
 	holds out '.health.vmstat | all(.verdict != "differs")'
-	# The control: a look did get in the way, unless faults have a lock for their VMA.
-	grep -q '^CONFIG_PER_VMA_LOCK=y' "/boot/config-$(uname -r)" ||
-		holds out '.placement_looks.left_out_ns > 0'
+	holds out '.collapses.count == 0'
+	# The control: a look did get in the way.
+	[[ ! $held ]] || holds out '.placement_looks.left_out_ns > 0'
 }
 
 test_no_maps_are_read_unasked() {

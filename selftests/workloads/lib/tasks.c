@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -85,6 +86,15 @@ void end_child(pid_t pid)
 {
 	kill(pid, SIGKILL);
 	child_succeeded(pid);
+}
+
+/* How often this thread has slept. */
+long sleeps(void)
+{
+	struct rusage usage;
+
+	getrusage(RUSAGE_THREAD, &usage);
+	return usage.ru_nvcsw;
 }
 
 static int nr_changes, writer_node;

@@ -9,6 +9,7 @@
 
 void run_on(int node);
 void confine(pid_t pid, int cpu, int other_cpu);
+long sleeps(void);
 
 void *stay_idle(void *unused);
 pthread_t start_thread(void *(*run)(void *), void *data);

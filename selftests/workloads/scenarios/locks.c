@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include "scenario.h"
@@ -71,14 +70,6 @@ static void *write_file(void *unused)
 	if (pwrite(file, contents, sizeof(contents), 0) < 0)
 		fatal("pwrite");
 	return NULL;
-}
-
-static long sleeps(void)
-{
-	struct rusage usage;
-
-	getrusage(RUSAGE_THREAD, &usage);
-	return usage.ru_nvcsw;
 }
 
 /* Maps a file's page again and again, until it has slept 13 times for a writer's lock on it. */

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Leaves 24 MiB of one kind on the first node, and works on it from the second:
- * stranded KIND [control|lasting]. The control has its memory on the second. It prints "ready",
- * and works until it is killed or, unless it is lasting, its maps have been read three times.
+ * stranded KIND [control|lasting|held]. The control has its memory on the second. It prints
+ * "ready", and works until it is killed or, unless it is lasting, its maps have been read three
+ * times. With "held", one of its faults must also have slept while they were being read.
  */
 #include <linux/io_uring.h>
 #include <string.h>
@@ -58,11 +59,44 @@ static struct region bound(int node)
 	return region;
 }
 
+static int watch_maps(unsigned int events)
+{
+	int watch = inotify_init1(IN_NONBLOCK);
+
+	if (inotify_add_watch(watch, text("/proc/%d/numa_maps", getpid()), events) < 0)
+		fatal("inotify");
+	return watch;
+}
+
+/* Whether the maps have been open at any time since the last call. */
+static bool maps_were_open(int watch)
+{
+	static bool are_open;
+	bool were_open = are_open;
+	struct inotify_event event;
+
+	while (read(watch, &event, sizeof(event)) > 0) {
+		are_open = event.mask & IN_OPEN;
+		were_open = true;
+	}
+	return were_open;
+}
+
+static bool was_held;
+
 static void *keep_faulting(void *page)
 {
+	int watch = watch_maps(IN_OPEN | IN_CLOSE_NOWRITE);
+
 	run_on(nodes[nr_nodes - 2]);
 	for (;;) {
+		long before;
+
+		maps_were_open(watch);
+		before = sleeps();
 		touch((struct region) { page, 1 });
+		if (sleeps() > before && maps_were_open(watch))
+			__atomic_store_n(&was_held, true, __ATOMIC_RELAXED);
 		sleep_ms(1);
 		page = (char *)page + page_size;
 	}
@@ -87,19 +121,23 @@ static const struct {
 	{ "pinned", pinned }, { "bound", bound }, { "faulting", faulting },
 };
 
-static void work(struct region region, bool lasting)
+static bool is_done(int looks)
 {
-	int watch = inotify_init1(IN_NONBLOCK), looks = 0;
+	return !has_word("lasting") && looks >= LOOKS &&
+	       (!has_word("held") || __atomic_load_n(&was_held, __ATOMIC_RELAXED));
+}
+
+static void work(struct region region)
+{
+	int watch = watch_maps(IN_CLOSE_NOWRITE), looks = 0;
 	struct inotify_event event;
 
 	flush_to_lru();
 	run_on(nodes[1]);
-	if (inotify_add_watch(watch, text("/proc/%d/numa_maps", getpid()), IN_CLOSE_NOWRITE) < 0)
-		fatal("inotify");
 	announce("ready");
-	for (long long deadline = now_ns() + 5 * PATIENCE_NS; lasting || looks < LOOKS;) {
+	for (long long deadline = now_ns() + 5 * PATIENCE_NS; !is_done(looks);) {
 		if (now_ns() > deadline)
-			give_up("expected %d looks at its maps, saw %d", LOOKS, looks);
+			give_up("still not done after %d looks at its maps", looks);
 		peek(region);
 		spin_ms(10);
 		looks += read(watch, &event, sizeof(event)) > 0;
@@ -110,9 +148,9 @@ SCENARIO(stranded)
 {
 	for (size_t i = 0; word && i < sizeof(kinds) / sizeof(*kinds); i++) {
 		if (!strcmp(word, kinds[i].name)) {
-			work(kinds[i].place(nodes[control]), has_word("lasting"));
+			work(kinds[i].place(nodes[control]));
 			return;
 		}
 	}
-	give_up("usage: workload stranded KIND [control|lasting]");
+	give_up("usage: workload stranded KIND [control|lasting|held]");
 }
