@@ -17,6 +17,9 @@
 #ifdef NC_WITH_kvm
 #include "kvm/subject.h"
 #endif
+#ifdef NC_WITH_movers
+#include "movers/subject.h"
+#endif
 #ifdef NC_WITH_phases
 #include "phases/subject.h"
 #endif

@@ -2,6 +2,7 @@
 /* Sets of releases, chosen by the lock. holder.h has the method. */
 #include "causes/probes.h"
 #include "compat/tasks.h"
+#include "core/stats/processes.h"
 #include "core/tables.h"
 
 #define NC_HOLDER_BITS 7
@@ -30,13 +31,7 @@ static void nc_add_release(const struct nc_release *release)
 /* The current thread is letting go of @lock. Task context, with preemption off. */
 void nc_note_release(const void *lock, u64 now_ns)
 {
-	struct nc_release release = { lock, nc_units(now_ns), { { current->tgid } } };
-	/* A thread that has been reaped can outlive its leader. */
-	struct task_struct *named = pid_alive(current) ? READ_ONCE(current->group_leader) : current;
-
-	/* Another thread may be renaming it. */
-	data_race(memcpy(release.by.task.comm, named->comm, TASK_COMM_LEN));
-	nc_add_release(&release);
+	nc_add_release(&(struct nc_release) { lock, nc_units(now_ns), { nc_actor() } });
 }
 
 /* The release that ended the current thread's @wait for a page was one for @waiter too. */

@@ -79,6 +79,7 @@ nc-features += \
 	$(call nc-have,SCHED_HEADERS,linux/sched/signal.h,signal_struct) \
 	$(call nc-have,CPUS_PTR,linux/sched.h,cpus_ptr) \
 	$(call nc-have,MMAP_LOCK,linux/mm_types.h,'rw_semaphore mmap_lock') \
+	$(call nc-have,CURRENT_WORK,linux/workqueue.h,current_work) \
 	$(call nc-have,SWITCH_STATE,trace/events/sched.h,'unsigned int prev_state') \
 	$(call nc-have,EXIT_GROUP_DEAD,trace/events/sched.h,group_dead)
 

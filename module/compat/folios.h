@@ -15,6 +15,7 @@ typedef struct page nc_folio_t;
 #define folio_nid page_to_nid
 #define folio_pfn page_to_pfn
 #define folio_order compound_order
+#define folio_mapped page_mapped
 #define folio_ref_count page_ref_count
 #define folio_test_anon PageAnon
 #define folio_test_dirty PageDirty

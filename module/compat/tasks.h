@@ -5,6 +5,7 @@
 
 #include <linux/mm_types.h>
 #include <linux/sched.h>
+#include <linux/workqueue.h>
 
 /* 4.11 split these off. */
 #ifdef NC_HAVE_SCHED_HEADERS
@@ -22,6 +23,28 @@
 /* 5.8 renamed this field. */
 #ifndef NC_HAVE_MMAP_LOCK
 #define mmap_lock mmap_sem
+#endif
+
+/* Only the memory controller keeps track of a task that uses an address space. 0 if none does. */
+static inline pid_t nc_mm_pid(const struct mm_struct *mm)
+{
+	const struct task_struct *task;
+	pid_t pid;
+
+	rcu_read_lock();
+#ifdef CONFIG_MEMCG
+	task = rcu_dereference(mm->owner);
+#else
+	task = mm == current->mm ? current : NULL;
+#endif
+	pid = task ? task->tgid : 0;
+	rcu_read_unlock();
+	return pid;
+}
+
+/* 4.16 let a worker ask what it is running. */
+#ifndef NC_HAVE_CURRENT_WORK
+#define current_work() NULL
 #endif
 
 /* 5.18 told sched_switch the state of the task that leaves. */

@@ -74,6 +74,7 @@ struct nc_migration_record {
 	u32 unplaced_pages;	/* moved, says the kernel, but seen on no route */
 	u32 thp_failed;
 	u32 thp_split;
+	u8 sizes;		/* 1 if it moved base pages, plus 2 if large folios; 0 for the balancer */
 };
 
 /**
@@ -167,6 +168,7 @@ static __always_inline void nc_causes_add(u64 *causes, const struct nc_event *ev
 extern const char *const nc_class_names[NC_CLASSES];
 extern const char *const nc_kind_names[NC_KINDS + 1];
 extern const char *const nc_cause_names[NC_CAUSES];
+extern const char *const nc_phase_names[NC_PHASES];
 
 /* NULL where this kernel has no such reason. */
 extern const char *const nc_reason_names[NC_REASONS];

@@ -15,6 +15,7 @@
 #include "compat/folios.h"
 #include "core/event.h"
 
+struct nc_call;
 struct nc_pair_counts;
 struct nc_process;
 struct nc_scratch;
@@ -30,23 +31,27 @@ struct nc_subject {
 	void (*after_switch)(void);	/* probes have come or gone, and none that went still runs */
 
 	/* These run in probes. If one of the first three says yes, the event takes the general path. */
-	bool (*wants_folios)(void);	/* only then are hint() and folio_copied() called */
+	bool (*wants_folios)(void);	/* if it says no, hint() and folio_copied() are not called */
 	bool (*wants_phases)(void);	/* in the records of migration calls */
 	bool (*wants)(const struct nc_event *event);	/* and only then record() */
 	/* An event has ended. */
 	void (*record)(const struct nc_event *event);
 	/* The kernel is judging a folio in a hint fault. */
 	void (*hint)(nc_folio_t *folio, bool local);
-	/* A folio has been migrated, and is about to be added to the thread's call. */
+	/* On the general path, a folio has been migrated, and is about to join the thread's call. */
 	void (*folio_copied)(struct nc_thread *thread, nc_folio_t *new, nc_folio_t *old);
 	/* It has gone to another node. The fast path calls this one too. */
 	void (*folio_left_node)(nc_folio_t *new, nc_folio_t *old);
+	/* The open @call has spent @ns of its present phase on large folios. */
+	void (*large_phase)(const struct nc_call *call, u64 ns);
 	/* A migration call starts or ends while the thread is in a span. */
 	void (*call_border)(struct nc_thread *thread, u64 now_ns);
 	/* The thread starts a fault or a scan, or takes a signal. */
 	void (*thread_moves_on)(struct nc_thread *thread);
 	/* Names who held the lock that the current thread's event waited for, if any. */
 	void (*find_holder)(const struct nc_event *event, struct nc_task_name *holder);
+	/* If the current thread is a kernel worker, names the process that it works for. */
+	void (*name_client)(struct nc_task_name *name);
 
 	/* These are called for a reader. The first says what delays a fault that is still open. */
 	void (*present_cause)(const struct nc_thread *thread, enum nc_cause *cause);
@@ -72,7 +77,7 @@ struct nc_subject {
 	if (nc_##name##_subject.op) \
 		nc_##name##_subject.op args;
 #define NC_OFFER_FOLIO(name, op, args) \
-	if (NC_ASK_ONE(name, wants_folios, ()) 0) \
+	if (NC_ASK_ONE(name, wants_folios, ()) !nc_##name##_subject.wants_folios) \
 		NC_CALL_ONE(name, op, args)
 #define NC_OFFER_EVENT(name, op, args) \
 	if (NC_ASK_ONE(name, wants, args) 0) \

@@ -11,39 +11,46 @@
 
 DEFINE_STATIC_KEY_FALSE(nc_phases_key);
 
-static __always_inline void nc_on_phase(enum nc_phase phase)
+/* What follows is work on the folio of @page; without one, on the last. */
+static __always_inline void nc_on_phase(enum nc_phase phase, struct page *page)
 {
 	struct nc_thread *thread = in_task() ? nc_thread_find() : NULL;
+	struct nc_call *call = nc_open_call(thread);
+	bool resized = page && call && call->flags & NC_CALL_PHASED &&
+		       !PageCompound(page) != !(call->flags & NC_CALL_AT_LARGE);
 
 	if (nc_phase_is_border(thread, phase))
 		nc_phase_enter(thread, phase, nc_now());
+	else if (resized)
+		nc_call_tick(thread, nc_now());
+	if (resized)
+		call->flags ^= NC_CALL_AT_LARGE;
 }
 
 /* The kernel inlines the start of the remap, so the end of the copy stands for it. */
 void nc_phases_folio_copied(struct nc_thread *thread, nc_folio_t *new, nc_folio_t *old)
 {
-	if (nc_phase_is_border(thread, NC_REMAP))
-		nc_phase_enter(thread, NC_REMAP, nc_now());
+	nc_on_phase(NC_REMAP, (struct page *)new);
 }
 
 static void nc_on_allocate(const unsigned long *args)
 {
-	nc_on_phase(NC_ALLOCATE);
+	nc_on_phase(NC_ALLOCATE, (void *)args[0]);
 }
 
 static void nc_on_unmap(const unsigned long *args)
 {
-	nc_on_phase(NC_UNMAP);
+	nc_on_phase(NC_UNMAP, (void *)args[0]);
 }
 
 static void nc_on_flush(const unsigned long *args)
 {
-	nc_on_phase(NC_FLUSH);
+	nc_on_phase(NC_FLUSH, NULL);
 }
 
 static void nc_on_copy(const unsigned long *args)
 {
-	nc_on_phase(NC_COPY);
+	nc_on_phase(NC_COPY, (void *)args[0]);
 }
 
 static struct nc_probe nc_phase_probes[] = {
@@ -79,6 +86,11 @@ int nc_phases_init(void)
 	return 0;
 }
 
+void nc_phases_count_large(const struct nc_call *call, u64 ns)
+{
+	nc_add(&nc_this_totals()->phases.large_ns[call->reason][call->phase], ns);
+}
+
 void nc_phases_record(const struct nc_event *event)
 {
 	nc_sum(nc_this_totals()->phases.ns[event->reason], event->migration.phase_ns,
@@ -87,16 +99,16 @@ void nc_phases_record(const struct nc_event *event)
 
 void nc_phases_show_migrations(struct seq_file *file, struct nc_scratch *scratch)
 {
-	static const char *const names[] = { NC_PHASE_LIST(NC_NAME) };
+	const struct nc_phases_totals *totals = &scratch->totals.phases;
 	unsigned int reason, phase;
 
 	for (reason = 0; reason < NC_REASONS; reason++) {
 		for (phase = 0; nc_reason_names[reason] && phase < NC_PHASES; phase++) {
-			u64 ns = scratch->totals.phases.ns[reason][phase];
+			u64 ns = totals->ns[reason][phase], large_ns = totals->large_ns[reason][phase];
 
-			if (ns)
-				seq_printf(file, "phase reason=%s name=%s total_ns=%llu\n",
-					   nc_reason_names[reason], names[phase], ns);
+			if (ns || large_ns)
+				seq_printf(file, "phase reason=%s name=%s total_ns=%llu large_ns=%llu\n",
+					   nc_reason_names[reason], nc_phase_names[phase], ns, large_ns);
 		}
 	}
 }

@@ -90,12 +90,6 @@ void nc_tiers_show_health(struct seq_file *file)
 	seq_printf(file, "tiering told=%d\n", !!nc_may_have_tiers());
 }
 
-static void nc_put_pages(struct seq_file *file, const char *name, const struct nc_amount *amount)
-{
-	if (amount->count || amount->ns)
-		seq_printf(file, " %s_pages=%llu %s_ns=%llu", name, amount->count, name, amount->ns);
-}
-
 void nc_tiers_put_process(struct seq_file *file, const struct nc_process *row)
 {
 	nc_put_pages(file, "promoted", &row->tiers.promoted);

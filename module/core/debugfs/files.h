@@ -53,6 +53,7 @@ void nc_put_fault_row(struct seq_file *file, const char *word, int node, unsigne
 		      const struct nc_fault_row *row);
 void nc_put_timed(struct seq_file *file, const char *word, u64 count, const u64 *causes);
 void nc_put_amount(struct seq_file *file, const char *name, const struct nc_amount *amount);
+void nc_put_pages(struct seq_file *file, const char *name, const struct nc_amount *amount);
 void nc_put_text(struct seq_file *file, const char *key, const char *text, size_t max_len);
 void nc_put_task(struct seq_file *file, const char *pid_key, pid_t pid, const char *comm_key,
 		 const char *comm);

@@ -68,6 +68,13 @@ void nc_put_amount(struct seq_file *file, const char *name, const struct nc_amou
 		seq_printf(file, " %s_ns=%llu", name, amount->ns);
 }
 
+/* Likewise, where the count is of pages. */
+void nc_put_pages(struct seq_file *file, const char *name, const struct nc_amount *amount)
+{
+	if (amount->count || amount->ns)
+		seq_printf(file, " %s_pages=%llu %s_ns=%llu", name, amount->count, name, amount->ns);
+}
+
 /* Whatever @text holds, the key stays one word of printable ASCII. */
 void nc_put_text(struct seq_file *file, const char *key, const char *text, size_t max_len)
 {

@@ -9,8 +9,11 @@ static void nc_show_reason(struct seq_file *file, struct nc_scratch *scratch, un
 {
 	const struct nc_reason_row *row = &scratch->totals.reasons[reason];
 	const char *name = nc_reason_names[reason];
+	u64 sized[ARRAY_SIZE(nc_nodes->calls[0])] = {};
 	unsigned int i;
 
+	for_each_node(i)
+		nc_sum(sized, nc_nodes[i].calls[reason], sizeof(sized));
 	if (row->calls || row->uncounted_pages) {
 		seq_printf(file, "calls reason=%s count=%llu failed_pages=%llu", name, row->calls,
 			   row->failed_pages);
@@ -18,7 +21,9 @@ static void nc_show_reason(struct seq_file *file, struct nc_scratch *scratch, un
 			   row->thp_split, row->futile_ns);
 		seq_printf(file, " unplaced_pages=%llu uncounted_pages=%llu", row->unplaced_pages,
 			   row->uncounted_pages);
-		seq_printf(file, " mmu_notifier_ns=%llu\n", row->notifier_ns);
+		seq_printf(file, " mmu_notifier_ns=%llu", row->notifier_ns);
+		seq_printf(file, " base_count=%llu large_count=%llu mixed_count=%llu\n", sized[1],
+			   sized[2], sized[3]);
 	}
 	for (i = 0; i < 2; i++) {
 		nc_sum_moves(nc_cleared(scratch->hist), reason, i);

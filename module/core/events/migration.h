@@ -26,8 +26,13 @@ void nc_folio_untimed(struct nc_tally folio);
 /* Brings the time of the open call up to @now_ns. */
 static inline void nc_call_tick(struct nc_thread *thread, u64 now_ns)
 {
-	thread->call.phase_ns[thread->call.phase] += nc_since(thread->call_since_ns, now_ns);
+	struct nc_call *call = &thread->call;
+	u64 ns = nc_since(thread->call_since_ns, now_ns);
+
+	call->phase_ns[call->phase] += ns;
 	thread->call_since_ns = now_ns;
+	if (unlikely(call->flags & NC_CALL_AT_LARGE))
+		nc_subjects_call(large_phase, call, ns);
 }
 
 /* Its time up to the last tick. */
@@ -152,6 +157,7 @@ static __always_inline void nc_describe_call(struct nc_event *event, const struc
 	event->type = NC_MIGRATION;
 	event->ns = ns;
 	event->migration.unplaced_pages -= min(event->pages, call->seen_pages);
+	event->migration.sizes = call->flags / NC_CALL_MOVED_BASE;
 	if (unlikely(call->flags & NC_CALL_DELAYED))
 		event->delays = &call->delays;
 	if (call->flags & NC_CALL_PHASED)

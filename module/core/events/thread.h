@@ -68,6 +68,9 @@ enum nc_call_flag {
 	NC_CALL_UNTRACED = BIT(2),	/* the kernel will report no end for it */
 	NC_CALL_DELAYED = BIT(3),	/* it has had a delay */
 	NC_CALL_HUGE = BIT(4),		/* it moved a folio that vmstat may count as one page */
+	NC_CALL_AT_LARGE = BIT(5),	/* it is phased, and is working on a large folio */
+	NC_CALL_MOVED_BASE = BIT(6),	/* these two are not kept for the balancer, which moves one */
+	NC_CALL_MOVED_LARGE = BIT(7),
 };
 
 /* A migration call. Without NC_CALL_PHASED, all its time is in the first phase. */

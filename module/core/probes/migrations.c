@@ -62,6 +62,8 @@ static noinline void nc_add_folio(nc_folio_t *new, nc_folio_t *old)
 	} else {
 		if (NC_MAY_COUNT_FOLIOS && folio.order && nc_may_count_as_one(old))
 			call->flags |= NC_CALL_HUGE;
+		if (!(call->flags & NC_CALL_BALANCER))
+			call->flags |= folio.order ? NC_CALL_MOVED_LARGE : NC_CALL_MOVED_BASE;
 		while (!nc_call_add_folio(call, folio))
 			nc_call_make_room(thread, nc_now());
 	}

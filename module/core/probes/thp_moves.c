@@ -13,9 +13,11 @@
 /* migrate_misplaced_transhuge_page(mm, vma, pmd, entry, address, page, node) */
 static void nc_on_thp_move(const unsigned long *args)
 {
-	unsigned int flags = NC_CALL_BALANCER | NC_CALL_UNTRACED | nc_phased_flag();
+	unsigned int flags = NC_CALL_BALANCER | NC_CALL_UNTRACED;
 	struct nc_thread *thread = nc_thread_claim();
 
+	if (nc_phased_flag())
+		flags |= NC_CALL_PHASED | NC_CALL_AT_LARGE;
 	if (nc_call_start(thread, MR_NUMA_MISPLACED, flags, nc_now()))
 		nc_hint_want(thread, args[6], nc_likely_obstacle((void *)args[5], (void *)args[1]));
 	else

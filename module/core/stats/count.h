@@ -89,6 +89,8 @@ static __always_inline void nc_count_call(struct nc_cpu *cpu, const struct nc_ev
 	struct nc_reason_row *row = &totals->reasons[event->reason];
 
 	nc_add(&row->calls, 1);
+	if (call->sizes)
+		nc_add_shared(&nc_nodes[cpu->node].calls[event->reason][call->sizes], 1);
 	if (event->caller == NC_BY_FAULT)
 		nc_add(&totals->in_fault_ns, event->ns);
 	else if (event->caller == NC_BY_GUEST)

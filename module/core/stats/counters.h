@@ -107,6 +107,7 @@ struct nc_node {
 	/* The rare rows, and faults that began here and ended on another node. */
 	struct nc_fault_row faults[NC_FAULT_ROWS];
 	struct nc_hist moves[NC_REASONS][2];
+	u64 calls[NC_REASONS][4];	/* by &nc_migration_record.sizes, unless that is 0 */
 };
 
 DECLARE_PER_CPU(struct nc_cpu *, nc_cpus);

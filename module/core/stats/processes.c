@@ -24,6 +24,24 @@ int nc_processes_init(void)
 	return 0;
 }
 
+u64 nc_new_row_id(void)
+{
+	return atomic64_inc_return(&nc_last_id);
+}
+
+/* The process on whose behalf the current thread runs. Preemption is off. */
+struct nc_task_name nc_actor(void)
+{
+	/* A thread that has been reaped can outlive its leader. */
+	struct task_struct *named = pid_alive(current) ? READ_ONCE(current->group_leader) : current;
+	struct nc_task_name name = { current->tgid };
+
+	/* Another thread may be renaming it. */
+	data_race(memcpy(name.comm, named->comm, TASK_COMM_LEN));
+	nc_subjects_call(name_client, &name);
+	return name;
+}
+
 u16 nc_nr_mems(const struct task_struct *task)
 {
 #ifdef CONFIG_CPUSETS
@@ -70,7 +88,7 @@ struct nc_process *nc_make_row(struct nc_set *set, const struct task_struct *tas
 	if (row)
 		return row;
 	write_seqcount_begin(&set->seq);
-	row = nc_row_replace(&set->table, &payer, atomic64_inc_return(&nc_last_id));
+	row = nc_row_replace(&set->table, &payer, nc_new_row_id());
 	row->cgroup = cgroup;
 	row->ended = nc_process_has_ended(task);
 	row->nr_mems = nc_nr_mems(task);

@@ -35,6 +35,8 @@ void nc_processes_charge_batch(const struct nc_payer *payer, const struct nc_cgr
 void nc_processes_rename(const struct task_struct *task, const char *comm);
 void nc_processes_note_exit(void);
 void nc_processes_read(unsigned int index, struct nc_process_set *copy);
+u64 nc_new_row_id(void);
+struct nc_task_name nc_actor(void);
 u16 nc_nr_mems(const struct task_struct *task);
 
 /* A THP is split under locks that interrupts take, so none may come while a set is locked. */

@@ -1,0 +1,186 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Finds the mover and the owner of a page. The probes run in the mover, with preemption off. */
+#include "compat/tasks.h"
+#include "core/debugfs/files.h"
+#include "core/probes/threads.h"
+#include "core/stats/processes.h"
+#include "movers/table.h"
+
+#define NC_WRITER_BITS 10
+/* In a folio's tag: its pages have been added to the thread's. */
+#define NC_ADDED 1
+
+/*
+ * A change of a cpuset rebinds each address space, and then has a kernel worker migrate it.
+ * So the writer's pid is noted below a tag of the address space, for the worker to find.
+ */
+static u64 nc_cpuset_writers[BIT(NC_WRITER_BITS)];
+
+/* The queue is ordered, so there is one such job at a time. Only its worker reads the rest. */
+static struct {
+	const struct task_struct *worker;
+	const struct work_struct *work;
+	struct nc_task_name writer;
+} nc_cpuset_job;
+
+/* The name is empty if the process has gone. */
+static struct nc_task_name nc_name_of(pid_t pid)
+{
+	struct nc_task_name name = { pid };
+	struct task_struct *task;
+
+	rcu_read_lock();
+	task = pid_task(find_pid_ns(pid, &init_pid_ns), PIDTYPE_PID);
+	if (task)
+		/* A rename may be under way. */
+		data_race(memcpy(name.comm, task->comm, TASK_COMM_LEN));
+	rcu_read_unlock();
+	return name;
+}
+
+/* mpol_rebind_mm(mm, nodes) */
+static void nc_on_cpuset_write(const unsigned long *args)
+{
+	WRITE_ONCE(nc_cpuset_writers[hash_long(args[0], NC_WRITER_BITS)],
+		   (u64)args[0] << 32 | current->tgid);
+}
+
+/* do_migrate_pages(mm, from, to, flags), which the system call uses too. */
+static void nc_on_cpuset_move(const unsigned long *args)
+{
+	u64 noted = READ_ONCE(nc_cpuset_writers[hash_long(args[0], NC_WRITER_BITS)]);
+	pid_t writer = (u32)noted;
+
+	if (!(current->flags & PF_WQ_WORKER))
+		return;
+	WRITE_ONCE(nc_cpuset_job.worker, NULL);
+	/* Another address space may have taken the entry. That does no harm within one write. */
+	if (!writer || (noted >> 32 != (u32)args[0] && writer != nc_cpuset_job.writer.pid))
+		return;
+	nc_cpuset_job.work = current_work();
+	nc_cpuset_job.writer = nc_name_of(writer);
+	WRITE_ONCE(nc_cpuset_job.worker, current);
+}
+
+static bool nc_works_for_cpuset(void)
+{
+	if (READ_ONCE(nc_cpuset_job.worker) != current || !(current->flags & PF_WQ_WORKER))
+		return false;
+	/* After its job, the worker can overlap the start of another's. Its work then differs. */
+	return data_race(nc_cpuset_job.work) == current_work();
+}
+
+void nc_movers_name_client(struct nc_task_name *name)
+{
+	if (nc_works_for_cpuset())
+		*name = nc_cpuset_job.writer;
+}
+
+static void nc_flush_pages(struct nc_movers_thread *own)
+{
+	if (own->pages && own->owner)
+		nc_mover_table_add(&(struct nc_mover_key) {
+			nc_actor(), nc_name_of(own->owner), NC_OF_OWNER
+		}, &(struct nc_mover_counts) { own->pages });
+	own->pages = 0;
+}
+
+#define nc_folio_tag(folio) ((u32)((unsigned long)(folio) / sizeof(struct page)) * 2)
+
+void nc_movers_folio_copied(struct nc_thread *thread, nc_folio_t *new, nc_folio_t *old)
+{
+	if (nc_open_call(thread) && !(thread->call.flags & NC_CALL_BALANCER))
+		thread->movers.folio = nc_folio_tag(new);
+}
+
+static noinline void nc_guess_owner(struct nc_movers_thread *own, nc_folio_t *folio,
+				    const struct vm_area_struct *vma)
+{
+	u32 pages = BIT(folio_order(folio));
+	pid_t owner;
+
+	if ((own->folio & ~NC_ADDED) != nc_folio_tag(folio) || folio_mapped(folio))
+		return;
+	if (own->folio & NC_ADDED)
+		own->pages -= min(own->pages, pages);
+	owner = nc_mm_pid(vma->vm_mm);
+	if (owner != own->owner)
+		nc_flush_pages(own);
+	own->folio |= NC_ADDED;
+	own->owner = owner;
+	own->pages += pages;
+}
+
+/*
+ * remove_migration_pte(folio, vma, ...), for each mapping that may hold the folio, such as a
+ * child's that has its own copy by now. So a guess is taken back if the folio is still unmapped
+ * at the next call, and the owner is the first process that does get the folio back.
+ */
+static __always_inline void nc_remap(struct nc_thread *thread, const unsigned long *args)
+{
+	if (nc_open_call(thread) && !(thread->call.flags & NC_CALL_BALANCER))
+		nc_guess_owner(&thread->movers, (void *)args[0], (void *)args[1]);
+}
+
+NC_FREQUENT(nc_on_remap, nc_remap)
+
+static void nc_record_call(const struct nc_event *event, struct nc_thread *thread)
+{
+	struct nc_mover_key key = { nc_actor(), .reason = event->reason };
+	struct nc_mover_counts counts = { event->pages, { 1, event->ns } };
+	struct nc_set_guard guard;
+
+	nc_flush_pages(&thread->movers);
+	thread->movers.folio = 0;
+	if (event->reason == MR_SYSCALL && nc_works_for_cpuset())
+		key.reason = NC_FOR_CPUSET;
+	if (event->migration.phase_ns)
+		memcpy(counts.phase_ns, event->migration.phase_ns, sizeof(counts.phase_ns));
+	nc_mover_table_add(&key, &counts);
+	nc_amount_add(&nc_lock_own_row(&guard)->movers.called, event->pages, event->ns);
+	nc_set_unlock(&guard);
+}
+
+/* A fault that did not sleep, or slept longer for mmap_lock, goes to a row without a mover. */
+static void nc_record_wait(const struct nc_event *event)
+{
+	struct nc_mover_key key = { .owner = nc_actor(), .reason = NC_OF_OWNER };
+
+	if (event->delays && nc_delay_ns(event->delays, NC_MMAP_LOCK, event->ns) <=
+			     nc_delay_ns(event->delays, NC_PAGE_LOCK, event->ns))
+		nc_subjects_call(find_holder, event, &key.mover);
+	nc_mover_table_add(&key, &(struct nc_mover_counts) { .time = { 1, event->ns } });
+}
+
+/* Only a thread with a slot has timed events. */
+void nc_movers_record(const struct nc_event *event)
+{
+	if (nc_is_fault(event))
+		nc_record_wait(event);
+	else
+		nc_record_call(event, nc_thread_find());
+}
+
+void nc_movers_put_process(struct seq_file *file, const struct nc_process *row)
+{
+	nc_put_pages(file, "called", &row->movers.called);
+}
+
+static struct nc_probe nc_mover_probes[] = {
+	{
+		.name = "owners",
+		.needs = "routes",
+		.hook = { NC_ENTRY, "remove_migration_pte", nc_on_remap },
+	},
+	NC_PROBE_WITH(CPUSETS, "cpuset_write", "owners", 0, NC_ENTRY, "mpol_rebind_mm",
+		      nc_on_cpuset_write),
+	NC_PROBE_WITH(CPUSETS, "cpuset_move", "cpuset_write", 0, NC_ENTRY, "do_migrate_pages",
+		      nc_on_cpuset_move),
+	{}
+};
+
+int nc_movers_init(void)
+{
+	nc_probes_add(nc_mover_probes, NC_GROUPS_MIGRATING, NULL);
+	return nc_mover_table_init();
+}
