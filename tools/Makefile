@@ -11,7 +11,7 @@ O ?= .
 # subjects and libraries that one uses. A folder without a subject.c only serves other subjects.
 # SUBJECTS= builds the core alone; names that are not here are the module's.
 all_subjects := record compare check nodes loader knobs lines evidence cgroups export causes kvm \
-	thp timeline balancer tiers pingpong phases scanner slow fates placement findings
+	thp timeline balancer tiers pingpong phases movers scanner slow fates placement findings
 SUBJECTS ?= $(all_subjects)
 
 include $(wildcard $(all_subjects:=/subject.mk))

@@ -75,7 +75,7 @@ test_a_memory_policy_spares_a_vm() {
 test_pingpong_by_system_calls() {
 	setting $params/pingpong_ms 3600000
 	stage workload shuttle 503
-	holds out '.findings[] | select(.id == "pingpong") | .text | test("System calls")'
+	holds out '.findings[] | select(.id == "pingpong") | .text | test("syscall_or_cpuset. workload .pid")'
 	never_says out interleave
 }
 

@@ -128,6 +128,14 @@ provoke_causes() {
 	workload collapse_and_split
 }
 
+provoke_a_cpuset_move() {
+	local cgroup cpuset
+
+	make_cpuset
+	sh -c 'echo 0 >"$0/cgroup.procs" && echo 1 >"$0/cpuset.mems"' "$cpuset"
+	rmdir "$cpuset"
+}
+
 test_every_attached_hook_fires() {
 	quiet_machine
 	# Afresh, so that no hook passes on what an earlier test did.
@@ -136,6 +144,7 @@ test_every_attached_hook_fires() {
 	! is_attached thp_move || provoke_a_thp_move
 	workload waits 1
 	workload kinds
+	provoke_a_cpuset_move
 	provoke_causes
 	[[ ! -e $balancing ]] || provoke_the_balancer
 	equal "" "$(unfired)"

@@ -17,7 +17,7 @@ test_run_reports_the_known_move() {
 test_text_report_has_the_designed_order() {
 	fast_scans
 	exits 0 numacost run --probes all -- workload balance 1009
-	says out 'balancing on.*Balancing stall .*FAULTS COUNT.*hint migrated.*MiB MOVED to 0.*PHASES.*\*[0-9]+ workload .*0->1.*Faults: hint migrated.*Migrations: numa_misplaced'
+	says out 'balancing on.*Balancing stall .*FAULTS COUNT.*hint migrated.*MiB MOVED to 0.*COST OF A PAGE.*UNMAP\+TLB.*\*[0-9]+ workload .*0->1.*Faults: hint migrated.*Migrations: numa_misplaced'
 	tail -n 1 out >last
 	says last '^(Agrees|In step) with /proc/vmstat: hint faults [0-9]+/[0-9]+, pages.* Lost: 0'
 	fits out

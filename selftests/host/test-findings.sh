@@ -145,10 +145,10 @@ test_pingpong_blames_who_moved() {
 	found pingpong
 	says text 'The balancer made these moves.*--interleave 0,1,'
 	bounce syscall_or_cpuset syscall_or_cpuset 900
-	says text 'System calls'
+	says text 'reason for these moves is syscall_or_cpuset'
 	never_says text interleave
 	bounce mempolicy_mbind numa_misplaced 900
-	says text 'System calls .*mempolicy_mbind'
+	says text 'reason for these moves is mempolicy_mbind'
 	never_says text interleave
 	bounce demotion numa_misplaced 900
 	says text Demotion
@@ -165,7 +165,7 @@ test_pingpong_blames_who_moved() {
 waits() {
 	judge "$(faults migration_wait "$1" 22)" 'calls reason=numa_misplaced count=1' \
 		'calls reason=syscall_or_cpuset count=1' "$(moves 0 1 numa_misplaced 50 "$2")" \
-		"$(moves 0 1 syscall_or_cpuset 50 "$3")"
+		"$(moves 0 1 syscall_or_cpuset 50 "$3")" "${@:4}"
 }
 
 test_migration_waits_blame_who_moved() {
@@ -174,8 +174,13 @@ test_migration_waits_blame_who_moved() {
 	says text 'in 40 faults.* The balancer made these moves'
 	never_says text Remedy
 	waits 40 50 950
-	says text 'System calls'
+	says text 'reason for these moves is syscall_or_cpuset'
 	never_says text interleave
+	waits 40 50 950 'mover id=1 pid=7 comm=migratepages reason=syscall_or_cpuset count=1 pages=50 total_ns=950' \
+		'owner id=2 pid=7 comm=migratepages owner_pid=9 owner_comm=redis pages=50 wait_count=40 wait_ns=160ms'
+	says text 'redis \(pid 9\) waited 160ms for migratepages \(pid 7\)'
+	waits 40 50 950 'mover id=1 pid=7 comm=systemd reason=cpuset count=1 pages=50 total_ns=950'
+	says text 'for systemd \(pid 7\), which changed a cpuset'
 	waits 40 500 500
 	says text 'several reasons'
 	never_says text interleave

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The rules that need only the core: on NUMA balancing, on migration, and on lost events. */
 #include "findings/findings.h"
+#include "movers/movers.h"
 
 /* Whether @ns is at least 5% of the time that so many @threads had. */
 static bool is_costly(const struct summary *sum, u64 ns, double threads)
@@ -194,17 +195,30 @@ static const char *main_reason(const struct snapshot *window)
 	return NULL;
 }
 
+/* Names the process that waited longest for one mover, and that mover if it is another. */
+static struct phrase name_waiter(const struct snapshot *window)
+{
+	const struct owner_row *worst = max_row(row, window, owner, wait_ns, row->pid && row->wait_ns);
+	const struct process_row *payer = max_row(row, window, process, wait_ns, row->wait_ns);
+
+	if (worst && worst->pid != worst->owner_pid)
+		return phrase("%s (pid %lld) waited %s for %s (pid %lld). ", worst->owner_comm,
+			      worst->owner_pid, text_ns(MIN(worst->wait_ns, payer ? payer->wait_ns : ~0ULL)).s,
+			      worst->comm, worst->pid);
+	return payer ? phrase("%s waited %s. ", name_process(payer).s, text_ns(payer->wait_ns).s) :
+		       (struct phrase) {};
+}
+
 static char *migration_waits(const struct facts *facts)
 {
-	const char *reason = main_reason(facts->window);
 	const struct summary *sum = facts->sum;
 
 	if (sum->waits < 10 || !time_matters(facts, sum->stall.wait_ns) ||
 	    sum->stall.wait_ns < sum->stall.total_ns / 10)
 		return NULL;
-	return aprintf("Threads waited %s, in %llu faults, for pages that another thread was migrating. %s",
-		       text_ns(sum->stall.wait_ns).s, sum->waits, reason ? name_mover(reason).s :
-		       "The moves had several reasons; --sort moved shows which processes made them.");
+	return aprintf("Threads waited %s, in %llu faults, for pages that another thread was migrating. %s%s",
+		       text_ns(sum->stall.wait_ns).s, sum->waits, name_waiter(facts->window).s,
+		       name_mover(facts->window, main_reason(facts->window)).s);
 }
 
 /*

@@ -92,6 +92,6 @@ u64 pages_turned_away(const struct snapshot *window, s64 node);
 struct phrase balanced_nodes(const struct snapshot *window);
 struct phrase name_process(const struct process_row *row);
 struct phrase name_cgroup(const char *path);
-struct phrase name_mover(const char *reason);
+struct phrase name_mover(const struct snapshot *window, const char *reason);
 
 #endif

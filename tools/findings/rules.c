@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The thresholds, sums and phrases that the rules of several subjects share. */
 #include "findings/findings.h"
+#include "movers/movers.h"
 
 /* A finding may name a cgroup twice, and must still have room for its remedy. */
 #define MAX_PATH_BYTES 200
@@ -54,18 +55,32 @@ struct phrase name_cgroup(const char *path)
 	return phrase("%s", safe);
 }
 
-/* A sentence on who moves pages for the kernel's @reason. */
-struct phrase name_mover(const char *reason)
+static bool moves_for(const struct mover_row *row, const char *reason)
 {
-	if (same(reason, BALANCER))
+	return !reason || same(same(row->reason, CPUSET) ? "syscall_or_cpuset" : row->reason, reason);
+}
+
+/*
+ * A sentence on who moves pages for the kernel's @reason, or with NULL for any. A recording of
+ * release 1.0.0 has no movers, but the processes that spent their time on it.
+ */
+struct phrase name_mover(const struct snapshot *window, const char *reason)
+{
+	const struct mover_row *mover = max_row(row, window, mover, total_ns, moves_for(row, reason));
+	const struct process_row *payer = max_row_by(row, window, process,
+						     minus(row->migrate_ns, row->stall_ns),
+						     row->migrate_ns > row->stall_ns);
+	struct phrase why = reason ? phrase("The kernel's reason for these moves is %s.", reason) :
+				     phrase("The moves had several reasons.");
+
+	if (reason && same(reason, BALANCER))
 		return phrase("The balancer made these moves.");
-	if (same(reason, DEMOTION))
+	if (reason && same(reason, DEMOTION))
 		return phrase("Demotion made these moves, so it is taking pages that are in use.");
-	if (same(reason, "compaction"))
-		return phrase("Compaction made these moves; --sort moved shows which processes ran it.");
-	if (same(reason, "syscall_or_cpuset") || same(reason, "mempolicy_mbind"))
-		return phrase("System calls or cpuset changes made these moves (%s); --sort moved shows by which processes.",
-			      reason);
-	return phrase("The kernel's reason for these moves is %s; --sort moved shows which processes made them.",
-		      reason);
+	if (mover && same(mover->reason, CPUSET))
+		return phrase("Most of the moving was for %s (pid %lld), which changed a cpuset.",
+			      mover->comm, mover->pid);
+	if (mover)
+		return phrase("%s %s (pid %lld) spent most time on them.", why.s, mover->comm, mover->pid);
+	return payer ? phrase("%s %s spent most time on them.", why.s, name_process(payer).s) : why;
 }

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-findings_needs := cgroups
+findings_needs := cgroups movers
 
 # For the list of subjects: the rules of every folder that has a findings.c.
 findings_list = echo '\#include "findings/findings.h"'; \

@@ -50,7 +50,7 @@ static char *pingpong(const struct facts *facts)
 	return aprintf("Pages bounce between nodes: %s MiB of the %s MiB that moved went back within %s, most often between nodes %lld and %lld. %s%s",
 		       show_mib(facts->sum, back).s, show_mib(facts->sum, moved).s,
 		       text_ns(GET(window, module)->pingpong_ms * NS_PER_MS).s, worst->src,
-		       worst->dst, name_mover(reason).s, !same(reason, BALANCER) ? "" :
+		       worst->dst, name_mover(window, reason).s, !same(reason, BALANCER) ? "" :
 		       phrase(REMEDY(pingpong, "start the process under numactl --interleave %s, which spreads its pages and leaves them in place."),
 			      balanced_nodes(window).s).s);
 }

@@ -4,7 +4,6 @@
 
 #include "core/collect/system.h"
 #include "core/render/sections.h"
-#include "evidence/estimate.h"
 #include "thp/thp.h"
 
 DEFINE_TABLES(THP_TABLES)
@@ -80,10 +79,10 @@ static void render_thp_price(const struct view *view)
 {
 	struct latency huge = sum_faults(view->window, EVERYONE, "thp_alloc", NULL);
 	struct latency minor = sum_faults(view->window, EVERYONE, "minor", NULL);
-	double minors = estimate_percentile(&huge.hist, 50).value /
-			estimate_percentile(&minor.hist, 50).value;
+	double minors = (double)hist_percentile(&huge.hist, 50) / hist_percentile(&minor.hist, 50);
 
-	if (minors >= 2 && huge_pages_dominate(view->window, view->sum))
+	if (enough(MIN(huge.count, minor.count)) && minors >= 2 &&
+	    huge_pages_dominate(view->window, view->sum))
 		say(view, "A typical huge first touch took as long as %.0f typical minor faults. It saves one for each of its %llu pages that gets used, which is not measured.",
 		    minors, view->sum->thp_pages);
 }

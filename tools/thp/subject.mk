@@ -1,2 +1,2 @@
 # SPDX-License-Identifier: GPL-2.0
-thp_needs := findings evidence
+thp_needs := findings

@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Migrations that a system call or compaction makes. */
 #include <numa.h>
+#include <numaif.h>
 #include <signal.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "fragments.h"
@@ -122,4 +125,66 @@ SCENARIO(kinds)
 	peek(page_of(region, 0));
 	touch(page_of(region, 0));
 	unmap(region);
+}
+
+/* A stopped child with @pages on the first node. Returns where it has them. */
+static struct region start_owner(const char *name, long pages, pid_t *pid)
+{
+	struct region region = map_pages(pages, false);
+
+	*pid = fork();
+	if (!*pid) {
+		prctl(PR_SET_NAME, name);
+		touch(bind_to(region, nodes[0]));
+		flush_to_lru();
+		raise(SIGSTOP);
+		_exit(0);
+	}
+	if (*pid < 0 || waitpid(*pid, NULL, WUNTRACED) < 0)
+		fatal("fork");
+	write_figure(name, *pid);
+	return region;
+}
+
+/* Moves NUMBER pages of one child, and twice as many of another. */
+SCENARIO_WITH_FIGURES(move_others)
+{
+	for (int child = 1; child <= 2; child++) {
+		pid_t pid;
+		struct region region = start_owner(child == 1 ? "first" : "second", child * number, &pid);
+
+		for (long i = 0; i < region.pages; i += 100) {
+			int targets[100], status[100], count = 0;
+			void *pages[100];
+
+			for (; count < 100 && i + count < region.pages; count++) {
+				pages[count] = page_of(region, i + count).start;
+				targets[count] = nodes[1];
+			}
+			if (numa_move_pages(pid, count, pages, targets, status, 0))
+				fatal("move_pages");
+		}
+		end_child(pid);
+	}
+}
+
+/* One mbind() moves NUMBER base pages, with the word "base", and as many in huge ones, with "huge". */
+SCENARIO_WITH_FIGURES(timed_move)
+{
+	struct region all = map_pages(2 * number, true);
+	struct region base = { all.start, number }, huge = { page_of(all, number).start, number };
+	unsigned long mask = 1UL << nodes[1];
+	struct clocks start;
+
+	run_on(nodes[0]);
+	madvise(base.start, number * page_size, MADV_NOHUGEPAGE);
+	if (has_word("base"))
+		touch(base);
+	if (has_word("huge"))
+		touch(huge);
+	flush_to_lru();
+	start = clocks_now();
+	if (mbind(all.start, all.pages * page_size, MPOL_BIND, &mask, 64, MPOL_MF_MOVE | MPOL_MF_STRICT))
+		fatal("mbind");
+	write_clocks(start);
 }

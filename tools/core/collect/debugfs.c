@@ -8,7 +8,7 @@
 
 #define DIRECTORY PATH_DEBUGFS "/numacost"
 /* A module lacks these if it was built without their subject. */
-#define OPTIONAL_FILES "scanner,task_moves"
+#define OPTIONAL_FILES "scanner,task_moves,movers"
 
 static int holds[16];
 static size_t nr_holds;
@@ -122,8 +122,8 @@ struct error *module_use(const char *groups)
 static struct error *read_files(struct snapshot *snapshot)
 {
 	static const char *const files[] = {
-		"hints", "scanner", "faults", "migrations", "task_moves", "processes", "vmstat",
-		"slow", "health", "info",
+		"hints", "scanner", "faults", "migrations", "task_moves", "movers", "processes",
+		"vmstat", "slow", "health", "info",
 	};
 	struct snapshot first __cleanup(snapshot_free) = {};
 	struct error *error;

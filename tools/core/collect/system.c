@@ -123,8 +123,8 @@ void system_describe(struct snapshot *snapshot)
 	uname(&name);
 	COPY_SETTING(machine.kernel, "/proc/sys/kernel/osrelease", name.release);
 	COPY(machine.arch, same(name.machine, "aarch64") ? "arm64" : name.machine);
-	COPY_SETTING(machine.thp, PATH_THP "/enabled", "not built");
-	COPY_SETTING(machine.thp_defrag, PATH_THP "/defrag", "not built");
+	COPY_SETTING(machine.thp, PATH_THP "/enabled", THP_NOT_BUILT);
+	COPY_SETTING(machine.thp_defrag, PATH_THP "/defrag", THP_NOT_BUILT);
 	if (system_has(PATH_DEMOTION))
 		COPY(machine.demotion, system_setting_is(PATH_DEMOTION, "true") ? "on" : "off");
 	/* The modes are a little older than this setting, but only a write would show that. */

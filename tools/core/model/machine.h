@@ -6,6 +6,7 @@
 #include "core/model/snapshot.h"
 
 #define BALANCING_NOT_BUILT (-1)
+#define THP_NOT_BUILT "not built"
 
 #define PATH_DEMOTION "/sys/kernel/mm/numa/demotion_enabled"
 

@@ -51,6 +51,7 @@ enum presence {
 	X(SKIPS, skip_vma, skip)		\
 	X(TASKS, task_move, task_move)		\
 	X(PHASES, phases, phase)		\
+	X(OWNERS, owners, owner)		\
 	X(SWITCHES, switch, fault_kind)		\
 	X(FAULT_PAYERS, task_exit, fault)	\
 	X(THROTTLES, throttle, throttle)	\
@@ -122,8 +123,9 @@ struct field {
 #define HOLDER(F)								\
 	EVIDENCE(F, VALUE, S64, holder_pid, FIGURE_COST)			\
 	EVIDENCE(F, VALUE, WORD, holder_comm, FIGURE_COST)
-/* JSON has these as objects of their own, with the pages that are pending. */
-#define FATE(F, name, ...) F(COUNTER, U64, name, .internal = true, .sparse = true, __VA_ARGS__)
+/* JSON has only what a subject works out from these. */
+#define INTERNAL(F, name, ...) F(COUNTER, U64, name, .internal = true, .sparse = true, __VA_ARGS__)
+#define FATE INTERNAL
 #define FATES(F)									\
 	FATE(F, moved_pages, METRIC("fate_moved_pages", "Moved pages that were followed."))	\
 	FATE(F, moved_again_pages,							\
@@ -165,8 +167,7 @@ struct field {
 #define FIELDS_untimed(F)							\
 	F(COUNTER, U64, faults) F(COUNTER, U64, hint_faults)			\
 	F(COUNTER, U64, thp_allocs, .needs = FIGURE_THP) F(COUNTER, U64, unfinished)	\
-	F(COUNTER, U64, guest_hint_faults, .internal = true, .sparse = true)	\
-	F(COUNTER, U64, guest_thp_allocs, .internal = true, .sparse = true)
+	INTERNAL(F, guest_hint_faults) INTERNAL(F, guest_thp_allocs)
 #define FIELDS_fault(F)								\
 	F(KEY, WORD, class) F(KEY, S64, node) F(KEY, WORD, size)		\
 	F(COUNTER, U64, offcpu_count) F(COUNTER, U64, offcpu_ns) CAUSES(F, COUNTER) TIMED(F)
@@ -200,7 +201,8 @@ struct field {
 	  METRIC("migration_failed_pages", "Pages that failed to migrate."))	\
 	F(COUNTER, U64, thp_failed) F(COUNTER, U64, thp_split) F(COUNTER, U64, futile_ns)	\
 	F(COUNTER, U64, unplaced_pages) F(COUNTER, U64, uncounted_pages)	\
-	F(COUNTER, U64, mmu_notifier_ns, .needs = FIGURE_CAUSE(NC_MMU_NOTIFIER), .sparse = true)
+	F(COUNTER, U64, mmu_notifier_ns, .needs = FIGURE_CAUSE(NC_MMU_NOTIFIER), .sparse = true) \
+	INTERNAL(F, base_count) INTERNAL(F, large_count) INTERNAL(F, mixed_count)
 #define FIELDS_latency(F) F(KEY, WORD, reason) F(KEY, WORD, size) TIMED(F)
 #define FIELDS_migration(F)							\
 	ROUTE(F) F(KEY, WORD, reason)						\
@@ -233,7 +235,8 @@ struct field {
 	EVIDENCE(F, VALUE, S64, vcpu_tid, FIGURE_GUESTS)			\
 	EVIDENCE(F, VALUE, WORD, vcpu_comm, FIGURE_GUESTS)			\
 	TALLY(F, notifier, FIGURE_CAUSE(NC_MMU_NOTIFIER))			\
-	TIER_MOVES(F, promoted) TIER_MOVES(F, demoted)
+	TIER_MOVES(F, promoted) TIER_MOVES(F, demoted)				\
+	INTERNAL(F, called_pages) INTERNAL(F, called_ns)
 #define FIELDS_process_total(F) COST(F)
 #define FIELDS_slow_total(F) F(COUNTER, U64, count)
 #define FIELDS_slow(F)								\
