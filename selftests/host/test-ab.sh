@@ -36,14 +36,64 @@ test_shows_failures_and_missing_metrics() {
 test_refuses_bad_plans() {
 	use_copy
 	refuses 'say what to compare' numacost ab -- true
-	refuses "knows numa_balancing and thp, not 'swap'" numacost ab --vary swap=0,1 -- true
+	refuses "takes numa_balancing, thp, a sysctl .* has no 'swap'" numacost ab --vary swap=0,1 -- true
 	refuses "thp takes always,madvise,never, not 'on'" numacost ab --vary thp=on,never -- true
+	refuses "has no 'probes'" numacost ab --vary probes=none,all -- true
+	refuses "has no '../../etc/passwd'" numacost ab --vary ../../etc/passwd=0,1 -- true
+	refuses 'names kernel.numa_balancing twice' \
+		numacost ab --vary numa_balancing=0,1 --vary kernel.numa_balancing=0,1 -- true
+	refuses 'a name of its own' numacost ab --vary thp=always,never --metric '(a)' --metric 'b=(b)' -- true
 	refuses 'needs two values' numacost ab --vary thp=never -- true
 	refuses 'has no \{size\}' numacost ab --vary thp=always,never --param size=1 -- true
 	refuses 'Unmatched' numacost ab --vary thp=always,never --metric '(' -- true
 	refuses 'whole number from 1' numacost ab --vary thp=always,never --runs 0 -- true
 	refuses 'cannot run absent' numacost ab --vary numa_balancing=1,0 -- absent
 	equal 0 "$(<root$balancing)"
+}
+
+test_several_metrics_have_names() {
+	local plan=(ab --json --vary 'numa_balancing=0,1' --runs 2)
+
+	use_copy
+	exits 0 numacost "${plan[@]}" --metric 'rate=([0-9]+) a second' --metric 'p99=tail: ([0-9.]+)' \
+		--metric 'ops=([0-9]+)' --metric 'absent=none ([0-9]+)' -- \
+		sh -c 'echo "5$(cat "$0") a second"; echo "ops=7 tail: 1.$(cat "$0")"' root$balancing
+	holds out '[.results[] | [.test, .a.mean, .b.mean]] ==
+		[["rate", 50, 51], ["p99", 1, 1.1], ["ops", 7, 7], ["absent", null, null]]'
+	# A lone one keeps its row if some runs lack it.
+	exits 0 numacost "${plan[@]}" --metric 'rate=got ([1-9])' -- sh -c 'echo "got $(cat "$0")"' root$balancing
+	holds out '[.results[] | [.test, .a.missing, .b.mean]] == [["rate", 2, 1]]'
+	# One expression may start like a name.
+	exits 0 numacost "${plan[@]}" --metric 'ops=([0-9]+)' -- echo 12 ops=7 13
+	holds out '[.results[] | [.test, .a.mean]] == [["metric", 7]]'
+}
+
+# varies NAME FILE: each value is in that file during its runs, and the old one afterwards.
+varies() {
+	install -D /dev/stdin "root$2" <<<17
+	exits 0 numacost ab --json --vary "$1=3,4" --runs 2 --metric '([0-9]+)' -- cat "root$2"
+	holds out '.results[0] | [.knob, .a.mean, .b.mean] == [$name, 3, 4]' --arg name "$1"
+	equal 17 "$(<"root$2")"
+}
+
+test_any_setting_can_be_varied() {
+	use_copy
+	varies vm.swappiness /proc/sys/vm/swappiness
+	holds out '.results[0].never_fired | not'
+	varies scan_size_mb /sys/kernel/debug/sched/numa_balancing/scan_size_mb
+	holds out '.results[0].never_fired'
+	varies scan_delay_ms ${balancing}_scan_delay_ms
+	varies khugepaged.pages_to_scan $thp/khugepaged/pages_to_scan
+	varies max_ptes_none $thp/khugepaged/max_ptes_none
+	# Two names for one setting, and values that are markup.
+	ln root/proc/sys/vm/{swappiness,alias}
+	exits '0|1' numacost ab --markdown --runs 1 --vary vm.swappiness=1,2 --vary $'vm.alias=a|<i>,\e' -- true
+	equal 17 "$(<root/proc/sys/vm/swappiness)"
+	never_says out $'<i>|a\\||\e'
+	exits 137 numacost ab --vary vm.swappiness=3,4 -- sh -c 'kill -KILL $PPID'
+	exits 0 numacost ab --vary numa_balancing=0,1 --runs 1 -- true
+	says err 'restoring .* vm.swappiness is 3, and was 17'
+	equal 17 "$(<root/proc/sys/vm/swappiness)"
 }
 
 test_an_ambiguous_score_ends_the_experiment() {

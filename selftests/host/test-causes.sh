@@ -185,7 +185,7 @@ test_every_form_has_the_cost_and_its_causes() {
 	mv recorded old
 	explain "$(balanced 748576000)"
 	exits 0 numacost diff old recorded
-	says out 'balancing cost ms/s 24.86 74.86 \+201.1% balancing stall ms/s 104.9 104.9 in noise'
+	says out 'balancing cost 249ms 749ms \+201% balancing stall 1.05s 1.05s \+0.0%'
 }
 
 test_what_cannot_be_told_is_null() {

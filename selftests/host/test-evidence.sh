@@ -53,25 +53,6 @@ test_percentiles() {
 		[[5, false, false], [50, true, false], [500, true, true]]'
 }
 
-test_differences() {
-	sample old "$(faults followup 2 12)" "$(faults major 400 12)" "$(faults minor 500 12)"
-	sample new "$(faults followup 5 20)" "$(faults major 420 12)" "$(faults minor 1000 13)"
-	exits 0 numacost diff old new
-	says out 'follow-up 1/s 2 5 too few major 1/s 400 420 in noise .* minor 1/s 500 1000 \+100.0% minor p50 us [0-9. ]+\+100.0%'
-	never_says out 'follow-up p'
-	fits out
-	exits 0 numacost diff --json old new
-	holds out '[.figures[] | select(.name | startswith("follow-up")) | [.change_percent, .evidence]] |
-		length == 3 and all(. == [null, "too few"])'
-}
-
-test_a_rise_from_few_events_is_a_change() {
-	sample old "$(faults migration_wait 3 20)"
-	sample new "$(faults migration_wait 300 20)"
-	exits 0 numacost diff old new
-	says out 'CHANGE waits for migrations ms/s [0-9. ]+\+9900.0% .* migration wait 1/s 3 300 \+9900.0%'
-}
-
 # moved REASON CALLS [FOLIOS LOG2-NS]...: from node 0 to 1, without the pair's line.
 moved() {
 	local reason=$1 calls=$2 folios=0

@@ -26,7 +26,7 @@ test_man_page_lists_each_flag_for_its_commands() {
 	# An option's entry ends with the commands that take it, in brackets.
 	sed 's/\\-/-/g' "$top/docs/numacost.8" | awk -v all="$(commands)" '
 		/^\.SH/ { inside = /OPTIONS/ }
-		inside && /^\.B/ && match($0, /--[a-z]+/) { flag = substr($0, RSTART, RLENGTH) }
+		inside && /^\.B/ && match($0, /--[a-z-]+/) { flag = substr($0, RSTART, RLENGTH) }
 		inside && /^\[/ { gsub(/[][,]/, ""); $0 = $0 == "all" ? all : $0; for (i = 1; i <= NF; i++) print flag, $i }
 	' | sort >man
 	diff help man
@@ -81,7 +81,7 @@ unexplained() {
 test_reference_explains_every_line_field_and_key() {
 	local data=$top/selftests/host/data
 
-	cat "$data"/root$debugfs/* "$data"/{causes,worth,servers,odd/{dated,gaps}}.rec | grep -Ev '^(#|numacost format)' |
+	cat "$data"/root$debugfs/* "$data"/{causes,worth,servers,run,odd/{dated,gaps}}.rec | grep -Ev '^(#|numacost format)' |
 		grep -Eo '^[a-z_]+ | [a-z_]+=' | tr -d ' =' >words
 	exits '0|1' numacost report --json "$data/version-1.rec"
 	{
@@ -89,7 +89,8 @@ test_reference_explains_every_line_field_and_key() {
 		numacost report --json "$data/worth.rec" || (($? == 1))
 		numacost report --json "$data/servers.rec" || (($? == 1))
 		cat "$data/nodes.json"
-		numacost diff --json "$data"/version-1.rec{,}
+		numacost report --json "$data/run.rec" || (($? == 1))
+		numacost diff --json --fail-if 'moved>1%' "$data"/version-1.rec{,} || (($? == 125))
 		numacost check --json --config "$data/stock.config"
 	} >>out
 	jq -r 'del(.format) | .. | objects | keys[]' out >>words

@@ -130,15 +130,6 @@ test_a_day_of_samples() {
 		sum(.processes[].stall_ns) == 86400 * 86399 / 2 and ([.slow_events[].latency_ns] | max) == 86399'
 }
 
-test_diff_compares_rates() {
-	sed 's/window ns=2/window ns=4/; s/kernel=6.12.0/kernel=7.0/' "$gaps" >slower
-	exits 0 numacost diff "$gaps" slower
-	says out 'old: 6.12.0.* new: 7.0.* moved MiB/s 15 7.5 -50.0%'
-	fits out
-	exits 0 numacost diff --json "$gaps" slower
-	holds out '.figures[] | select(.name == "hint faults") | .old == 650 and .change_percent == -50'
-}
-
 # browse FILE: the page as Chromium built it, in ./dom.
 browse() {
 	local sandbox=()

@@ -33,11 +33,10 @@ static void boot_fact(void)
 	fact("boot_overrides", "Boot overrides", line ? found ?: "none" : NULL);
 }
 
-/* Linux 5.13 moved the scanner's settings from sysctl to debugfs, which only root can read. */
+/* Since Linux 5.13, only root can read most of these. */
 static void scan_fact(const char *name, const char *label)
 {
-	char *value __free = system_read(phrase(PATH_DEBUGFS "/sched/numa_balancing/%s", name).s) ?:
-			     system_read(phrase(PATH_BALANCING "_%s", name).s);
+	char *value __free = knob_value(name);
 
 	fact(name, phrase("  %s", label).s, value);
 }

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* An experiment as JSON: the comparisons, and every run behind them. */
-#include <math.h>
-
-#include "compare/compare.h"
+#include "compare/ab.h"
 #include "fates/fates.h"
 
 static void add_setup(struct json_object *parent, const struct experiment *ab, size_t setup)

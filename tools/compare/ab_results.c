@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Groups an experiment's runs into comparisons, and gives each test a verdict. */
-#include <math.h>
-
-#include "compare/compare.h"
+#include "compare/ab.h"
 #include "thp/thp.h"
 
 static bool same_test(const struct score *a, const struct score *b)
@@ -33,16 +31,17 @@ static void add_run(struct side *side, const struct run *run, const struct score
 	side->outcomes[outcome]++;
 }
 
-static void set_verdict(struct result *result, const struct experiment *ab, enum knob_id knob)
+static void set_verdict(struct result *result, const struct experiment *ab, const struct variable *varied)
 {
-	enum activity_id mechanism = knob == KNOB_THP ? ACTIVITY_THP : ACTIVITY_HINTS;
+	enum activity_id mechanism = varies_thp(varied) ? ACTIVITY_THP : ACTIVITY_HINTS;
 	const struct side *a = &result->sides[0], *b = &result->sides[1];
 
 	/* vmstat counts the THP faults of only one size, so it cannot speak for the others. */
-	if (knob != KNOB_THP || thp_rules_only_huge(GET(&ab->machine, machine)))
+	if (varies_thp(varied) ? thp_rules_only_huge(GET(&ab->machine, machine)) :
+				 !!strstr(varied->knob.path, "numa_balancing"))
 		result->never_fired = stats_mean(&a->activity[mechanism]) == 0 &&
 				      stats_mean(&b->activity[mechanism]) == 0;
-	result->change = stats_change(&a->score, &b->score);
+	result->change = stats_change(&a->score, &b->score, 0.05);
 	/* A mean of only the runs that converged would flatter their side. */
 	if (a->outcomes[NOT_CONVERGED] || b->outcomes[NOT_CONVERGED])
 		result->change = (struct change) { NAN, NAN, NAN };
@@ -70,7 +69,7 @@ static void add_result(const struct experiment *ab, struct comparison *compariso
 			if (run->param == param && run->setup == comparison->setups[side] &&
 			    run->kind != RUN_WARMUP)
 				add_run(&result->sides[side], run, test);
-	set_verdict(result, ab, comparison->varied->knob);
+	set_verdict(result, ab, comparison->varied);
 }
 
 /* Adds a result for each test that a run with this @param gave, or one that says none did. */
@@ -78,6 +77,7 @@ static void add_results(const struct experiment *ab, struct comparison *comparis
 			const char *param)
 {
 	static const struct score none = { "result", "" };
+	const struct score *missing = &none;
 	size_t before = comparison->count;
 	bool ran = false;
 
@@ -85,11 +85,16 @@ static void add_results(const struct experiment *ab, struct comparison *comparis
 		if (run->param != param || run->kind != RUN_SCORE)
 			continue;
 		ran = true;
-		for_each(score, run->scores.items, run->scores.count)
-			add_result(ab, comparison, param, score);
+		/* A lone metric is sure of its name only once it has matched. */
+		for_each(score, run->scores.items, run->scores.count) {
+			if (chosen_metrics.count == 1 && score->outcome == MISSING)
+				missing = score;
+			else
+				add_result(ab, comparison, param, score);
+		}
 	}
 	if (ran && comparison->count == before)
-		add_result(ab, comparison, param, &none);
+		add_result(ab, comparison, param, missing);
 }
 
 /* Compares each setting's first value with each of its others, with the other setting fixed. */

@@ -1,15 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Runs an experiment. Each run applies its setup, runs the command, and reads the scores. */
 #include <argz.h>
-#include <errno.h>
-#include <math.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
-#include "compare/compare.h"
-#include "core/base/child.h"
+#include "compare/ab.h"
 #include "core/collect/debugfs.h"
-#include "core/collect/system.h"
 #include "loader/loader.h"
 
 #define PARAM_VARIABLE "NUMACOST_PARAM"
@@ -53,7 +48,7 @@ static struct finished execute(const struct experiment *ab, char *const *command
 	argv = must(calloc(argz_count(words, size) + 1, sizeof(*argv)));
 	argz_extract(words, size, argv);
 	ns = now_ns();
-	if (child_start(&child, argv, fd, true))
+	if (child_start(&child, argv, fd, fd, true))
 		child_wait(&child, FOREVER);
 	else if (!ab->nr_runs)
 		exit(EXIT_ERROR);
@@ -98,19 +93,33 @@ static void read_scores(struct experiment *ab, struct run *run, const struct fin
 		progress_clear();
 		warn("the command failed with status %d: %s", run->status,
 		     last_line(command->output).s);
-	} else if (!run->status && !scores_read(command->output, ab->metric, &run->scores)) {
-		scores_add(&run->scores, "wall time", "s", command->ns / 1e9);
+	} else if (!run->status && !scores_read(command->output, &chosen_metrics, &run->scores)) {
+		scores_add(&run->scores, WALL_TIME, "s", command->ns / 1e9);
 	}
 	ab->error = lines_finish(command->output, !*command->output->error);
 }
 
+/* As the kernel gives them back, which may be in another form than they were written in. */
+static char *read_varied(const struct experiment *ab)
+{
+	char *values = NULL;
+
+	for_each(varied, ab->varied, ab->nr_varied) {
+		char *value __free = knob_read(&varied->knob);
+
+		append(&values, "\n", "%s", value ?: "");
+	}
+	return values;
+}
+
 /* During a run, someone else may write a setting, load the module, or switch its probes. */
 static bool was_disturbed(const struct experiment *ab, const struct run *run,
-			  const struct snapshot *window)
+			  const struct snapshot *window, const char *as_set)
 {
-	for_each(varied, ab->varied, ab->nr_varied)
-		if (!system_setting_is(knobs[varied->knob].path, value_in(varied, run->setup)))
-			return true;
+	char *now __free = read_varied(ab);
+
+	if (!same(now, as_set))
+		return true;
 	if (ab->no_module)
 		return system_has(PATH_MODULE);
 	return GET(window, window)->probe_changes ||
@@ -121,12 +130,14 @@ static void run_once(struct experiment *ab, size_t setup, const char *param, enu
 {
 	struct run run = { setup, param, kind, ab->probed || kind == RUN_STALL };
 	struct sampler sampler __cleanup(sampler_free) = {};
+	char *as_set __free = NULL;
 	struct finished command;
 	struct summary summary;
 
 	progress_show(&ab->progress, ab->nr_runs);
 	for_each(varied, ab->varied, ab->nr_varied)
-		die_on(knob_set(varied->knob, value_in(varied, run.setup)));
+		die_on(knob_set(varied->name, value_in(varied, run.setup)));
+	as_set = read_varied(ab);
 	if (!prepare(ab, &run))
 		return;
 	if (!ab->no_module)
@@ -146,7 +157,7 @@ static void run_once(struct experiment *ab, size_t setup, const char *param, enu
 	run.activity[ACTIVITY_COST] = run.probed && has(&summary, FIGURE_HINTS | FIGURE_COST) ?
 				      (double)summary.stall.cost_ns : NAN;
 	run.status = command.status;
-	run.disturbed = was_disturbed(ab, &run, &sampler.window);
+	run.disturbed = was_disturbed(ab, &run, &sampler.window, as_set);
 	read_scores(ab, &run, &command);
 	if (ab->error || (stop_signal && run.status)) {
 		free(run.scores.items);
@@ -172,7 +183,7 @@ static void prepare_module(struct experiment *ab)
 	if (ab->no_module)
 		return;
 	if (!ab->probed)
-		die_on(knob_set(KNOB_PROBES, "none"));
+		die_on(knob_set("probes", "none"));
 	/* If the module cannot be read, fail before the runs rather than after them. */
 	die_on(sampler_next(&sampler));
 	if (!ab->probed && !same(GET(&sampler.last, module)->probes, "none"))

@@ -1,37 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* An experiment as text or Markdown. Markdown has room for all the figures in one table. */
-#include <libsmartcols.h>
-#include <math.h>
-#include <stdint.h>
-
-#include "compare/compare.h"
+#include "compare/ab.h"
 #include "core/render/grid.h"
 #include "fates/fates.h"
 #include "thp/thp.h"
-
-/* Prints the headings and the first @rows, and empties it. */
-static void grid_print_markdown(struct grid *grid, size_t rows)
-{
-	char *rule __free = NULL;
-	size_t columns = scols_table_get_ncols(grid->table);
-	FILE *file = grid->out->file;
-
-	for (size_t i = 0; i < columns; i++) {
-		struct libscols_column *column = scols_table_get_column(grid->table, i);
-
-		fprintf(file, "| %s ", scols_cell_get_data(scols_column_get_header(column)));
-		append(&rule, "|", scols_column_is_right(column) ? "--:" : "---");
-	}
-	fprintf(file, "|\n|%s|\n", rule);
-	for (size_t row = 0; row < rows; row++) {
-		struct libscols_line *line = scols_table_get_line(grid->table, row) ?: grid->line;
-
-		for (size_t i = 0; i < columns; i++)
-			fprintf(file, "| %s ", scols_cell_get_data(scols_line_get_cell(line, i)));
-		fputs("|\n", file);
-	}
-	grid_discard(grid);
-}
 
 static const char *side_value(const struct comparison *comparison, int side)
 {
@@ -62,9 +34,11 @@ static void put_scores(struct grid *grid, const struct comparison *comparison,
 
 	grid_name(grid, "TEST", result->name, SIZE_MAX);
 	grid_cell(grid, "UNIT", "%s", result->test->unit);
-	for (int i = 0; i < 2; i++)
-		grid_cell(grid, phrase(">%s", side_value(comparison, i)).s, "%s",
-			  score_of(&result->sides[i]).s);
+	for (int i = 0; i < 2; i++) {
+		char *value __free = output_safe(grid->out, side_value(comparison, i));
+
+		grid_cell(grid, phrase(">%s", value).s, "%s", score_of(&result->sides[i]).s);
+	}
 	grid_cell(grid, ">CHANGE", "%s",
 		  isnan(change->percent) ? "" : phrase("%s%%", percent(change->percent).s).s);
 	grid_cell(grid, ">95% CI", "%s", isnan(change->low) ? "" :
@@ -119,19 +93,15 @@ static void print_markdown(const struct output *out, const struct comparison *co
 			   const char *title)
 {
 	char *safe __free = output_safe(out, title);
-	/* If no run had finished, a blank row that is not printed gives the table its headings. */
-	const struct result blank = { "", "", &(struct score) { .unit = "" }, .verdict = "" };
 	struct grid grid = { out };
 
-	for (size_t i = 0; i < MAX(comparison->count, 1); i++) {
-		const struct result *result = comparison->count ? &comparison->results[i] : &blank;
-
+	for_each(result, comparison->results, comparison->count) {
 		put_scores(&grid, comparison, result);
 		for (enum activity_id id = 0; id < NR_ACTIVITIES; id++)
 			put_activity(&grid, result, id);
 	}
-	fprintf(out->file, "\n### %s\n\n", safe);
-	grid_print_markdown(&grid, comparison->count);
+	fprintf(out->file, "\n### %s\n", safe);
+	grid_print(&grid);
 }
 
 static void print_caveats(const struct output *out, const struct comparison *comparison,
@@ -142,7 +112,7 @@ static void print_caveats(const struct output *out, const struct comparison *com
 	if (result->never_fired && first_of_param(comparison, result))
 		output_wrap(out, "%s: %s never fired (no %s on either side), so it explains no difference.",
 			    result->name, varied->name,
-			    varied->knob == KNOB_THP ? "THP fault" : "hint fault");
+			    varies_thp(varied) ? "THP fault" : "hint fault");
 	for (int side = 0; side < 2; side++) {
 		const size_t *outcomes = result->sides[side].outcomes, runs = result->sides[side].runs;
 
@@ -190,13 +160,11 @@ static void print_worth(const struct output *out, const struct experiment *ab,
 
 void ab_print_text(const struct output *out, const struct experiment *ab)
 {
-	char *command __free = NULL;
+	char *command __free = command_text(ab->command);
 	struct phrase exceptions = thp_exceptions(GET(&ab->machine, machine));
 	size_t scored = 0, disturbed = 0;
 
 	output_wrap(out, "Machine: %s", describe_machine(&ab->machine).s);
-	for (char *const *word = ab->command; *word; word++)
-		append(&command, " ", "%s", *word);
 	output_wrap(out, "Command: %s", command);
 	if (ab->prepare)
 		output_wrap(out, "Before each run: %s", ab->prepare);
@@ -213,7 +181,7 @@ void ab_print_text(const struct output *out, const struct experiment *ab)
 		output_wrap(out, "DISTURBED: in %zu runs something else changed the probes or a varied setting. They are left out.",
 			    disturbed);
 	for_each(varied, ab->varied, ab->nr_varied)
-		if (varied->knob == KNOB_THP && *exceptions.s)
+		if (varies_thp(varied) && *exceptions.s)
 			output_wrap(out, "thp applies only to the sizes that are set to inherit. These were the same on both sides: %s.",
 				    exceptions.s);
 	output_wrap(out, "Scores are means over %zu interleaved runs in all, with probes %s. Hint faults, pages and THP faults are /proc/vmstat's for those runs, for the whole machine and command.",

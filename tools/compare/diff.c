@@ -1,225 +1,158 @@
 // SPDX-License-Identifier: GPL-2.0
-/* numacost diff: two recordings side by side, as rates, so that their lengths may differ. */
-#include <math.h>
-
-#include "compare/compare.h"
-#include "core/render/grid.h"
-#include "evidence/estimate.h"
+/* numacost diff: the command, and its JSON. */
+#include "compare/diff.h"
 #include "findings/findings.h"
-#include "record/record.h"
-#include "timeline/timeline.h"
 
-/* One recording. Each gives the same list of figures, with NAN for those it did not measure. */
-struct diff_side {
-	struct report *report;
-	struct diff_figure {
-		char name[64];
-		const char *unit;
-		struct estimate estimate;
-	} *figures;
-	size_t count;
-};
+#define LETTER_WIDTH 72
 
-static const char *const side_names[] = { "old", "new" };
-static const char *const evidence_names[] = {
-	[TOO_FEW] = "too few", [IN_NOISE] = "in noise", [BEYOND_NOISE] = "beyond noise",
-};
+struct values diff_gates;
 
-static void add(struct diff_side *side, const char *name, const char *unit, bool measured,
-		struct estimate estimate, double scale)
+void remark(struct remarks *remarks, const char *format, ...)
 {
-	struct diff_figure *figure = push(side->figures, side->count);
+	char *text __free = format_arguments(format);
+	struct phrase added = phrase("%s", text);
 
-	COPY(figure->name, name);
-	figure->unit = unit;
-	figure->estimate = measured ? estimate_scale(estimate, scale) : NO_ESTIMATE;
+	for_each(known, remarks->items, remarks->count)
+		if (same(known->s, added.s))
+			return;
+	*push(remarks->items, remarks->count) = added;
 }
 
-/* The pages moved for a @reason, or with NULL for any. The independent events are the folios. */
-static struct estimate moved(const struct report *report, const char *reason)
+static void add_values(struct json_object *object, const struct diff_figure *figure, bool rate)
 {
-	return estimate_sum(pages_in_all(&report->window, reason),
-			    sum_rows(row, &report->window, migration, folios,
-				     !reason || same(row->reason, reason)),
-			    report->summary.thp_pages);
-}
+	const struct compared *values = rate ? &figure->rate : &figure->total;
+	bool tested = figure->evidence >= DIFF_IN_NOISE;
 
-static struct estimate moved_back(const struct report *report)
-{
-	struct estimate all = moved(report, NULL);
-	u64 pages = report->summary.pingpong_pages;
-
-	/* Which folios went back is not known, so they are taken to be like the rest. */
-	return estimate_sum(pages, all.value ? (u64)fmin(pages, pages / all.value * all.events) : 0,
-			    report->summary.thp_pages);
-}
-
-static struct estimate stall(const struct report *report)
-{
-	struct latency hints = sum_faults(&report->window, EVERYONE, "hint_", NULL);
-	struct latency followups = sum_faults(&report->window, EVERYONE, "followup", NULL);
-	const struct hist *scans = &GET(&report->window, scanner)->hist;
-
-	add_counters(hints.hist.buckets, followups.hist.buckets, sizeof(hints.hist));
-	add_counters(hints.hist.buckets, scans->buckets, sizeof(struct hist));
-	return estimate_time(&hints.hist, report->summary.stall.total_ns);
-}
-
-/* A cause has no histogram, so its time is taken to come from a like share of the events. */
-static struct estimate part_of(struct estimate whole, u64 ns)
-{
-	whole.error *= whole.value ? sqrt(ns / whole.value) : 0;
-	whole.value = ns;
-	return whole;
-}
-
-/* When the moves died down, which is known to within one point of the timeline. */
-static struct estimate settling_time(const struct report *report)
-{
-	const struct timeline *timeline = report_timeline(report);
-
-	return timeline->trend.moves != MOVES_SETTLED ? NO_ESTIMATE : (struct estimate) {
-		timeline->trend.until_ns, timeline->points->window_ns,
-		report->summary.balancer_pages,
-	};
-}
-
-static void measure(struct diff_side *side)
-{
-	const struct report *report = side->report;
-	const struct scanner_row *scanner = GET(&report->window, scanner);
-	struct latency faults = sum_faults(&report->window, EVERYONE, "", NULL);
-	struct latency waits = sum_faults(&report->window, EVERYONE, "migration_wait", NULL);
-	struct estimate fault_time = estimate_time(&faults.hist, faults.total_ns);
-	const struct summary *sum = &report->summary;
-	double rate = 1e9 / MAX(sum->window_ns, 1), mib = sum->page_size / 1048576.0 * rate;
-	bool moves = has(sum, FIGURE_CALLS);
-
-	add(side, "balancing cost", "ms/s", has(sum, FIGURE_HINTS | FIGURE_COST),
-	    part_of(stall(report), sum->stall.cost_ns), rate / 1e6);
-	add(side, "balancing stall", "ms/s", has(sum, FIGURE_HINTS), stall(report), rate / 1e6);
-	add(side, "scanner", "ms/s", has(sum, FIGURE_SCANS),
-	    estimate_time(&scanner->hist, scanner->total_ns), rate / 1e6);
-	add(side, "waits for migrations", "ms/s", has(sum, FIGURE_FAULTS | FIGURE_WAITS),
-	    estimate_time(&waits.hist, waits.total_ns), rate / 1e6);
-	add(side, "all faults", "ms/s", has(sum, FIGURE_FAULTS), fault_time, rate / 1e6);
-	for_each_cause(cause)
-		add(side, phrase("all faults: %s", cause_label(cause)).s, "ms/s",
-		    has(sum, FIGURE_FAULTS | FIGURE_CAUSE(cause)),
-		    part_of(fault_time, sum->fault_causes[cause]), rate / 1e6);
-	add(side, "hint faults", "1/s", has(sum, FIGURE_HINTS),
-	    estimate_sum(sum->hints, sum->hints, 1), rate);
-	add(side, "local hint faults", "%", true,
-	    estimate_share(sum->hints_local, sum->hints_could_be_local), 1);
-	add(side, "moved", "MiB/s", moves, moved(report, NULL), mib);
-	add(side, "moved by the balancer", "MiB/s", moves, moved(report, BALANCER), mib);
-	add(side, "moved by compaction", "MiB/s", moves, moved(report, "compaction"), mib);
-	add(side, "moved back", "MiB/s", has(sum, FIGURE_PINGPONG), moved_back(report), mib);
-	add(side, "moves died down after", "s", true, settling_time(report), 1e-9);
-	for_each_class(class) {
-		faults = sum_faults(&report->window, EVERYONE, class->name, NULL);
-		add(side, class->label, "1/s", has(sum, FIGURE_FAULTS | class->figure),
-		    estimate_sum(faults.count, faults.count, 1), rate);
-		for_each_in(at, percentiles)
-			add(side, phrase("%s %s", class->label, at->name).s, "us", true,
-			    estimate_percentile(&faults.hist, at->percent), 1e-3);
+	json_add_text(object, "unit", rate ? figure->unit.rate : figure->unit.name);
+	for (int i = OLD; i <= NEW; i++) {
+		json_add_real(object, side_names[i], stats_mean(&values->sides[i]));
+		json_add_real(object, phrase("%s_deviation", side_names[i]).s,
+			      stats_deviation(&values->sides[i]));
 	}
+	json_add_real(object, "change_percent",
+		      figure->evidence == DIFF_TOO_FEW ? NAN : values->change.percent);
+	json_add_real(object, "low_percent", tested ? values->change.low : NAN);
+	json_add_real(object, "high_percent", tested ? values->change.high : NAN);
 }
 
-/* NAN if the events are too few to give one. */
-static double change_percent(struct estimate old, struct estimate new)
+static void add_figure(struct json_object *object, const struct diff_figure *figure)
 {
-	return difference_support(old, new) == TOO_FEW ? NAN :
-							 100 * (new.value - old.value) / old.value;
+	static const char *const evidence[] = { "too few", "one run", "in noise", "beyond noise" };
+	bool rate = figure->unit.rate && !is_runs(figure->workload);
+
+	json_add_text(object, "name", figure->name);
+	json_add_text(object, "workload", *figure->workload->name ? figure->workload->name : NULL);
+	add_values(object, figure, rate);
+	json_add_text(object, "evidence", evidence[figure->evidence]);
+	json_add_text(object, "presence", figure->presence);
+	if (rate)
+		add_values(json_add_object(object, "total"), figure, false);
 }
 
-static struct phrase describe_change(struct estimate old, struct estimate new)
+static void add_texts(struct json_object *document, const char *key, const struct remarks *remarks)
 {
-	double percent = change_percent(old, new);
+	struct json_object *array = json_add_array(document, key);
 
-	if (isnan(old.value) || isnan(new.value))
-		return phrase("-");
-	if (difference_support(old, new) != BEYOND_NOISE)
-		return phrase("%s", evidence_names[difference_support(old, new)]);
-	return isfinite(percent) ? phrase("%+.1f%%", percent) : phrase("up");
+	for_each(text, remarks->items, remarks->count)
+		json_add_text(array, NULL, text->s);
 }
 
-static void print_text(const struct output *out, const struct diff_side *sides)
+static void print_json(const struct output *out, const struct diff *diff)
 {
-	struct grid grid = { out };
-
-	for (int i = 0; i < 2; i++) {
-		const struct report *report = sides[i].report;
-		const struct window_row *window = GET(&report->window, window);
-
-		output_wrap(out, "%s: %s; %.1f s%s", side_names[i],
-			    describe_machine(&report->window).s, window->ns / 1e9,
-			    window->reloads || window->probe_changes ?
-			    ", with probes changed on the way" : "");
-		if (report->partial)
-			output_wrap(out, "That is its part %s.", span_describe(&report->span).s);
-	}
-	for (size_t i = 0; i < sides->count; i++) {
-		struct estimate old = sides[0].figures[i].estimate;
-		struct estimate new = sides[1].figures[i].estimate;
-
-		if (!(old.value > 0 || new.value > 0))
-			continue;
-		grid_cell(&grid, "FIGURE", "%s", sides->figures[i].name);
-		grid_cell(&grid, "UNIT", "%s", sides->figures[i].unit);
-		grid_cell(&grid, ">OLD", "%s", isnan(old.value) ? "-" : text_number(old.value).s);
-		grid_cell(&grid, ">NEW", "%s", isnan(new.value) ? "-" : text_number(new.value).s);
-		grid_cell(&grid, ">CHANGE", "%s", describe_change(old, new).s);
-	}
-	grid_print(&grid);
-	output_wrap(out, "\nA change needs %d events in one of the recordings, and must exceed the noise of so many events. One recording each cannot show how runs vary; for that, use numacost ab.",
-		    ENOUGH_EVENTS);
-}
-
-static void print_json(const struct output *out, const struct diff_side *sides)
-{
+	static const char *const results[] = { "passed", "unknown", "failed" };
 	struct json_object *document = json_document(), *array, *object;
+	struct diff_figure *ranked __free = diff_ranked(diff);
 
-	for (int i = 0; i < 2; i++) {
-		const struct report *report = sides[i].report;
+	for (int i = OLD; i <= NEW; i++) {
+		const struct diff_side *side = &diff->figures->workload->sides[i];
 
 		object = json_add_object(document, side_names[i]);
-		json_add_machine(object, &report->window);
-		json_add_span(object, &report->span);
-		json_add_findings(object, report_findings(report));
+		json_add_machine(object, &(*side->reports)->window);
+		json_add_span(object, &(*side->reports)->span);
+		json_add_findings(object, report_findings(*side->reports));
+		json_add_u64(object, "runs", side->count);
 	}
+	add_texts(document, "settings", &diff->settings);
+	add_texts(document, "notes", &diff->notes);
 	array = json_add_array(document, "figures");
-	for (size_t i = 0; i < sides->count; i++) {
-		struct estimate old = sides[0].figures[i].estimate;
-		struct estimate new = sides[1].figures[i].estimate;
-
+	for_each(figure, ranked, diff->nr_figures)
+		add_figure(json_add_object(array, NULL), figure);
+	array = json_add_array(document, "gates");
+	for_each(gate, diff->gates, diff->nr_gates) {
 		object = json_add_object(array, NULL);
-		json_add_text(object, "name", sides->figures[i].name);
-		json_add_text(object, "unit", sides->figures[i].unit);
-		json_add_real(object, "old", old.value);
-		json_add_real(object, "new", new.value);
-		json_add_real(object, "change_percent", change_percent(old, new));
-		json_add_text(object, "evidence", evidence_names[difference_support(old, new)]);
+		json_add_text(object, "gate", gate->text);
+		json_add_text(object, "figure", full_name(gate->figure).s);
+		json_add_text(object, "result", results[gate->result]);
 	}
 	json_print(out, document);
 }
 
+static void diff_free(struct diff *diff)
+{
+	for_each(workload, diff->workloads, diff->nr_workloads) {
+		for_each_in(side, workload->sides) {
+			for_each(report, side->reports, side->count)
+				report_free(*report);
+			free(side->reports);
+		}
+		free(workload->name);
+	}
+	free(diff->workloads);
+	free(diff->figures);
+	free(diff->gates);
+	free(diff->notes.items);
+	free(diff->settings.items);
+}
+
+static int exit_status(const struct diff *diff)
+{
+	int status = diff->incomplete && diff_gates.count ? EXIT_CANNOT_JUDGE : 0;
+
+	for_each(gate, diff->gates, diff->nr_gates) {
+		if (gate->result == GATE_FAILED)
+			return EXIT_FINDING;
+		if (gate->result == GATE_UNKNOWN)
+			status = EXIT_CANNOT_JUDGE;
+	}
+	return status;
+}
+
+/* With a gate, no trouble with the runs may end in a status that git bisect takes for "bad". */
+static int cannot_judge(struct error *error)
+{
+	if (!diff_gates.count)
+		error_exit(error);
+	error_warn(error);
+	return EXIT_CANNOT_JUDGE;
+}
+
 int cmd_diff(const struct options *options)
 {
-	struct diff_side sides[2] = {};
+	struct diff diff __cleanup(diff_free) = {};
+	struct error *error;
 	struct output out;
 
-	for (int i = 0; i < 2; i++) {
-		sides[i].report = report_new(&options->selection);
-		die_on(recording_load(options->args[i], &chosen_range, sides[i].report));
-		measure(&sides[i]);
-	}
+	for_each(text, diff_gates.items, diff_gates.count)
+		die_on(gate_parse(&(struct gate) {}, *text));
+	error = diff_load(&diff, options);
+	if (error)
+		return cannot_judge(error);
+	diff_compare_settings(&diff);
+	for_each(workload, diff.workloads, diff.nr_workloads)
+		if (fewest_runs(workload))
+			diff_measure(&diff, workload);
+	diff_judge(&diff);
+	error = gates_judge(&diff, &diff_gates);
+	/* A figure may be unknown only because its runs are missing. */
+	if (error && diff.incomplete)
+		return cannot_judge(error);
+	die_on(error);
+
 	output_open(&out, options->output, true);
-	(options->json ? print_json : print_text)(&out, sides);
+	out.width = LETTER_WIDTH;
+	out.markdown = options->format && !options->json;
+	out.brief = options->brief || (!options->full && (out.terminal || out.markdown));
+	(options->json ? print_json : diff_print_text)(&out, &diff);
 	output_close(&out);
-	for_each_in(side, sides) {
-		report_free(side->report);
-		free(side->figures);
-	}
-	return 0;
+	return exit_status(&diff);
 }

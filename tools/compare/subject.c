@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The commands diff and ab, with their help; and the experiment that ab's flags ask for. */
-#include "compare/compare.h"
-#include "core/base/child.h"
-#include "core/collect/system.h"
+#include "compare/ab.h"
+#include "compare/diff.h"
+#include "core/collect/debugfs.h"
 #include "thp/thp.h"
 
 static struct experiment ab = {
@@ -10,13 +10,15 @@ static struct experiment ab = {
 };
 
 static struct values vary;
-static const char *param, *metric;
+static const char *param;
 static bool markdown;
 
 static const struct flag flags[] = {
-	{ "markdown", 0, FORMAT, &markdown, "ab", NULL, "write Markdown, for a bug report" },
+	{ "markdown", 0, FORMAT, &markdown, "ab,diff", NULL, "write Markdown, for a bug report" },
+	{ "fail-if", 0, VALUES, &diff_gates, "diff", "GATE",
+	  "exit 1 if the runs show 'FIGURE>10%', or with < a fall" },
 	{ "vary", 0, VALUES, &vary, "ab", "KNOB=A,B",
-	  "numa_balancing or thp; give both to cross them" },
+	  "numa_balancing, thp or a sysctl; two are crossed" },
 	{ "param", 0, TEXT, &param, "ab", "NAME=A,B",
 	  "repeat with {NAME} in COMMAND set to each value" },
 	{ "prepare", 0, TEXT, &ab.prepare, "ab", "CMD",
@@ -24,8 +26,6 @@ static const struct flag flags[] = {
 	{ "runs", 0, COUNT, &ab.scored_rounds, "ab", "N", "scored runs of each case (5)" },
 	{ "warmup", 0, NUMBER, &ab.warmup_rounds, "ab", "N",
 	  "unscored runs of each case before them (1)" },
-	{ "metric", 0, TEXT, &metric, "ab", "REGEX",
-	  "score by the number that its first group matches" },
 	{ "probed", 0, FLAG, &ab.probed, "ab", NULL,
 	  "score with probes on, and save the extra run" },
 	{}
@@ -49,37 +49,40 @@ static void parse_variable(struct variable *variable, const char *flag, const ch
 	}
 }
 
-static enum knob_id find_knob(const char *name)
+static void check_knob(struct knob *knob, const char *name)
 {
-	for (enum knob_id id = 0; id < NR_KNOBS; id++)
-		if (knobs[id].values && same(knobs[id].name, name))
-			return id;
-	die("--vary knows numa_balancing and thp, not '%s'", name);
+	char *now __free = NULL;
+
+	if (!knob_find(knob, name) || same(knob->path, PATH_PROBES))
+		die("--vary takes numa_balancing, thp, a sysctl such as vm.swappiness, or a setting of the scanner or of khugepaged such as scan_size_mb or khugepaged.pages_to_scan; this machine has no '%s'%s",
+		    name, geteuid() ? " that you can see, so try again with sudo" : "");
+	if (knob->option && !system_has(knob->path))
+		die("%s cannot be varied: this kernel lacks %s", name, knob->option);
+	now = knob_read(knob);
+	if (!now)
+		die("%s cannot be varied, as it could not be restored: cannot read %s: %s", name,
+		    knob->path, strerror(errno));
 }
 
 static void plan_varied(const char *text)
 {
 	struct variable *varied = &ab.varied[ab.nr_varied++];
 	const struct machine_row *machine = GET(&ab.machine, machine);
-	const struct knob *knob;
+	const struct knob *knob = &varied->knob;
 
 	parse_variable(varied, "--vary", text);
-	varied->knob = find_knob(varied->name);
-	knob = &knobs[varied->knob];
+	check_knob(&varied->knob, varied->name);
 	if (varied->count < 2)
 		die("--vary %s needs two values to compare", knob->name);
 	for_each(value, varied->values, varied->count) {
-		if (!list_has(knob->values, *value))
+		if (knob->values && !list_has(knob->values, *value))
 			die("%s takes %s, not '%s'", knob->name, knob->values, *value);
-		if (varied->knob == KNOB_BALANCING && same(*value, "2") &&
-		    !*slow_nodes(&ab.machine).s)
+		if (same(knob->path, PATH_BALANCING) && same(*value, "2") && !*slow_nodes(&ab.machine).s)
 			warn("this machine has no slower memory tier, so numa_balancing=2 balances nothing");
 	}
-	if (!system_has(knob->path))
-		die("%s cannot be varied: this kernel lacks %s", knob->name, knob->option);
-	if (varied > ab.varied && varied->knob == ab.varied->knob)
+	if (varied > ab.varied && same(knob->path, ab.varied->knob.path))
 		die("--vary names %s twice", knob->name);
-	if (varied->knob == KNOB_THP && !thp_rules_any(machine))
+	if (varies_thp(varied) && !thp_rules_any(machine))
 		die("varying thp would change nothing: it applies only to the sizes that are set to inherit, and none is; try: echo inherit > " PATH_THP "/hugepages-%llukB/enabled",
 		    machine->thp_size / 1024);
 	varied->stride = ab.nr_setups;
@@ -98,18 +101,6 @@ static void plan_param(void)
 		die("the command has no %s for --param to fill in", ab.placeholder);
 }
 
-static void plan_metric(void)
-{
-	static regex_t compiled;
-	int err = regcomp(&compiled, metric, REG_EXTENDED);
-	char problem[128];
-
-	regerror(err, &compiled, problem, sizeof(problem));
-	if (err)
-		die("--metric '%s': %s", metric, problem);
-	ab.metric = &compiled;
-}
-
 static void plan(void)
 {
 	if (!vary.count)
@@ -122,8 +113,6 @@ static void plan(void)
 		plan_varied(*text);
 	if (param)
 		plan_param();
-	if (metric)
-		plan_metric();
 }
 
 static int cmd_ab(const struct options *options)
@@ -153,16 +142,20 @@ static int cmd_ab(const struct options *options)
 }
 
 static const struct command commands[] = {
-	{ "diff", cmd_diff, TWO_FILES, "output,json,from,to", " OLD NEW",
-	  "compare two recordings",
-	  "  numacost diff before.rec after.rec\n" },
+	{ "diff", cmd_diff, TWO_FILES, "output,json,brief,full,from,to", " OLD NEW",
+	  "compare two recordings, or two folders of runs",
+	  "  numacost diff before.rec after.rec\n"
+	  "  numacost diff --markdown old/ new/\n"
+	  "  numacost diff --fail-if 'syscall page>10%' old/ new/\n" },
 	{ "ab", cmd_ab, COMMAND_LINE, "output,json,nodes", " -- COMMAND...",
 	  "run a controlled experiment on a kernel setting",
 	  "  numacost ab --vary numa_balancing=0,1 -- perf bench numa mem -a\n"
 	  "  numacost ab --vary thp=always,madvise --param size=32M,64M -- \\\n"
 	  "      stress-ng --malloc 1 --malloc-bytes {size} -t 60 --metrics\n"
 	  "  numacost ab --vary thp=always,madvise --prepare 'systemctl restart redis' -- \\\n"
-	  "      redis-benchmark -q -t set\n" },
+	  "      redis-benchmark -q -t set\n"
+	  "  numacost ab --metric 'tps=tps: ([0-9.]+)' --metric 'p99=p99: ([0-9.]+)' \\\n"
+	  "    --vary scan_size_mb=64,256 -- ./load-test\n" },
 	{}
 };
 

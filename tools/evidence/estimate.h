@@ -16,11 +16,7 @@ enum support { TOO_FEW, IN_NOISE, BEYOND_NOISE };
 
 #define NO_ESTIMATE ((struct estimate) { __builtin_nan("") })
 
-struct estimate estimate_sum(u64 sum, u64 events, u64 largest);
-struct estimate estimate_time(const struct hist *hist, u64 total_ns);
 struct estimate estimate_share(u64 part, u64 whole);
-struct estimate estimate_percentile(const struct hist *hist, double percent);
-struct estimate estimate_scale(struct estimate estimate, double factor);
 enum support difference_support(struct estimate from, struct estimate to);
 
 #endif

@@ -5,21 +5,20 @@
 
 #include "core/base/util.h"
 
-enum knob_id { KNOB_BALANCING, KNOB_THP, KNOB_PROBES, NR_KNOBS };
-
 struct knob {
-	const char *name;
-	const char *path;
-	const char *values;	/* those that --vary takes; NULL if it cannot be varied */
-	const char *option;	/* what a kernel without the file lacks */
+	char name[128];
+	char path[256];
+	const char *values;	/* with commas between them; NULL where the kernel is left to judge */
+	const char *option;	/* what a kernel without the file lacks, if that is known */
 };
 
-extern const struct knob knobs[NR_KNOBS];
-
+bool knob_find(struct knob *knob, const char *name);
+char *knob_read(const struct knob *knob);
+char *knob_value(const char *name);
 char *knobs_left_changed(void);
 struct error *knobs_revive_probes(void);
 __must_check struct error *knobs_begin(void);
-__must_check struct error *knob_set(enum knob_id id, const char *value);
+__must_check struct error *knob_set(const char *name, const char *value);
 void knobs_restore(void);
 
 #endif

@@ -18,33 +18,41 @@
 #define JOURNAL_NAME "changed"
 #define JOURNAL JOURNAL_DIR "/" JOURNAL_NAME
 
-const struct knob knobs[NR_KNOBS] = {
-	[KNOB_BALANCING] = { "numa_balancing", PATH_BALANCING, "0,1,2,3", "CONFIG_NUMA_BALANCING" },
-	[KNOB_THP] = { "thp", PATH_THP "/enabled", "always,madvise,never",
-		       "CONFIG_TRANSPARENT_HUGEPAGE" },
-	[KNOB_PROBES] = { "probes", PATH_PROBES },
-};
-
-/* The journal, and the values in it that are yet to be restored; empty where there is none. */
+/* The journal, and the values in it that are yet to be restored. */
 static int journal = -1;
-static char originals[NR_KNOBS][80];
+static struct original {
+	struct knob knob;
+	char value[256];
+} originals[8];
+static size_t nr_originals;
+
+static const char *original_of(const char *path)
+{
+	for_each(each, originals, nr_originals)
+		if (same(each->knob.path, path))
+			return each->value;
+	return NULL;
+}
 
 /* Reads the journal, and lists the settings that differ from it. */
 static char *read_journal(void)
 {
-	char *text __free = system_read(JOURNAL), *lines __free = aprintf("\n%s", text ?: "");
-	char *changes = NULL;
+	char *text __free = system_read(JOURNAL), *rest = text, *value, *changes = NULL;
 
-	for (int id = 0; id < NR_KNOBS; id++) {
-		char *now __free = system_setting(knobs[id].path);
-		struct phrase key = phrase("\n%s=", knobs[id].name);
-		const char *at = strstr(lines, key.s);
+	nr_originals = 0;
+	while ((value = strsep(&rest, "\n")) && nr_originals < ARRAY_SIZE(originals)) {
+		char *now __free = NULL;
+		struct original *old = &originals[nr_originals];
+		const char *name = strsep(&value, "=");
 
-		COPY(originals[id], at ? at + strlen(key.s) : "");
-		*strchrnul(originals[id], '\n') = '\0';
-		if (*originals[id] && now && !same(now, originals[id]))
-			append(&changes, "; ", "%s is %s, and was %s (echo %s > %s)",
-			       knobs[id].name, now, originals[id], originals[id], knobs[id].path);
+		if (!value || !knob_find(&old->knob, name))
+			continue;
+		nr_originals++;
+		COPY(old->value, value);
+		now = knob_read(&old->knob);
+		if (now && !same(now, value))
+			append(&changes, "; ", "%s is %s, and was %s (echo %s > %s)", name, now, value,
+			       value, old->knob.path);
 	}
 	return changes;
 }
@@ -68,34 +76,37 @@ char *knobs_left_changed(void)
 }
 
 /* Changes a setting for good, with no entry in the journal. If it fails, it sets errno. */
-static bool knob_write(enum knob_id id, const char *value)
+static bool knob_write(const struct knob *knob, const char *value)
 {
+	char *now __free = knob_read(knob);
 	bool written;
 	int fd;
 
-	if (system_setting_is(knobs[id].path, value))
+	if (now && same(now, value))
 		return true;
-	fd = open(system_path("%s", knobs[id].path).s, O_WRONLY | O_CLOEXEC | O_TRUNC);
+	fd = open(system_path("%s", knob->path).s, O_WRONLY | O_CLOEXEC | O_TRUNC);
 	if (fd < 0)
 		return false;
-	written = write(fd, value, strlen(value)) == (ssize_t)strlen(value);
+	written = dprintf(fd, "%s\n", value) >= 0;
 	return !close(fd) && written;
 }
 
 void knobs_restore(void)
 {
-	bool restored = true;
+	size_t left = nr_originals;
 
-	for (int id = 0; id < NR_KNOBS; id++) {
+	/* The last first, as two names may stand for one setting. */
+	for (size_t i = left; i--;) {
+		struct original *old = &originals[i];
+
 		/* The module may be gone, and its parameter with it. */
-		if (!*originals[id] || knob_write(id, originals[id]) || errno == ENOENT) {
-			*originals[id] = '\0';
-			continue;
-		}
-		warn("cannot restore %s to %s: %s", knobs[id].path, originals[id], strerror(errno));
-		restored = false;
+		if (knob_write(&old->knob, old->value) || errno == ENOENT)
+			memmove(old, old + 1, (--left - i) * sizeof(*old));
+		else
+			warn("cannot restore %s to %s: %s", old->knob.path, old->value, strerror(errno));
 	}
-	if (restored && ftruncate(journal, 0))
+	nr_originals = left;
+	if (!left && ftruncate(journal, 0))
 		warn("cannot clear " JOURNAL ": %s", strerror(errno));
 }
 
@@ -144,23 +155,53 @@ struct error *knobs_begin(void)
 	return NULL;
 }
 
-/* Changes a setting until knobs_restore(). */
-struct error *knob_set(enum knob_id id, const char *value)
+/* Of each pair, the kernel keeps only the one that was written last, and the other reads 0. */
+static const char *const twins[] = {
+	"vm.dirty_ratio", "vm.dirty_bytes", "vm.dirty_background_ratio", "vm.dirty_background_bytes",
+	"vm.overcommit_ratio", "vm.overcommit_kbytes",
+};
+
+/* False if @knob is in no such pair. */
+static bool find_twin(struct knob *twin, const struct knob *knob)
 {
-	const struct knob *knob = &knobs[id];
+	for (size_t i = 0; i < ARRAY_SIZE(twins); i++)
+		if (knob_find(twin, twins[i]) && same(twin->path, knob->path))
+			return knob_find(twin, twins[i ^ 1]);
+	return false;
+}
 
-	if (!*originals[id]) {
-		char *now __free = system_setting(knob->path);
+static struct error *remember(const struct knob *knob)
+{
+	char *now __free = knob_read(knob);
 
-		if (!now)
-			return error_new("cannot read %s: %s", knob->path, strerror(errno));
-		COPY(originals[id], now);
-		if (dprintf(journal, "%s=%s\n", knob->name, now) < 0)
-			return error_new("cannot write " JOURNAL ": %s", strerror(errno));
-	}
-	if (!knob_write(id, value))
-		return error_new("cannot set %s to %s: %s", knob->path, value, strerror(errno));
+	if (!now)
+		return error_new("cannot read %s: %s", knob->path, strerror(errno));
+	if (strchr(now, '\n') || strlen(now) >= sizeof(originals->value) ||
+	    nr_originals == ARRAY_SIZE(originals))
+		return error_new("%s holds too much to be restored afterwards", knob->path);
+	if (dprintf(journal, "%s=%s\n", knob->name, now) < 0)
+		return error_new("cannot write " JOURNAL ": %s", strerror(errno));
+	originals[nr_originals].knob = *knob;
+	COPY(originals[nr_originals].value, now);
+	nr_originals++;
 	return NULL;
+}
+
+/* Changes a setting until knobs_restore(). */
+struct error *knob_set(const char *name, const char *value)
+{
+	struct error *error = NULL;
+	struct knob knob, twin;
+	bool paired;
+
+	if (!knob_find(&knob, name))
+		return error_new("the setting %s has gone", name);
+	paired = find_twin(&twin, &knob);
+	if (!original_of(knob.path) && !(paired && original_of(twin.path)))
+		error = remember(paired && !system_setting_is(twin.path, "0") ? &twin : &knob);
+	if (!error && !knob_write(&knob, value))
+		return error_new("cannot set %s to %s: %s", knob.path, value, strerror(errno));
+	return error;
 }
 
 /*
@@ -170,14 +211,15 @@ struct error *knob_set(enum knob_id id, const char *value)
 struct error *knobs_revive_probes(void)
 {
 	const char *groups;
+	struct knob probes;
 
 	if (!same(probes_now().s, "none"))
 		return NULL;
 	if (knobs_in_use())
 		return error_new("nothing is being measured while numacost ab has the probes off");
 	free(read_journal());
-	groups = module_is_transient() ? "default" : originals[KNOB_PROBES];
-	if (*groups && !same(groups, "none") && knob_write(KNOB_PROBES, groups))
+	groups = module_is_transient() ? "default" : original_of(PATH_PROBES);
+	if (groups && !same(groups, "none") && knob_find(&probes, "probes") && knob_write(&probes, groups))
 		return error_new("a killed reader had left the probes off; they are on from now");
 	return error_new("nothing is being measured, as all probes are off; try: echo default > "
 			 PATH_PROBES);

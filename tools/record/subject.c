@@ -6,6 +6,7 @@
 #include "core/base/child.h"
 #include "core/collect/debugfs.h"
 #include "record/record.h"
+#include "runs/runs.h"
 
 struct range chosen_range;
 static const char *input, *from, *to;
@@ -47,42 +48,65 @@ static int copy(const struct options *options)
 	return 0;
 }
 
+/* Waits for the next sample. True if it is the last. */
+static bool await_sample(struct job *job, u64 tick)
+{
+	if (job)
+		return job_wait(job, tick);
+	call_subjects(idle, tick);
+	return !sleep_until(tick);
+}
+
+/* Each sample is flushed before the next. One that a signal cuts short is kept too. */
+static struct error *take_samples(const struct options *options, struct sampler *sampler,
+				  struct recorder *recorder, struct output *out, struct job *job)
+{
+	struct snapshot previous __cleanup(snapshot_free) = {};
+	struct error *about_scores = NULL;
+	u64 done = 0, tick = now_ns();
+	bool last = false;
+
+	while (!last && (output_flush(out) || job)) {
+		last = await_sample(job, next_tick(&tick, options->interval_ns ?: NS_PER_S)) ||
+		       ++done == options->count;
+		die_on(sampler_next(sampler));
+		if (last)
+			call_subjects(look, false);
+		die_on(ask_subjects(attach, &sampler->window));
+		about_scores = job ? job_describe(job, &sampler->window) : NULL;
+		die_on(recorder_write(recorder, &sampler->window, &previous));
+		snapshot_free(&previous);
+		snapshot_add(&previous, &sampler->window);
+	}
+	return about_scores;
+}
+
 static int record(const struct options *options)
 {
 	struct recorder recorder __cleanup(recorder_free) = {};
-	struct snapshot previous __cleanup(snapshot_free) = {};
 	struct sampler sampler __cleanup(sampler_free) = {};
+	struct job job = {};
+	struct error *error;
 	struct output out;
-	u64 done, tick;
 
 	signals_defer();
-	die_on(module_use(options->probes));
+	die_on(module_use(options->probes ?: options->program ? "default,phases" : NULL));
 	call_subjects(look, true);
 	die_on(sampler_start(&sampler));
 	if (!sleep_until(0))
 		return 128 + stop_signal;
 	begin(&recorder, &out, options);
-	if (isatty(STDERR_FILENO))
+	if (options->program &&
+	    !job_start(&job, options->program, out.path ? STDOUT_FILENO : STDERR_FILENO))
+		return job.child.status;
+	if (!options->program && isatty(STDERR_FILENO))
 		warn("recording; Ctrl-C ends it%s",
 		     small ? "" : ". For a long one, --small takes far less space");
-
-	/* Each sample is flushed before the next. One that a signal cuts short is kept too. */
-	for (done = 0, tick = now_ns(); done < options->count && !stop_signal && output_flush(&out);
-	     done++) {
-		next_tick(&tick, options->interval_ns ?: NS_PER_S);
-		call_subjects(idle, tick);
-		sleep_until(tick);
-		die_on(sampler_next(&sampler));
-		if (stop_signal || done + 1 == options->count)
-			call_subjects(look, false);
-		die_on(ask_subjects(attach, &sampler.window));
-		die_on(recorder_write(&recorder, &sampler.window, &previous));
-		snapshot_free(&previous);
-		snapshot_add(&previous, &sampler.window);
-	}
+	error = take_samples(options, &sampler, &recorder, &out, options->program ? &job : NULL);
 	recorder_end(&recorder);
 	output_close(&out);
-	return 0;
+	die_on(error);
+	return job.child.status;
 }
 
 static int cmd_record(const struct options *options)
@@ -121,9 +145,11 @@ static int cmd_report(const struct options *options)
 }
 
 static const struct command commands[] = {
-	{ "record", cmd_record, INTERVAL_AND_COUNT, "output,probes", " [INTERVAL [COUNT]]",
-	  "save a time series until interrupted",
+	{ "record", cmd_record, INTERVAL_AND_PROGRAM, "output,probes",
+	  " [INTERVAL [COUNT]] [-- COMMAND...]",
+	  "save a time series, until interrupted or while a command runs",
 	  "  numacost record -o before.rec 1 60         a minute, a sample a second\n"
+	  "  numacost record -o old/1.rec -- ./bench    a run, for numacost diff\n"
 	  "  numacost record --small -o day.rec         compressed, to leave running\n"
 	  "  numacost record --input day.rec | grep '^slow '      that one as text\n" },
 	{ "report", cmd_report, ONE_FILE, REPORT_FLAGS, " FILE",
@@ -145,9 +171,14 @@ static const struct flag flags[] = {
 static void take_options(struct options *options)
 {
 	die_on(range_parse(&chosen_range, from, to));
-	if (input && (options->nr_args || options->probes || list_has(options->given, "nodes") ||
-		      list_has(options->given, "placement")))
+	if (input && (options->nr_args || options->program || options->probes ||
+		      list_has(options->given, "nodes") || list_has(options->given, "placement")))
 		die("--input copies a recording as it is, and takes only --small and -o");
+	if (options->program && list_has(options->given, "placement"))
+		die("--placement looks at processes as a recording ends, and by then the command's are gone; try: numacost run --placement -- COMMAND");
+	if (options->command->run == cmd_record && !options->program &&
+	    list_has(options->given, "metric"))
+		die("--metric reads a command's output; try: numacost record -o FILE --metric REGEX -- COMMAND");
 }
 
 const struct subject record_subject = {

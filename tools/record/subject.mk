@@ -1,2 +1,2 @@
 # SPDX-License-Identifier: GPL-2.0
-record_needs := cgroups lines
+record_needs := cgroups lines runs

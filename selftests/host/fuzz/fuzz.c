@@ -6,7 +6,7 @@
 #include "check/check.h"
 #include "nodes/nodes.h"
 #include "record/record.h"
-#include "compare/compare.h"
+#include "compare/ab.h"
 #include "libfuzzer.h"
 #include "core/model/snapshot.h"
 #include "core/render/json.h"
@@ -156,12 +156,13 @@ static void fuzz_scores(struct lines *lines)
 {
 	struct scores scores = {}, metrics = {};
 	struct lines *again = open_input();
-	static regex_t metric;
+	static struct metrics chosen;
 
-	if (!metric.re_nsub && regcomp(&metric, "([0-9.,]*) GB", REG_EXTENDED))
+	if (!chosen.count &&
+	    (metrics_add(&chosen, "rate=([0-9.,]*) GB") || metrics_add(&chosen, "n=([0-9]+)")))
 		abort();
-	scores_read(lines, NULL, &scores);
-	scores_read(again, &metric, &metrics);
+	scores_read(lines, &(struct metrics) {}, &scores);
+	scores_read(again, &chosen, &metrics);
 	lines_close(again);
 	free(scores.items);
 	free(metrics.items);

@@ -3,7 +3,7 @@
 #include "test.h"
 
 #include "cgroups/cgroups.h"
-#include "compare/compare.h"
+#include "evidence/stats.h"
 #include "core/collect/rows.h"
 #include "core/model/report.h"
 #include "core/model/snapshot.h"
@@ -74,7 +74,10 @@ TEST(t_matches_the_tables)
 	static const double table[][2] = { { 1, 12.706 }, { 4, 2.776 }, { 8, 2.306 }, { 1000, 1.962 } };
 
 	for (size_t i = 0; i < ARRAY_SIZE(table); i++)
-		EXPECT_TRUE(fabs(student_t95(table[i][0]) - table[i][1]) < 0.002);
+		EXPECT_TRUE(fabs(student_t(table[i][0], 0.05) - table[i][1]) < 0.002);
+	EXPECT_TRUE(fabs(student_t(8, 0.001) - 5.041) < 0.002);
+	/* With one degree of freedom it is Cauchy's distribution. */
+	EXPECT_TRUE(fabs(student_t(1, 1e-6) * tan(M_PI_2 * 1e-6) - 1) < 0.001);
 }
 
 /* The share of five-run experiments that claim a difference. */
@@ -89,7 +92,7 @@ static double claims(double factor, double noise_a, double noise_b, int experime
 			stats_add(&a, 100 * (1 + noise_a * gaussian()));
 			stats_add(&b, 100 * factor * (1 + noise_b * gaussian()));
 		}
-		count += stats_change(&a, &b).conclusive;
+		count += stats_change(&a, &b, 0.05).conclusive;
 	}
 	return (double)count / experiments;
 }
@@ -115,8 +118,8 @@ TEST(one_run_claims_nothing)
 
 	stats_add(&a, 1);
 	stats_add(&b, 100);
-	EXPECT_FALSE(stats_change(&a, &b).conclusive);
-	EXPECT_TRUE(isnan(stats_change(&a, &b).low));
+	EXPECT_FALSE(stats_change(&a, &b, 0.05).conclusive);
+	EXPECT_TRUE(isnan(stats_change(&a, &b, 0.05).low));
 }
 
 TEST(timeline_keeps_every_sample_in_bounded_room)

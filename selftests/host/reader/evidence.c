@@ -2,7 +2,6 @@
 /* The rule of evidence, on seeded series of which it is known whether they have a trend. */
 #include "test.h"
 
-#include "evidence/estimate.h"
 #include "timeline/timeline.h"
 
 #define SERIES 500
@@ -171,12 +170,12 @@ TEST(nineteen_faults_carry_nothing)
 	EXPECT_STREQ("30%", strdupa(show_share(9, 30).s));
 }
 
-static struct latency draw(int count, double factor)
+static struct latency draw(int count)
 {
 	struct latency latency = { count };
 
 	while (count--) {
-		u64 ns = factor * exp(10 + gaussian());
+		u64 ns = exp(10 + gaussian());
 
 		latency.hist.buckets[nc_bucket(ns)]++;
 		latency.total_ns += ns;
@@ -192,43 +191,10 @@ TEST(a_percentile_needs_events_beyond_it)
 	} cases[] = { { 0 }, { 29 }, { 30, true }, { 99, true }, { 100, true, true } };
 
 	for_each_in(each, cases) {
-		struct latency latency = draw(each->count, 1);
+		struct latency latency = draw(each->count);
 
 		EXPECT_EQ(each->median, percentile_is_sure(&latency, 50));
 		EXPECT_EQ(each->tail, percentile_is_sure(&latency, 99));
-	}
-}
-
-/* In how many of SERIES pairs the total, the median and the tail are said to differ. */
-static void count_differences(int most, double factor, int *claims)
-{
-	for (int i = 0; i < SERIES; i++) {
-		int count = most / 2 + lrand48() % (most / 2);
-		struct latency a = draw(count, 1), b = draw(count, factor);
-
-		claims[0] += difference_support(estimate_time(&a.hist, a.total_ns),
-						estimate_time(&b.hist, b.total_ns)) == BEYOND_NOISE;
-		for (int at = 0; at < 2; at++)
-			claims[1 + at] += BEYOND_NOISE ==
-				difference_support(estimate_percentile(&a.hist, percentiles[at].percent),
-						   estimate_percentile(&b.hist, percentiles[at].percent));
-	}
-}
-
-TEST(noise_is_no_difference_and_a_doubling_is)
-{
-	int few[3] = {}, many[3] = {}, doubled[3] = {};
-
-	seed_random();
-	count_differences(240, 1, few);
-	count_differences(3000, 1, many);
-	count_differences(3000, 2, doubled);
-	for (int i = 0; i < 3; i++) {
-		ksft_print_msg("false claims %d and %d, true ones %d, of %d\n", few[i], many[i],
-			       doubled[i], SERIES);
-		EXPECT_LE(few[i], SERIES / 20);
-		EXPECT_LE(many[i], SERIES / 20);
-		EXPECT_GE(doubled[i], SERIES * 9 / 10);
 	}
 }
 

@@ -6,7 +6,7 @@
 #include "check/check.h"
 #include "knobs/knobs.h"
 #include "record/record.h"
-#include "compare/compare.h"
+#include "compare/ab.h"
 
 #define HEADER "numacost format=1\n"
 
@@ -155,7 +155,7 @@ TEST(real_benchmark_output)
 			COPY(file, name);
 			scores.count = 0;
 			next = 0;
-			ASSERT_TRUE(scores_read(lines, NULL, &scores));
+			ASSERT_TRUE(scores_read(lines, &(struct metrics) {}, &scores));
 			lines_close(lines);
 		}
 		ASSERT_LT(next, scores.count) TH_LOG("%s", file);
@@ -176,9 +176,9 @@ TEST(a_score_is_found_after_output_that_is_not_text)
 	static const char result[] = "\nrate: 42\n";
 	static char text[3 * MAX_LINE + sizeof(result)];
 	static const int sizes[] = { 1, 4096, MAX_LINE, MAX_LINE + 1, 3 * MAX_LINE };
-	regex_t metric;
+	struct metrics metric = {};
 
-	ASSERT_EQ(0, regcomp(&metric, "rate: ([0-9]+)", REG_EXTENDED));
+	ASSERT_EQ(NULL, metrics_add(&metric, "rate: ([0-9]+)"));
 	for (size_t i = 0; i < 2 * ARRAY_SIZE(sizes); i++) {
 		int size = sizes[i / 2];
 		struct scores scores = {};
@@ -193,7 +193,7 @@ TEST(a_score_is_found_after_output_that_is_not_text)
 		free(scores.items);
 		lines_close(lines);
 	}
-	regfree(&metric);
+	metrics_free(&metric);
 }
 
 /* The scores in @text, as "TEST=VALUE;", or else the error. */
@@ -202,16 +202,16 @@ static struct phrase scores_in(const char *text, const char *expression)
 	struct lines *lines = lines_of_text(text);
 	struct scores scores = {};
 	struct phrase all = {};
-	regex_t metric;
+	struct metrics metric = {};
 
-	if (regcomp(&metric, expression ?: "", REG_EXTENDED))
+	if (expression && metrics_add(&metric, expression))
 		abort();
-	scores_read(lines, expression ? &metric : NULL, &scores);
+	scores_read(lines, &metric, &scores);
 	for_each(score, scores.items, scores.count)
 		all = phrase("%s%s=%g;", all.s, score->test, score->value);
 	if (*lines->error)
 		all = phrase("%s", lines->error);
-	regfree(&metric);
+	metrics_free(&metric);
 	free(scores.items);
 	lines_close(lines);
 	return all;
@@ -288,7 +288,7 @@ TEST(collectors_return_their_errors)
 	EXPECT_EQ(clock_ns, GET(&sampler.last, clock)->now_ns);
 	EXPECT_TRUE(says(module_use(NULL), "not installed"));
 	EXPECT_TRUE(says(knobs_begin(), "cannot use /run/numacost"));
-	EXPECT_TRUE(says(knob_set(KNOB_THP, "never"), "cannot read"));
+	EXPECT_TRUE(says(knob_set("thp", "never"), "cannot read"));
 	EXPECT_TRUE(says(kconfig_load((const char *[]) { "data/absent" }, 1, &stack),
 			 "cannot open data/absent"));
 	EXPECT_TRUE(says(kconfig_load((const char *[]) { "data/scores" }, 1, &stack),

@@ -79,10 +79,10 @@ u64 next_tick(u64 *tick_ns, u64 interval_ns)
 }
 
 /*
- * @out becomes the command's standard output. A @detached command also sends its
- * errors there, reads nothing, and gets its own process group. No shell is involved.
+ * The command writes to the files @out and @errors. A @detached one reads nothing, and gets its
+ * own process group. No shell is involved.
  */
-bool child_start(struct child *child, char *const *argv, int out, bool detached)
+bool child_start(struct child *child, char *const *argv, int out, int errors, bool detached)
 {
 	posix_spawn_file_actions_t files;
 	posix_spawnattr_t attributes;
@@ -99,10 +99,9 @@ bool child_start(struct child *child, char *const *argv, int out, bool detached)
 					      (detached ? POSIX_SPAWN_SETPGROUP : 0));
 	posix_spawn_file_actions_init(&files);
 	posix_spawn_file_actions_adddup2(&files, out, STDOUT_FILENO);
-	if (detached) {
-		posix_spawn_file_actions_adddup2(&files, out, STDERR_FILENO);
+	posix_spawn_file_actions_adddup2(&files, errors, STDERR_FILENO);
+	if (detached)
 		posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-	}
 	*child = (struct child) { .own_group = detached };
 	set_policy(MPOL_DEFAULT);
 	err = posix_spawnp(&child->pid, argv[0], &files, &attributes, argv, environ);

@@ -22,7 +22,7 @@ void hide_from_balancer(void);
 void signals_defer(void);
 bool sleep_until(u64 deadline_ns);
 u64 next_tick(u64 *tick_ns, u64 interval_ns);
-bool child_start(struct child *child, char *const *argv, int out, bool detached);
+bool child_start(struct child *child, char *const *argv, int out, int errors, bool detached);
 bool child_wait(struct child *child, u64 deadline_ns);
 
 #endif

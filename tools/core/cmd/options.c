@@ -10,6 +10,7 @@
 #define MAX_FLAGS 64
 /* getopt's value for a flag without a letter is this plus its index. */
 #define LONG_ONLY 256
+#define DECIMAL "0123456789."
 
 static struct options options = { .count = FOREVER };
 
@@ -52,7 +53,7 @@ static void list_commands(void)
 	for_each_provided(command, commands, name)
 		printf("  %-7s %s\n", command->name, command->job);
 	puts("\nThe default is show. 'numacost COMMAND --help' has options and examples.\n"
-	     "Exit status: 0 success, 1 a finding, 2 an error; run passes on its command's.");
+	     "Exit status: 0 success, 1 a finding, 2 an error; or that of a COMMAND.");
 }
 
 static void print_help(const struct command *command)
@@ -143,12 +144,12 @@ static const struct sort_key *find_sort_key(const char *name)
 	die("--sort takes stall, hints, moved, scan, wait, faults or pid, not '%s'", name);
 }
 
-/* @input may be NULL. A terminal or a pipe can be both read and written. */
-static void spare_input(const char *output, const char *input)
+/* Either may be NULL. A terminal or a pipe can be both read and written. */
+void spare_input(const char *output, const char *input)
 {
 	struct stat in, out;
 
-	if (input && !stat(output, &out) && S_ISREG(out.st_mode) &&
+	if (input && output && !same(output, "-") && !stat(output, &out) && S_ISREG(out.st_mode) &&
 	    !(same(input, "-") ? fstat(STDIN_FILENO, &in) : stat(input, &in)) &&
 	    in.st_dev == out.st_dev && in.st_ino == out.st_ino)
 		die("-o would overwrite %s, which is also an input; give it another name", output);
@@ -168,7 +169,7 @@ static void spare_inputs(const struct command *command)
 	if (command->arguments <= TWO_FILES)
 		for_each(path, options.args, options.nr_args)
 			spare_input(options.output, *path);
-	if (command->arguments == COMMAND_LINE)
+	if (command->arguments == COMMAND_LINE || options.program)
 		spare_input(options.output, "-");
 }
 
@@ -176,7 +177,9 @@ static bool arguments_fit(enum arguments arguments, int count)
 {
 	if (arguments == COMMAND_LINE)
 		return count > 0;
-	return arguments == INTERVAL_AND_COUNT ? count <= 2 : count == (int)arguments;
+	if (options.program)
+		return count <= 1 && *options.program;
+	return arguments >= INTERVAL_AND_COUNT ? count <= 2 : count == (int)arguments;
 }
 
 static void check_options(const struct command *command)
@@ -187,11 +190,23 @@ static void check_options(const struct command *command)
 		die("--brief is a form of the text report, and goes with no other");
 	if (options.sort)
 		options.selection.sort = find_sort_key(options.sort);
-	if (options.nr_args && command->arguments == INTERVAL_AND_COUNT)
+	if (options.nr_args && command->arguments >= INTERVAL_AND_COUNT)
 		parse_interval();
-	if (options.output && !same(options.output, "-"))
-		spare_inputs(command);
+	spare_inputs(command);
 	call_subjects(take_options, &options);
+}
+
+/* Returns the number of arguments before the program. A number after "--" is the interval. */
+static int split_off_program(int argc, char **argv)
+{
+	for (int i = 1; i < argc; i++) {
+		if (!same(argv[i], "--") || (argv[i + 1] && !argv[i + 1][strspn(argv[i + 1], DECIMAL)]))
+			continue;
+		options.program = argv + i + 1;
+		argv[i] = NULL;
+		return i;
+	}
+	return argc;
 }
 
 static void parse_flags(const struct command *command, int argc, char **argv)
@@ -202,6 +217,8 @@ static void parse_flags(const struct command *command, int argc, char **argv)
 	size_t i;
 	int code;
 
+	if (command->arguments == INTERVAL_AND_PROGRAM)
+		argc = split_off_program(argc, argv);
 	find_flags(command);
 	for (i = 0; i < nr_taken; i++) {
 		const struct flag *flag = taken[i];

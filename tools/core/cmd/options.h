@@ -39,10 +39,13 @@ struct options {
 	u64 interval_ns, count;	/* 0 and FOREVER unless given */
 	char **args;		/* what follows the flags */
 	int nr_args;
+	char **program;		/* the command after "--", for INTERVAL_AND_PROGRAM; or NULL */
 };
 
 /* What follows a command's flags. The first three are numbers of files. */
-enum arguments { NO_ARGUMENTS, ONE_FILE, TWO_FILES, INTERVAL_AND_COUNT, COMMAND_LINE };
+enum arguments {
+	NO_ARGUMENTS, ONE_FILE, TWO_FILES, COMMAND_LINE, INTERVAL_AND_COUNT, INTERVAL_AND_PROGRAM,
+};
 
 struct command {
 	const char *name;
@@ -55,6 +58,7 @@ struct command {
 extern const struct flag core_flags[];
 
 int run_command_line(int argc, char **argv);
+void spare_input(const char *output, const char *input);
 
 /* For a command that prints a report. */
 #define REPORT_FLAGS "output,json,brief,full,pid,sort"

@@ -30,7 +30,8 @@ int cmd_run(const struct options *options)
 	tick = now_ns();
 	/* The command's own output must not get into a document that a program will read. */
 	started = child_start(&child, options->args,
-			      options->format && !out.path ? STDERR_FILENO : STDOUT_FILENO, false);
+			      options->format && !out.path ? STDERR_FILENO : STDOUT_FILENO,
+			      STDERR_FILENO, false);
 	if (started) {
 		do {
 			ended = child_wait(&child, next_tick(&tick, NS_PER_S));

@@ -125,11 +125,47 @@ size_t grid_discard(struct grid *grid)
 	return width;
 }
 
+/* Row -2 is the headings, and -1 the rule below them. */
+static char *markdown_row(const struct grid *grid, long row, const char *gap)
+{
+	struct libscols_line *line = scols_table_get_line(grid->table, row) ?: grid->line;
+	char *text = NULL;
+
+	for (size_t i = 0; i < scols_table_get_ncols(grid->table); i++) {
+		struct libscols_column *column = scols_table_get_column(grid->table, i);
+
+		if (row == -1)
+			append(&text, "|", scols_column_is_right(column) ? "--:" : "---");
+		else
+			append(&text, "|", "%s%s%s", gap, scols_cell_get_data(row < 0 ?
+			       scols_column_get_header(column) : scols_line_get_cell(line, i)), gap);
+	}
+	return text;
+}
+
+/* A row that is too wide does without its spaces. */
+static void print_markdown(struct grid *grid)
+{
+	fputc('\n', grid->out->file);
+	for (long row = -2; row <= (long)scols_table_get_nlines(grid->table); row++) {
+		char *wide __free = markdown_row(grid, row, " "), *tight __free = markdown_row(grid, row, "");
+		size_t room = grid->out->width - 2;
+
+		fprintf(grid->out->file, "|%s|\n",
+			text_width(wide) > room && text_width(tight) <= room ? tight : wide);
+	}
+	grid_discard(grid);
+}
+
 /* Prints it after a blank line, unless it has no rows, and empties it. */
 void grid_print(struct grid *grid)
 {
-	char *text __free = lay_out(grid), *rest = text, *line;
+	char *text __free = NULL, *rest, *line;
 
+	if (grid->table && grid->out->markdown)
+		print_markdown(grid);
+	text = lay_out(grid);
+	rest = text;
 	while ((line = strsep(&rest, "\n"))) {
 		size_t len = strlen(line);
 

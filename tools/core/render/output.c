@@ -195,23 +195,40 @@ void output_heading(const struct output *out, enum colour colour, const char *te
 		fprintf(out->file, "\n%s%s\n", text, rest);
 }
 
-/* Wraps under the two columns of @bullet, if there is one. */
+/* In Markdown, a word such as "-" or "1." would start a list if it started a line. */
+static bool may_break(const char *at, bool markdown)
+{
+	return *at == ' ' && (!markdown || strcspn(at + 1, " ") > strspn(at + 1, "-+=1.)"));
+}
+
+/* The length of the first line. Markdown would show a break within a word as a space. */
+static size_t first_line(const char *text, size_t room, bool markdown)
+{
+	size_t len;
+
+	if (strnlen(text, room + 1) <= room)
+		return strlen(text);
+	for (len = room; len; len--)
+		if (may_break(text + len, markdown))
+			return len;
+	for (len = room; markdown; len++)
+		if (!text[len] || may_break(text + len, true))
+			return len;
+	for (len = room; (text[len] & 0xc0) == 0x80;)
+		len--;
+	return len;
+}
+
+/* Wraps under @bullet, which takes two columns beside the spaces before it, if there is one. */
 void output_bullet(const struct output *out, const char *bullet, const char *text)
 {
 	char *safe __free = output_safe(out, text);
-	size_t room = out->width - (*bullet ? 2 : 0);
-	const char *indent = *bullet ? "  " : "";
+	int columns = *bullet ? 2 + (int)strspn(bullet, " ") : 0;
+	struct phrase indent = phrase("%*s", columns, "");
 
-	for (text = safe; *text; bullet = indent) {
-		size_t len = out->markdown ? strlen(text) : strnlen(text, room + 1);
+	for (text = safe; *text; bullet = indent.s) {
+		size_t len = first_line(text, out->width - columns, out->markdown);
 
-		if (len > room && !out->markdown) {
-			const char *space = memrchr(text, ' ', len);
-
-			len = space && space > text ? (size_t)(space - text) : room;
-			while ((text[len] & 0xc0) == 0x80)
-				len--;
-		}
 		fprintf(out->file, "%s%.*s\n", bullet, (int)len, text);
 		text += len + strspn(text + len, " ");
 	}

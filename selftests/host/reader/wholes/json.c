@@ -3,7 +3,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "compare/compare.h"
+#include "compare/diff.h"
+#include "core/render/json.h"
 #include "core/render/json.h"
 #include "wholes.h"
 

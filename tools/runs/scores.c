@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Finds scores in the output of "perf bench numa" or stress-ng, or by the user's --metric. */
-#include <ctype.h>
-#include <math.h>
-
-#include "compare/compare.h"
+#include "evidence/stats.h"
+#include "runs/runs.h"
 
 #define MAX_SCORES 1000
+#define UNNAMED "metric"
 #define PERF_HEADER "\"perf bench numa"
 #define PERF_DEFAULT_SECONDS 5
 /* Parts of regular expressions. The first is a run of perf's short options that take no value. */
@@ -32,6 +31,7 @@ struct parser {
 	struct lines *lines;
 	struct scores *scores;
 	bool recognised;
+	u64 matched_whole;	/* a bit for each metric */
 	struct score *perf;	/* that of the perf test whose output this is, or NULL */
 	double limit_s;		/* that test's time limit */
 	struct stats instances[ARRAY_SIZE(stream_rates)];
@@ -197,14 +197,15 @@ static void read_stress_ng(struct parser *parser, const char *line)
 		add_stream_rates(parser, true);
 }
 
-/* The last match counts, as a summary follows progress lines. */
-static void read_metric(struct parser *parser, const regex_t *metric, const char *line)
+/* The last match counts, as a summary follows progress lines. False if this line has none. */
+static bool read_match(struct parser *parser, struct score *score, const regex_t *metric,
+		       const char *line)
 {
 	regmatch_t matches[2], *match = &matches[metric->re_nsub > 0];
 	const char *start, *end;
 
 	if (regexec(metric, line, ARRAY_SIZE(matches), matches, 0) || match->rm_so < 0)
-		return;
+		return false;
 	start = line + match->rm_so;
 	end = line + match->rm_eo;
 	/* The 345 of 12,345 is no score, unless the expression itself names the comma. */
@@ -215,8 +216,25 @@ static void read_metric(struct parser *parser, const regex_t *metric, const char
 		lines_fail(parser->lines, "--metric matches only the '%.*s' of a longer number in '%.80s'; match all of it, or the comma beside it too, or run the command with LC_ALL=C",
 			   (int)MIN(end - start, 40), start, line);
 	else
-		set_score(parser->scores->items,
-			  read_number(parser, phrase("%.*s", (int)(end - start), start), true));
+		set_score(score, read_number(parser, phrase("%.*s", (int)(end - start), start), true));
+	return true;
+}
+
+/* Once a metric has matched with its NAME=, that is a part of its expression. */
+static void read_metrics(struct parser *parser, const struct metrics *metrics, const char *line)
+{
+	for (size_t i = 0; i < metrics->count; i++) {
+		const struct metric *metric = &metrics->items[i];
+		struct score *score = &parser->scores->items[i];
+
+		if (read_match(parser, score, &metric->whole, line)) {
+			parser->matched_whole |= 1ULL << i;
+			COPY(score->test, metrics->count > 1 ? metric->name : UNNAMED);
+		} else if (metric->has_rest && !(parser->matched_whole >> i & 1) &&
+			   read_match(parser, score, &metric->rest, line)) {
+			COPY(score->test, metric->name);
+		}
+	}
 }
 
 /* Removes colour codes, and turns no-break spaces into plain ones. */
@@ -251,19 +269,19 @@ static void read_benchmark_line(struct parser *parser, const char *line)
 }
 
 /*
- * Returns false if the output is of no known benchmark, and there is no @metric. An
+ * Returns false if the output is of no known benchmark, and there are no @metrics. An
  * ambiguous number leaves its error in @lines.
  */
-bool scores_read(struct lines *lines, const regex_t *metric, struct scores *scores)
+bool scores_read(struct lines *lines, const struct metrics *metrics, struct scores *scores)
 {
-	struct parser parser = { lines, scores, metric };
+	struct parser parser = { lines, scores, metrics->count };
 	char *line;
 
-	if (metric)
-		scores_add(scores, "metric", "", NAN);
+	for_each(metric, metrics->items, metrics->count)
+		scores_add(scores, metrics->count > 1 ? metric->name : UNNAMED, "", NAN);
 	while (scores->count < MAX_SCORES && !*lines->error && (line = lines_next_text(lines))) {
-		if (metric)
-			read_metric(&parser, metric, line);
+		if (metrics->count)
+			read_metrics(&parser, metrics, line);
 		else
 			read_benchmark_line(&parser, strip_formatting(line));
 	}

@@ -1,50 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Statistics, the scores of benchmarks, and the experiments of numacost ab. */
-#ifndef NC_COMPARE_COMPARE_H
-#define NC_COMPARE_COMPARE_H
+/* The experiments of numacost ab. */
+#ifndef NC_COMPARE_AB_H
+#define NC_COMPARE_AB_H
 
-#include <regex.h>
-
+#include "core/collect/system.h"
+#include "evidence/stats.h"
 #include "knobs/knobs.h"
-#include "lines/lines.h"
 #include "nodes/nodes.h"
-
-/* A running mean and variance. It starts as all zeroes. */
-struct stats {
-	size_t count;
-	double mean, squares;	/* the latter sums the squared distances from the mean */
-};
-
-/* A change and its 95% interval, in percent of the first mean; NAN if the runs are too few. */
-struct change {
-	double percent, low, high;
-	bool conclusive;	/* the interval excludes 0 */
-};
-
-void stats_add(struct stats *stats, double value);
-double stats_mean(const struct stats *stats);
-double stats_deviation(const struct stats *stats);
-double student_t95(double freedom);
-struct change stats_change(const struct stats *a, const struct stats *b);
-
-enum outcome { SCORED, MISSING, NOT_CONVERGED, FAILED, DISTURBED, NR_OUTCOMES };
-
-extern const struct outcome_name {
-	const char *key, *label;
-} outcome_names[NR_OUTCOMES];
-
-struct scores {
-	struct score {
-		char test[48];
-		const char *unit;
-		enum outcome outcome;
-		double value;
-	} *items;
-	size_t count;
-};
-
-struct score *scores_add(struct scores *scores, const char *test, const char *unit, double value);
-bool scores_read(struct lines *lines, const regex_t *metric, struct scores *scores);
+#include "runs/runs.h"
 
 #define MAX_VARIED 2
 #define MAX_VALUES 64
@@ -54,7 +17,7 @@ struct variable {
 	const char *name;
 	const char *values[MAX_VALUES];
 	size_t count;
-	enum knob_id knob;	/* only for --vary */
+	struct knob knob;	/* only for --vary */
 	size_t stride;		/* likewise: the number of setups after which its value changes */
 };
 
@@ -62,6 +25,11 @@ struct variable {
 static inline const char *value_in(const struct variable *varied, size_t setup)
 {
 	return varied->values[setup / varied->stride % varied->count];
+}
+
+static inline bool varies_thp(const struct variable *varied)
+{
+	return same(varied->knob.path, PATH_THP "/enabled");
 }
 
 /* What the kernel did during a run, which may explain the run's score. */
@@ -121,7 +89,6 @@ struct experiment {
 	size_t nr_varied, nr_setups;
 	struct variable param;		/* without --param, it has no name and one empty value */
 	char *placeholder;		/* its {NAME}, or NULL */
-	regex_t *metric;		/* or NULL */
 	bool probed;			/* the scored runs have probes on */
 	u64 warmup_rounds, scored_rounds;
 	struct snapshot machine;
@@ -141,7 +108,5 @@ void ab_run(struct experiment *ab);
 void ab_compare(struct experiment *ab);
 void ab_print_text(const struct output *out, const struct experiment *ab);
 void ab_print_json(const struct output *out, const struct experiment *ab);
-
-int cmd_diff(const struct options *options);
 
 #endif
