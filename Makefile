@@ -50,6 +50,12 @@ demo: ## boot a four-node guest, and report on perf bench numa
 investigation: ## balancing off against on, in a guest whose remote memory is slower
 	@selftests/suite $@
 
+# A shell command is passed on as it was typed.
+compare: export override COMMAND := $(value COMMAND)
+compare: ## migration's cost on kernels OLD and NEW; takes RUNS, WORKLOADS, COMMAND and FILES
+	@selftests/vm/compare $(if $(RUNS),--runs '$(RUNS)') $(if $(WORKLOADS),--workloads '$(WORKLOADS)') \
+		$${COMMAND:+--command "$$COMMAND"} $(if $(FILES),--files '$(FILES)') '$(OLD)' '$(NEW)'
+
 test: ## the host's tests, and the selftests on 6.12 and 6.1
 test-short: ## a short run on the oldest kernel, and on the one with sanitizers
 test-long: ## all that CI leaves out: the six targets below, torture with KCSAN too
@@ -77,6 +83,6 @@ clean: ## remove what was built; the guests' cache stays
 help: ## list the targets
 	@awk -F':.*## ' '/^[a-z-]+:.*## / { printf "  %-13s %s\n", $$1, $$2 }' Makefile
 
-.PHONY: all module tools static install uninstall deb rpm demo investigation test test-short \
-	test-long test-matrix test-debug test-kernel test-bare test-install torture fuzz lint \
-	bench selftests clean help
+.PHONY: all module tools static install uninstall deb rpm demo investigation compare test \
+	test-short test-long test-matrix test-debug test-kernel test-bare test-install torture fuzz \
+	lint bench selftests clean help
