@@ -119,10 +119,13 @@ static void take_times(struct taker *taker, const struct snapshot *window, const
 	     sum->waits);
 	take(taker, "all faults", sum_ms, FIGURE_FAULTS, sum->fault_ns, faults);
 	/* A cause has no count, so its time is taken to come from a like share of the faults. */
-	for_each_cause(cause)
+	for_each_cause(cause) {
+		u64 ns = sum->fault_causes[cause];
+
 		take(taker, phrase("all faults: %s", cause_label(cause)).s, sum_ms,
-		     FIGURE_FAULTS | FIGURE_CAUSE(cause), sum->fault_causes[cause],
-		     (u64)ceil((double)faults * sum->fault_causes[cause] / MAX(sum->fault_ns, 1)))->detail = true;
+		     FIGURE_FAULTS | FIGURE_CAUSE(cause), ns,
+		     (u64)ceil((double)faults * ns / MAX(sum->fault_ns, 1)))->detail = true;
+	}
 }
 
 static void take_moved(const struct taker *taker, const char *name, const char *reason)

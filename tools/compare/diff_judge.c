@@ -111,10 +111,12 @@ void diff_judge(struct diff *diff)
 	}
 	/* The more figures differ, the more risk each may take. This finds the most that can. */
 	do {
+		double risk = RISK * MAX(found, 1) / weights;
+
 		allowed = found;
 		found = 0;
 		for_each(figure, diff->figures, diff->nr_figures)
-			found += test(figure, fmin(0.05, RISK * MAX(allowed, 1) * weight_of(figure) / weights));
+			found += test(figure, fmin(0.05, risk * weight_of(figure)));
 	} while (found < allowed);
 	for_each(figure, diff->figures, diff->nr_figures)
 		if (figure->evidence == (diff->one_run ? DIFF_ONE_RUN : DIFF_BEYOND_NOISE))

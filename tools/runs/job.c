@@ -141,7 +141,8 @@ static struct error *add_scores(const struct job *job, struct snapshot *window)
 		COPY(row.outcome, outcome_names[score->outcome].key);
 		COPY(row.value, score->outcome == SCORED ? phrase("%.15g", score->value).s : "");
 		/* As in ab, the first of a name counts. */
-		if (!max_row(other, window, score, id, same(other->test, row.test) && same(other->unit, row.unit)))
+		if (!max_row(other, window, score, id,
+			     same(other->test, row.test) && same(other->unit, row.unit)))
 			snapshot_put(window, TABLE_score, &row);
 	}
 	free(scores.items);
