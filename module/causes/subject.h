@@ -9,18 +9,18 @@
 struct nc_lock_wait {
 	u32 from, units;
 	u8 cause;
-};
+} __packed;
 
 /* What is delaying the thread; see delay.h. The 32-bit times are in units. */
 struct nc_causes_thread {
 	u64 since_ns;			/* its events have their delays up to here */
-	bool away;			/* it is off its CPU */
-	u8 away_for;			/* and for this cause */
-	u8 throttled_in;		/* the cause that its throttle is, or 0 if none is open */
-	u32 throttled_at;
+	u32 throttled_at;		/* when its open throttle began */
 	u32 queued;			/* for a CPU, since then */
 	u32 last_wait_end;		/* of its last wait for a lock */
 	struct nc_lock_wait lock_wait;	/* its event's longest */
+	bool away;			/* it is off its CPU */
+	u8 away_for;			/* and for this cause */
+	u8 throttled_in;		/* the cause that its throttle is, or 0 if none is open */
 };
 
 struct nc_causes_process {

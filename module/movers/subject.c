@@ -85,7 +85,7 @@ static void nc_flush_pages(struct nc_movers_thread *own)
 	own->pages = 0;
 }
 
-#define nc_folio_tag(folio) ((u32)((unsigned long)(folio) / sizeof(struct page)) * 2)
+#define nc_folio_tag(folio) ((u16)((unsigned long)(folio) / sizeof(struct page) * 2))
 
 void nc_movers_folio_copied(struct nc_thread *thread, nc_folio_t *new, nc_folio_t *old)
 {

@@ -10,10 +10,10 @@
 
 /* The latest pages that it has moved, as long as they have one owner. */
 struct nc_movers_thread {
-	u32 folio;		/* a tag for the last of them; see nc_remap() */
+	u16 folio;		/* a tag for the last of them; see nc_remap() */
 	pid_t owner;
 	u32 pages;
-};
+} __packed;
 
 struct nc_movers_process {
 	struct nc_amount called;	/* pages of its migrations that were not the balancer's */

@@ -134,6 +134,8 @@ provoke_a_cpuset_move() {
 	make_cpuset
 	sh -c 'echo 0 >"$0/cgroup.procs" && echo 1 >"$0/cpuset.mems"' "$cpuset"
 	rmdir "$cpuset"
+	# Before 5.15 that moves nothing, and only the system call passes the worker's hook.
+	sh -c 'exec migratepages $$ 1 0'
 }
 
 test_every_attached_hook_fires() {

@@ -25,7 +25,7 @@ test_a_wait_is_laid_to_the_mover() {
 	quiet_machine
 	stage workload waits 3
 	holds out '[.movers[] | [.comm, .owner_comm, .wait_count]] == [["workload", "workload", 3]] and
-		.movers[0].wait_ns == .stall.wait_ns'
+		.movers[0].wait_ns == sum(.faults[] | select(.class == "migration_wait").total_ns)'
 }
 
 # start_owner: $owner has stopped, with 2003 pages on node 1.

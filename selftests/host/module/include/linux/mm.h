@@ -30,6 +30,7 @@ typedef long long s64;
 #define unlikely(condition) (condition)
 #define noinline
 #define __maybe_unused __attribute__((__unused__))
+#define __packed __attribute__((__packed__))
 #define BUILD_BUG_ON(condition) _Static_assert(!(condition), #condition)
 #define __read_mostly
 /* The host has no race detector to tell. */
