@@ -20,6 +20,8 @@ unfired() {
 	can_stage_every_task_move || idle+='|task_(move|stick)'
 	has_option ARCH_ENABLE_HUGEPAGE_MIGRATION || idle+='|wait_hugetlb'
 	[[ ! -e $tracing/events/migrate/mm_numa_migrate_ratelimit ]] || idle+='|rate_limit'
+	# Before 5.15, a cpuset of cgroup v2 moves no page.
+	[[ $(uname -r) != @(4|5.[0-9]|5.1[0-4]).* ]] || idle+='|cpuset_move'
 	(($(getconf PAGESIZE) < 65536)) || idle+='|file_around'
 	awk -v idle="^name=($idle)$" \
 		'/^probe/ && /state=attached/ && /fired=0/ && $2 !~ idle { print $2 }' $debugfs/health
@@ -134,8 +136,6 @@ provoke_a_cpuset_move() {
 	make_cpuset
 	sh -c 'echo 0 >"$0/cgroup.procs" && echo 1 >"$0/cpuset.mems"' "$cpuset"
 	rmdir "$cpuset"
-	# Before 5.15 that moves nothing, and only the system call passes the worker's hook.
-	sh -c 'exec migratepages $$ 1 0'
 }
 
 test_every_attached_hook_fires() {
