@@ -28,17 +28,17 @@ static __always_inline void nc_count_kind(struct nc_cpu *cpu, const struct nc_ev
 static __always_inline void nc_count_fault(struct nc_cpu *cpu, const struct nc_event *event)
 {
 	const struct nc_fault_record *fault = &event->fault;
-	unsigned int index = nc_fault_row_index(event);
-	struct nc_fault_row *row = cpu->faults + index;
+	unsigned int index = nc_fault_row_index(event), own = nc_cpu_row(index);
+	struct nc_fault_row *row = cpu->faults + own;
 
 	nc_count_kind(cpu, event);
-	if (likely(!fault->offcpu && index < NC_CPU_ROWS)) {
+	if (likely(!fault->offcpu && own < NC_CPU_ROWS)) {
 		nc_add(row->times.buckets + nc_bucket(event->ns), 1);
 		nc_causes_add(row->times.causes, event);
 		return;
 	}
 	/* The thread may have woken on another node, whose CPUs keep other rows. */
-	if (index >= NC_CPU_ROWS || fault->node != cpu->node)
+	if (own == NC_CPU_ROWS || fault->node != cpu->node)
 		row = &nc_nodes[fault->node].faults[index];
 	nc_fault_row_add_shared(row, event->delays, event->ns, fault->offcpu);
 }

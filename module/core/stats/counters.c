@@ -105,8 +105,8 @@ void nc_sum_faults(struct nc_fault_row *sum, int node, unsigned int row)
 
 	nc_sum(sum, &nc_nodes[node].faults[row], sizeof(*sum));
 	for_each_possible_cpu(cpu)
-		if (row < NC_CPU_ROWS && READ_ONCE(per_cpu(nc_cpus, cpu)->node) == node)
-			nc_sum(sum, &per_cpu(nc_cpus, cpu)->faults[row], sizeof(*sum));
+		if (nc_cpu_row(row) < NC_CPU_ROWS && READ_ONCE(per_cpu(nc_cpus, cpu)->node) == node)
+			nc_sum(sum, &per_cpu(nc_cpus, cpu)->faults[nc_cpu_row(row)], sizeof(*sum));
 }
 
 void nc_sum_moves(struct nc_hist *sum, unsigned int reason, bool large)

@@ -19,8 +19,15 @@
 
 /* Only the hint classes have a large size; its rows follow those of the classes. */
 #define NC_FAULT_ROWS (NC_CLASSES + NC_HINT_CLASSES)
-/* A CPU has rows of its own for the classes before this one, which are frequent. */
-#define NC_CPU_ROWS NC_MAJOR
+#define NC_CPU_ROWS (NC_HINT_CLASSES + 2)
+
+/* A CPU has rows of its own for the faults that are frequent and quick. NC_CPU_ROWS for others. */
+static __always_inline unsigned int nc_cpu_row(unsigned int row)
+{
+	if (row == NC_MINOR || row == NC_FOLLOWUP)
+		return NC_HINT_CLASSES + (row == NC_MINOR);
+	return row < NC_HINT_CLASSES ? row : NC_CPU_ROWS;
+}
 
 struct nc_hist {
 	u64 total_ns;
