@@ -15,8 +15,9 @@ test_a_mover_has_a_row_for_each_owner() {
 }
 
 test_the_balancers_mover_is_the_owner() {
+	quiet_machine
 	run_balanced 'workload balance 503'
-	holds out '(.movers | all(.pid == .owner_pid and .reason == "numa_misplaced")) and
+	holds out '(.movers | all(.pages == 0 or (.pid == .owner_pid and .reason == "numa_misplaced"))) and
 		any(.movers[]; .comm == "workload" and .pages >= 503) and
 		sum(.movers[].pages) == sum(.migrations[].pages) and .balancing_price_ns > .migration_costs[0].page_ns'
 }
@@ -51,7 +52,8 @@ moved_by_writing() {
 		holds out '.movers == [] and .migrations == []'
 		return
 	fi
-	shows "(.movers | all(.pid == \$own.pid and .comm == \"sh\" and .reason == \"cpuset\")) and
+	# A bystander's wait for a library's page can have a row without pages, and without a mover.
+	shows "(.movers | all(.pages == 0 or (.pid == \$own.pid and .comm == \"sh\" and .reason == \"cpuset\"))) and
 		any(.movers[]; .owner_pid == $owner and .pages >= 2003) and
 		sum(.movers[].pages) == sum(.migrations[].pages)"
 }
