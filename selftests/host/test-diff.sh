@@ -212,6 +212,21 @@ test_workloads_and_scores_stay_text_in_72_columns() {
 	exits 1 numacost diff --fail-if 'syscall page>10%' old new
 }
 
+test_no_factor_is_below_zero() {
+	local run='run command=bench ended=1 status=0 wall_ns' score='score id=0 test=wide value'
+	local signed='score id=1 test=signed value'
+
+	sample old/1 "$run=1000000" "$score=1" "$signed=-1"
+	sample old/2 "$run=900000000" "$score=900" "$signed=-1.001"
+	sample new/1 "$run=2000000" "$score=2" "$signed=20"
+	sample new/2 "$run=990000000" "$score=990" "$signed=20.001"
+	exits 0 numacost diff old new
+	says out 'wall time [^x]* noise x0.0\.\.x[0-9]+ '
+	says out 'wide [^x]* noise -[0-9]+\.\.\+[0-9]+% '
+	says out 'signed [^x]* \+2099% '
+	fits_a_letter
+}
+
 test_a_real_run_opens() {
 	exits 0 numacost diff "$data/version-1.rec" "$data/run.rec"
 	says out 'wall time - [0-9.]+m?s - .* syscall page - [0-9.]+us'

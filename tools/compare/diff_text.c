@@ -52,33 +52,38 @@ static struct phrase show_factor(double percent)
 	return factor < 1e6 ? phrase("x%.*f", factor < 9.95, factor) : phrase("x%.0e", factor);
 }
 
-static struct phrase show_percent(double percent)
+/* A score may be below zero, where a factor means nothing. */
+static bool is_great(const struct diff_figure *figure, double low, double high)
 {
-	return percent >= GREAT ? show_factor(percent) : phrase("%+.*f%%", fabs(percent) < 99.95, percent);
+	return as_shown(figure)->sides[OLD].mean > 0 && low >= -100 && high >= GREAT;
 }
 
 static struct phrase show_change(const struct diff_figure *figure)
 {
+	double percent = as_shown(figure)->change.percent;
+
 	if (!is_measured(figure, OLD) || !is_measured(figure, NEW))
 		return phrase("-");
 	if (figure->presence)
 		return phrase("%s", figure->presence);
 	if (figure->evidence == DIFF_IN_NOISE || figure->evidence == DIFF_TOO_FEW)
 		return phrase(figure->evidence == DIFF_IN_NOISE ? "noise" : "too few");
-	if (isnan(as_shown(figure)->change.percent))
+	if (isnan(percent))
 		return phrase(as_shown(figure)->sides[NEW].mean < 0 ? "down" : "up");
-	return show_percent(as_shown(figure)->change.percent);
+	if (is_great(figure, percent, percent))
+		return show_factor(percent);
+	return phrase("%+.*f%%", fabs(percent) < 99.95, percent);
 }
 
 /* No figure but a score can fall by more than all of it. */
 static struct phrase show_interval(const struct diff_figure *figure, const struct change *change)
 {
-	double low = figure->group == GROUP_RUN ? change->low : fmax(change->low, -100);
-	double high = change->high;
+	bool is_score = figure->group == GROUP_RUN && !figure->unit.ns;
+	double low = is_score ? change->low : fmax(change->low, -100), high = change->high;
 
 	if (figure->evidence < DIFF_IN_NOISE || !isfinite(high) || !goes_one_way(figure))
 		return (struct phrase) {};
-	if (high >= GREAT)
+	if (is_great(figure, low, high))
 		return phrase("%s..%s", show_factor(low).s, show_factor(high).s);
 	return phrase("%+.*f..%+.*f%%", fabs(low) < 0.95, low, fabs(high) < 0.95, high);
 }
