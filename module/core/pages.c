@@ -13,6 +13,7 @@ static struct nc_mapped nc_describe(struct page *page)
 		.shared = cached && folio_test_swapbacked((nc_folio_t *)head),
 		.file = cached && !folio_test_swapbacked((nc_folio_t *)head),
 		.hinted = nc_page_is_hinted(head),
+		.moved = nc_page_was_moved(head),
 	};
 }
 

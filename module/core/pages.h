@@ -9,6 +9,7 @@ struct nc_mapped {
 	bool absent;		/* it is being moved, or is in swap */
 	bool anonymous, shared, file;	/* at most one of these */
 	bool hinted;
+	bool moved;
 };
 
 struct nc_mapped nc_mapped_at(unsigned long address);
@@ -18,6 +19,12 @@ static __always_inline bool nc_page_is_hinted(struct page *page)
 {
 	/* Another hint fault may be changing it. */
 	return data_race(~nc_last_cpupid(page)) & LAST_CPUPID_MASK;
+}
+
+/* Whether an anonymous page was moved after a write: that takes the dirty bit from entry to page. */
+static __always_inline bool nc_page_was_moved(struct page *head)
+{
+	return PageAnon(head) && PageDirty(head) && !folio_test_swapcache((nc_folio_t *)head);
 }
 
 #endif

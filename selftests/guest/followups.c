@@ -134,11 +134,10 @@ static void race(void)
 	pthread_join(thread, NULL);
 }
 
-/* Where a guest's CPUs take turns, each loser stands still for whole faults of the winner's. */
+/* Where a guest's CPUs take turns, a loser stands still for a hint fault and its follow-up. */
 NC_TEST(two_threads_race)
 {
 	NEEDS_BALANCING();
-	NEEDS(!exists("/run/control") || exists("/run/control/parallel"), "parallel CPUs");
 	expect_all(_metadata, race);
 }
 

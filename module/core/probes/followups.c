@@ -78,8 +78,8 @@ static bool nc_old_entries_are_marked(void)
 /*
  * At the end of a fault that met no probe. Another thread had just dealt with the scanner's mark
  * if this looks like a first touch, and its page is not new; or with the protection that the mark
- * left, if this is a write that was denied. That also wipes the page's note of its hint fault,
- * so there the thread's own past must tell.
+ * left, if this is a write that was denied. Lifting that protection wipes the page's note of its
+ * hint fault, however long this thread stood still meanwhile, so then its own past must tell.
  *
  * A first touch comes here only if it misses the fast path: when it opens or fills a batch, and
  * always after a hint fault or a lost race.
@@ -94,7 +94,8 @@ void nc_note_lost_race(struct nc_thread *thread)
 		return;
 	if (READ_ONCE(nc_cause_map.followups) && nc_kinds_are_known() && nc_old_entries_are_marked())
 		mapped = nc_mapped_at(thread->fault.address);
-	lost = mapped.absent || (present ? mapped.anonymous : mapped.hinted);
+	lost = mapped.absent || (present ? mapped.anonymous : mapped.hinted) ||
+	       (mapped.moved && hint->address);
 	if (lost) {
 		nc_mark(thread, NC_MARK_FOLLOWUP);
 		thread->batch_key = 0;
@@ -124,7 +125,7 @@ static void nc_on_access(const unsigned long *args)
 		return;
 	page = compound_head(pte_page(entry));
 	hint = &thread->hint;
-	if ((PageAnon(page) && PageDirty(page) && !PageSwapCache(page)) ||
+	if (nc_page_was_moved(page) ||
 	    (hint->moved_pages && !((hint->address ^ args[1]) >> (PAGE_SHIFT + hint->order))))
 		nc_mark_if_balanced(thread, page);
 }
