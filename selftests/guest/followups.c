@@ -137,8 +137,14 @@ static void race(void)
 /* Where a guest's CPUs take turns, a loser stands still for a hint fault and its follow-up. */
 NC_TEST(two_threads_race)
 {
+	struct counts counts;
+
 	NEEDS_BALANCING();
-	expect_all(_metadata, race);
+	counts = count(race);
+	EXPECT_LE(counts.followups - counts.others, PAGES / 20);
+	/* Without that probe, a lost race may look like the fault of an entry that is only old. */
+	if (!total("health", "probe name=fault_entry state=unavailable", NULL))
+		EXPECT_LE(counts.others - counts.followups, PAGES / 20);
 }
 
 static void write_after_a_fork(void)

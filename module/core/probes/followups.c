@@ -32,9 +32,13 @@ static __always_inline void nc_note_write(struct nc_thread *thread, const struct
 	    (IS_ENABLED(CONFIG_MEM_SOFT_DIRTY) && !(vma->vm_flags & VM_SOFTDIRTY) &&
 	     !pte_soft_dirty(entry)))
 		return;
-	/* In a private mapping, only an anonymous page has a dirty entry. */
+	/*
+	 * In a private mapping, only an anonymous page has a dirty entry. A move leaves it clean
+	 * without CONFIG_SWAP, and where swap entries have no bit to spare, as on CPUs with L1TF.
+	 */
 	if (vma->vm_flags & VM_MAYSHARE ? pte_write(__pte(pgprot_val(vma->vm_page_prot))) :
-	    pte_dirty(entry) && test_bit(PG_anon_exclusive, (unsigned long *)&page->flags))
+	    test_bit(PG_anon_exclusive, (unsigned long *)&page->flags) &&
+	    (pte_dirty(entry) || nc_page_was_moved(compound_head(page))))
 		nc_mark_if_balanced(thread, page);
 #endif
 }
