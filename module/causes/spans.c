@@ -97,10 +97,10 @@ static void nc_on_memcg_reclaim_end(void *hook, NC_RECLAIM_END_ARGS)
  */
 static void nc_start_throttle(unsigned long caller, enum nc_cause cause)
 {
+	static struct nc_callers throttlers = { "reclaim_high _over_high" };
 	struct nc_thread *thread;
 
-	if (current->flags & PF_KTHREAD ||
-	    !(nc_address_is_in(caller, "reclaim_high") || nc_address_is_in(caller, "_over_high")))
+	if (current->flags & PF_KTHREAD || !nc_is_among(&throttlers, caller))
 		return;
 	thread = nc_thread_claim();
 	if (thread)

@@ -32,7 +32,7 @@ static struct ftrace_ops nc_ops;
 static bool nc_registered;
 static int nc_ops_err;
 
-static noinline struct nc_hook *nc_hook_at(unsigned long ip)
+static noinline struct nc_hook *nc_hook_named_at(unsigned long ip)
 {
 	char wanted[NC_NAME_LEN], name[NC_NAME_LEN];
 	struct nc_hook *hook;
@@ -47,6 +47,21 @@ static noinline struct nc_hook *nc_hook_at(unsigned long ip)
 			if (!strcmp(name, wanted))
 				return hook;
 	return NULL;
+}
+
+/* A hook that wants its caller has no site, and keeps its address itself. */
+static struct nc_hook *nc_hook_at(unsigned long ip)
+{
+	struct nc_hook *hook;
+	unsigned int i;
+
+	for (i = 0; (hook = READ_ONCE(nc_hooks[i])); i++)
+		if (READ_ONCE(hook->ip) == ip)
+			return hook;
+	hook = nc_hook_named_at(ip);
+	if (hook && hook->on_caller)
+		WRITE_ONCE(hook->ip, ip);
+	return hook;
 }
 
 static __always_inline struct nc_site *nc_home(struct nc_site *sites, unsigned long ip)
@@ -91,7 +106,6 @@ static __always_inline void nc_call(nc_on_entry_t *on_entry, struct ftrace_regs 
 	on_entry(args);
 }
 
-/* A hook that wants its caller is rare, and is looked up each time. */
 static noinline void nc_find_and_call(unsigned long ip, unsigned long parent_ip,
 				      struct ftrace_regs *regs)
 {

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What all hooks share: the gate, lists of names, and the reason for a failure. */
+/* What all hooks share: the gate, lists of names, callers, and the reason for a failure. */
+#include <linux/hash.h>
 #include <linux/string.h>
 
 #include "hooks/hook.h"
@@ -27,11 +28,29 @@ const char *nc_next_name(const char *list, char *name)
 	return skip_spaces(list + len);
 }
 
-/* Whether the function at @address has @name in its own, whatever suffix the compiler added. */
-bool nc_address_is_in(unsigned long address, const char *name)
+static bool nc_is_named(unsigned long address, const char *names)
 {
-	char function[NC_NAME_LEN];
+	char function[NC_NAME_LEN], name[NC_NAME_LEN];
 
 	snprintf(function, sizeof(function), "%ps", (void *)address);
-	return strstr(function, name);
+	while ((names = nc_next_name(names, name)))
+		if (strstr(function, name))
+			return true;
+	return false;
+}
+
+/*
+ * Naming an address takes thousands of instructions, and a cgroup at its limit would pay them
+ * for each reclaim. An answer is one word, so CPUs share them without a lock.
+ */
+bool nc_is_among(struct nc_callers *callers, unsigned long address)
+{
+	unsigned long *slot = &callers->answers[hash_long(address, NC_ANSWER_BITS)];
+	unsigned long answer = READ_ONCE(*slot);
+
+	if ((answer & ~1UL) != address << 1) {
+		answer = address << 1 | nc_is_named(address, callers->names);
+		WRITE_ONCE(*slot, answer);
+	}
+	return answer & 1;
 }

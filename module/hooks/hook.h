@@ -10,6 +10,7 @@
 #include <linux/types.h>
 
 #define NC_NAME_LEN 48
+#define NC_ANSWER_BITS 6
 
 /**
  * enum nc_hook_type - what a hook sees
@@ -26,7 +27,7 @@ enum nc_hook_type { NC_ENTRY, NC_RETURN, NC_TRACEPOINT, NC_FAULT_EVENTS, NC_HOOK
  * @type: what it sees
  * @symbol: the function or tracepoint; an entry hook takes a list, and needs one of it
  * @on_entry: for entries and fault events
- * @on_caller: in place of that, for a rare entry: gets the address that the call will return to
+ * @on_caller: in place of that: gets the address that the call will return to
  * @on_call: for returns, or NULL: the call begins, and its return will be seen
  * @on_return: for returns
  * @on_trace: for tracepoints; gets the hook first, and must use nc_gated()
@@ -36,6 +37,7 @@ enum nc_hook_type { NC_ENTRY, NC_RETURN, NC_TRACEPOINT, NC_FAULT_EVENTS, NC_HOOK
  * @attached: is attached
  * @gate: the values of nc_armed under which it is called
  * @fired: has been called since the module was loaded
+ * @ip: with @on_caller, whose function must be built in: where ftrace has met it
  * @via: the source that delivers its events, or last did
  * @failure: the reason that it could not be attached
  * @missed: events that its source dropped, before it was last attached
@@ -57,15 +59,26 @@ struct nc_hook {
 	bool attached;
 	unsigned int gate;
 	unsigned int fired;
+	unsigned long ip;
 	const struct nc_source *via;
 	char failure[80];
 	u64 missed;
 	void *data;
 };
 
+/**
+ * struct nc_callers - the functions that a hook looks for among its callers
+ * @names: a list; a function matches if its name has one of them in it, whatever its suffix
+ * @answers: for recent addresses: the address, shifted over the answer's bit
+ */
+struct nc_callers {
+	const char *names;
+	unsigned long answers[1 << NC_ANSWER_BITS];
+};
+
 __printf(3, 4) int nc_hook_fail(struct nc_hook *hook, int err, const char *format, ...);
 const char *nc_next_name(const char *list, char *name);
-bool nc_address_is_in(unsigned long address, const char *name);
+bool nc_is_among(struct nc_callers *callers, unsigned long address);
 
 static inline bool nc_start_is_hooked(const struct nc_hook *hook)
 {

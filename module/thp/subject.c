@@ -111,7 +111,9 @@ static void nc_on_split_pmd(const unsigned long *args)
 /* split_huge_pmd_locked(), by which a walk of a folio's mappings goes round that function. */
 static void __maybe_unused nc_on_split_in_walk(unsigned long caller)
 {
-	if (!nc_address_is_in(caller, "split_huge_pmd"))
+	static struct nc_callers counted = { "split_huge_pmd" };
+
+	if (!nc_is_among(&counted, caller))
 		nc_count_split(nc_thread_find(), false);
 }
 
