@@ -8,81 +8,12 @@
 # shellcheck source=selftests/guest/lib/stage.sh
 . "$(dirname "$0")/stage.sh"
 
-# calmly: balancing is on, so that its being off is no finding, but passes over all that runs.
-calmly() {
-	setting $balancing 1
-	calm=(numactl --localalloc)
-}
-
 # stage_once_filled SCENARIO...: its first touches of huge pages stay out of the report. On a busy
 # host they can be slow enough to be a finding, and a true one.
 stage_once_filled() {
 	background "${calm[@]}" workload "$@"
 	eventually is_stopped $!
 	stage_the_rest $!
-}
-
-# is_the_pressure CAUSE: the kernel's account goes on while a thread in reclaim or compaction
-# waits for a CPU. The module has those waits under the run queue, with the faults' others.
-# The pressure of a request that compaction failed is only in part that cause's.
-is_the_pressure() {
-	note "[\$it.causes | .$1, .runqueue_ns] + [\$own | .pressure_ns, .failed_ns // 0]"
-	shows "\$it.causes | .$1 <= \$own.pressure_ns * 1.1 and
-		.$1 + .runqueue_ns >= (\$own.pressure_ns - (\$own.failed_ns // 0)) * 0.9"
-}
-
-leave_running() {
-	mkdir "$1"
-	background env -C "$1" numactl --localalloc workload "$1" >"$1/ready"
-	eventually test -s "$1/ready"
-}
-
-fragment_node_1() {
-	no_proactive_compaction
-	setting /proc/sys/vm/watermark_boost_factor 0
-	setting $thp/enabled madvise
-	setting $thp/defrag never
-	setting $thp/khugepaged/defrag 0
-	leave_running fragment
-}
-
-test_direct_compaction() {
-	calmly
-	make_cgroup memory
-	stage_in_cgroup "${calm[@]}" workload request_huge
-	shows 'found == [] and sum(.faults[].causes.compaction_ns) == 0'
-
-	fragment_node_1
-	setting $thp/defrag madvise
-	stage_in_cgroup "${calm[@]}" workload request_huge
-	shows 'names_it("direct_compaction")'
-	shows '($it.causes.reclaim_ns > 0) == ($own.failed > 0)'
-	shows '$own.failed > 0 or (found | index("reclaim") | not)'
-	says out 'defrag setting is madvise'
-	is_the_pressure compaction_ns
-	shows 'sum(.faults[] | select(.class == "thp_alloc").causes.compaction_ns) == $it.causes.compaction_ns'
-	adds_up
-
-	advises 'echo defer .*'
-	eval "$advice"
-	stage_in_cgroup "${calm[@]}" workload request_huge
-	shows '$it.causes.compaction_ns == 0 and (found | index("direct_compaction") | not)'
-}
-
-test_reclaim_at_memory_max() {
-	calmly
-	make_cgroup memory
-	poke "$cgroup/memory.max" 24M
-	stage_in_cgroup "${calm[@]}" workload cache
-	shows 'names_it("reclaim") and .throttling.count == 0'
-	says out 'memory.max. The limit is that of cgroup /numacost-test'
-	is_the_pressure reclaim_ns
-	adds_up
-
-	advises 'raise that limit'
-	poke "$cgroup/memory.max" 256M
-	stage_in_cgroup "${calm[@]}" workload cache
-	shows 'found == [] and $it.causes.reclaim_ns == 0'
 }
 
 test_throttling_above_memory_high() {

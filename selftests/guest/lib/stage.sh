@@ -2,6 +2,27 @@
 # shellcheck shell=bash disable=SC2016,SC2034,SC2154
 # Runs a staged situation under "numacost run", and holds the report against its own figures.
 
+# calmly: balancing is on, so that its being off is no finding, but passes over all that runs.
+calmly() {
+	setting $balancing 1
+	calm=(numactl --localalloc)
+}
+
+leave_running() {
+	mkdir "$1"
+	background env -C "$1" numactl --localalloc workload "$1" >"$1/ready"
+	eventually test -s "$1/ready"
+}
+
+fragment_node_1() {
+	no_proactive_compaction
+	setting /proc/sys/vm/watermark_boost_factor 0
+	setting $thp/enabled madvise
+	setting $thp/defrag never
+	setting $thp/khugepaged/defrag 0
+	leave_running fragment
+}
+
 # stage COMMAND...: leaves the report in ./out. Balancing is off until the command starts,
 # as a fast scan that caught the reader would add its hint faults to the report.
 stage() {

@@ -45,8 +45,11 @@ void write_clocks(struct clocks start)
 	write_figure("asleep_ns", wall_ns - queued_ns - (end.cpu_ns - start.cpu_ns));
 }
 
-/* The kernel's account of its cgroup's waits for memory, which it keeps from 4.20. */
-long long pressure_us(void)
+/*
+ * The kernel's account of its cgroup's waits for memory, which it keeps from 4.20. It drops what
+ * falls between two readings that are less than a tick apart, so a workload reads it only once.
+ */
+static long long pressure_us(void)
 {
 	const char *path = "/sys/fs/cgroup/numacost-test/memory.pressure";
 

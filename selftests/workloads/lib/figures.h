@@ -8,7 +8,6 @@ struct clocks {
 };
 
 struct clocks clocks_now(void);
-long long pressure_us(void);
 void open_pressure_account(void);
 
 void begin_figures(void);

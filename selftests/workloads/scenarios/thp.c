@@ -60,22 +60,21 @@ SCENARIO_WITH_FIGURES(fragment)
  */
 SCENARIO_WITH_FIGURES(request_huge)
 {
-	long long reclaims, failed = 0, failed_us = 0;
+	long long reclaims, failed = 0, failed_ns = 0;
 
 	open_pressure_account();
 	reclaims = vmstat("allocstall_movable");
 	for (int i = 0; i < 127; i++) {
-		long long before_us = pressure_us(), reclaims_before = reclaims;
+		long long ns = touch_huge(bind_to(map_huge(1), nodes[1])), reclaims_before = reclaims;
 
-		touch_huge(bind_to(map_huge(1), nodes[1]));
 		reclaims = vmstat("allocstall_movable");
 		if (reclaims != reclaims_before) {
 			failed++;
-			failed_us += pressure_us() - before_us;
+			failed_ns += ns;
 		}
 	}
 	write_figure("failed", failed);
-	write_figure("failed_ns", failed_us * 1000);
+	write_figure("failed_ns", failed_ns);
 }
 
 /* Stops once it has 61 pages that a child shares, and then writes to them. */
