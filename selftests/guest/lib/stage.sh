@@ -4,7 +4,7 @@
 
 # calmly: balancing is on, so that its being off is no finding, but passes over all that runs.
 calmly() {
-	setting $balancing 1
+	setting "$balancing" 1
 	calm=(numactl --localalloc)
 }
 
@@ -17,9 +17,9 @@ leave_running() {
 fragment_node_1() {
 	no_proactive_compaction
 	setting /proc/sys/vm/watermark_boost_factor 0
-	setting $thp/enabled madvise
-	setting $thp/defrag never
-	setting $thp/khugepaged/defrag 0
+	setting "$thp/enabled" madvise
+	setting "$thp/defrag" never
+	setting "$thp/khugepaged/defrag" 0
 	leave_running fragment
 }
 
