@@ -26,7 +26,7 @@ static void nc_exit(void)
 	nc_debugfs_exit();
 	nc_subjects_call(exit);
 	nc_counters_exit();
-	nc_tables_free();
+	nc_tables_free(&nc_tables);
 }
 
 static int __init nc_init(void)

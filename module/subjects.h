@@ -29,6 +29,9 @@
 #ifdef NC_WITH_scanner
 #include "scanner/subject.h"
 #endif
+#ifdef NC_WITH_scopes
+#include "scopes/subject.h"
+#endif
 #ifdef NC_WITH_thp
 #include "thp/subject.h"
 #endif

@@ -15,7 +15,7 @@ static struct nc_locked_releases {
 
 int nc_releases_init(void)
 {
-	return nc_sets_alloc(nc_release_sets, BIT(NC_HOLDER_BITS));
+	return nc_sets_alloc(&nc_tables, nc_release_sets, BIT(NC_HOLDER_BITS));
 }
 
 static void nc_add_release(const struct nc_release *release)

@@ -35,49 +35,45 @@ void nc_causes_find_holder(const struct nc_event *event, struct nc_task_name *ho
 
 static void nc_record_fault(const struct nc_event *event, const struct nc_thread *thread)
 {
-	bool at_limit = nc_is_marked(thread, NC_MARK_LIMIT);
 	struct nc_task_name holder = {};
 	struct nc_set_guard guard;
-	struct nc_process *row;
+	struct nc_cpu *cpu;
 
-	nc_causes_find_holder(event, &holder);
-	if (!holder.pid && !at_limit)
-		return;
-	row = nc_lock_own_row(&guard);
-	if (at_limit)
-		nc_amount_add(&row->causes.limit, 1,
+	if (nc_is_marked(thread, NC_MARK_LIMIT))
+		nc_charge_own(causes.limit, 1,
 			      nc_delay_ns(event->delays, NC_RECLAIM, nc_event_cost(event)));
-	nc_row_blame(row, &holder,
-		     nc_delay_ns(event->delays, thread->causes.lock_wait.cause, event->ns));
-	nc_set_unlock(&guard);
+	nc_causes_find_holder(event, &holder);
+	if (!holder.pid)
+		return;
+	nc_for_each_own_part(cpu) {
+		nc_row_blame(nc_lock_own_row(&guard, cpu), &holder,
+			     nc_delay_ns(event->delays, thread->causes.lock_wait.cause, event->ns));
+		nc_set_unlock(&guard);
+	}
 }
 
 static void nc_record_throttle(const struct nc_event *event)
 {
-	struct nc_causes_totals *totals = &nc_this_totals()->causes;
-	struct nc_set_guard guard;
+	struct nc_cpu *cpu;
 
-	nc_add(&totals->throttles, 1);
-	nc_causes_add(totals->throttle_ns, event);
-	if (!nc_is_inside_fault(event))
-		return;
-	nc_amount_add(&nc_lock_own_row(&guard)->causes.high, 1, nc_event_cost(event));
-	nc_set_unlock(&guard);
+	nc_for_each_own_part(cpu) {
+		nc_add(&cpu->totals.causes.throttles, 1);
+		nc_causes_add(cpu->totals.causes.throttle_ns, event);
+	}
+	if (nc_is_inside_fault(event))
+		nc_charge_own(causes.high, 1, nc_event_cost(event));
 }
 
 void nc_causes_record(const struct nc_event *event)
 {
 	u64 notifier_ns = nc_delay_ns(event->delays, NC_MMU_NOTIFIER, event->ns);
-	struct nc_set_guard guard;
 
-	if (nc_is_fault(event)) {
+	if (nc_is_fault(event))
 		nc_record_fault(event, nc_thread_find());
-	} else if (event->type == NC_THROTTLE) {
+	else if (event->type == NC_THROTTLE)
 		nc_record_throttle(event);
-	} else if (notifier_ns && nc_is_charged(event)) {
-		nc_amount_add(&nc_lock_own_row(&guard)->causes.notifier, 1, notifier_ns);
-		nc_set_unlock(&guard);
-	}
+	else if (notifier_ns && nc_is_charged(event))
+		nc_charge_own(causes.notifier, 1, notifier_ns);
 }
 
 void nc_causes_show_faults(struct seq_file *file, struct nc_scratch *scratch)

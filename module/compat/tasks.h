@@ -3,6 +3,7 @@
 #ifndef NC_COMPAT_TASKS_H
 #define NC_COMPAT_TASKS_H
 
+#include <linux/cgroup.h>
 #include <linux/mm_types.h>
 #include <linux/sched.h>
 #include <linux/workqueue.h>
@@ -25,21 +26,26 @@
 #define mmap_lock mmap_sem
 #endif
 
-/* Only the memory controller keeps track of a task that uses an address space. 0 if none does. */
-static inline pid_t nc_mm_pid(const struct mm_struct *mm)
+/* Only the memory controller keeps track of a task that uses an address space. Preemption is off. */
+static inline const struct task_struct *nc_mm_owner(const struct mm_struct *mm)
 {
-	const struct task_struct *task;
-	pid_t pid;
-
-	rcu_read_lock();
 #ifdef CONFIG_MEMCG
-	task = rcu_dereference(mm->owner);
+	return rcu_dereference_sched(mm->owner);
 #else
-	task = mm == current->mm ? current : NULL;
+	return mm == current->mm ? current : NULL;
 #endif
-	pid = task ? task->tgid : 0;
-	rcu_read_unlock();
-	return pid;
+}
+
+/* It changes when the task moves. A freed css_set's address may come back, but no serial number. */
+static __always_inline u64 nc_cgroups_stamp(const struct task_struct *task)
+{
+#ifdef CONFIG_CGROUPS
+	const struct css_set *set = rcu_dereference_sched(task->cgroups);
+
+	return (unsigned long)set + (set->dfl_cgrp->self.serial_nr << 20);
+#else
+	return 0;
+#endif
 }
 
 /* 4.16 let a worker ask what it is running. */

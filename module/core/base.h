@@ -66,4 +66,6 @@ struct nc_task_vote {
 	char comm[TASK_COMM_LEN];
 };
 
+void nc_vote_task(struct nc_task_vote *vote, pid_t pid, const char *comm, u64 ns);
+
 #endif

@@ -91,6 +91,7 @@ struct nc_migration_record {
  * @fault: for faults and hints
  * @migration: for migrations; @src and @dst are one of its routes, if it has any
  * @folios: for routes
+ * @owners: for routes, the scopes of the process whose pages they are, where that is known
  * @stayed: for %NC_STAYED, an &enum nc_stage and an &enum nc_obstacle
  * @words: only for clearing all those
  */
@@ -106,7 +107,10 @@ struct nc_event {
 	union {
 		struct nc_fault_record fault;
 		struct nc_migration_record migration;
-		u32 folios;
+		struct {
+			u32 folios;
+			u8 owners;
+		};
 		struct {
 			u8 stage, obstacle;
 		} stayed;
@@ -141,6 +145,11 @@ static __always_inline bool nc_is_hint(const struct nc_event *event)
 static __always_inline bool nc_is_migration(const struct nc_event *event)
 {
 	return event->type == NC_MIGRATION || event->type == NC_UNTIMED_MIGRATION;
+}
+
+static __always_inline unsigned int nc_owners_of(const struct nc_event *event)
+{
+	return event->type == NC_ROUTE ? event->owners : 0;
 }
 
 /* Whether the time of a migration call is a part of some fault's record. */

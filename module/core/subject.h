@@ -6,7 +6,7 @@
  *
  *   nc_<name>_thread	in a thread's slot
  *   nc_<name>_process	in a process's row
- *   nc_<name>_totals	in each CPU's counters, which are summed for the machine; all u64
+ *   nc_<name>_totals	in each CPU's counters, which are summed for a ledger; all u64
  *   nc_<name>_pair	in the counters of each pair of nodes; all u64
  */
 #ifndef NC_CORE_SUBJECT_H
@@ -21,6 +21,7 @@ struct nc_process;
 struct nc_scratch;
 struct nc_thread;
 struct seq_file;
+struct task_struct;
 
 /* What the core calls in a subject. Each member is optional. A thread without a slot is NULL. */
 struct nc_subject {
@@ -30,12 +31,18 @@ struct nc_subject {
 	void (*exit)(void);		/* also after a failed load; tables are freed for it */
 	void (*after_switch)(void);	/* probes have come or gone, and none that went still runs */
 
-	/* These run in probes. If one of the first three says yes, the event takes the general path. */
+	/* These run in probes. If one of the first four says yes, the event takes the general path. */
+	bool (*may_be_scoped)(void);	/* the current thread may be in a scope */
 	bool (*wants_folios)(void);	/* if it says no, hint() and folio_copied() are not called */
 	bool (*wants_phases)(void);	/* in the records of migration calls */
 	bool (*wants)(const struct nc_event *event);	/* and only then record() */
 	/* An event has ended. */
 	void (*record)(const struct nc_event *event);
+	/* An event that is in no batch is being charged to a locked row, of which it gets its @part. */
+	void (*charge)(void *part, const struct nc_event *event);
+	/* The second gives the bits of the scopes that @task is in, if the first says yes. */
+	bool (*has_scopes)(void);
+	unsigned int (*scopes_of)(const struct task_struct *task);
 	/* The kernel is judging a folio in a hint fault. */
 	void (*hint)(nc_folio_t *folio, bool local);
 	/* On the general path, a folio has been migrated, and is about to join the thread's call. */
@@ -76,6 +83,7 @@ struct nc_subject {
 #define NC_CALL_ONE(name, op, args) \
 	if (nc_##name##_subject.op) \
 		nc_##name##_subject.op args;
+#define NC_CHARGE_ONE(name, row, event) NC_CALL_ONE(name, charge, (&(row)->name, event))
 #define NC_OFFER_FOLIO(name, op, args) \
 	if (NC_ASK_ONE(name, wants_folios, ()) !nc_##name##_subject.wants_folios) \
 		NC_CALL_ONE(name, op, args)
@@ -87,6 +95,7 @@ struct nc_subject {
 #define NC_SUBJECTS_STATE(part) NC_SUBJECTS(NC_STATE_OF, part, ())
 #define NC_SUBJECTS_PROVIDE (NC_SUBJECTS(NC_PROVIDED_BY, provides, ()) 0)
 #define nc_subjects_call(op, ...) do { NC_SUBJECTS(NC_CALL_ONE, op, (__VA_ARGS__)) } while (0)
+#define nc_subjects_charge(row, event) do { NC_SUBJECTS(NC_CHARGE_ONE, row, event) } while (0)
 /* These call only the subjects that want it. */
 #define nc_subjects_folio(op, ...) do { NC_SUBJECTS(NC_OFFER_FOLIO, op, (__VA_ARGS__)) } while (0)
 #define nc_subjects_record(event) do { NC_SUBJECTS(NC_OFFER_EVENT, record, (event)) } while (0)

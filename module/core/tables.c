@@ -6,32 +6,32 @@
 
 #include "core/tables.h"
 
-static struct nc_table {
+struct nc_table {
 	struct nc_table *next;
 	void *memory;
-} *nc_tables;
+};
 
-size_t nc_table_bytes;
+struct nc_tables nc_tables;
 
 /* Returns zeroed memory, or NULL. */
-void *nc_table_alloc(size_t count, size_t size, int node)
+void *nc_table_alloc(struct nc_tables *tables, size_t count, size_t size, int node)
 {
 	struct nc_table *table = kmalloc(sizeof(*table), GFP_KERNEL);
 
 	if (!table)
 		return NULL;
-	*table = (struct nc_table) { nc_tables, vzalloc_node(array_size(count, size), node) };
-	nc_tables = table;
-	nc_table_bytes += PAGE_ALIGN(count * size);
+	*table = (struct nc_table) { tables->first, vzalloc_node(array_size(count, size), node) };
+	tables->first = table;
+	tables->bytes += PAGE_ALIGN(count * size);
 	return table->memory;
 }
 
-void nc_tables_free(void)
+void nc_tables_free(struct nc_tables *tables)
 {
 	struct nc_table *table;
 
-	while ((table = nc_tables)) {
-		nc_tables = table->next;
+	while ((table = tables->first)) {
+		tables->first = table->next;
 		vfree(table->memory);
 		kfree(table);
 	}

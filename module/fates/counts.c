@@ -6,29 +6,33 @@
 
 /*
  * A move is counted in its own process. Any later fate comes in any context, and makes no row:
- * a process that has lost its own goes without.
+ * a process that has lost its own goes without. A scope has the fates of those that it has rows for.
  */
 void nc_fate_count(const struct nc_followed *folio, enum nc_fate fate, u32 pages, u64 variance)
 {
-	struct nc_fate_row *route = &nc_pair_counts(folio->src, folio->dst)->fates.sizes[!!folio->order];
 	struct nc_set_guard guard;
+	struct nc_fate_row *route;
 	struct nc_process *row;
+	struct nc_cpu *cpu;
 
-	if (pages)
-		nc_add_shared(&route->pages[fate], pages);
-	if (variance)
-		nc_add_shared(&route->variance, variance);
-	if (fate >= NC_MAIN_FATES)
-		return;
-	if (fate == NC_FOLLOWED)
-		row = nc_lock_own_row(&guard);
-	else
-		row = nc_row_newest(&nc_set_lock(&guard, folio->pid)->table, folio->pid);
-	if (row) {
-		nc_add(&row->fates.pages[fate], pages);
-		nc_add(&row->fates.variance, variance);
+	nc_for_each_part(cpu, fate == NC_FOLLOWED ? nc_own_scopes() : nc_any_scope()) {
+		if (fate == NC_FOLLOWED)
+			row = nc_lock_own_row(&guard, cpu);
+		else
+			row = nc_row_newest(&nc_set_lock(&guard, cpu, folio->pid)->table, folio->pid);
+		if (row && fate < NC_MAIN_FATES) {
+			nc_add(&row->fates.pages[fate], pages);
+			nc_add(&row->fates.variance, variance);
+		}
+		nc_set_unlock(&guard);
+		if (!row && cpu->ledger->bit)
+			continue;
+		route = &nc_pair_counts(cpu, folio->src, folio->dst)->fates.sizes[!!folio->order];
+		if (pages)
+			nc_add_shared(&route->pages[fate], pages);
+		if (variance)
+			nc_add_shared(&route->variance, variance);
 	}
-	nc_set_unlock(&guard);
 }
 
 static void nc_put_fates(struct seq_file *file, const u64 *pages, unsigned int count, u64 variance)

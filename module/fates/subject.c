@@ -161,7 +161,7 @@ int nc_fates_init(void)
 	nc_probes_add(nc_fate_probes, NC_GROUP_FATES, NC_LACKS(CONFIG_NUMA_BALANCING));
 	nc_nr_fate_sets = DIV_ROUND_UP(nc_max_fates, NC_FATE_WAYS);
 	nc_max_fates = nc_nr_fate_sets * NC_FATE_WAYS;
-	return nc_sets_alloc(nc_fate_sets, nc_nr_fate_sets);
+	return nc_sets_alloc(&nc_tables, nc_fate_sets, nc_nr_fate_sets);
 }
 
 /* Counts the folios that have outlasted the horizon. With @forget, the rest stay pending. */

@@ -5,37 +5,15 @@
 #include "core/debugfs/files.h"
 #include "core/probes/control.h"
 #include "core/stats/emit.h"
-#include "core/tables.h"
 #include "hooks/clock.h"
 #include "kvm/probes.h"
-
-/* By node. */
-static struct nc_fault_row (*nc_guest_faults)[NC_FAULT_ROWS] __read_mostly;
 
 static noinline void nc_finish_guest_fault(struct nc_thread *thread)
 {
 	struct nc_event event =
 		nc_guest_fault_end(thread, nc_host_faults(current->maj_flt, current->min_flt), nc_now());
-	struct nc_cpu *cpu = nc_this_cpu();
-	struct nc_set_guard guard;
-	struct nc_process *row;
 
-	nc_count_kind(cpu, &event);
-	if (nc_is_hint(&event))
-		nc_add(&cpu->totals.guest_hints, 1);
-	else if (event.fault.class == NC_THP_ALLOC)
-		nc_add(&cpu->totals.guest_thp, 1);
-	nc_fault_row_add_shared(nc_guest_faults[event.fault.node] + nc_fault_row_index(&event),
-				event.delays, event.ns, event.fault.offcpu);
-
-	row = nc_lock_own_row(&guard);
-	nc_row_charge(row, &event);
-	nc_amount_add(&row->kvm.faults, 1, event.ns);
-	if (nc_is_stall(&event))
-		nc_amount_add(&row->kvm.cost, 1, nc_event_cost(&event));
-	nc_vote_task(&row->kvm.vcpu, current->pid, current->comm, event.ns);
-	nc_set_unlock(&guard);
-	nc_emit_if_rare(&event);
+	nc_emit(&event);
 }
 
 /* KVM has dealt with a guest's fault when its thread turns to anything else. @thread may be NULL. */
@@ -75,9 +53,6 @@ static struct notifier_block nc_watcher = { .notifier_call = nc_on_module };
 int nc_kvm_init(void)
 {
 	nc_probes_add(nc_guest_probes, NC_GROUP_FAULTS, NULL);
-	nc_guest_faults = nc_table_alloc(nr_node_ids, sizeof(*nc_guest_faults), NUMA_NO_NODE);
-	if (!nc_guest_faults)
-		return -ENOMEM;
 	return nc_vms_init() ?: register_module_notifier(&nc_watcher);
 }
 
@@ -93,7 +68,7 @@ void nc_kvm_show_faults(struct seq_file *file, struct nc_scratch *scratch)
 
 	for (i = 0; i < NC_FAULT_ROWS; i++) {
 		for_each_node(node) {
-			nc_sum(nc_cleared(scratch->fault), &nc_guest_faults[node][i],
+			nc_sum(nc_cleared(scratch->fault), &scratch->ledger->nodes[node].guest_faults[i],
 			       sizeof(scratch->fault));
 			nc_put_fault_row(file, "guest_fault", node, i, &scratch->fault);
 		}

@@ -12,7 +12,7 @@ static struct nc_locked_vms {
 
 int nc_vms_init(void)
 {
-	return nc_sets_alloc(nc_vm_sets, BIT(NC_VM_BITS));
+	return nc_sets_alloc(&nc_tables, nc_vm_sets, BIT(NC_VM_BITS));
 }
 
 /* What others unmap while the probe is off would pass for the balancer's doing. */

@@ -2,8 +2,10 @@
 /* Finds the mover and the owner of a page. The probes run in the mover, with preemption off. */
 #include "compat/tasks.h"
 #include "core/debugfs/files.h"
+#include "core/events/migration.h"
 #include "core/probes/threads.h"
 #include "core/stats/processes.h"
+#include "hooks/clock.h"
 #include "movers/table.h"
 
 #define NC_WRITER_BITS 10
@@ -36,6 +38,21 @@ static struct nc_task_name nc_name_of(pid_t pid)
 		data_race(memcpy(name.comm, task->comm, TASK_COMM_LEN));
 	rcu_read_unlock();
 	return name;
+}
+
+/* Those of the current thread, and of the process @pid that it has to do with. */
+static unsigned int nc_scopes_with(pid_t pid)
+{
+	unsigned int scopes = nc_own_scopes();
+	struct task_struct *task;
+
+	if (!nc_subjects_ask(has_scopes))
+		return 0;
+	rcu_read_lock();
+	task = pid_task(find_pid_ns(pid, &init_pid_ns), PIDTYPE_PID);
+	scopes |= task ? nc_scopes_of(task) : 0;
+	rcu_read_unlock();
+	return scopes;
 }
 
 /* mpol_rebind_mm(mm, nodes) */
@@ -80,7 +97,7 @@ static void nc_flush_pages(struct nc_movers_thread *own)
 {
 	if (own->pages && own->owner)
 		nc_mover_table_add(&(struct nc_mover_key) {
-			nc_actor(), nc_name_of(own->owner), NC_OF_OWNER
+			nc_actor(), nc_name_of(own->owner), NC_OF_OWNER, nc_scopes_with(own->owner)
 		}, &(struct nc_mover_counts) { own->pages });
 	own->pages = 0;
 }
@@ -93,22 +110,37 @@ void nc_movers_folio_copied(struct nc_thread *thread, nc_folio_t *new, nc_folio_
 		thread->movers.folio = nc_folio_tag(new);
 }
 
-static noinline void nc_guess_owner(struct nc_movers_thread *own, nc_folio_t *folio,
+/* The folio that has just moved is counted in these scopes too, whoever moved it. */
+static noinline void nc_set_owners(struct nc_thread *thread, unsigned int scopes)
+{
+	struct nc_tally folio = nc_call_take_folio(&thread->call);
+
+	folio.owners = scopes;
+	while (!nc_call_add_folio(&thread->call, folio))
+		nc_call_make_room(thread, nc_now());
+}
+
+static noinline void nc_guess_owner(struct nc_thread *thread, nc_folio_t *folio,
 				    const struct vm_area_struct *vma)
 {
+	struct nc_movers_thread *own = &thread->movers;
 	u32 pages = BIT(folio_order(folio));
+	const struct task_struct *task;
 	pid_t owner;
 
 	if ((own->folio & ~NC_ADDED) != nc_folio_tag(folio) || folio_mapped(folio))
 		return;
 	if (own->folio & NC_ADDED)
 		own->pages -= min(own->pages, pages);
-	owner = nc_mm_pid(vma->vm_mm);
+	task = nc_mm_owner(vma->vm_mm);
+	owner = task ? task->tgid : 0;
 	if (owner != own->owner)
 		nc_flush_pages(own);
 	own->folio |= NC_ADDED;
 	own->owner = owner;
 	own->pages += pages;
+	if (nc_subjects_ask(has_scopes) && thread->call.nr_tallies)
+		nc_set_owners(thread, task ? nc_scopes_of(task) : 0);
 }
 
 /*
@@ -119,16 +151,15 @@ static noinline void nc_guess_owner(struct nc_movers_thread *own, nc_folio_t *fo
 static __always_inline void nc_remap(struct nc_thread *thread, const unsigned long *args)
 {
 	if (nc_open_call(thread) && !(thread->call.flags & NC_CALL_BALANCER))
-		nc_guess_owner(&thread->movers, (void *)args[0], (void *)args[1]);
+		nc_guess_owner(thread, (void *)args[0], (void *)args[1]);
 }
 
 NC_FREQUENT(nc_on_remap, nc_remap)
 
 static void nc_record_call(const struct nc_event *event, struct nc_thread *thread)
 {
-	struct nc_mover_key key = { nc_actor(), .reason = event->reason };
+	struct nc_mover_key key = { nc_actor(), .reason = event->reason, .scopes = nc_own_scopes() };
 	struct nc_mover_counts counts = { event->pages, { 1, event->ns } };
-	struct nc_set_guard guard;
 
 	nc_flush_pages(&thread->movers);
 	thread->movers.folio = 0;
@@ -137,8 +168,6 @@ static void nc_record_call(const struct nc_event *event, struct nc_thread *threa
 	if (event->migration.phase_ns)
 		memcpy(counts.phase_ns, event->migration.phase_ns, sizeof(counts.phase_ns));
 	nc_mover_table_add(&key, &counts);
-	nc_amount_add(&nc_lock_own_row(&guard)->movers.called, event->pages, event->ns);
-	nc_set_unlock(&guard);
 }
 
 /* A fault that did not sleep, or slept longer for mmap_lock, goes to a row without a mover. */
@@ -149,6 +178,7 @@ static void nc_record_wait(const struct nc_event *event)
 	if (event->delays && nc_delay_ns(event->delays, NC_MMAP_LOCK, event->ns) <=
 			     nc_delay_ns(event->delays, NC_PAGE_LOCK, event->ns))
 		nc_subjects_call(find_holder, event, &key.mover);
+	key.scopes = nc_scopes_with(key.mover.pid);
 	nc_mover_table_add(&key, &(struct nc_mover_counts) { .time = { 1, event->ns } });
 }
 

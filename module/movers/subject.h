@@ -36,11 +36,20 @@ static __always_inline bool nc_movers_wants(const struct nc_event *event)
 	return event->type == NC_MIGRATION && event->caller == NC_BY_OTHER;
 }
 
+static __always_inline void nc_movers_charge(void *part, const struct nc_event *event)
+{
+	struct nc_movers_process *own = part;
+
+	if (!nc_is_fault(event) && nc_movers_wants(event))
+		nc_amount_add(&own->called, event->pages, event->ns);
+}
+
 static const struct nc_subject nc_movers_subject __maybe_unused = {
 	.init = nc_movers_init,
 	.add_files = nc_movers_add_files,
 	.wants = nc_movers_wants,
 	.record = nc_movers_record,
+	.charge = nc_movers_charge,
 	.folio_copied = nc_movers_folio_copied,
 	.name_client = nc_movers_name_client,
 	.put_process = nc_movers_put_process,

@@ -21,7 +21,7 @@ static struct nc_mover_set {
 
 int nc_mover_table_init(void)
 {
-	return nc_sets_alloc(nc_mover_sets, BIT(NC_MOVER_BITS));
+	return nc_sets_alloc(&nc_tables, nc_mover_sets, BIT(NC_MOVER_BITS));
 }
 
 /* Task context, with preemption off: no interrupt takes the lock. */
@@ -44,7 +44,7 @@ void nc_mover_table_add(const struct nc_mover_key *key, const struct nc_mover_co
 	raw_spin_unlock(&set->lock);
 }
 
-static void nc_put_mover(struct seq_file *file, const struct nc_mover_row *row)
+static void nc_put_mover(struct seq_file *file, const struct nc_mover_row *row, unsigned int scope)
 {
 	const struct nc_mover_counts *counts = &row->counts;
 	const struct nc_mover_key *key = &row->key;
@@ -63,7 +63,7 @@ static void nc_put_mover(struct seq_file *file, const struct nc_mover_row *row)
 	for (phase = 0; phase < NC_PHASES; phase++)
 		if (counts->phase_ns[phase])
 			seq_printf(file, " %s_ns=%llu", nc_phase_names[phase], counts->phase_ns[phase]);
-	seq_putc(file, '\n');
+	seq_puts(file, key->scopes & scope ? " in_scope=1\n" : "\n");
 }
 
 static void nc_show_movers(struct seq_file *file, struct nc_scratch *scratch)
@@ -78,13 +78,13 @@ static void nc_show_movers(struct seq_file *file, struct nc_scratch *scratch)
 		row = set->rows[i % NC_WAYS];
 		raw_spin_unlock(&set->lock);
 		if (row.id)
-			nc_put_mover(file, &row);
+			nc_put_mover(file, &row, scratch->ledger->bit);
 	}
 }
 
 int nc_movers_add_files(void)
 {
-	static const struct nc_file nc_movers_file = { "movers", SZ_64K, nc_show_movers };
+	static const struct nc_file nc_movers_file = { "movers", SZ_64K, nc_show_movers, .scoped = true };
 
 	return nc_debugfs_add(&nc_movers_file);
 }

@@ -10,7 +10,8 @@ enum { NC_FOR_CPUSET = NC_REASONS, NC_OF_OWNER };
 
 struct nc_mover_key {
 	struct nc_task_name mover, owner;
-	u32 reason;
+	u16 reason;
+	u16 scopes;	/* that either of the two is in */
 };
 
 struct nc_mover_counts {

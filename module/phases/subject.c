@@ -88,13 +88,16 @@ int nc_phases_init(void)
 
 void nc_phases_count_large(const struct nc_call *call, u64 ns)
 {
-	nc_add(&nc_this_totals()->phases.large_ns[call->reason][call->phase], ns);
+	nc_count(phases.large_ns[call->reason][call->phase], ns);
 }
 
 void nc_phases_record(const struct nc_event *event)
 {
-	nc_sum(nc_this_totals()->phases.ns[event->reason], event->migration.phase_ns,
-	       NC_PHASES * sizeof(u64));
+	struct nc_cpu *cpu;
+
+	nc_for_each_own_part(cpu)
+		nc_sum(cpu->totals.phases.ns[event->reason], event->migration.phase_ns,
+		       NC_PHASES * sizeof(u64));
 }
 
 void nc_phases_show_migrations(struct seq_file *file, struct nc_scratch *scratch)

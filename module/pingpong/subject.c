@@ -20,7 +20,7 @@ NC_RANGE_PARAM(pingpong_ms, 100, 3600 * MSEC_PER_SEC, 0644,
 
 int nc_pingpong_init(void)
 {
-	return nc_sets_alloc(nc_histories, BIT(NC_HISTORY_BITS));
+	return nc_sets_alloc(&nc_tables, nc_histories, BIT(NC_HISTORY_BITS));
 }
 
 /* Moves that are made while the probe is off would make later ones look like returns. */
@@ -38,14 +38,13 @@ void nc_pingpong_after_switch(void)
 static noinline void nc_count_return(nc_folio_t *new, nc_folio_t *old, int from, u64 folios)
 {
 	int src = folio_nid(old), dst = folio_nid(new);
-	struct nc_pingpong_pair *pair = &nc_pair_counts(src, dst)->pingpong;
 	u64 pages = folios << folio_order(old);
 
 	if (from == dst)
-		nc_add_shared(&pair->pages, pages);
+		nc_count_pair(src, dst, pingpong.pages, pages);
 	else if (nc_may_have_tiers() && nc_tier_of(from) == nc_tier_of(dst) &&
 		 nc_tier_of(src) != nc_tier_of(dst))
-		nc_add_shared(&pair->tier_return_pages, pages);
+		nc_count_pair(src, dst, pingpong.tier_return_pages, pages);
 }
 
 #define nc_window() (READ_ONCE(nc_pingpong_ms) / NC_TICK_MS)
@@ -75,7 +74,7 @@ static noinline void nc_count_any_move(nc_folio_t *new, nc_folio_t *old)
 		raw_spin_unlock(&set->lock);
 	}
 	if (returns.sampled)
-		nc_add(&nc_this_totals()->pingpong.sampled_moves, 1);
+		nc_count(pingpong.sampled_moves, 1);
 	if (returns.folios)
 		nc_count_return(new, old, returns.from, returns.folios);
 }

@@ -7,7 +7,6 @@
 #include "core/probes/threads.h"
 #include "core/probes/vmstat.h"
 #include "core/stats/emit.h"
-#include "core/tables.h"
 #include "scanner/task_moves.h"
 
 #include <trace/events/sched.h>
@@ -23,9 +22,6 @@ static const char *const nc_skip_names[NC_SKIPS] = {
 	NUMAB_SKIP_REASON
 #endif
 };
-
-/* By node. */
-static struct nc_cause_hist *nc_scans __read_mostly;
 
 static void nc_on_scan_start(void)
 {
@@ -43,7 +39,6 @@ static void nc_on_scan(u64 ns, long result)
 	struct nc_event event = nc_nonfault_end(nc_thread_find(), NC_SCAN, 0);
 
 	event.ns = ns;
-	nc_cause_hist_add_shared(&nc_scans[numa_node_id()], event.delays, ns);
 	nc_emit(&event);
 }
 
@@ -54,7 +49,7 @@ static void nc_on_ptes(u64 ns, long ptes)
 
 	if (ptes <= 0)
 		return;
-	nc_add(&nc_this_totals()->scanner.ptes, ptes);
+	nc_count(scanner.ptes, ptes);
 	if (nc_in_nonfault(thread, NC_SCAN))
 		thread->nonfault.pages += ptes;
 }
@@ -65,7 +60,7 @@ static void nc_on_skip_vma(void *hook, struct mm_struct *mm, struct vm_area_stru
 {
 	check_trace_callback_type_sched_skip_vma_numa(nc_on_skip_vma);
 	if (NC_SKIP_OF(reason) < NC_SKIPS)
-		nc_gated(hook, nc_add(&nc_this_totals()->scanner.skips[NC_SKIP_OF(reason)], 1));
+		nc_gated(hook, nc_count(scanner.skips[NC_SKIP_OF(reason)], 1));
 }
 #else
 #define nc_on_skip_vma NULL
@@ -75,7 +70,7 @@ static void nc_on_skip_vma(void *hook, struct mm_struct *mm, struct vm_area_stru
 static void nc_on_skip_cpuset(void *hook, struct task_struct *task, nodemask_t *allowed)
 {
 	check_trace_callback_type_sched_skip_cpuset_numa(nc_on_skip_cpuset);
-	nc_gated(hook, nc_add(&nc_this_totals()->scanner.skips[NC_SKIP_CPUSET], 1));
+	nc_gated(hook, nc_count(scanner.skips[NC_SKIP_CPUSET], 1));
 }
 #else
 #define nc_on_skip_cpuset NULL
@@ -113,8 +108,7 @@ int nc_scanner_init(void)
 	nc_probes_add(nc_scanner_probes, NC_GROUP_SCANNER, NC_LACKS(CONFIG_NUMA_BALANCING));
 	nc_probes_add(nc_task_probes, NC_GROUP_TASKS, NC_LACKS(CONFIG_NUMA_BALANCING));
 	nc_vmstats_add(nc_scanner_vmstats);
-	nc_scans = nc_table_alloc(nr_node_ids, sizeof(*nc_scans), NUMA_NO_NODE);
-	return nc_scans ? 0 : -ENOMEM;
+	return 0;
 }
 
 static void nc_show_scanner(struct seq_file *file, struct nc_scratch *scratch)
@@ -125,7 +119,7 @@ static void nc_show_scanner(struct seq_file *file, struct nc_scratch *scratch)
 	int node;
 
 	for_each_node(node)
-		nc_sum(scans, &nc_scans[node], sizeof(*scans));
+		nc_sum(scans, &scratch->ledger->nodes[node].scans, sizeof(*scans));
 	seq_printf(file, "scanner ptes=%llu", totals->ptes);
 	nc_put_cause_hist(file, scans);
 	for (i = 0; i < NC_SKIPS; i++)
@@ -136,7 +130,7 @@ static void nc_show_scanner(struct seq_file *file, struct nc_scratch *scratch)
 
 int nc_scanner_add_files(void)
 {
-	static const struct nc_file scanner = { "scanner", SZ_4K, nc_show_scanner };
+	static const struct nc_file scanner = { "scanner", SZ_4K, nc_show_scanner, .scoped = true };
 
 	return nc_debugfs_add(&scanner) ?: nc_debugfs_add(&nc_task_moves_file);
 }

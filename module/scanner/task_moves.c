@@ -17,7 +17,7 @@ static void nc_count_task_move(struct nc_hook *hook, enum nc_task_move kind, int
 		dst = src;
 	/* A CPU that has just gone offline has no node. */
 	if (src >= 0)
-		nc_gated(hook, nc_add_shared(&nc_pair_counts(src, dst)->scanner.task_moves[kind], 1));
+		nc_gated(hook, nc_count_pair(src, dst, scanner.task_moves[kind], 1));
 }
 
 static void nc_on_move(void *hook, struct task_struct *task, int src_cpu, int dst_cpu)
@@ -64,11 +64,11 @@ static void nc_show_task_moves(struct seq_file *file, struct nc_scratch *scratch
 	const u64 *counts = scratch->pair.counts.scanner.task_moves;
 	int src, dst, kind;
 
-	nc_for_each_pair(&scratch->pair, src, dst)
+	nc_for_each_pair(scratch, src, dst)
 		for (kind = 0; kind < NC_TASK_MOVES; kind++)
 			if (counts[kind])
 				seq_printf(file, "task_move src=%d dst=%d kind=%s count=%llu\n", src,
 					   dst, names[kind], counts[kind]);
 }
 
-const struct nc_file nc_task_moves_file = { "task_moves", SZ_4K, nc_show_task_moves };
+const struct nc_file nc_task_moves_file = { "task_moves", SZ_4K, nc_show_task_moves, .scoped = true };

@@ -30,12 +30,13 @@ static void nc_on_collapse(const unsigned long *args)
 static void nc_end_collapse(u32 pages)
 {
 	struct nc_event event = nc_nonfault_end(nc_thread_find(), NC_COLLAPSE, nc_now());
-	struct nc_thp_totals *totals = &nc_this_totals()->thp;
+	struct nc_cpu *cpu;
 
 	event.pages = pages;
-	nc_add(&totals->collapses, 1);
-	nc_add(&totals->collapsed_pages, pages);
-	nc_causes_add(totals->collapse_ns, &event);
+	nc_count(thp.collapses, 1);
+	nc_count(thp.collapsed_pages, pages);
+	nc_for_each_own_part(cpu)
+		nc_causes_add(cpu->totals.thp.collapse_ns, &event);
 	nc_emit(&event);
 }
 
@@ -82,13 +83,10 @@ static enum nc_trigger nc_trigger_of(const struct nc_thread *thread)
 static void nc_count_split(const struct nc_thread *thread, bool page)
 {
 	enum nc_trigger trigger = nc_trigger_of(thread);
-	struct nc_set_guard guard;
 
-	nc_add(&nc_this_totals()->thp.splits[trigger][page], 1);
-	if (trigger == NC_IN_FAULT)
-		return;
-	nc_amount_add(&nc_lock_own_row(&guard)->thp.splits, 1, 0);
-	nc_set_unlock(&guard);
+	nc_count(thp.splits[trigger][page], 1);
+	if (trigger != NC_IN_FAULT)
+		nc_charge_own(thp.splits, 1, 0);
 }
 
 /* __split_huge_pmd(vma, pmd, address, ...), which does nothing unless the entry is huge. */
@@ -169,10 +167,7 @@ int nc_thp_init(void)
 
 void nc_thp_record(const struct nc_event *event)
 {
-	struct nc_set_guard guard;
-
-	nc_amount_add(&nc_lock_own_row(&guard)->thp.cow, 1, nc_event_cost(event));
-	nc_set_unlock(&guard);
+	nc_charge_own(thp.cow, 1, nc_event_cost(event));
 }
 
 void nc_thp_show_faults(struct seq_file *file, struct nc_scratch *scratch)

@@ -59,18 +59,13 @@ int nc_tiers_init(void)
 /* Every tier with CPUs counts as the top. A promotion's route is its machine-wide count. */
 void nc_tiers_record(const struct nc_event *event)
 {
-	bool demotes = nc_reason_demotes(event->reason);
-	struct nc_set_guard guard;
-	struct nc_tiers_process *own;
-
-	if (!demotes && nc_tier_of(event->src) == nc_tier_of(event->dst))
-		return;
-	if (demotes)
-		nc_amount_add(&nc_this_totals()->tiers.demoted[!!current_is_kswapd()], event->pages,
-			      event->ns);
-	own = &nc_lock_own_row(&guard)->tiers;
-	nc_amount_add(demotes ? &own->demoted : &own->promoted, event->pages, event->ns);
-	nc_set_unlock(&guard);
+	if (nc_reason_demotes(event->reason)) {
+		nc_count(tiers.demoted[!!current_is_kswapd()].count, event->pages);
+		nc_count(tiers.demoted[!!current_is_kswapd()].ns, event->ns);
+		nc_charge_own(tiers.demoted, event->pages, event->ns);
+	} else if (nc_tier_of(event->src) != nc_tier_of(event->dst)) {
+		nc_charge_own(tiers.promoted, event->pages, event->ns);
+	}
 }
 
 void nc_tiers_show_migrations(struct seq_file *file, struct nc_scratch *scratch)

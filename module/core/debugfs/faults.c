@@ -25,7 +25,7 @@ static void nc_show_faults(struct seq_file *file, struct nc_scratch *scratch)
 				   nc_kind_names[i], totals->kinds[i].count, totals->kinds[i].ns);
 	for (i = 0; i < NC_FAULT_ROWS; i++) {
 		for_each_node(node) {
-			nc_sum_faults(nc_cleared(scratch->fault), node, i);
+			nc_sum_faults(scratch->ledger, nc_cleared(scratch->fault), node, i);
 			nc_put_fault_row(file, "fault", node, i, &scratch->fault);
 		}
 	}
@@ -38,7 +38,7 @@ static void nc_show_hints(struct seq_file *file, struct nc_scratch *scratch)
 
 	for_each_node(cpu_node) {
 		for_each_node(memory_node) {
-			u64 count = nc_read_hints(cpu_node, memory_node);
+			u64 count = nc_read_hints(scratch->ledger, cpu_node, memory_node);
 
 			if (count)
 				seq_printf(file, "hint cpu_node=%d memory_node=%d count=%llu\n",
@@ -47,5 +47,5 @@ static void nc_show_hints(struct seq_file *file, struct nc_scratch *scratch)
 	}
 }
 
-const struct nc_file nc_faults_file = { "faults", SZ_64K, nc_show_faults };
-const struct nc_file nc_hints_file = { "hints", SZ_4K, nc_show_hints };
+const struct nc_file nc_faults_file = { "faults", SZ_64K, nc_show_faults, .scoped = true };
+const struct nc_file nc_hints_file = { "hints", SZ_4K, nc_show_hints, .scoped = true };

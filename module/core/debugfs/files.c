@@ -15,19 +15,31 @@ static const struct nc_file *const nc_core_files[] = {
 
 static struct dentry *nc_root;
 
-static int nc_topic_show(struct seq_file *file, void *unused)
+/* All that were added, and NULL. */
+static const struct nc_file *nc_topics[16];
+
+/* Prints @only that file, or with NULL the lines of all that a scope has. */
+int nc_show_ledger(struct seq_file *file, const struct nc_ledger *ledger, const struct nc_file *only)
 {
-	struct nc_scratch *scratch = kmalloc(sizeof(*scratch), GFP_KERNEL);
-	const struct nc_file *topic = file->private;
+	struct nc_scratch *scratch = kzalloc(sizeof(*scratch), GFP_KERNEL);
+	const struct nc_file **topic;
 
 	if (!scratch)
 		return -ENOMEM;
-	nc_sum_totals(nc_cleared(scratch->totals));
-	if (!topic->for_people)
+	scratch->ledger = ledger;
+	nc_sum_totals(ledger, &scratch->totals);
+	if (!only || !only->for_people)
 		seq_printf(file, "numacost format=%d\n", NC_FORMAT);
-	topic->show(file, scratch);
+	for (topic = nc_topics; READ_ONCE(*topic); topic++)
+		if (only ? *topic == only : (*topic)->scoped)
+			(*topic)->show(file, scratch);
 	kfree(scratch);
 	return 0;
+}
+
+static int nc_topic_show(struct seq_file *file, void *unused)
+{
+	return nc_show_ledger(file, &nc_machine, file->private);
 }
 
 static int nc_topic_open(struct inode *inode, struct file *file)
@@ -80,10 +92,21 @@ static int nc_error_of(const struct dentry *dentry)
 	return dentry ? PTR_ERR_OR_ZERO(dentry) : -ENOMEM;
 }
 
+int nc_debugfs_create(const char *name, const struct file_operations *fops, const void *data)
+{
+	return nc_error_of(debugfs_create_file(name, 0444, nc_root, (void *)data, fops));
+}
+
 int nc_debugfs_add(const struct nc_file *topic)
 {
-	return nc_error_of(debugfs_create_file(topic->name, 0444, nc_root, (void *)topic,
-					       &nc_topic_fops));
+	unsigned int i = 0;
+
+	while (nc_topics[i])
+		i++;
+	if (WARN_ON_ONCE(i == ARRAY_SIZE(nc_topics) - 1))
+		return -ENOSPC;
+	WRITE_ONCE(nc_topics[i], topic);
+	return nc_debugfs_create(topic->name, &nc_topic_fops, topic);
 }
 
 /*
@@ -105,9 +128,10 @@ int nc_debugfs_init(void)
 	for (group = nc_group_names; !err && group->name; group++)
 		err = nc_error_of(debugfs_create_file(group->name, 0444, hold, (void *)group,
 						      &nc_hold_fops));
+	/* A scope prints its lines in this order, and the processes are to come after all counts. */
+	err = err ?: nc_subjects_ask(add_files);
 	for (i = 0; !err && i < ARRAY_SIZE(nc_core_files); i++)
 		err = nc_debugfs_add(nc_core_files[i]);
-	err = err ?: nc_subjects_ask(add_files);
 	if (err)
 		pr_err("cannot create the files in debugfs: error %d\n", err);
 	return err;

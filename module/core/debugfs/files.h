@@ -10,6 +10,7 @@
 
 /* Room for one file's sums, which are too large for the stack. */
 struct nc_scratch {
+	const struct nc_ledger *ledger;	/* that it is about */
 	struct nc_totals totals;	/* filled in before any line is printed */
 	union {
 		struct nc_fault_row fault;
@@ -24,6 +25,7 @@ struct nc_file {
 	const char *name;
 	size_t size;
 	void (*show)(struct seq_file *file, struct nc_scratch *scratch);
+	bool scoped;		/* a scope has these lines too */
 	bool for_people;	/* no program reads it, so it does not name its format */
 };
 
@@ -34,16 +36,18 @@ extern const struct nc_file nc_info_file, nc_faults_file, nc_hints_file, nc_migr
 int nc_debugfs_init(void);
 void nc_debugfs_exit(void);
 int nc_debugfs_add(const struct nc_file *topic);
-void nc_put_open_faults(struct seq_file *file);
+int nc_debugfs_create(const char *name, const struct file_operations *fops, const void *data);
+int nc_show_ledger(struct seq_file *file, const struct nc_ledger *ledger, const struct nc_file *only);
+void nc_put_open_faults(struct seq_file *file, const struct nc_ledger *ledger);
 
 /* Clears a structure that is about to take a sum, and gives its address. */
 #define nc_cleared(member) memset(&(member), 0, sizeof(member))
 
-/* Sums each pair of nodes in turn, into @pair. */
-#define nc_for_each_pair(pair, src, dst)	\
+/* Sums each pair of nodes in turn, into the pair of @scratch. */
+#define nc_for_each_pair(scratch, src, dst)	\
 	for_each_node(src)			\
 		for_each_node(dst)		\
-			if (nc_read_pair(pair, src, dst), cond_resched(), true)
+			if (nc_read_pair((scratch)->ledger, &(scratch)->pair, src, dst), cond_resched(), true)
 
 u64 nc_hist_count(const u64 *buckets);
 void nc_put_hist(struct seq_file *file, const u64 *buckets, u64 total_ns);

@@ -21,7 +21,7 @@ static void nc_show_info(struct seq_file *file, struct nc_scratch *scratch)
 		   nc_control.loaded_ns, nc_control.nr_changes,
 		   nc_groups_text(nc_control.groups, groups));
 	seq_printf(file, " slow_us=%u max_tasks=%u max_processes=%u table_bytes=%zu",
-		   READ_ONCE(nc_slow_us), nc_max_tasks, nc_max_processes, nc_table_bytes);
+		   READ_ONCE(nc_slow_us), nc_max_tasks, nc_max_processes, nc_tables.bytes);
 	nc_subjects_call(put_info, file);
 	seq_printf(file, "\nclock now_ns=%llu\n", ktime_get_ns());
 	mutex_unlock(&nc_control_lock);

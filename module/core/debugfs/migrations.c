@@ -8,13 +8,14 @@ static const char *const nc_obstacle_names[] = { NC_OBSTACLE_LIST(NC_NAME) };
 static void nc_show_reason(struct seq_file *file, struct nc_scratch *scratch, unsigned int reason)
 {
 	const struct nc_reason_row *row = &scratch->totals.reasons[reason];
+	const struct nc_node *nodes = scratch->ledger->nodes;
 	const char *name = nc_reason_names[reason];
-	u64 sized[ARRAY_SIZE(nc_nodes->calls[0])] = {};
+	u64 sized[ARRAY_SIZE(nodes->calls[0])] = {};
 	unsigned int i;
 
 	for_each_node(i)
-		nc_sum(sized, nc_nodes[i].calls[reason], sizeof(sized));
-	if (row->calls || row->uncounted_pages) {
+		nc_sum(sized, nodes[i].calls[reason], sizeof(sized));
+	if (row->calls || row->uncounted_pages || row->others_pages) {
 		seq_printf(file, "calls reason=%s count=%llu failed_pages=%llu", name, row->calls,
 			   row->failed_pages);
 		seq_printf(file, " thp_failed=%llu thp_split=%llu futile_ns=%llu", row->thp_failed,
@@ -22,11 +23,13 @@ static void nc_show_reason(struct seq_file *file, struct nc_scratch *scratch, un
 		seq_printf(file, " unplaced_pages=%llu uncounted_pages=%llu", row->unplaced_pages,
 			   row->uncounted_pages);
 		seq_printf(file, " mmu_notifier_ns=%llu", row->notifier_ns);
+		if (row->others_pages)
+			seq_printf(file, " others_pages=%llu", row->others_pages);
 		seq_printf(file, " base_count=%llu large_count=%llu mixed_count=%llu\n", sized[1],
 			   sized[2], sized[3]);
 	}
 	for (i = 0; i < 2; i++) {
-		nc_sum_moves(nc_cleared(scratch->hist), reason, i);
+		nc_sum_moves(scratch->ledger, nc_cleared(scratch->hist), reason, i);
 		if (!nc_hist_count(scratch->hist.buckets))
 			continue;
 		seq_printf(file, "latency reason=%s size=%s", name, nc_size_name(i));
@@ -100,8 +103,8 @@ static void nc_show_migrations(struct seq_file *file, struct nc_scratch *scratch
 	for (reason = 0; reason < NC_REASONS; reason++)
 		if (nc_reason_names[reason])
 			nc_show_reason(file, scratch, reason);
-	nc_for_each_pair(&scratch->pair, src, dst)
+	nc_for_each_pair(scratch, src, dst)
 		nc_show_pair(file, &scratch->pair, src, dst);
 }
 
-const struct nc_file nc_migrations_file = { "migrations", SZ_64K, nc_show_migrations };
+const struct nc_file nc_migrations_file = { "migrations", SZ_64K, nc_show_migrations, .scoped = true };

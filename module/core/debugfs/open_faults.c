@@ -3,6 +3,7 @@
 #include "compat/tasks.h"
 #include "core/debugfs/files.h"
 #include "core/probes/threads.h"
+#include "core/stats/payer.h"
 #include "core/stats/slow.h"
 #include "hooks/clock.h"
 
@@ -12,6 +13,7 @@ struct nc_open_fault {
 	u64 open_ns;
 	unsigned long address;
 	pid_t pid, tid;
+	u64 cgroup_id;
 	char comm[TASK_COMM_LEN];
 	enum nc_cause cause;	/* what its time is going to now */
 };
@@ -42,6 +44,19 @@ static bool nc_look_at(const struct task_struct *task, struct nc_open_fault *fau
 	return READ_ONCE(thread->owner) == task && data_race(thread->fault.start_ns) == start_ns;
 }
 
+/* Also notes the cgroup. What a probe knows of a task, it knows with preemption off. */
+static bool nc_is_in(const struct nc_ledger *ledger, const struct task_struct *task,
+		     struct nc_open_fault *fault)
+{
+	unsigned int scopes;
+
+	rcu_read_lock_sched();
+	scopes = nc_scopes_of(task);
+	fault->cgroup_id = nc_cgroup_id(task);
+	rcu_read_unlock_sched();
+	return (scopes & ledger->bit) == ledger->bit;
+}
+
 static void nc_list(const struct nc_open_fault *fault)
 {
 	struct nc_open_fault *other, *shortest = nc_listed;
@@ -53,7 +68,7 @@ static void nc_list(const struct nc_open_fault *fault)
 		*shortest = *fault;
 }
 
-static void nc_put_slow_open_faults(struct seq_file *file)
+static void nc_put_slow_open_faults(struct seq_file *file, const struct nc_ledger *ledger)
 {
 	struct task_struct *process, *task;
 	struct nc_open_fault found, *fault;
@@ -62,7 +77,8 @@ static void nc_put_slow_open_faults(struct seq_file *file)
 	memset(nc_listed, 0, sizeof(nc_listed));
 	rcu_read_lock();
 	for_each_process_thread(process, task) {
-		if (nc_look_at(task, &found) && found.open_ns >= READ_ONCE(nc_slow_ns)) {
+		if (nc_look_at(task, &found) && found.open_ns >= READ_ONCE(nc_slow_ns) &&
+		    nc_is_in(ledger, task, &found)) {
 			nc_amount_add(&all, 1, found.open_ns);
 			nc_list(&found);
 		}
@@ -72,16 +88,16 @@ static void nc_put_slow_open_faults(struct seq_file *file)
 	for (fault = nc_listed; fault < nc_listed + NC_LISTED_OPEN && fault->open_ns; fault++) {
 		seq_printf(file, "open_fault tid=%d pid=%d", fault->tid, fault->pid);
 		nc_put_text(file, "comm", fault->comm, TASK_COMM_LEN - 1);
-		seq_printf(file, " open_ns=%llu address=%lu cause=%s\n", fault->open_ns,
-			   fault->address, nc_cause_names[nc_booked_as(fault->cause)]);
+		seq_printf(file, " open_ns=%llu address=%lu cause=%s cgroup_id=%llu\n", fault->open_ns,
+			   fault->address, nc_cause_names[nc_booked_as(fault->cause)], fault->cgroup_id);
 	}
 }
 
 /* Without the probe on a failed fault's end, a fault that looks open may have ended unseen. */
-void nc_put_open_faults(struct seq_file *file)
+void nc_put_open_faults(struct seq_file *file, const struct nc_ledger *ledger)
 {
 	mutex_lock(&nc_control_lock);
 	if (nc_probe_is_attached("fault_signal"))
-		nc_put_slow_open_faults(file);
+		nc_put_slow_open_faults(file, ledger);
 	mutex_unlock(&nc_control_lock);
 }

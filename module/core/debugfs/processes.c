@@ -82,9 +82,9 @@ static void nc_show_processes(struct seq_file *file, struct nc_scratch *scratch)
 	struct nc_cost total = {};
 	unsigned int i, way;
 
-	nc_batches_flush();
+	nc_batches_flush(scratch->ledger);
 	for (i = 0; i < nc_max_processes / NC_WAYS; i++) {
-		nc_processes_read(i, set);
+		nc_processes_read(&scratch->ledger->sets[i], set);
 		nc_sum(&total, &set->evicted, sizeof(total));
 		for (way = 0; way < NC_WAYS; way++) {
 			if (!set->rows[way].id)
@@ -101,4 +101,4 @@ static void nc_show_processes(struct seq_file *file, struct nc_scratch *scratch)
 	seq_putc(file, '\n');
 }
 
-const struct nc_file nc_processes_file = { "processes", SZ_512K, nc_show_processes };
+const struct nc_file nc_processes_file = { "processes", SZ_512K, nc_show_processes, .scoped = true };

@@ -70,7 +70,7 @@ static noinline void nc_put_faults(struct seq_file *file, struct nc_fault_row *r
 		memset(row, 0, sizeof(*row));
 		for (index = class; index < NC_FAULT_ROWS; index += NC_CLASSES)
 			for_each_node(node)
-				nc_sum_faults(row, node, index);
+				nc_sum_faults(&nc_machine, row, node, index);
 		count = nc_hist_count(row->times.buckets);
 		ns = nc_causes_total(row->times.causes);
 		if (count)
@@ -117,20 +117,22 @@ static u64 nc_pages_of(const struct nc_pair *pair)
 	return pages;
 }
 
-static void nc_put_migrations(struct seq_file *file, struct nc_pair *pair, struct nc_matrix *matrix)
+static void nc_put_migrations(struct seq_file *file, struct nc_scratch *scratch,
+			      struct nc_matrix *matrix)
 {
+	const struct nc_pair *pair = &scratch->pair;
 	unsigned int row, column, size;
 	u64 folios[NC_OCTAVES] = {};
 	int src, dst;
 
-	nc_for_each_pair(pair, src, dst) {
+	nc_for_each_pair(scratch, src, dst) {
 		matrix->traffic[src] += nc_pages_of(pair);
 		matrix->traffic[dst] += nc_pages_of(pair);
 		nc_octaves_add(folios, pair->buckets);
 	}
 	nc_put_bars(file, "Time to migrate a folio, as its share of the call", folios);
 	size = nc_place_nodes(matrix);
-	nc_for_each_pair(pair, src, dst)
+	nc_for_each_pair(scratch, src, dst)
 		matrix->pages[matrix->places[src]][matrix->places[dst]] += nc_pages_of(pair);
 	seq_printf(file, "\nPages migrated, of %lu KiB each\nfrom/to", PAGE_SIZE / SZ_1K);
 	for (column = 0; column < size; column++)
@@ -177,7 +179,7 @@ static void nc_show_summary(struct seq_file *file, struct nc_scratch *scratch)
 	nc_put_gaps(file, &scratch->totals);
 	nc_put_faults(file, &scratch->fault);
 	mutex_lock(&matrix_lock);
-	nc_put_migrations(file, &scratch->pair, nc_cleared(matrix));
+	nc_put_migrations(file, scratch, nc_cleared(matrix));
 	mutex_unlock(&matrix_lock);
 }
 

@@ -87,7 +87,7 @@ static __always_inline bool nc_call_start(struct nc_thread *thread, unsigned int
 
 /*
  * Adds a @folio that has moved. False if the call has no room for another route:
- * add it again after nc_call_make_room().
+ * add it again after nc_call_make_room(). Its tally becomes the last.
  */
 static __always_inline bool nc_call_add_folio(struct nc_call *call, struct nc_tally folio)
 {
@@ -96,8 +96,10 @@ static __always_inline bool nc_call_add_folio(struct nc_call *call, struct nc_ta
 
 	for (tally = call->tallies; tally < end; tally++) {
 		if (tally->src == folio.src && tally->dst == folio.dst &&
-		    tally->order == folio.order) {
+		    tally->order == folio.order && tally->owners == folio.owners) {
 			tally->folios++;
+			if (unlikely(tally != end - 1))
+				swap(*tally, end[-1]);
 			call->seen_pages += pages;
 			return true;
 		}
@@ -107,6 +109,17 @@ static __always_inline bool nc_call_add_folio(struct nc_call *call, struct nc_ta
 	call->tallies[call->nr_tallies++] = folio;
 	call->seen_pages += pages;
 	return true;
+}
+
+/* Takes the folio that was added last out again. */
+static inline struct nc_tally nc_call_take_folio(struct nc_call *call)
+{
+	struct nc_tally *last = &call->tallies[call->nr_tallies - 1], folio = *last;
+
+	call->nr_tallies -= !--last->folios;
+	call->seen_pages -= BIT(folio.order);
+	folio.folios = 1;
+	return folio;
 }
 
 /* The kernel says that an %NC_CALL_HUGE call moved @pages. Returns the pages that this leaves out. */
@@ -133,6 +146,7 @@ static __always_inline struct nc_event nc_route_record(enum nc_event_type type,
 	event.dst = tally.dst;
 	event.reason = reason;
 	event.folios = tally.folios;
+	event.owners = tally.owners;
 	return event;
 }
 

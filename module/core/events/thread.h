@@ -60,6 +60,7 @@ struct nc_hint {
 struct nc_tally {
 	u32 folios;
 	u8 src, dst, order;
+	u8 owners;			/* as in their record */
 };
 
 enum nc_call_flag {

@@ -21,7 +21,7 @@ static void nc_on_thp(const unsigned long *args)
 	if (nc_fault_is_at(thread, vmf->address, PAGE_SHIFT))
 		nc_mark(thread, NC_MARK_THP);
 	else if (vmf->flags & FAULT_FLAG_WRITE)
-		nc_add(&nc_this_totals()->untimed_thp, 1);
+		nc_count(untimed_thp, 1);
 }
 
 /* A read was given the huge zero page, so nothing is allocated after all. */
@@ -45,7 +45,7 @@ static void nc_on_thp_cow(const unsigned long *args)
 	if (nc_fault_is_at(thread, vmf->address, PAGE_SHIFT))
 		nc_mark(thread, allocates ? NC_MARK_THP : NC_MARK_KIND(NC_COW));
 	else if (allocates)
-		nc_add(&nc_this_totals()->untimed_thp, 1);
+		nc_count(untimed_thp, 1);
 }
 #elif defined(NC_SYM_THP_COW)
 /* vma_alloc_anon_folio_pmd(vma, address), which also replaces the huge zero page. */

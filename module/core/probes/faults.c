@@ -62,7 +62,7 @@ static noinline void nc_end_any(struct nc_thread *thread, u64 now_ns, enum nc_cl
 	u64 key;
 
 	if (unlikely(!nc_fault_is_open(thread))) {
-		nc_add(&nc_this_totals()->untimed_faults, 1);
+		nc_count(untimed_faults, 1);
 		return;
 	}
 	if (!nc_is_marked(thread, NC_MARKS_SEEN))

@@ -94,9 +94,11 @@ static noinline void nc_end_any(struct nc_thread *thread, unsigned int reason,
 {
 	struct nc_call *call = nc_open_call(thread);
 
-	if (NC_MAY_COUNT_FOLIOS && call && unlikely(call->flags & NC_CALL_HUGE))
-		nc_add(&nc_this_totals()->reasons[call->reason].uncounted_pages,
-		       nc_call_reconcile(call, outcome.moved_pages));
+	if (NC_MAY_COUNT_FOLIOS && call && unlikely(call->flags & NC_CALL_HUGE)) {
+		u32 pages = nc_call_reconcile(call, outcome.moved_pages);
+
+		nc_count(reasons[call->reason].uncounted_pages, pages);
+	}
 	nc_call_finish(thread, reason, outcome, now_ns);
 }
 

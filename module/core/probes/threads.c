@@ -22,15 +22,17 @@ unsigned int nc_max_tasks;
 static struct nc_thread nc_no_slot;
 static atomic_t nc_nr_permanent;
 
+#define nc_slot_table(type) nc_table_alloc(&nc_tables, nc_max_tasks, sizeof(type), NUMA_NO_NODE)
+
 int nc_threads_init(void)
 {
 	nc_max_tasks = roundup_pow_of_two(nc_max_tasks ?: max(8192U, 128 * num_possible_cpus()));
 	nc_slots.shift = 64 - ilog2(nc_max_tasks);
 	/* One more cache line would cost half a MiB. */
 	BUILD_BUG_ON(offsetofend(struct nc_thread, file) > 320);
-	nc_slots.owners = nc_table_alloc(nc_max_tasks, sizeof(*nc_slots.owners), NUMA_NO_NODE);
-	nc_slots.displaced = nc_table_alloc(nc_max_tasks, sizeof(long), NUMA_NO_NODE);
-	nc_slots.threads = nc_table_alloc(nc_max_tasks, sizeof(*nc_slots.threads), NUMA_NO_NODE);
+	nc_slots.owners = nc_slot_table(*nc_slots.owners);
+	nc_slots.displaced = nc_slot_table(long);
+	nc_slots.threads = nc_slot_table(*nc_slots.threads);
 	return nc_slots.owners && nc_slots.displaced && nc_slots.threads ? 0 : -ENOMEM;
 }
 

@@ -3,11 +3,10 @@
 #ifndef NC_CORE_STATS_CHARGE_H
 #define NC_CORE_STATS_CHARGE_H
 
-#include "core/stats/counters.h"
 #include "core/stats/processes.h"
 
 void nc_batch_open(struct nc_cpu *cpu, enum nc_claim claim);
-void nc_batches_flush(void);
+void nc_batches_flush(const struct nc_ledger *ledger);
 
 static __always_inline bool nc_batch_is_own(const struct nc_batch *batch)
 {
@@ -35,8 +34,9 @@ static __always_inline void nc_charge_event(struct nc_cpu *cpu, const struct nc_
 				      NC_ANY_ROW : NC_FREE_ROW);
 		nc_batch_add(batch, event);
 	} else if (nc_is_charged(event)) {
-		row = nc_lock_own_row(&guard);
+		row = nc_lock_own_row(&guard, cpu);
 		nc_row_charge(row, event);
+		nc_subjects_charge(row, event);
 		if (event->type == NC_SCAN)
 			WRITE_ONCE(row->nr_mems, nc_nr_mems(current));
 		nc_set_unlock(&guard);

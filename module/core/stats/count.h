@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Enters a record in the machine's counters. What can come from any context is added atomically.
+ * Enters a record in a ledger's counters. What can come from any context is added atomically.
  * The frequent cases index through pointers, as UBSAN in a stock kernel would test an array's.
  */
 #ifndef NC_CORE_STATS_COUNT_H
@@ -39,8 +39,21 @@ static __always_inline void nc_count_fault(struct nc_cpu *cpu, const struct nc_e
 	}
 	/* The thread may have woken on another node, whose CPUs keep other rows. */
 	if (own == NC_CPU_ROWS || fault->node != cpu->node)
-		row = &nc_nodes[fault->node].faults[index];
+		row = &cpu->ledger->nodes[fault->node].faults[index];
 	nc_fault_row_add_shared(row, event->delays, event->ns, fault->offcpu);
+}
+
+static __always_inline void nc_count_guest_fault(struct nc_cpu *cpu, const struct nc_event *event)
+{
+	struct nc_fault_row *rows = cpu->ledger->nodes[event->fault.node].guest_faults;
+
+	nc_count_kind(cpu, event);
+	if (nc_is_hint(event))
+		nc_add(&cpu->totals.guest_hints, 1);
+	else if (event->fault.class == NC_THP_ALLOC)
+		nc_add(&cpu->totals.guest_thp, 1);
+	nc_fault_row_add_shared(rows + nc_fault_row_index(event), event->delays, event->ns,
+				event->fault.offcpu);
 }
 
 /* Whether a route is of the frequent sort, for which @cpu has counters of its own. */
@@ -67,7 +80,7 @@ static __always_inline void nc_count_route(struct nc_cpu *cpu, const struct nc_e
 		nc_add(&moves->total_ns, ns);
 		return;
 	}
-	pair = nc_pair(event->src, event->dst);
+	pair = nc_pair(cpu->ledger, event->src, event->dst);
 	route = &pair->routes[event->reason];
 	nc_add_shared(&route->pages, pages);
 	nc_add_shared(&route->folios, folios);
@@ -75,7 +88,7 @@ static __always_inline void nc_count_route(struct nc_cpu *cpu, const struct nc_e
 		nc_add(&cpu->totals.reasons[event->reason].uncounted_pages, pages);
 		return;
 	}
-	moves = &nc_nodes[cpu->node].moves[event->reason][pages > folios];
+	moves = &cpu->ledger->nodes[cpu->node].moves[event->reason][pages > folios];
 	nc_add_shared(&route->total_ns, ns);
 	nc_add_shared(&pair->buckets[bucket], folios);
 	nc_add_shared(&moves->buckets[bucket], folios);
@@ -90,7 +103,7 @@ static __always_inline void nc_count_call(struct nc_cpu *cpu, const struct nc_ev
 
 	nc_add(&row->calls, 1);
 	if (call->sizes)
-		nc_add_shared(&nc_nodes[cpu->node].calls[event->reason][call->sizes], 1);
+		nc_add_shared(&cpu->ledger->nodes[cpu->node].calls[event->reason][call->sizes], 1);
 	if (event->caller == NC_BY_FAULT)
 		nc_add(&totals->in_fault_ns, event->ns);
 	else if (event->caller == NC_BY_GUEST)
@@ -118,6 +131,12 @@ static __always_inline void nc_count_event(struct nc_cpu *cpu, const struct nc_e
 	case NC_FAULT:
 		nc_count_fault(cpu, event);
 		break;
+	case NC_GUEST_FAULT:
+		nc_count_guest_fault(cpu, event);
+		break;
+	case NC_SCAN:
+		nc_cause_hist_add_shared(&cpu->ledger->nodes[cpu->node].scans, event->delays, event->ns);
+		break;
 	case NC_MIGRATION:
 	case NC_UNTIMED_MIGRATION:
 		nc_count_call(cpu, event);
@@ -127,7 +146,7 @@ static __always_inline void nc_count_event(struct nc_cpu *cpu, const struct nc_e
 		nc_count_route(cpu, event, nc_route_is_per_cpu(cpu, event));
 		break;
 	case NC_STAYED:
-		counts = nc_pair_counts(event->src, event->dst);
+		counts = nc_pair_counts(cpu, event->src, event->dst);
 		nc_add_shared(&counts->stayed_pages[event->stayed.stage][event->stayed.obstacle],
 			      event->pages);
 		break;
@@ -136,7 +155,7 @@ static __always_inline void nc_count_event(struct nc_cpu *cpu, const struct nc_e
 		break;
 	case NC_UNFINISHED_FAULT:
 		nc_add_shared(&cpu->totals.unfinished_faults, 1);
-		nc_lose(nc_is_hint(event) ? NC_HINT_UNFINISHED : NC_FAULT_NO_END);
+		nc_add_shared(&cpu->totals.lost[nc_is_hint(event) ? NC_HINT_UNFINISHED : NC_FAULT_NO_END], 1);
 		break;
 	default:
 		/* The subject that has made the record counts it. */

@@ -5,11 +5,10 @@
 #include <linux/topology.h>
 
 #include "core/stats/counters.h"
-#include "core/tables.h"
 
+struct nc_ledger nc_machine __read_mostly = { .tables = &nc_tables };
+struct nc_ledger *nc_scopes[NC_SCOPES] __read_mostly;
 DEFINE_PER_CPU(struct nc_cpu *, nc_cpus);
-struct nc_node *nc_nodes __read_mostly;
-struct nc_pair *nc_pairs __read_mostly;
 
 static int nc_hotplug_state;
 
@@ -20,22 +19,26 @@ static int nc_note_node(unsigned int cpu)
 	return 0;
 }
 
-static struct nc_cpu *nc_cpu_alloc(int cpu)
+static struct nc_cpu *nc_cpu_alloc(const struct nc_ledger *ledger, int cpu)
 {
 	unsigned int nr_routes = min_t(unsigned int, nr_node_ids, NC_CPU_ROUTES);
 	struct nc_cpu *own;
+	size_t size = struct_size(own, routes, nr_routes) + nr_node_ids * sizeof(u64);
 
-	own = nc_table_alloc(1, struct_size(own, routes, nr_routes) + nr_node_ids * sizeof(u64),
-			     cpu_to_node(cpu));
+	own = nc_table_alloc(ledger->tables, 1, size, cpu_to_node(cpu));
 	if (own) {
+		own->node = max(cpu_to_node(cpu), 0);
 		own->hints = (u64 *)&own->routes[nr_routes];
+		own->ledger = ledger;
 		own->batch.id = nc_mix(cpu + 1);
+		raw_spin_lock_init(&own->flushed.lock);
 	}
 	return own;
 }
 
-int nc_counters_init(void)
+int nc_counters_alloc(struct nc_ledger *ledger)
 {
+	struct nc_tables *tables = ledger->tables;
 	int cpu;
 
 	if (nr_node_ids > NC_MAX_NODES) {
@@ -43,16 +46,27 @@ int nc_counters_init(void)
 		       NC_MAX_NODES);
 		return -E2BIG;
 	}
-	nc_nodes = nc_table_alloc(nr_node_ids, sizeof(*nc_nodes), NUMA_NO_NODE);
-	nc_pairs = nc_table_alloc((size_t)nr_node_ids * nr_node_ids, sizeof(*nc_pairs),
-				  NUMA_NO_NODE);
-	if (!nc_nodes || !nc_pairs)
+	ledger->cpus = nc_table_alloc(tables, nr_cpu_ids, sizeof(*ledger->cpus), NUMA_NO_NODE);
+	ledger->nodes = nc_table_alloc(tables, nr_node_ids, sizeof(*ledger->nodes), NUMA_NO_NODE);
+	ledger->pairs = nc_table_alloc(tables, (size_t)nr_node_ids * nr_node_ids,
+				       sizeof(*ledger->pairs), NUMA_NO_NODE);
+	if (!ledger->cpus || !ledger->nodes || !ledger->pairs)
 		return -ENOMEM;
 	for_each_possible_cpu(cpu) {
-		per_cpu(nc_cpus, cpu) = nc_cpu_alloc(cpu);
-		if (!per_cpu(nc_cpus, cpu))
+		ledger->cpus[cpu] = nc_cpu_alloc(ledger, cpu);
+		if (!ledger->cpus[cpu])
 			return -ENOMEM;
 	}
+	return 0;
+}
+
+/* The machine's have been allocated. */
+int nc_counters_init(void)
+{
+	int cpu;
+
+	for_each_possible_cpu(cpu)
+		per_cpu(nc_cpus, cpu) = nc_machine.cpus[cpu];
 	nc_hotplug_state = cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "numacost:online", nc_note_node,
 					     NULL);
 	return min(nc_hotplug_state, 0);
@@ -62,6 +76,24 @@ void nc_counters_exit(void)
 {
 	if (nc_hotplug_state > 0)
 		cpuhp_remove_state_nocalls(nc_hotplug_state);
+}
+
+/* This CPU's counters in the first of the open @scopes that comes after that of @cpu, or NULL. */
+struct nc_cpu *nc_cpu_after(const struct nc_cpu *cpu, unsigned int scopes)
+{
+	for (scopes &= ~0U << fls(cpu->ledger->bit); scopes; scopes &= scopes - 1) {
+		/* Pairs with the release by which a scope opens. */
+		const struct nc_ledger *ledger = smp_load_acquire(&nc_scopes[__ffs(scopes)]);
+		struct nc_cpu *next;
+
+		if (!ledger)
+			continue;
+		next = ledger->cpus[smp_processor_id()];
+		/* The CPU may have been offline when the scope opened. */
+		WRITE_ONCE(next->node, cpu->node);
+		return next;
+	}
+	return NULL;
 }
 
 void nc_cause_hist_add_shared(struct nc_cause_hist *hist, const struct nc_delays *delays, u64 ns)
@@ -91,34 +123,36 @@ void nc_fault_row_add_shared(struct nc_fault_row *row, const struct nc_delays *d
 	nc_cause_hist_add_shared(&row->times, delays, ns);
 }
 
-void nc_sum_totals(struct nc_totals *sum)
+void nc_sum_totals(const struct nc_ledger *ledger, struct nc_totals *sum)
 {
 	int cpu;
 
 	for_each_possible_cpu(cpu)
-		nc_sum(sum, &per_cpu(nc_cpus, cpu)->totals, sizeof(*sum));
+		nc_sum(sum, &ledger->cpus[cpu]->totals, sizeof(*sum));
 }
 
-void nc_sum_faults(struct nc_fault_row *sum, int node, unsigned int row)
+void nc_sum_faults(const struct nc_ledger *ledger, struct nc_fault_row *sum, int node,
+		   unsigned int row)
 {
 	int cpu;
 
-	nc_sum(sum, &nc_nodes[node].faults[row], sizeof(*sum));
+	nc_sum(sum, &ledger->nodes[node].faults[row], sizeof(*sum));
 	for_each_possible_cpu(cpu)
-		if (nc_cpu_row(row) < NC_CPU_ROWS && READ_ONCE(per_cpu(nc_cpus, cpu)->node) == node)
-			nc_sum(sum, &per_cpu(nc_cpus, cpu)->faults[nc_cpu_row(row)], sizeof(*sum));
+		if (nc_cpu_row(row) < NC_CPU_ROWS && READ_ONCE(ledger->cpus[cpu]->node) == node)
+			nc_sum(sum, &ledger->cpus[cpu]->faults[nc_cpu_row(row)], sizeof(*sum));
 }
 
-void nc_sum_moves(struct nc_hist *sum, unsigned int reason, bool large)
+void nc_sum_moves(const struct nc_ledger *ledger, struct nc_hist *sum, unsigned int reason,
+		  bool large)
 {
 	int node, cpu;
 
 	for_each_node(node) {
-		nc_sum(sum, &nc_nodes[node].moves[reason][large], sizeof(*sum));
+		nc_sum(sum, &ledger->nodes[node].moves[reason][large], sizeof(*sum));
 		if (reason != MR_NUMA_MISPLACED || large || node >= NC_CPU_ROUTES)
 			continue;
 		for_each_possible_cpu(cpu)
-			nc_sum(sum, &per_cpu(nc_cpus, cpu)->routes[node].moves, sizeof(*sum));
+			nc_sum(sum, &ledger->cpus[cpu]->routes[node].moves, sizeof(*sum));
 	}
 }
 
@@ -138,24 +172,24 @@ static void nc_sum_cpu_route(struct nc_pair *sum, const struct nc_cpu_route *own
 	nc_sum(&sum->counts, &own->counts, sizeof(sum->counts));
 }
 
-void nc_read_pair(struct nc_pair *sum, int src, int dst)
+void nc_read_pair(const struct nc_ledger *ledger, struct nc_pair *sum, int src, int dst)
 {
 	int cpu;
 
 	memset(sum, 0, sizeof(*sum));
-	nc_sum(sum, nc_pair(src, dst), sizeof(*sum));
+	nc_sum(sum, nc_pair(ledger, src, dst), sizeof(*sum));
 	for_each_possible_cpu(cpu)
-		if (nc_is_cpu_route(src, dst, READ_ONCE(per_cpu(nc_cpus, cpu)->node)))
-			nc_sum_cpu_route(sum, &per_cpu(nc_cpus, cpu)->routes[src]);
+		if (nc_is_cpu_route(src, dst, READ_ONCE(ledger->cpus[cpu]->node)))
+			nc_sum_cpu_route(sum, &ledger->cpus[cpu]->routes[src]);
 }
 
-u64 nc_read_hints(int cpu_node, int memory_node)
+u64 nc_read_hints(const struct nc_ledger *ledger, int cpu_node, int memory_node)
 {
 	u64 sum = 0;
 	int cpu;
 
 	for_each_possible_cpu(cpu)
-		if (READ_ONCE(per_cpu(nc_cpus, cpu)->node) == cpu_node)
-			sum += READ_ONCE(per_cpu(nc_cpus, cpu)->hints[memory_node]);
+		if (READ_ONCE(ledger->cpus[cpu]->node) == cpu_node)
+			sum += READ_ONCE(ledger->cpus[cpu]->hints[memory_node]);
 	return sum;
 }

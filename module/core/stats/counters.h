@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The machine's counters and histograms: per CPU where events are frequent, and
+ * A ledger's counters and histograms: per CPU where events are frequent, and
  * per node or node pair where a copy for each CPU would not scale. All are u64
  * and only grow. Records reach them through count.h. What takes no time and has
  * no payer needs no record, and a probe counts it here itself.
@@ -15,6 +15,7 @@
 
 #include "core/buckets.h"
 #include "core/stats/batch.h"
+#include "core/tables.h"
 #include "subjects.h"
 
 /* Only the hint classes have a large size; its rows follow those of the classes. */
@@ -55,9 +56,10 @@ struct nc_reason_row {
 	u64 unplaced_pages;	/* moved, says vmstat, but seen on no route */
 	u64 uncounted_pages;	/* seen on a route, but not in vmstat */
 	u64 notifier_ns;
+	u64 others_pages;	/* a scope's, on its routes, that threads outside it moved */
 };
 
-/* The part of a CPU's counters that is summed over the whole machine. */
+/* The part of a CPU's counters that is summed over all CPUs. */
 struct nc_totals {
 	struct nc_amount kinds[NC_KINDS];
 	u64 unfinished_faults;	/* ended in a signal or an error, timed or not */
@@ -100,65 +102,121 @@ struct nc_cpu_route {
 	struct nc_pair_counts counts;
 };
 
+/* What has left a batch. The lock also protects its payer, and nests outside that of a set of rows. */
+struct nc_flushed {
+	raw_spinlock_t lock;
+	struct nc_cgroup cgroup;	/* of the batch's payer, which may have no row */
+	struct nc_batch_counts counts;
+};
+
 struct nc_cpu {
 	int node;
 	struct nc_thread *cached_slot;	/* the probes need it along with the counters */
 	u64 *hints;			/* by memory node; they follow the routes */
+	const struct nc_ledger *ledger;
 	struct nc_batch batch;
 	struct nc_totals totals;
 	struct nc_fault_row faults[NC_CPU_ROWS];
+	struct nc_flushed flushed;
 	struct nc_cpu_route routes[];	/* by source node, up to NC_CPU_ROUTES */
 };
 
 struct nc_node {
 	/* The rare rows, and faults that began here and ended on another node. */
 	struct nc_fault_row faults[NC_FAULT_ROWS];
+	struct nc_fault_row guest_faults[NC_FAULT_ROWS];
+	struct nc_cause_hist scans;
 	struct nc_hist moves[NC_REASONS][2];
 	u64 calls[NC_REASONS][4];	/* by &nc_migration_record.sizes, unless that is 0 */
 };
 
-DECLARE_PER_CPU(struct nc_cpu *, nc_cpus);
-extern struct nc_node *nc_nodes;
-extern struct nc_pair *nc_pairs;
+/*
+ * All that is counted for one set of threads. The machine has a ledger, and so has each scope
+ * that a reader has opened. An event goes into the machine's and those of its thread's scopes.
+ */
+struct nc_ledger {
+	unsigned int bit;		/* of its scope, or 0 */
+	struct nc_tables *tables;	/* that hold the rest */
+	struct nc_cpu **cpus;
+	struct nc_node *nodes;
+	struct nc_pair *pairs;
+	struct nc_set *sets;		/* of processes */
+	struct nc_slow_log *slow_log;
+	struct nc_slowest *slowest;
+};
 
+#define NC_SCOPES 8
+
+extern struct nc_ledger nc_machine;
+/* By the number of their bits, or NULL. A grace period passes before one is freed. */
+extern struct nc_ledger *nc_scopes[NC_SCOPES];
+/* The machine's, as the fast path needs them. */
+DECLARE_PER_CPU(struct nc_cpu *, nc_cpus);
+
+int nc_counters_alloc(struct nc_ledger *ledger);
 int nc_counters_init(void);
 void nc_counters_exit(void);
+struct nc_cpu *nc_cpu_after(const struct nc_cpu *cpu, unsigned int scopes);
 
 void nc_cause_hist_add_shared(struct nc_cause_hist *hist, const struct nc_delays *delays, u64 ns);
 void nc_fault_row_add_shared(struct nc_fault_row *row, const struct nc_delays *delays, u64 ns,
 			     bool offcpu);
 
 /* Each of these adds to @sum. */
-void nc_sum_totals(struct nc_totals *sum);
-void nc_sum_faults(struct nc_fault_row *sum, int node, unsigned int row);
-void nc_sum_moves(struct nc_hist *sum, unsigned int reason, bool large);
+void nc_sum_totals(const struct nc_ledger *ledger, struct nc_totals *sum);
+void nc_sum_faults(const struct nc_ledger *ledger, struct nc_fault_row *sum, int node,
+		   unsigned int row);
+void nc_sum_moves(const struct nc_ledger *ledger, struct nc_hist *sum, unsigned int reason,
+		  bool large);
 
 /* These need no cleared sum. */
-void nc_read_pair(struct nc_pair *sum, int src, int dst);
-u64 nc_read_hints(int cpu_node, int memory_node);
+void nc_read_pair(const struct nc_ledger *ledger, struct nc_pair *sum, int src, int dst);
+u64 nc_read_hints(const struct nc_ledger *ledger, int cpu_node, int memory_node);
 
-/* Preemption must be off. */
+/* Here and below, preemption must be off. */
 static inline struct nc_cpu *nc_this_cpu(void)
 {
 	return __this_cpu_read(nc_cpus);
 }
 
-static inline struct nc_totals *nc_this_totals(void)
+static __always_inline struct nc_cpu *nc_next_cpu(const struct nc_cpu *cpu, unsigned int scopes)
 {
-	return &nc_this_cpu()->totals;
+	return unlikely(scopes) ? nc_cpu_after(cpu, scopes) : NULL;
 }
 
-static inline struct nc_pair *nc_pair(unsigned int src, unsigned int dst)
+/* Over this CPU's counters in the machine's ledger, and then in those of the @scopes. */
+#define nc_for_each_part(cpu, scopes) \
+	for ((cpu) = nc_this_cpu(); (cpu); (cpu) = nc_next_cpu(cpu, scopes))
+#define nc_any_scope() (nc_subjects_ask(has_scopes) ? BIT(NC_SCOPES) - 1 : 0)
+#define nc_scopes_of(task) (nc_subjects_ask(has_scopes) ? nc_subjects_ask(scopes_of, task) : 0)
+#define nc_own_scopes() (nc_subjects_ask(may_be_scoped) ? nc_subjects_ask(scopes_of, current) : 0)
+#define nc_for_each_own_part(cpu) nc_for_each_part(cpu, nc_own_scopes())
+
+/* Adds to a @member of the totals, or of a pair's counts, in each ledger of the current thread. */
+#define nc_count(member, n) ({					\
+	struct nc_cpu *cpu_;					\
+								\
+	nc_for_each_own_part(cpu_)				\
+		nc_add(&cpu_->totals.member, n);		\
+})
+#define nc_count_pair(src, dst, member, n) ({					\
+	struct nc_cpu *cpu_;							\
+										\
+	nc_for_each_own_part(cpu_)						\
+		nc_add_shared(&nc_pair_counts(cpu_, src, dst)->member, n);	\
+})
+
+static inline struct nc_pair *nc_pair(const struct nc_ledger *ledger, unsigned int src,
+				      unsigned int dst)
 {
-	return &nc_pairs[src * nr_node_ids + dst];
+	return &ledger->pairs[src * nr_node_ids + dst];
 }
 
-static __always_inline struct nc_pair_counts *nc_pair_counts(unsigned int src, unsigned int dst)
+static __always_inline struct nc_pair_counts *nc_pair_counts(struct nc_cpu *cpu, unsigned int src,
+							     unsigned int dst)
 {
-	struct nc_cpu *cpu = nc_this_cpu();
-
 	return nc_is_cpu_route(src, dst, cpu->node) ? &cpu->routes[src].counts :
-						      &nc_pair(src, dst)->counts;
+						      &nc_pair(cpu->ledger, src, dst)->counts;
 }
 
 /* For a counter that other CPUs, or an interrupt, may write too. */
@@ -169,7 +227,7 @@ static inline void nc_add_shared(u64 *counter, u64 n)
 
 static inline void nc_lose(enum nc_loss loss)
 {
-	nc_add_shared(&nc_this_totals()->lost[loss], 1);
+	nc_add_shared(&nc_this_cpu()->totals.lost[loss], 1);
 }
 
 #endif

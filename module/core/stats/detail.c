@@ -5,6 +5,7 @@
 
 #include "core/pages.h"
 #include "core/stats/detail.h"
+#include "core/stats/payer.h"
 #include "subjects.h"
 
 /* Each type that has no entry is some sort of fault. */
@@ -63,6 +64,7 @@ void nc_detail_fill(struct nc_detail *detail, const struct nc_event *event)
 	*detail = (struct nc_detail) {
 		.end_ns = ktime_get_mono_fast_ns(),
 		.latency_ns = event->ns,
+		.cgroup_id = nc_cgroup_id(current),
 		.kind = nc_words[event->type].kind ?: "fault",
 		.name = nc_words[event->type].name,
 		.fault_kind = "",

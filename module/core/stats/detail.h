@@ -12,6 +12,7 @@ struct nc_detail {
 	u64 end_ns;
 	u64 latency_ns;
 	u64 causes[NC_CAUSES];
+	u64 cgroup_id;
 	unsigned long address;
 	const char *kind;	/* fault, guest_fault, migration, scan, throttle or collapse */
 	const char *name;	/* a fault's class, or a migration's reason */

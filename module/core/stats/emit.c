@@ -2,24 +2,52 @@
 /* Sets the statistics up, and hands single events to those that want them. */
 #include "core/stats/emit.h"
 
+/* Its tables must be freed even if this fails. */
+int nc_ledger_alloc(struct nc_ledger *ledger)
+{
+	return nc_counters_alloc(ledger) ?: nc_processes_alloc(ledger) ?: nc_slow_alloc(ledger) ?:
+	       nc_slowest_alloc(ledger);
+}
+
 int nc_stats_init(void)
 {
-	return nc_counters_init() ?: nc_processes_init() ?: nc_slow_init() ?: nc_slowest_init();
+	nc_processes_init();
+	return nc_ledger_alloc(&nc_machine) ?: nc_counters_init();
 }
 
 static noinline void nc_emit_detail(const struct nc_event *event)
 {
 	struct nc_detail detail;
+	struct nc_cpu *cpu;
 
 	nc_detail_fill(&detail, event);
 	if (nc_slow_wants(event))
-		nc_slowest_add(&detail, nc_slow_add(&detail));
+		nc_for_each_own_part(cpu)
+			nc_slowest_add(cpu->ledger->slowest, &detail,
+				       nc_slow_add(cpu->ledger->slow_log, &detail));
 	nc_trace_add(event, &detail);
+}
+
+/* A route belongs to the scopes of its pages' owner too. */
+static noinline void nc_emit_in_scopes(const struct nc_event *event, unsigned int own)
+{
+	struct nc_cpu *cpu = nc_this_cpu();
+
+	while ((cpu = nc_next_cpu(cpu, own | nc_owners_of(event)))) {
+		nc_count_event(cpu, event);
+		nc_charge_event(cpu, event);
+		if (!(cpu->ledger->bit & own))
+			nc_add(&cpu->totals.reasons[event->reason].others_pages, event->pages);
+	}
 }
 
 /* By value, so that the record leaves its registers only on the way here. */
 void nc_emit_rare(struct nc_event event)
 {
+	unsigned int own = nc_own_scopes();
+
+	if (own | nc_owners_of(&event))
+		nc_emit_in_scopes(&event, own);
 	nc_subjects_record(&event);
 	if (nc_slow_wants(&event) || nc_trace_wants(&event))
 		nc_emit_detail(&event);

@@ -11,19 +11,15 @@
 #include "core/stats/slow.h"
 #include "core/stats/trace.h"
 
+int nc_ledger_alloc(struct nc_ledger *ledger);
 int nc_stats_init(void);
 void nc_emit_rare(struct nc_event event);
 
-/* Whether the slow log, a tracepoint or a subject wants to see this single event. */
+/* Whether the slow log, a tracepoint, a subject or a scope wants to see this single event. */
 static __always_inline bool nc_is_rare(const struct nc_event *event)
 {
-	return nc_slow_wants(event) || nc_trace_wants(event) || nc_subjects_ask(wants, event);
-}
-
-static __always_inline void nc_emit_if_rare(const struct nc_event *event)
-{
-	if (unlikely(nc_is_rare(event)))
-		nc_emit_rare(*event);
+	return nc_slow_wants(event) || nc_trace_wants(event) || nc_subjects_ask(wants, event) ||
+	       nc_subjects_ask(may_be_scoped) || nc_owners_of(event);
 }
 
 static __always_inline void nc_emit(const struct nc_event *event)
@@ -32,7 +28,8 @@ static __always_inline void nc_emit(const struct nc_event *event)
 
 	nc_count_event(cpu, event);
 	nc_charge_event(cpu, event);
-	nc_emit_if_rare(event);
+	if (unlikely(nc_is_rare(event)))
+		nc_emit_rare(*event);
 }
 
 /* Such a time is in neither the first bucket nor the last, which spares nc_bucket() two tests. */

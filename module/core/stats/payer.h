@@ -75,8 +75,32 @@ static inline struct nc_cgroup nc_cgroup_of(const struct task_struct *task)
 			cgroup.ancestors[above->cgroup->level] = cgroup_ino(above->cgroup);
 	return cgroup;
 }
+
+static inline bool nc_is_below(const struct cgroup_subsys_state *state, u64 id)
+{
+	const struct cgroup_subsys_state *at = state ? &state->cgroup->self : NULL;
+
+	while (at && nc_id_of(at->cgroup) != id)
+		at = at->parent;
+	return at;
+}
+
+/* Whether it is in the subtree of the cgroup @id, in whichever hierarchy that is. */
+static inline bool nc_is_in_cgroup(const struct task_struct *task, u64 id)
+{
+	const struct css_set *set = rcu_dereference_sched(task->cgroups);
+	int i;
+
+	if (!(id >> NC_HIERARCHY_SHIFT))
+		return nc_is_below(&set->dfl_cgrp->self, id);
+	for (i = 0; i < CGROUP_SUBSYS_COUNT; i++)
+		if (nc_is_below(READ_ONCE(set->subsys[i]), id))
+			return true;
+	return false;
+}
 #else
 #define nc_cgroups_of(task) 0
+#define nc_is_in_cgroup(task, id) false
 
 static inline u64 nc_cgroup_id(const struct task_struct *task)
 {

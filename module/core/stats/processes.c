@@ -2,25 +2,27 @@
 /* Finds and makes the rows of the kernel's processes. rows.c has the rules of a set. */
 #include "compat/tasks.h"
 #include "core/stats/processes.h"
-#include "core/tables.h"
 
 #define NC_MAX_ANCESTORS 64
 
 unsigned int nc_max_processes __read_mostly = 1024;
-struct nc_set *nc_sets __read_mostly;
 static atomic64_t nc_last_id;
 
-int nc_processes_init(void)
+void nc_processes_init(void)
+{
+	nc_max_processes = roundup(nc_max_processes, NC_WAYS);
+	/* Rows are made slower than one a nanosecond, so no later load reuses an id. */
+	atomic64_set(&nc_last_id, ktime_get_ns());
+}
+
+int nc_processes_alloc(struct nc_ledger *ledger)
 {
 	unsigned int i;
 
-	nc_max_processes = roundup(nc_max_processes, NC_WAYS);
-	if (nc_sets_alloc(nc_sets, nc_max_processes / NC_WAYS))
+	if (nc_sets_alloc(ledger->tables, ledger->sets, nc_max_processes / NC_WAYS))
 		return -ENOMEM;
 	for (i = 0; i < nc_max_processes / NC_WAYS; i++)
-		seqcount_raw_spinlock_init(&nc_sets[i].seq, &nc_sets[i].lock);
-	/* Rows are made slower than one a nanosecond, so no later load reuses an id. */
-	atomic64_set(&nc_last_id, ktime_get_ns());
+		seqcount_raw_spinlock_init(&ledger->sets[i].seq, &ledger->sets[i].lock);
 	return 0;
 }
 
@@ -100,60 +102,76 @@ struct nc_process *nc_make_row(struct nc_set *set, const struct task_struct *tas
 }
 
 /* Gives the current process a row, if its @claim succeeds. */
-void nc_processes_claim(enum nc_claim claim)
+void nc_processes_claim(const struct nc_cpu *cpu, enum nc_claim claim)
 {
 	struct nc_set_guard guard;
 
-	nc_row_of(nc_set_lock(&guard, current->tgid), current, claim);
+	nc_row_of(nc_set_lock(&guard, cpu, current->tgid), current, claim);
 	nc_set_unlock(&guard);
 }
 
-/* If @payer has no row, what it has run up on a CPU of @node goes to its @cgroup alone. */
-void nc_processes_charge_batch(const struct nc_payer *payer, const struct nc_cgroup *cgroup,
-			       const struct nc_batch_counts *pending, u8 node)
+/* If the batch's payer has no row, what it has run up goes to its cgroup alone. */
+void nc_processes_charge_batch(const struct nc_cpu *cpu, const struct nc_batch_counts *pending)
 {
 	struct nc_set_guard guard;
-	struct nc_set *set = nc_set_lock(&guard, payer->pid);
-	struct nc_process *row = nc_row_find(&set->table, payer);
+	struct nc_set *set = nc_set_lock(&guard, cpu, cpu->batch.payer.pid);
+	struct nc_process *row = nc_row_find(&set->table, &cpu->batch.payer);
 
 	if (row) {
-		nc_row_charge_batch(row, pending, node);
+		nc_row_charge_batch(row, pending, READ_ONCE(cpu->node));
 	} else {
 		write_seqcount_begin(&set->seq);
-		nc_charge_cgroup(&set->table, cgroup, &pending->cost);
+		nc_charge_cgroup(&set->table, &cpu->flushed.cgroup, &pending->cost);
 		write_seqcount_end(&set->seq);
 	}
 	nc_set_unlock(&guard);
+}
+
+void nc_processes_add(size_t offset, u64 count, u64 ns)
+{
+	struct nc_set_guard guard;
+	struct nc_cpu *cpu;
+
+	nc_for_each_own_part(cpu) {
+		nc_amount_add((void *)nc_lock_own_row(&guard, cpu) + offset, count, ns);
+		nc_set_unlock(&guard);
+	}
 }
 
 /* A row is made at a process's first fault, which comes before its exec. */
 void nc_processes_rename(const struct task_struct *task, const char *comm)
 {
 	struct nc_set_guard guard;
-	struct nc_process *row = nc_row_of(nc_set_lock(&guard, task->tgid), task, NC_NO_ROW);
 	char name[TASK_COMM_LEN];
+	struct nc_process *row;
+	struct nc_cpu *cpu;
 
 	strscpy_pad(name, comm, sizeof(name));
-	if (row)
-		/* A reader that overlaps this gets a mixed name, once. */
-		data_race(memcpy(row->comm, name, sizeof(name)));
-	nc_set_unlock(&guard);
+	nc_for_each_own_part(cpu) {
+		row = nc_row_of(nc_set_lock(&guard, cpu, task->tgid), task, NC_NO_ROW);
+		if (row)
+			/* A reader that overlaps this gets a mixed name, once. */
+			data_race(memcpy(row->comm, name, sizeof(name)));
+		nc_set_unlock(&guard);
+	}
 }
 
 /* The current thread is exiting. If it is its process's last, the rows are now the first to go. */
 void nc_processes_note_exit(void)
 {
 	struct nc_set_guard guard;
+	struct nc_cpu *cpu;
 
 	if (!nc_process_has_ended(current))
 		return;
-	nc_rows_end(&nc_set_lock(&guard, current->tgid)->table, current->tgid);
-	nc_set_unlock(&guard);
+	nc_for_each_part(cpu, nc_any_scope()) {
+		nc_rows_end(&nc_set_lock(&guard, cpu, current->tgid)->table, current->tgid);
+		nc_set_unlock(&guard);
+	}
 }
 
-void nc_processes_read(unsigned int index, struct nc_process_set *copy)
+void nc_processes_read(struct nc_set *set, struct nc_process_set *copy)
 {
-	struct nc_set *set = &nc_sets[index];
 	unsigned int seq;
 
 	/* Counters move on meanwhile; nc_sum() loads each of them whole. */

@@ -5,7 +5,7 @@
 
 #include <linux/seqlock.h>
 
-#include "core/stats/batch.h"
+#include "core/stats/counters.h"
 #include "core/stats/payer.h"
 
 /* What a process without a row gets: none, one that nobody needs, or the weakest of its set. */
@@ -24,25 +24,33 @@ struct nc_set_guard {
 };
 
 extern unsigned int nc_max_processes;
-extern struct nc_set *nc_sets;
 
-int nc_processes_init(void);
+void nc_processes_init(void);
+int nc_processes_alloc(struct nc_ledger *ledger);
 struct nc_process *nc_make_row(struct nc_set *set, const struct task_struct *task,
 			       enum nc_claim claim);
-void nc_processes_claim(enum nc_claim claim);
-void nc_processes_charge_batch(const struct nc_payer *payer, const struct nc_cgroup *cgroup,
-			       const struct nc_batch_counts *pending, u8 node);
+void nc_processes_claim(const struct nc_cpu *cpu, enum nc_claim claim);
+void nc_processes_charge_batch(const struct nc_cpu *cpu, const struct nc_batch_counts *pending);
+void nc_processes_add(size_t offset, u64 count, u64 ns);
 void nc_processes_rename(const struct task_struct *task, const char *comm);
 void nc_processes_note_exit(void);
-void nc_processes_read(unsigned int index, struct nc_process_set *copy);
+void nc_processes_read(struct nc_set *set, struct nc_process_set *copy);
 u64 nc_new_row_id(void);
 struct nc_task_name nc_actor(void);
 u16 nc_nr_mems(const struct task_struct *task);
 
-/* A THP is split under locks that interrupts take, so none may come while a set is locked. */
-static __always_inline struct nc_set *nc_set_lock(struct nc_set_guard *guard, pid_t pid)
+/* Adds to a &struct nc_amount in the current process's rows. */
+#define nc_charge_own(member, count, ns) \
+	nc_processes_add(offsetof(struct nc_process, member), count, ns)
+
+/*
+ * The set for @pid in the ledger of @cpu. A THP is split under locks that interrupts take, so
+ * none may come while a set is locked.
+ */
+static __always_inline struct nc_set *nc_set_lock(struct nc_set_guard *guard,
+						  const struct nc_cpu *cpu, pid_t pid)
 {
-	guard->set = &nc_sets[reciprocal_scale(hash_32(pid, 32), nc_max_processes / NC_WAYS)];
+	guard->set = &cpu->ledger->sets[reciprocal_scale(hash_32(pid, 32), nc_max_processes / NC_WAYS)];
 	raw_spin_lock_irqsave(&guard->set->lock, guard->flags);
 	return guard->set;
 }
@@ -72,9 +80,10 @@ nc_row_of(struct nc_set *set, const struct task_struct *task, enum nc_claim clai
 }
 
 /* The current process's row, which it is given if need be. nc_set_unlock() follows. */
-static __always_inline struct nc_process *nc_lock_own_row(struct nc_set_guard *guard)
+static __always_inline struct nc_process *nc_lock_own_row(struct nc_set_guard *guard,
+							  const struct nc_cpu *cpu)
 {
-	return nc_row_of(nc_set_lock(guard, current->tgid), current, NC_ANY_ROW);
+	return nc_row_of(nc_set_lock(guard, cpu, current->tgid), current, NC_ANY_ROW);
 }
 
 #endif

@@ -45,7 +45,6 @@ void nc_charge_cgroup(struct nc_process_set *set, const struct nc_cgroup *cgroup
 		      const struct nc_cost *cost);
 void nc_vote_flow(struct nc_process *row, u8 src, u8 dst, u64 pages);
 void nc_vote_futility(struct nc_process *row, u8 futility, struct nc_amount faults);
-void nc_vote_task(struct nc_task_vote *vote, pid_t pid, const char *comm, u64 ns);
 
 static __always_inline struct nc_process *nc_row_find(struct nc_process_set *set,
 						      const struct nc_payer *payer)

@@ -1,24 +1,26 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The slow-event ring. Writers never wait, for each other or for a reader. */
-#include "core/stats/counters.h"
 #include "core/stats/slow.h"
-#include "core/tables.h"
 
 #define NC_WRITING U64_MAX
 
-static struct nc_slow_entry {
+struct nc_slow_entry {
 	u64 seq;		/* of the event in it, from 1 */
 	struct nc_detail detail;
-} *nc_ring __read_mostly;
+};
+
+struct nc_slow_log {
+	atomic64_t last_seq;
+	struct nc_slow_entry ring[NC_SLOW_EVENTS] ____cacheline_aligned;
+};
 
 unsigned int nc_slow_us = USEC_PER_MSEC;
 u64 nc_slow_ns __read_mostly = NSEC_PER_MSEC;
-static atomic64_t nc_last_seq ____cacheline_aligned;
 
-int nc_slow_init(void)
+int nc_slow_alloc(struct nc_ledger *ledger)
 {
-	nc_ring = nc_table_alloc(NC_SLOW_EVENTS, sizeof(*nc_ring), NUMA_NO_NODE);
-	return nc_ring ? 0 : -ENOMEM;
+	ledger->slow_log = nc_table_alloc(ledger->tables, 1, sizeof(*ledger->slow_log), NUMA_NO_NODE);
+	return ledger->slow_log ? 0 : -ENOMEM;
 }
 
 /* Each fault compares with nc_slow_ns, and so is spared the product. */
@@ -28,10 +30,10 @@ void nc_slow_changed(void)
 }
 
 /* Returns the event's number. */
-u64 nc_slow_add(const struct nc_detail *detail)
+u64 nc_slow_add(struct nc_slow_log *log, const struct nc_detail *detail)
 {
-	u64 seq = atomic64_inc_return(&nc_last_seq);
-	struct nc_slow_entry *entry = &nc_ring[seq % NC_SLOW_EVENTS];
+	u64 seq = atomic64_inc_return(&log->last_seq);
+	struct nc_slow_entry *entry = &log->ring[seq % NC_SLOW_EVENTS];
 	u64 old = READ_ONCE(entry->seq);
 
 	/* The ring has gone full circle under one of two writers. */
@@ -46,15 +48,15 @@ u64 nc_slow_add(const struct nc_detail *detail)
 	return seq;
 }
 
-u64 nc_slow_count(void)
+u64 nc_slow_count(const struct nc_slow_log *log)
 {
-	return atomic64_read(&nc_last_seq);
+	return atomic64_read(&log->last_seq);
 }
 
 /* False if that event has been overwritten, or is still being written. */
-bool nc_slow_read(u64 seq, struct nc_detail *detail)
+bool nc_slow_read(const struct nc_slow_log *log, u64 seq, struct nc_detail *detail)
 {
-	struct nc_slow_entry *entry = &nc_ring[seq % NC_SLOW_EVENTS];
+	const struct nc_slow_entry *entry = &log->ring[seq % NC_SLOW_EVENTS];
 
 	/* Pairs with the release in nc_slow_add(). */
 	if (smp_load_acquire(&entry->seq) != seq)

@@ -5,6 +5,7 @@
 
 #include <linux/time64.h>
 
+#include "core/stats/counters.h"
 #include "core/stats/detail.h"
 
 #define NC_SLOW_EVENTS 1024
@@ -13,11 +14,11 @@
 extern unsigned int nc_slow_us;
 extern u64 nc_slow_ns;
 
-int nc_slow_init(void);
+int nc_slow_alloc(struct nc_ledger *ledger);
 void nc_slow_changed(void);
-u64 nc_slow_add(const struct nc_detail *detail);
-u64 nc_slow_count(void);
-bool nc_slow_read(u64 seq, struct nc_detail *detail);
+u64 nc_slow_add(struct nc_slow_log *log, const struct nc_detail *detail);
+u64 nc_slow_count(const struct nc_slow_log *log);
+bool nc_slow_read(const struct nc_slow_log *log, u64 seq, struct nc_detail *detail);
 
 /* A route is only a share of an event. */
 static __always_inline bool nc_slow_wants(const struct nc_event *event)
@@ -32,11 +33,11 @@ struct nc_kept {
 	struct nc_detail detail;
 };
 
-int nc_slowest_init(void);
-void nc_slowest_add(const struct nc_detail *detail, u64 seq);
+int nc_slowest_alloc(struct nc_ledger *ledger);
+void nc_slowest_add(struct nc_slowest *slowest, const struct nc_detail *detail, u64 seq);
 
 /* What the first returns, in the order of the log, lasts until the second. */
-const struct nc_kept *nc_slowest_begin(unsigned int *count);
-void nc_slowest_end(void);
+const struct nc_kept *nc_slowest_begin(struct nc_slowest *slowest, unsigned int *count);
+void nc_slowest_end(struct nc_slowest *slowest);
 
 #endif

@@ -8,34 +8,39 @@
 #include <linux/sort.h>
 
 #include "core/stats/slow.h"
-#include "core/tables.h"
 
 /* As many as a report lists. */
 #define NC_PLACES_IN_WINDOW 5
 /* Events in no order need about NC_PLACES_IN_WINDOW times the logarithm of the readings. */
 #define NC_MAX_KEPT 128
 
-static struct nc_candidates {
+struct nc_candidates {
 	raw_spinlock_t lock;
 	unsigned int count;
 	struct nc_kept events[NC_PLACES_IN_WINDOW];
-} ____cacheline_aligned *nc_candidates __read_mostly;
+} ____cacheline_aligned;
 
-static DEFINE_MUTEX(nc_kept_lock);
-static struct nc_kept *nc_kept;
-static unsigned int nc_nr_kept;
-static u64 nc_round;
+struct nc_slowest {
+	struct nc_candidates *cpus;
+	struct mutex lock ____cacheline_aligned;	/* for the rest */
+	u64 round;
+	unsigned int count;
+	struct nc_kept kept[NC_MAX_KEPT + NC_PLACES_IN_WINDOW];
+};
 
-int nc_slowest_init(void)
+int nc_slowest_alloc(struct nc_ledger *ledger)
 {
-	nc_kept = nc_table_alloc(NC_MAX_KEPT + NC_PLACES_IN_WINDOW, sizeof(*nc_kept), NUMA_NO_NODE);
-	return nc_kept ? nc_sets_alloc(nc_candidates, nr_cpu_ids) : -ENOMEM;
+	ledger->slowest = nc_table_alloc(ledger->tables, 1, sizeof(*ledger->slowest), NUMA_NO_NODE);
+	if (!ledger->slowest)
+		return -ENOMEM;
+	mutex_init(&ledger->slowest->lock);
+	return nc_sets_alloc(ledger->tables, ledger->slowest->cpus, nr_cpu_ids);
 }
 
 /* Preemption is off. */
-void nc_slowest_add(const struct nc_detail *detail, u64 seq)
+void nc_slowest_add(struct nc_slowest *slowest, const struct nc_detail *detail, u64 seq)
 {
-	struct nc_candidates *own = &nc_candidates[smp_processor_id()];
+	struct nc_candidates *own = &slowest->cpus[smp_processor_id()];
 	struct nc_kept *event, *place = NULL;
 	u64 least_ns = detail->latency_ns;
 	unsigned long flags;
@@ -57,25 +62,25 @@ void nc_slowest_add(const struct nc_detail *detail, u64 seq)
 }
 
 /* How many events are slower, in the shortest window that has this one and ends now. */
-static unsigned int nc_rank(const struct nc_kept *event)
+static unsigned int nc_rank(const struct nc_slowest *slowest, const struct nc_kept *event)
 {
 	const struct nc_kept *other;
 	unsigned int rank = 0;
 
-	for (other = nc_kept; other < nc_kept + nc_nr_kept; other++)
+	for (other = slowest->kept; other < slowest->kept + slowest->count; other++)
 		rank += other->round >= event->round &&
 			other->detail.latency_ns > event->detail.latency_ns;
 	return rank;
 }
 
 /* Drops those that are in no window's first @places. */
-static void nc_prune(unsigned int places)
+static void nc_prune(struct nc_slowest *slowest, unsigned int places)
 {
 	unsigned int i = 0;
 
-	while (i < nc_nr_kept) {
-		if (nc_rank(&nc_kept[i]) >= places)
-			nc_kept[i] = nc_kept[--nc_nr_kept];
+	while (i < slowest->count) {
+		if (nc_rank(slowest, &slowest->kept[i]) >= places)
+			slowest->kept[i] = slowest->kept[--slowest->count];
 		else
 			i++;
 	}
@@ -97,42 +102,42 @@ static int nc_earlier_first(const void *a, const void *b)
 }
 
 /* Only events that get faster from reading to reading fill it. Their runners-up go first. */
-static void nc_make_room(void)
+static void nc_make_room(struct nc_slowest *slowest)
 {
 	unsigned int places;
 
-	for (places = NC_PLACES_IN_WINDOW; places && nc_nr_kept > NC_MAX_KEPT; places--)
-		nc_prune(places);
-	if (nc_nr_kept <= NC_MAX_KEPT)
+	for (places = NC_PLACES_IN_WINDOW; places && slowest->count > NC_MAX_KEPT; places--)
+		nc_prune(slowest, places);
+	if (slowest->count <= NC_MAX_KEPT)
 		return;
-	sort(nc_kept, nc_nr_kept, sizeof(*nc_kept), nc_slower_first, NULL);
-	nc_nr_kept = NC_MAX_KEPT;
+	sort(slowest->kept, slowest->count, sizeof(*slowest->kept), nc_slower_first, NULL);
+	slowest->count = NC_MAX_KEPT;
 }
 
-const struct nc_kept *nc_slowest_begin(unsigned int *count)
+const struct nc_kept *nc_slowest_begin(struct nc_slowest *slowest, unsigned int *count)
 {
 	int cpu;
 
-	mutex_lock(&nc_kept_lock);
-	nc_round++;
+	mutex_lock(&slowest->lock);
+	slowest->round++;
 	for_each_possible_cpu(cpu) {
-		struct nc_candidates *own = &nc_candidates[cpu];
+		struct nc_candidates *own = &slowest->cpus[cpu];
 
 		raw_spin_lock_irq(&own->lock);
-		for (; own->count; nc_nr_kept++) {
-			nc_kept[nc_nr_kept] = own->events[--own->count];
-			nc_kept[nc_nr_kept].round = nc_round;
+		for (; own->count; slowest->count++) {
+			slowest->kept[slowest->count] = own->events[--own->count];
+			slowest->kept[slowest->count].round = slowest->round;
 		}
 		raw_spin_unlock_irq(&own->lock);
-		nc_make_room();
+		nc_make_room(slowest);
 	}
-	nc_prune(NC_PLACES_IN_WINDOW);
-	sort(nc_kept, nc_nr_kept, sizeof(*nc_kept), nc_earlier_first, NULL);
-	*count = nc_nr_kept;
-	return nc_kept;
+	nc_prune(slowest, NC_PLACES_IN_WINDOW);
+	sort(slowest->kept, slowest->count, sizeof(*slowest->kept), nc_earlier_first, NULL);
+	*count = slowest->count;
+	return slowest->kept;
 }
 
-void nc_slowest_end(void)
+void nc_slowest_end(struct nc_slowest *slowest)
 {
-	mutex_unlock(&nc_kept_lock);
+	mutex_unlock(&slowest->lock);
 }

@@ -41,6 +41,12 @@ typedef long long s64;
 #define min_t(type, a, b) min((type)(a), (type)(b))
 #define max_t(type, a, b) ((type)(a) > (type)(b) ? (type)(a) : (type)(b))
 #define abs(n) llabs(n)
+#define swap(a, b) ({ typeof(a) a_ = (a); (a) = (b); (b) = a_; })
+
+extern struct task_struct {
+	pid_t pid;
+	char comm[TASK_COMM_LEN];
+} *current;
 
 #define READ_ONCE(x) __atomic_load_n(&(x), __ATOMIC_RELAXED)
 #define WRITE_ONCE(x, value) __atomic_store_n(&(x), value, __ATOMIC_RELAXED)

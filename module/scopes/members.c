@@ -1,0 +1,99 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Finds the scopes that a task is in. Preemption is off, so neither they nor its relatives go. */
+#include <linux/hardirq.h>
+
+#include "core/stats/payer.h"
+#include "scopes/scope.h"
+
+DEFINE_STATIC_KEY_FALSE(nc_scopes_key);
+DEFINE_PER_CPU(u64, nc_outsider);
+u64 nc_scopes_salt __read_mostly;
+
+/* The last thread on this CPU that was in some scope. */
+static DEFINE_PER_CPU(u64, nc_insider);
+static DEFINE_PER_CPU(unsigned int, nc_insiders_scopes);
+
+/* Writers are serialised. A probe that overlaps this goes by the old members or the new. */
+void nc_scope_set_members(struct nc_scope *scope, const struct nc_members *members)
+{
+	unsigned int i;
+
+	for (i = 0; i < NC_SCOPE_CGROUPS; i++)
+		WRITE_ONCE(scope->members.cgroup_ids[i], members->cgroup_ids[i]);
+	WRITE_ONCE(scope->members.start_ns, members->start_ns);
+	WRITE_ONCE(scope->members.pid, members->pid);
+	WRITE_ONCE(scope->members.ancestor, members->ancestor);
+	/* Pairs with the barrier in nc_scopes_search(). */
+	smp_store_release(&nc_scopes_salt, nc_mix(nc_scopes_salt + 1));
+}
+
+/*
+ * A parent is older than its children, so the walk ends at the first that predates the scope.
+ * Each was still a parent after preemption went off, and so has not been freed.
+ */
+static bool nc_descends(const struct task_struct *task, pid_t ancestor, u64 since_ns)
+{
+	if (!pid_alive(task))
+		return false;
+	while (READ_ONCE(task->group_leader)->start_time >= since_ns) {
+		task = rcu_dereference_sched(task->real_parent);
+		if (task->tgid == ancestor)
+			return true;
+	}
+	return false;
+}
+
+static bool nc_is_member(const struct nc_scope *scope, const struct task_struct *task)
+{
+	const struct nc_members *members = &scope->members;
+	pid_t ancestor = READ_ONCE(members->ancestor);
+	unsigned int i;
+	u64 id;
+
+	for (i = 0; i < NC_SCOPE_CGROUPS && (id = READ_ONCE(members->cgroup_ids[i])); i++)
+		if (nc_is_in_cgroup(task, id))
+			return true;
+	if (ancestor)
+		return nc_descends(task, ancestor, scope->opened_ns);
+	return task->tgid == READ_ONCE(members->pid) && pid_alive(task) &&
+	       READ_ONCE(task->group_leader)->start_time == READ_ONCE(members->start_ns);
+}
+
+static unsigned int nc_try_each(const struct task_struct *task)
+{
+	unsigned int i, scopes = 0;
+
+	for (i = 0; i < NC_SCOPES; i++) {
+		/* Pairs with the release by which a scope opens. */
+		const struct nc_ledger *ledger = smp_load_acquire(&nc_scopes[i]);
+
+		if (ledger && nc_is_member(nc_scope_of(ledger), task))
+			scopes |= ledger->bit;
+	}
+	return scopes;
+}
+
+/* What happens in an interrupt is not the doing of the thread that it interrupts. */
+unsigned int nc_scopes_search(const struct task_struct *task)
+{
+	unsigned int scopes;
+	u64 key;
+
+	if (!in_task())
+		return 0;
+	if (task != current)
+		return nc_try_each(task);
+	key = nc_member_key();
+	if (key == __this_cpu_read(nc_insider))
+		return __this_cpu_read(nc_insiders_scopes);
+	/* An answer must be no older than the key under which it is kept. */
+	smp_rmb();
+	scopes = nc_try_each(task);
+	if (scopes) {
+		__this_cpu_write(nc_insider, key);
+		__this_cpu_write(nc_insiders_scopes, scopes);
+	} else {
+		__this_cpu_write(nc_outsider, key);
+	}
+	return scopes;
+}
