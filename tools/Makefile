@@ -10,8 +10,9 @@ O ?= .
 # so findings, which judges what all the others have made, is last. FOLDER/subject.mk names the
 # subjects and libraries that one uses. A folder without a subject.c only serves other subjects.
 # SUBJECTS= builds the core alone; names that are not here are the module's.
-all_subjects := record compare runs check nodes loader knobs lines evidence cgroups export causes \
-	kvm thp timeline balancer tiers pingpong phases movers scanner slow fates placement findings
+all_subjects := record compare runs check nodes loader knobs lines evidence scope cgroups export \
+	causes kvm thp timeline moments balancer tiers pingpong phases movers scanner slow fates \
+	placement findings
 SUBJECTS ?= $(all_subjects)
 
 include $(wildcard $(all_subjects:=/subject.mk))

@@ -105,6 +105,9 @@ enum nc_loss { NC_LOSS_LIST(NC_ENUM) NC_LOSSES };
 /* A cgroup's id is its inode number, with that of its v1 hierarchy from this bit up. */
 #define NC_HIERARCHY_SHIFT 40
 
+/* So many readers can have a scope at once. */
+#define NC_SCOPES 8
+
 /* The kernel numbers the reasons for a migration; the last is ours. */
 #define NC_REASONS 14
 #define NC_REASON_UNKNOWN (NC_REASONS - 1)

@@ -25,34 +25,31 @@ static struct {
 	struct nc_task_name writer;
 } nc_cpuset_job;
 
-/* The name is empty if the process has gone. */
-static struct nc_task_name nc_name_of(pid_t pid)
+/* NULL if it has gone. Otherwise it lasts while preemption is off. */
+static const struct task_struct *nc_task_of(pid_t pid)
 {
-	struct nc_task_name name = { pid };
-	struct task_struct *task;
+	const struct task_struct *task;
 
 	rcu_read_lock();
 	task = pid_task(find_pid_ns(pid, &init_pid_ns), PIDTYPE_PID);
+	rcu_read_unlock();
+	return task;
+}
+
+static struct nc_task_name nc_name_of(pid_t pid, const struct task_struct *task)
+{
+	struct nc_task_name name = { pid };
+
 	if (task)
 		/* A rename may be under way. */
 		data_race(memcpy(name.comm, task->comm, TASK_COMM_LEN));
-	rcu_read_unlock();
 	return name;
 }
 
-/* Those of the current thread, and of the process @pid that it has to do with. */
-static unsigned int nc_scopes_with(pid_t pid)
+/* Those of the current thread, and of any @other task that it has to do with. */
+static unsigned int nc_scopes_with(const struct task_struct *other)
 {
-	unsigned int scopes = nc_own_scopes();
-	struct task_struct *task;
-
-	if (!nc_subjects_ask(has_scopes))
-		return 0;
-	rcu_read_lock();
-	task = pid_task(find_pid_ns(pid, &init_pid_ns), PIDTYPE_PID);
-	scopes |= task ? nc_scopes_of(task) : 0;
-	rcu_read_unlock();
-	return scopes;
+	return nc_own_scopes() | (other ? nc_scopes_of(other) : 0);
 }
 
 /* mpol_rebind_mm(mm, nodes) */
@@ -75,7 +72,7 @@ static void nc_on_cpuset_move(const unsigned long *args)
 	if (!writer || (noted >> 32 != (u32)args[0] && writer != nc_cpuset_job.writer.pid))
 		return;
 	nc_cpuset_job.work = current_work();
-	nc_cpuset_job.writer = nc_name_of(writer);
+	nc_cpuset_job.writer = nc_name_of(writer, nc_task_of(writer));
 	WRITE_ONCE(nc_cpuset_job.worker, current);
 }
 
@@ -95,9 +92,12 @@ void nc_movers_name_client(struct nc_task_name *name)
 
 static void nc_flush_pages(struct nc_movers_thread *own)
 {
+	const struct task_struct *owner = own->pages ? nc_task_of(own->owner) : NULL;
+
 	if (own->pages && own->owner)
 		nc_mover_table_add(&(struct nc_mover_key) {
-			nc_actor(), nc_name_of(own->owner), NC_OF_OWNER, nc_scopes_with(own->owner)
+			nc_actor(), nc_name_of(own->owner, owner), NC_OF_OWNER, nc_scopes_with(owner),
+			owner ? nc_cgroup_id(owner) : 0
 		}, &(struct nc_mover_counts) { own->pages });
 	own->pages = 0;
 }
@@ -158,7 +158,9 @@ NC_FREQUENT(nc_on_remap, nc_remap)
 
 static void nc_record_call(const struct nc_event *event, struct nc_thread *thread)
 {
-	struct nc_mover_key key = { nc_actor(), .reason = event->reason, .scopes = nc_own_scopes() };
+	struct nc_mover_key key = {
+		nc_actor(), .reason = event->reason, nc_own_scopes(), nc_cgroup_id(current)
+	};
 	struct nc_mover_counts counts = { event->pages, { 1, event->ns } };
 
 	nc_flush_pages(&thread->movers);
@@ -173,12 +175,12 @@ static void nc_record_call(const struct nc_event *event, struct nc_thread *threa
 /* A fault that did not sleep, or slept longer for mmap_lock, goes to a row without a mover. */
 static void nc_record_wait(const struct nc_event *event)
 {
-	struct nc_mover_key key = { .owner = nc_actor(), .reason = NC_OF_OWNER };
+	struct nc_mover_key key = { .owner = nc_actor(), NC_OF_OWNER, .cgroup_id = nc_cgroup_id(current) };
 
 	if (event->delays && nc_delay_ns(event->delays, NC_MMAP_LOCK, event->ns) <=
 			     nc_delay_ns(event->delays, NC_PAGE_LOCK, event->ns))
 		nc_subjects_call(find_holder, event, &key.mover);
-	key.scopes = nc_scopes_with(key.mover.pid);
+	key.scopes = nc_scopes_with(nc_task_of(key.mover.pid));
 	nc_mover_table_add(&key, &(struct nc_mover_counts) { .time = { 1, event->ns } });
 }
 

@@ -53,7 +53,7 @@ static void nc_put_mover(struct seq_file *file, const struct nc_mover_row *row, 
 	seq_printf(file, "%s id=%llu", key->reason == NC_OF_OWNER ? "owner" : "mover", row->id);
 	nc_put_task(file, "pid", key->mover.pid, "comm", key->mover.comm);
 	nc_put_task(file, "owner_pid", key->owner.pid, "owner_comm", key->owner.comm);
-	seq_printf(file, " pages=%llu", counts->pages);
+	seq_printf(file, " pages=%llu cgroup_id=%llu", counts->pages, key->cgroup_id);
 	if (key->reason == NC_OF_OWNER)
 		nc_put_amount(file, "wait", &counts->time);
 	else

@@ -10,8 +10,9 @@ enum { NC_FOR_CPUSET = NC_REASONS, NC_OF_OWNER };
 
 struct nc_mover_key {
 	struct nc_task_name mover, owner;
-	u16 reason;
-	u16 scopes;	/* that either of the two is in */
+	u32 reason;
+	u32 scopes;	/* that either of the two is in */
+	u64 cgroup_id;	/* of the owner, or else of the mover */
 };
 
 struct nc_mover_counts {

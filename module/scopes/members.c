@@ -43,20 +43,27 @@ static bool nc_descends(const struct task_struct *task, pid_t ancestor, u64 sinc
 	return false;
 }
 
+static bool nc_is_in_any(const struct task_struct *task, const u64 *cgroup_ids)
+{
+	unsigned int i;
+
+	for (i = 0; i < NC_SCOPE_CGROUPS && READ_ONCE(cgroup_ids[i]); i++)
+		if (nc_is_in_cgroup(task, READ_ONCE(cgroup_ids[i])))
+			return true;
+	return false;
+}
+
 static bool nc_is_member(const struct nc_scope *scope, const struct task_struct *task)
 {
 	const struct nc_members *members = &scope->members;
-	pid_t ancestor = READ_ONCE(members->ancestor);
-	unsigned int i;
-	u64 id;
+	pid_t pid = READ_ONCE(members->pid), ancestor = READ_ONCE(members->ancestor);
 
-	for (i = 0; i < NC_SCOPE_CGROUPS && (id = READ_ONCE(members->cgroup_ids[i])); i++)
-		if (nc_is_in_cgroup(task, id))
-			return true;
-	if (ancestor)
-		return nc_descends(task, ancestor, scope->opened_ns);
-	return task->tgid == READ_ONCE(members->pid) && pid_alive(task) &&
-	       READ_ONCE(task->group_leader)->start_time == READ_ONCE(members->start_ns);
+	if (pid && (task->tgid != pid || !pid_alive(task) ||
+		    READ_ONCE(task->group_leader)->start_time != READ_ONCE(members->start_ns)))
+		return false;
+	if (ancestor && !nc_descends(task, ancestor, scope->opened_ns))
+		return false;
+	return READ_ONCE(*members->cgroup_ids) ? nc_is_in_any(task, members->cgroup_ids) : pid || ancestor;
 }
 
 static unsigned int nc_try_each(const struct task_struct *task)

@@ -8,7 +8,7 @@
 /* One for each hierarchy in which a process can be named. */
 #define NC_SCOPE_CGROUPS 4
 
-/* A thread is a member if any of these says so. Those that are not used are 0. */
+/* A thread is a member if all of these that are not 0 say so, and there is one. */
 struct nc_members {
 	u64 cgroup_ids[NC_SCOPE_CGROUPS];	/* it is in one of these, or below */
 	u64 start_ns;				/* of the process @pid, as that may be reused */

@@ -32,7 +32,6 @@ static int nc_scope_publish(struct nc_scope *scope)
 		if (nc_scopes[i])
 			continue;
 		scope->ledger.bit = BIT(i);
-		nc_scope_set_members(scope, &scope->members);
 		/* Pairs with the acquire in each probe that looks for scopes. */
 		smp_store_release(&nc_scopes[i], &scope->ledger);
 		static_branch_inc(&nc_scopes_key);
@@ -107,16 +106,19 @@ static int nc_find_process(struct nc_members *members, pid_t pid)
 	return task ? 0 : -ESRCH;
 }
 
+/* Sets one condition, and leaves the others as they are. */
 static int nc_parse_members(struct nc_members *members, const char *text)
 {
-	u64 *ids = members->cgroup_ids;
+	u64 ids[NC_SCOPE_CGROUPS] = {};
 	int pid;
 
+	if (!strncmp(text, "pid=", 4) && !kstrtoint(text + 4, 10, &pid))
+		return nc_find_process(members, pid);
 	if (sysfs_streq(text, "descendants"))
 		members->ancestor = current->tgid;
-	else if (!strncmp(text, "pid=", 4) && !kstrtoint(text + 4, 10, &pid))
-		return nc_find_process(members, pid);
-	else if (sscanf(text, "cgroup=%llu,%llu,%llu,%llu", ids, ids + 1, ids + 2, ids + 3) < 1)
+	else if (sscanf(text, "cgroup=%llu,%llu,%llu,%llu", ids, ids + 1, ids + 2, ids + 3) > 0)
+		memcpy(members->cgroup_ids, ids, sizeof(ids));
+	else
 		return -EINVAL;
 	return 0;
 }
@@ -125,11 +127,9 @@ static int nc_parse_members(struct nc_members *members, const char *text)
 static int nc_set_scope(const char *text, const struct kernel_param *param)
 {
 	struct nc_scope *scope, *newest = NULL;
-	struct nc_members members = {};
-	int i, err = nc_parse_members(&members, text);
+	struct nc_members members;
+	int i, err = -EBADF;
 
-	if (err)
-		return err;
 	mutex_lock(&nc_scopes_lock);
 	for (i = 0; i < NC_SCOPES; i++) {
 		scope = nc_scopes[i] ? nc_scope_of(nc_scopes[i]) : NULL;
@@ -137,10 +137,13 @@ static int nc_set_scope(const char *text, const struct kernel_param *param)
 		    (!newest || scope->opened_ns > newest->opened_ns))
 			newest = scope;
 	}
-	if (newest)
+	if (newest) {
+		members = newest->members;
+		err = nc_parse_members(&members, text);
 		nc_scope_set_members(newest, &members);
+	}
 	mutex_unlock(&nc_scopes_lock);
-	return newest ? 0 : -EBADF;
+	return err;
 }
 
 static const struct kernel_param_ops nc_scope_ops = { .set = nc_set_scope };

@@ -79,9 +79,9 @@ static char *reclaim(const struct facts *facts, const struct victim *victim)
 static char *direct_compaction(const struct facts *facts, const struct victim *victim)
 {
 	const char *defrag = facts->machine->thp_defrag;
-	struct latency huge = sum_faults(facts->window, EVERYONE, "thp_alloc", NULL);
+	struct latency huge = sum_faults(facts->wider, EVERYONE, "thp_alloc", NULL);
 
-	if (huge.causes[NC_COMPACTION] < facts->sum->fault_causes[NC_COMPACTION] / 2)
+	if (huge.causes[NC_COMPACTION] < facts->wider_sum->fault_causes[NC_COMPACTION] / 2)
 		return spent(victim, "on direct compaction, because free memory is too fragmented for large folios. See /proc/buddyinfo.");
 	return spent(victim, "on direct compaction, to get huge pages from fragmented memory. THP's defrag setting is %s.%s",
 		     defrag, !list_has("always,madvise,defer+madvise", defrag) ? "" :
@@ -101,7 +101,8 @@ static bool others_held(const struct process_row *row, enum nc_cause lock)
 
 static bool khugepaged_held(const struct facts *facts, const struct process_row *row)
 {
-	return same(row->holder_comm, "khugepaged") && GET(facts->window, collapse)->count;
+	return same(row->holder_comm, "khugepaged") &&
+	       (GET(facts->window, collapse)->count || ROWS(facts->window, scope));
 }
 
 static u64 khugepaged_ns(const struct facts *facts, const struct process_row *row)
@@ -111,9 +112,11 @@ static u64 khugepaged_ns(const struct facts *facts, const struct process_row *ro
 
 static char *khugepaged(const struct facts *facts, const struct victim *victim)
 {
-	return spent(victim, "waiting for khugepaged, which holds mmap_lock while it collapses memory that is in use into huge pages. It made %s MiB of them."
+	return spent(victim, "waiting for khugepaged, which holds mmap_lock while it collapses memory that is in use into huge pages.%s"
 		     REMEDY(khugepaged, "mark that memory MADV_NOHUGEPAGE, if it can do without huge pages."),
-		     show_mib(facts->sum, GET(facts->window, collapse)->pages).s);
+		     ROWS(facts->window, scope) ? "" :
+		     phrase(" It made %s MiB of them.",
+			    show_mib(facts->sum, GET(facts->window, collapse)->pages).s).s);
 }
 
 static u64 others_lock_ns(const struct facts *facts, const struct process_row *row)
@@ -157,9 +160,9 @@ static char *page_lock(const struct facts *facts, const struct victim *victim)
 
 static char *io(const struct facts *facts, const struct victim *victim)
 {
-	return spent(victim, "waiting for storage, either to read pages or because writes to a mapped file had to wait for writeback. On the whole machine, faults on swap took %s and faults on files %s.",
-		     text_ns(GET(facts->window, fault_kind, "swap")->total_ns).s,
-		     text_ns(GET(facts->window, fault_kind, "file")->total_ns).s);
+	return spent(victim, "waiting for storage, either to read pages or because writes to a mapped file had to wait for writeback. %s, faults on swap took %s and faults on files %s.",
+		     name_wider(facts), text_ns(GET(facts->wider, fault_kind, "swap")->total_ns).s,
+		     text_ns(GET(facts->wider, fault_kind, "file")->total_ns).s);
 }
 
 /* The balancer migrates pages inside faults, so only the larger of those two times counts. */
@@ -190,10 +193,10 @@ static u64 other_sleep_ns(const struct facts *facts, const struct process_row *r
 
 static char *other_sleep(const struct facts *facts, const struct victim *victim)
 {
-	if (GET(facts->window, fault_kind, "userfault")->total_ns >= victim->amount / 2)
+	if (GET(facts->wider, fault_kind, "userfault")->total_ns >= victim->amount / 2)
 		return spent(victim, "asleep. Faults that went to userfaultfd can explain much of that, so look at the thread that serves them.%s",
 			     suggest_perf(facts, victim, NC_OTHER_SLEEP).s);
-	if (sum_faults(facts->window, EVERYONE, "aborted", NULL).total_ns >= victim->amount / 2)
+	if (sum_faults(facts->wider, EVERYONE, "aborted", NULL).total_ns >= victim->amount / 2)
 		return spent(victim, "asleep. Faults that ended in a signal or an error can explain much of that, and the slowest events show where they were.");
 	return spent(victim, "asleep. It was not waiting for mmap_lock, a page or storage, so it slept in a driver or on another lock.%s",
 		     suggest_perf(facts, victim, NC_OTHER_SLEEP).s);

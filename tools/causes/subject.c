@@ -29,6 +29,8 @@ static void render_cause_table(const struct view *view)
 			put_causes(view->grid, phrase("%s%s", whose == HOST ? "" : "guest ",
 						      describe_class(class, whose, NULL).s).s,
 				   sum_faults(view->window, whose, class->name, NULL).causes);
+	if (!has(view->sum, FIGURE_DETAIL))
+		put_causes(view->grid, "all faults", view->sum->fault_causes);
 	put_causes(view->grid, "scans", GET(view->window, scanner)->causes);
 	put_causes(view->grid, "moves outside faults", GET(view->window, balancer)->causes);
 	put_causes(view->grid, "throttling", GET(view->window, throttle)->causes);

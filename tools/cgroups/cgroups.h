@@ -24,7 +24,8 @@ bool path_is_below(const char *path, const char *root, bool *is_root);
 size_t path_depth(const char *path);
 void cgroups_name(struct snapshot *snapshot, const struct snapshot *previous);
 char *cgroups_path_of(s64 pid);
-const char *cgroups_strip_mount(const char *path);
+void cgroups_parse(char *path, const char *text);
+struct phrase cgroups_ids_of(const char *path);
 u64 cgroups_room(void);
 
 static inline bool path_is_removed(const char *path)
@@ -41,7 +42,6 @@ struct cgroup {
 	const char *path;
 	struct cgroup *into;	/* where it has been folded to, if it has */
 	u64 id;			/* of the latest cgroup */
-	u64 stall_ns, cost_ns;	/* of all its processes; the rest is of those selected */
 	struct process_total_row cost;
 	unsigned int processes;
 	unsigned int folded;	/* the cgroups below it whose costs it holds */

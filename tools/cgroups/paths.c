@@ -26,14 +26,10 @@ static char *path_in(s64 pid, const char *controller, u64 *hierarchy)
 	return NULL;
 }
 
-/* Whether @path is in the subtree of @root, which is as a user typed it. */
 bool path_is_below(const char *path, const char *root, bool *is_root)
 {
-	size_t len;
+	size_t len = strlen(++root);
 
-	root += strspn(root, "/");
-	for (len = strlen(root); len && root[len - 1] == '/';)
-		len--;
 	if (*path++ != '/' || strncmp(path, root, len) != 0)
 		return false;
 	if (is_root)
@@ -75,15 +71,38 @@ static struct phrase mount_of(const char *controller)
 	return phrase(system_has(MOUNTS "/unified/cgroup.procs") ? MOUNTS "/unified" : MOUNTS);
 }
 
-/* A cgroup may be given by its folder. */
-const char *cgroups_strip_mount(const char *path)
+/* Gives @path, of PATH_MAX bytes, the plain form of what a user typed, which may be a folder. */
+void cgroups_parse(char *path, const char *text)
 {
-	bool v1 = !system_has(MOUNTS "/cgroup.procs") && system_has(MOUNTS "/memory/tasks");
+	char *words __free = must(strdup(text)), *rest = words, *plain __free = NULL, *name;
 
-	if (!starts(phrase("%s/", path).s, MOUNTS "/"))
-		return path;
-	path += strlen(MOUNTS);
-	return v1 && *path ? strchrnul(path + 1, '/') : path;
+	if (starts(phrase("%s/", text).s, MOUNTS "/")) {
+		rest += strlen(MOUNTS);
+		if (*rest && !system_has(MOUNTS "/cgroup.procs") && system_has(MOUNTS "/memory/tasks"))
+			rest = strchrnul(rest + 1, '/');
+	}
+	while ((name = strsep(&rest, "/")))
+		if (*name && !same(name, "."))
+			append(&plain, "", "/%s", name);
+	copy_text(path, PATH_MAX, plain ?: "/");
+}
+
+/* Of the cgroups that have this path, with commas between them. Under v1 there may be several. */
+struct phrase cgroups_ids_of(const char *path)
+{
+	char *ids __free = NULL;
+
+	for_each_in(controller, controllers) {
+		struct path folder = system_path("%s%s", mount_of(*controller).s, path);
+		char *own __free = NULL, *procs __free = aprintf("%s/cgroup.procs", folder.s);
+		struct stat status;
+		u64 hierarchy = 0;
+
+		own = path_in(getpid(), *controller, &hierarchy);
+		if ((own || !**controller) && !access(procs, F_OK) && !stat(folder.s, &status))
+			append(&ids, ",", "%llu", hierarchy << NC_HIERARCHY_SHIFT | status.st_ino);
+	}
+	return phrase("%s", ids ?: "");
 }
 
 /* What the reader may take before its cgroup, or a parent, has nothing left to reclaim. */
@@ -233,10 +252,13 @@ void cgroups_name(struct snapshot *snapshot, const struct snapshot *previous)
 {
 	bool any_new = false;
 
-	for_each_row(row, snapshot, process)
-		any_new |= add_cgroup(snapshot, previous, row->cgroup_id);
-	for_each_row(row, snapshot, evicted)
-		any_new |= add_cgroup(snapshot, previous, row->cgroup_id);
+	/* The slow log reaches back to cgroups that are long gone. */
+	for (enum table_id id = 0; id < nr_tables; id++) {
+		const struct field *field = id == TABLE_slow ? NULL : field_named(id, "cgroup_id");
+
+		for_each(row, snapshot->tables[id].rows, field ? snapshot->tables[id].count : 0)
+			any_new |= add_cgroup(snapshot, previous, field_u64(field, *row));
+	}
 	for_each_row(row, snapshot, ancestry)
 		any_new |= add_ancestors(snapshot, previous, row);
 	if (!any_new)

@@ -15,11 +15,9 @@
 
 DEFINE_TABLES(CGROUPS_TABLES)
 
-static const char *subtree, *list_by;
+static const char *list_by;
 
 static const struct flag flags[] = {
-	{ "cgroup", 0, TEXT, &subtree, "show,run,top,report", "PATH",
-	  "list only this cgroup and its subtree" },
 	{ "by", 0, TEXT, &list_by, "show,run,top,report", "WHAT",
 	  "a row per process (default) or cgroup", "top --by cgroup" },
 	{}
@@ -30,8 +28,6 @@ static void take_options(struct options *options)
 	if (list_by && !list_has("process,cgroup", list_by))
 		die("--by takes process or cgroup, not '%s'", list_by);
 	options->selection.by_cgroup = list_by && same(list_by, "cgroup");
-	if (subtree)
-		options->selection.cgroup = cgroups_strip_mount(subtree);
 }
 
 static int by_path(const void *a, const void *b)
@@ -110,8 +106,6 @@ static void fold_one(struct cgroup_costs *cgroups, struct cgroup *cgroup)
 	struct cgroup *into = cgroup_at(cgroups, parent);
 
 	row_add(TABLE_process_total, &into->cost, &cgroup->cost);
-	into->stall_ns += cgroup->stall_ns;
-	into->cost_ns += cgroup->cost_ns;
 	into->processes += cgroup->processes;
 	into->folded += cgroup->folded + cgroup->charged;
 	into->marked |= cgroup->marked;
@@ -170,10 +164,9 @@ static void bound(struct cgroup_costs *cgroups, const char *keep)
 	cgroups->count = kept;
 }
 
-static bool is_listed(const struct cgroup *cgroup, const char *root)
+static bool is_listed(const struct cgroup *cgroup)
 {
-	return !cgroup->into && (cgroup->charged || cgroup->folded) &&
-	       (!root || path_is_below(cgroup->path, root, NULL));
+	return !cgroup->into && (cgroup->charged || cgroup->folded);
 }
 
 /* After the last sample. A cgroup without a name is its parent's affair, as it is to the kernel. */
@@ -188,7 +181,7 @@ static void finish(struct report *report)
 		if (path_is_removed(cgroups->items[i]->path))
 			fold_one(cgroups, cgroups->items[i]);
 	for (size_t i = 0; i < cgroups->count; i++)
-		used += is_listed(cgroups->items[i], keep);
+		used += is_listed(cgroups->items[i]);
 	if (used > MAX_SHOWN || crowded)
 		fold(cgroups, MAX_SHOWN, keep);
 	for (size_t i = 0; i < cgroups->count; i++)
@@ -205,19 +198,15 @@ static void release(struct report *report)
 	free(cgroups->names);
 }
 
-/* Returns NULL unless the cost is @selected. */
-static struct cgroup *charge(struct cgroup_costs *cgroups, u64 id, u64 stall_ns, u64 cost_ns,
-			     bool selected)
+static struct cgroup *charge(struct cgroup_costs *cgroups, u64 id)
 {
 	size_t index;
 	struct cgroup *cgroup = search(cgroups, id, &index) ? cgroups->names[index].cgroup :
 							      cgroup_at(cgroups, UNKNOWN);
 
-	cgroup->stall_ns += stall_ns;
-	cgroup->cost_ns += cost_ns;
 	cgroup->id = id;
-	cgroup->charged |= selected;
-	return selected ? cgroup : NULL;
+	cgroup->charged = true;
+	return cgroup;
 }
 
 /* Ids only grow, which tells a new process from one whose row was dropped. */
@@ -241,28 +230,18 @@ static void add(struct report *report, const struct snapshot *window, bool skipp
 	if (skipped)
 		return;
 	for_each_row(row, window, process) {
-		cgroup = charge(cgroups, row->cgroup_id, row->stall_ns, row->cost_ns,
-				has_pid(selection, row));
-		if (!cgroup)
-			continue;
+		cgroup = charge(cgroups, row->cgroup_id);
 		add_cost(&cgroup->cost, row);
 		cgroup->marked |= process_is_marked(selection, row);
 		cgroup->processes += !cgroup->processes || is_new(report, row, &next);
 	}
-	for_each_row(row, window, evicted) {
-		cgroup = charge(cgroups, row->cgroup_id, row->stall_ns, row->cost_ns,
-				!selection->pid);
-		if (cgroup)
-			add_cost(&cgroup->cost, row);
-	}
+	for_each_row(row, window, evicted)
+		add_cost(&charge(cgroups, row->cgroup_id)->cost, row);
 }
 
 static const char *path_of(const struct report *report, u64 id)
 {
-	const char *path = cgroup_path(report_cgroups(report), id);
-	const char *root = report->selection.cgroup;
-
-	return !root || path_is_below(path, root, NULL) ? path : NULL;
+	return cgroup_path(report_cgroups(report), id);
 }
 
 static size_t list_cgroups(const struct report *report, struct payer **list)
@@ -274,7 +253,7 @@ static size_t list_cgroups(const struct report *report, struct payer **list)
 		const struct cgroup *cgroup = cgroups->items[i];
 		struct payer *payer;
 
-		if (!is_listed(cgroup, report->selection.cgroup))
+		if (!is_listed(cgroup))
 			continue;
 		payer = push(*list, count);
 		*payer = (struct payer) {

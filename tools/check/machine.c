@@ -170,7 +170,7 @@ void check_machine(void)
 
 	/* With no events in it, only the rules on the machine's settings can apply. */
 	summarize(&summary, &snapshot);
-	findings_judge(&check.findings, &snapshot, &summary, &(struct cgroup_costs) {});
+	findings_judge(&check.findings, &snapshot, &summary, &(struct cgroup_costs) {}, NULL);
 	if (left)
 		findings_add(&check.findings, "left_changed",
 			     aprintf("A killed numacost ab left settings changed: %s."

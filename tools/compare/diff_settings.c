@@ -35,6 +35,7 @@ static void list_settings(struct settings *list, const struct snapshot *window)
 	add(list, "page size", text_bytes(machine->page_size).s);
 	add(list, "CPUs", text_count(machine->nr_cpus).s);
 	add(list, "nodes", text_count(ROWS(window, node)).s);
+	add(list, "scope", ROWS(window, scope) ? describe_scope(window).s : "the whole machine");
 	add(list, "numacost", GET(window, module)->version);
 	add(list, "probes", GET(window, module)->probes);
 	add(list, "hooks", uses_kprobes(window) ? "kprobes" : "ftrace");

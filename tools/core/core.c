@@ -11,7 +11,7 @@ static const struct command commands[] = {
 	  "report on the machine while a command runs",
 	  "  numacost run -- perf bench numa mem -p 2 -t 1 -P 32 -s 4 -zZ0q\n"
 	  "  numacost run --probes all -- sleep 10      with phases and fates\n" },
-	{ "top", cmd_top, INTERVAL_AND_COUNT, "probes,pid,sort,batch", " [INTERVAL [COUNT]]",
+	{ "top", cmd_top, INTERVAL_AND_COUNT, "probes,sort,batch", " [INTERVAL [COUNT]]",
 	  "watch who pays, live",
 	  "  numacost top -b --sort moved 1 5\n" },
 	{}

@@ -15,28 +15,31 @@ struct process_row;
 struct report;
 struct sampler;
 struct snapshot;
+struct summary;
 struct view;
+struct vmstat_checks;
 
 /* In the order of the text. They combine as bits. */
 enum chapter {
 	CHAPTER_HEADING = 1 << 0,
 	CHAPTER_COSTS = 1 << 1,
 	CHAPTER_ANSWER = 1 << 2,	/* what follows from the costs */
-	CHAPTER_FAULTS = 1 << 3,
-	CHAPTER_CAUSES = 1 << 4,
-	CHAPTER_MATRIX = 1 << 5,
-	CHAPTER_REASONS = 1 << 6,	/* why pages moved */
-	CHAPTER_OUTCOMES = 1 << 7,	/* and what came of it */
-	CHAPTER_PAYERS = 1 << 8,
-	CHAPTER_BALANCER = 1 << 9,
-	CHAPTER_TIMELINE = 1 << 10,
-	CHAPTER_SLOW = 1 << 11,
-	CHAPTER_HISTOGRAMS = 1 << 12,
-	CHAPTER_HEALTH = 1 << 13,
-	CHAPTER_FINDINGS = 1 << 14,
-	CHAPTER_VMSTAT = 1 << 15,
+	CHAPTER_MOMENTS = 1 << 3,
+	CHAPTER_FAULTS = 1 << 4,
+	CHAPTER_CAUSES = 1 << 5,
+	CHAPTER_MATRIX = 1 << 6,
+	CHAPTER_REASONS = 1 << 7,	/* why pages moved */
+	CHAPTER_OUTCOMES = 1 << 8,	/* and what came of it */
+	CHAPTER_PAYERS = 1 << 9,
+	CHAPTER_BALANCER = 1 << 10,
+	CHAPTER_TIMELINE = 1 << 11,
+	CHAPTER_SLOW = 1 << 12,
+	CHAPTER_HISTOGRAMS = 1 << 13,
+	CHAPTER_HEALTH = 1 << 14,
+	CHAPTER_FINDINGS = 1 << 15,
+	CHAPTER_VMSTAT = 1 << 16,
 	/* Lines under the cost of balancing, wherever its size puts that among the costs. */
-	UNDER_BALANCING = 1 << 16,
+	UNDER_BALANCING = 1 << 17,
 };
 
 #define ALL_CHAPTERS (UNDER_BALANCING - 1)
@@ -67,6 +70,8 @@ struct subject {
 	/* Returns why no probe may be switched on at present, or NULL. */
 	struct error *(*forbid_probes)(void);
 
+	/* Makes a sample of the machine one of the chosen scope. */
+	struct error *(*narrow_sample)(struct snapshot *now);
 	/* Each adds rows: to the machine's description, to a sample, and to a window. */
 	void (*describe)(struct snapshot *machine);
 	void (*sample)(struct snapshot *now, const struct snapshot *before);
@@ -84,14 +89,20 @@ struct subject {
 
 	/* A report has so many bytes for the subject, at first zeroes; see DECLARE_STATE(). */
 	size_t state_size;
+	/* Returns the part of a window that the report is about, or NULL for all of it. */
+	const struct snapshot *(*narrow)(struct report *report, const struct snapshot *window,
+					 bool skipped);
 	/* Sees each window before the core adds it. One that is @skipped precedes the report. */
 	void (*add)(struct report *report, const struct snapshot *window, bool skipped);
 	/* Makes its rows agree with the core's, before the summary is made of them. */
 	void (*reconcile)(struct snapshot *window);
+	/* Holds its counts against vmstat's. */
+	void (*check)(struct vmstat_checks *checks, const struct snapshot *window,
+		      const struct summary *summary);
 	void (*finish)(struct report *report);
 	void (*release)(struct report *report);
 
-	/* The path of a process's cgroup; NULL if that is outside the subtree that is selected. */
+	/* The path of a process's cgroup. */
 	const char *(*cgroup_path)(const struct report *report, u64 id);
 	/* For the list of who pays: a row for each cgroup, and more JSON for a process. */
 	size_t (*list_cgroups)(const struct report *report, struct payer **list);

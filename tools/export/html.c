@@ -26,7 +26,7 @@ static const char head[] =
 	".wide{overflow-x:auto}table{border-collapse:collapse}td,th{padding:.35em .8em;text-align:right;border:1px solid #d5dbe3}\n"
 	"</style>\n<h1>numacost report</h1>\n";
 
-#define LEADING (CHAPTER_HEADING | CHAPTER_COSTS | CHAPTER_ANSWER)
+#define LEADING (CHAPTER_HEADING | CHAPTER_COSTS | CHAPTER_ANSWER | CHAPTER_MOMENTS)
 /* These have a place of their own on the page, or a chart. All others are its details. */
 #define PLACED (LEADING | CHAPTER_FINDINGS | CHAPTER_FAULTS | CHAPTER_CAUSES | CHAPTER_TIMELINE | \
 		CHAPTER_MATRIX | CHAPTER_HISTOGRAMS)
@@ -211,6 +211,7 @@ static void put_histogram(const struct output *out, const char *title,
 void render_html(const struct output *out, const struct report *report)
 {
 	const struct findings *findings = report_findings(report);
+	bool detailed = has(&report->summary, FIGURE_DETAIL);
 	FILE *file = out->file;
 
 	fputs(head, file);
@@ -221,10 +222,10 @@ void render_html(const struct output *out, const struct report *report)
 
 		put_escaped(file, "<li>", text, "");
 	}
-	fputs("</ul>\n<h2>Fault latency over time</h2>\n", file);
+	fputs(detailed ? "</ul>\n<h2>Fault latency over time</h2>\n" : "</ul>\n<h2>Over time</h2>\n", file);
 	put_heat_map(file, report, true);
 	put_heat_map(file, report, false);
-	put_text(file, report, CHAPTER_FAULTS);
+	put_text(file, report, detailed ? CHAPTER_FAULTS : CHAPTER_TIMELINE);
 	fputs("<h2>Causes</h2>\n", file);
 	put_text(file, report, CHAPTER_CAUSES);
 	if (report->summary.hints && !report->summary.top_unscanned)
@@ -233,7 +234,7 @@ void render_html(const struct output *out, const struct report *report)
 		put_matrix(file, report);
 	else
 		put_text(file, report, CHAPTER_MATRIX);
-	fputs("<h2>Histograms</h2>\n<div class=cards>\n", file);
+	fputs(detailed ? "<h2>Histograms</h2>\n<div class=cards>\n" : "<div>\n", file);
 	draw_histograms(out, report, put_histogram);
 	fputs("</div>\n<h2>Details</h2>\n", file);
 	put_text(file, report, ALL_CHAPTERS & ~PLACED);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Metrics for node_exporter's textfile collector. Labels are nodes, classes, causes
- * and reasons, so the machine bounds them; no process or cgroup is among them.
+ * and reasons, so the machine bounds them; the only process or cgroup is that of a scope.
  */
 #include "export/export.h"
 #include "tiers/tiers.h"
@@ -13,6 +13,7 @@
 /* The samples that follow a declaration are of its metric. */
 struct metrics {
 	FILE *file;
+	char *scope;		/* the labels that all have, or NULL */
 	struct phrase name;
 };
 
@@ -24,8 +25,24 @@ static void declare(struct metrics *to, const char *type, const char *name, cons
 
 static void sample(struct metrics *to, const char *suffix, const char *labels, struct phrase value)
 {
-	fprintf(to->file, "%s%s%s %s\n", to->name.s, suffix, labels ? phrase("{%s}", labels).s : "",
-		value.s);
+	bool any = to->scope || labels;
+
+	fprintf(to->file, "%s%s%s%s%s%s%s %s\n", to->name.s, suffix, any ? "{" : "", to->scope ?: "",
+		to->scope && labels ? "," : "", labels ?: "", any ? "}" : "", value.s);
+}
+
+static char *labels_of_scope(const struct scope_row *scope)
+{
+	char *path __free = text_escape(scope->cgroup, TEXT_UNICODE), *quoted __free = NULL;
+	char *labels = NULL;
+
+	for (const char *at = path; *at; at++)
+		append(&quoted, "", strchr("\\\"", *at) ? "\\%c" : "%c", *at);
+	if (quoted)
+		append(&labels, ",", "cgroup=\"%s\"", quoted);
+	if (scope->pid)
+		append(&labels, ",", "pid=\"%lld\"", scope->pid);
+	return labels;
 }
 
 static struct phrase seconds(u64 ns)
@@ -128,7 +145,7 @@ static void put_costs(struct metrics *to, const struct report *report)
 	if (has(sum, FIGURE_STALL | FIGURE_COST))
 		sample(to, "", NULL, seconds(sum->stall.cost_ns));
 	declare(to, "counter", "stall_cause_seconds", "The stall, by cause.");
-	if (has(sum, FIGURE_STALL))
+	if (has(sum, FIGURE_STALL | FIGURE_DETAIL))
 		put_causes(to, sum, "", sum->stall.causes);
 	declare(to, "counter", "fault_cause_seconds", "Time in page faults, by cause.");
 	for_each_class(class)
@@ -140,7 +157,8 @@ static void put_costs(struct metrics *to, const struct report *report)
 void render_prometheus(const struct output *out, const struct report *report)
 {
 	const struct summary *sum = &report->summary;
-	struct metrics to = { out->file };
+	char *scope __free = labels_of_scope(GET(&report->window, scope));
+	struct metrics to = { out->file, scope };
 
 	declare(&to, "gauge", "balancing_mode", "kernel.numa_balancing, or -1 if not built in.");
 	sample(&to, "", NULL, phrase("%lld", GET(&report->window, machine)->balancing));
@@ -156,6 +174,8 @@ void render_prometheus(const struct output *out, const struct report *report)
 	if (has(sum, FIGURE_STALL))
 		sample(&to, "", NULL, seconds(sum->stall.total_ns));
 	put_costs(&to, report);
+	if (!has(sum, FIGURE_DETAIL))
+		return;
 	if (sum->tiered && has(sum, FIGURE_ROUTES)) {
 		declare(&to, "counter", "promoted_pages", "Pages promoted to the top tier.");
 		sample(&to, "", NULL,

@@ -22,9 +22,10 @@ static void take_options(struct options *options)
 		return;
 	if (list_has(options->given, "placement") || list_has(options->given, "nodes"))
 		die("--prometheus writes the module's counters, and takes no --placement or --nodes");
-	if (options->interval_ns)
+	/* A scope's totals last only as long as its reader. */
+	if (options->interval_ns && !options->selection.pid && !options->selection.cgroup)
 		die("--prometheus writes totals, and so takes no INTERVAL; run it from a timer");
-	/* With --probes, show is about to refuse. */
+	/* With --probes, show holds them on itself, or is about to refuse. */
 	idle = options->probes ? NULL : knobs_revive_probes();
 	if (idle)
 		error_warn(idle);

@@ -43,14 +43,14 @@ static char *costly_cgroup(const struct facts *facts)
 	const struct cgroup *worst = NULL;
 
 	for_each(cgroup, facts->cgroups->items, facts->cgroups->count)
-		if (!worst || COST_OF(sum, *cgroup) > COST_OF(sum, worst))
+		if (!worst || COST_OF(sum, &(*cgroup)->cost) > COST_OF(sum, &worst->cost))
 			worst = *cgroup;
-	if (!worst || !is_costly(sum, COST_OF(sum, worst), cpus) || !enough(sum->hints))
+	if (!worst || !is_costly(sum, COST_OF(sum, &worst->cost), cpus) || !enough(sum->hints))
 		return NULL;
 	return aprintf("The processes of cgroup %s lost %s to balancing in %s, which is %.1f%% of the time of all %llu CPUs. %s",
-		       name_cgroup(worst->path).s, text_ns(COST_OF(sum, worst)).s,
+		       name_cgroup(worst->path).s, text_ns(COST_OF(sum, &worst->cost)).s,
 		       text_ns(sum->window_ns).s,
-		       100.0 * COST_OF(sum, worst) / sum->window_ns / cpus, cpus,
+		       100.0 * COST_OF(sum, &worst->cost) / sum->window_ns / cpus, cpus,
 		       suggest_experiment(facts).s);
 }
 
@@ -152,9 +152,10 @@ static char *node_full(const struct facts *facts)
 	if (!node || (facts->sum->tiered && mode_has(window, MODE_TIERING)) ||
 	    !refusals_matter(facts, refused))
 		return NULL;
-	return aprintf("Node %lld is full: the balancer could not move a page there %llu times, counting each base page at each attempt. vmstat's pgmigrate_fail leaves out moves that are refused before they start, and rose by %llu."
+	return aprintf("Node %lld is full: the balancer could not move a page there %llu times, counting each base page at each attempt. vmstat's pgmigrate_fail leaves out moves that are refused before they start, and rose by %llu%s."
 		       REMEDY(destination_is_full, "free memory there; numastat -m shows what holds it."),
-		       node->id, refused, GET(window, vmstat, .name = "pgmigrate_fail")->events);
+		       node->id, refused, GET(window, vmstat, .name = "pgmigrate_fail")->events,
+		       ROWS(window, scope) ? " on the whole machine" : "");
 }
 
 static char *rate_limit(const struct facts *facts)
@@ -213,12 +214,14 @@ static char *migration_waits(const struct facts *facts)
 {
 	const struct summary *sum = facts->sum;
 
-	if (sum->waits < 10 || !time_matters(facts, sum->stall.wait_ns) ||
+	if (facts->wider_sum->waits < 10 || !time_matters(facts, sum->stall.wait_ns) ||
 	    sum->stall.wait_ns < sum->stall.total_ns / 10)
 		return NULL;
-	return aprintf("Threads waited %s, in %llu faults, for pages that another thread was migrating. %s%s",
-		       text_ns(sum->stall.wait_ns).s, sum->waits, name_waiter(facts->window).s,
-		       name_mover(facts->window, main_reason(facts->window)).s);
+	return aprintf("Threads waited %s%s for pages that another thread was migrating. %s%s",
+		       text_ns(sum->stall.wait_ns).s,
+		       sum->waits ? phrase(", in %llu faults,", sum->waits).s : "",
+		       name_waiter(facts->window).s, ROWS(facts->wider, calls) ?
+		       name_mover(facts->window, main_reason(facts->wider)).s : "");
 }
 
 /*
@@ -230,23 +233,24 @@ static char *lost_events(const struct facts *facts)
 	u64 faults = GET(facts->window, lost, .kind = "fault_no_slot")->count;
 	u64 calls = GET(facts->window, lost, .kind = "migration_no_slot")->count;
 
-	if (!(has(facts->sum, FIGURE_FAULTS) ? faults : faults + calls))
+	if (!(has(facts->wider_sum, FIGURE_FAULTS) ? faults : faults + calls))
 		return NULL;
-	return aprintf("%llu events were not timed, because the module's table of %llu threads had no room."
+	return aprintf("%llu events%s were not timed, because the module's table of %llu threads had no room."
 		       REMEDY(lost_events, "reload the module with a larger max_tasks."),
-		       faults + calls, GET(facts->window, module)->max_tasks);
+		       faults + calls, ROWS(facts->window, scope) ? " on the whole machine" : "",
+		       GET(facts->window, module)->max_tasks);
 }
 
 const struct rule findings_rules[] = {
 	{ 11, "balancing_costly", costly_process, loses_much, balancing_cost_ns },
 	{ 11, "balancing_costly", .judge = costly_cgroup },
 	{ 41, "balancing_futile", balancing_futile, faults_are_futile, FIELD(futile_ns) },
-	{ 42, "balancing_off", .judge = balancing_off },
-	{ 43, "balancing_not_built", .judge = balancing_not_built },
+	{ 42, "balancing_off", .judge = balancing_off, .of_machine = true },
+	{ 43, "balancing_not_built", .judge = balancing_not_built, .of_machine = true },
 	{ 50, "cpuset_confined", .judge = cpuset_confined },
 	{ 53, "node_full", .judge = node_full },
 	{ 54, "rate_limit", .judge = rate_limit },
-	{ 60, "compaction", .judge = compaction },
+	{ 60, "compaction", .judge = compaction, .of_machine = true },
 	{ 63, "migration_waits", .judge = migration_waits },
 	{ 90, "lost_events", .judge = lost_events },
 	{}

@@ -18,7 +18,8 @@ struct findings {
 
 void findings_add(struct findings *findings, const char *id, char *text);
 void findings_judge(struct findings *findings, const struct snapshot *window,
-		    const struct summary *summary, const struct cgroup_costs *cgroups);
+		    const struct summary *summary, const struct cgroup_costs *cgroups,
+		    const struct report *whole);
 void render_findings(const struct output *out, const struct findings *findings);
 void json_add_findings(struct json_object *parent, const struct findings *findings);
 
@@ -40,6 +41,9 @@ struct facts {
 	const struct summary *sum;
 	const struct cgroup_costs *cgroups;
 	const struct machine_row *machine;
+	/* The first two; but a scope that is cut from wider figures gets its counts of events here. */
+	const struct snapshot *wider;
+	const struct summary *wider_sum;
 };
 
 /* The process that suffers most, or the processes of one cgroup added up. */
@@ -66,6 +70,7 @@ struct rule {	/* NOLINT(clang-analyzer-optin.performance.Padding): in the order 
 	u64 (*measure)(const struct facts *facts, const struct process_row *row);
 	size_t field;
 	bool by_cgroup;	/* if it applies to no process, add up those of each cgroup */
+	bool of_machine;	/* it says nothing about a scope */
 	char *(*judge)(const struct facts *facts);
 };
 
@@ -80,7 +85,7 @@ extern const struct rule *const rule_tables[];
  */
 #define unmoved_pages(facts, row, why) ({						\
 	u64 folios_ = sum_rows(each, (facts)->window, process, why##_count, true);	\
-	u64 pages_ = sum_rows(each, (facts)->window, stayed, why##_pages, true);	\
+	u64 pages_ = sum_rows(each, (facts)->wider, stayed, why##_pages, true);	\
 											\
 	(row)->why##_count * MIN(pages_ / MAX(folios_, 1), (facts)->sum->thp_pages);	\
 })
@@ -89,6 +94,7 @@ bool time_matters(const struct facts *facts, u64 ns);
 bool returns_matter(u64 back, u64 moved_pages, u64 moved_folios);
 u64 balancing_cost_ns(const struct facts *facts, const struct process_row *row);
 u64 pages_turned_away(const struct snapshot *window, s64 node);
+const char *name_wider(const struct facts *facts);
 struct phrase balanced_nodes(const struct snapshot *window);
 struct phrase name_process(const struct process_row *row);
 struct phrase name_cgroup(const char *path);

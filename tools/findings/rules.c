@@ -40,6 +40,11 @@ struct phrase balanced_nodes(const struct snapshot *window)
 	return phrase("%s", list ?: "");
 }
 
+const char *name_wider(const struct facts *facts)
+{
+	return ROWS(facts->wider, scope) ? "In all that was measured" : "On the whole machine";
+}
+
 struct phrase name_process(const struct process_row *row)
 {
 	return phrase("%s (pid %lld)", row->comm, row->pid);

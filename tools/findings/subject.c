@@ -55,6 +55,8 @@ static char *apply(const struct rule *rule, const struct facts *facts)
 {
 	struct victim victim;
 
+	if (rule->of_machine && !has(facts->sum, FIGURE_MACHINE))
+		return NULL;
 	if (rule->judge)
 		return rule->judge(facts);
 	if (find_victim(&victim, rule, facts, facts->window) ||
@@ -80,9 +82,13 @@ static bool is_last(const struct findings *findings, const char *id)
 }
 
 void findings_judge(struct findings *findings, const struct snapshot *window,
-		    const struct summary *summary, const struct cgroup_costs *cgroups)
+		    const struct summary *summary, const struct cgroup_costs *cgroups,
+		    const struct report *whole)
 {
-	const struct facts facts = { window, summary, cgroups, GET(window, machine) };
+	const struct facts facts = {
+		window, summary, cgroups, GET(window, machine),
+		whole ? &whole->window : window, whole ? &whole->summary : summary,
+	};
 
 	for (unsigned int rank = 0; rank <= UCHAR_MAX; rank++)
 		for (size_t i = 0; rule_tables[i]; i++)
@@ -94,7 +100,7 @@ void findings_judge(struct findings *findings, const struct snapshot *window,
 static void finish(struct report *report)
 {
 	findings_judge(report_findings(report), &report->window, &report->summary,
-		       report_cgroups(report));
+		       report_cgroups(report), report->whole);
 	if (report_findings(report)->count)
 		report->status = EXIT_FINDING;
 }

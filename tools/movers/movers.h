@@ -12,11 +12,14 @@
 #define PHASE_TIMES(F)							\
 	INTERNAL(F, allocate_ns) INTERNAL(F, unmap_ns) INTERNAL(F, flush_ns)	\
 	INTERNAL(F, copy_ns) INTERNAL(F, remap_ns)
+/* A scope has all rows, and is told which concern it. */
+#define WHOSE(F) CGROUP_ID(F) F(VALUE, U64, in_scope, .sparse = true)
 
 #define FIELDS_mover(F)									\
 	F(KEY, U64, id) MOVER(F, VALUE) F(VALUE, WORD, reason) F(COUNTER, U64, count)	\
-	F(COUNTER, U64, pages) F(COUNTER, U64, total_ns) PHASE_TIMES(F)
-#define FIELDS_owner(F) F(KEY, U64, id) MOVER(F, VALUE) OWNER(F, VALUE) F(COUNTER, U64, pages) WAITS(F)
+	F(COUNTER, U64, pages) F(COUNTER, U64, total_ns) PHASE_TIMES(F) WHOSE(F)
+#define FIELDS_owner(F) \
+	F(KEY, U64, id) MOVER(F, VALUE) OWNER(F, VALUE) F(COUNTER, U64, pages) WAITS(F) WHOSE(F)
 /* The reader joins those two, and the balancer's moves, into this. */
 #define FIELDS_move(F)									\
 	MOVER(F, KEY) OWNER(F, KEY) F(VALUE, WORD, reason) F(COUNTER, U64, pages)	\
@@ -28,6 +31,7 @@ MOVERS_TABLES(DECLARE_TABLE)
 /* The module's name for the moves that a change of a cpuset asks for. */
 #define CPUSET "cpuset"
 
+void keep_moves_of_scope(struct snapshot *window);
 void find_moves(struct snapshot *moves, const struct snapshot *window);
 
 #endif

@@ -92,6 +92,35 @@ static void add_balancing(struct snapshot *moves, const struct process_row *row)
 		snapshot_add_row(moves, TABLE_move, &move);
 }
 
+#define SAME_MOVER(a, b) ((a)->pid == (b)->pid && same((a)->comm, (b)->comm))
+
+/* A mover outside the scope keeps the share of its calls that went on the scope's pages. */
+void keep_moves_of_scope(struct snapshot *window)
+{
+	struct snapshot own __cleanup(snapshot_free) = {};
+
+	if (!ROWS(window, scope))
+		return;
+	for_each_row(row, window, owner)
+		if (row->in_scope)
+			snapshot_put(&own, TABLE_owner, row);
+	for_each_row(mover, window, mover) {
+		u64 pages = sum_rows(row, &own, owner, pages, SAME_MOVER(row, mover));
+		struct mover_row part = *mover;
+
+		if (!mover->in_scope && pages) {
+			u64 all = sum_rows(row, window, mover, pages, SAME_MOVER(row, mover));
+
+			part.pages = (u64)((long double)mover->pages * pages / MAX(all, pages));
+			set_times(&part, mover, (long double)pages / MAX(all, pages));
+		}
+		if (mover->in_scope || pages)
+			snapshot_put(&own, TABLE_mover, &part);
+	}
+	SWAP(window->tables[TABLE_mover], own.tables[TABLE_mover]);
+	SWAP(window->tables[TABLE_owner], own.tables[TABLE_owner]);
+}
+
 /* Fills the table "move" of @moves. */
 void find_moves(struct snapshot *moves, const struct snapshot *window)
 {

@@ -20,12 +20,12 @@ static u64 time_of_mover(const void *row, const void *unused)
 	return ((const struct mover_row *)row)->total_ns;
 }
 
-/* A page counts as a microsecond. */
+/* A page counts as a microsecond, and a scope's rows come first. */
 static u64 weight_of_owner(const void *row, const void *unused)
 {
 	const struct owner_row *owner = row;
 
-	return owner->wait_ns + owner->pages * 1000;
+	return owner->in_scope << 63 | (owner->wait_ns + owner->pages * 1000);
 }
 
 static void add(struct report *report, const struct snapshot *window, bool skipped)
@@ -41,7 +41,6 @@ static struct listed *list_moves(const struct report *report, size_t *count)
 {
 	struct snapshot moves __cleanup(snapshot_free) = {};
 	const struct process_total_row *machine = &report->limits.machine;
-	u64 pid = report->selection.pid;
 	struct listed *list = NULL;
 
 	*count = 0;
@@ -51,8 +50,7 @@ static struct listed *list_moves(const struct report *report, size_t *count)
 		cap(&move->pages, machine->pages_migrated);
 		cap(&move->total_ns, machine->migrate_ns);
 		cap(&move->wait_ns, machine->wait_ns);
-		if (!pid || pid == (u64)move->pid || pid == (u64)move->owner_pid)
-			*push(list, *count) = (struct listed) { move->total_ns + move->wait_ns, *move };
+		*push(list, *count) = (struct listed) { move->total_ns + move->wait_ns, *move };
 	}
 	if (list)
 		SORT_BY(list, *count, weight);
@@ -138,4 +136,5 @@ const struct subject movers_subject = {
 		{ CHAPTER_REASONS, render_movers, render_movers, RANK_FIRST_TABLE + 1, add_json },
 	},
 	.add = add,
+	.reconcile = keep_moves_of_scope,
 };

@@ -82,13 +82,15 @@ static struct page_cost_row cost_of(const struct snapshot *window, const struct 
 	COPY(cost.size, large ? "large" : "base");
 	cost.total_ns = (u64)(time_of_moves(window, calls->reason) * (long double)share);
 	cost.page_ns = (cost.total_ns + cost.pages / 2) / cost.pages;
-	cost.call_pages = (double)cost.pages / own->calls;
+	cost.call_pages = calls->others_pages ? NAN : (double)cost.pages / own->calls;
 	cost.estimated = other->pages && !apart &&
-			 (calls->mixed_count || calls->futile_ns > cost.total_ns / 20 || !counted);
+			 (calls->mixed_count || calls->others_pages ||
+			  calls->futile_ns > cost.total_ns / 20 || !counted);
 	for (int i = 0; i < NC_PHASES; i++) {
 		const struct probe_row *probe = snapshot_get(window, TABLE_probe, &phases[i].probe);
 
-		*phase_ns[i] = !own->phased_ns || same(probe->state, "unavailable") ? NAN :
+		*phase_ns[i] = !own->phased_ns || calls->others_pages ||
+			       same(probe->state, "unavailable") ? NAN :
 			       (double)cost.total_ns / cost.pages * own->phase_ns[i] / own->phased_ns;
 	}
 	return cost;

@@ -25,7 +25,7 @@ static void put_cost(struct grid *grid, const struct page_cost_row *cost, bool p
 	grid_name(grid, "COST OF A PAGE", cost->reason, sizeof(cost->reason));
 	grid_cell(grid, "FOLIO", "%s", cost->size);
 	grid_figure(grid, ">PAGES", UNIT_COUNT, cost->pages);
-	grid_cell(grid, ">A CALL", "%.0f", cost->call_pages);
+	grid_cell(grid, ">A CALL", "%s", isnan(cost->call_pages) ? "-" : phrase("%.0f", cost->call_pages).s);
 	grid_cell(grid, ">A PAGE", "%s%s", cost->estimated ? "~" : "", text_ns(cost->page_ns).s);
 	for_each(shown, shown_phases, phased ? ARRAY_SIZE(shown_phases) : 0) {
 		double ns = shown_phase_ns(cost, shown);

@@ -122,6 +122,14 @@ static struct watched *find_watched(const struct task *task)
 	return NULL;
 }
 
+static bool descends_from_reader(s64 pid)
+{
+	char *parent __free = process_status(pid, "PPid");
+
+	pid = parent ? strtoll(parent, NULL, 10) : 0;
+	return pid == getpid() || (pid && descends_from_reader(pid));
+}
+
 /* Whether the flags select the process, and it is large enough. This sets its size. */
 static bool is_candidate(struct task *task)
 {
@@ -130,6 +138,7 @@ static bool is_candidate(struct task *task)
 	const struct watched *watched = find_watched(task);
 
 	if ((selection->pid && selection->pid != (u64)task->id) || task->id == getpid() ||
+	    (selection->only_command && !descends_from_reader(task->id)) ||
 	    (selection->cgroup && !(cgroup && path_is_below(cgroup, selection->cgroup, NULL))))
 		return false;
 	task->bytes = process_bytes(task->id, "VmRSS") + process_bytes(task->id, "HugetlbPages");

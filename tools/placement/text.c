@@ -50,14 +50,12 @@ static size_t render_largest(const struct view *view, size_t limit)
 {
 	const struct snapshot *window = view->window;
 	struct sized *all __free = must(calloc(ROWS(window, watched) + 1, sizeof(*all)));
-	u64 only = view->report->selection.pid;
 	size_t count = 0;
 
 	for_each_row(process, window, watched)
-		if (!only || only == (u64)process->pid)
-			all[count++] = (struct sized) {
-				process, sum_rows(row, window, placement, bytes, row->pid == process->pid)
-			};
+		all[count++] = (struct sized) {
+			process, sum_rows(row, window, placement, bytes, row->pid == process->pid)
+		};
 	SORT_BY(all, count, bytes);
 	for_each(sized, all, MIN(count, limit ?: count))
 		for_each_row(node, window, node)

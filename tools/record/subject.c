@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* numacost record, which takes samples or copies a recording, and numacost report. */
-#include <unistd.h>
+#include <sys/prctl.h>
 
-#include "cgroups/cgroups.h"
 #include "core/base/child.h"
 #include "core/collect/debugfs.h"
 #include "record/record.h"
@@ -91,6 +90,8 @@ static int record(const struct options *options)
 
 	signals_defer();
 	die_on(module_use(options->probes ?: options->program ? "default,phases" : NULL));
+	/* Orphans then stay among the command's descendants. */
+	prctl(PR_SET_CHILD_SUBREAPER, options->selection.only_command);
 	call_subjects(look, true);
 	die_on(sampler_start(&sampler));
 	if (!sleep_until(0))
@@ -118,15 +119,6 @@ static int cmd_record(const struct options *options)
 	return input ? copy(options) : record(options);
 }
 
-static void need_cgroup(const struct cgroup_costs *cgroups, const char *cgroup, const char *file)
-{
-	for_each(each, cgroups->items, cgroups->count)
-		if (path_is_below((*each)->path, cgroup, NULL))
-			return;
-	die("%s has no cgroup %s%s; --by cgroup lists those that it has", file, cgroup,
-	    to ? " before --to" : "");
-}
-
 static int cmd_report(const struct options *options)
 {
 	struct report *report = report_new(&options->selection);
@@ -135,8 +127,6 @@ static int cmd_report(const struct options *options)
 
 	die_on(recording_load(options->args[0], &chosen_range, report));
 	die_on(ask_subjects(attach, &report->window));
-	if (options->selection.cgroup)
-		need_cgroup(report_cgroups(report), options->selection.cgroup, options->args[0]);
 	output_open(&out, options->output, true);
 	status = print_report(&out, options, report);
 	output_close(&out);

@@ -9,7 +9,7 @@ static bool scans_dominate(const struct facts *facts, const struct process_row *
 	const struct slow_row *longest;
 
 	/* If hint faults are not timed, scans always seem to be the whole stall. */
-	if (!has(facts->sum, FIGURE_HINT_TIME) || ns < min_ns || ns <= row->stall_ns / 2)
+	if (!has(facts->wider_sum, FIGURE_HINT_TIME) || ns < min_ns || ns <= row->stall_ns / 2)
 		return false;
 	/* Latency is wall time, so any one scan may have been slow only for being preempted. */
 	longest = max_row(slow, facts->window, slow, latency_ns,

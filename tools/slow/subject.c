@@ -1,8 +1,28 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The slowest events, also those that have not ended, and why they were slow. */
-#include "core/render/sections.h"
+#include "core/cmd/options.h"
 
 #define LISTED_SLOW 5
+#define MAX_LISTED 40000
+
+static u64 wanted;
+
+static const struct flag flags[] = {
+	{ "slow", 0, COUNT, &wanted, "show,run,report", "N", "list the N slowest events, one on a line",
+	  "report --slow 20 --from 03:12 --to 03:13 day.rec" },
+	{}
+};
+
+/* How many slow events a report lacks, as the module's log had overwritten them. */
+DECLARE_STATE(slow, u64, report_dropped)
+
+static void count_dropped(struct report *report, const struct snapshot *window, bool skipped)
+{
+	const struct slow_total_row *total = GET(window, slow_total);
+
+	if (!skipped)
+		*report_dropped(report) += minus(total->count, ROWS(window, slow)) + total->maybe_dropped;
+}
 
 static struct phrase describe_place(const struct slow_row *row)
 {
@@ -36,12 +56,16 @@ static struct phrase explain(const struct summary *sum, const struct slow_row *r
 					       row->holder_pid).s : "");
 }
 
+static struct phrase describe_end(const struct report *report, const struct slow_row *row)
+{
+	return span_time(&report->span, minus(row->end_ns, report->start_ns), 3);
+}
+
 static void put_slow(const struct view *view, const struct slow_row *row)
 {
 	grid_name(view->grid, "SLOWEST", row->detail, 17);
 	grid_figure(view->grid, ">TOOK", UNIT_NS, row->latency_ns);
-	grid_cell(view->grid, ">ENDED AT", "%s",
-		  span_time(&view->report->span, minus(row->end_ns, view->report->start_ns), 3).s);
+	grid_cell(view->grid, ">ENDED AT", "%s", describe_end(view->report, row).s);
 	grid_cell(view->grid, ">PID", "%lld", row->pid);
 	grid_name(view->grid, "THREAD", row->comm, 12);
 	grid_cell(view->grid, ">CPU", "%lld", row->cpu);
@@ -52,21 +76,65 @@ static void put_slow(const struct view *view, const struct slow_row *row)
 		  row->pages ? text_bytes(row->pages * view->sum->page_size).s : "-");
 }
 
-static void render_slow(const struct view *view)
+static struct slow_row *slowest_first(const struct snapshot *window)
 {
-	struct slow_row *rows __free = NULL;
+	struct slow_row *rows = NULL;
 	size_t count = 0;
 
-	for_each_row(row, view->window, slow)
+	for_each_row(row, window, slow)
 		*push(rows, count) = *row;
+	if (rows)
+		SORT_BY(rows, count, latency_ns);
+	return rows;
+}
+
+static struct phrase describe_total(const struct report *report)
+{
+	return phrase("%s%llu events took %s or more",
+		      GET(&report->window, slow_total)->maybe_dropped ? "At least " : "",
+		      GET(&report->window, slow_total)->count,
+		      text_ns(GET(&report->window, module)->slow_us * 1000).s);
+}
+
+/* In place of the report. Its lines are not wrapped, so that grep finds whole events. */
+static void render_list(const struct output *out, const struct report *report)
+{
+	struct slow_row *rows __free = slowest_first(&report->window);
+	size_t count = MIN(ROWS(&report->window, slow), wanted);
+
+	render_section(out, report, render_heading);
+	for_each(row, rows, count) {
+		char *text __free = output_safe(out, explain(&report->summary, row).s);
+
+		fprintf(out->file, "%s %s\n", describe_end(report, row).s, text);
+	}
+	output_wrap(out, "\n%s; these are the %zu slowest, each after the time of its end.%s", describe_total(report).s,
+		    count, !*report_dropped(report) ? "" :
+		    phrase(" The module's log had no room for %llu%s, so some may be missing; a higher slow_us makes room.",
+			   *report_dropped(report), report->whole ? " events of any scope" : "").s);
+}
+
+static void take_options(struct options *options)
+{
+	static const struct flag list = { "slow", .render = render_list };
+
+	if (wanted > MAX_LISTED)
+		die("--slow lists at most %d events; choose a part with --from and --to", MAX_LISTED);
+	options->selection.slow = wanted;
+	if (wanted && !options->format)
+		options->format = &list;
+}
+
+static void render_slow(const struct view *view)
+{
+	struct slow_row *rows __free = slowest_first(view->window);
+	size_t count = ROWS(view->window, slow);
+
 	if (!count)
 		return;
-	SORT_BY(rows, count, latency_ns);
 	for_each(row, rows, MIN(count, LISTED_SLOW))
 		put_slow(view, row);
-	say(view, "%llu events took %s or more; --json lists %zu of them.",
-	    GET(view->window, slow_total)->count,
-	    text_ns(GET(view->window, module)->slow_us * 1000).s, count);
+	say(view, "%s; --slow N lists more of them.", describe_total(view->report).s);
 	if (has(view->sum, FIGURE_COST))
 		for_each(row, rows, MIN(count, LISTED_SLOW))
 			output_bullet(view->out, "- ", explain(view->sum, row).s);
@@ -106,9 +174,13 @@ static void render_slowest(const struct view *view)
 }
 
 const struct subject slow_subject = {
+	.flags = flags,
 	.sections = {
 		{ CHAPTER_COSTS, render_open_faults, render_open_faults },
 		{ CHAPTER_SLOW, render_slow },
 		{ CHAPTER_HEALTH, NULL, render_slowest, RANK_FIRST_TABLE + 3 },
 	},
+	.take_options = take_options,
+	.state_size = sizeof(u64),
+	.add = count_dropped,
 };

@@ -14,10 +14,10 @@ static bool copies_often(const struct facts *facts, const struct process_row *ro
 
 static char *thp_cow(const struct facts *facts, const struct victim *victim)
 {
-	return aprintf("%s wrote to %llu huge pages that it shared after a fork, as a server does during a snapshot. Each write split the mapping into base pages, which took %s in all. On the whole machine, copy-on-write of base pages took another %s."
+	return aprintf("%s wrote to %llu huge pages that it shared after a fork, as a server does during a snapshot. Each write split the mapping into base pages, which took %s in all. %s, copy-on-write of base pages took another %s."
 		       REMEDY(copy_on_write_of_thp, "mark memory that is written after a fork MADV_NOHUGEPAGE, before its first use."),
 		       victim->name.s, victim->amount, text_ns(victim->row.cow_thp_ns).s,
-		       text_ns(GET(facts->window, fault_kind, .kind = "cow")->total_ns).s);
+		       name_wider(facts), text_ns(GET(facts->wider, fault_kind, .kind = "cow")->total_ns).s);
 }
 
 /* Freeing part of a huge page is everyday work, so it must split a good share of those made. */
@@ -79,7 +79,7 @@ static bool lacks_huge(const struct facts *facts, const struct process_row *row,
 
 static char *no_huge_page(const struct facts *facts, const struct victim *victim)
 {
-	const struct stayed_row *route = max_row(row, facts->window, stayed, no_huge_pages, true);
+	const struct stayed_row *route = max_row(row, facts->wider, stayed, no_huge_pages, true);
 
 	if (!route)
 		return NULL;
@@ -136,6 +136,6 @@ const struct rule thp_rules[] = {
 	{ 32, "thp_pinned", thp_pinned, has_pinned, FIELD(pinned_count) },
 	{ 33, "no_huge_page", no_huge_page, lacks_huge, FIELD(no_huge_count) },
 	{ 61, "thp_first_touch", .judge = thp_first_touch },
-	{ 62, "thp_fallback", .judge = thp_fallback },
+	{ 62, "thp_fallback", .judge = thp_fallback, .of_machine = true },
 	{}
 };

@@ -73,8 +73,8 @@ static char *promotion_blocked(const struct facts *facts)
 
 const struct rule tiers_rules[] = {
 	{ 12, "tier_thrashing", .judge = tier_thrashing },
-	{ 44, "tiering_without_tiers", .judge = tiering_without_tiers },
-	{ 45, "demotion_off", .judge = demotion_off },
+	{ 44, "tiering_without_tiers", .judge = tiering_without_tiers, .of_machine = true },
+	{ 45, "demotion_off", .judge = demotion_off, .of_machine = true },
 	{ 46, "promotion_blocked", .judge = promotion_blocked },
 	{}
 };

@@ -60,20 +60,28 @@ static void reconcile(struct snapshot *window)
 	}
 }
 
-static void finish(struct report *report)
+static void check(struct vmstat_checks *checks, const struct snapshot *window,
+		  const struct summary *summary)
 {
-	struct tier_moves_row moves = sum_tier_moves(&report->window);
+	struct tier_moves_row moves = sum_tier_moves(window);
 	struct vmstat_check all[] = {
 		{ "pgpromote_success", "promoted", moves.promoted_pages, FIGURE_TIERING, false,
 		  "those of mode 1, and before Linux 5.18 all" },
 		{ "pgdemote_kswapd", "demoted by kswapd", moves.kswapd_pages, FIGURE_TIERING },
 		{ "pgdemote_direct,pgdemote_khugepaged,pgdemote_proactive", "demoted by others",
-		  GET(&report->window, demotion, "process")->pages, FIGURE_TIERING },
+		  GET(window, demotion, "process")->pages, FIGURE_TIERING },
 	};
+
+	if (summary->tiered)
+		vmstat_compare(checks, window, summary, all, ARRAY_SIZE(all));
+}
+
+static void finish(struct report *report)
+{
+	struct tier_moves_row moves = sum_tier_moves(&report->window);
 
 	if (!report->summary.tiered)
 		return;
-	vmstat_compare(&report->checks, &report->window, &report->summary, all, ARRAY_SIZE(all));
 	for_each_row(row, &report->window, process) {
 		cap(&row->promoted_pages, moves.promoted_pages);
 		cap(&row->promoted_ns, moves.promoted_ns);
@@ -128,7 +136,7 @@ static void explain_moves(const struct view *view, const struct tier_moves_row *
 		    text_ns(GET(view->window, module)->pingpong_ms * NS_PER_MS).s,
 		    show_mib(view->sum, moves->back_up_pages).s,
 		    show_mib(view->sum, moves->back_down_pages).s, describe_sampling(view->window));
-	if (moves->candidate_pages)
+	if (moves->candidate_pages && has(view->sum, FIGURE_MACHINE))
 		say(view, "The kernel found %llu pages hot enough to promote, counting each attempt%s.",
 		    moves->candidate_pages, !moves->rate_limited_pages ? "" :
 		    phrase("; its rate limit held back at least %llu", moves->rate_limited_pages).s);
@@ -187,5 +195,6 @@ const struct subject tiers_subject = {
 	},
 	.describe = find_tiers,
 	.reconcile = reconcile,
+	.check = check,
 	.finish = finish,
 };

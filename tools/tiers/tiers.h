@@ -9,6 +9,8 @@
 	F(KEY, WORD, by)							\
 	F(COUNTER, U64, pages, METRIC("demoted_pages", "Pages demoted to a slower tier."))	\
 	F(COUNTER, U64, total_ns, METRIC("demotion_seconds", "Time spent demoting."))
+/* Only vmstat counts these. */
+#define FIGURE_CANDIDATES (FIGURE_TIERING | FIGURE_OUTCOMES | FIGURE_MACHINE)
 /* Moves between tiers. A page that is refused counts at each attempt. */
 #define FIELDS_tier_moves(F)							\
 	F(COUNTER, U64, promoted_pages) F(COUNTER, U64, promoted_ns)		\
@@ -18,8 +20,8 @@
 	F(COUNTER, U64, other_pages) F(COUNTER, U64, other_ns)			\
 	F(COUNTER, U64, within_pages) F(COUNTER, U64, within_ns)		\
 	F(COUNTER, U64, back_up_pages) F(COUNTER, U64, back_down_pages)		\
-	F(COUNTER, U64, candidate_pages, .needs = FIGURE_TIERING | FIGURE_OUTCOMES)	\
-	F(COUNTER, U64, rate_limited_pages, .needs = FIGURE_TIERING | FIGURE_OUTCOMES)	\
+	F(COUNTER, U64, candidate_pages, .needs = FIGURE_CANDIDATES)			\
+	F(COUNTER, U64, rate_limited_pages, .needs = FIGURE_CANDIDATES)		\
 	F(COUNTER, U64, top_full_pages, .needs = FIGURE_OUTCOMES)
 
 #define TIERS_TABLES(T) T(demotion, COUNTS, FIGURE_TIERING) T(tier_moves, DERIVED)

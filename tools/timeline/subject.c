@@ -9,6 +9,7 @@ DEFINE_TABLES(TIMELINE_TABLES)
 
 static void add_point(struct report *report, const struct snapshot *window, bool skipped)
 {
+	const struct process_total_row *paid = GET(window, process_total);
 	struct point_row point = {
 		.start_ns = report->span.ns,
 		.window_ns = GET(window, window)->ns,
@@ -16,11 +17,18 @@ static void add_point(struct report *report, const struct snapshot *window, bool
 					node_has_memory(&report->window, row->cpu_node)),
 		.hint_local = sum_rows(row, window, hint, count, row->cpu_node == row->memory_node),
 		.pages_migrated = pages_moved(window, BALANCER),
-		.stall_ns = GET(window, process_total)->stall_ns,
+		.stall_ns = paid->stall_ns,
+		.fault_ns = paid->fault_ns,
 	};
 
 	if (skipped)
 		return;
+	if (report->whole) {
+		point.hint_faults = paid->hint_faults;
+		point.hint_local = paid->hint_local;
+		point.pages_migrated = minus(paid->pages_migrated,
+					     sum_rows(row, window, process, called_pages, true));
+	}
 	for_each_fault(row, window, EVERYONE)
 		hist_add_octaves(&row->hist, starts(row->class, "hint_") ? point.hint_octaves :
 									   point.fault_octaves);
@@ -31,8 +39,10 @@ static void finish(struct report *report)
 {
 	struct timeline *timeline = report_timeline(report);
 
-	for_each(point, timeline->points, timeline->count)
+	for_each(point, timeline->points, timeline->count) {
 		cap(&point->stall_ns, report->summary.stall.total_ns);
+		cap(&point->fault_ns, report->summary.fault_ns);
+	}
 	trend_find(&timeline->trend, timeline);
 }
 
@@ -75,7 +85,7 @@ static void render_timeline(const struct view *view)
 	const struct timeline *timeline = report_timeline(view->report);
 	size_t step = (timeline->count + LISTED_STRETCHES - 1) / LISTED_STRETCHES;
 
-	if (timeline->count < 2 || !view->sum->hints)
+	if (timeline->count < 2 || !(view->sum->hints || ROWS(view->window, scope)))
 		return;
 	for (size_t i = 0; i < timeline->count; i += step) {
 		struct point_row sum = timeline_merge(timeline->points + i,

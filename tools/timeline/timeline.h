@@ -12,6 +12,7 @@
 	F(COUNTER, U64, hint_local, COLUMN(">LOCAL", UNIT_SHARE))		\
 	F(COUNTER, U64, pages_migrated, COLUMN(">MiB BALANCED", UNIT_PAGES))	\
 	F(COUNTER, U64, stall_ns, COLUMN(">STALL", UNIT_NS))			\
+	F(COUNTER, U64, fault_ns, COLUMN(">IN FAULTS", UNIT_NS), .needs = FIGURE_FAULT_PAYERS)	\
 	F(COUNTER, COARSE, hint_octaves, .internal = true)			\
 	F(COUNTER, COARSE, fault_octaves, .internal = true)
 

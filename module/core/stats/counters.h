@@ -145,8 +145,6 @@ struct nc_ledger {
 	struct nc_slowest *slowest;
 };
 
-#define NC_SCOPES 8
-
 extern struct nc_ledger nc_machine;
 /* By the number of their bits, or NULL. A grace period passes before one is freed. */
 extern struct nc_ledger *nc_scopes[NC_SCOPES];

@@ -181,7 +181,7 @@ TEST(audit_is_exact_at_rest)
 		snapshot_put(&window, TABLE_vmstat,
 			     &(struct vmstat_row) { "numa_hint_faults", cases[i].kernel, 0,
 						    cases[i].moving });
-		vmstat_compare_core(&checks, &window, &summary);
+		vmstat_compare_all(&checks, &window, &summary);
 		EXPECT_EQ(cases[i].verdict, checks.verdict);
 		snapshot_free(&window);
 	}
@@ -208,7 +208,7 @@ TEST(a_counter_that_moved_only_during_the_first_reading_keeps_its_margin)
 
 	take_window(&window, "vmstat name=numa_hint_faults events=9 moving=3",
 		    "vmstat name=numa_hint_faults events=9");
-	vmstat_compare_core(&checks, &window, &summary);
+	vmstat_compare_all(&checks, &window, &summary);
 	EXPECT_EQ(IN_FLIGHT, checks.verdict);
 	snapshot_free(&window);
 }

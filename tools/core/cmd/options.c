@@ -22,7 +22,6 @@ const struct flag core_flags[] = {
 	  "write every section, as to a pipe or a file" },
 	{ "probes", 0, TEXT, &options.probes, NULL, "LIST",
 	  "hold these groups on; all adds phases and fates" },
-	{ "pid", 'p', COUNT, &options.selection.pid, NULL, "PID", "list only this process" },
 	{ "sort", 0, TEXT, &options.sort, NULL, "KEY",
 	  "stall (default), hints, moved, scan, wait, faults, pid" },
 	{ "batch", 'b', FLAG, &options.batch, NULL, NULL, "print plain text, for a log" },

@@ -61,7 +61,7 @@ int run_command_line(int argc, char **argv);
 void spare_input(const char *output, const char *input);
 
 /* For a command that prints a report. */
-#define REPORT_FLAGS "output,json,brief,full,pid,sort"
+#define REPORT_FLAGS "output,json,brief,full,sort"
 
 int cmd_show(const struct options *options);
 int cmd_run(const struct options *options);

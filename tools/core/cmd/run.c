@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* numacost run: the report on the whole machine while a command runs. */
+/* numacost run: the report on the time that a command runs. */
 #include <sys/prctl.h>
 
 #include "core/base/child.h"

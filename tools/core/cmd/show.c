@@ -16,13 +16,14 @@ static bool is_monitoring(const struct options *options)
 int print_report(const struct output *out, const struct options *options,
 		 const struct report *report)
 {
+	die_on(report->error);
 	if (options->format)
 		options->format->render(out, report);
 	else if (options->brief || (out->terminal && !options->full))
 		render_brief(out, report);
 	else
 		render_text(out, report);
-	return is_monitoring(options) ? 0 : report->status;
+	return report->status;
 }
 
 /* Takes the next report's sample, with the looks on either side of it. False after a signal. */
@@ -47,6 +48,20 @@ static bool take_sample(struct sampler *sampler, u64 interval_ns, u64 *tick)
 	return true;
 }
 
+/* Each time, the file is replaced by one with all that has been counted. */
+static void write_totals(const struct options *options, struct sampler *sampler)
+{
+	struct report *report;
+	struct output out;
+
+	snapshot_window(&sampler->window, &(struct snapshot) {}, &sampler->last);
+	report = report_of(&sampler->window, &options->selection);
+	output_open(&out, options->output, true);
+	print_report(&out, options, report);
+	output_close(&out);
+	report_free(report);
+}
+
 int cmd_show(const struct options *options)
 {
 	struct sampler sampler __cleanup(sampler_free) = {};
@@ -62,14 +77,17 @@ int cmd_show(const struct options *options)
 		die_on(module_use(options->probes));
 	if (interval_ns)
 		die_on(sampler_start(&sampler));
-	/* The next metrics will have all that these have. */
-	(is_monitoring(options) ? output_open : output_open_result)(&out, options->output,
-								    !interval_ns);
+	if (!is_monitoring(options))
+		output_open_result(&out, options->output, !interval_ns);
 	for (u64 done = 0, tick = now_ns(); done < (interval_ns ? options->count : 1); done++) {
 		struct report *report;
 
 		if (!take_sample(&sampler, interval_ns, &tick))
 			break;
+		if (is_monitoring(options)) {
+			write_totals(options, &sampler);
+			continue;
+		}
 		if (done && !options->json)
 			fputc('\n', out.file);
 		die_on(ask_subjects(attach, &sampler.window));
@@ -79,6 +97,7 @@ int cmd_show(const struct options *options)
 		if (!output_flush(&out))
 			break;
 	}
-	output_close(&out);
+	if (!is_monitoring(options))
+		output_close(&out);
 	return status;
 }

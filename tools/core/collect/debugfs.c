@@ -154,9 +154,10 @@ struct error *sampler_next(struct sampler *sampler)
 	struct snapshot now __cleanup(snapshot_free) = {};
 	struct error *error = read_files(&now);
 
+	system_describe(&now);
+	error = error ?: ask_subjects(narrow_sample, &now);
 	if (error)
 		return error;
-	system_describe(&now);
 	call_subjects(sample, &now, &sampler->last);
 	snapshot_window(&sampler->window, &sampler->last, &now);
 	SWAP(sampler->last, now);

@@ -78,6 +78,21 @@ struct phrase describe_machine(const struct snapshot *window)
 		      machine->thp, *fixed.s ? phrase(" (but %s)", fixed.s).s : "");
 }
 
+/* Empty for the whole machine. */
+struct phrase describe_scope(const struct snapshot *window)
+{
+	const struct scope_row *scope = GET(window, scope);
+	char *text __free = NULL;
+
+	if (scope->pid)
+		append(&text, "", *scope->comm ? "pid %lld (%s)" : "pid %lld", scope->pid, scope->comm);
+	if (scope->command)
+		append(&text, " in ", "the command and its children");
+	if (*scope->cgroup)
+		append(&text, " in ", "cgroup %s", scope->cgroup);
+	return phrase("%s", text ?: "");
+}
+
 /* A node of -1 stands for any. */
 u64 pages_between(const struct snapshot *window, s64 src, s64 dst)
 {

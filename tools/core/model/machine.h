@@ -20,6 +20,7 @@ bool is_refused_promotion(const struct snapshot *window, const struct stayed_row
 struct phrase slow_nodes(const struct snapshot *window);
 struct phrase thp_exceptions(const struct machine_row *machine);
 struct phrase describe_balancing(s64 mode);
+struct phrase describe_scope(const struct snapshot *window);
 struct phrase describe_machine(const struct snapshot *window);
 
 static inline bool mode_has(const struct snapshot *window, s64 bit)

@@ -35,17 +35,16 @@ static size_t list_processes(const struct report *report, struct payer **list)
 	size_t count = 0;
 
 	for_each_row(row, &report->window, process)
-		if (process_is_selected(report, row))
-			*push(*list, count) = (struct payer) {
-				*row, ask_subjects(cgroup_path, report, row->cgroup_id), 1,
-				.marked = process_is_marked(&report->selection, row),
-			};
+		*push(*list, count) = (struct payer) {
+			*row, ask_subjects(cgroup_path, report, row->cgroup_id), 1,
+			.marked = process_is_marked(&report->selection, row),
+		};
 	return count;
 }
 
 /*
  * Up to @limit payers, or all if it is 0, and last "other", with which they add up
- * to the machine's totals. The caller frees them.
+ * to the report's totals. The caller frees them.
  */
 struct payer *payers_list(const struct report *report, bool by_cgroup,
 			  const struct sort_key *usual_sort, size_t limit)

@@ -32,6 +32,7 @@ void report_free(struct report *report)
 	snapshot_free(&report->window);
 	snapshot_free(&report->first);
 	call_subjects(release, report);
+	free(report->error);
 	for_each_in(state, report->states)
 		free(*state);
 	free(report);
@@ -42,36 +43,22 @@ static u64 latency_of(const void *row, const void *unused)
 	return ((const struct slow_row *)row)->latency_ns;
 }
 
-bool has_pid(const struct selection *selection, const struct process_row *row)
-{
-	return !selection->pid || (u64)row->pid == selection->pid;
-}
-
 /* Whether it is run's command, or one of its descendants. */
 bool process_is_marked(const struct selection *selection, const struct process_row *row)
 {
 	return selection->reaper && list_has(row->reapers, phrase("%llu", selection->reaper).s);
 }
 
-bool process_is_selected(const struct report *report, const struct process_row *row)
+static u64 weight_of(const void *process, const void *unused)
 {
-	return has_pid(&report->selection, row) &&
-	       (!report->selection.cgroup || ask_subjects(cgroup_path, report, row->cgroup_id));
-}
-
-/* The top bit makes sure that selected processes are kept before any others. */
-static u64 weight_if_selected(const void *process, const void *report)
-{
-	const struct process_row *row = process;
-
-	return (u64)process_is_selected(report, row) << 63 | MIN(WEIGHT(row), ~0ULL >> 1);
+	return WEIGHT((const struct process_row *)process);
 }
 
 static void drop_light_rows(struct report *report)
 {
 	report->payers.dropped += minus(ROWS(&report->window, process), MAX_PROCESSES);
 	report->payers.dropped_id = report->payers.highest_id;
-	snapshot_keep(&report->window, TABLE_process, MAX_PROCESSES, weight_if_selected, report);
+	snapshot_keep(&report->window, TABLE_process, MAX_PROCESSES, weight_of, NULL);
 }
 
 static void add_processes(struct report *report, const struct snapshot *window)
@@ -102,6 +89,7 @@ static void add_state(struct report *report, const struct snapshot *window)
 /* For a sample before the report's start, which may say what later ones do not repeat. */
 void report_skip(struct report *report, const struct snapshot *window)
 {
+	window = ask_subjects(narrow, report, window, true) ?: window;
 	report->span.offset_ns += GET(window, window)->ns;
 	add_state(report, window);
 	call_subjects(add, report, window, true);
@@ -117,8 +105,10 @@ static bool same_settings(const struct machine_row *a, const struct machine_row 
 void report_add(struct report *report, const struct snapshot *window)
 {
 	struct snapshot *sum = &report->window;
+	size_t slow = MAX(MAX_SLOW_EVENTS, report->selection.slow);
 	bool first = !report->samples;
 
+	window = ask_subjects(narrow, report, window, false) ?: window;
 	if (first) {
 		report->span = span_of(window, report->span.offset_ns);
 		report->start_ns = minus(GET(window, clock)->now_ns, report->span.ns);
@@ -136,8 +126,8 @@ void report_add(struct report *report, const struct snapshot *window)
 			snapshot_add_table(sum, window, id);
 	}
 	add_processes(report, window);
-	if (ROWS(sum, slow) > 2 * MAX_SLOW_EVENTS)
-		snapshot_keep(sum, TABLE_slow, MAX_SLOW_EVENTS, latency_of, NULL);
+	if (ROWS(sum, slow) > 2 * slow)
+		snapshot_keep(sum, TABLE_slow, slow, latency_of, NULL);
 	/* What one sample missed at its end the next one has, so only the outer ends are unsure. */
 	for_each_row(row, sum, vmstat) {
 		const struct vmstat_row *start = snapshot_get(&report->first, TABLE_vmstat, row);
@@ -161,8 +151,9 @@ void report_finish(struct report *report)
 		drop_light_rows(report);
 	reconcile_machine(&report->window);
 	summarize(&report->summary, &report->window);
-	report->limits = reconcile_processes(&report->window, &report->summary);
-	vmstat_compare_core(&report->checks, &report->window, &report->summary);
+	if (!report->whole)
+		report->limits = reconcile_processes(&report->window, &report->summary);
+	vmstat_compare_all(&report->checks, &report->window, &report->summary);
 	call_subjects(finish, report);
 }
 
@@ -181,7 +172,7 @@ u64 local_ns(const struct span *span)
 	return span->start.unix_ns + span->start.utc_offset_s * NS_PER_S;
 }
 
-static struct phrase show_date(u64 ns, const char *format, int decimals)
+struct phrase show_date(u64 ns, const char *format, int decimals)
 {
 	u64 unit_ns = NS_PER_S / (u64)pow(10, decimals);
 	time_t seconds = (time_t)((ns + unit_ns / 2) / NS_PER_S);

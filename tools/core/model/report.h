@@ -11,13 +11,15 @@
 /* The same, with all faults and throttling. */
 #define WEIGHT(row) (MAX(MOVE_WEIGHT(row), (row)->fault_ns + (row)->scan_ns) + (row)->throttle_ns)
 
-/* Which processes a report lists, and how. */
+/* Whom a report is about, and how it lists them. */
 struct selection {
 	bool by_cgroup;
 	const struct sort_key *sort;	/* NULL unless the user chose one */
 	u64 pid;		/* 0 for any */
 	const char *cgroup;	/* with its subtree; NULL for any */
+	bool only_command;
 	u64 reaper;		/* marks this process's descendants */
+	u64 slow;		/* so many slow events are to be listed, or 0 */
 };
 
 /* Where a stretch of a recording lies. */
@@ -56,6 +58,7 @@ struct vmstat_checks {
 struct report {
 	struct snapshot window;
 	struct selection selection;
+	struct report *whole;		/* the rest of the samples, if a scope is cut from them */
 	struct span span;
 	u64 samples;
 	u64 start_ns;			/* on CLOCK_MONOTONIC */
@@ -74,6 +77,7 @@ struct report {
 	struct summary summary;
 	struct cost_limits limits;
 	struct vmstat_checks checks;
+	struct error *error;		/* why it cannot be printed, or NULL */
 	int status;			/* with which the command is to exit */
 
 	void *states[MAX_SUBJECTS];
@@ -88,11 +92,10 @@ void report_finish(struct report *report);
 struct report *report_of(const struct snapshot *window, const struct selection *selection);
 void report_free(struct report *report);
 
-bool has_pid(const struct selection *selection, const struct process_row *row);
 bool process_is_marked(const struct selection *selection, const struct process_row *row);
-bool process_is_selected(const struct report *report, const struct process_row *row);
 struct span span_of(const struct snapshot *sample, u64 offset_ns);
 u64 local_ns(const struct span *span);
+struct phrase show_date(u64 ns, const char *format, int decimals);
 struct phrase span_time(const struct span *span, u64 ns, int decimals);
 struct phrase span_describe(const struct span *span);
 
@@ -121,8 +124,8 @@ static inline void cap(u64 *part, u64 whole)
 /* vmstat.c */
 void vmstat_compare(struct vmstat_checks *checks, const struct snapshot *window,
 		    const struct summary *summary, struct vmstat_check *items, size_t count);
-void vmstat_compare_core(struct vmstat_checks *checks, const struct snapshot *window,
-			 const struct summary *summary);
+void vmstat_compare_all(struct vmstat_checks *checks, const struct snapshot *window,
+			const struct summary *summary);
 
 /* payers.c */
 struct sort_key {

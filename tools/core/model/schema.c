@@ -60,3 +60,12 @@ enum table_id table_named(const char *kind)
 		table++;
 	return table;
 }
+
+/* NULL if the table has none. */
+const struct field *field_named(enum table_id table, const char *name)
+{
+	for_each_field(field, table)
+		if (*name == *field->name && same(name, field->name))
+			return field;
+	return NULL;
+}

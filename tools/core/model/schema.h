@@ -65,7 +65,10 @@ enum presence {
 #define DECLARE_BIT(name, ...) BIT_##name,
 #define DECLARE_FIGURE(name, ...) FIGURE_##name = 1ULL << BIT_##name,
 
-enum { FIGURES(DECLARE_BIT) BIT_STALL, BIT_KINDS, BIT_TIERING, BIT_PINGPONG, BIT_CAUSES };
+enum {
+	FIGURES(DECLARE_BIT)
+	BIT_STALL, BIT_KINDS, BIT_TIERING, BIT_PINGPONG, BIT_DETAIL, BIT_MACHINE, BIT_CAUSES
+};
 
 #define FIGURE_CAUSE(cause) (1ULL << (BIT_CAUSES + (cause)))
 
@@ -76,8 +79,13 @@ enum figure {
 	FIGURE_KINDS = 1ULL << BIT_KINDS,
 	FIGURE_TIERING = 1ULL << BIT_TIERING,	/* who moves pages between tiers */
 	FIGURE_PINGPONG = 1ULL << BIT_PINGPONG,
+	FIGURE_DETAIL = 1ULL << BIT_DETAIL,	/* counts of events, and not only who paid */
+	FIGURE_MACHINE = 1ULL << BIT_MACHINE,	/* the report has no scope */
 	FIGURE_COST = FIGURE_CAUSE(NC_RUNQUEUE),	/* without it, no cause is measured */
 	FIGURE_HINT_TIME = FIGURE_FAULTS | FIGURE_HINTS,
+	/* What no process's row has. */
+	FIGURES_OF_EVENTS = FIGURE_FAULTS | FIGURE_THP | FIGURE_OUTCOMES | FIGURE_CALLS |
+			    FIGURE_ROUTES | FIGURE_PTES | FIGURE_TASKS | FIGURE_FATES,
 };
 
 struct field {
@@ -123,6 +131,8 @@ struct field {
 #define HOLDER(F)								\
 	EVIDENCE(F, VALUE, S64, holder_pid, FIGURE_COST)			\
 	EVIDENCE(F, VALUE, WORD, holder_comm, FIGURE_COST)
+/* By this, a scope finds the rows of a process that has none of its own. */
+#define CGROUP_ID(F) F(VALUE, U64, cgroup_id, .internal = true, .sparse = true)
 /* JSON has only what a subject works out from these. */
 #define INTERNAL(F, name, ...) F(COUNTER, U64, name, .internal = true, .sparse = true, __VA_ARGS__)
 #define FATE INTERNAL
@@ -135,11 +145,16 @@ struct field {
 	FATE(F, fate_variance,								\
 	     METRIC("fate_variance", "The variance that sampling has added to those three."))
 
-/* The reader makes these five. */
+/* The reader makes these six. */
 #define FIELDS_date(F) F(VALUE, U64, unix_ns) F(VALUE, S64, utc_offset_s)
 #define FIELDS_window(F)							\
 	F(COUNTER, U64, ns) F(COUNTER, U64, reloads)				\
 	F(COUNTER, U64, probe_changes, .name = "switches")
+/* Those that are set all apply. It is @derived if its figures are cut from a wider scope's. */
+#define FIELDS_scope(F)								\
+	F(VALUE, S64, pid, .sparse = true) F(VALUE, WORD, comm, .sparse = true)	\
+	F(VALUE, PATH, cgroup, .sparse = true) F(VALUE, U64, command, .sparse = true)	\
+	F(VALUE, U64, derived, .sparse = true)
 #define FIELDS_machine(F)							\
 	F(VALUE, LINE, kernel) F(VALUE, WORD, arch) F(VALUE, U64, page_size)	\
 	F(VALUE, U64, nr_cpus) F(VALUE, S64, balancing) F(VALUE, WORD, thp)	\
@@ -163,7 +178,8 @@ struct field {
 	F(VALUE, LINE, symbol) F(VALUE, U64, fired) F(VALUE, LINE, failure, .name = "why")
 #define FIELDS_lost(F) F(KEY, WORD, kind) F(COUNTER, U64, count)
 #define FIELDS_vmstat(F)							\
-	F(KEY, WORD, name) F(COUNTER, U64, events) F(COUNTER, U64, unsure) F(MARGIN, U64, moving)
+	F(KEY, WORD, name) F(COUNTER, U64, events) F(COUNTER, U64, unsure) F(MARGIN, U64, moving) \
+	INTERNAL(F, counted)
 #define FIELDS_untimed(F)							\
 	F(COUNTER, U64, faults) F(COUNTER, U64, hint_faults)			\
 	F(COUNTER, U64, thp_allocs, .needs = FIGURE_THP) F(COUNTER, U64, unfinished)	\
@@ -202,7 +218,8 @@ struct field {
 	F(COUNTER, U64, thp_failed) F(COUNTER, U64, thp_split) F(COUNTER, U64, futile_ns)	\
 	F(COUNTER, U64, unplaced_pages) F(COUNTER, U64, uncounted_pages)	\
 	F(COUNTER, U64, mmu_notifier_ns, .needs = FIGURE_CAUSE(NC_MMU_NOTIFIER), .sparse = true) \
-	INTERNAL(F, base_count) INTERNAL(F, large_count) INTERNAL(F, mixed_count)
+	INTERNAL(F, base_count) INTERNAL(F, large_count) INTERNAL(F, mixed_count)	\
+	F(COUNTER, U64, others_pages, .sparse = true)
 #define FIELDS_latency(F) F(KEY, WORD, reason) F(KEY, WORD, size) TIMED(F)
 #define FIELDS_migration(F)							\
 	ROUTE(F) F(KEY, WORD, reason)						\
@@ -238,18 +255,18 @@ struct field {
 	TIER_MOVES(F, promoted) TIER_MOVES(F, demoted)				\
 	INTERNAL(F, called_pages) INTERNAL(F, called_ns)
 #define FIELDS_process_total(F) COST(F)
-#define FIELDS_slow_total(F) F(COUNTER, U64, count)
+#define FIELDS_slow_total(F) F(COUNTER, U64, count) INTERNAL(F, maybe_dropped)
 #define FIELDS_slow(F)								\
 	F(KEY, U64, end_ns) F(KEY, U64, seq) F(VALUE, U64, latency_ns) F(VALUE, WORD, kind)	\
 	F(VALUE, WORD, detail) F(VALUE, S64, pid) F(VALUE, S64, tid) F(VALUE, WORD, comm)	\
 	F(VALUE, S64, cpu) F(VALUE, S64, node) F(VALUE, S64, src) F(VALUE, S64, dst)	\
 	F(VALUE, U64, pages) F(VALUE, U64, address, .sparse = true)		\
 	F(VALUE, WORD, fault_kind, .sparse = true) F(VALUE, WORD, mapping, .sparse = true)	\
-	F(VALUE, WORD, file, .sparse = true) HOLDER(F) CAUSES(F, VALUE)
+	F(VALUE, WORD, file, .sparse = true) HOLDER(F) CAUSES(F, VALUE) CGROUP_ID(F)
 #define FIELDS_open_total(F) F(VALUE, U64, count) F(VALUE, U64, total_ns)
 #define FIELDS_open_fault(F)							\
 	F(KEY, S64, tid) F(VALUE, S64, pid) F(VALUE, WORD, comm) F(VALUE, U64, open_ns)	\
-	F(VALUE, U64, address) F(VALUE, WORD, cause)
+	F(VALUE, U64, address) F(VALUE, WORD, cause) CGROUP_ID(F)
 
 /*
  * The kinds of line in debugfs and in recordings: T(name, struct schema from its presence on).
@@ -257,6 +274,7 @@ struct field {
  */
 #define CORE_TABLES(T)								\
 	T(window, COUNTS) T(machine, STATE) T(node, STATE) T(date, STATE)	\
+	T(scope, STATE)								\
 	T(tier, STATE, .json = "tiers", .optional = true)			\
 	T(module, STATE, .json = "module") T(clock, STATE) T(probe, STATE)	\
 	T(cause, STATE) T(kinds, STATE) T(tiering, STATE)			\
@@ -286,9 +304,10 @@ struct field {
 	F(COUNTER, U64, outside_ns, .needs = FIGURE_CALLS)			\
 	F(COUNTER, U64, in_fault_migration_ns, .needs = FIGURE_HINT_TIME)	\
 	F(COUNTER, U64, offcpu_ns, .needs = FIGURE_HINT_TIME)			\
-	F(COUNTER, U64, guest_ns, .needs = FIGURE_GUESTS)			\
+	F(COUNTER, U64, guest_ns, .needs = FIGURE_GUESTS | FIGURE_DETAIL)	\
 	F(COUNTER, U64, wait_ns, .needs = FIGURE_WAITS)				\
-	F(COUNTER, U64, cost_ns, .needs = FIGURE_COST) CAUSES(F, COUNTER)
+	F(COUNTER, U64, cost_ns, .needs = FIGURE_COST)				\
+	F(COUNTER, CAUSES, causes, .needs = FIGURE_COST | FIGURE_DETAIL)
 #define FIELDS_bucket(F) F(KEY, U64, from_ns) F(KEY, U64, to_ns) F(KEY, U64, count)
 
 #define CORE_DERIVED(T) T(bucket, DERIVED) T(stall, DERIVED)
@@ -359,6 +378,7 @@ extern enum table_id nr_tables;
 
 enum table_id schema_register(const struct schema *schema);
 enum table_id table_named(const char *kind);
+const struct field *field_named(enum table_id table, const char *name);
 const struct cells *cells_of(enum table_id table);
 
 #define BUCKET(hist, i) \

@@ -46,6 +46,8 @@ const char *probe_failure(const struct snapshot *window, const struct probe_row 
 /* Empty if the figure was measured; else "off", or "unavailable" and the reason. */
 struct phrase figure_missing(const struct snapshot *window, enum figure figure)
 {
+	if (figure & FIGURES_OF_EVENTS && GET(window, scope)->derived)
+		return phrase("unavailable: not counted for this scope");
 	for_each_in(source, sources) {
 		const struct probe_row *probe = snapshot_get(window, TABLE_probe, &source->probe);
 
@@ -220,6 +222,8 @@ void summarize(struct summary *summary, const struct snapshot *window)
 	for_each_in(source, sources)
 		if (!*figure_missing(window, source->figure).s)
 			summary->measured |= source->figure;
+	summary->measured |= (ROWS(window, scope) ? 0 : FIGURE_MACHINE) |
+			     (GET(window, scope)->derived ? 0 : FIGURE_DETAIL);
 	if (summary->measured & (FIGURE_HINTS | FIGURE_SCANS))
 		summary->measured |= FIGURE_STALL;
 	/* A module that is built without ping-pong has no time limit for it. */

@@ -9,6 +9,8 @@ static void judge(struct vmstat_check *item, const struct snapshot *window)
 {
 	u64 margin = 0, moving = 0, difference;
 
+	if (ROWS(window, scope))
+		item->module = sum_rows(row, window, vmstat, counted, list_has(item->counters, row->name));
 	for_each_row(row, window, vmstat) {
 		if (!list_has(item->counters, row->name))
 			continue;
@@ -38,8 +40,8 @@ void vmstat_compare(struct vmstat_checks *checks, const struct snapshot *window,
 	}
 }
 
-void vmstat_compare_core(struct vmstat_checks *checks, const struct snapshot *window,
-			 const struct summary *summary)
+void vmstat_compare_all(struct vmstat_checks *checks, const struct snapshot *window,
+			const struct summary *summary)
 {
 	struct vmstat_check all[] = {
 		{ "numa_hint_faults", "hint faults", summary->hints, FIGURE_HINTS, true },
@@ -54,4 +56,5 @@ void vmstat_compare_core(struct vmstat_checks *checks, const struct snapshot *wi
 
 	*checks = (struct vmstat_checks) {};
 	vmstat_compare(checks, window, summary, all, ARRAY_SIZE(all));
+	call_subjects(check, checks, window, summary);
 }

@@ -133,7 +133,8 @@ struct json_object *json_table(const struct snapshot *window, enum table_id tabl
 {
 	struct json_object *array;
 
-	if (schema_of(table)->needs & ~measured ||
+	if ((schema_of(table)->needs | (schema_of(table)->presence == COUNTS ? FIGURE_DETAIL : 0)) &
+	    ~measured ||
 	    (schema_of(table)->optional && !window->tables[table].count))
 		return NULL;
 	if (schema_of(table)->fields->role != KEY)

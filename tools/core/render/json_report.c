@@ -58,6 +58,7 @@ static void add_health(struct json_object *health, const struct report *report)
 	json_add_bool(health, "probes_changed", GET(window, window)->probe_changes);
 	json_add_bool(health, "settings_changed", report->settings_changed);
 	json_add_bool(health, "cut_short", report->cut_short);
+	json_add_bool(health, "scope_derived", GET(window, scope)->derived);
 	json_add_u64(health, "folded_processes", report->payers.dropped);
 	json_add_u64(health, "folded_cgroups", report->payers.folded);
 	array = json_add_array(health, "vmstat");
@@ -84,8 +85,8 @@ void render_json(const struct output *out, const struct report *report)
 		if (schema_of(id)->json)
 			json_add(document, schema_of(id)->json,
 				 json_table(window, id, sum->measured));
-	json_add(document, "untimed", json_row(TABLE_untimed, &sum->untimed,
-					       if_built(report, "thp", FIGURE_THP)));
+	json_add(document, "untimed", !has(sum, FIGURE_DETAIL) ? NULL :
+		 json_row(TABLE_untimed, &sum->untimed, if_built(report, "thp", FIGURE_THP)));
 	json_add_u64(document, "slow_event_count", GET(window, slow_total)->count);
 	json_add_u64(document, "samples", report->samples);
 	json_add_payers(json_add_array(document, "processes"), report, false);

@@ -7,8 +7,10 @@ static struct phrase part(const struct summary *summary, u64 needs, u64 ns)
 	return phrase("%s", has(summary, needs) ? text_ns(ns).s : "unavailable");
 }
 
-static const char *at_least(const struct summary *sum)
+static const char *at_least(const struct report *report)
 {
+	const struct summary *sum = &(report->whole ?: report)->summary;
+
 	return has(sum, FIGURE_HINT_TIME | FIGURE_OUTCOMES | FIGURE_SCANS) ? "" : "at least ";
 }
 
@@ -26,10 +28,11 @@ static void render_stall(const struct view *view)
 		say(view, "Balancing stall: %s", figure_missing(view->window, FIGURE_HINTS).s);
 		return;
 	}
-	say(view, "Balancing stall %s%s: hint faults %s, follow-ups %s, scans %s%s",
-	    at_least(view->sum), text_ns(stall->total_ns).s,
-	    part(view->sum, FIGURE_HINT_TIME, stall->hint_ns).s,
-	    part(view->sum, FIGURE_HINT_TIME | FIGURE_OUTCOMES, stall->followup_ns).s,
+	say(view, "Balancing stall %s%s: %s, scans %s%s", at_least(view->report),
+	    text_ns(stall->total_ns).s, !has(view->sum, FIGURE_DETAIL) ?
+	    phrase("faults %s", text_ns(minus(stall->total_ns, stall->scan_ns)).s).s :
+	    phrase("hint faults %s, follow-ups %s", part(view->sum, FIGURE_HINT_TIME, stall->hint_ns).s,
+		   part(view->sum, FIGURE_HINT_TIME | FIGURE_OUTCOMES, stall->followup_ns).s).s,
 	    part(view->sum, FIGURE_SCANS, stall->scan_ns).s, !stall->outside_ns ? "" :
 	    phrase(", moves outside faults %s", text_ns(stall->outside_ns).s).s);
 }
@@ -41,8 +44,8 @@ static void render_balancing(const struct view *view)
 	if (ROWS(view->window, node) == 1)
 		return;
 	if (has(sum, FIGURE_STALL | FIGURE_COST))
-		say(view, "Balancing cost %s%s%s", at_least(sum), text_ns(sum->stall.cost_ns).s,
-		    describe_queueing(sum->stall.causes[NC_RUNQUEUE]).s);
+		say(view, "Balancing cost %s%s%s", at_least(view->report),
+		    text_ns(sum->stall.cost_ns).s, describe_queueing(sum->stall.causes[NC_RUNQUEUE]).s);
 	if (!view->out->brief || !has(sum, FIGURE_STALL | FIGURE_COST))
 		render_stall(view);
 	if (!view->out->brief && sum->stall.hint_ns)
@@ -57,7 +60,7 @@ static void render_fault_cost(const struct view *view, bool leads)
 	const struct summary *sum = view->sum;
 	u64 queued_ns = sum->fault_causes[NC_RUNQUEUE];
 
-	if (ROWS(view->window, node) == 1)
+	if (ROWS(view->window, node) == 1 && has(sum, FIGURE_DETAIL))
 		say(view, "Page faults took %s; first touches of huge pages %s; compaction moved %s",
 		    part(sum, FIGURE_FAULTS, sum->fault_ns).s,
 		    part(sum, FIGURE_FAULTS | FIGURE_THP, sum->thp_ns).s,
@@ -116,8 +119,13 @@ void render_costs(const struct view *view)
 void render_heading(const struct view *view)
 {
 	const struct window_row *span = GET(view->window, window);
+	struct phrase line = phrase("%s; %.1f s", describe_machine(view->window).s, span->ns / 1e9);
+	struct phrase scope = describe_scope(view->window);
+	bool joined = *scope.s && strlen(line.s) + strlen(scope.s) + 2 <= view->out->width;
 
-	say(view, "%s; %.1f s", describe_machine(view->window).s, span->ns / 1e9);
+	say(view, "%s%s%s", line.s, joined ? "; " : "", joined ? scope.s : "");
+	if (*scope.s && !joined)
+		say(view, "Only %s", scope.s);
 	if (view->report->partial || view->report->span.start.unix_ns)
 		say(view, "%s %s", view->report->partial ? "The part of the recording" : "Measured",
 		    span_describe(&view->report->span).s);
@@ -138,7 +146,7 @@ void render_health(const struct view *view)
 {
 	const struct untimed_row *untimed = &view->sum->untimed;
 	const struct snapshot *window = view->window;
-	const char *gap = "\n";
+	const char *gap = "\n", *whose = ROWS(window, scope) ? " on the whole machine" : "";
 
 	for_each_row(probe, window, probe) {
 		char *names __free = NULL;
@@ -167,10 +175,10 @@ void render_health(const struct view *view)
 	}
 	for_each(item, view->report->checks.items, view->report->checks.count)
 		if (item->omits && item->module > item->kernel)
-			say(view, "vmstat has %llu fewer %s; it leaves out %s",
-			    item->module - item->kernel, item->label, item->omits);
+			say(view, "vmstat has %llu fewer %s%s; it leaves out %s",
+			    item->module - item->kernel, item->label, whose, item->omits);
 	for_each_row(row, window, lost)
-		say(view, "Lost: %llu of the kind %s", row->count, row->kind);
+		say(view, "Lost%s: %llu of the kind %s", whose, row->count, row->kind);
 }
 
 /* One line, so it has room for the two main counts, or the worst two. */
@@ -179,7 +187,8 @@ void render_vmstat(const struct view *view)
 	static const char *const words[] = { "Agrees with", "In step with", "DIFFERS from" };
 	const struct vmstat_checks *checks = &view->report->checks;
 	struct phrase lost = phrase(". Lost: %s", text_count(view->sum->lost).s);
-	struct phrase line = phrase("%s /proc/vmstat:", words[checks->verdict]);
+	struct phrase line = phrase("%s /proc/vmstat%s:", words[checks->verdict],
+				    ROWS(view->window, scope) ? " (whole machine)" : "");
 	const char *comma = "";
 
 	for_each(item, checks->items, checks->count) {

@@ -82,7 +82,8 @@ void render_classes(const struct view *view, enum whose whose)
 
 void render_faults(const struct view *view)
 {
-	render_classes(view, HOST);
+	if (has(view->sum, FIGURE_DETAIL))
+		render_classes(view, HOST);
 }
 
 /* Calls @draw for each histogram of the report that is not empty. */

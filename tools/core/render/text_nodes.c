@@ -66,6 +66,8 @@ void render_matrix(const struct view *view)
 {
 	bool fits = view->sum->memory_nodes <= MAX_GRID_NODES;
 
+	if (!has(view->sum, FIGURE_DETAIL))
+		return;
 	if (!view->out->brief && !has(view->sum, FIGURE_ROUTES)) {
 		say(view, "\nMiB MOVED %s", figure_missing(view->window, FIGURE_ROUTES).s);
 		return;
@@ -86,6 +88,9 @@ static void explain_reasons(const struct view *view)
 			say(view, "On no route, and so not in the matrix: %llu pages (%s MiB) of %s. The kernel also counts as moved what is freed on the way, such as the unused part of a huge page that it splits.",
 			    row->unplaced_pages,
 			    show_mib(view->sum, row->unplaced_pages).s, row->reason);
+		if (row->others_pages)
+			say(view, "Threads outside this scope moved %llu of its pages for %s. Their calls, failures and ping-pong are not counted here.",
+			    row->others_pages, row->reason);
 		if (row->mmu_notifier_ns)
 			say(view, "MMU notifiers took %s of the time of the %s migrations",
 			    text_ns(row->mmu_notifier_ns).s, row->reason);

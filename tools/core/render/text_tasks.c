@@ -53,7 +53,7 @@ static void put_figures(const struct view *view, const struct process_row *row, 
 		grid_figure_if(view->grid, has(view->sum, FIGURE_COST) ? ">COST" : ">STALL",
 			       UNIT_NS, COST_OF(view->sum, row), FIGURE_STALL);
 		grid_figure_if(view->grid, ">FAULTS", UNIT_NS, row->fault_ns, FIGURE_FAULT_PAYERS);
-		if (GET(view->window, throttle)->count)
+		if (GET(view->window, throttle)->total_ns)
 			grid_figure_if(view->grid, ">THROTTLED", UNIT_NS, row->throttle_ns,
 				       FIGURE_THROTTLES);
 	} else {
