@@ -26,7 +26,7 @@ TEST_GEN_PROGS_EXTENDED := $(basename $(notdir $(wildcard workloads/*.c bench/*.
 TEST_PROGS_EXTENDED := bench/bench bench/investigate bench/stores bench/standard
 TEST_GEN_FILES := released-sample
 TEST_FILES := $(wildcard guest/lib/*.sh guest/lib/*.awk) harness/tap.sh harness/guard.sh \
-	harness/judge.awk bench/faults.bt
+	harness/judge.awk bench/faults.bt bench/cgroup.bt
 
 library := $(patsubst %.c,$(OUTPUT)/%.o,$(wildcard workloads/lib/*.c))
 scenarios := $(patsubst %.c,$(OUTPUT)/%.o,$(wildcard workloads/scenarios/*.c))

@@ -21,9 +21,9 @@ static noinline void nc_hint_slowly(nc_folio_t *folio, const struct vm_area_stru
 	struct nc_thread *thread = nc_thread_claim();
 	int node = folio_nid(folio);
 	bool local = node == numa_node_id();
-	struct nc_cpu *cpu;
+	struct nc_cpu *cpu = nc_this_cpu();
 
-	nc_for_each_own_part(cpu)
+	while ((cpu = nc_next_cpu(cpu, nc_own_scopes())))
 		nc_add(&cpu->hints[node], 1);
 	nc_subjects_folio(hint, folio, local);
 	if (nc_hint_seen(thread, address, node, folio_order(folio), local))
@@ -40,13 +40,13 @@ static void nc_on_hint(const unsigned long *args)
 	struct nc_thread *thread;
 	bool cached = nc_thread_is_cached(cpu, &thread);
 
+	nc_add(&cpu->hints[node], 1);
 	if (unlikely(!cached || nc_subjects_ask(wants_folios) || nc_subjects_ask(may_be_scoped) ||
 		     folio_order(folio) || !nc_hint_is_first(thread, args[2], 0) ||
 		     thread->move_pending)) {
 		nc_hint_slowly(folio, vma, args[2]);
 		return;
 	}
-	nc_add(&cpu->hints[node], 1);
 	nc_hint_seen(thread, args[2], node, 0, node == here);
 	if (unlikely(vma->vm_file || !nc_is_free_to_come(vma, node, here)))
 		nc_judge_hint(thread, vma);
