@@ -110,13 +110,18 @@ void nc_movers_folio_copied(struct nc_thread *thread, nc_folio_t *new, nc_folio_
 		thread->movers.folio = nc_folio_tag(new);
 }
 
-/* The folio that has just moved is counted in these scopes too, whoever moved it. */
-static noinline void nc_set_owners(struct nc_thread *thread, unsigned int scopes)
+/* The folio that has just moved is counted in its @owner's scopes too, whoever moved it. */
+static noinline void nc_set_owners(struct nc_thread *thread, const struct task_struct *owner)
 {
-	struct nc_tally folio = nc_call_take_folio(&thread->call);
+	unsigned int scopes = owner ? nc_scopes_of(owner) : 0;
+	struct nc_call *call = &thread->call;
+	struct nc_tally folio;
 
+	if (!call->nr_tallies || call->tallies[call->nr_tallies - 1].owners == scopes)
+		return;
+	folio = nc_call_take_folio(call);
 	folio.owners = scopes;
-	while (!nc_call_add_folio(&thread->call, folio))
+	while (!nc_call_add_folio(call, folio))
 		nc_call_make_room(thread, nc_now());
 }
 
@@ -139,8 +144,8 @@ static noinline void nc_guess_owner(struct nc_thread *thread, nc_folio_t *folio,
 	own->folio |= NC_ADDED;
 	own->owner = owner;
 	own->pages += pages;
-	if (nc_subjects_ask(has_scopes) && thread->call.nr_tallies)
-		nc_set_owners(thread, task ? nc_scopes_of(task) : 0);
+	if (nc_subjects_ask(has_scopes))
+		nc_set_owners(thread, task);
 }
 
 /*

@@ -9,9 +9,13 @@ DEFINE_STATIC_KEY_FALSE(nc_scopes_key);
 DEFINE_PER_CPU(u64, nc_outsider);
 u64 nc_scopes_salt __read_mostly;
 
-/* The last thread on this CPU that was in some scope. */
-static DEFINE_PER_CPU(u64, nc_insider);
-static DEFINE_PER_CPU(unsigned int, nc_insiders_scopes);
+struct nc_answer {
+	u64 key;
+	unsigned int scopes;
+};
+
+/* A CPU's last answer for another task than the current one, and then for that. */
+static DEFINE_PER_CPU(struct nc_answer, nc_answers[2]);
 
 /* Writers are serialised. A probe that overlaps this goes by the old members or the new. */
 void nc_scope_set_members(struct nc_scope *scope, const struct nc_members *members)
@@ -66,7 +70,7 @@ static bool nc_is_member(const struct nc_scope *scope, const struct task_struct 
 	return READ_ONCE(*members->cgroup_ids) ? nc_is_in_any(task, members->cgroup_ids) : pid || ancestor;
 }
 
-static unsigned int nc_try_each(const struct task_struct *task)
+static noinline unsigned int nc_try_each(const struct task_struct *task)
 {
 	unsigned int i, scopes = 0;
 
@@ -83,24 +87,17 @@ static unsigned int nc_try_each(const struct task_struct *task)
 /* What happens in an interrupt is not the doing of the thread that it interrupts. */
 unsigned int nc_scopes_search(const struct task_struct *task)
 {
-	unsigned int scopes;
-	u64 key;
+	struct nc_answer *last = this_cpu_ptr(&nc_answers[task == current]);
+	u64 key = nc_member_key(task);
 
 	if (!in_task())
 		return 0;
-	if (task != current)
-		return nc_try_each(task);
-	key = nc_member_key();
-	if (key == __this_cpu_read(nc_insider))
-		return __this_cpu_read(nc_insiders_scopes);
-	/* An answer must be no older than the key under which it is kept. */
-	smp_rmb();
-	scopes = nc_try_each(task);
-	if (scopes) {
-		__this_cpu_write(nc_insider, key);
-		__this_cpu_write(nc_insiders_scopes, scopes);
-	} else {
-		__this_cpu_write(nc_outsider, key);
+	if (key != last->key) {
+		/* An answer must be no older than the key under which it is kept. */
+		smp_rmb();
+		*last = (struct nc_answer) { key, nc_try_each(task) };
+		if (task == current && !last->scopes)
+			__this_cpu_write(nc_outsider, key);
 	}
-	return scopes;
+	return last->scopes;
 }

@@ -28,16 +28,16 @@ static __always_inline bool nc_scopes_are_open(void)
 	return static_branch_unlikely(&nc_scopes_key);
 }
 
-/* The current thread is in the same scopes for as long as this stays the same. */
-static __always_inline u64 nc_member_key(void)
+/* A task is in the same scopes for as long as this stays the same. */
+static __always_inline u64 nc_member_key(const struct task_struct *task)
 {
-	return READ_ONCE(nc_scopes_salt) + current->start_time + ((u64)current->pid << 40) +
-	       nc_cgroups_stamp(current);
+	return READ_ONCE(nc_scopes_salt) + task->start_time + ((u64)task->pid << 40) +
+	       nc_cgroups_stamp(task);
 }
 
 static __always_inline bool nc_may_be_member(void)
 {
-	return nc_scopes_are_open() && __this_cpu_read(nc_outsider) != nc_member_key();
+	return nc_scopes_are_open() && __this_cpu_read(nc_outsider) != nc_member_key(current);
 }
 
 static const struct nc_subject nc_scopes_subject __maybe_unused = {

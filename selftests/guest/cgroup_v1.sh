@@ -60,8 +60,18 @@ test_a_cgroup_is_selected_by_path_or_folder() {
 	for name in /db $root/memory/db; do
 		exits 0 numacost run --json --cgroup "$name" -- sh -c '
 			./within memory/db/a -- workload move 101; ./within memory/web -- workload move 211'
-		holds out 'sum(.processes[] | select(.other | not).pages_migrated) == 101'
+		holds out 'sum(.processes[].pages_migrated) == 101 and sum(.migrations[].pages) == 101'
 	done
+}
+
+test_a_scope_follows_a_task_whose_deepest_cgroup_is_another() {
+	mount_v1
+	make_v1 memory/db pids/{deep,deep/down}
+	background ./within pids/deep/down -- workload return 211
+	eventually is_stopped $!
+	exits 0 numacost run --json --cgroup /db -- sh -c 'workload move 101
+		echo $0 >/sys/fs/cgroup/memory/db/cgroup.procs; kill -CONT $0; tail -s 0.1 --pid $0 -f /dev/null' $!
+	holds out '[.migrations[] | [.src, .pages]] == [[1, 211]] and .processes[0].pages_migrated == 211'
 }
 
 test_a_removed_cgroup_is_called_that() {

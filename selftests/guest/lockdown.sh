@@ -20,7 +20,7 @@ test_reading_and_controls_survive_integrity() {
 	lock_down
 	poke $params/probes none
 	poke $params/slow_us 5000
-	exits 0 numacost run --json -- workload move 211
+	exits 0 numacost run --json --only-command -- workload move 211
 	holds out 'sum(.migrations[].pages) == 211 and sum(.faults[].count) >= 211 and
 		.module.slow_us == 5000 and agrees'
 	rmmod numacost

@@ -43,7 +43,7 @@ test_run_marks_orphans_but_not_strangers() {
 		[["orphan", true], ["stranger", false]]'
 }
 
-test_selection_and_other_add_up() {
+test_a_scope_since_the_load_has_what_its_processes_paid() {
 	local group=/sys/fs/cgroup/numacost-test pid
 
 	quiet_machine
@@ -56,9 +56,9 @@ test_selection_and_other_add_up() {
 	pid=$!
 	wait $pid
 	exits '0|1' numacost show --json --cgroup /numacost-test
-	holds out '[.processes[] | [.cgroup, .pages_migrated]] == [["/numacost-test/inner", 101], ["", 518]]'
+	holds out '[.processes[] | [.cgroup, .pages_migrated]] == [["/numacost-test/inner", 101], ["", 0]]'
 	exits '0|1' numacost show --json --pid $pid
-	holds out '[.processes[].pages_migrated] == [307, 312]'
+	holds out '[.processes[].pages_migrated] == [307, 0]'
 	exits '0|1' numacost show --json --sort moved
 	holds out '[.cgroups[].pages_migrated] == [307, 211, 101, 0]'
 }

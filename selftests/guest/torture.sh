@@ -67,6 +67,18 @@ read_files() {
 	esac
 }
 
+# A scope of each kind, which ends in order or with its reader's death.
+scopes() {
+	[[ ! -e unloading && -e $debugfs/scope ]] || return
+	pick pid=1 descendants "cgroup=$(stat -c %i "$cgroup")" "cgroup=$(stat -c %i "$cgroup/..")"
+	case $((RANDOM % 3)) in
+	0) numacost show --json --cgroup "$cgroup" 0.5 1; (($? < 2)) ;;
+	1) (exec <$debugfs/scope && poke $params/scope "$picked" && workload move 101 && cat) ;;
+	2) timeout -s KILL 2 sh -c "exec <$debugfs/scope && echo $picked >$params/scope && exec sleep 9" ||
+		(($? == 137)) ;;
+	esac
+}
+
 hotplug() {
 	local cpu=/sys/devices/system/cpu/cpu$((2 + RANDOM % 2))/online
 
@@ -186,6 +198,8 @@ test_torture() {
 	repeat 8 10 trace &
 	repeat 9 2 suffer &
 	repeat 10 3 run_guest &
+	repeat 11 0.5 scopes &
+	repeat 12 1 scopes &
 	# Loading is slow enough without a queue for the CPU.
 	renice -n -10 $BASHPID >/dev/null
 	RANDOM=$seed
@@ -195,7 +209,7 @@ test_torture() {
 	done
 	# With a module that stays, a job that has had no turn yet gets one.
 	load
-	for job in stir suffer run_guest storm read_files hotplug trace; do
+	for job in stir suffer run_guest storm read_files scopes hotplug trace; do
 		eventually has_worked $job
 	done
 	flock --unlock 9

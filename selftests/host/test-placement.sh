@@ -17,7 +17,7 @@ process() {
 	mkdir -p "$folder/task/$1"
 	printf '%s (%s) R%s 2\n' "$1" "$2" "$(printf ' 0%.0s' {4..38})" |
 		tee "$folder/task/$1/stat" >"$folder/stat"
-	printf 'VmRSS:\t%8d kB\nMems_allowed_list:\t0-3\n' "$3" >"$folder/status"
+	printf 'Tgid:\t%d\nVmRSS:\t%8d kB\nMems_allowed_list:\t0-3\n' "$1" "$3" >"$folder/status"
 	printf '%s\n' '/dev/vda / ext4 rw 0 0' 'shm /dev/shm tmpfs rw 0 0' \
 		'/dev/vdb /dev/shm/disk xfs rw 0 0' 'x /my\040tmp tmpfs rw 0 0' >"$folder/mounts"
 	sed 's/^/ffff0000 /; /kernelpagesize/!s/$/ kernelpagesize_kB=4/' >"$folder/numa_maps"
@@ -57,10 +57,10 @@ test_only_the_largest_are_looked_at() {
 	process 7 small 100 <<<'default anon=1 N0=1'
 	exits '0|1' numacost show --placement --json
 	holds out '[.placement_processes[].pid] == [range(124; 140)]'
-	exits '0|1' numacost show --placement --json --pid 7 0.01 1
+	exits '0|1' numacost show --placement --json --pid 7
 	holds out '[.placement_processes[].pid] == [7]'
 	rm root/proc/7/numa_maps
-	exits '0|1' numacost show --placement --pid 7 0.01 1
+	exits '0|1' numacost show --placement --pid 7
 	says out 'could not be read'
 }
 

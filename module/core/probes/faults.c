@@ -75,6 +75,20 @@ static noinline void nc_end_any(struct nc_thread *thread, u64 now_ns, enum nc_cl
 	thread->batch_key = !thread->hint.address && nc_batch_is_own(batch) ? key : 0;
 }
 
+/* The fast path has counted this fault of @ns for the machine. Most have no @marks. */
+static noinline void nc_end_in_scopes(struct nc_thread *thread, u64 ns, u32 marks)
+{
+	struct nc_event event;
+
+	if (likely(!marks)) {
+		event = nc_fault_record(thread, NC_FAULT, 0, NC_MINOR, ns);
+		nc_emit_in_scopes(&event);
+	} else {
+		event = nc_fault_record(thread, NC_FAULT, marks, NC_MINOR, ns);
+		nc_emit_in_scopes(&event);
+	}
+}
+
 /*
  * The fast path, for a minor fault whose @marks the compiler knows. If no fault is open, or the
  * clock has stepped back, the difference is so large that the fault counts as slow.
@@ -85,10 +99,13 @@ static __always_inline void nc_end_fast(struct nc_thread *thread, u64 now_ns, st
 	struct nc_event event =
 		nc_fault_record(thread, NC_FAULT, marks, NC_MINOR, now_ns - thread->fault.start_ns);
 
-	if (nc_try_emit_fault(cpu, &event))
-		nc_fault_close(thread);
-	else
+	if (!nc_try_emit_fault(cpu, &event)) {
 		nc_end_any(thread, now_ns, NC_MINOR);
+		return;
+	}
+	nc_fault_close(thread);
+	if (nc_subjects_ask(may_be_scoped))
+		nc_end_in_scopes(thread, event.ns, marks);
 }
 
 static noinline void nc_end_marked(struct nc_thread *thread, u64 now_ns, struct nc_cpu *cpu)

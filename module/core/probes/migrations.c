@@ -102,6 +102,18 @@ static noinline void nc_end_any(struct nc_thread *thread, unsigned int reason,
 	nc_call_finish(thread, reason, outcome, now_ns);
 }
 
+/* The fast path has counted this call of @ns for the machine. */
+static noinline void nc_end_in_scopes(const struct nc_thread *thread, u64 ns)
+{
+	struct nc_tally page = { 1, thread->call.tallies[0].src, thread->call.tallies[0].dst, 0 };
+	struct nc_event route = nc_route_record(NC_ROUTE, page, MR_NUMA_MISPLACED, ns);
+	struct nc_event event = nc_call_record(MR_NUMA_MISPLACED, (struct nc_outcome) { 1 });
+
+	nc_describe_call(&event, thread, ns);
+	nc_emit_in_scopes(&route);
+	nc_emit_in_scopes(&event);
+}
+
 /* The fast path, for a hint fault's call that has moved its one base page. False for any other. */
 static __always_inline bool nc_end_fast(struct nc_thread *thread, struct nc_outcome outcome,
 					u64 now_ns, struct nc_cpu *cpu)
@@ -121,6 +133,8 @@ static __always_inline bool nc_end_fast(struct nc_thread *thread, struct nc_outc
 		return false;
 	nc_hint_migrated(thread, &event);
 	thread->depth = 0;
+	if (nc_subjects_ask(may_be_scoped))
+		nc_end_in_scopes(thread, ns);
 	return true;
 }
 

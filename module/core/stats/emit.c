@@ -28,26 +28,11 @@ static noinline void nc_emit_detail(const struct nc_event *event)
 	nc_trace_add(event, &detail);
 }
 
-/* A route belongs to the scopes of its pages' owner too. */
-static noinline void nc_emit_in_scopes(const struct nc_event *event, unsigned int own)
-{
-	struct nc_cpu *cpu = nc_this_cpu();
-
-	while ((cpu = nc_next_cpu(cpu, own | nc_owners_of(event)))) {
-		nc_count_event(cpu, event);
-		nc_charge_event(cpu, event);
-		if (!(cpu->ledger->bit & own))
-			nc_add(&cpu->totals.reasons[event->reason].others_pages, event->pages);
-	}
-}
-
 /* By value, so that the record leaves its registers only on the way here. */
 void nc_emit_rare(struct nc_event event)
 {
-	unsigned int own = nc_own_scopes();
-
-	if (own | nc_owners_of(&event))
-		nc_emit_in_scopes(&event, own);
+	if (nc_subjects_ask(has_scopes))
+		nc_emit_in_scopes(&event);
 	nc_subjects_record(&event);
 	if (nc_slow_wants(&event) || nc_trace_wants(&event))
 		nc_emit_detail(&event);

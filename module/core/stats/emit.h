@@ -15,11 +15,10 @@ int nc_ledger_alloc(struct nc_ledger *ledger);
 int nc_stats_init(void);
 void nc_emit_rare(struct nc_event event);
 
-/* Whether the slow log, a tracepoint, a subject or a scope wants to see this single event. */
+/* Whether the slow log, a tracepoint or a subject wants to see this single event. */
 static __always_inline bool nc_is_rare(const struct nc_event *event)
 {
-	return nc_slow_wants(event) || nc_trace_wants(event) || nc_subjects_ask(wants, event) ||
-	       nc_subjects_ask(may_be_scoped) || nc_owners_of(event);
+	return nc_slow_wants(event) || nc_trace_wants(event) || nc_subjects_ask(wants, event);
 }
 
 static __always_inline void nc_emit(const struct nc_event *event)
@@ -28,8 +27,23 @@ static __always_inline void nc_emit(const struct nc_event *event)
 
 	nc_count_event(cpu, event);
 	nc_charge_event(cpu, event);
-	if (unlikely(nc_is_rare(event)))
+	if (unlikely(nc_is_rare(event) || nc_subjects_ask(may_be_scoped) || nc_owners_of(event)))
 		nc_emit_rare(*event);
+}
+
+/* For a record that the machine's ledger has had. A route belongs to its owner's scopes too. */
+static __always_inline void nc_emit_in_scopes(const struct nc_event *event)
+{
+	unsigned int own = nc_own_scopes(), left = own | nc_owners_of(event);
+	struct nc_cpu *cpu = nc_this_cpu();
+
+	while ((cpu = nc_next_cpu(cpu, left))) {
+		nc_count_event(cpu, event);
+		nc_charge_event(cpu, event);
+		if (nc_owners_of(event) & cpu->ledger->bit & ~own)
+			nc_add(&cpu->totals.reasons[event->reason].others_pages, event->pages);
+		left &= ~cpu->ledger->bit;
+	}
 }
 
 /* Such a time is in neither the first bucket nor the last, which spares nc_bucket() two tests. */
@@ -45,7 +59,8 @@ static __always_inline bool nc_is_usual(const struct nc_event *event)
 
 /*
  * The fast path: these do what nc_emit() would, where that takes no call and writes only what
- * belongs to this @cpu. Otherwise they do nothing, and return false.
+ * belongs to this @cpu. Otherwise they do nothing, and return false. The scopes are left to the
+ * caller, who can reach them by a tail call.
  *
  * The caller has made sure that the batch is the current process's.
  */

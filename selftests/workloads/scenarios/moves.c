@@ -146,12 +146,19 @@ static struct region start_owner(const char *name, long pages, pid_t *pid)
 	return region;
 }
 
-/* Moves NUMBER pages of one child, and twice as many of another. */
+/* Moves NUMBER pages of one child, and twice as many of another. With any WORD, it first stops. */
 SCENARIO_WITH_FIGURES(move_others)
 {
-	for (int child = 1; child <= 2; child++) {
-		pid_t pid;
-		struct region region = start_owner(child == 1 ? "first" : "second", child * number, &pid);
+	struct region regions[2];
+	pid_t pids[2];
+
+	regions[0] = start_owner("first", number, &pids[0]);
+	regions[1] = start_owner("second", 2 * number, &pids[1]);
+	if (word)
+		raise(SIGSTOP);
+	for (int child = 0; child < 2; child++) {
+		struct region region = regions[child];
+		pid_t pid = pids[child];
 
 		for (long i = 0; i < region.pages; i += 100) {
 			int targets[100], status[100], count = 0;
