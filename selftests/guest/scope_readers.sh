@@ -23,8 +23,8 @@ test_a_neighbours_trouble_is_no_finding() {
 	make_cgroups web batch
 	watch web --cgroup /numacost-test/web
 	watch batch --cgroup /numacost-test/batch
-	inside batch workload shuttle 1009
 	inside web workload move 101
+	inside batch workload shuttle 1009
 	end_watches
 	holds batch 'found == ["pingpong"]'
 	holds web 'found == [] and .pingpong.pages == 0'

@@ -9,8 +9,9 @@ static void render_pingpong(const struct view *view)
 	if (!has(sum, FIGURE_ROUTES) || sum->memory_nodes < 2 || !sum->crossed_pages)
 		return;
 	if (has(sum, FIGURE_PINGPONG))
-		say(view, "Ping-pong: %s MiB went back within %s%s",
+		say(view, "Ping-pong: %s MiB%s went back within %s%s",
 		    show_mib(sum, sum->pingpong_pages).s,
+		    sum_rows(row, view->window, calls, others_pages, true) ? " of its own moves" : "",
 		    text_ns(GET(view->window, module)->pingpong_ms * NS_PER_MS).s,
 		    describe_sampling(view->window));
 	else

@@ -85,7 +85,7 @@ static void render_timeline(const struct view *view)
 	const struct timeline *timeline = report_timeline(view->report);
 	size_t step = (timeline->count + LISTED_STRETCHES - 1) / LISTED_STRETCHES;
 
-	if (timeline->count < 2 || !(view->sum->hints || ROWS(view->window, scope)))
+	if (timeline->count < 2 || !(view->sum->hints || (ROWS(view->window, scope) && view->sum->fault_ns)))
 		return;
 	for (size_t i = 0; i < timeline->count; i += step) {
 		struct point_row sum = timeline_merge(timeline->points + i,

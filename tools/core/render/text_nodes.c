@@ -89,7 +89,7 @@ static void explain_reasons(const struct view *view)
 			    row->unplaced_pages,
 			    show_mib(view->sum, row->unplaced_pages).s, row->reason);
 		if (row->others_pages)
-			say(view, "Threads outside this scope moved %llu of its pages for %s. Their calls, failures and ping-pong are not counted here.",
+			say(view, "Threads outside this scope moved %llu of its pages for %s. Their calls and failures are not counted here.",
 			    row->others_pages, row->reason);
 		if (row->mmu_notifier_ns)
 			say(view, "MMU notifiers took %s of the time of the %s migrations",
