@@ -231,6 +231,29 @@ test_recording_gives_the_same_report() {
 	load
 }
 
+folder_has_pages() {
+	numacost record --input folder -o text 2>polls &&
+		(($(debugfs=. field text '^migration ' pages) == $1))
+}
+
+test_flight_recorder_outlasts_a_kill() {
+	local pages total=0
+
+	quiet_machine
+	for pages in 1009 211; do
+		background numacost record --max-size 16M -o folder 0.2
+		eventually compgen -G "folder/numacost-00000$((total ? 2 : 1))-*"
+		workload move $pages
+		eventually folder_has_pages $((total += pages))
+		kill -KILL $!
+		exits 137 wait $!
+	done
+	exits '0|1' numacost report --json folder
+	equal "" "$(<err)"
+	holds out 'sum(.migrations[].pages) == 1220 and .gap_ns > 0 and agrees'
+	holds out '[.processes[].pages_migrated | select(. > 0)] | sort == [211, 1009]'
+}
+
 has_samples() {
 	(($(grep -cs '^end' recording) >= $1))
 }

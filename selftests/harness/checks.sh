@@ -72,7 +72,8 @@ host_tests() {
 		job "module $(basename "$file" .c)" core_test "$file"
 	done
 	# Late, as this is a long download, and others wait to install meanwhile.
-	need jq git perl libnuma-dev man-db prometheus prometheus-node-exporter curl chromium systemd
+	need jq git perl libnuma-dev man-db prometheus prometheus-node-exporter curl chromium systemd \
+		strace
 	for file in selftests/host/test-*.sh; do
 		PATH=$build/asan:$PATH ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99 \
 			job "host $(basename "${file#*/test-}" .sh)" "$file"

@@ -140,7 +140,7 @@ test_bad_copies_are_refused() {
 	refuses 'would overwrite small' sh -c 'numacost record --input - -o small <small'
 	refuses 'this is no recording' numacost record --input "$data/stock.config" -o small
 	cmp "$data/version-2.rec" small
-	refuses 'takes only --small and -o' numacost record --input small 5
+	refuses 'takes only --small, --max-size and -o' numacost record --input small 5
 	exits 2 script -qec 'numacost record --small --input small' /dev/null
 	says out 'say where the recording goes: numacost record --small -o FILE'
 }

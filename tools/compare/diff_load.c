@@ -30,11 +30,12 @@ static struct error *load_run(struct diff_side *side, const struct options *opti
 	return recording_load(path, &chosen_range, report);
 }
 
+/* A flight recorder's folder is one recording. */
 static bool is_folder(const char *path)
 {
 	struct stat status;
 
-	return !same(path, "-") && !stat(path, &status) && S_ISDIR(status.st_mode);
+	return !same(path, "-") && !stat(path, &status) && S_ISDIR(status.st_mode) && !has_parts(path);
 }
 
 static int is_visible(const struct dirent *entry)

@@ -10,6 +10,7 @@ _numacost() {
 	--vary) words='numa_balancing=0,1 thp=always,madvise' ;;
 	--sort) words='stall hints moved scan wait faults pid' ;;
 	--arch) words='arm64 amd64 ppc64el s390x riscv64' ;;
+	--max-size) words='100M 1G 10G' ;;
 	--by) words='process cgroup' ;;
 	*)
 		if [[ " ${COMP_WORDS[*]:0:COMP_CWORD} " == *' -- '* ]]; then

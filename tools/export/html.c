@@ -66,7 +66,7 @@ static void box(FILE *file, double x, double y, double width, double height, dou
 
 static double time_x(const struct report *report, u64 ns)
 {
-	return LEFT + (double)PLOT * ns / MAX(report->summary.window_ns, 1);
+	return LEFT + (double)PLOT * ns / MAX(report->span.ns, 1);
 }
 
 static void open_time_chart(FILE *file, const struct report *report, const char *id)
@@ -144,7 +144,7 @@ static void put_locality(FILE *file, const struct report *report)
 		fputs(dots ? "'/>\n" : "<polyline points='", file);
 		for_each(at, batches, count)
 			fprintf(file, dots ? "<circle cx='%.1f' cy='%.1f' r='3'/>" : "%.1f,%.1f ",
-				time_x(report, at->start_ns + at->window_ns / 2),
+				time_x(report, (at->start_ns + point_end_ns(at)) / 2),
 				TALL - (double)TALL * at->hint_local / at->hint_faults);
 	}
 	fputs("</svg>\n", file);

@@ -58,8 +58,8 @@ bool lines_fail(struct lines *lines, const char *format, ...)
 	char *message __free = format_arguments(format);
 
 	if (!*lines->error)
-		snprintf(lines->error, sizeof(lines->error), "%.160s:%lu: %.299s", lines->name,
-			 MAX(lines->number, 1), message);
+		snprintf(lines->error, sizeof(lines->error), "%.160s%.21s: %.299s", lines->name,
+			 lines->unnumbered ? "" : phrase(":%lu", MAX(lines->number, 1)).s, message);
 	return false;
 }
 

@@ -16,6 +16,7 @@ struct lines {
 	int fd, zlib_error;
 	const char *name;
 	unsigned long number;
+	bool unnumbered;	/* errors name no line */
 	enum lines_end end;
 	int at, filled;		/* in chunk */
 	char error[512];

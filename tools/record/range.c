@@ -5,7 +5,7 @@
  */
 #include <time.h>
 
-#include "record/record.h"
+#include "record/folder.h"
 
 #define NS_PER_MINUTE (60 * NS_PER_S)
 /* Up to this, the sum of two times in nanoseconds cannot overflow. */
@@ -101,19 +101,50 @@ static bool add_dates(struct range *range, const struct span *first)
 	return true;
 }
 
+/* In a folder, a time of day is its latest occurrence, unless it ends a range that has a start. */
+static void seek(struct folder *folder, struct range *range)
+{
+	struct moment *moment = range->from.kind < MOMENT_TIME ? &range->to : &range->from;
+
+	folder->first = parts_outer_sample(&folder->parts, false);
+	if (!folder->first.start.unix_ns)
+		return;
+	if (moment->kind == MOMENT_TIME) {
+		struct span last = parts_outer_sample(&folder->parts, true);
+		u64 latest_ns = local_ns(&last) + last.ns / 2;
+
+		if (range->to.kind == MOMENT_DATE)
+			latest_ns = MIN(latest_ns, (u64)range->to.ns - 1);
+		add_date(moment, minus(latest_ns + 1, NS_PER_DAY));
+	}
+	add_dates(range, &folder->first);
+	/* The parts that are passed over count as a gap before the report. */
+	folder->seam.unix_ns = folder->first.start.unix_ns;
+	folder->sought = range;
+}
+
+static struct span span_of_folder(const struct folder *folder)
+{
+	struct span last = parts_outer_sample(&folder->parts, true), whole = folder->first;
+
+	whole.ns = minus(last.start.unix_ns + last.ns, whole.start.unix_ns);
+	return whole;
+}
+
 /* A sample cannot be divided, so it goes by its middle. */
-static bool is_past(const struct moment *moment, const struct span *sample)
+bool is_past(const struct moment *moment, const struct span *sample)
 {
 	return (moment->kind == MOMENT_OFFSET ? sample->offset_ns : local_ns(sample)) +
 	       sample->ns / 2 >= (u64)moment->ns;
 }
 
 /* Adds the latest sample if it lies in @range. @whole spans the samples before it. */
-static bool add_sample(const struct recording *recording, struct span *whole, struct range *range,
+static bool add_sample(struct recording *recording, struct span *whole, struct range *range,
 		       struct report *report)
 {
 	const struct snapshot *sample = &recording->sample;
-	struct span span = span_of(sample, whole->ns);
+	struct window_row *window = sample->tables[TABLE_window].rows[0];
+	struct span span = span_of(sample, whole->ns + window->gap_ns);
 	struct lines *lines = recording->lines;
 	bool before, after;
 
@@ -122,14 +153,22 @@ static bool add_sample(const struct recording *recording, struct span *whole, st
 		if (!add_dates(range, &span))
 			return lines_fail(lines, "the recording does not say at what time of day it was made; give --from and --to as offsets, such as 90 or 1h30m");
 	}
-	whole->ns += span.ns;
+	if (!report->samples) {
+		report->span.offset_ns = span.offset_ns;
+		window->gap_ns = 0;
+	}
+	whole->ns = span.offset_ns + span.ns;
 	after = range->to.kind && is_past(&range->to, &span);
 	before = range->from.kind && !is_past(&range->from, &span);
 	/* A clock that is set back must leave no hole in the report. */
-	if (!after && before && !report->samples)
+	if ((before || after) && !report->samples)
 		report_skip(report, sample);
-	else if (!after && report->span.offset_ns + report->span.ns == span.offset_ns)
+	else if (!after && report->span.offset_ns + report->span.ns + window->gap_ns == span.offset_ns)
 		report_add(report, sample);
+	if (recording->folder && report->samples) {
+		recording->folder->sought = NULL;
+		recording->done = after;
+	}
 	for (enum table_id id = 0; id < nr_tables; id++)
 		if (report->window.tables[id].count > MAX_ROWS)
 			return lines_fail(lines, "more different %s lines than the limit of %d",
@@ -144,10 +183,15 @@ bool recording_read(struct recording *recording, const struct range *range, stru
 	struct range dated = *range;
 	struct span whole = {};
 
-	while (recording_next(recording))
+	report->partial = range->from.kind || range->to.kind;
+	if (recording->folder && report->partial)
+		seek(recording->folder, &dated);
+	while (!recording->done && recording_next(recording))
 		if (!add_sample(recording, &whole, &dated, report))
 			return false;
-	if (!recording_is_usable(recording))
+	if (recording->folder && recording->folder->sought)
+		whole = span_of_folder(recording->folder);
+	else if (!recording_is_usable(recording))
 		return false;
 	if (!report->samples) {
 		/* This error replaces any about the cut. */
@@ -155,7 +199,6 @@ bool recording_read(struct recording *recording, const struct range *range, stru
 		return lines_fail(lines, "no sample lies between --from and --to; the recording runs %s",
 				  span_describe(&whole).s);
 	}
-	report->partial = range->from.kind || range->to.kind;
 	report->cut_short = !recording->done;
 	report_finish(report);
 	return true;

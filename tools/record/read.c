@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reads a recording, one sample at a time, and tells a cut from damage. */
 #include "../module/version.h"
-#include "record/record.h"
+#include "record/folder.h"
 
 /* Skips empty lines and comments. */
 static char *next_line(struct lines *lines)
@@ -17,7 +17,11 @@ static char *next_line(struct lines *lines)
 /* @recording must be freed, even if this fails. */
 bool recording_open(struct recording *recording, struct lines *lines)
 {
+	struct stat status;
+
 	*recording = (struct recording) { lines };
+	if (!fstat(lines->fd, &status) && S_ISDIR(status.st_mode))
+		return folder_open(recording);
 	if (!rows_header(next_line(lines), "numacost-recording version=", &recording->version))
 		return lines_fail(lines,
 				  "this is no recording; make one with: numacost record -o FILE");
@@ -33,6 +37,7 @@ void recording_free(struct recording *recording)
 {
 	snapshot_free(&recording->sample);
 	column_store_free(&recording->store);
+	folder_free(recording->folder);
 }
 
 /* At the end mark, after which there must be no @more. There is no sample, so it returns false. */
@@ -87,6 +92,8 @@ bool recording_next(struct recording *recording)
 	struct lines *lines = recording->lines;
 	struct row_parser parser = { sample };
 
+	if (recording->folder)
+		return folder_next(recording);
 	snapshot_reuse(sample);
 	if (recording->version == RECORDING_TEXT ? !read_text_sample(recording, &parser) :
 						   !read_small_sample(recording, &parser)) {

@@ -25,9 +25,10 @@ __must_check struct error *recorder_write(struct recorder *recorder, const struc
 void recorder_end(struct recorder *recorder);
 void recorder_free(struct recorder *recorder);
 
-/* A recording that is being read. */
+/* A recording that is being read: a file, or a folder of parts. */
 struct recording {
 	struct lines *lines;
+	struct folder *folder;	/* NULL for a file */
 	u64 version;
 	struct column_store store;
 	struct snapshot sample;	/* the latest */
@@ -40,6 +41,7 @@ bool recording_next(struct recording *recording);
 bool recording_is_usable(const struct recording *recording);
 void recording_warn_if_cut(const struct recording *recording, u64 samples);
 void recording_free(struct recording *recording);
+bool has_parts(const char *path);
 
 /* The part of a recording that --from and --to ask for. */
 struct range {
@@ -50,6 +52,7 @@ struct range {
 };
 
 __must_check struct error *range_parse(struct range *range, const char *from, const char *to);
+bool is_past(const struct moment *moment, const struct span *sample);
 bool recording_read(struct recording *recording, const struct range *range, struct report *report);
 __must_check struct error *recording_load(const char *path, const struct range *range,
 					  struct report *report);

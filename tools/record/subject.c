@@ -4,17 +4,38 @@
 
 #include "core/base/child.h"
 #include "core/collect/debugfs.h"
-#include "record/record.h"
+#include "record/folder.h"
 #include "runs/runs.h"
 
 struct range chosen_range;
-static const char *input, *from, *to;
+static const char *input, *from, *to, *max_size;
 static bool small;
+/* With --max-size, this takes the samples in place of the recorder and its output. */
+static struct flight flight;
+static u64 max_bytes;
 
 static void begin(struct recorder *recorder, struct output *out, const struct options *options)
 {
-	output_open(out, options->output, false);
-	recorder_begin(recorder, out->file, small ? RECORDING_SMALL : RECORDING_TEXT);
+	output_open(out, max_size ? NULL : options->output, false);
+	if (max_size)
+		die_on(flight_open(&flight, options->output, max_bytes));
+	else
+		recorder_begin(recorder, out->file, small ? RECORDING_SMALL : RECORDING_TEXT);
+}
+
+static void put(struct recorder *recorder, const struct snapshot *window,
+		const struct snapshot *previous)
+{
+	die_on(max_size ? flight_write(&flight, window) : recorder_write(recorder, window, previous));
+}
+
+static void end(struct recorder *recorder, struct output *out, bool whole)
+{
+	if (max_size)
+		die_on(flight_close(&flight));
+	else if (whole)
+		recorder_end(recorder);
+	output_close(out);
 }
 
 /* If the input is cut off or damaged, the copy ends after the last whole sample. */
@@ -22,6 +43,7 @@ static int copy(const struct options *options)
 {
 	struct recording recording __cleanup(recording_free) = {};
 	struct recorder recorder __cleanup(recorder_free) = {};
+	struct snapshot known __cleanup(snapshot_free) = {};
 	bool writable = true, usable;
 	struct lines *lines;
 	struct output out;
@@ -31,13 +53,13 @@ static int copy(const struct options *options)
 		die_on(lines_finish(lines, false));
 	begin(&recorder, &out, options);
 	while (writable && recording_next(&recording)) {
-		die_on(recorder_write(&recorder, &recording.sample, &(struct snapshot) {}));
+		if (max_size)
+			restore_state(&recording.sample, &known);
+		put(&recorder, &recording.sample, &(struct snapshot) {});
 		writable = output_flush(&out);
 	}
 	usable = !writable || recording_is_usable(&recording);
-	if (recording.done)
-		recorder_end(&recorder);
-	output_close(&out);
+	end(&recorder, &out, recording.done);
 	if (writable && usable)
 		recording_warn_if_cut(&recording, recording.samples);
 	if (!usable && recording.samples)
@@ -73,7 +95,7 @@ static struct error *take_samples(const struct options *options, struct sampler 
 			call_subjects(look, false);
 		die_on(ask_subjects(attach, &sampler->window));
 		about_scores = job ? job_describe(job, &sampler->window) : NULL;
-		die_on(recorder_write(recorder, &sampler->window, &previous));
+		put(recorder, &sampler->window, &previous);
 		snapshot_free(&previous);
 		snapshot_add(&previous, &sampler->window);
 	}
@@ -102,10 +124,9 @@ static int record(const struct options *options)
 		return job.child.status;
 	if (!options->program && isatty(STDERR_FILENO))
 		warn("recording; Ctrl-C ends it%s",
-		     small ? "" : ". For a long one, --small takes far less space");
+		     small || max_size ? "" : ". For a long one, --small takes far less space");
 	error = take_samples(options, &sampler, &recorder, &out, options->program ? &job : NULL);
-	recorder_end(&recorder);
-	output_close(&out);
+	end(&recorder, &out, true);
 	die_on(error);
 	return job.child.status;
 }
@@ -141,6 +162,7 @@ static const struct command commands[] = {
 	  "  numacost record -o before.rec 1 60         a minute, a sample a second\n"
 	  "  numacost record -o old/1.rec -- ./bench    a run, for numacost diff\n"
 	  "  numacost record --small -o day.rec         compressed, to leave running\n"
+	  "  numacost record --max-size 1G -o flight    only the newest, in a folder\n"
 	  "  numacost record --input day.rec | grep '^slow '      that one as text\n" },
 	{ "report", cmd_report, ONE_FILE, REPORT_FLAGS, " FILE",
 	  "report on a recording, on any machine",
@@ -151,6 +173,8 @@ static const struct command commands[] = {
 
 static const struct flag flags[] = {
 	{ "small", 0, FLAG, &small, "record", NULL, "compress; for a long recording" },
+	{ "max-size", 0, TEXT, &max_size, "record", "SIZE",
+	  "keep the newest samples within SIZE, in the folder -o" },
 	{ "input", 0, TEXT, &input, "record", "FILE",
 	  "copy this recording, as text or with --small", .input = true },
 	{ "from", 0, TEXT, &from, "report", "WHEN", "start at an offset (5m) or a time (14:05)" },
@@ -163,7 +187,13 @@ static void take_options(struct options *options)
 	die_on(range_parse(&chosen_range, from, to));
 	if (input && (options->nr_args || options->program || options->probes ||
 		      list_has(options->given, "nodes") || list_has(options->given, "placement")))
-		die("--input copies a recording as it is, and takes only --small and -o");
+		die("--input copies a recording as it is, and takes only --small, --max-size and -o");
+	if (max_size)
+		die_on(flight_parse_size(max_size, &max_bytes));
+	if (max_size && same(options->output ?: "-", "-"))
+		die("--max-size needs a folder; try: numacost record --max-size %s -o FOLDER", max_size);
+	if (max_size && options->program)
+		die("--max-size would delete the start of the command's run; try: numacost record --small -o FILE -- COMMAND");
 	if (options->program && list_has(options->given, "placement"))
 		die("--placement looks at processes as a recording ends, and by then the command's are gone; try: numacost run --placement -- COMMAND");
 	if (options->command->run == cmd_record && !options->program &&

@@ -13,6 +13,7 @@ static void add_point(struct report *report, const struct snapshot *window, bool
 	struct point_row point = {
 		.start_ns = report->span.ns,
 		.window_ns = GET(window, window)->ns,
+		.end_ns = report->span.ns + GET(window, window)->ns,
 		.hint_faults = sum_rows(row, window, hint, count,
 					node_has_memory(&report->window, row->cpu_node)),
 		.hint_local = sum_rows(row, window, hint, count, row->cpu_node == row->memory_node),

@@ -215,5 +215,5 @@ void trend_find(struct trend *trend, const struct timeline *timeline)
 	sum = timeline_merge(timeline->points, timeline->count);
 	trend->locality_changed = find_locality_change(trend, timeline, sum.hint_faults);
 	if (enough(sum.pages_migrated))
-		trend->moves = judge_moves(trend, timeline, sum.window_ns);
+		trend->moves = judge_moves(trend, timeline, point_end_ns(&sum));
 }

@@ -13,6 +13,7 @@
 	F(COUNTER, U64, pages_migrated, COLUMN(">MiB BALANCED", UNIT_PAGES))	\
 	F(COUNTER, U64, stall_ns, COLUMN(">STALL", UNIT_NS))			\
 	F(COUNTER, U64, fault_ns, COLUMN(">IN FAULTS", UNIT_NS), .needs = FIGURE_FAULT_PAYERS)	\
+	F(VALUE, U64, end_ns, .internal = true)					\
 	F(COUNTER, COARSE, hint_octaves, .internal = true)			\
 	F(COUNTER, COARSE, fault_octaves, .internal = true)
 
@@ -50,9 +51,10 @@ struct point_row timeline_merge(const struct point_row *points, size_t count);
 size_t timeline_batch(const struct timeline *timeline, u64 hint_faults, struct point_row *batches);
 void trend_find(struct trend *trend, const struct timeline *timeline);
 
+/* A point that spans a gap in the recording ends later than its length says. */
 static inline u64 point_end_ns(const struct point_row *point)
 {
-	return point->start_ns + point->window_ns;
+	return MAX(point->start_ns + point->window_ns, point->end_ns);
 }
 
 DECLARE_STATE(timeline, struct timeline, report_timeline)

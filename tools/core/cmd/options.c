@@ -148,7 +148,8 @@ void spare_input(const char *output, const char *input)
 {
 	struct stat in, out;
 
-	if (input && output && !same(output, "-") && !stat(output, &out) && S_ISREG(out.st_mode) &&
+	if (input && output && !same(output, "-") && !stat(output, &out) &&
+	    (S_ISREG(out.st_mode) || S_ISDIR(out.st_mode)) &&
 	    !(same(input, "-") ? fstat(STDIN_FILENO, &in) : stat(input, &in)) &&
 	    in.st_dev == out.st_dev && in.st_ino == out.st_ino)
 		die("-o would overwrite %s, which is also an input; give it another name", output);

@@ -102,6 +102,16 @@ static bool same_settings(const struct machine_row *a, const struct machine_row 
 	       same(a->demotion, b->demotion) && same(a->zone_reclaim_mode, b->zone_reclaim_mode);
 }
 
+/* For a gap before @window. Both of its ends add to vmstat's margin, for good. */
+static void add_gap(struct report *report, const struct snapshot *window)
+{
+	report->span.ns += GET(window, window)->gap_ns;
+	report->span.gap_ns += GET(window, window)->gap_ns;
+	snapshot_clear(&report->first, TABLE_vmstat);
+	report_leave_out(report, &report->window);
+	report_leave_out(report, window);
+}
+
 void report_add(struct report *report, const struct snapshot *window)
 {
 	struct snapshot *sum = &report->window;
@@ -117,6 +127,8 @@ void report_add(struct report *report, const struct snapshot *window)
 	} else if (ROWS(window, machine)) {
 		report->settings_changed |= !same_settings(GET(sum, machine), GET(window, machine));
 	}
+	if (GET(window, window)->gap_ns)
+		add_gap(report, window);
 	add_state(report, window);
 	call_subjects(add, report, window, false);
 	for (enum table_id id = 0; id < nr_tables; id++) {

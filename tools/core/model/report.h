@@ -26,6 +26,7 @@ struct selection {
 struct span {
 	u64 offset_ns, ns;
 	struct date_row start;	/* zeroes if the recording has no dates */
+	u64 gap_ns;		/* the part of ns in which nothing was recorded */
 };
 
 /* The machine's figures, and how far the processes' own total is ahead of them. */

@@ -149,7 +149,7 @@ struct field {
 #define FIELDS_date(F) F(VALUE, U64, unix_ns) F(VALUE, S64, utc_offset_s)
 #define FIELDS_window(F)							\
 	F(COUNTER, U64, ns) F(COUNTER, U64, reloads)				\
-	F(COUNTER, U64, probe_changes, .name = "switches")
+	F(COUNTER, U64, probe_changes, .name = "switches") F(COUNTER, U64, gap_ns, .sparse = true)
 /* Those that are set all apply. It is @derived if its figures are cut from a wider scope's. */
 #define FIELDS_scope(F)								\
 	F(VALUE, S64, pid, .sparse = true) F(VALUE, WORD, comm, .sparse = true)	\

@@ -160,7 +160,8 @@ void json_add_machine(struct json_object *parent, const struct snapshot *window)
 
 void json_add_span(struct json_object *parent, const struct span *span)
 {
-	json_add_u64(parent, "window_ns", span->ns);
+	json_add_u64(parent, "window_ns", span->ns - span->gap_ns);
+	json_add_u64(parent, "gap_ns", span->gap_ns);
 	json_add_u64(parent, "offset_ns", span->offset_ns);
 	json_add_if(parent, "start_unix_ns", span->start.unix_ns, span->start.unix_ns);
 }

@@ -45,7 +45,7 @@ static bool replace(const char *path, const char *text, size_t size)
 }
 
 /* Another user's link, say in /tmp, must not steer what root writes. */
-static bool is_own_link(const char *path)
+bool is_own_link(const char *path)
 {
 	struct stat link;
 

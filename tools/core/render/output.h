@@ -33,6 +33,7 @@ enum colour { BOLD = 1, RED = 31, GREEN = 32, YELLOW = 33 };
 	out_.text;							\
 })
 
+bool is_own_link(const char *path);
 void output_open(struct output *out, const char *path, bool atomic);
 void output_open_result(struct output *out, const char *path, bool atomic);
 bool output_flush(struct output *out);

@@ -132,6 +132,8 @@ void render_heading(const struct view *view)
 	fputc('\n', view->out->file);
 	if (view->report->settings_changed)
 		say(view, "Note: balancing, reclaim or THP was set differently in parts of this window; the first line has the last settings.");
+	if (span->gap_ns)
+		say(view, "Note: nothing was recorded for %.1f s between those times.", span->gap_ns / 1e9);
 	if (span->reloads)
 		say(view, "Note: the module was reloaded in this window; what it counted between the last sample and its unloading is missing.");
 	if (span->probe_changes)
