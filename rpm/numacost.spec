@@ -81,6 +81,7 @@ exit 0
 %{_datadir}/bash-completion/completions/numacost
 %{_unitdir}/numacost-prometheus.service
 %{_unitdir}/numacost-prometheus.timer
+%{_unitdir}/numacost-record.service
 
 %files dkms
 %license COPYING

@@ -87,12 +87,14 @@ install: all
 	install -D $O/numacost $(root)/bin/numacost
 	install -Dm644 ../docs/numacost.8 $(root)/share/man/man8/numacost.8
 	install -Dm644 dist/completion.bash $(root)/share/bash-completion/completions/numacost
-	install -Dm644 -t $(units) dist/numacost-prometheus.timer dist/numacost-prometheus.service
-	sed -i 's|/usr/local/|$(PREFIX)/|' $(units)/numacost-prometheus.service
+	install -Dm644 -t $(units) dist/numacost-prometheus.timer dist/numacost-*.service
+	sed -i 's|/usr/local/|$(PREFIX)/|' $(units)/numacost-prometheus.service \
+		$(units)/numacost-record.service
 
 uninstall:
 	rm -f $(root)/bin/numacost $(root)/share/man/man8/numacost.8 \
-		$(root)/share/bash-completion/completions/numacost $(units)/numacost-prometheus.*
+		$(root)/share/bash-completion/completions/numacost $(units)/numacost-prometheus.* \
+		$(units)/numacost-record.service
 
 clean:
 	rm -f $O/numacost $O/numacost-static $O/libnumacost.a $O/subjects.list

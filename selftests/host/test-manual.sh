@@ -136,9 +136,13 @@ test_systemd_units_are_valid() {
 	cp usr/lib/systemd/system/* .
 	# Before version 239, systemd searches no path.
 	says numacost-prometheus.service "ExecStartPre=/sbin/modprobe numacost ExecStart=$PWD/usr/bin/numacost show"
-	sed -i 's|=/sbin/modprobe|=/bin/true|; /^Documentation/d' numacost-prometheus.service
-	exits 0 systemd-analyze verify --man=no ./numacost-prometheus.{timer,service}
+	says numacost-record.service "ExecStart=$PWD/usr/bin/numacost record --max-size 1G -o /var/lib/numacost "
+	sed -i 's|=/sbin/modprobe|=/bin/true|; /^Documentation/d' numacost-*.service
+	exits 0 systemd-analyze verify --man=no ./numacost-prometheus.{timer,service} ./numacost-record.service
 	never_says err numacost
+	equal "" "$(find usr -type l)"
+	make -s -C "$top/tools" uninstall PREFIX="$PWD/usr"
+	equal "" "$(find usr -type f)"
 }
 
 run_tests

@@ -28,7 +28,7 @@ test_packages() {
 	apt_install /share/numacost_*.deb /share/numacost-dkms_*.deb
 	main_job
 	equal "numacost $(dpkg-query -Wf '${Version}' numacost-dkms)" "$(numacost --version)"
-	[[ -e /lib/systemd/system/numacost-prometheus.timer ]]
+	[[ -e /lib/systemd/system/numacost-prometheus.timer && -e /lib/systemd/system/numacost-record.service ]]
 	equal "" "$(find /etc/systemd -name 'numacost*')"
 
 	apt_install tiny-initramfs linux-image-cloud-amd64 linux-headers-cloud-amd64
