@@ -26,7 +26,7 @@ boot() {
 			print "mover id=1 pid=9 comm=" comm " reason=syscall count=1 pages=1"
 			print "migration src=0 dst=1 reason=syscall pages=1 folios=1\ncalls reason=syscall count=1"
 			print "vmstat name=pgmigrate_success events=" 1 + (t == every) * moving " moving=" (t == every) * moving
-			print "slow end_ns=" uptime + t - 1 "500000000 seq=" t " kind=fault comm=" comm " latency_ns=" uptime t "\n"
+			print "slow end_ns=" uptime + t - 1 "500000000 seq=" t " kind=fault cgroup_id=7 comm=" comm " latency_ns=" uptime t "\n"
 		}
 	}' | recording | sed "/^module /s/$/ loaded_ns=${loaded:-50}/"
 }
@@ -197,6 +197,15 @@ test_a_part_may_be_deleted_while_reading() {
 	equal 1007 "$(grep -c '^end' text)"
 }
 
+test_a_folder_keeps_to_one_scope() {
+	boot '2027-01-02 03:00' 3 | sed 's|^cgroup .*|scope cgroup=/db|' >scoped
+	boot '2027-01-02 04:00' 3 >machine
+	keep 1M <scoped
+	keep 1M <scoped
+	refuses 'folder is a recording of cgroup /db; choose another' keep 1M <machine
+	has_samples 6
+}
+
 test_a_reboot_keeps_processes_cgroups_and_times_apart() {
 	local uptime
 
@@ -219,6 +228,8 @@ test_a_reboot_keeps_processes_cgroups_and_times_apart() {
 		numacost record --input folder -o copy
 		exits '0|1' numacost report copy
 		cmp out direct
+		report --cgroup /after
+		holds out '.processes[0].pages_migrated == 23 and [.slow_events[].comm] == [range(23) | "after"]'
 		covers '2027-01-02 04:00' 23 --from 03:30
 		holds out '.gap_ns == 0 and .offset_ns == 3600e9'
 		exits '0|1' numacost report --from 03:00:01 folder

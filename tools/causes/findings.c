@@ -61,7 +61,7 @@ static u64 reclaim_ns(const struct facts *facts, const struct process_row *row)
 static char *reclaim(const struct facts *facts, const struct victim *victim)
 {
 	const char *mode = facts->machine->zone_reclaim_mode;
-	bool v1 = victim->row.cgroup_id >> NC_HIERARCHY_SHIFT;
+	bool v1 = (victim->row.cgroup_id >> NC_HIERARCHY_SHIFT) % MAX_HIERARCHIES;
 
 	if (victim->row.limit_ns >= victim->amount / 2)
 		return spent(victim, "on reclaim at %s. %s"

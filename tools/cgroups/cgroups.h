@@ -19,6 +19,15 @@ CGROUPS_TABLES(DECLARE_TABLE)
 /* With its id and a bracket, the last part of the path of a cgroup that no reader saw in time. */
 #define REMOVED "(removed "
 
+/* Over the field cgroup_id of each row that has one, as @id. */
+#define for_each_cgroup_id(id, snapshot, table)							\
+	for (const struct field *field_ = field_named(table, "cgroup_id"); field_; field_ = NULL)	\
+		for_each_row_as(char, row_, snapshot, table)					\
+			for (u64 *id = field_in(field_, row_); id; id = NULL)
+
+/* The bits above an id's hierarchy tell the boots of a recording apart. */
+#define MAX_HIERARCHIES 256ULL
+
 bool take_ancestor(const char *list, size_t *len, u64 *id);
 bool path_is_below(const char *path, const char *root, bool *is_root);
 size_t path_depth(const char *path);

@@ -253,12 +253,10 @@ void cgroups_name(struct snapshot *snapshot, const struct snapshot *previous)
 	bool any_new = false;
 
 	/* The slow log reaches back to cgroups that are long gone. */
-	for (enum table_id id = 0; id < nr_tables; id++) {
-		const struct field *field = id == TABLE_slow ? NULL : field_named(id, "cgroup_id");
-
-		for_each(row, snapshot->tables[id].rows, field ? snapshot->tables[id].count : 0)
-			any_new |= add_cgroup(snapshot, previous, field_u64(field, *row));
-	}
+	for (enum table_id table = 0; table < nr_tables; table++)
+		if (table != TABLE_slow)
+			for_each_cgroup_id(id, snapshot, table)
+				any_new |= add_cgroup(snapshot, previous, *id);
 	for_each_row(row, snapshot, ancestry)
 		any_new |= add_ancestors(snapshot, previous, row);
 	if (!any_new)

@@ -9,9 +9,6 @@
 #define MIN_DEVIATION 0.01
 #define MIN_SCORE 3
 
-/* Throttling inside a fault counts once. */
-#define LOST(row) ((row)->fault_ns + (row)->scan_ns + (row)->throttle_ns)
-
 static void add_rate(struct rates *rates, double rate)
 {
 	rates->samples++;
@@ -110,22 +107,23 @@ static void charge(struct report *report, struct sufferer **list, const struct p
 		*list = who;
 	}
 	add_cost(&part.cost, row);
-	part.lost_ns = minus(LOST(row), row->high_ns);
+	/* Throttling inside a fault counts once. */
+	part.lost_ns = minus(row->fault_ns + row->scan_ns + row->throttle_ns, row->high_ns);
 	part.most_ns = part.lost_ns;
 	merge(&who->present, &part);
 }
 
-/* A stretch ends where the rate halves or doubles. */
-static void end_sample(struct sufferer *who, const struct span *sample, u64 number)
+/* A stretch ends where the rate halves or doubles. The report has so many @earlier samples. */
+static void end_sample(struct sufferer *who, const struct span *sample, u64 earlier)
 {
 	double rate = (double)who->present.lost_ns / MAX(sample->ns, 1);
 	struct stretch *open = &who->open;
 	u64 middle_ns = (sample->start.unix_ns ? local_ns(sample) : sample->offset_ns) + sample->ns / 2;
 
-	if (!open->who || open->last_sample + 1 != number ||
+	if (!open->who || open->span.offset_ns + open->span.ns != sample->offset_ns ||
 	    rate * open->rates.samples > 2 * open->rates.sum ||
 	    2 * rate * open->rates.samples < open->rates.sum) {
-		close_stretch(who, number);
+		close_stretch(who, earlier);
 		*open = (struct stretch) { who, *sample, middle_ns };
 	}
 	merge(open, &who->present);
@@ -133,7 +131,6 @@ static void end_sample(struct sufferer *who, const struct span *sample, u64 numb
 	add_rate(&who->rates, rate);
 	open->span.ns = sample->offset_ns + sample->ns - open->span.offset_ns;
 	open->last_ns = middle_ns;
-	open->last_sample = number;
 	who->present.who = NULL;
 }
 

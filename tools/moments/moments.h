@@ -18,7 +18,6 @@ struct stretch {
 	const struct sufferer *who;
 	struct span span;
 	u64 first_ns, last_ns;	/* the middles of its outer samples, on the clock of --from */
-	u64 last_sample;
 	struct rates rates;
 	struct process_total_row cost;
 	u64 lost_ns;

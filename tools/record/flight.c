@@ -61,7 +61,7 @@ struct error *flight_open(struct flight *flight, const char *path, u64 max_bytes
 		if (part_is_own(parts, part))
 			parts->items[own++] = *part;
 	parts->count = own;
-	flight->last = parts_outer_sample(parts, true);
+	flight->last = parts_outer_sample(parts, true, &flight->scope);
 	flight->held.file = must(open_memstream(&flight->held.text, &flight->held.size));
 	return NULL;
 }
@@ -169,6 +169,9 @@ struct error *flight_write(struct flight *flight, const struct snapshot *window)
 	bool jumped = span.start.unix_ns && clock_jumped(span.start.unix_ns, expected_ns);
 	struct error *error = NULL;
 
+	if (flight->fd < 0 && flight->last.ns && !same(flight->scope.s, describe_scope(window).s))
+		return error_new("the folder %s is a recording of %s; choose another for this scope",
+				 flight->path, *flight->scope.s ? flight->scope.s : "the whole machine");
 	if (flight->fd < 0 || newest(flight)->bytes >= part_bytes || jumped ||
 	    span.start.utc_offset_s != flight->last.start.utc_offset_s) {
 		error = end_part(flight);
@@ -207,8 +210,7 @@ void restore_state(struct snapshot *sample, struct snapshot *known)
 {
 	add_state(known, sample, true);
 	add_state(sample, known, false);
-	for_each_row(row, sample, process)
-		restore_cgroup(sample, known, row->cgroup_id);
-	for_each_row(row, sample, evicted)
-		restore_cgroup(sample, known, row->cgroup_id);
+	for (enum table_id table = 0; table < nr_tables; table++)
+		for_each_cgroup_id(id, sample, table)
+			restore_cgroup(sample, known, *id);
 }

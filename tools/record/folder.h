@@ -28,7 +28,7 @@ struct phrase part_name(const struct part *part);
 bool parts_list(struct parts *parts, int folder);
 int part_open(const struct parts *parts, struct part *part);
 bool part_is_own(const struct parts *parts, struct part *part);
-struct span parts_outer_sample(const struct parts *parts, bool last);
+struct span parts_outer_sample(const struct parts *parts, bool last, struct phrase *scope);
 
 /* A sample is dated a little after it is taken, so only a large difference is a jump. */
 static inline bool clock_jumped(u64 ns, u64 expected_ns)
@@ -45,6 +45,7 @@ struct flight {
 	struct recorder recorder;
 	struct output held;		/* what the recorder has made, until there is room for it */
 	struct snapshot written;	/* the state that the last part has given */
+	struct phrase scope;		/* of the parts that it had before */
 	struct span last;		/* the latest sample */
 };
 

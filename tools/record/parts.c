@@ -96,8 +96,8 @@ bool part_is_own(const struct parts *parts, struct part *part)
 	return fd >= 0 && !close(fd);
 }
 
-/* The first or the @last sample that can be read, or zeroes. */
-struct span parts_outer_sample(const struct parts *parts, bool last)
+/* The first or the @last sample that can be read, or zeroes. @scope may be NULL. */
+struct span parts_outer_sample(const struct parts *parts, bool last, struct phrase *scope)
 {
 	struct span span = {};
 
@@ -107,9 +107,12 @@ struct span parts_outer_sample(const struct parts *parts, bool last)
 
 		if (fd < 0)
 			continue;
-		if (recording_open(&part, lines_from_fd(fd, "")))
-			while ((last || !part.samples) && recording_next(&part))
-				span = span_of(&part.sample, 0);
+		for (bool more = recording_open(&part, lines_from_fd(fd, ""));
+		     more && recording_next(&part); more = last) {
+			span = span_of(&part.sample, 0);
+			if (scope && part.samples == 1)
+				*scope = describe_scope(&part.sample);
+		}
 		lines_close(part.lines);
 	}
 	return span;

@@ -106,11 +106,11 @@ static void seek(struct folder *folder, struct range *range)
 {
 	struct moment *moment = range->from.kind < MOMENT_TIME ? &range->to : &range->from;
 
-	folder->first = parts_outer_sample(&folder->parts, false);
+	folder->first = parts_outer_sample(&folder->parts, false, NULL);
 	if (!folder->first.start.unix_ns)
 		return;
 	if (moment->kind == MOMENT_TIME) {
-		struct span last = parts_outer_sample(&folder->parts, true);
+		struct span last = parts_outer_sample(&folder->parts, true, NULL);
 		u64 latest_ns = local_ns(&last) + last.ns / 2;
 
 		if (range->to.kind == MOMENT_DATE)
@@ -125,7 +125,7 @@ static void seek(struct folder *folder, struct range *range)
 
 static struct span span_of_folder(const struct folder *folder)
 {
-	struct span last = parts_outer_sample(&folder->parts, true), whole = folder->first;
+	struct span last = parts_outer_sample(&folder->parts, true, NULL), whole = folder->first;
 
 	whole.ns = minus(last.start.unix_ns + last.ns, whole.start.unix_ns);
 	return whole;

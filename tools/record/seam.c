@@ -3,9 +3,6 @@
 #include "cgroups/cgroups.h"
 #include "record/folder.h"
 
-/* Above the number of any hierarchy that a machine mounts. */
-#define CGROUP_IDS_PER_BOOT (256ULL << NC_HIERARCHY_SHIFT)
-
 /* Returns the time for which nothing was recorded before @sample, the first of its part. */
 static u64 bridge_gap(struct seam *seam, const struct snapshot *sample, bool reloaded)
 {
@@ -18,7 +15,7 @@ static u64 bridge_gap(struct seam *seam, const struct snapshot *sample, bool rel
 	if (seam->now_ns)
 		seam->clock_shift_ns += expected_ns - now_ns;
 	if (reloaded && clock_jumped(now_ns, expected_ns))
-		seam->cgroup_shift += CGROUP_IDS_PER_BOOT;
+		seam->cgroup_shift += MAX_HIERARCHIES << NC_HIERARCHY_SHIFT;
 	return gap_ns;
 }
 
@@ -57,8 +54,7 @@ void seam_join(struct seam *seam, struct snapshot *sample, bool starts_part)
 		row->end_ns += seam->clock_shift_ns;
 	for_each_row(row, sample, cgroup)
 		row->id += seam->cgroup_shift;
-	for_each_row(row, sample, process)
-		row->cgroup_id += seam->cgroup_shift;
-	for_each_row(row, sample, evicted)
-		row->cgroup_id += seam->cgroup_shift;
+	for (enum table_id table = 0; seam->cgroup_shift && table < nr_tables; table++)
+		for_each_cgroup_id(id, sample, table)
+			*id += *id ? seam->cgroup_shift : 0;
 }
