@@ -233,7 +233,7 @@ test_a_reboot_keeps_processes_cgroups_and_times_apart() {
 		covers '2027-01-02 04:00' 23 --from 03:30
 		holds out '.gap_ns == 0 and .offset_ns == 3600e9'
 		exits '0|1' numacost report --from 03:00:01 folder
-		says out 'STALL to 04:00:01.0 3 '
+		says out 'IN FAULTS to 04:00:01.0 3 '
 	done
 	refuses '^numacost: folder: no sample lies between --from and --to; the recording runs from 2027-01-02 03:00:00 to 2027-01-02 04:00:23' \
 		numacost report --from 03:10 --to 03:20 folder

@@ -6,6 +6,8 @@
 # shellcheck source=selftests/host/lib/recordings.sh
 . "$(dirname "$0")/lib/recordings.sh"
 
+top=$(realpath "$(dirname "$0")/../..")
+
 # /web waits for a mover in /ops, and /batch for storage. Only one slow event names its cgroup.
 neighbours() {
 	explaining
@@ -52,7 +54,7 @@ test_a_cgroup_gets_its_own_costs_events_and_findings() {
 	holds out '[.faults, .migrations, .hints, .scanner, .untimed, .stall.hint_ns] | all(. == null)'
 	holds out 'any(.health.vmstat[]; [.module, .kernel] == [4000, 4000])'
 	exits 1 numacost report --cgroup /web recorded
-	says out 'cgroup /web .*counted only for the whole machine.*All faults took 830ms: page lock 800ms'
+	says out 'cgroup /web .*All faults took 830ms: page lock 800ms.*counted only for the whole machine'
 	says out '/proc/vmstat \(whole machine\)'
 	never_says out 'job|MiB MOVED|P99'
 	fits out
@@ -131,6 +133,22 @@ test_control_what_is_usual_is_no_moment() {
 	an_hour 0 | recording >hour
 	exits '0|1' numacost report --json --cgroup /web hour
 	holds out '.moments == []'
+}
+
+# Each line that the manual quotes after a command is one that the command prints.
+test_the_manuals_walk_is_true() {
+	local line command count=0
+
+	while read -r line; do
+		if [[ $line == '$ numacost '* ]]; then
+			read -ra command <<<"${line#? }"
+			exits '0|1' "${command[@]::${#command[@]}-1}" --brief "$top/selftests/host/data/flight"
+		elif [[ $line ]]; then
+			grep -qF -- "$line" out || fail "no '$line' in: $(<out)"
+			count=$((count + 1))
+		fi
+	done < <(sed -n '/^```text/,/^```$/{/^```/!p}' "$top/docs/scopes.md")
+	at_least 10 $count lines
 }
 
 test_slow_lists_that_many_events_slowest_first() {

@@ -113,7 +113,17 @@ static void charge(struct report *report, struct sufferer **list, const struct p
 	merge(&who->present, &part);
 }
 
-/* A stretch ends where the rate halves or doubles. The report has so many @earlier samples. */
+/* A stretch ends where the rate halves or doubles. One far above all @earlier samples may be rougher. */
+static bool goes_on(const struct sufferer *who, double rate, u64 earlier)
+{
+	const struct rates *open = &who->open.rates;
+	double mean = open->sum / open->samples, before = (double)earlier - open->samples;
+	double high = MIN_SCORE * ((who->rates.sum - open->sum) / before + MIN_DEVIATION);
+	double factor = before >= MIN_USUAL_SAMPLES && fmin(mean, rate) > high ? 8 : 2;
+
+	return rate <= factor * mean && mean <= factor * rate;
+}
+
 static void end_sample(struct sufferer *who, const struct span *sample, u64 earlier)
 {
 	double rate = (double)who->present.lost_ns / MAX(sample->ns, 1);
@@ -121,8 +131,7 @@ static void end_sample(struct sufferer *who, const struct span *sample, u64 earl
 	u64 middle_ns = (sample->start.unix_ns ? local_ns(sample) : sample->offset_ns) + sample->ns / 2;
 
 	if (!open->who || open->span.offset_ns + open->span.ns != sample->offset_ns ||
-	    rate * open->rates.samples > 2 * open->rates.sum ||
-	    2 * rate * open->rates.samples < open->rates.sum) {
+	    !goes_on(who, rate, earlier)) {
 		close_stretch(who, earlier);
 		*open = (struct stretch) { who, *sample, middle_ns };
 	}

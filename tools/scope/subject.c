@@ -100,7 +100,7 @@ static void release(struct report *report)
 static void render_note(const struct view *view)
 {
 	if (view->report->whole)
-		say(view, "Note: classes of faults, histograms and the node matrix were counted only for %s, and are left out. To get this scope's own, %s.",
+		say(view, "\nClasses of faults, histograms and the node matrix were counted only for %s, and are left out. To get this scope's own, %s.",
 		    ROWS(&view->report->whole->window, scope) ? "a wider scope" : "the whole machine",
 		    recording ? "give it to numacost record" : "give an INTERVAL");
 }
@@ -122,7 +122,7 @@ static void add_json(struct json_object *document, const struct report *report)
 const struct subject scope_subject = {
 	.flags = flags,
 	.sections = {
-		{ CHAPTER_HEADING, render_note, render_note, .json = add_json },
+		{ CHAPTER_HEALTH, render_note, render_note, .json = add_json },
 	},
 	.take_options = take_options,
 	.narrow_sample = narrow_sample,
