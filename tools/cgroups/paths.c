@@ -93,11 +93,12 @@ struct phrase cgroups_ids_of(const char *path)
 	char *ids __free = NULL;
 
 	for_each_in(controller, controllers) {
+		char *own __free = NULL, *procs __free = NULL;
 		struct path folder = system_path("%s%s", mount_of(*controller).s, path);
-		char *own __free = NULL, *procs __free = aprintf("%s/cgroup.procs", folder.s);
 		struct stat status;
 		u64 hierarchy = 0;
 
+		procs = aprintf("%s/cgroup.procs", folder.s);
 		own = path_in(getpid(), *controller, &hierarchy);
 		if ((own || !**controller) && !access(procs, F_OK) && !stat(folder.s, &status))
 			append(&ids, ",", "%llu", hierarchy << NC_HIERARCHY_SHIFT | status.st_ino);

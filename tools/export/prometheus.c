@@ -156,8 +156,8 @@ static void put_costs(struct metrics *to, const struct report *report)
 
 void render_prometheus(const struct output *out, const struct report *report)
 {
-	const struct summary *sum = &report->summary;
 	char *scope __free = labels_of_scope(GET(&report->window, scope));
+	const struct summary *sum = &report->summary;
 	struct metrics to = { out->file, scope };
 
 	declare(&to, "gauge", "balancing_mode", "kernel.numa_balancing, or -1 if not built in.");

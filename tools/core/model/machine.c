@@ -81,8 +81,8 @@ struct phrase describe_machine(const struct snapshot *window)
 /* Empty for the whole machine. */
 struct phrase describe_scope(const struct snapshot *window)
 {
-	const struct scope_row *scope = GET(window, scope);
 	char *text __free = NULL;
+	const struct scope_row *scope = GET(window, scope);
 
 	if (scope->pid)
 		append(&text, "", *scope->comm ? "pid %lld (%s)" : "pid %lld", scope->pid, scope->comm);
