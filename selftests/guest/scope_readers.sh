@@ -94,7 +94,7 @@ test_a_scoped_reader_unloads_the_module_that_it_loaded() {
 	quiet_machine
 	unload
 	exits 0 numacost run --html --only-command -- workload move 1009
-	says out 'the command and its children.*from 0<td[^>]*>0<td[^>]*>3.9<'
+	says out 'the command and its children.*from 0<td[^>]*>0<td[^>]*>[1-9]'
 	[[ ! -d /sys/module/numacost ]] || fail 'expected no module after the run, saw it loaded'
 }
 

@@ -35,7 +35,7 @@ test_two_cgroups_read_at_once_are_each_exact() {
 	eventually is_stopped "$web"
 	eventually is_stopped "$batch"
 	end_watches
-	holds web 'sum(.faults[].count) == $known and $known > 500' --argjson known $(($(faults_of "$web") - before[0]))
+	holds web 'sum(.faults[].count) == $known and $known > 2 * 1009 * 1024 / .machine.page_size' --argjson known $(($(faults_of "$web") - before[0]))
 	holds batch 'sum(.faults[].count) == $known' --argjson known $(($(faults_of "$batch") - before[1]))
 	holds both 'def buckets: [.faults[].buckets[]] | group_by(.from_ns) | map([.[0].from_ns, sum(.[].count)]);
 		buckets == ({faults: [$parts[].faults[]]} | buckets) and
