@@ -52,6 +52,12 @@
 #define NC_FTRACE_ARGS(name, fregs) NC_KPROBE_ARGS(name, ftrace_get_regs(fregs))
 #endif
 
+/*
+ * ftrace's site may follow a landing pad, and on arm64 one more instruction. Before 5.18,
+ * ftrace_set_filter_ip() needs the site's own address, and not the function's.
+ */
+#define NC_MAX_SITE_OFFSET 8
+
 /* 5.5 let an ftrace_ops stay on in spite of kernel.ftrace_enabled=0. */
 #ifndef NC_HAVE_FTRACE_PERMANENT
 #define FTRACE_OPS_FL_PERMANENT 0

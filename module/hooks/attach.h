@@ -12,6 +12,7 @@
 enum nc_entries { NC_BY_BEST, NC_BY_FTRACE, NC_BY_KPROBES };
 
 int nc_hooks_init(enum nc_entries *wanted);
+void nc_hook_declare(struct nc_hook *hook);
 bool nc_entries_trap(void);
 
 void nc_hooks_begin(bool after_failure);

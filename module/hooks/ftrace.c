@@ -3,6 +3,7 @@
  * Function entries, through ftrace. All share one ftrace_ops: before 6.3 arm64
  * tests every registered ops on every hit, and each takes grace periods to remove.
  */
+#include "hooks/attach.h"
 #include "hooks/source.h"
 
 #ifdef NC_FTRACE_PASSES_ARGS
@@ -14,7 +15,7 @@
 
 typedef void nc_on_entry_t(const unsigned long *args);
 
-/* ftrace takes names and reports addresses. A site's hook is looked up on its first hit. */
+/* ftrace does not say where a function's site is, so its hook is looked up on its first hit. */
 struct nc_site {
 	unsigned long ip;		/* set last */
 	nc_on_entry_t *on_entry;
@@ -49,19 +50,17 @@ static noinline struct nc_hook *nc_hook_named_at(unsigned long ip)
 	return NULL;
 }
 
-/* A hook that wants its caller has no site, and keeps its address itself. */
+/* Each hit comes here while its gate is shut, or if its hook wants its caller. */
 static struct nc_hook *nc_hook_at(unsigned long ip)
 {
 	struct nc_hook *hook;
-	unsigned int i;
+	unsigned int i, j;
 
 	for (i = 0; (hook = READ_ONCE(nc_hooks[i])); i++)
-		if (READ_ONCE(hook->ip) == ip)
-			return hook;
-	hook = nc_hook_named_at(ip);
-	if (hook && hook->on_caller)
-		WRITE_ONCE(hook->ip, ip);
-	return hook;
+		for (j = 0; j < hook->nr_functions; j++)
+			if (ip - hook->functions[j] <= NC_MAX_SITE_OFFSET)
+				return hook;
+	return nc_hook_named_at(ip);
 }
 
 static __always_inline struct nc_site *nc_home(struct nc_site *sites, unsigned long ip)
@@ -163,6 +162,42 @@ static void nc_ftrace_arm(bool armed)
 	WRITE_ONCE(nc_ops.private, armed ? nc_sites[nc_armed - 1] : nc_no_sites);
 }
 
+static int nc_filter_function(unsigned long address, bool remove)
+{
+	int offset, err = -EINVAL;
+
+	for (offset = 0; offset <= NC_MAX_SITE_OFFSET && err == -EINVAL; offset += 4)
+		err = ftrace_set_filter_ip(&nc_ops, address + offset, remove, 0);
+	return err;
+}
+
+/*
+ * Adds @hook's functions to the filter, or removes them. -EINVAL means that none is traceable.
+ * Those in a module have no known address, and need ftrace's slow search by name.
+ */
+static int nc_filter(const struct nc_hook *hook, bool remove)
+{
+	char removal[NC_NAME_LEN + 1] = "!", *pattern = removal + !remove;
+	const char *list = hook->symbol;
+	int i, err, result = -EINVAL;
+
+	for (i = 0; i < hook->nr_functions; i++) {
+		err = nc_filter_function(hook->functions[i], remove);
+		if (err && err != -EINVAL)
+			return err;
+		result = err ? result : 0;
+	}
+	if (!result)
+		return 0;
+	while ((list = nc_next_name(list, removal + 1))) {
+		err = ftrace_set_filter(&nc_ops, pattern, strlen(pattern), 0);
+		if (err && err != -EINVAL)
+			return err;
+		result = err ? result : 0;
+	}
+	return result;
+}
+
 /*
  * An empty filter hooks every function, and ftrace_set_filter() reports success when it cannot
  * allocate an entry. So one that is known to be there stays, whichever others come and go.
@@ -171,9 +206,15 @@ static int nc_anchor_filter(void)
 {
 	int err = ftrace_set_filter(&nc_ops, NULL, 0, 1);
 	struct ftrace_hash __rcu *empty = nc_ops.local_hash.filter_hash;
-	char name[] = "kernel_halt";
+	static struct nc_hook anchor = { NC_ENTRY, "kernel_halt" };
+	static bool searched;
 
-	err = err ?: ftrace_set_filter(&nc_ops, name, strlen(name), 0);
+	if (!searched) {
+		nc_hook_declare(&anchor);
+		nc_find_functions();
+		searched = true;
+	}
+	err = err ?: nc_filter(&anchor, false);
 	return err ?: nc_ops.local_hash.filter_hash == empty ? -ENOMEM : 0;
 }
 
@@ -194,9 +235,6 @@ static void nc_ftrace_begin(bool after_failure)
 static int nc_ftrace_attach(struct nc_hook *hook)
 {
 	struct nc_hook **place = nc_hooks;
-	const char *list = hook->symbol;
-	char name[NC_NAME_LEN];
-	bool found = false;
 	int err = nc_ops_err;
 
 	while (*place && *place != hook)
@@ -206,17 +244,12 @@ static int nc_ftrace_attach(struct nc_hook *hook)
 	if (err == -EBUSY)
 		return nc_hook_fail(hook, err,
 				    "ftrace is off; try: sysctl kernel.ftrace_enabled=1");
-	while (!err && (list = nc_next_name(list, name))) {
-		err = ftrace_set_filter(&nc_ops, name, strlen(name), 0);
-		found |= !err;
-		if (err == -EINVAL)
-			err = 0;
-	}
-	if (err)
-		return nc_hook_fail(hook, err, "ftrace failed with error %d", err);
-	if (!found)
+	err = err ?: nc_filter(hook, false);
+	if (err == -EINVAL && !nc_ops_err)
 		return nc_hook_fail(hook, -ENOENT, "%.40s is missing, inlined or not traceable",
 				    hook->symbol);
+	if (err)
+		return nc_hook_fail(hook, err, "ftrace failed with error %d", err);
 	WRITE_ONCE(*place, hook);
 	hook->data = &nc_ops;
 	return 0;
@@ -237,11 +270,7 @@ static int nc_ftrace_commit(void)
  */
 static void nc_unpatch(struct nc_hook *hook)
 {
-	const char *list = hook->symbol;
-	char removal[NC_NAME_LEN + 1] = "!";
-
-	while ((list = nc_next_name(list, removal + 1)))
-		ftrace_set_filter(&nc_ops, removal, strlen(removal), 0);
+	nc_filter(hook, true);
 	hook->data = NULL;
 }
 

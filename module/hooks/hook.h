@@ -10,6 +10,7 @@
 #include <linux/types.h>
 
 #define NC_NAME_LEN 48
+#define NC_MAX_FUNCTIONS 8
 #define NC_ANSWER_BITS 6
 
 /**
@@ -37,11 +38,12 @@ enum nc_hook_type { NC_ENTRY, NC_RETURN, NC_TRACEPOINT, NC_FAULT_EVENTS, NC_HOOK
  * @attached: is attached
  * @gate: the values of nc_armed under which it is called
  * @fired: has been called since the module was loaded
- * @ip: with @on_caller, whose function must be built in: where ftrace has met it
  * @via: the source that delivers its events, or last did
  * @failure: the reason that it could not be attached
  * @missed: events that its source dropped, before it was last attached
  * @data: belongs to the source
+ * @functions: the addresses of the built-in functions in @symbol; fixed before ftrace calls any
+ * @nr_functions: their number
  *
  * Callbacks run with preemption off, and only while the hook's gate is open.
  */
@@ -59,11 +61,12 @@ struct nc_hook {
 	bool attached;
 	unsigned int gate;
 	unsigned int fired;
-	unsigned long ip;
 	const struct nc_source *via;
 	char failure[80];
 	u64 missed;
 	void *data;
+	unsigned long functions[NC_MAX_FUNCTIONS];
+	unsigned int nr_functions;
 };
 
 /**

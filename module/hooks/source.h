@@ -39,5 +39,6 @@ extern const struct nc_source nc_ftrace_source, nc_kprobe_source, nc_kretprobe_s
 	nc_perf_source, nc_tracepoint_source;
 
 const char *nc_kprobes_silence(void);
+void nc_find_functions(void);
 
 #endif

@@ -104,7 +104,7 @@ NC_TEST(at_load)
 	ASSERT_EQ(0, load(fd, ""));
 }
 
-/* A group at a time, as each name makes ftrace search all functions. */
+/* A group at a time, as each try attaches all of its probes. */
 NC_TEST(when_switching_on)
 {
 	static const char *const groups[] = { "faults", "hints", "scanner" };

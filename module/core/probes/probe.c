@@ -3,6 +3,7 @@
 #include <linux/string.h>
 
 #include "core/probes/probe.h"
+#include "hooks/attach.h"
 #include "subjects.h"
 
 LIST_HEAD(nc_probes);
@@ -18,6 +19,7 @@ void nc_probes_add(struct nc_probe *table, unsigned int groups, const char *lack
 	for (; table->name; table++) {
 		table->groups = table->groups ?: groups;
 		table->lacks = table->lacks ?: lacks;
+		nc_hook_declare(&table->hook);
 		list_add_tail(&table->list, &nc_probes);
 	}
 }
