@@ -314,7 +314,7 @@ has_recorded() {
 
 screen_says() {
 	tmux -S socket capture-pane -p >screen
-	tr -s '\n ' ' ' <screen | grep -Eq -- "$1"
+	without_startup screen | tr -s '\n ' ' ' | grep -Eq -- "$1"
 }
 
 has_tables() {

@@ -8,7 +8,7 @@ test_a_run_keeps_its_status_time_scores_and_phases() {
 	quiet_machine
 	exits 3 numacost record --small -o run.rec --metric 'rate=got ([0-9]+)' --metric 'p99=tail ([0-9.]+)' 0.2 -- \
 		sh -c 'workload move 1009; sleep 1; echo "got 12"; echo "tail 0.5" >&2; exit 3' $'<\e'
-	equal 'got 12,tail 0.5' "$(<out),$(<err)"
+	equal 'got 12,tail 0.5' "$(<out),$(without_startup err)"
 	exits '0|1' numacost report --json run.rec
 	holds out '.run.status == 3 and .run.wall_ns >= 1e9 and .run.wall_ns <= .window_ns and .samples > 1 and
 		[.run.scores[] | [.test, .value]] == [["rate", 12], ["p99", 0.5]] and

@@ -174,4 +174,25 @@ test_a_signal_while_the_module_loads_starts_nothing() {
 	is_unloaded
 }
 
+test_a_slow_start_says_so_and_is_not_recorded() {
+	local turn released
+
+	unload
+	exec {turn}</sys/kernel/debug
+	flock $turn
+	background nice -n 3 numacost record -o recording -- nice >niceness 2>progress
+	eventually test -s progress
+	eventually waits_for_its_turn $!
+	equal 'numacost: not measuring yet: waiting for another numacost' "$(<progress)"
+	equal -20 "$(cut -d ' ' -f 19 /proc/$!/stat)"
+	[[ ! -e recording && ! -s niceness ]] || fail 'it began before its turn'
+	released=$EPOCHREALTIME
+	flock -u $turn
+	wait $!
+	says progress '^[^:]*: not measuring yet: [^:]*: measuring began after [0-9.]+ ?s $'
+	equal "$(nice -n 3 nice)" "$(<niceness)"
+	exits '0|1' numacost report --json recording
+	holds out '.start_unix_ns / 1e9 >= $released' --argjson released "$released"
+}
+
 run_tests

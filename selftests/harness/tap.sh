@@ -210,6 +210,11 @@ never_says() {
 	! grep -Eaq -- "$2" "$1" || fail "'$2' in: $(grep -Ea -m3 -- "$2" "$1")"
 }
 
+# without_startup FILE: less the two lines of a reader that took over a second to start.
+without_startup() {
+	sed -E '/^numacost: (not measuring yet: |measuring began after )/d' "$1"
+}
+
 # exits STATUS COMMAND...: its output is left in ./out, and its errors in ./err.
 exits() {
 	local status=0

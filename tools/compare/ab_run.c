@@ -213,7 +213,8 @@ void ab_run(struct experiment *ab)
 	run_rounds(ab, ab->warmup_rounds, RUN_WARMUP);
 	run_rounds(ab, ab->scored_rounds, RUN_SCORE);
 	if (stall_round && !stop_signal && !ab->error) {
-		die_on(probes_hold("default,fates"));
+		progress_clear();
+		die_on(module_hold("default,fates"));
 		run_rounds(ab, 1, RUN_STALL);
 	}
 	ab->interrupted = stop_signal || ab->error;

@@ -7,5 +7,9 @@
 
 bool module_is_installed(void);
 __must_check struct error *module_try(const char *groups, char **obstacle);
+__must_check struct error *module_hold(const char *groups);
+
+void startup_step(const char *step);
+void startup_end(bool measuring);
 
 #endif

@@ -8,6 +8,7 @@
 #include <libgen.h>
 #include <sys/file.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -72,11 +73,21 @@ static int take_turn(void)
 	return fd;
 }
 
+/* Patching the kernel is work on the reader's own thread, which a busy machine would starve. */
+static int set_nice(int value)
+{
+	int old = getpriority(PRIO_PROCESS, 0);
+
+	setpriority(PRIO_PROCESS, 0, value);
+	return old;
+}
+
 /* It stays if another reader has a file open, or someone has set probes= since. */
 static void unload(void)
 {
 	int turn;
 
+	set_nice(PRIO_MIN);
 	probes_release();
 	turn = take_turn();
 	if (module_is_transient())
@@ -150,17 +161,33 @@ static char *load(void)
 {
 	char *path __free = find_own_file();
 	struct stat program, file;
-	struct phrase why;
+	struct phrase why = {};
 
-	if (!module_is_installed())
-		return aprintf("the module is not installed for this kernel; try: make && sudo make install, or copy numacost.ko beside this program");
 	/* In a folder such as /tmp, anyone could have put it there. */
 	if (path && (stat("/proc/self/exe", &program) || lstat(path, &file) ||
 		     (file.st_uid && file.st_uid != program.st_uid)))
 		return aprintf("%s belongs to another user than this program does", path);
-	why = path ? phrase("%s: %s", path, strerror(insert_file(path))) :
-		     modprobe("numacost " PARAMETERS);
-	return system_has(PATH_MODULE) ? NULL : explain(why.s);
+	if (is_this_machine())
+		why = path ? phrase("%s: %s", path, strerror(insert_file(path))) :
+			     modprobe("numacost " PARAMETERS);
+	if (system_has(PATH_MODULE))
+		return NULL;
+	if (!module_is_installed())
+		return aprintf("the module is not installed for this kernel; try: make && sudo make install, or copy numacost.ko beside this program");
+	return explain(why.s);
+}
+
+/* For a later start, after module_try(). */
+struct error *module_hold(const char *groups)
+{
+	int old_nice = set_nice(PRIO_MIN);
+	struct error *error;
+
+	startup_step("switching the probes on");
+	error = probes_hold(groups);
+	set_nice(old_nice);
+	startup_end(!error);
+	return error;
 }
 
 /*
@@ -169,14 +196,22 @@ static char *load(void)
  */
 struct error *module_try(const char *groups, char **obstacle)
 {
-	int turn = take_turn();
+	int turn, old_nice = set_nice(PRIO_MIN);
 	struct error *error;
 	bool unloads;
 
+	startup_step("waiting for another numacost");
+	turn = take_turn();
+	startup_step("loading the module");
 	*obstacle = system_has(PATH_MODULE) ? NULL : load();
 	unloads = is_this_machine() && module_is_transient();
+	startup_step("switching the probes on");
 	error = *obstacle ? NULL : probes_hold(groups);
 	close(turn);
+	startup_step("taking the first sample");
+	set_nice(old_nice);
+	if (error || *obstacle)
+		startup_end(false);
 	if (unloads)
 		unload_at_any_exit();
 	return error;
@@ -190,4 +225,10 @@ static struct error *load_and_hold(const char *groups)
 	return obstacle ? error_new("%s", obstacle) : error;
 }
 
-const struct subject loader_subject = { .load_and_hold = load_and_hold };
+/* Measuring has begun once there is a sample to subtract. */
+static void sample(struct snapshot *now, const struct snapshot *before)
+{
+	startup_end(true);
+}
+
+const struct subject loader_subject = { .load_and_hold = load_and_hold, .sample = sample };
