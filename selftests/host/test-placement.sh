@@ -59,6 +59,12 @@ test_only_the_largest_are_looked_at() {
 	holds out '[.placement_processes[].pid] == [range(124; 140)]'
 	exits '0|1' numacost show --placement --json --pid 7
 	holds out '[.placement_processes[].pid] == [7]'
+	echo 0::/idle >root/proc/7/cgroup
+	echo 0::/idle >root/proc/100/cgroup
+	mkdir -p root/sys/fs/cgroup/idle
+	: >root/sys/fs/cgroup/idle/cgroup.procs
+	exits '0|1' numacost show --placement --json --cgroup /idle
+	holds out '[.placement_processes[].pid] == [100]'
 	rm root/proc/7/numa_maps
 	exits '0|1' numacost show --placement --pid 7
 	says out 'could not be read'

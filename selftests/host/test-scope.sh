@@ -74,6 +74,13 @@ test_a_process_gets_its_own() {
 	refuses 'recorded has no cgroup /we;' numacost report --cgroup /we recorded
 }
 
+test_a_recorded_scope_and_a_chosen_one_both_apply() {
+	{ neighbours && echo 'scope pid=20 comm=api'; } | sed 's/^vmstat .*/& counted=4000/' | recording >recorded
+	exits 1 numacost report --json --cgroup /web recorded
+	holds out '.scope == {pid: 20, cgroup: "/web"} and .health.scope_derived'
+	holds out 'any(.health.vmstat[]; [.module, .kernel] == [4000, 4000])'
+}
+
 test_a_recording_of_a_scope_is_cut_only_to_a_narrower_one() {
 	{ neighbours && echo 'scope cgroup=/web'; } | sed 's/^vmstat .*/& counted=4000/' | recording >recorded
 	exits 1 numacost report --json --cgroup / recorded

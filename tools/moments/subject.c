@@ -1,18 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Lists the worst moments, each with the flags that show it alone. */
-#include "core/cmd/options.h"
 #include "core/render/json.h"
 #include "moments/moments.h"
 
 #define BRIEF_MOMENTS 3
-
-/* Only a recording can be looked at again. */
-static bool recorded;
-
-static void take_options(struct options *options)
-{
-	recorded = options->command->arguments == ONE_FILE;
-}
 
 struct reason {
 	const char *name;
@@ -65,7 +56,7 @@ static void render_moments(const struct view *view)
 		output_heading(view->out, BOLD, "WORST MOMENTS", "");
 	for_each(moment, moments->items, MIN(moments->count, view->out->brief ? BRIEF_MOMENTS : MAX_MOMENTS)) {
 		output_bullet(view->out, "- ", describe(view, moment).s);
-		if (recorded)
+		if (view->report->selection.recorded)
 			fprintf(view->out->file, "  --from %s --to %s\n", describe_end(moment, false).s,
 				describe_end(moment, true).s);
 	}
@@ -95,7 +86,6 @@ const struct subject moments_subject = {
 	.sections = {
 		{ CHAPTER_MOMENTS, render_moments, render_moments, RANK_FIRST_TABLE, add_json },
 	},
-	.take_options = take_options,
 	.state_size = sizeof(struct moments),
 	.add = moments_add,
 	.finish = moments_choose,

@@ -62,7 +62,11 @@ static bool cut_table(struct report *report, const struct snapshot *window, enum
 	const struct field *owner = field_named(id, "owner_pid"), *mark = field_named(id, "in_scope");
 	struct cut *cut = report_cut(report);
 
-	for_each(row, window->tables[id].rows, pid || cgroup ? window->tables[id].count : 0) {
+	/* What the reader finds out about live processes, it finds only for the scope's. */
+	if ((!pid && !cgroup) || id == TABLE_scope ||
+	    (schema_of(id)->presence == STATE && !report->selection.recorded))
+		return false;
+	for_each(row, window->tables[id].rows, window->tables[id].count) {
 		u64 first = value_of(owner ?: pid, *row), second = value_of(pid, *row);
 		bool inside = is_inside(report, first, value_of(cgroup, *row)) ||
 			      (owner && is_inside(report, second, 0));
@@ -73,7 +77,7 @@ static bool cut_table(struct report *report, const struct snapshot *window, enum
 		else if (inside)
 			snapshot_put(&cut->own, id, *row);
 	}
-	return pid || cgroup;
+	return true;
 }
 
 static void add_totals(struct snapshot *own, const struct snapshot *window)

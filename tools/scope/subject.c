@@ -38,7 +38,7 @@ static void take_options(struct options *options)
 	chosen = (struct scope_row) { (s64)pid, .command = only_command };
 	if (subtree)
 		cgroups_parse(chosen.cgroup, subtree);
-	recording = command->arguments == ONE_FILE ? options->args[0] : NULL;
+	recording = options->selection.recorded ? options->args[0] : NULL;
 	live = !recording && (command->run != cmd_show || options->interval_ns);
 	missing = recording ? NULL : scope_find(&chosen);
 	exists = !recording && !missing;

@@ -192,6 +192,7 @@ static void check_options(const struct command *command)
 		options.selection.sort = find_sort_key(options.sort);
 	if (options.nr_args && command->arguments >= INTERVAL_AND_COUNT)
 		parse_interval();
+	options.selection.recorded = command->arguments == ONE_FILE;
 	spare_inputs(command);
 	call_subjects(take_options, &options);
 }
