@@ -135,4 +135,42 @@ NC_TEST(when_switching_on)
 	}
 }
 
+static long open_scope(int unused, const char *path)
+{
+	return open(path, O_RDONLY);
+}
+
+static int count_tables(void)
+{
+	const char *at = slurp("/proc/vmallocinfo");
+	int count = 0;
+
+	for (; (at = strstr(at, "nc_table_alloc")); at++)
+		count++;
+	return count;
+}
+
+NC_TEST(when_opening_a_scope)
+{
+	int nth = 0, errors = 0, tables = count_tables();
+	bool injected;
+	long fd;
+
+	NEEDS(exists(FAIL_NTH), "injection");
+	allow_injection();
+	do {
+		nth += step(errors);
+		injected = inject(nth, open_scope, 0, DEBUGFS "numacost/scope", &fd);
+		errors += fd < 0;
+		if (fd >= 0) {
+			ASSERT_GT(count_tables(), tables);
+			close(fd);
+		}
+		ASSERT_EQ(tables, count_tables());
+	} while (injected);
+	ksft_print_msg("%d allocations, %d errors\n", nth, errors);
+	EXPECT_GT(errors, 0);
+	EXPECT_GE(fd, 0);
+}
+
 TEST_HARNESS_MAIN
