@@ -5,6 +5,7 @@
  */
 #include <linux/cpumask.h>
 #include <linux/kallsyms.h>
+#include <linux/module.h>
 #include <linux/reboot.h>
 
 #include "hooks/attach.h"
