@@ -22,7 +22,7 @@ bool system_has(const char *path)
 	return !access(system_path("%s", path).s, F_OK);
 }
 
-/* A small file's text, without its last line end; NULL, with errno, if unreadable. */
+/* A small file's text, without its last line ends; NULL, with errno, if unreadable. */
 char *system_read(const char *path)
 {
 	FILE *file = fopen(system_path("%s", path).s, "re");
@@ -33,7 +33,10 @@ char *system_read(const char *path)
 		return NULL;
 	len = fread(text, 1, sizeof(text), file);
 	fclose(file);
-	return must(strndup(text, len - (len && text[len - 1] == '\n')));
+	/* Old kernels add one to that of a module's parameter. */
+	while (len && text[len - 1] == '\n')
+		len--;
+	return must(strndup(text, len));
 }
 
 /* Of a file that lists choices, the one in brackets. */
