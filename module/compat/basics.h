@@ -20,9 +20,14 @@
 #define struct_size(p, member, count) (sizeof(*(p)) + array_size(count, sizeof(*(p)->member)))
 #endif
 
-/* 4.20 made synchronize_rcu() wait for code that runs with preemption off. */
+/* 4.20 made RCU wait for code that runs with preemption off. */
 #ifdef NC_HAVE_RCU_FLAVOURS
 #define synchronize_rcu synchronize_sched
+#define nc_old_rcu_lock() rcu_read_lock()
+#define nc_old_rcu_unlock() rcu_read_unlock()
+#else
+#define nc_old_rcu_lock() do {} while (0)
+#define nc_old_rcu_unlock() do {} while (0)
 #endif
 
 /* 5.2 introduced this. */

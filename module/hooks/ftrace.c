@@ -146,6 +146,7 @@ static void notrace nc_on_entry(unsigned long ip, unsigned long parent_ip,
 	const struct nc_site *site;
 
 	preempt_disable_notrace();
+	nc_old_rcu_lock();
 	site = nc_home(READ_ONCE(ops->private), ip);
 	if (likely(nc_site_is(site, ip)) || nc_site_is(++site, ip))
 		nc_call(READ_ONCE(site->on_entry), regs);

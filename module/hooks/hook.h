@@ -45,7 +45,7 @@ enum nc_hook_type { NC_ENTRY, NC_RETURN, NC_TRACEPOINT, NC_FAULT_EVENTS, NC_HOOK
  * @functions: the addresses of the built-in functions in @symbol; fixed before ftrace calls any
  * @nr_functions: their number
  *
- * Callbacks run with preemption off, and only while the hook's gate is open.
+ * Callbacks run with preemption off, as RCU readers, and only while the hook's gate is open.
  */
 struct nc_hook {
 	enum nc_hook_type type;
@@ -105,12 +105,14 @@ static __always_inline bool nc_hook_enter(struct nc_hook *hook)
 	/* As a bool, this would cost a probe one more instruction. */
 	if (unlikely(!READ_ONCE(hook->fired)))
 		WRITE_ONCE(hook->fired, true);
+	nc_old_rcu_lock();
 	return true;
 }
 
 /* Without a preemption count this is only a barrier, which would prevent a tail call. */
 static __always_inline void nc_hook_exit(void)
 {
+	nc_old_rcu_unlock();
 	if (IS_ENABLED(CONFIG_PREEMPT_COUNT))
 		preempt_enable_notrace();
 }

@@ -70,6 +70,8 @@ test_a_process_gets_its_own() {
 	exits 1 numacost report --html -p 30 recorded
 	says out 'pid 30 \(job\)'
 	never_says out 'api|Histograms'
+	exits 1 numacost report --json -p 20 recorded
+	holds out '.scope == {pid: 20, unattributed_ns: 30e6}'
 	refuses 'recorded has no process 31' numacost report -p 31 recorded
 	refuses 'recorded has no cgroup /we;' numacost report --cgroup /we recorded
 }
@@ -77,7 +79,7 @@ test_a_process_gets_its_own() {
 test_a_recorded_scope_and_a_chosen_one_both_apply() {
 	{ neighbours && echo 'scope pid=20 comm=api'; } | sed 's/^vmstat .*/& counted=4000/' | recording >recorded
 	exits 1 numacost report --json --cgroup /web recorded
-	holds out '.scope == {pid: 20, cgroup: "/web"} and .health.scope_derived'
+	holds out '(.scope | [.pid, .cgroup]) == [20, "/web"] and .health.scope_derived'
 	holds out 'any(.health.vmstat[]; [.module, .kernel] == [4000, 4000])'
 }
 
@@ -88,6 +90,37 @@ test_a_recording_of_a_scope_is_cut_only_to_a_narrower_one() {
 	exits 0 numacost report --json --cgroup /web/idle recorded
 	holds out '.scope == {cgroup: "/web/idle"} and .faults == null'
 	holds out 'any(.health.vmstat[]; [.module, .kernel] == [4000, 4000])'
+}
+
+test_a_recording_of_a_scope_lacks_those_that_it_only_names() {
+	{ neighbours && echo 'scope cgroup=/web'; } | grep -Ev '^(process|slow) .*pid=[34]0' | recording >recorded
+	refuses 'has no cgroup /batch' numacost report --cgroup /batch recorded
+	refuses 'has no process 30' numacost report -p 30 recorded
+}
+
+test_a_scopes_finding_names_neither_a_strangers_wait_nor_the_machines_reason() {
+	{
+		neighbours
+		moves 0 0 compaction 90000 9000000000
+		echo 'calls reason=compaction count=9'
+		echo 'process id=9 pid=41 comm=helper cgroup_id=4 fault_ns=300000000 wait_ns=300000000'
+	} | recording >recorded
+	exits 1 numacost report --cgroup /web recorded
+	never_says out compaction
+	exits 1 numacost report --json --cgroup /ops recorded
+	holds out '[.findings[].text | test("helper .pid 41. waited 300ms"), test("api")] == [true, false]'
+}
+
+test_what_a_scope_cannot_tell_is_not_zero() {
+	{ neighbours && printf '%s\n' 'probe name=fault_signal state=attached' 'open_total count=40'; } |
+		recording >recorded
+	exits 1 numacost report --cgroup /web recorded
+	says out '40 faults of unknown threads are still open'
+	first_cpus=0-3 judge 'scope cgroup=/web' 'tiering told=1' 'tier id=1 nodes=0' 'tier id=2 nodes=1' \
+		"$(moves 0 1 demotion 4000)" 'calls reason=demotion others_pages=4000'
+	sed -i '/^node id=1/s/cpus=2-3/cpus=/' recorded
+	exits '0|1' numacost report --json recorded
+	holds out '.tier_moves | .demoted_pages == 4000 and .kswapd_pages == null'
 }
 
 # an_hour SPIKE-NS: a neighbour loses up to 8 s a second, in bursts, and a crowd of its jobs more.
@@ -128,6 +161,12 @@ test_a_short_spike_is_found_beside_a_noisy_neighbour() {
 	exits '0|1' numacost report --json --cgroup /web hour
 	holds out '[.moments[] | [.comm, .cause, .lost_ns]] == [["api", "reclaim", 201e6]] and
 		[.slow_events[].latency_ns] == [200e6]'
+}
+
+test_slow_events_follow_a_change_of_the_clock() {
+	an_hour 200000000 | awk '/^date/ && ++seen > 700 { sub(/=3600/, "=7200") } 1' | recording >hour
+	exits '0|1' numacost report --slow 1 --cgroup /web hour
+	says out '04:12:40.500 200ms'
 }
 
 test_without_dates_a_moment_has_offsets() {

@@ -199,7 +199,11 @@ static const char *main_reason(const struct snapshot *window)
 /* Names the process that waited longest for one mover, and that mover if it is another. */
 static struct phrase name_waiter(const struct snapshot *window)
 {
-	const struct owner_row *worst = max_row(row, window, owner, wait_ns, row->pid && row->wait_ns);
+	/* A scope also has the waits of those whose pages it moves. */
+	const struct owner_row *worst =
+		max_row(row, window, owner, wait_ns, row->pid && row->wait_ns &&
+			(!ROWS(window, scope) ||
+			 sum_rows(own, window, process, wait_ns, own->pid == row->owner_pid)));
 	const struct process_row *payer = max_row(row, window, process, wait_ns, row->wait_ns);
 
 	if (worst && worst->pid != worst->owner_pid)
@@ -220,8 +224,8 @@ static char *migration_waits(const struct facts *facts)
 	return aprintf("Threads waited %s%s for pages that another thread was migrating. %s%s",
 		       text_ns(sum->stall.wait_ns).s,
 		       sum->waits ? phrase(", in %llu faults,", sum->waits).s : "",
-		       name_waiter(facts->window).s, ROWS(facts->wider, calls) ?
-		       name_mover(facts->window, main_reason(facts->wider)).s : "");
+		       name_waiter(facts->window).s, ROWS(facts->window, calls) ?
+		       name_mover(facts->window, main_reason(facts->window)).s : "");
 }
 
 /*

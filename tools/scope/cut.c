@@ -36,7 +36,7 @@ static bool is_inside(const struct report *report, u64 pid, u64 cgroup_id)
 	return !selection->cgroup || report_cut(report)->pids[pid % MAX_PIDS / 8] >> pid % 8 & 1;
 }
 
-static void note_processes(struct report *report, const struct snapshot *window)
+static void note_processes(struct report *report, const struct snapshot *window, bool skipped)
 {
 	struct cut *cut = report_cut(report);
 
@@ -44,7 +44,12 @@ static void note_processes(struct report *report, const struct snapshot *window)
 		uint8_t *byte = &cut->pids[(u64)row->pid % MAX_PIDS / 8], bit = 1 << (u64)row->pid % 8;
 
 		*byte = is_inside(report, row->pid, row->cgroup_id) ? *byte | bit : *byte & ~bit;
+		if ((u64)row->pid == report->selection.pid)
+			cut->cgroup_id = row->cgroup_id;
 	}
+	if (!skipped && cut->cgroup_id)
+		cut->unattributed_ns += sum_rows(row, window, evicted, fault_ns,
+						 row->cgroup_id == cut->cgroup_id);
 }
 
 static u64 value_of(const struct field *field, const void *row)
@@ -71,7 +76,8 @@ static bool cut_table(struct report *report, const struct snapshot *window, enum
 		bool inside = is_inside(report, first, value_of(cgroup, *row)) ||
 			      (owner && is_inside(report, second, 0));
 
-		cut->seen |= first == report->selection.pid;
+		/* A recording of a scope has the movers and owners outside it too. */
+		cut->seen |= first == report->selection.pid && !(mark && cut->was_scoped);
 		if (mark)
 			*(u64 *)field_in(mark, snapshot_put(&cut->own, id, *row)) = inside;
 		else if (inside)
@@ -94,7 +100,8 @@ static void add_totals(struct snapshot *own, const struct snapshot *window)
 		ROWS(own, slow), minus(GET(window, slow_total)->count, ROWS(window, slow))
 	});
 	snapshot_put(own, TABLE_open_total, &(struct open_total_row) {
-		ROWS(own, open_fault), sum_rows(row, own, open_fault, open_ns, true)
+		ROWS(own, open_fault), sum_rows(row, own, open_fault, open_ns, true),
+		minus(GET(window, open_total)->count, ROWS(window, open_fault)),
 	});
 }
 
@@ -105,6 +112,7 @@ static void begin(struct report *report, const struct snapshot *first)
 
 	if (scope.derived == recorded->derived)
 		return;
+	report_cut(report)->was_scoped = ROWS(first, scope);
 	report->whole = report_new(&(struct selection) {});
 	report_cut(report)->pids = must(calloc(MAX_PIDS / 8, 1));
 	snapshot_put(&report->window, TABLE_scope, &scope);
@@ -121,7 +129,7 @@ const struct snapshot *scope_cut(struct report *report, const struct snapshot *w
 	if (!report->whole)
 		return NULL;
 	cgroups_subject.add(report, window, true);
-	note_processes(report, window);
+	note_processes(report, window, skipped);
 	snapshot_reuse(&cut->own);
 	for (enum table_id id = 0; id < nr_tables; id++)
 		if (window->tables[id].count && (cut_table(report, window, id) || id == TABLE_cgroup))

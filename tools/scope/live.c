@@ -62,14 +62,17 @@ static struct error *open_scope(const struct scope_row *scope)
 	       (scope->command ? add_condition("descendants") : NULL);
 }
 
-/* A service that restarts gets a new cgroup of the same path, which counts from this sample on. */
+/*
+ * A service that restarts gets a new cgroup of the same path, which counts from this sample on.
+ * Meanwhile the scope has an id that nobody can get, as old kernels reuse the one that it had.
+ */
 static struct error *follow_cgroup(const char *path)
 {
-	struct phrase ids = cgroups_ids_of(path);
+	struct phrase found = cgroups_ids_of(path), ids = *found.s ? found : phrase("%llu", ~0ULL);
 
-	if (!*ids.s || same(ids.s, cgroup_ids.s))
-		return *cgroup_ids.s ? NULL : error_new("the cgroup %s has gone", path);
-	renewals.count += !!*cgroup_ids.s;
+	if (same(ids.s, cgroup_ids.s))
+		return NULL;
+	renewals.count += *cgroup_ids.s && *found.s;
 	cgroup_ids = ids;
 	return add_condition(phrase("cgroup=%s", ids.s).s);
 }

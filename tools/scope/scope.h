@@ -17,7 +17,10 @@ struct cut {
 	struct snapshot own;	/* the scope's rows of the latest sample */
 	struct snapshot view;	/* those, and the tables that it borrows from the sample */
 	uint8_t *pids;		/* a bit for each that was last seen in the scope */
-	bool seen;		/* the process has been */
+	bool was_scoped;	/* the samples are of a wider scope, and not of the machine */
+	bool seen;		/* the chosen process has been */
+	u64 cgroup_id;		/* its latest */
+	u64 unattributed_ns;	/* in faults of that cgroup's processes that had no row */
 };
 
 const struct snapshot *scope_cut(struct report *report, const struct snapshot *window, bool skipped);

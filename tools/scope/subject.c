@@ -55,12 +55,16 @@ static struct error *narrow_sample(struct snapshot *now)
 	return live ? scope_read(&chosen, now) : NULL;
 }
 
+/* A recording of a scope also names some cgroups that it has not measured. */
 static bool has_cgroup(const struct report *report)
 {
+	const char *recorded = GET(&report->whole->window, scope)->cgroup;
 	const struct cgroup_costs *cgroups = report_cgroups(report);
 
 	for_each(each, cgroups->items, cgroups->count)
-		if (path_is_below((*each)->path, report->selection.cgroup, NULL))
+		if (path_is_below((*each)->path, report->selection.cgroup, NULL) &&
+		    (!report_cut(report)->was_scoped || (*each)->charged ||
+		     (*recorded && path_is_below((*each)->path, recorded, NULL))))
 			return true;
 	return false;
 }
@@ -99,10 +103,15 @@ static void release(struct report *report)
 
 static void render_note(const struct view *view)
 {
+	const struct cut *cut = report_cut(view->report);
+
 	if (view->report->whole)
 		say(view, "\nClasses of faults, histograms and the node matrix were counted only for %s, and are left out. To get this scope's own, %s.",
-		    ROWS(&view->report->whole->window, scope) ? "a wider scope" : "the whole machine",
+		    cut->was_scoped ? "a wider scope" : "the whole machine",
 		    recording ? "give it to numacost record" : "give an INTERVAL");
+	if (cut->unattributed_ns)
+		say(view, "Processes of its cgroup spent another %s in faults while they had no row in the module. Some of that may be its own.",
+		    text_ns(cut->unattributed_ns).s);
 }
 
 static void add_json(struct json_object *document, const struct report *report)
@@ -113,6 +122,8 @@ static void add_json(struct json_object *document, const struct report *report)
 
 	if (scope->pid)
 		json_add_u64(object, "pid", scope->pid);
+	if (report_cut(report)->unattributed_ns)
+		json_add_u64(object, "unattributed_ns", report_cut(report)->unattributed_ns);
 	if (*scope->cgroup)
 		json_add_text(object, "cgroup", scope->cgroup);
 	if (scope->command)

@@ -13,15 +13,37 @@ static const struct flag flags[] = {
 	{}
 };
 
-/* How many slow events a report lacks, as the module's log had overwritten them. */
-DECLARE_STATE(slow, u64, report_dropped)
+struct slow_log {
+	u64 dropped;		/* events that the module's log had overwritten */
+	/* From a point on CLOCK_MONOTONIC on, the local time is so far ahead of that. */
+	struct setting {
+		u64 from_ns, ahead_ns;
+	} *settings;
+	size_t count;
+};
 
-static void count_dropped(struct report *report, const struct snapshot *window, bool skipped)
+DECLARE_STATE(slow, struct slow_log, report_log)
+
+static void add(struct report *report, const struct snapshot *window, bool skipped)
 {
 	const struct slow_total_row *total = GET(window, slow_total);
+	struct slow_log *log = report_log(report);
+	struct span span = span_of(window, 0);
+	struct setting clock = { minus(GET(window, clock)->now_ns, span.ns) };
 
-	if (!skipped)
-		*report_dropped(report) += minus(total->count, ROWS(window, slow)) + total->maybe_dropped;
+	if (skipped)
+		return;
+	log->dropped += minus(total->count, ROWS(window, slow)) + total->maybe_dropped;
+	clock.ahead_ns = local_ns(&span) - clock.from_ns;
+	/* A sample is dated a little after it is taken, so only a large step is a new setting. */
+	if (span.start.unix_ns && ROWS(window, slow) &&
+	    (!log->count || llabs((s64)(clock.ahead_ns - log->settings[log->count - 1].ahead_ns)) > 5e9))
+		*push(log->settings, log->count) = clock;
+}
+
+static void release(struct report *report)
+{
+	free(report_log(report)->settings);
 }
 
 static struct phrase describe_place(const struct slow_row *row)
@@ -58,7 +80,13 @@ static struct phrase explain(const struct summary *sum, const struct slow_row *r
 
 static struct phrase describe_end(const struct report *report, const struct slow_row *row)
 {
-	return span_time(&report->span, minus(row->end_ns, report->start_ns), 3);
+	const struct slow_log *log = report_log(report);
+	u64 ns = minus(row->end_ns, report->start_ns);
+
+	for_each(clock, log->settings, log->count)
+		if (clock->from_ns <= row->end_ns)
+			ns = row->end_ns + clock->ahead_ns - local_ns(&report->span);
+	return span_time(&report->span, ns, 3);
 }
 
 static void put_slow(const struct view *view, const struct slow_row *row)
@@ -109,9 +137,9 @@ static void render_list(const struct output *out, const struct report *report)
 		fprintf(out->file, "%s %s\n", describe_end(report, row).s, text);
 	}
 	output_wrap(out, "\n%s; these are the %zu slowest, each after the time of its end.%s", describe_total(report).s,
-		    count, !*report_dropped(report) ? "" :
+		    count, !report_log(report)->dropped ? "" :
 		    phrase(" The module's log had no room for %llu%s, so some may be missing; a higher slow_us makes room.",
-			   *report_dropped(report), report->whole ? " events of any scope" : "").s);
+			   report_log(report)->dropped, report->whole ? " events of any scope" : "").s);
 }
 
 static void take_options(struct options *options)
@@ -156,6 +184,9 @@ static void render_open_faults(const struct view *view)
 	const struct open_fault_row *longest = max_row(row, view->window, open_fault, open_ns, true);
 	const struct open_total_row *all = GET(view->window, open_total);
 
+	if (all->maybe_more)
+		say(view, "%llu faults of unknown threads are still open, and may be this scope's",
+		    all->maybe_more);
 	if (!longest)
 		return;
 	say(view, "Still open, and in no total: %sa fault of %s (tid %lld) for %s; now: %s",
@@ -181,6 +212,7 @@ const struct subject slow_subject = {
 		{ CHAPTER_HEALTH, NULL, render_slowest, RANK_FIRST_TABLE + 3 },
 	},
 	.take_options = take_options,
-	.state_size = sizeof(u64),
-	.add = count_dropped,
+	.state_size = sizeof(struct slow_log),
+	.add = add,
+	.release = release,
 };

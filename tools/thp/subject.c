@@ -38,8 +38,11 @@ bool thp_rules_only_huge(const struct machine_row *machine)
 /* Huge first touches took most of the fault time, and nearly all did get a huge page. */
 bool huge_pages_dominate(const struct snapshot *window, const struct summary *summary)
 {
-	return summary->thp_ns > summary->fault_ns / 2 &&
-	       summary->thp_fallbacks <= sum_faults(window, EVERYONE, "thp_alloc", NULL).count / 10;
+	/* The fallbacks are always the machine's. */
+	u64 tries = ROWS(window, scope) ? GET(window, vmstat, .name = "thp_fault_alloc")->counted :
+					  sum_faults(window, EVERYONE, "thp_alloc", NULL).count;
+
+	return summary->thp_ns > summary->fault_ns / 2 && summary->thp_fallbacks <= tries / 10;
 }
 
 static int smaller_first(const void *a, const void *b)

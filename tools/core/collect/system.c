@@ -123,6 +123,7 @@ void system_describe(struct snapshot *snapshot)
 	};
 	struct utsname name;
 
+	describe_date(snapshot);
 	uname(&name);
 	COPY_SETTING(machine.kernel, "/proc/sys/kernel/osrelease", name.release);
 	COPY(machine.arch, same(name.machine, "aarch64") ? "arm64" : name.machine);
@@ -135,7 +136,6 @@ void system_describe(struct snapshot *snapshot)
 		COPY(machine.balancing_modes, "0,1,2,3");
 	COPY_SETTING(machine.zone_reclaim_mode, "/proc/sys/vm/zone_reclaim_mode", "");
 	snapshot_put(snapshot, TABLE_machine, &machine);
-	describe_date(snapshot);
 	describe_nodes(snapshot);
 	call_subjects(describe, snapshot);
 }

@@ -263,7 +263,8 @@ struct field {
 	F(VALUE, U64, pages) F(VALUE, U64, address, .sparse = true)		\
 	F(VALUE, WORD, fault_kind, .sparse = true) F(VALUE, WORD, mapping, .sparse = true)	\
 	F(VALUE, WORD, file, .sparse = true) HOLDER(F) CAUSES(F, VALUE) CGROUP_ID(F)
-#define FIELDS_open_total(F) F(VALUE, U64, count) F(VALUE, U64, total_ns)
+#define FIELDS_open_total(F) \
+	F(VALUE, U64, count) F(VALUE, U64, total_ns) F(VALUE, U64, maybe_more, .sparse = true)
 #define FIELDS_open_fault(F)							\
 	F(KEY, S64, tid) F(VALUE, S64, pid) F(VALUE, WORD, comm) F(VALUE, U64, open_ns)	\
 	F(VALUE, U64, address) F(VALUE, WORD, cause) CGROUP_ID(F)

@@ -151,7 +151,9 @@ static void add_untimed_and_outside(struct summary *summary, const struct snapsh
 
 static void add_tiers(struct summary *summary, const struct snapshot *window)
 {
-	if (GET(window, tiering)->measured && has(summary, FIGURE_ROUTES))
+	/* A scope is not told who outside it demotes its pages. */
+	if (GET(window, tiering)->measured && has(summary, FIGURE_ROUTES) &&
+	    !GET(window, calls, DEMOTION)->others_pages)
 		summary->measured |= FIGURE_TIERING;
 	summary->tiered = *slow_nodes(window).s;
 	if (!summary->tiered)
