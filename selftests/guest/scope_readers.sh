@@ -58,6 +58,18 @@ test_what_does_not_exist_is_an_error() {
 	exits 1 poke $params/scope nonsense
 }
 
+test_top_shows_only_the_scope() {
+	make_cgroups web
+	: >out
+	background numacost top -b --cgroup /numacost-test/web 0.2 >>out
+	eventually test -s out
+	workload move 211 stranger
+	inside web workload move 2003 member
+	eventually grep -Eq '^ *[0-9]+ member .* 0->1' out
+	says out 'cgroup /numacost-test/web'
+	never_says out stranger
+}
+
 has_metric() {
 	grep -qsF -- "$1" metrics
 }

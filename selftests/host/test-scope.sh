@@ -98,6 +98,13 @@ test_a_recording_of_a_scope_lacks_those_that_it_only_names() {
 	refuses 'has no process 30' numacost report -p 30 recorded
 }
 
+test_diff_says_that_the_scopes_differ() {
+	neighbours | recording >machine
+	{ neighbours && echo 'scope cgroup=/web'; } | recording >web
+	exits '0|1' numacost diff machine web
+	says out 'scope: was the whole machine, is cgroup /web'
+}
+
 test_a_scopes_finding_names_neither_a_strangers_wait_nor_the_machines_reason() {
 	{
 		neighbours
