@@ -130,6 +130,8 @@ static int nc_set_scope(const char *text, const struct kernel_param *param)
 	struct nc_members members;
 	int i, err = -EBADF;
 
+	if (!*skip_spaces(text))
+		return 0;
 	mutex_lock(&nc_scopes_lock);
 	for (i = 0; i < NC_SCOPES; i++) {
 		scope = nc_scopes[i] ? nc_scope_of(nc_scopes[i]) : NULL;
@@ -146,7 +148,13 @@ static int nc_set_scope(const char *text, const struct kernel_param *param)
 	return err;
 }
 
-static const struct kernel_param_ops nc_scope_ops = { .set = nc_set_scope };
+/* It has no value of its own, but a script may save all parameters, and write them back. */
+static int nc_get_scope(char *buffer, const struct kernel_param *param)
+{
+	return sprintf(buffer, "\n");
+}
 
-module_param_cb(scope, &nc_scope_ops, NULL, 0200);
+static const struct kernel_param_ops nc_scope_ops = { .set = nc_set_scope, .get = nc_get_scope };
+
+module_param_cb(scope, &nc_scope_ops, NULL, 0644);
 MODULE_PARM_DESC(scope, "who is in the writer's scope: pid=PID, cgroup=ID[,ID...] or descendants");
