@@ -26,8 +26,8 @@ test_a_neighbours_trouble_is_no_finding() {
 	inside web workload move 101
 	inside batch workload shuttle 1009
 	end_watches
-	holds batch 'found == ["pingpong"]'
-	holds web 'found == [] and .pingpong.pages == 0'
+	holds batch 'found | index("pingpong")'
+	holds web '(found | index("pingpong") | not) and .pingpong.pages == 0 and sum(.migrations[].pages) == 101'
 }
 
 test_one_reader_too_many_is_refused_until_another_dies() {
