@@ -31,8 +31,7 @@ struct nc_subject {
 	void (*exit)(void);		/* also after a failed load; tables are freed for it */
 	void (*after_switch)(void);	/* probes have come or gone, and none that went still runs */
 
-	/* These run in probes. If one of the first four says yes, the event takes the general path. */
-	bool (*may_be_scoped)(void);	/* the current thread may be in a scope */
+	/* These run in probes. If one of the first three says yes, the event takes the general path. */
 	bool (*wants_folios)(void);	/* if it says no, hint() and folio_copied() are not called */
 	bool (*wants_phases)(void);	/* in the records of migration calls */
 	bool (*wants)(const struct nc_event *event);	/* and only then record() */
@@ -40,6 +39,8 @@ struct nc_subject {
 	void (*record)(const struct nc_event *event);
 	/* An event that is in no batch is being charged to a locked row, of which it gets its @part. */
 	void (*charge)(void *part, const struct nc_event *event);
+	/* A quick test: if it says no, the current thread is in no scope. */
+	bool (*may_be_scoped)(void);
 	/* The second gives the bits of the scopes that @task is in, if the first says yes. */
 	bool (*has_scopes)(void);
 	unsigned int (*scopes_of)(const struct task_struct *task);
