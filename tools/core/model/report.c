@@ -163,9 +163,10 @@ void report_finish(struct report *report)
 		drop_light_rows(report);
 	reconcile_machine(&report->window);
 	summarize(&report->summary, &report->window);
-	if (!report->whole)
+	if (!report->whole) {
 		report->limits = reconcile_processes(&report->window, &report->summary);
-	vmstat_compare_all(&report->checks, &report->window, &report->summary);
+		vmstat_compare_all(&report->checks, &report->window, &report->summary);
+	}
 	call_subjects(finish, report);
 }
 
