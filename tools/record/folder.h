@@ -30,10 +30,9 @@ int part_open(const struct parts *parts, struct part *part);
 bool part_is_own(const struct parts *parts, struct part *part);
 struct span parts_outer_sample(const struct parts *parts, bool last, struct phrase *scope);
 
-/* A sample is dated a little after it is taken, so only a large difference is a jump. */
 static inline bool clock_jumped(u64 ns, u64 expected_ns)
 {
-	return MAX(ns, expected_ns) - MIN(ns, expected_ns) > 5 * NS_PER_S;
+	return MAX(ns, expected_ns) - MIN(ns, expected_ns) > MAX_DATE_ERROR_NS;
 }
 
 /* A folder that is being written. */

@@ -35,9 +35,10 @@ static void add(struct report *report, const struct snapshot *window, bool skipp
 		return;
 	log->dropped += minus(total->count, ROWS(window, slow)) + total->maybe_dropped;
 	clock.ahead_ns = local_ns(&span) - clock.from_ns;
-	/* A sample is dated a little after it is taken, so only a large step is a new setting. */
-	if (span.start.unix_ns && ROWS(window, slow) &&
-	    (!log->count || llabs((s64)(clock.ahead_ns - log->settings[log->count - 1].ahead_ns)) > 5e9))
+	if (!span.start.unix_ns || !ROWS(window, slow))
+		return;
+	if (!log->count ||
+	    (u64)llabs((s64)(clock.ahead_ns - log->settings[log->count - 1].ahead_ns)) > MAX_DATE_ERROR_NS)
 		*push(log->settings, log->count) = clock;
 }
 

@@ -35,6 +35,8 @@ struct cost_limits {
 	struct process_total_row machine, ahead;
 };
 
+/* A sample is dated a little after it is taken, so only more than this is a jump of the clock. */
+#define MAX_DATE_ERROR_NS (5 * NS_PER_S)
 #define MAX_VMSTAT_CHECKS 16
 
 /* From best to worst. */
