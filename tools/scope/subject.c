@@ -74,15 +74,13 @@ static struct error *find_target(const struct report *report)
 {
 	const struct selection *selection = &report->selection;
 	const char *part = report->partial ? " in that part" : "";
+	struct phrase source = recording ? phrase("%s has", recording) : phrase("there is");
 
 	if (selection->cgroup && !has_cgroup(report))
 		return error_new("%s no cgroup %s%s; --by cgroup lists those that paid",
-				 recording ? phrase("%s has", recording).s : "there is",
-				 selection->cgroup, part);
+				 source.s, selection->cgroup, part);
 	if (selection->pid && !report_cut(report)->seen)
-		return error_new("%s no process %llu%s",
-				 recording ? phrase("%s has", recording).s : "there is",
-				 selection->pid, part);
+		return error_new("%s no process %llu%s", source.s, selection->pid, part);
 	return NULL;
 }
 
