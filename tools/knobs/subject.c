@@ -79,16 +79,8 @@ char *knobs_left_changed(void)
 static bool knob_write(const struct knob *knob, const char *value)
 {
 	char *now __free = knob_read(knob);
-	bool written;
-	int fd;
 
-	if (now && same(now, value))
-		return true;
-	fd = open(system_path("%s", knob->path).s, O_WRONLY | O_CLOEXEC | O_TRUNC);
-	if (fd < 0)
-		return false;
-	written = dprintf(fd, "%s\n", value) >= 0;
-	return !close(fd) && written;
+	return (now && same(now, value)) || system_write(knob->path, value);
 }
 
 void knobs_restore(void)

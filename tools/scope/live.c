@@ -34,12 +34,9 @@ struct error *scope_find(struct scope_row *scope)
 
 static struct error *add_condition(const char *text)
 {
-	int fd = open(system_path(PATH_MEMBERS).s, O_WRONLY | O_CLOEXEC);
-	int err = fd < 0 || write(fd, text, strlen(text)) < 0 ? errno : 0;
-
-	if (fd >= 0)
-		close(fd);
-	return err ? error_new("cannot write %s to " PATH_MEMBERS ": %s", text, strerror(err)) : NULL;
+	if (system_write(PATH_MEMBERS, text))
+		return NULL;
+	return error_new("cannot write %s to " PATH_MEMBERS ": %s", text, strerror(errno));
 }
 
 /* The file pins the module, so it must go before the loader's turn comes at the exit. */

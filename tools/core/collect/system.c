@@ -39,6 +39,18 @@ char *system_read(const char *path)
 	return must(strndup(text, len));
 }
 
+/* Writes one @line to a file that exists. If it fails, it sets errno. */
+bool system_write(const char *path, const char *line)
+{
+	int fd = open(system_path("%s", path).s, O_WRONLY | O_CLOEXEC | O_TRUNC);
+	bool written;
+
+	if (fd < 0)
+		return false;
+	written = dprintf(fd, "%s\n", line) >= 0;
+	return !close(fd) && written;
+}
+
 /* Of a file that lists choices, the one in brackets. */
 char *system_setting(const char *path)
 {

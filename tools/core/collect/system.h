@@ -29,6 +29,7 @@ struct path {
 PRINTF(1) struct path system_path(const char *format, ...);
 bool system_has(const char *path);
 char *system_read(const char *path);
+bool system_write(const char *path, const char *line);
 char *system_setting(const char *path);
 bool system_setting_is(const char *path, const char *value);
 char *process_status(s64 pid, const char *name);
