@@ -32,6 +32,9 @@
 #ifdef NC_WITH_scopes
 #include "scopes/subject.h"
 #endif
+#ifdef NC_WITH_sites
+#include "sites/subject.h"
+#endif
 #ifdef NC_WITH_thp
 #include "thp/subject.h"
 #endif

@@ -12,7 +12,7 @@ O ?= .
 # SUBJECTS= builds the core alone; names that are not here are the module's.
 all_subjects := record compare runs check nodes loader knobs lines evidence scope cgroups export \
 	causes kvm thp timeline moments balancer tiers pingpong phases movers scanner slow fates \
-	placement findings
+	sites placement findings
 SUBJECTS ?= $(all_subjects)
 
 include $(wildcard $(all_subjects:=/subject.mk))
@@ -36,7 +36,8 @@ endif
 flags = -std=gnu11 -D_GNU_SOURCE -I. -Wall -Wextra -Wno-unused-parameter \
 	-Wno-missing-field-initializers -Wno-override-init -Wshadow -Wmissing-prototypes \
 	$(if $(WERROR),-Werror) $(shell $(PKG_CONFIG) --cflags $(linked))
-libs = $(shell $(PKG_CONFIG) --libs $(linked)) -lm $(foreach s,$(subjects),$($s_ldlibs))
+ldlibs = -lm $(foreach s,$(subjects),$($s_ldlibs))
+libs = $(shell $(PKG_CONFIG) --libs $(linked)) $(ldlibs)
 sources := $(wildcard core/*.c core/*/*.c $(subjects:=/*.c))
 objects := $O/subjects.o $(patsubst %.c,$O/%.o,$(sources))
 
@@ -50,7 +51,7 @@ static: $O/numacost-static
 
 $O/numacost-static: $O/main.o $(objects)
 	$(CC) $(CFLAGS) $(LDFLAGS) $(STATIC_LDFLAGS) -static -o $@ $^ \
-		$(shell $(PKG_CONFIG) --static --libs $(linked)) -lm -pthread
+		$(shell $(PKG_CONFIG) --static --libs $(linked)) $(ldlibs) -pthread
 
 # For the unit tests and the fuzzers.
 $O/libnumacost.a: $(objects)

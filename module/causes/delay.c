@@ -38,6 +38,27 @@ static void nc_delay(struct nc_thread *thread, enum nc_cause cause, u64 units)
 	nc_delays_add(&call->delays, cause, units);
 }
 
+/* Sleeps at one site add up, and give way only to a longer one. */
+static void nc_delays_add_sleep(struct nc_delays *delays, u16 site, u64 units)
+{
+	if (site == delays->site)
+		units += delays->site_units;
+	if (units < delays->site_units)
+		return;
+	delays->site = site;
+	delays->site_units = min_t(u64, units, U32_MAX);
+}
+
+static void nc_delay_asleep(struct nc_thread *thread, enum nc_cause cause, u64 units)
+{
+	struct nc_call *call = nc_open_call(thread);
+
+	nc_delay(thread, cause, units);
+	nc_delays_add_sleep(&thread->delays, thread->sleep_site, units);
+	if (call)
+		nc_delays_add_sleep(&call->delays, thread->sleep_site, units);
+}
+
 /* Reclaim and compaction call notifiers, and keep that time. */
 static enum nc_cause nc_outer_span(u8 spans)
 {
@@ -132,7 +153,7 @@ void nc_thread_wake(struct nc_thread *thread, bool by_page_holder, u64 now_ns)
 		nc_note_lock_wait(thread,
 				  (struct nc_lock_wait) { from, nc_units(now_ns) - from, cause });
 	}
-	nc_delay(thread, cause, nc_take_stretch(state, now_ns));
+	nc_delay_asleep(thread, cause, nc_take_stretch(state, now_ns));
 	state->away_for = NC_RUNQUEUE;
 }
 
@@ -143,10 +164,13 @@ void nc_thread_arrive(struct nc_thread *thread, u64 now_ns)
 	u64 units = nc_take_stretch(state, now_ns);
 
 	state->away = false;
-	if (state->away_for == NC_RUNQUEUE)
-		state->queued += units;
 	nc_mark(thread, NC_MARK_OFFCPU);
-	nc_delay(thread, state->away_for, units);
+	if (state->away_for == NC_RUNQUEUE) {
+		state->queued += units;
+		nc_delay(thread, NC_RUNQUEUE, units);
+	} else {
+		nc_delay_asleep(thread, state->away_for, units);
+	}
 }
 
 /* It is back on a CPU, which it left in an event before anything watched for that. */
@@ -187,6 +211,8 @@ void nc_throttle_finish(struct nc_thread *thread, u64 now_ns)
 	struct nc_event event = nc_new_event(NC_THROTTLE, (u64)units << NC_UNIT_SHIFT, 0);
 
 	delays.units[state->throttled_in] = units - queued;
+	if (state->throttled_in == NC_OTHER_SLEEP)
+		nc_delays_add_sleep(&delays, thread->sleep_site, units - queued);
 	state->throttled_in = 0;
 	event.delays = &delays;
 	event.caller = nc_fault_is_open(thread) ? NC_BY_FAULT : NC_BY_OTHER;

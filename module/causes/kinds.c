@@ -4,6 +4,7 @@
  * none of these. The probes run in the faulting thread, with preemption off.
  */
 #include "causes/probes.h"
+#include "compat/files.h"
 #include "core/probes/faults.h"
 
 /* GUP and khugepaged come here too, for other addresses. */
@@ -12,7 +13,9 @@ static __always_inline void nc_kind(struct nc_thread *thread, enum nc_kind kind,
 {
 	if (!nc_fault_is_at(thread, address, PAGE_SHIFT))
 		return;
-	nc_mark(thread, NC_MARK_KIND(kind));
+	if (!nc_is_marked(thread, NC_MARK_MAY_READ))
+		thread->sectors_read = nc_sectors_read();
+	nc_mark(thread, NC_MARK_KIND(kind) | NC_MARK_MAY_READ);
 	nc_note_mapping(thread, vma);
 }
 

@@ -9,6 +9,12 @@
 
 extern struct nc_probe nc_sleep_probes[], nc_span_probes[], nc_kind_probes[];
 
+/* On while the end of a sleep for being above memory.high will be seen. */
+DECLARE_STATIC_KEY_FALSE(nc_penalty_key);
+
+int nc_frames_init(void);
+u16 nc_find_sleep_site(void);
+
 int nc_releases_init(void);
 
 /* @lock is an rw_semaphore; a page's lock goes by the task that waits for it. */

@@ -24,6 +24,23 @@ static noinline void nc_leave(struct nc_thread *thread, bool sleeps)
 	if (sleeps && current->mm && !data_race(rwsem_is_contended(&current->mm->mmap_lock)))
 		nc_unmark(thread, NC_MARK_MMAP_LOCK);
 	nc_thread_leave(thread, sleeps ? how : NC_PREEMPTED, nc_now());
+	if (sleeps)
+		thread->sleep_site = nc_find_sleep_site();
+}
+
+/*
+ * The sleep for being above memory.high is an event of its own, which only its site tells. Few other
+ * sleeps are killable and not for I/O. Returns the thread's slot.
+ */
+static noinline struct nc_thread *nc_look_for_penalty(struct nc_thread *thread)
+{
+	if (current->in_iowait || !static_branch_likely(&nc_penalty_key) ||
+	    !strstr(nc_sleep_site_name(nc_find_sleep_site()), "_over_high"))
+		return thread;
+	thread = nc_thread_claim();
+	if (thread && !thread->causes.throttled_in)
+		nc_throttle_start(thread, NC_OTHER_SLEEP, nc_now());
+	return thread;
 }
 
 static noinline void nc_arrive(struct nc_thread *thread)
@@ -48,6 +65,8 @@ static void nc_on_switch(void *hook, bool preempt, NC_SWITCH_ARGS)
 	if (!nc_hook_enter(hook))
 		return;
 	thread = nc_slot_lookup(prev);
+	if (unlikely(nc_task_state(prev) == TASK_KILLABLE))
+		thread = nc_look_for_penalty(thread);
 	if (unlikely(nc_can_be_delayed(thread)))
 		nc_leave(thread, nc_task_sleeps(prev, preempt));
 	if (unlikely(thread && thread->temporary) && !thread->causes.throttled_in)

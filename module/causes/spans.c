@@ -91,11 +91,11 @@ static void nc_on_memcg_reclaim_end(void *hook, NC_RECLAIM_END_ARGS)
 }
 
 /*
- * The function that throttles runs on each return to user mode that has any work pending, and
- * nothing marks its end. So its two steps are told by who calls them. A kernel thread
- * reclaims in the background.
+ * try_to_free_mem_cgroup_pages(). The function that throttles runs on each return to user mode that
+ * has any work pending, and nothing marks its end. So its reclaim is told by who calls it, and its
+ * sleep by the site; see sleeps.c. A kernel thread reclaims in the background.
  */
-static void nc_start_throttle(unsigned long caller, enum nc_cause cause)
+static void nc_on_high(unsigned long caller)
 {
 	static struct nc_callers throttlers = { "reclaim_high _over_high" };
 	struct nc_thread *thread;
@@ -104,20 +104,10 @@ static void nc_start_throttle(unsigned long caller, enum nc_cause cause)
 		return;
 	thread = nc_thread_claim();
 	if (thread)
-		nc_throttle_start(thread, cause, nc_now());
+		nc_throttle_start(thread, NC_RECLAIM, nc_now());
 }
 
-/* try_to_free_mem_cgroup_pages() */
-static void nc_on_high(unsigned long caller)
-{
-	nc_start_throttle(caller, NC_RECLAIM);
-}
-
-/* schedule_timeout_killable() */
-static void nc_on_penalty(unsigned long caller)
-{
-	nc_start_throttle(caller, NC_OTHER_SLEEP);
-}
+DEFINE_STATIC_KEY_FALSE(nc_penalty_key);
 
 /* psi_memstall_leave(), which is called even where PSI is switched off. */
 static void nc_on_penalty_end(const unsigned long *args)
@@ -188,14 +178,11 @@ struct nc_probe nc_span_probes[] = {
 		.name = "penalty_end",
 		.lacks = NC_LACKS(CONFIG_PSI),
 		.needs = "memcg_reclaim",
+		.key = &nc_penalty_key,
 		.hook = { NC_ENTRY, "psi_memstall_leave", nc_on_penalty_end },
 	}, {
-		.name = "penalty",
-		.needs = "penalty_end",
-		.hook = { NC_ENTRY, "schedule_timeout_killable", .on_caller = nc_on_penalty },
-	}, {
 		.name = "throttle",
-		.needs = "penalty",
+		.needs = "penalty_end",
 		.hook = { NC_ENTRY, "try_to_free_mem_cgroup_pages", .on_caller = nc_on_high },
 	},
 	{}

@@ -9,7 +9,7 @@ int nc_causes_init(void)
 	nc_probes_add(nc_sleep_probes, NC_GROUP_CAUSES, NULL);
 	nc_probes_add(nc_span_probes, NC_GROUP_CAUSES, NULL);
 	nc_probes_add(nc_kind_probes, NC_GROUP_CAUSES, NULL);
-	return nc_releases_init();
+	return nc_frames_init() ?: nc_releases_init();
 }
 
 /* A delay whose probes have gone will see no end. */

@@ -33,6 +33,9 @@ nc-features += \
 	$(call nc-have,SPLIT_IN_WALK,linux/huge_mm.h,split_huge_pmd_locked) \
 	$(call nc-have,COLLAPSE_ORDER,trace/events/huge_memory.h,'int status. unsigned int order')
 
+# files.h
+nc-features += $(call nc-have,GET_MTIME,linux/fs.h,inode_get_mtime)
+
 # folios.h
 nc-features += \
 	$(call nc-have,FOLIO,linux/mm.h,folio_nid) \
@@ -79,6 +82,7 @@ nc-features += \
 	$(call nc-have,SCHED_HEADERS,linux/sched/signal.h,signal_struct) \
 	$(call nc-have,CPUS_PTR,linux/sched.h,cpus_ptr) \
 	$(call nc-have,MMAP_LOCK,linux/mm_types.h,'rw_semaphore mmap_lock') \
+	$(call nc-have,NESTED_RELEASE,linux/lockdep.h,'define rwsem_release.l. n') \
 	$(call nc-have,CURRENT_WORK,linux/workqueue.h,current_work) \
 	$(call nc-have,SWITCH_STATE,trace/events/sched.h,'unsigned int prev_state') \
 	$(call nc-have,EXIT_GROUP_DEAD,trace/events/sched.h,group_dead)
@@ -97,6 +101,7 @@ nc-features += \
 # waits.h
 nc-features += \
 	$(call nc-have,PAGE_WAITERS,linux/pagemap.h,wake_page_match) \
+	$(call nc-have,STACK_TRACE_SAVE,linux/stacktrace.h,stack_trace_save) \
 	$(call nc-have,WAIT_ENTRY,linux/wait.h,wait_queue_entry_t)
 
 # tracing.h

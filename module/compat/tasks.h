@@ -5,6 +5,7 @@
 
 #include <linux/cgroup.h>
 #include <linux/mm_types.h>
+#include <linux/ptrace.h>
 #include <linux/sched.h>
 #include <linux/workqueue.h>
 
@@ -25,6 +26,16 @@
 #ifndef NC_HAVE_MMAP_LOCK
 #define mmap_lock mmap_sem
 #endif
+
+/* Another context will unlock it. 5.5 took an argument away. */
+#ifdef NC_HAVE_NESTED_RELEASE
+#define nc_rwsem_disown(lock) rwsem_release(&(lock)->dep_map, 1, _RET_IP_)
+#else
+#define nc_rwsem_disown(lock) rwsem_release(&(lock)->dep_map, _RET_IP_)
+#endif
+
+/* Whether its saved registers are of a program that is in its address space. */
+#define nc_has_user_code(task) ((task)->mm && !((task)->flags & PF_KTHREAD) && !(task)->in_execve)
 
 /* Only the memory controller keeps track of a task that uses an address space. Preemption is off. */
 static inline const struct task_struct *nc_mm_owner(const struct mm_struct *mm)

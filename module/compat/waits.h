@@ -4,7 +4,21 @@
 #define NC_COMPAT_WAITS_H
 
 #include <linux/pagemap.h>
+#include <linux/stacktrace.h>
 #include <linux/wait.h>
+
+/* 5.2 introduced this. */
+#if !defined(CONFIG_STACKTRACE)
+#define stack_trace_save(store, size, skip) 0
+#elif !defined(NC_HAVE_STACK_TRACE_SAVE)
+static inline unsigned int stack_trace_save(unsigned long *store, unsigned int size, unsigned int skip)
+{
+	struct stack_trace trace = { .max_entries = size, .entries = store, .skip = skip };
+
+	save_stack_trace(&trace);
+	return trace.nr_entries;
+}
+#endif
 
 /* 5.3 renamed the semaphore's slow paths. */
 #define NC_SYM_RWSEM_WAIT \

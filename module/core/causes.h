@@ -19,6 +19,8 @@
 /* A count that is full stays so, and its cause then gets all the time that the others leave. */
 struct nc_delays {
 	u32 units[NC_DELAYS];
+	u32 site_units;		/* asleep at @site */
+	u16 site;		/* stands for the kernel's function in which it slept longest, or is 0 */
 	bool incomplete;	/* it left its CPU before the probes on causes were on */
 };
 
@@ -61,7 +63,7 @@ static inline u64 nc_causes_total(const u64 *causes)
 	int cause;
 
 	for (cause = 0; cause < NC_CAUSES; cause++)
-		ns += causes[cause];
+		ns += READ_ONCE(causes[cause]);
 	return ns;
 }
 

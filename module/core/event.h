@@ -60,6 +60,11 @@ struct nc_fault_record {
 	bool aborted;		/* it ended in a signal or an error */
 };
 
+/* An instruction of a program. Without a file, the offset is its address; both are 0 if it is unknown. */
+struct nc_code {
+	u64 file, offset;
+};
+
 /* Whose time a migration call is. A throttle inside a fault is NC_BY_FAULT too. */
 enum nc_caller {
 	NC_BY_OTHER,		/* not the balancer's: a system call, compaction and so on */
@@ -80,6 +85,7 @@ struct nc_migration_record {
 /**
  * struct nc_event - a finished record
  * @ns: wall time; 0 where the type has none
+ * @weight_ns: the time that it stands for, if it has been drawn; see stats/draw.h
  * @delays: the parts of that which were not its own work; NULL if there were none
  * @pages: base pages; see &enum nc_event_type
  * @src: the node that the pages were on, or NUMA_NO_NODE
@@ -97,6 +103,7 @@ struct nc_migration_record {
  */
 struct nc_event {
 	u64 ns;
+	u64 weight_ns;
 	const struct nc_delays *delays;
 	u32 pages;
 	s16 src, dst;
@@ -125,7 +132,8 @@ static __always_inline struct nc_event nc_new_event(enum nc_event_type type, u64
 		/* It may be changing. Unlike READ_ONCE(), this load goes where nothing uses it. */
 		.own_cause = data_race(nc_cause_map.causes[NC_RUNNING]),
 		/* With a member left out, the compiler would call memset() for the whole. */
-		.delays = NULL, .reason = 0, .caller = NC_BY_OTHER, .words = { 0, 0, 0, 0, 0 },
+		.weight_ns = 0, .delays = NULL, .reason = 0, .caller = NC_BY_OTHER,
+		.words = { 0, 0, 0, 0, 0 },
 	};
 }
 

@@ -3,7 +3,7 @@
 #include "core/pages.h"
 
 /* The page may be freed meanwhile, so only its own flags are read. */
-static struct nc_mapped nc_describe(struct page *page)
+static struct nc_mapped nc_describe(struct page *page, bool huge)
 {
 	struct page *head = compound_head(page);
 	bool anonymous = PageAnon(head), cached = !anonymous && head->mapping;
@@ -12,6 +12,7 @@ static struct nc_mapped nc_describe(struct page *page)
 		.anonymous = anonymous,
 		.shared = cached && folio_test_swapbacked((nc_folio_t *)head),
 		.file = cached && !folio_test_swapbacked((nc_folio_t *)head),
+		.huge = huge,
 		.hinted = nc_page_is_hinted(head),
 		.moved = nc_page_was_moved(head),
 	};
@@ -24,7 +25,7 @@ static struct nc_mapped nc_walk_pmd(pmd_t pmd, unsigned long address)
 	if (!pmd_present(pmd))
 		return (struct nc_mapped) { .absent = !pmd_none(pmd) };
 	if (pmd_trans_huge(pmd) && pfn_valid(pmd_pfn(pmd)))
-		return nc_describe(pmd_page(pmd));
+		return nc_describe(pmd_page(pmd), true);
 	if (pmd_bad(pmd))
 		return (struct nc_mapped) {};
 	pte = READ_ONCE(*pte_offset_kernel(&pmd, address));
@@ -32,7 +33,7 @@ static struct nc_mapped nc_walk_pmd(pmd_t pmd, unsigned long address)
 		return (struct nc_mapped) { .absent = !pte_none(pte) };
 	if (pte_special(pte) || !pfn_valid(pte_pfn(pte)))
 		return (struct nc_mapped) { .anonymous = is_zero_pfn(pte_pfn(pte)) };
-	return nc_describe(pte_page(pte));
+	return nc_describe(pte_page(pte), false);
 }
 
 static struct nc_mapped nc_walk(struct mm_struct *mm, unsigned long address)

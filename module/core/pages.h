@@ -8,6 +8,7 @@
 struct nc_mapped {
 	bool absent;		/* it is being moved, or is in swap */
 	bool anonymous, shared, file;	/* at most one of these */
+	bool huge;
 	bool hinted;
 	bool moved;
 };

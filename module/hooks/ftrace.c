@@ -130,13 +130,14 @@ static noinline void nc_find_and_call(unsigned long ip, unsigned long parent_ip,
  *
  * ftrace asks a callback to guard against calling itself without end. This one cannot:
  *
- * 1. A probe calls only the module's own code, raw spinlocks, clocks and snprintf(), and
- *    none of those is hooked or takes a fault. The exception is a probe that ends a fault,
- *    a migration or a scan: it fires our tracepoints, and so runs whatever listens to them.
+ * 1. A probe calls only the module's own code, raw spinlocks, clocks, the unwinder and
+ *    snprintf(), and none of those is hooked or takes a fault. The exception is a probe that
+ *    ends an event: it may take and release mmap_lock, and it fires our tracepoints, and so
+ *    runs whatever listens to them.
  * 2. A listener has preemption off. So it can neither migrate nor scan, and may touch user
  *    memory only with page faults disabled, which the probes on faults pass over.
- * 3. The probes that it can still reach, as by waking a semaphore's waiter, fire no
- *    tracepoint, and so are the last by 1.
+ * 3. The probes that either can still reach, as by waking a semaphore's waiter, end no
+ *    event, and so are the last by 1.
  *
  * An interrupt is bound by 2 as well. A guard would cost each site a dozen instructions.
  */

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What all hooks share: the gate, lists of names, callers, and the reason for a failure. */
+#include <linux/ctype.h>
 #include <linux/hash.h>
 #include <linux/string.h>
 
@@ -28,11 +29,18 @@ const char *nc_next_name(const char *list, char *name)
 	return skip_spaces(list + len);
 }
 
-static bool nc_is_named(unsigned long address, const char *names)
+/* Without its module's name, or a suffix of the compiler's. It is empty where kallsyms has none. */
+void nc_name_function(char *name, unsigned long address)
 {
-	char function[NC_NAME_LEN], name[NC_NAME_LEN];
+	snprintf(name, NC_NAME_LEN, "%ps", (void *)address);
+	name[isdigit(*name) ? 0 : strcspn(name, " .")] = '\0';
+}
 
-	snprintf(function, sizeof(function), "%ps", (void *)address);
+/* Whether one of a list of @names is a part of @function. */
+bool nc_name_has(const char *function, const char *names)
+{
+	char name[NC_NAME_LEN];
+
 	while ((names = nc_next_name(names, name)))
 		if (strstr(function, name))
 			return true;
@@ -49,7 +57,10 @@ bool nc_is_among(struct nc_callers *callers, unsigned long address)
 	unsigned long answer = READ_ONCE(*slot);
 
 	if ((answer & ~1UL) != address << 1) {
-		answer = address << 1 | nc_is_named(address, callers->names);
+		char function[NC_NAME_LEN];
+
+		nc_name_function(function, address);
+		answer = address << 1 | nc_name_has(function, callers->names);
 		WRITE_ONCE(*slot, answer);
 	}
 	return answer & 1;

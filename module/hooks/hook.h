@@ -81,6 +81,8 @@ struct nc_callers {
 
 __printf(3, 4) int nc_hook_fail(struct nc_hook *hook, int err, const char *format, ...);
 const char *nc_next_name(const char *list, char *name);
+void nc_name_function(char *name, unsigned long address);
+bool nc_name_has(const char *function, const char *names);
 bool nc_is_among(struct nc_callers *callers, unsigned long address);
 
 static inline bool nc_start_is_hooked(const struct nc_hook *hook)

@@ -161,7 +161,7 @@ test_only_expected_probes_are_unavailable() {
 	has_option 'ARCH_(ENABLE_THP_MIGRATION|HAS_PMD_SOFTLEAVES)' || allowed+='|wait_thp'
 	[[ -e /dev/kvm ]] || allowed+='|guest_.*'
 	[[ $(uname -mr) != @(4|5.[0-2]).*aarch64 ]] || allowed+='|fault_(fixup|signal)'
-	has_option PSI || allowed+='|penalty|penalty_end|throttle'
+	has_option PSI || allowed+='|penalty_end|throttle'
 	grep -q ' reclaim_high' /proc/kallsyms || allowed+='|throttle'
 	! has_option PERSISTENT_HUGE_ZERO_FOLIO || allowed+='|thp_zero'
 	! grep -q symbol=handle_mm_fault $debugfs/health || allowed+='|mmap_(lock|holder)'

@@ -68,22 +68,14 @@ test_bpftrace() {
 	says out '@pages\[0, 1\]: 211'
 }
 
-# The finding's own command, on a fault whose line is known. After "run", the module may be gone.
-test_from_a_finding_to_the_line() {
-	local command line
-
-	setting "$balancing" 1
-	stage numactl --localalloc workload hold 7 1000
-	holds out 'found == ["other_sleep"]'
-	command=$(jq -r '.findings[].text | split("Find the code: ")[1]' out)
-	unload
-	later unload
-	eval "${command/COMMAND/workload hold 7 100}"
+# The manual's commands, on a fault whose line is known.
+test_perf_shows_the_line_that_faulted() {
+	perf record -a -g -e numacost:fault --filter 'other_sleep_ns > 50000000' -- workload hold 7 100
+	perf report --stdio --no-children -g none >report
+	says report '100.00% .*\[\.\] touch_one'
+	never_says report nc_trace_add
 	perf script -F ip,sym,dso,srcline >stacks
-	equal 7 "$(grep -c ' touch_one ' stacks)"
-	line=$(grep -A1 ' touch_one ' stacks | grep -o 'held.c:[0-9]*' | sort -u)
-	echo "# $line"
-	[[ $line ]] || fail "no line in: $(head -n 40 stacks)"
+	equal 7 "$(grep -A1 ' touch_one ' stacks | grep -c 'held.c:[0-9]')"
 }
 
 run_tests

@@ -8,7 +8,7 @@ guest_packages=(
 	numactl linux-perf stress-ng bpftrace libbpf-tools binutils
 	libjson-c5 libsmartcols1 libkmod2 libncursesw6 zlib1g
 )
-reader_packages=(libjson-c-dev libsmartcols-dev libncurses-dev zlib1g-dev)
+reader_packages=(libelf-dev libiberty-dev libjson-c-dev libsmartcols-dev libncurses-dev zlib1g-dev)
 
 make_root() {
 	local root=$1/root

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The rules on what delays page faults. Each names the process that loses most to one cause. */
 #include "findings/findings.h"
+#include "sites/sites.h"
 #include "thp/thp.h"
 
 /* For a cause that a healthy machine hardly has, so that a little of it is trouble. */
@@ -32,15 +33,10 @@ static struct phrase whose_limit(const struct facts *facts, const struct victim 
 		      name_cgroup(cgroup_path(facts->cgroups, victim->row.cgroup_id)).s, counter);
 }
 
-/* If perf's counters are what ends each fault, perf does not get the module's events for it. */
-static struct phrase suggest_perf(const struct facts *facts, const struct victim *victim,
-				  enum nc_cause cause)
+/* For a wait that has no remedy of its own. Its site says what there is to say. */
+static char *waited(const struct facts *facts, const struct victim *victim, const char *how)
 {
-	if (!list_has("ftrace,kprobe", GET(facts->window, probe, "faults")->hook))
-		return (struct phrase) {};
-	return phrase(" Find the code: modprobe numacost && perf record -a -g -e numacost:%sfault --filter '%s > 0' -- COMMAND",
-		      victim->row.guest_ns > victim->row.fault_ns / 2 ? "guest_" : "",
-		      causes[cause].field);
+	return spent(victim, "%s.%s", how, describe_sleep_of(facts->window, victim->row.pid).s);
 }
 
 static char *memory_high(const struct facts *facts, const struct victim *victim)
@@ -140,7 +136,7 @@ static u64 own_lock_ns(const struct facts *facts, const struct process_row *row)
 
 static char *own_mmap_lock(const struct facts *facts, const struct victim *victim)
 {
-	return spent(victim, "waiting for mmap_lock. No other process was seen to hold the lock for long. Its own threads take it in mmap(), munmap(), mprotect() and fork().");
+	return waited(facts, victim, "waiting for mmap_lock. No other process was seen to hold the lock for long. Its own threads take it in mmap(), munmap(), mprotect() and fork()");
 }
 
 /* Waits for a page that is being migrated are left to migration_waits. */
@@ -151,18 +147,20 @@ static u64 page_lock_ns(const struct facts *facts, const struct process_row *row
 
 static char *page_lock(const struct facts *facts, const struct victim *victim)
 {
-	return spent(victim, "waiting for pages that %s had locked.%s",
-		     !others_held(&victim->row, NC_PAGE_LOCK) ? "other threads" :
-		     phrase("other processes, most recently %s (pid %lld),",
-			    victim->row.holder_comm, victim->row.holder_pid).s,
-		     suggest_perf(facts, victim, NC_PAGE_LOCK).s);
+	return waited(facts, victim, !others_held(&victim->row, NC_PAGE_LOCK) ?
+		      "waiting for pages that other threads had locked" :
+		      phrase("waiting for pages that other processes, most recently %s (pid %lld), had locked",
+			     victim->row.holder_comm, victim->row.holder_pid).s);
+}
+
+static bool io_dominates(const struct facts *facts, const struct process_row *row, u64 ns)
+{
+	return dominates(facts, row, ns) && explained_io_ns(facts->window, row->pid) < ns / 2;
 }
 
 static char *io(const struct facts *facts, const struct victim *victim)
 {
-	return spent(victim, "waiting for storage, either to read pages or because writes to a mapped file had to wait for writeback. %s, faults on swap took %s and faults on files %s.",
-		     name_wider(facts), text_ns(GET(facts->wider, fault_kind, "swap")->total_ns).s,
-		     text_ns(GET(facts->wider, fault_kind, "file")->total_ns).s);
+	return waited(facts, victim, "waiting for storage");
 }
 
 /* The balancer migrates pages inside faults, so only the larger of those two times counts. */
@@ -193,13 +191,7 @@ static u64 other_sleep_ns(const struct facts *facts, const struct process_row *r
 
 static char *other_sleep(const struct facts *facts, const struct victim *victim)
 {
-	if (GET(facts->wider, fault_kind, "userfault")->total_ns >= victim->amount / 2)
-		return spent(victim, "asleep. Faults that went to userfaultfd can explain much of that, so look at the thread that serves them.%s",
-			     suggest_perf(facts, victim, NC_OTHER_SLEEP).s);
-	if (sum_faults(facts->wider, EVERYONE, "aborted", NULL).total_ns >= victim->amount / 2)
-		return spent(victim, "asleep. Faults that ended in a signal or an error can explain much of that, and the slowest events show where they were.");
-	return spent(victim, "asleep. It was not waiting for mmap_lock, a page or storage, so it slept in a driver or on another lock.%s",
-		     suggest_perf(facts, victim, NC_OTHER_SLEEP).s);
+	return waited(facts, victim, "asleep, and not for mmap_lock, a page or storage");
 }
 
 static char *runqueue(const struct facts *facts, const struct victim *victim)
@@ -216,7 +208,7 @@ const struct rule causes_rules[] = {
 	{ 24, "mmap_lock", others_mmap_lock, is_notable, others_lock_ns, .by_cgroup = true },
 	{ 24, "mmap_lock", own_mmap_lock, dominates, own_lock_ns },
 	{ 25, "page_lock", page_lock, dominates, page_lock_ns },
-	{ 26, "io", io, dominates, FIELD(causes[NC_IO]) },
+	{ 26, "io", io, io_dominates, FIELD(causes[NC_IO]) },
 	{ 27, "mmu_notifier", mmu_notifier, is_notable, notifier_ns, .by_cgroup = true },
 	{ 28, "other_sleep", other_sleep, dominates, other_sleep_ns },
 	{ 70, "runqueue", runqueue, dominates, FIELD(causes[NC_RUNQUEUE]) },

@@ -36,7 +36,7 @@ struct diff_unit {
 };
 
 /* The tables of the text. One screen always has the first two. */
-enum diff_group { GROUP_RUN, GROUP_PAGE, GROUP_TIME, GROUP_MOVES, GROUP_FAULTS, NR_GROUPS };
+enum diff_group { GROUP_RUN, GROUP_PAGE, GROUP_TIME, GROUP_MOVES, GROUP_FAULTS, GROUP_SITES, NR_GROUPS };
 enum diff_evidence { DIFF_TOO_FEW, DIFF_ONE_RUN, DIFF_IN_NOISE, DIFF_BEYOND_NOISE };
 
 struct compared {

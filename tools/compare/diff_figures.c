@@ -3,10 +3,16 @@
 #include "compare/diff.h"
 #include "phases/phases.h"
 #include "runs/runs.h"
+#include "sites/sites.h"
 #include "timeline/timeline.h"
 
 /* A percentile is that of a bucket, and those are up to an eighth of their value wide. */
 #define BUCKET_GRAIN 0.05
+
+/* Of each table of sites, so many of a run's dearest are compared, if they had a fiftieth of its time. */
+#define COMPARED_SITES 3
+
+static const unsigned int site_tables[] = { MEMORY_TABLE, CODE_TABLE, KERNEL_TABLE };
 
 static const struct diff_unit sum_ms = { "ms", "ms/s", 1e6 }, sum_mib = { "MiB", "MiB/s" };
 static const struct diff_unit sum_count = { "1", "1/s" }, number = { "1" }, share = { "%" };
@@ -19,6 +25,12 @@ struct taker {
 	const struct report *report;
 	enum diff_group group;	/* of the figures that follow */
 };
+
+#define for_each_run(taker_, diff, workload)							\
+	for (int side_ = OLD; side_ <= NEW; side_++)						\
+		for_each(run_, (workload)->sides[side_].reports, (workload)->sides[side_].count)	\
+			for (struct taker taker_ = { diff, workload, side_, *run_ }; taker_.report;	\
+			     taker_.report = NULL)
 
 /* A @value is in nanoseconds if it is a time, and NAN if this run has none. */
 static struct diff_figure *take(const struct taker *taker, const char *name, struct diff_unit unit,
@@ -185,6 +197,50 @@ static void take_faults(struct taker *taker, const struct snapshot *window, cons
 	}
 }
 
+static struct phrase site_figure_name(const struct site_group *group, unsigned int keys)
+{
+	return phrase("%.150s", name_site(group, keys, false).s);
+}
+
+static void choose_sites(struct remarks *chosen, const struct report *report, unsigned int keys)
+{
+	struct site_list list __sites = sites_by(&report->window, keys);
+
+	for_each(group, list.groups, MIN(list.count, COMPARED_SITES))
+		if (group->ns >= sampled_ns(report) / 50)
+			remark(chosen, "%s", site_figure_name(group, keys).s);
+}
+
+/* Each that was @chosen in any run is measured in all, however little it had there. */
+static void take_sites(struct taker *taker, const struct remarks *chosen, unsigned int keys)
+{
+	struct site_list list __sites = sites_by(&taker->report->window, keys);
+
+	taker->group = GROUP_SITES;
+	for_each(name, chosen->items, chosen->count) {
+		u64 ns = 0, samples = 0;
+
+		for_each_group(group, list) {
+			if (!same(site_figure_name(group, keys).s, name->s))
+				continue;
+			ns += group->ns;
+			samples += group->cost.samples;
+		}
+		take(taker, name->s, sum_ms, FIGURE_SITES | (keys & BY_SLEEP ? FIGURE_COST : 0), ns,
+		     samples)->detail = true;
+	}
+}
+
+static double growth(const struct diff_figure *figure)
+{
+	return figure->total.sides[NEW].mean - figure->total.sides[OLD].mean;
+}
+
+static int by_growth(const void *a, const void *b)
+{
+	return COMPARE(growth(b), growth(a));
+}
+
 /* A sum that only some runs have a row for is 0 in the others. */
 static void add_zeroes(struct diff_figure *figure, int side)
 {
@@ -197,20 +253,29 @@ static void add_zeroes(struct diff_figure *figure, int side)
 
 void diff_measure(struct diff *diff, const struct workload *workload)
 {
-	size_t first = diff->nr_figures;
+	bool has_sites = workload->sides[OLD].measured & workload->sides[NEW].measured & FIGURE_SITES;
+	size_t first = diff->nr_figures, first_site;
 
-	for (int side = OLD; side <= NEW; side++) {
-		for_each(each, workload->sides[side].reports, workload->sides[side].count) {
-			const struct report *report = *each;
-			struct taker taker = { diff, workload, side, report };
+	for_each_run(taker, diff, workload) {
+		const struct report *report = taker.report;
 
-			take_run(&taker, &report->window);
-			take_page_costs(&taker, report);
-			take_times(&taker, &report->window, &report->summary);
-			take_moves(&taker, &report->window, &report->summary);
-			take_faults(&taker, &report->window, &report->summary);
-		}
+		take_run(&taker, &report->window);
+		take_page_costs(&taker, report);
+		take_times(&taker, &report->window, &report->summary);
+		take_moves(&taker, &report->window, &report->summary);
+		take_faults(&taker, &report->window, &report->summary);
 	}
+	first_site = diff->nr_figures;
+	for_each(keys, site_tables, has_sites ? ARRAY_SIZE(site_tables) : 0) {
+		struct remarks chosen = {};
+
+		for_each_run(taker, diff, workload)
+			choose_sites(&chosen, taker.report, *keys);
+		for_each_run(taker, diff, workload)
+			take_sites(&taker, &chosen, *keys);
+		free(chosen.items);
+	}
+	qsort(diff->figures + first_site, diff->nr_figures - first_site, sizeof(*diff->figures), by_growth);
 	for (size_t i = first; i < diff->nr_figures; i++) {
 		add_zeroes(&diff->figures[i], OLD);
 		add_zeroes(&diff->figures[i], NEW);

@@ -7,7 +7,7 @@
 /* With one run a side, one screen has the changes of this many percent. */
 #define BRIEF_PERCENT 20
 
-static const char *const headings[] = { "RUN", "COST OF A PAGE", "TIME", "MOVES", "FAULTS" };
+static const char *const headings[] = { "RUN", "COST OF A PAGE", "TIME", "MOVES", "FAULTS", "SITES" };
 
 /* Three digits, as a table must show a change of a few percent. */
 static struct phrase show_digits(double value, const char *const *units)

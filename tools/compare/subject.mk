@@ -1,2 +1,2 @@
 # SPDX-License-Identifier: GPL-2.0
-compare_needs := record runs nodes knobs timeline findings fates phases thp loader lines evidence
+compare_needs := record runs nodes knobs timeline findings fates phases sites thp loader lines evidence

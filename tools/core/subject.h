@@ -27,19 +27,20 @@ enum chapter {
 	CHAPTER_MOMENTS = 1 << 3,
 	CHAPTER_FAULTS = 1 << 4,
 	CHAPTER_CAUSES = 1 << 5,
-	CHAPTER_MATRIX = 1 << 6,
-	CHAPTER_REASONS = 1 << 7,	/* why pages moved */
-	CHAPTER_OUTCOMES = 1 << 8,	/* and what came of it */
-	CHAPTER_PAYERS = 1 << 9,
-	CHAPTER_BALANCER = 1 << 10,
-	CHAPTER_TIMELINE = 1 << 11,
-	CHAPTER_SLOW = 1 << 12,
-	CHAPTER_HISTOGRAMS = 1 << 13,
-	CHAPTER_HEALTH = 1 << 14,
-	CHAPTER_FINDINGS = 1 << 15,
-	CHAPTER_VMSTAT = 1 << 16,
+	CHAPTER_SITES = 1 << 6,
+	CHAPTER_MATRIX = 1 << 7,
+	CHAPTER_REASONS = 1 << 8,	/* why pages moved */
+	CHAPTER_OUTCOMES = 1 << 9,	/* and what came of it */
+	CHAPTER_PAYERS = 1 << 10,
+	CHAPTER_BALANCER = 1 << 11,
+	CHAPTER_TIMELINE = 1 << 12,
+	CHAPTER_SLOW = 1 << 13,
+	CHAPTER_HISTOGRAMS = 1 << 14,
+	CHAPTER_HEALTH = 1 << 15,
+	CHAPTER_FINDINGS = 1 << 16,
+	CHAPTER_VMSTAT = 1 << 17,
 	/* Lines under the cost of balancing, wherever its size puts that among the costs. */
-	UNDER_BALANCING = 1 << 17,
+	UNDER_BALANCING = 1 << 18,
 };
 
 #define ALL_CHAPTERS (UNDER_BALANCING - 1)
@@ -102,6 +103,8 @@ struct subject {
 	void (*finish)(struct report *report);
 	void (*release)(struct report *report);
 
+	/* Where much of the cost of faults lay, for the line that leads the report; or NULL. */
+	char *(*name_dearest)(const struct report *report);
 	/* The path of a process's cgroup. */
 	const char *(*cgroup_path)(const struct report *report, u64 id);
 	/* For the list of who pays: a row for each cgroup, and more JSON for a process. */

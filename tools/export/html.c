@@ -4,6 +4,7 @@
 
 #include "export/export.h"
 #include "findings/findings.h"
+#include "sites/sites.h"
 #include "timeline/timeline.h"
 
 /* A chart's plot area, in SVG units. */
@@ -11,6 +12,10 @@
 #define PLOT 880
 #define TALL 180
 #define SMALL_PLOT 400
+/* A site has a line, with its name to the left of its bar. */
+#define SITE_LINE 20
+#define SITE_LEFT 440
+#define SITE_BARS 8
 
 static const char head[] =
 	"<!DOCTYPE html>\n<html lang=en><meta charset=utf-8>\n"
@@ -21,7 +26,7 @@ static const char head[] =
 	"h2{margin:1.6em 0 .4em;font-size:1.15em;border-bottom:1px solid #d5dbe3}h3{font-size:.95em;margin:.8em 0 0}\n"
 	"pre{font-size:13px;overflow-x:auto;margin:.4em 0}li{background:#fff5dc;padding:.4em .7em;margin:.3em 0}\n"
 	"ul{list-style:none;padding:0}svg{width:100%}svg text{font-size:12px;fill:#4a5666}rect{fill:#1f5fbf}\n"
-	"rect.back{fill:#f2f5f9}circle{fill:#c2410c}polyline{fill:none;stroke:#c2410c;stroke-width:2}\n"
+	"rect.back{fill:#f2f5f9}line{stroke:#1c2530}circle{fill:#c2410c}polyline{fill:none;stroke:#c2410c;stroke-width:2}\n"
 	".cards{display:grid;grid-template-columns:repeat(auto-fill,minmax(400px,1fr));gap:0 2em}\n"
 	".wide{overflow-x:auto}table{border-collapse:collapse}td,th{padding:.35em .8em;text-align:right;border:1px solid #d5dbe3}\n"
 	"</style>\n<h1>numacost report</h1>\n";
@@ -29,7 +34,7 @@ static const char head[] =
 #define LEADING (CHAPTER_HEADING | CHAPTER_COSTS | CHAPTER_ANSWER | CHAPTER_MOMENTS)
 /* These have a place of their own on the page, or a chart. All others are its details. */
 #define PLACED (LEADING | CHAPTER_FINDINGS | CHAPTER_FAULTS | CHAPTER_CAUSES | CHAPTER_TIMELINE | \
-		CHAPTER_MATRIX | CHAPTER_HISTOGRAMS)
+		CHAPTER_SITES | CHAPTER_MATRIX | CHAPTER_HISTOGRAMS)
 
 /* @text, as text, between two pieces of markup. */
 static void put_escaped(FILE *file, const char *before, const char *text, const char *after)
@@ -176,6 +181,33 @@ static void put_matrix(FILE *file, const struct report *report)
 	fputs("\n</table></div>\n", file);
 }
 
+/* All bars have one scale, on which the plot is all the time that was sampled. */
+static void put_sites(FILE *file, const struct report *report, const char *title, unsigned int keys)
+{
+	struct site_list list __sites = sites_by(&report->window, keys);
+	size_t count = MIN(list.count, SITE_BARS);
+	double plot = PLOT - SITE_LEFT, y = 0, scale;
+
+	if (!count)
+		return;
+	scale = plot / MAX(MAX(sampled_ns(report), list.groups->ns), 1);
+	put_escaped(file, phrase("<h3>%s (", title).s, describe_coverage(report, &list, count).s, ")</h3>\n");
+	fprintf(file, "<svg class='sites' role='img' viewBox='0 0 %d %zu'>", 2 * LEFT + PLOT, count * SITE_LINE);
+	fprintf(file, "<rect class='back' x='%d' width='%.0f' height='100%%'/>\n", SITE_LEFT, plot);
+	for_each(group, list.groups, count) {
+		char *name __free = text_escape(name_site(group, keys, true).s, TEXT_UNICODE);
+		double width = scale * group->ns, error = scale * site_error_ns(group);
+
+		box(file, SITE_LEFT, y + 3, width, SITE_LINE - 6, 0.7, name);
+		fprintf(file, "<line x1='%.1f' x2='%.1f' y1='%.0f' y2='%.0f'/>", SITE_LEFT + fmax(width - error, 0),
+			SITE_LEFT + fmin(width + error, plot), y + SITE_LINE / 2.0, y + SITE_LINE / 2.0);
+		label(file, SITE_LEFT - 6, y + 14, "end", text_clip(name, 62));
+		label(file, PLOT + 6, y + 14, "start", text_ns(group->ns).s);
+		y += SITE_LINE;
+	}
+	fputs("</svg>\n", file);
+}
+
 static void put_histogram(const struct output *out, const char *title,
 			  const struct latency *latency)
 {
@@ -222,7 +254,15 @@ void render_html(const struct output *out, const struct report *report)
 
 		put_escaped(file, "<li>", text, "");
 	}
-	fputs(detailed ? "</ul>\n<h2>Fault latency over time</h2>\n" : "</ul>\n<h2>Over time</h2>\n", file);
+	fputs("</ul>\n", file);
+	if (ROWS(&report->window, site)) {
+		fputs("<h2>Where the time went</h2>\n", file);
+		put_sites(file, report, "Memory", MEMORY_TABLE);
+		put_sites(file, report, "Code", CODE_TABLE);
+		put_sites(file, report, "Sleeps in the kernel", KERNEL_TABLE);
+		put_text(file, report, CHAPTER_SITES);
+	}
+	fputs(detailed ? "<h2>Fault latency over time</h2>\n" : "<h2>Over time</h2>\n", file);
 	put_heat_map(file, report, true);
 	put_heat_map(file, report, false);
 	put_text(file, report, detailed ? CHAPTER_FAULTS : CHAPTER_TIMELINE);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The slowest events, also those that have not ended, and why they were slow. */
 #include "core/cmd/options.h"
+#include "sites/sites.h"
 
 #define LISTED_SLOW 5
 #define MAX_LISTED 40000
@@ -71,10 +72,12 @@ static struct phrase describe_event(const struct slow_row *row)
 
 static struct phrase explain(const struct summary *sum, const struct slow_row *row)
 {
-	return phrase("%s, a %s of %s (tid %lld)%s%s%s%s", text_ns(row->latency_ns).s,
+	return phrase("%s, a %s of %s (tid %lld)%s%s%s%s%s%s", text_ns(row->latency_ns).s,
 		      describe_event(row).s, row->comm, row->tid, describe_place(row).s,
+		      row->code_offset ? phrase(", at %.100s", name_code(CODE_OF(row)).s).s : "",
 		      has(sum, FIGURE_COST) ? ": " : "",
 		      has(sum, FIGURE_COST) ? causes_describe(row->causes, 200).s : "",
+		      *row->slept_in ? phrase("; it slept in %s", row->slept_in).s : "",
 		      row->holder_pid ? phrase("; %s (pid %lld) held the lock", row->holder_comm,
 					       row->holder_pid).s : "");
 }

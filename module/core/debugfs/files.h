@@ -49,7 +49,6 @@ void nc_put_open_faults(struct seq_file *file, const struct nc_ledger *ledger);
 		for_each_node(dst)		\
 			if (nc_read_pair((scratch)->ledger, &(scratch)->pair, src, dst), cond_resched(), true)
 
-u64 nc_hist_count(const u64 *buckets);
 void nc_put_hist(struct seq_file *file, const u64 *buckets, u64 total_ns);
 void nc_put_causes(struct seq_file *file, const u64 *causes);
 void nc_put_cause_hist(struct seq_file *file, const struct nc_cause_hist *times);
@@ -58,6 +57,8 @@ void nc_put_fault_row(struct seq_file *file, const char *word, int node, unsigne
 void nc_put_timed(struct seq_file *file, const char *word, u64 count, const u64 *causes);
 void nc_put_amount(struct seq_file *file, const char *name, const struct nc_amount *amount);
 void nc_put_pages(struct seq_file *file, const char *name, const struct nc_amount *amount);
+void nc_put_number(struct seq_file *file, const char *prefix, u64 number);
+void nc_put_sites(struct seq_file *file, const struct nc_code *code, const char *slept_in);
 void nc_put_text(struct seq_file *file, const char *key, const char *text, size_t max_len);
 void nc_put_task(struct seq_file *file, const char *pid_key, pid_t pid, const char *comm_key,
 		 const char *comm);

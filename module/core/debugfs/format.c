@@ -2,16 +2,6 @@
 /* Prints the pieces that several sorts of line have. */
 #include "core/debugfs/files.h"
 
-u64 nc_hist_count(const u64 *buckets)
-{
-	unsigned int i;
-	u64 count = 0;
-
-	for (i = 0; i < NC_BUCKETS; i++)
-		count += buckets[i];
-	return count;
-}
-
 /* Ends the line, and adds one for each bucket. @buckets must be a copy, not live counters. */
 void nc_put_hist(struct seq_file *file, const u64 *buckets, u64 total_ns)
 {
@@ -73,6 +63,21 @@ void nc_put_pages(struct seq_file *file, const char *name, const struct nc_amoun
 {
 	if (amount->count || amount->ns)
 		seq_printf(file, " %s_pages=%llu %s_ns=%llu", name, amount->count, name, amount->ns);
+}
+
+/* Likewise. This is several times as quick as seq_printf(), for a file of many lines. */
+void nc_put_number(struct seq_file *file, const char *prefix, u64 number)
+{
+	if (number)
+		seq_put_decimal_ull(file, prefix, number);
+}
+
+void nc_put_sites(struct seq_file *file, const struct nc_code *code, const char *slept_in)
+{
+	nc_put_number(file, " code_file_id=", code->file);
+	nc_put_number(file, " code_offset=", code->offset);
+	if (*slept_in)
+		nc_put_text(file, "slept_in", slept_in, SIZE_MAX);
 }
 
 /* Whatever @text holds, the key stays one word of printable ASCII. */

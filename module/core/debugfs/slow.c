@@ -17,6 +17,7 @@ static void nc_put_event(struct seq_file *file, u64 seq, const struct nc_detail 
 	if (*detail->file)
 		nc_put_text(file, "file", detail->file, sizeof(detail->file));
 	nc_put_task(file, "holder_pid", detail->holder.pid, "holder_comm", detail->holder.comm);
+	nc_put_sites(file, &detail->code, detail->slept_in);
 	nc_put_causes(file, detail->causes);
 	seq_putc(file, '\n');
 }

@@ -9,7 +9,7 @@
 
 #include "subjects.h"
 
-#define NC_TALLIES 4
+#define NC_TALLIES 3
 #define NC_NESTING 2
 
 /* What happened during a fault or a non-fault event. Each of them begins with no mark. */
@@ -29,10 +29,11 @@ enum nc_mark {
 	NC_MARK_GUEST = BIT(12),	/* it is the stage-2 fault of a guest that the thread runs */
 	NC_MARK_OFFCPU = BIT(13),	/* the thread has been off its CPU */
 	NC_MARK_DENIED = BIT(14),	/* the entry that was present forbade the access */
+	NC_MARK_MAY_READ = BIT(15),	/* &nc_thread.sectors_read is from before it asked for a page */
 };
 
 /* It did what makes a fault of that kind. */
-#define NC_KIND_SHIFT 15
+#define NC_KIND_SHIFT 16
 #define NC_MARK_KIND(kind) (1U << (NC_KIND_SHIFT + (kind)))
 
 /* The probes that set one of these have seen the fault's VMA, and so what it was for. */
@@ -100,10 +101,12 @@ struct nc_thread {
 	u8 nonfault_type;		/* of its open non-fault event, or 0 */
 	u8 spans;			/* BIT(cause) for each that it is inside, such as reclaim */
 	bool temporary;			/* it has the slot only while it runs or is in an event */
+	u16 sleep_site;			/* as &nc_delays.site, for its latest sleep in an event */
 	struct nc_hint hint;
 
 	NC_SUBJECTS_STATE(thread)
 
+	u32 sectors_read;
 	struct nc_delays delays;	/* of its fault or non-fault event */
 	u64 call_since_ns;		/* the innermost call has its time up to here */
 	struct nc_call call;		/* the innermost that is timed; an outer one is saved */

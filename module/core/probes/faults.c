@@ -90,15 +90,20 @@ static noinline void nc_end_in_scopes(struct nc_thread *thread, u64 ns, u32 mark
 }
 
 /*
- * The fast path, for a minor fault whose @marks the compiler knows. If no fault is open, or the
- * clock has stepped back, the difference is so large that the fault counts as slow.
+ * The fast path, for a minor fault whose @marks the compiler knows. For a first touch with
+ * @all_known, it knows the cause map too. If no fault is open, or the clock has stepped back,
+ * the difference is so large that the fault counts as slow.
  */
 static __always_inline void nc_end_fast(struct nc_thread *thread, u64 now_ns, struct nc_cpu *cpu,
-					u32 marks)
+					u32 marks, bool all_known)
 {
 	struct nc_event event =
 		nc_fault_record(thread, NC_FAULT, marks, NC_MINOR, now_ns - thread->fault.start_ns);
 
+	if (all_known) {
+		event.own_cause = NC_RUNNING;
+		event.fault.kind = NC_ANON;
+	}
 	if (!nc_try_emit_fault(cpu, &event)) {
 		nc_end_any(thread, now_ns, NC_MINOR);
 		return;
@@ -116,22 +121,32 @@ static noinline void nc_end_marked(struct nc_thread *thread, u64 now_ns, struct 
 	if (!(hint || marks == NC_MARK_FOLLOWUP) || !nc_batch_is_own(&cpu->batch))
 		nc_end_any(thread, now_ns, NC_MINOR);
 	else if (!hint)
-		nc_end_fast(thread, now_ns, cpu, NC_MARK_FOLLOWUP);
+		nc_end_fast(thread, now_ns, cpu, NC_MARK_FOLLOWUP, false);
 	else if (thread->hint.moved_pages)
-		nc_end_fast(thread, now_ns, cpu, NC_MARK_HINT | (all & NC_MARK_LOCAL));
+		nc_end_fast(thread, now_ns, cpu, NC_MARK_HINT | (all & NC_MARK_LOCAL), false);
 	else
 		nc_end_fast(thread, now_ns, cpu,
-			    NC_MARK_HINT | (all & (NC_MARK_LOCAL | NC_MARK_WANTED)));
+			    NC_MARK_HINT | (all & (NC_MARK_LOCAL | NC_MARK_WANTED)), false);
 }
 
 /* A fault without a mark is a first touch of anonymous memory, as far as the probes can tell. */
-static __always_inline void nc_end_minor(struct nc_thread *thread, u64 now_ns, struct nc_cpu *cpu)
+static __always_inline void __nc_end_minor(struct nc_thread *thread, u64 now_ns, struct nc_cpu *cpu,
+					   bool all_known)
 {
-	nc_note_switches(thread);
 	if (likely(!thread->fault.marks && thread->batch_key == nc_batch_key(&cpu->batch)))
-		nc_end_fast(thread, now_ns, cpu, 0);
+		nc_end_fast(thread, now_ns, cpu, 0, all_known);
 	else
 		nc_end_marked(thread, now_ns, cpu);
+}
+
+static __always_inline void nc_end_minor(struct nc_thread *thread, u64 now_ns, struct nc_cpu *cpu)
+{
+	if (static_branch_likely(&nc_all_known_key)) {
+		__nc_end_minor(thread, now_ns, cpu, true);
+	} else {
+		nc_note_switches(thread);
+		__nc_end_minor(thread, now_ns, cpu, false);
+	}
 }
 
 static noinline void nc_end_slowly(enum nc_class outcome, unsigned long address)

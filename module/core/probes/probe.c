@@ -9,6 +9,7 @@
 LIST_HEAD(nc_probes);
 DEFINE_MUTEX(nc_control_lock);
 DEFINE_STATIC_KEY_FALSE(nc_switch_key);
+DEFINE_STATIC_KEY_FALSE(nc_all_known_key);
 
 /*
  * At load. @table ends with an empty entry. Its probes attach in their order, after all that were
@@ -36,6 +37,14 @@ bool nc_probe_is_attached(const char *name)
 	return false;
 }
 
+static void nc_set_key(struct static_key_false *key, bool on)
+{
+	if (on)
+		static_branch_enable(key);
+	else
+		static_branch_disable(key);
+}
+
 /* Lets the running probes know which others they can count on. */
 void nc_probes_publish(void)
 {
@@ -49,10 +58,8 @@ void nc_probes_publish(void)
 	nc_cause_map_set(missing);
 	WRITE_ONCE(nc_cause_map.followups, nc_probe_is_attached("outcomes"));
 	WRITE_ONCE(nc_cause_map.aborts, nc_probe_is_attached("fault_signal"));
-	nc_for_each_probe(probe) {
-		if (probe->key && probe->state == NC_ATTACHED)
-			static_branch_enable(probe->key);
-		else if (probe->key)
-			static_branch_disable(probe->key);
-	}
+	nc_set_key(&nc_all_known_key, nc_kinds_are_known() && nc_booked_as(NC_RUNNING) == NC_RUNNING);
+	nc_for_each_probe(probe)
+		if (probe->key)
+			nc_set_key(probe->key, probe->state == NC_ATTACHED);
 }

@@ -103,4 +103,7 @@ void nc_probes_publish(void);
 DECLARE_STATIC_KEY_FALSE(nc_switch_key);
 #define nc_switches_are_hooked() static_branch_likely(&nc_switch_key)
 
+/* As with the default probes, switches are hooked, and the kinds and the own work of faults are known. */
+DECLARE_STATIC_KEY_FALSE(nc_all_known_key);
+
 #endif

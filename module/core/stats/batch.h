@@ -15,7 +15,7 @@
 #define NC_CPU_ROUTES 16
 
 /*
- * A batch is full each time that its CPU's faults have taken another 2^shift ns. A minor fault has
+ * A batch is full each time that its drawn faults stand for another 2^shift ns. A minor fault has
  * the shorter step, as that is how its process comes to claim a row.
  */
 #define NC_MINOR_SHIFT 21
@@ -31,6 +31,7 @@ struct nc_batch_counts {
 struct nc_batch {
 	struct nc_payer payer;
 	u64 id;			/* a random number, which changes with the payer */
+	u64 drawn_ns;
 	bool claimed;		/* the payer was given a row, even if that evicted another */
 	struct nc_batch_counts counts;
 };
@@ -61,15 +62,16 @@ static __always_inline bool nc_claims_row(const struct nc_event *event)
 static __always_inline bool nc_fills_batch(const struct nc_batch *batch,
 					   const struct nc_event *event)
 {
-	u64 ns = *(batch->counts.cost.fault_ns + event->own_cause);
-
-	return (ns ^ (ns + event->ns)) >> (nc_claims_row(event) ? NC_BATCH_SHIFT : NC_MINOR_SHIFT);
+	return event->weight_ns && (batch->drawn_ns ^ (batch->drawn_ns + event->weight_ns)) >>
+				   (nc_claims_row(event) ? NC_BATCH_SHIFT : NC_MINOR_SHIFT);
 }
 
 static __always_inline void nc_batch_add(struct nc_batch *batch, const struct nc_event *event)
 {
 	struct nc_batch_counts *counts = &batch->counts;
 
+	if (event->weight_ns)
+		batch->drawn_ns += event->weight_ns;
 	nc_cost_add(&counts->cost, event);
 	if (nc_moved_pages(event))
 		nc_add(counts->pages_from + event->src, nc_moved_pages(event));

@@ -25,16 +25,25 @@ static __always_inline void nc_count_kind(struct nc_cpu *cpu, const struct nc_ev
 		nc_amount_add(cpu->totals.kinds + event->fault.kind, 1, event->ns);
 }
 
+static __always_inline void nc_cause_hist_add(struct nc_cause_hist *hist, const struct nc_event *event)
+{
+	nc_add(hist->buckets + nc_bucket(event->ns), 1);
+	nc_causes_add(hist->causes, event);
+}
+
 static __always_inline void nc_count_fault(struct nc_cpu *cpu, const struct nc_event *event)
 {
 	const struct nc_fault_record *fault = &event->fault;
-	unsigned int index = nc_fault_row_index(event), own = nc_cpu_row(index);
+	unsigned int index = nc_fault_row_index(event), own = nc_cpu_row(index), kind = fault->kind;
 	struct nc_fault_row *row = cpu->faults + own;
 
+	if (index == NC_MINOR && kind == NC_ANON && !fault->offcpu) {
+		nc_cause_hist_add(&cpu->first_touches, event);
+		return;
+	}
 	nc_count_kind(cpu, event);
 	if (likely(!fault->offcpu && own < NC_CPU_ROWS)) {
-		nc_add(row->times.buckets + nc_bucket(event->ns), 1);
-		nc_causes_add(row->times.causes, event);
+		nc_cause_hist_add(&row->times, event);
 		return;
 	}
 	/* The thread may have woken on another node, whose CPUs keep other rows. */

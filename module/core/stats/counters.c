@@ -31,6 +31,8 @@ static struct nc_cpu *nc_cpu_alloc(const struct nc_ledger *ledger, int cpu)
 		own->hints = (u64 *)&own->routes[nr_routes];
 		own->ledger = ledger;
 		own->batch.id = nc_mix(cpu + 1);
+		own->draw.seed = nc_mix(ktime_get_ns()) + own->batch.id;
+		nc_draw_points(&own->draw, 0);
 		raw_spin_lock_init(&own->flushed.lock);
 	}
 	return own;
@@ -123,12 +125,26 @@ void nc_fault_row_add_shared(struct nc_fault_row *row, const struct nc_delays *d
 	nc_cause_hist_add_shared(&row->times, delays, ns);
 }
 
+u64 nc_hist_count(const u64 *buckets)
+{
+	unsigned int i;
+	u64 count = 0;
+
+	for (i = 0; i < NC_BUCKETS; i++)
+		count += READ_ONCE(buckets[i]);
+	return count;
+}
+
 void nc_sum_totals(const struct nc_ledger *ledger, struct nc_totals *sum)
 {
 	int cpu;
 
-	for_each_possible_cpu(cpu)
+	for_each_possible_cpu(cpu) {
+		const struct nc_cause_hist *first = &ledger->cpus[cpu]->first_touches;
+
 		nc_sum(sum, &ledger->cpus[cpu]->totals, sizeof(*sum));
+		nc_amount_add(&sum->kinds[NC_ANON], nc_hist_count(first->buckets), nc_causes_total(first->causes));
+	}
 }
 
 void nc_sum_faults(const struct nc_ledger *ledger, struct nc_fault_row *sum, int node,
@@ -137,9 +153,15 @@ void nc_sum_faults(const struct nc_ledger *ledger, struct nc_fault_row *sum, int
 	int cpu;
 
 	nc_sum(sum, &ledger->nodes[node].faults[row], sizeof(*sum));
-	for_each_possible_cpu(cpu)
-		if (nc_cpu_row(row) < NC_CPU_ROWS && READ_ONCE(ledger->cpus[cpu]->node) == node)
-			nc_sum(sum, &ledger->cpus[cpu]->faults[nc_cpu_row(row)], sizeof(*sum));
+	for_each_possible_cpu(cpu) {
+		const struct nc_cpu *own = ledger->cpus[cpu];
+
+		if (nc_cpu_row(row) == NC_CPU_ROWS || READ_ONCE(own->node) != node)
+			continue;
+		nc_sum(sum, &own->faults[nc_cpu_row(row)], sizeof(*sum));
+		if (row == NC_MINOR)
+			nc_sum(&sum->times, &own->first_touches, sizeof(sum->times));
+	}
 }
 
 void nc_sum_moves(const struct nc_ledger *ledger, struct nc_hist *sum, unsigned int reason,

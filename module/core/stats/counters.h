@@ -15,6 +15,7 @@
 
 #include "core/buckets.h"
 #include "core/stats/batch.h"
+#include "core/stats/draw.h"
 #include "core/tables.h"
 #include "subjects.h"
 
@@ -114,7 +115,9 @@ struct nc_cpu {
 	struct nc_thread *cached_slot;	/* the probes need it along with the counters */
 	u64 *hints;			/* by memory node; they follow the routes */
 	const struct nc_ledger *ledger;
+	struct nc_draw draw;		/* only the machine's is used */
 	struct nc_batch batch;
+	struct nc_cause_hist first_touches;	/* minor faults of that kind, which no other count has */
 	struct nc_totals totals;
 	struct nc_fault_row faults[NC_CPU_ROWS];
 	struct nc_flushed flushed;
@@ -159,6 +162,8 @@ struct nc_cpu *nc_cpu_after(const struct nc_cpu *cpu, unsigned int scopes);
 void nc_cause_hist_add_shared(struct nc_cause_hist *hist, const struct nc_delays *delays, u64 ns);
 void nc_fault_row_add_shared(struct nc_fault_row *row, const struct nc_delays *delays, u64 ns,
 			     bool offcpu);
+
+u64 nc_hist_count(const u64 *buckets);
 
 /* Each of these adds to @sum. */
 void nc_sum_totals(const struct nc_ledger *ledger, struct nc_totals *sum);

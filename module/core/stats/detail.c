@@ -6,7 +6,6 @@
 #include "core/pages.h"
 #include "core/stats/detail.h"
 #include "core/stats/payer.h"
-#include "subjects.h"
 
 /* Each type that has no entry is some sort of fault. */
 static const struct {
@@ -25,7 +24,7 @@ static const struct {
  * file while it was locked, and the rest goes by the address. Where no probe saw the
  * VMA, the page that is there tells what it can.
  */
-static const char *nc_mapping_of(const struct nc_fault_record *fault)
+const char *nc_mapping_of(const struct nc_fault_record *fault)
 {
 	const struct mm_struct *mm = current->mm;
 	struct nc_mapped mapped = { .anonymous = true };
@@ -37,10 +36,9 @@ static const char *nc_mapping_of(const struct nc_fault_record *fault)
 		mapped = nc_mapped_at(address);
 	if (!mm || !mapped.anonymous)
 		return mapped.shared ? "shared" : mapped.file ? "file" : "";
-	/* Other threads may be moving these borders. */
-	if (data_race(address >= mm->start_brk && address < PAGE_ALIGN(mm->brk)))
+	if (nc_is_heap(mm, address))
 		return "heap";
-	/* Likewise. The environment lies at the top of the first stack. */
+	/* The environment lies at the top of the first stack, which may be growing. */
 	if (data_race(PAGE_ALIGN(mm->env_end) - address <= mm->stack_vm << PAGE_SHIFT))
 		return "stack";
 	return "anonymous";
@@ -69,6 +67,7 @@ void nc_detail_fill(struct nc_detail *detail, const struct nc_event *event)
 		.name = nc_words[event->type].name,
 		.fault_kind = "",
 		.mapping = "",
+		.slept_in = nc_slept_in(event),
 		.pages = event->pages,
 		.src = event->src,
 		.dst = event->dst,

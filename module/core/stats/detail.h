@@ -5,7 +5,7 @@
 
 #include <linux/sched.h>
 
-#include "core/event.h"
+#include "subjects.h"
 
 /* Its texts are the module's own constants, and empty where they do not apply. */
 struct nc_detail {
@@ -18,6 +18,8 @@ struct nc_detail {
 	const char *name;	/* a fault's class, or a migration's reason */
 	const char *fault_kind;
 	const char *mapping;	/* heap, stack, anonymous, shared or file */
+	const char *slept_in;	/* a function of the kernel's */
+	struct nc_code code;	/* only for the slow log */
 	u32 pages;
 	s16 src, dst;		/* NUMA_NO_NODE where there is none */
 	u8 type;
@@ -30,5 +32,14 @@ struct nc_detail {
 };
 
 void nc_detail_fill(struct nc_detail *detail, const struct nc_event *event);
+const char *nc_mapping_of(const struct nc_fault_record *fault);
+
+static inline const char *nc_slept_in(const struct nc_event *event)
+{
+	return (event->delays ? nc_subjects_ask(name_sleep, event->delays->site) : NULL) ?: "";
+}
+
+/* Other threads may be moving its borders. */
+#define nc_is_heap(mm, address) data_race((address) >= (mm)->start_brk && (address) < PAGE_ALIGN((mm)->brk))
 
 #endif

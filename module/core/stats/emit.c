@@ -21,10 +21,12 @@ static noinline void nc_emit_detail(const struct nc_event *event)
 	struct nc_cpu *cpu;
 
 	nc_detail_fill(&detail, event);
-	if (nc_slow_wants(event))
+	if (nc_slow_wants(event)) {
+		nc_subjects_call(find_code, &detail.code);
 		nc_for_each_own_part(cpu)
 			nc_slowest_add(cpu->ledger->slowest, &detail,
 				       nc_slow_add(cpu->ledger->slow_log, &detail));
+	}
 	nc_trace_add(event, &detail);
 }
 

@@ -21,10 +21,11 @@ static __always_inline bool nc_is_rare(const struct nc_event *event)
 	return nc_slow_wants(event) || nc_trace_wants(event) || nc_subjects_ask(wants, event);
 }
 
-static __always_inline void nc_emit(const struct nc_event *event)
+static __always_inline void nc_emit(struct nc_event *event)
 {
 	struct nc_cpu *cpu = nc_this_cpu();
 
+	event->weight_ns = nc_draw(&cpu->draw, event);
 	nc_count_event(cpu, event);
 	nc_charge_event(cpu, event);
 	if (unlikely(nc_is_rare(event) || nc_subjects_ask(may_be_scoped) || nc_owners_of(event)))
@@ -67,7 +68,7 @@ static __always_inline bool nc_is_usual(const struct nc_event *event)
 static __always_inline bool nc_try_emit_fault(struct nc_cpu *cpu, const struct nc_event *event)
 {
 	if (unlikely(!nc_is_usual(event) || !nc_is_batched(event, cpu->node) ||
-		     nc_needs_claim(&cpu->batch, event)))
+		     nc_needs_claim(&cpu->batch, event) || !nc_draw_pass(&cpu->draw, event->ns)))
 		return false;
 	nc_batch_add(&cpu->batch, event);
 	nc_count_fault(cpu, event);

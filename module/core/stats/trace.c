@@ -1,6 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Defines the tracepoints, and fires those that an event belongs to. */
+#include <linux/perf_event.h>
+
+#include "compat/tasks.h"
 #include "core/stats/detail.h"
+
+/*
+ * perf would credit each sample to the function that fires it, which is always the one below. As a
+ * uprobe does, we give it the user's registers instead, where the thread has any.
+ */
+#define perf_fetch_caller_regs(regs) 	(nc_has_user_code(current) ? (void)(*(regs) = *task_pt_regs(current)) : perf_fetch_caller_regs(regs))
 
 #define CREATE_TRACE_POINTS
 #include "core/stats/trace.h"

@@ -49,7 +49,7 @@ static void __attribute__((__constructor__)) set_up(void)
 	nc_slots = (struct nc_slots) { owners, displaced, slots, 64 - SLOT_BITS };
 }
 
-void nc_emit(const struct nc_event *event)
+void nc_emit(struct nc_event *event)
 {
 	struct record *record = &records[nr_records++];
 

@@ -8,7 +8,7 @@
 
 #define DIRECTORY PATH_DEBUGFS "/numacost"
 /* A module lacks these if it was built without their subject. */
-#define OPTIONAL_FILES "scanner,task_moves,movers"
+#define OPTIONAL_FILES "scanner,task_moves,movers,sites"
 
 static int holds[16];
 static size_t nr_holds;
@@ -123,7 +123,7 @@ static struct error *read_files(struct snapshot *snapshot)
 {
 	static const char *const files[] = {
 		"hints", "scanner", "faults", "migrations", "task_moves", "movers", "processes",
-		"vmstat", "slow", "health", "info",
+		"vmstat", "slow", "sites", "health", "info",
 	};
 	struct snapshot first __cleanup(snapshot_free) = {};
 	struct error *error;

@@ -67,7 +67,8 @@ enum presence {
 
 enum {
 	FIGURES(DECLARE_BIT)
-	BIT_STALL, BIT_KINDS, BIT_TIERING, BIT_PINGPONG, BIT_DETAIL, BIT_MACHINE, BIT_CAUSES
+	BIT_STALL, BIT_KINDS, BIT_TIERING, BIT_PINGPONG, BIT_DETAIL, BIT_MACHINE, BIT_SITES,
+	BIT_READS, BIT_CAUSES
 };
 
 #define FIGURE_CAUSE(cause) (1ULL << (BIT_CAUSES + (cause)))
@@ -81,6 +82,8 @@ enum figure {
 	FIGURE_PINGPONG = 1ULL << BIT_PINGPONG,
 	FIGURE_DETAIL = 1ULL << BIT_DETAIL,	/* counts of events, and not only who paid */
 	FIGURE_MACHINE = 1ULL << BIT_MACHINE,	/* the report has no scope */
+	FIGURE_SITES = 1ULL << BIT_SITES,
+	FIGURE_READS = 1ULL << BIT_READS,	/* what the faults of a site read */
 	FIGURE_COST = FIGURE_CAUSE(NC_RUNQUEUE),	/* without it, no cause is measured */
 	FIGURE_HINT_TIME = FIGURE_FAULTS | FIGURE_HINTS,
 	/* What no process's row has. */
@@ -131,6 +134,11 @@ struct field {
 #define HOLDER(F)								\
 	EVIDENCE(F, VALUE, S64, holder_pid, FIGURE_COST)			\
 	EVIDENCE(F, VALUE, WORD, holder_comm, FIGURE_COST)
+/* The user's instruction, and where the kernel slept. The reader turns the file's id into the names. */
+#define CODE(F)									\
+	F(VALUE, U64, code_file_id, .internal = true, .sparse = true)		\
+	F(VALUE, NAME, code_file, .sparse = true) F(VALUE, U64, code_offset, .sparse = true)	\
+	F(VALUE, LINE, symbol, .sparse = true) F(VALUE, LINE, slept_in, .sparse = true)
 /* By this, a scope finds the rows of a process that has none of its own. */
 #define CGROUP_ID(F) F(VALUE, U64, cgroup_id, .internal = true, .sparse = true)
 /* JSON has only what a subject works out from these. */
@@ -171,7 +179,8 @@ struct field {
 	F(VALUE, LINE, probes) F(VALUE, U64, slow_us)				\
 	F(VALUE, U64, pingpong_ms, .sparse = true)					\
 	F(VALUE, U64, max_tasks) F(VALUE, U64, max_processes) F(VALUE, U64, table_bytes)	\
-	F(VALUE, U64, fate_ms, .sparse = true) F(VALUE, U64, max_fates, .sparse = true)
+	F(VALUE, U64, fate_ms, .sparse = true) F(VALUE, U64, max_fates, .sparse = true)	\
+	F(VALUE, U64, sample_us, .sparse = true) F(VALUE, U64, counts_reads, .internal = true, .sparse = true)
 #define FIELDS_clock(F) F(VALUE, U64, now_ns)
 #define FIELDS_probe(F)								\
 	F(KEY, WORD, name) F(VALUE, WORD, state) F(VALUE, WORD, hook)		\
@@ -262,7 +271,7 @@ struct field {
 	F(VALUE, S64, cpu) F(VALUE, S64, node) F(VALUE, S64, src) F(VALUE, S64, dst)	\
 	F(VALUE, U64, pages) F(VALUE, U64, address, .sparse = true)		\
 	F(VALUE, WORD, fault_kind, .sparse = true) F(VALUE, WORD, mapping, .sparse = true)	\
-	F(VALUE, WORD, file, .sparse = true) HOLDER(F) CAUSES(F, VALUE) CGROUP_ID(F)
+	F(VALUE, WORD, file, .sparse = true) HOLDER(F) CAUSES(F, VALUE) CGROUP_ID(F) CODE(F)
 #define FIELDS_open_total(F) \
 	F(VALUE, U64, count) F(VALUE, U64, total_ns) F(VALUE, U64, maybe_more, .sparse = true)
 #define FIELDS_open_fault(F)							\
@@ -323,6 +332,7 @@ struct field {
 #define DECLARE_REAL(name) double name
 #define DECLARE_WORD(name) char name[32]
 #define DECLARE_LINE(name) char name[160]
+#define DECLARE_NAME(name) char name[256]
 #define DECLARE_PROSE(name) char name[640]
 #define DECLARE_PATH(name) char name[4096]
 #define DECLARE_HIST(name) struct hist name
@@ -420,6 +430,7 @@ static inline void add_field(enum role role, void *sum, const void *value, size_
 
 #define TYPE_WORD TYPE_TEXT
 #define TYPE_LINE TYPE_TEXT
+#define TYPE_NAME TYPE_TEXT
 #define TYPE_PROSE TYPE_TEXT
 #define TYPE_PATH TYPE_TEXT
 #define TYPE_COARSE TYPE_U64

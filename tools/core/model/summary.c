@@ -232,6 +232,10 @@ void summarize(struct summary *summary, const struct snapshot *window)
 	if (has(summary, FIGURE_ROUTES) &&
 	    (GET(window, module)->pingpong_ms || summary->pingpong_pages))
 		summary->measured |= FIGURE_PINGPONG;
+	if (GET(window, module)->sample_us && summary->measured & (FIGURE_FAULT_PAYERS | FIGURE_CALLS))
+		summary->measured |= FIGURE_SITES;
+	if (GET(window, module)->counts_reads && has(summary, FIGURE_KINDS))
+		summary->measured |= FIGURE_READS;
 	add_tiers(summary, window);
 }
 

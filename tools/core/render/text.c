@@ -59,6 +59,7 @@ static void render_fault_cost(const struct view *view, bool leads)
 {
 	const struct summary *sum = view->sum;
 	u64 queued_ns = sum->fault_causes[NC_RUNQUEUE];
+	char *dearest __free = leads ? ask_subjects(name_dearest, view->report) : NULL;
 
 	if (ROWS(view->window, node) == 1 && has(sum, FIGURE_DETAIL))
 		say(view, "Page faults took %s; first touches of huge pages %s; compaction moved %s",
@@ -67,8 +68,9 @@ static void render_fault_cost(const struct view *view, bool leads)
 		    !has(sum, FIGURE_CALLS) ? "unavailable" :
 		    phrase("%s MiB", show_mib(sum, sum->compaction_pages).s).s);
 	else if (leads)
-		say(view, "Page faults %s %s%s", has(sum, FIGURE_COST) ? "cost" : "took",
-		    text_ns(sum->fault_ns - queued_ns).s, describe_queueing(queued_ns).s);
+		say(view, "Page faults %s %s%s%s%s", has(sum, FIGURE_COST) ? "cost" : "took",
+		    text_ns(sum->fault_ns - queued_ns).s, dearest ? ": " : "", dearest ?: "",
+		    describe_queueing(queued_ns).s);
 	if (sum->fault_ns && has(sum, FIGURE_COST))
 		say(view, "All faults took %s: %s", text_ns(sum->fault_ns).s,
 		    causes_describe(sum->fault_causes, minus(view->out->width, 24)).s);

@@ -5,6 +5,6 @@
 
 #include "core/event.h"
 
-void nc_emit(const struct nc_event *event);
+void nc_emit(struct nc_event *event);
 
 #endif

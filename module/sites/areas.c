@@ -1,0 +1,177 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Looks addresses up in the current process, from a probe. That takes mmap_lock, for which a probe
+ * cannot wait. So each CPU remembers the last areas that it found, for when a writer is in the way.
+ */
+#include <linux/irq_work.h>
+#include <linux/magic.h>
+
+#include "compat/tasks.h"
+#include "core/stats/detail.h"
+#include "sites/sites.h"
+
+#define NC_RECENT 8
+/* Below a thread's stack lies a guard, and at its top the C library keeps the thread's own data. */
+#define NC_MAX_GUARD SZ_128K
+#define NC_THREAD_DATA max_t(unsigned long, SZ_8K, PAGE_SIZE)
+
+static struct nc_finder {
+	struct irq_work unlock;
+	struct rw_semaphore *locked;	/* until that work has run */
+	unsigned int next;
+	struct nc_recent {
+		u64 image;		/* see nc_image() */
+		struct nc_area area;
+	} recent[NC_RECENT];
+} __percpu *nc_finders;
+
+static void nc_unlock_later(struct irq_work *work)
+{
+	struct nc_finder *finder = container_of(work, struct nc_finder, unlock);
+
+	up_read_non_owner(finder->locked);
+	WRITE_ONCE(finder->locked, NULL);
+}
+
+int nc_areas_init(void)
+{
+	int cpu;
+
+	nc_finders = alloc_percpu(struct nc_finder);
+	if (!nc_finders)
+		return -ENOMEM;
+	for_each_possible_cpu(cpu)
+		init_irq_work(&per_cpu_ptr(nc_finders, cpu)->unlock, nc_unlock_later);
+	return 0;
+}
+
+void nc_areas_exit(void)
+{
+	int cpu;
+
+	if (!nc_finders)
+		return;
+	for_each_possible_cpu(cpu)
+		irq_work_sync(&per_cpu_ptr(nc_finders, cpu)->unlock);
+	free_percpu(nc_finders);
+}
+
+/*
+ * To unlock can be to wake a writer, through a function that is hooked. A kprobe's handler must
+ * not, so with interrupts off that is left to an interrupt, as BPF does. It comes before the thread
+ * can let go of its address space, except on PREEMPT_RT, which runs such work in a thread.
+ */
+static bool nc_try_lock(const struct nc_finder *finder, struct rw_semaphore *lock)
+{
+	if (irqs_disabled() && (IS_ENABLED(CONFIG_PREEMPT_RT) || READ_ONCE(finder->locked)))
+		return false;
+	return down_read_trylock(lock);
+}
+
+static void nc_unlock(struct nc_finder *finder, struct rw_semaphore *lock)
+{
+	if (!irqs_disabled()) {
+		up_read(lock);
+		return;
+	}
+	nc_rwsem_disown(lock);
+	WRITE_ONCE(finder->locked, lock);
+	irq_work_queue(&finder->unlock);
+}
+
+static struct vm_area_struct *nc_vma_at(unsigned long address)
+{
+	struct vm_area_struct *vma = find_vma(current->mm, address);
+
+	return vma && vma->vm_start <= address ? vma : NULL;
+}
+
+/*
+ * The kernel knows only the first thread's stack. A thread uses its own up to its data, beyond which
+ * the VMA may have merged with another; and its creator fills that data in.
+ */
+static bool nc_is_stack(const struct vm_area_struct *vma, unsigned long address)
+{
+	unsigned long sp = user_stack_pointer(task_pt_regs(current));
+	unsigned long data = (unsigned long)current->clear_child_tid;
+	const struct vm_area_struct *guard;
+
+	if (vma->vm_flags & VM_GROWSDOWN)
+		return true;
+	if (sp >= vma->vm_start && sp < data && data < vma->vm_end)
+		return address < data + NC_THREAD_DATA;
+	guard = address + NC_THREAD_DATA >= vma->vm_end ? nc_vma_at(vma->vm_start - 1) : NULL;
+	return guard && !guard->vm_file && !(guard->vm_flags & (VM_READ | VM_WRITE | VM_EXEC)) &&
+	       guard->vm_end - guard->vm_start <= NC_MAX_GUARD;
+}
+
+static const char *nc_mapping_in(const struct vm_area_struct *vma, unsigned long address)
+{
+	unsigned long magic = vma->vm_file ? file_inode(vma->vm_file)->i_sb->s_magic : 0;
+
+	if (vma->vm_file)
+		return vma->vm_flags & VM_MAYSHARE && (magic == TMPFS_MAGIC || magic == HUGETLBFS_MAGIC) ?
+		       "shared" : "file";
+	if (nc_is_heap(vma->vm_mm, address))
+		return "heap";
+	return nc_is_stack(vma, address) ? "stack" : "anonymous";
+}
+
+/* It differs for each process, and after each exec. */
+static u64 nc_image(void)
+{
+	return nc_mix(current->self_exec_id + (unsigned long)current->mm) + current->tgid;
+}
+
+/* Leaves @area as it is if nothing is known of @address. */
+static void nc_find_area(struct nc_finder *finder, bool locked, unsigned long address,
+			 struct nc_area *area)
+{
+	const struct vm_area_struct *vma = locked ? nc_vma_at(address) : NULL;
+	struct nc_recent *recent, *end = finder->recent + NC_RECENT;
+	u64 image = nc_image();
+
+	for (recent = finder->recent; recent < end; recent++)
+		if (recent->image == image && address >= recent->area.start && address < recent->area.end)
+			break;
+	if (vma) {
+		if (recent == end)
+			recent = &finder->recent[finder->next++ % NC_RECENT];
+		*recent = (struct nc_recent) {
+			image, { nc_mapping_in(vma, address), vma->vm_start, vma->vm_end }
+		};
+		if (vma->vm_file) {
+			recent->area.file = nc_file_id(vma);
+			recent->area.offset = (u64)vma->vm_pgoff << PAGE_SHIFT;
+		}
+	}
+	if (vma || (!locked && recent < end))
+		*area = recent->area;
+}
+
+/* Finds the user's instruction that the thread is at, and with an @area, what is at @address. */
+void nc_find_areas(struct nc_code *code, struct nc_area *area, unsigned long address)
+{
+	struct nc_finder *finder = this_cpu_ptr(nc_finders);
+	unsigned long pc = instruction_pointer(task_pt_regs(current));
+	struct mm_struct *mm = current->mm;
+	struct nc_area text = {};
+	bool locked;
+
+	if (!mm)
+		return;
+	locked = nc_try_lock(finder, &mm->mmap_lock);
+	if (nc_has_user_code(current))
+		nc_find_area(finder, locked, pc, &text);
+	if (area)
+		nc_find_area(finder, locked, address, area);
+	if (locked)
+		nc_unlock(finder, &mm->mmap_lock);
+	if (text.end)
+		*code = (struct nc_code) { text.file, text.file ? pc - text.start + text.offset : pc };
+}
+
+void nc_find_code(struct nc_code *code)
+{
+	nc_find_areas(code, NULL, 0);
+}
