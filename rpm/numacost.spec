@@ -10,9 +10,11 @@ Summary:        Show what page faults and NUMA balancing cost
 License:        GPL-2.0-only
 Source0:        %{name}-%{version}.tar.gz
 
+BuildRequires:  binutils-devel
 BuildRequires:  gcc
 BuildRequires:  make
 BuildRequires:  pkgconfig(json-c)
+BuildRequires:  pkgconfig(libelf)
 BuildRequires:  pkgconfig(ncursesw)
 BuildRequires:  pkgconfig(smartcols)
 BuildRequires:  pkgconfig(zlib)

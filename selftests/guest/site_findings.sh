@@ -15,7 +15,7 @@ test_memory_that_is_given_back_at_once() {
 
 	stage "${calm[@]}" workload reallocate
 	shows 'names_it("repeated_faults") and found == ["repeated_faults"]'
-	says out 'at touch_often'
+	says out 'code there is touch_often'
 
 	advises 'GLIBC_TUNABLES=.*'
 	stage "${calm[@]}" env "$advice" workload reallocate

@@ -50,7 +50,7 @@ unit_test() {
 core_test() {
 	host_program "$1" -std=gnu11 -D_GNU_SOURCE -Wall -Iselftests/host/module/include -Imodule \
 		-DNC_WITH_{causes,fates,kvm} '-DNC_SUBJECTS(X,a,b)=X(causes,a,b) X(fates,a,b) X(kvm,a,b)' \
-		module/core/{causes,events/*,stats/{batch,evicted,rows}}.c \
+		module/core/{causes,events/*,stats/{batch,draw,evicted,rows}}.c \
 		module/{causes/{delay,holder},fates/set,kvm/unmapped}.c -lm -pthread
 }
 

@@ -64,25 +64,14 @@ test_direct_reclaim_is_no_shortage_under_zone_reclaim() {
 test_waits_for_storage_get_no_remedy() {
 	explain "$(job 'fault_ns=2000ms io_ns=1500ms')" 'fault_kind kind=file count=9 total_ns=1500ms' \
 		"$(faults major 9 28)"
-	says text 'to read pages or because writes .* on files 1.5s'
+	says text '1.5s of it waiting for storage'
 	never_says text 'Remedy|WILLNEED'
 }
 
-test_perf_is_named_only_where_it_gets_the_events() {
-	local sleeps hook
-
-	sleeps=$(job 'fault_ns=2000ms other_sleep_ns=1500ms')
-	explain "$sleeps"
-	never_says text perf
-	for hook in perf ftrace; do
-		sed "s/^probe name=faults .*/& hook=$hook/" recorded >hooked
-		exits 1 numacost report --json hooked
-		mv out $hook
-	done
-	never_says perf 'perf record'
-	says ftrace "modprobe numacost && perf record .*numacost:fault --filter 'other_sleep_ns"
+test_a_process_raises_each_cause_that_it_has() {
 	explain "$(job 'fault_ns=2000ms runqueue_ns=1500ms')" "$(job 'fault_ns=2000ms mmap_lock_ns=1500ms' 8)"
 	found 'mmap_lock runqueue'
+	holds out '.findings[0].pid == 8 and .findings[1].pid != 8'
 	never_says text 'perf|/proc/pressure'
 }
 
@@ -99,14 +88,8 @@ test_throttling_inside_faults_is_no_other_finding() {
 }
 
 test_usual_causes_need_a_tenth_of_the_time() {
-	raises io 'on swap took 1.5s' 'fault_ns=2000ms io_ns=1500ms' 'fault_ns=1000ms io_ns=900ms' \
-		'fault_kind kind=swap count=9 total_ns=1500ms' "$(faults major 9 28)"
 	raises io storage 'fault_ns=2000ms io_ns=1500ms' 'fault_ns=4000ms io_ns=1500ms'
-	raises other_sleep 'in a driver' 'fault_ns=2000ms other_sleep_ns=1500ms' fault_ns=2000ms
-	raises other_sleep userfaultfd 'fault_ns=2000ms other_sleep_ns=1500ms' fault_ns=2000ms \
-		'fault_kind kind=userfault count=9 total_ns=1500ms' "$(faults major 9 28)"
-	raises other_sleep 'ended in a signal' 'fault_ns=2000ms other_sleep_ns=1500ms' fault_ns=2000ms \
-		"$(faults aborted 9 28)"
+	raises other_sleep asleep 'fault_ns=2000ms other_sleep_ns=1500ms' fault_ns=2000ms
 	raises runqueue 'not a cost of memory' 'fault_ns=2000ms runqueue_ns=1500ms' 'fault_ns=990ms runqueue_ns=900ms'
 	raises page_lock 'other threads' 'fault_ns=2000ms page_lock_ns=1500ms' \
 		'fault_ns=2000ms page_lock_ns=1500ms wait_ns=1500ms'

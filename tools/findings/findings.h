@@ -11,6 +11,7 @@
 struct findings {
 	struct finding {
 		const char *id;
+		s64 pid;	/* of the process that it is about, or 0 */
 		char text[640];	/* may hold users' text, unescaped */
 	} items[MAX_FINDINGS];
 	size_t count;
@@ -44,6 +45,7 @@ struct facts {
 	/* The first two; but a scope that is cut from wider figures gets its counts of events here. */
 	const struct snapshot *wider;
 	const struct summary *wider_sum;
+	s64 *pid;	/* where a rule notes the process that its finding is about */
 };
 
 /* The process that suffers most, or the processes of one cgroup added up. */

@@ -59,17 +59,18 @@ static char *apply(const struct rule *rule, const struct facts *facts)
 		return NULL;
 	if (rule->judge)
 		return rule->judge(facts);
-	if (find_victim(&victim, rule, facts, facts->window) ||
-	    (rule->by_cgroup && find_victim_cgroup(&victim, rule, facts)))
-		return rule->describe(facts, &victim);
-	return NULL;
+	if (find_victim(&victim, rule, facts, facts->window))
+		*facts->pid = victim.row.pid;
+	else if (!rule->by_cgroup || !find_victim_cgroup(&victim, rule, facts))
+		return NULL;
+	return rule->describe(facts, &victim);
 }
 
 /* Frees @text, and does nothing if that is NULL. @id must outlive @findings. */
 void findings_add(struct findings *findings, const char *id, char *text)
 {
 	if (text && findings->count < MAX_FINDINGS) {
-		findings->items[findings->count].id = id;
+		findings->items[findings->count] = (struct finding) { id };
 		COPY(findings->items[findings->count].text, text);
 		findings->count++;
 	}
@@ -79,6 +80,16 @@ void findings_add(struct findings *findings, const char *id, char *text)
 static bool is_last(const struct findings *findings, const char *id)
 {
 	return findings->count && same(findings->items[findings->count - 1].id, id);
+}
+
+static void try_rule(struct findings *findings, const struct rule *rule, struct facts facts)
+{
+	s64 pid = 0;
+
+	facts.pid = &pid;
+	findings_add(findings, rule->id, apply(rule, &facts));
+	if (is_last(findings, rule->id))
+		findings->items[findings->count - 1].pid = pid;
 }
 
 void findings_judge(struct findings *findings, const struct snapshot *window,
@@ -94,7 +105,7 @@ void findings_judge(struct findings *findings, const struct snapshot *window,
 		for (size_t i = 0; rule_tables[i]; i++)
 			for (const struct rule *rule = rule_tables[i]; rule->id; rule++)
 				if (rule->rank == rank && !is_last(findings, rule->id))
-					findings_add(findings, rule->id, apply(rule, &facts));
+					try_rule(findings, rule, facts);
 }
 
 static void finish(struct report *report)
@@ -152,6 +163,7 @@ void json_add_findings(struct json_object *parent, const struct findings *findin
 		struct json_object *object = json_add_object(array, NULL);
 
 		json_add_text(object, "id", finding->id);
+		json_add_if(object, "pid", finding->pid, finding->pid);
 		json_add_text(object, "text", finding->text);
 	}
 }

@@ -20,10 +20,12 @@ static u64 without_queue(const struct site_cost_row *cost)
 	return minus(cost->total_ns, cost->runqueue_ns);
 }
 
-static struct phrase name_users(const struct site_group *group)
+/* And notes the dearest of them as the finding's. */
+static struct phrase name_users(const struct facts *facts, const struct site_group *group)
 {
 	size_t count = count_processes(group);
 
+	*facts->pid = group->row->pid;
 	return count > 1 ? phrase("%zu processes, such as %s (pid %lld),", count, group->row->comm, group->row->pid) :
 			   phrase("%s (pid %lld)", group->row->comm, group->row->pid);
 }
@@ -55,6 +57,9 @@ static struct fills fills_of(const struct facts *facts, const struct site_group 
 	for_each(site, area->sites, area->count) {
 		const struct site_row *row = site->row;
 
+		/* A page that a read has mapped faults again at its first write, on CPUs without a dirty bit. */
+		if (same(row->kind, "other") && same(row->mapping, "shared"))
+			add_counters((u64 *)&fills.cost, costs_of(row), sizeof(fills.cost));
 		if (!list_has("anon,file", row->kind) && !same(row->class, "thp_alloc"))
 			continue;
 		add_counters((u64 *)&fills.cost, costs_of(row), sizeof(fills.cost));
@@ -77,13 +82,13 @@ static char *repeats_in(const struct facts *facts, const struct site_group *area
 	if (same(mapping, "shared") && processes >= MANY_PROCESSES && fills.base_faults >= 8 * MIN_PAGES)
 		return aprintf("%s each map the same %s a page at a time, as each has its own page tables. That took about %llu faults and %s.%s"
 			       REMEDY(processes_that_share_memory, "give it huge pages, with MAP_HUGETLB (PostgreSQL's huge_pages=on) or THP's shmem_enabled."),
-			       name_users(area).s, describe_memory(area->sites).s, fills.cost.count,
-			       text_ns(ns).s, describe_place_of(area).s);
+			       name_users(facts, area).s, describe_memory(area->sites).s, fills.cost.count,
+			       text_ns(ns).s, describe_code_of(area).s);
 	if (processes > 1 || times < MANY_TIMES)
 		return NULL;
 	return aprintf("%s faults the same memory in again and again: its %s took about %llu faults, enough to fill it %llu times, and those took %s.%s%s",
-		       name_users(area).s, describe_memory(area->sites).s, fills.cost.count, times, text_ns(ns).s,
-		       describe_place_of(area).s, area->row->file_id ? "" :
+		       name_users(facts, area).s, describe_memory(area->sites).s, fills.cost.count, times, text_ns(ns).s,
+		       describe_code_of(area).s, area->row->file_id ? "" :
 		       REMEDY(memory_that_is_given_back_at_once, "keep it mapped. For glibc's malloc(), set GLIBC_TUNABLES=glibc.malloc.mmap_max=0:glibc.malloc.trim_threshold=4000000000"));
 }
 
@@ -107,9 +112,9 @@ static char *reads_around_in(const struct facts *facts, const struct site_group 
 		return NULL;
 	return aprintf("%s read %s of the %s in about %llu faults, which is %llu times the pages that faulted, and took %s. Those lay far apart, but the kernel reads around each.%s"
 		       REMEDY(random_reads, "advise that mapping MADV_RANDOM."),
-		       name_users(area).s, text_bytes(cost->read_bytes).s, describe_memory(area->sites).s, cost->count,
+		       name_users(facts, area).s, text_bytes(cost->read_bytes).s, describe_memory(area->sites).s, cost->count,
 		       cost->read_bytes / MAX(cost->count * facts->sum->page_size, 1), text_ns(without_queue(cost)).s,
-		       describe_place_of(area).s);
+		       describe_code_of(area).s);
 }
 
 static char *read_around(const struct facts *facts)
@@ -127,8 +132,8 @@ static char *dirty_limit(const struct facts *facts)
 		    sleep->ns >= MAX(10 * MIN_NS, facts->sum->window_ns / 20))
 			return aprintf("%s slept %s in " DIRTY_LIMIT ": stores to the %s pause at the limit of dirty pages, until storage has caught up.%s"
 				       REMEDY(stores_at_the_dirty_limit, "if memory can hold what is written, raise vm.dirty_ratio or vm.dirty_bytes."),
-				       name_users(sleep).s, text_ns(sleep->ns).s, describe_memory(sleep->sites).s,
-				       describe_place_of(sleep).s);
+				       name_users(facts, sleep).s, text_ns(sleep->ns).s, describe_memory(sleep->sites).s,
+				       describe_code_of(sleep).s);
 	return NULL;
 }
 
@@ -153,7 +158,7 @@ struct phrase describe_sleep_of(const struct snapshot *window, s64 pid)
 	for_each_group(sleep, sleeps)
 		if (sleep->row->pid == pid)
 			return phrase(" It slept %s in %.60s, for its %s.%s", text_ns(sleep->ns).s, sleep->row->slept_in,
-				      describe_memory(sleep->sites).s, describe_place_of(sleep).s);
+				      describe_memory(sleep->sites).s, describe_code_of(sleep).s);
 	return (struct phrase) {};
 }
 

@@ -67,12 +67,12 @@ struct phrase name_nodes(const struct site_group *group)
 }
 
 /* A sentence on the code that most of a @group's time came from, if it is known. */
-struct phrase describe_place_of(const struct site_group *group)
+struct phrase describe_code_of(const struct site_group *group)
 {
 	struct site_list code __sites = sites_within(group, BY_FUNCTION | WITH_CODE);
 
 	if (!code.count)
 		return (struct phrase) {};
-	return phrase(" %s of that time was at %.100s.", text_percent(code.groups->ns, MAX(group->cost.total_ns, 1)).s,
-		      name_code(CODE_OF(code.groups->row)).s);
+	return phrase(" The dearest code there is %.100s, with %s.", name_code(CODE_OF(code.groups->row)).s,
+		      text_percent(code.groups->ns, MAX(group->cost.total_ns, 1)).s);
 }

@@ -99,7 +99,7 @@ struct phrase name_code(const char *file, u64 offset, const char *symbol);
 struct phrase name_site(const struct site_group *group, unsigned int keys, bool with_size);
 struct phrase name_nodes(const struct site_group *group);
 struct phrase describe_memory(const struct site *site);
-struct phrase describe_place_of(const struct site_group *group);
+struct phrase describe_code_of(const struct site_group *group);
 
 #define CODE_OF(row) (row)->code_file, (row)->code_offset, (row)->symbol
 

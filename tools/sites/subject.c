@@ -30,6 +30,13 @@ static void subtract(struct snapshot *window, const struct snapshot *before, con
 	sites_resolve(window, after, shows_code && (ROWS(before, module) || shows_all_since_load));
 }
 
+/* All its counters but the samples. */
+static void scale(struct site_row *row, double factor)
+{
+	for (const struct field *field = field_named(TABLE_site, "count"); field->name; field++)
+		*(u64 *)field_in(field, row) = (u64)fmin(round(factor * (double)field_u64(field, row)), 0x1p63);
+}
+
 /* A row's time, over a number up to 1 that is as good as random, and differs for each @round. */
 static u64 priority_of(const void *site, const void *round)
 {
@@ -59,10 +66,20 @@ static void add(struct report *report, const struct snapshot *window, bool skipp
 
 		if (ns >= least_ns || !ns)
 			continue;
-		for (const struct field *field = field_named(TABLE_site, "count"); field->name; field++)
-			*(u64 *)field_in(field, row) = (u64)fmin(round((double)field_u64(field, row) * least_ns / ns), 0x1p63);
+		scale(row, (double)least_ns / ns);
 		row->variance += least_ns / 1000 * ((least_ns - ns) / 1000);
 	}
+}
+
+/* By chance, or as they are read last, estimates can exceed the exact time. What was timed whole stays. */
+static void finish(struct report *report)
+{
+	u64 estimated_ns = sum_rows(row, &report->window, site, total_ns, row->variance);
+	u64 left_ns = minus(sampled_ns(report), sum_rows(row, &report->window, site, total_ns, !row->variance));
+
+	for_each_row(row, &report->window, site)
+		if (row->variance && left_ns && left_ns < estimated_ns)
+			scale(row, (double)left_ns / estimated_ns);
 }
 
 const struct subject sites_subject = {
@@ -73,5 +90,6 @@ const struct subject sites_subject = {
 	.take_options = take_options,
 	.subtract = subtract,
 	.add = add,
+	.finish = finish,
 	.name_dearest = name_dearest_memory,
 };

@@ -29,8 +29,9 @@ static void render_table(const struct view *view, unsigned int keys, put_fn put,
 	struct site_list list __sites = sites_by(view->window, keys);
 	size_t shown = MIN(list.count, view->out->max_payers ?: list.count), others;
 
-	/* A row of one or two samples says nothing beside the others. */
-	while (shown && list.groups[shown - 1].ns < list.groups->ns / 50)
+	/* Beside a far larger one, a row of a few samples says nothing. */
+	while (shown && list.groups[shown - 1].ns < list.groups->ns / 50 &&
+	       (view->out->brief || list.groups[shown - 1].ns <= site_error_ns(&list.groups[shown - 1])))
 		shown--;
 	if (!shown)
 		return;

@@ -22,7 +22,9 @@ static noinline void nc_emit_detail(const struct nc_event *event)
 
 	nc_detail_fill(&detail, event);
 	if (nc_slow_wants(event)) {
-		nc_subjects_call(find_code, &detail.code);
+		/* A scan comes wherever its thread happens to be. */
+		if (event->type != NC_SCAN)
+			nc_subjects_call(find_code, &detail.code);
 		nc_for_each_own_part(cpu)
 			nc_slowest_add(cpu->ledger->slowest, &detail,
 				       nc_slow_add(cpu->ledger->slow_log, &detail));

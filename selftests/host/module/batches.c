@@ -6,6 +6,7 @@
 #include <pthread.h>
 
 #include "core/stats/batch.h"
+#include "core/stats/draw.h"
 #include "test.h"
 
 #define FAULTS 200003
@@ -17,6 +18,7 @@ static u64 now_ns = 1;
 
 static struct nc_process direct, batched;
 static struct nc_batch batch;
+static struct nc_draw draw;
 static struct nc_batch_counts flushed;
 static long nr_batched[NC_CLASSES], nr_pages, nr_fills;
 
@@ -156,14 +158,16 @@ static void first_touch(u64 ns)
 {
 	struct nc_event event = nc_fault_record(&thread, NC_FAULT, 0, NC_MINOR, ns);
 
+	event.weight_ns = nc_draw(&draw, &event);
 	nr_fills += nc_fills_batch(&batch, &event);
 	nc_batch_add(&batch, &event);
 }
 
 TEST(a_batch_fills_once_for_each_step_of_its_time)
 {
-	while (nc_causes_total(batch.counts.cost.fault_ns) < 101ULL << NC_MINOR_SHIFT)
-		first_touch(below(100003));
+	/* The draws follow the time to within a period. */
+	while (nc_causes_total(batch.counts.cost.fault_ns) < (101ULL << NC_MINOR_SHIFT) + nc_period_ns)
+		first_touch(below(10007));
 	EXPECT_EQ(101, nr_fills);
 }
 

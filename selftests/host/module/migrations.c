@@ -21,7 +21,7 @@ TEST(time_is_shared_by_size)
 	static const struct {
 		const char *what;
 		u64 ns;
-		struct nc_tally tallies[NC_TALLIES];
+		struct nc_tally tallies[NC_TALLIES + 1];
 		u64 shares[NC_TALLIES];
 	} cases[] = {
 		{ "one route", 1009, { { 7, 0, 1 } }, { 1009 } },
