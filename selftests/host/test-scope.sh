@@ -64,7 +64,7 @@ test_a_process_gets_its_own() {
 	neighbours | recording >recorded
 	exits 1 numacost report --json -p 30 recorded
 	holds out '.scope == {pid: 30} and found == ["io"] and [.slow_events[].comm] == ["job"]'
-	holds out '[.movers[].pages] == [2500] and (.findings[0].text | contains("On the whole machine"))'
+	holds out '[.movers[].pages] == [2500] and .findings[0].pid == 30'
 	exits 0 numacost report --json -p 40 recorded
 	holds out '[.movers[].pages] == [1000, 2500, 500]'
 	exits 1 numacost report --html -p 30 recorded

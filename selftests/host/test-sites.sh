@@ -22,7 +22,7 @@ sampled() {
 database() {
 	local shared="kind=file mapping=shared path=/dev/zero file_id=7 start=$M end=$((257 * M)) code_file=/bin/db"
 
-	sampled "$(faults minor 1000 22)" 'cgroup id=2 path=/db' 'cgroup id=3 path=/job' \
+	sampled "$(faults minor $((${1:-1500} - 500)) 22)" 'cgroup id=2 path=/db' 'cgroup id=3 path=/job' \
 		'process id=1 pid=20 comm=db cgroup_id=2 fault_ns=2000ms' \
 		'process id=2 pid=21 comm=db cgroup_id=2 fault_ns=1000ms' \
 		'process id=3 pid=30 comm=job cgroup_id=3 fault_ns=1194ms' \
@@ -87,12 +87,12 @@ test_a_recording_without_sites_says_so() {
 }
 
 test_diff_shows_the_sites_that_grew() {
-	database 500
+	database 1500
 	mv recorded old
 	database 2500
 	mv recorded new
 	exits 0 numacost diff --brief old new
-	says out 'SITES OLD NEW CHANGE db: shared /dev/zero 2s 4s \+100% db: lookup 1s 3s \+200%'
+	says out 'SITES OLD NEW CHANGE db: shared /dev/zero 3s 4s \+33.3% db: lookup 2s 3s \+50.0%'
 	never_says out 'job:'
 }
 

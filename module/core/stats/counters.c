@@ -32,7 +32,7 @@ static struct nc_cpu *nc_cpu_alloc(const struct nc_ledger *ledger, int cpu)
 		own->ledger = ledger;
 		own->batch.id = nc_mix(cpu + 1);
 		own->draw.seed = nc_mix(ktime_get_ns()) + own->batch.id;
-		nc_draw_points(&own->draw, 0);
+		nc_draw_points(&own->draw, 1);
 		raw_spin_lock_init(&own->flushed.lock);
 	}
 	return own;

@@ -11,7 +11,7 @@ u32 nc_draw_below(struct nc_draw *draw, u32 limit)
 	return (nc_mix(draw->seed) >> 32) * limit >> 32;
 }
 
-/* For an event of @ns that reaches the next point. All zeroes is a @draw that has yet to begin. */
+/* For an event of @ns that covers the next point. A @draw begins as all zeroes, with an empty period. */
 u64 nc_draw_points(struct nc_draw *draw, u64 ns)
 {
 	u64 weight_ns = 0;

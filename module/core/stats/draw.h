@@ -32,12 +32,14 @@ static __always_inline bool nc_may_be_drawn(const struct nc_event *event)
 	return nc_is_fault(event) || (event->type == NC_MIGRATION && !nc_is_inside_fault(event));
 }
 
-/* Lets @ns pass, unless they would reach a point. */
+/* Lets @ns pass, unless they would cover a point. */
 static __always_inline bool nc_draw_pass(struct nc_draw *draw, u64 ns)
 {
-	if (unlikely(ns >= draw->left_ns))
+	u64 left_ns;
+
+	if (unlikely(__builtin_sub_overflow(draw->left_ns, ns, &left_ns)))
 		return false;
-	draw->left_ns -= ns;
+	draw->left_ns = left_ns;
 	return true;
 }
 

@@ -42,7 +42,7 @@ test_packages() {
 
 # The guest is Debian's, so its rpm knows none of the packages that these need.
 test_rpms() {
-	apt_install rpm dkms gcc libjson-c5 libncursesw6
+	apt_install rpm dkms gcc libelf1 libjson-c5 libncursesw6
 	rpm --install --nodeps /share/*.rpm
 	rpm --verify --nodeps numacost numacost-dkms
 	main_job

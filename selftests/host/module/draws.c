@@ -84,7 +84,7 @@ TEST(what_a_fault_includes_is_not_drawn_again)
 	struct nc_event call = nc_new_event(NC_MIGRATION, 50 * MS, 1);
 	struct nc_draw draw = {};
 
-	nc_draw_points(&draw, 0);
+	nc_draw_points(&draw, 1);
 	EXPECT_EQ(50 * MS, nc_draw(&draw, &call));
 	call.caller = NC_BY_FAULT;
 	EXPECT_EQ(0, nc_draw(&draw, &call));
