@@ -81,13 +81,15 @@ unexplained() {
 test_reference_explains_every_line_field_and_key() {
 	local data=$top/selftests/host/data
 
-	cat "$data"/root$debugfs/* "$data"/{causes,worth,servers,run,odd/{dated,gaps}}.rec | grep -Ev '^(#|numacost format)' |
+	numacost record --input "$data/sites.rec" -o sites.rec
+	cat sites.rec "$data"/root$debugfs/* "$data"/{causes,worth,servers,run,odd/{dated,gaps}}.rec | grep -Ev '^(#|numacost format)' |
 		grep -Eo '^[a-z_]+ | [a-z_]+=' | tr -d ' =' >words
 	exits '0|1' numacost report --json "$data/version-1.rec"
 	{
 		numacost report --json "$data/causes.rec" || (($? == 1))
 		numacost report --json "$data/worth.rec" || (($? == 1))
 		numacost report --json "$data/servers.rec" || (($? == 1))
+		numacost report --json sites.rec || (($? == 1))
 		cat "$data/nodes.json"
 		numacost report --json "$data/run.rec" || (($? == 1))
 		numacost diff --json --fail-if 'moved>1%' "$data"/version-1.rec{,} || (($? == 125))

@@ -30,7 +30,7 @@ database() {
 		"site pid=20 comm=db cgroup_id=2 $shared code_offset=32 symbol=lookup count=100 node=1 @500" \
 		"site pid=21 comm=db cgroup_id=2 $shared code_offset=64 count=200 node=3 @1000" \
 		"site pid=30 comm=job cgroup_id=3 kind=anon mapping=heap start=$M end=$((2 * M)) code_offset=4096 @100" \
-		"site pid=30 comm=job cgroup_id=3 kind=anon mapping=heap start=$M end=$((9 * M)) @200" \
+		"site pid=30 comm=job cgroup_id=3 kind=anon mapping=heap start=$((2 * M)) end=$((9 * M)) @200" \
 		"site pid=30 comm=job cgroup_id=3 class=major kind=userfault mapping=anonymous start=$((16 * M)) end=$((17 * M)) \
 			slept_in=handle_userfault asleep_ns=600ms @700"
 }
@@ -78,6 +78,12 @@ test_folded_stacks_hold_all_the_time() {
 	equal 4000000000 "$(awk '{ sum += $NF } END { printf "%.0f", sum }' out)"
 	grep -qx 'db;shared /dev/zero, 256M;lookup;minor (file) 2000000000' out
 	grep -qx 'job;anonymous, 1M;unknown code;major (userfault);handle_userfault_\[k\] 600000000' out
+}
+
+test_the_manuals_example_is_the_reports_own() {
+	exits 1 numacost report "$data/sites.rec"
+	sed -n '/^```text/,/^```/{/^```/!p}' "$data/../../../docs/sites.md" | grep . >quoted
+	equal '' "$(grep -vxFf out quoted)"
 }
 
 test_a_recording_without_sites_says_so() {

@@ -26,9 +26,11 @@ static void find_areas(struct site *sites, size_t count)
 	qsort(sites, count, sizeof(*sites), by_place);
 	for (size_t first = 0, next = 0; first < count; first = next) {
 		u64 start = sites[first].start, end = start;
+		/* After a fork, the part that a child adds to its heap is a mapping of its own. */
+		bool is_heap = same(sites[first].row->mapping, "heap");
 
 		for (; next < count && !by_space(sites[first].row, sites[next].row) &&
-		       (sites[next].start < end || sites[next].start == start); next++)
+		       (sites[next].start < end || sites[next].start == start || is_heap); next++)
 			end = MAX(end, sites[next].start + sites[next].size);
 		for_each(site, sites + first, next - first)
 			*site = (struct site) { site->row, first, start, end - start };
