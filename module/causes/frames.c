@@ -72,8 +72,8 @@ u16 nc_find_sleep_site(void)
 	return 0;
 }
 
-/* It lasts as long as the module, and is empty if the function is not known. */
-const char *nc_sleep_site_name(u16 site)
+/* The name lasts as long as the module, and is empty if the function is not known. */
+void nc_name_sleep(u16 site, const char **name)
 {
-	return nc_frames[site].name;
+	*name = nc_frames[site].name;
 }

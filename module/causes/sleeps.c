@@ -34,8 +34,11 @@ static noinline void nc_leave(struct nc_thread *thread, bool sleeps)
  */
 static noinline struct nc_thread *nc_look_for_penalty(struct nc_thread *thread)
 {
-	if (current->in_iowait || !static_branch_likely(&nc_penalty_key) ||
-	    !strstr(nc_sleep_site_name(nc_find_sleep_site()), "_over_high"))
+	const char *site = "";
+
+	if (!current->in_iowait && static_branch_likely(&nc_penalty_key))
+		nc_name_sleep(nc_find_sleep_site(), &site);
+	if (!strstr(site, "_over_high"))
 		return thread;
 	thread = nc_thread_claim();
 	if (thread && !thread->causes.throttled_in)

@@ -43,7 +43,7 @@ void nc_causes_after_switch(void);
 void nc_delay_settle(struct nc_thread *thread, u64 now_ns);
 void nc_causes_record(const struct nc_event *event);
 void nc_causes_find_holder(const struct nc_event *event, struct nc_task_name *holder);
-const char *nc_sleep_site_name(u16 site);
+void nc_name_sleep(u16 site, const char **name);
 void nc_present_cause(const struct nc_thread *thread, enum nc_cause *cause);
 void nc_causes_show_faults(struct seq_file *file, struct nc_scratch *scratch);
 void nc_causes_put_process(struct seq_file *file, const struct nc_process *row);
@@ -61,7 +61,7 @@ static const struct nc_subject nc_causes_subject __maybe_unused = {
 	.call_border = nc_delay_settle,
 	.record = nc_causes_record,
 	.find_holder = nc_causes_find_holder,
-	.name_sleep = nc_sleep_site_name,
+	.name_sleep = nc_name_sleep,
 	.present_cause = nc_present_cause,
 	.show_faults = nc_causes_show_faults,
 	.put_process = nc_causes_put_process,

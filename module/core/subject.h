@@ -58,8 +58,8 @@ struct nc_subject {
 	void (*thread_moves_on)(struct nc_thread *thread);
 	/* Names who held the lock that the current thread's event waited for, if any. */
 	void (*find_holder)(const struct nc_event *event, struct nc_task_name *holder);
-	/* The name of the function that &nc_delays.site stands for. */
-	const char *(*name_sleep)(u16 site);
+	/* Names the function that &nc_delays.site stands for. */
+	void (*name_sleep)(u16 site, const char **name);
 	/* Finds the user's instruction that the current thread is at. */
 	void (*find_code)(struct nc_code *code);
 	/* If the current thread is a kernel worker, names the process that it works for. */

@@ -87,34 +87,43 @@ static struct vm_area_struct *nc_vma_at(unsigned long address)
 }
 
 /*
- * The kernel knows only the first thread's stack. A thread uses its own up to its data, beyond which
- * the VMA may have merged with another; and its creator fills that data in.
+ * Where the stack that has @address ends, or 0 if it is in none. The kernel knows only the first
+ * thread's. Any other ends with the thread's data, beyond which its VMA may have merged with the next;
+ * and before that thread runs, its creator fills the data in.
  */
-static bool nc_is_stack(const struct vm_area_struct *vma, unsigned long address)
+static unsigned long nc_stack_end(const struct vm_area_struct *vma, unsigned long address)
 {
 	unsigned long sp = user_stack_pointer(task_pt_regs(current));
 	unsigned long data = (unsigned long)current->clear_child_tid;
-	const struct vm_area_struct *guard;
+	const struct vm_area_struct *guard = NULL;
 
 	if (vma->vm_flags & VM_GROWSDOWN)
-		return true;
+		return vma->vm_end;
 	if (sp >= vma->vm_start && sp < data && data < vma->vm_end)
-		return address < data + NC_THREAD_DATA;
-	guard = address + NC_THREAD_DATA >= vma->vm_end ? nc_vma_at(vma->vm_start - 1) : NULL;
+		return address < data + NC_THREAD_DATA ? min(vma->vm_end, PAGE_ALIGN(data + NC_THREAD_DATA)) : 0;
+	if (address + NC_THREAD_DATA >= vma->vm_end && vma->vm_end - vma->vm_start <= rlimit(RLIMIT_STACK))
+		guard = nc_vma_at(vma->vm_start - 1);
 	return guard && !guard->vm_file && !(guard->vm_flags & (VM_READ | VM_WRITE | VM_EXEC)) &&
-	       guard->vm_end - guard->vm_start <= NC_MAX_GUARD;
+	       guard->vm_end - guard->vm_start <= NC_MAX_GUARD ? vma->vm_end : 0;
 }
 
-static const char *nc_mapping_in(const struct vm_area_struct *vma, unsigned long address)
+static struct nc_area nc_area_of(const struct vm_area_struct *vma, unsigned long address)
 {
-	unsigned long magic = vma->vm_file ? file_inode(vma->vm_file)->i_sb->s_magic : 0;
+	unsigned long magic, end;
+	bool shared;
 
-	if (vma->vm_file)
-		return vma->vm_flags & VM_MAYSHARE && (magic == TMPFS_MAGIC || magic == HUGETLBFS_MAGIC) ?
-		       "shared" : "file";
-	if (nc_is_heap(vma->vm_mm, address))
-		return "heap";
-	return nc_is_stack(vma, address) ? "stack" : "anonymous";
+	if (!vma->vm_file && nc_is_heap(vma->vm_mm, address))
+		return (struct nc_area) { "heap", vma->vm_start, vma->vm_end };
+	if (!vma->vm_file) {
+		end = nc_stack_end(vma, address);
+		return (struct nc_area) { end ? "stack" : "anonymous", vma->vm_start, end ?: vma->vm_end };
+	}
+	magic = file_inode(vma->vm_file)->i_sb->s_magic;
+	shared = vma->vm_flags & VM_MAYSHARE && (magic == TMPFS_MAGIC || magic == HUGETLBFS_MAGIC);
+	return (struct nc_area) {
+		shared ? "shared" : "file", vma->vm_start, vma->vm_end, nc_file_id(vma),
+		(u64)vma->vm_pgoff << PAGE_SHIFT,
+	};
 }
 
 /* It differs for each process, and after each exec. */
@@ -137,13 +146,7 @@ static void nc_find_area(struct nc_finder *finder, bool locked, unsigned long ad
 	if (vma) {
 		if (recent == end)
 			recent = &finder->recent[finder->next++ % NC_RECENT];
-		*recent = (struct nc_recent) {
-			image, { nc_mapping_in(vma, address), vma->vm_start, vma->vm_end }
-		};
-		if (vma->vm_file) {
-			recent->area.file = nc_file_id(vma);
-			recent->area.offset = (u64)vma->vm_pgoff << PAGE_SHIFT;
-		}
+		*recent = (struct nc_recent) { image, nc_area_of(vma, address) };
 	}
 	if (vma || (!locked && recent < end))
 		*area = recent->area;

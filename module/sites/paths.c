@@ -45,6 +45,7 @@ static void nc_write_path(struct nc_path *path, const struct dentry *dentry)
 		while (len < room && READ_ONCE(name[len]))
 			len++;
 		at -= len;
+		/* Likewise, a rename may be under way. */
 		data_race(memcpy(at, name, len));
 		if (len < room)
 			*--at = '/';

@@ -69,14 +69,14 @@ void nc_sites_record(const struct nc_event *event)
 		.slept_in = nc_slept_in(event),
 	};
 
+	/* The time of a migration inside a fault is that fault's, which has its own chance. */
+	if (!nc_is_fault(event) && nc_fault_is_open(thread))
+		return;
 	if (*key.slept_in)
 		counts.asleep_ns = nc_scale(event, min((u64)delays->site_units << NC_UNIT_SHIFT,
 						       nc_event_cost(event)));
 	if (nc_is_fault(event)) {
 		nc_describe_fault(&key, &counts, event, thread);
-	} else if (nc_fault_is_open(thread)) {
-		/* Its time is that fault's, which has its own chance. */
-		return;
 	} else {
 		nc_find_code(&key.code);
 		key.class = "migration";

@@ -9,8 +9,6 @@
 #include "core/stats/processes.h"
 #include "sites/sites.h"
 
-#define NC_SITE_SETS 256
-
 struct nc_site_row {
 	u64 id;			/* 0 if it is empty */
 	unsigned long used;	/* in jiffies */
@@ -23,6 +21,7 @@ static struct nc_site_set {
 	struct nc_site_row rows[NC_WAYS];
 } *nc_site_sets __read_mostly;
 
+static unsigned int nc_max_sites __read_mostly = 2048;
 static unsigned int nc_sample_us = USEC_PER_MSEC;
 static unsigned long nc_relaxed_at;
 
@@ -39,6 +38,7 @@ static void nc_reset_period(void)
 
 NC_RANGE_PARAM(sample_us, 10, USEC_PER_SEC, 0644, "draw a site in each so much time of a CPU's events (1000)",
 	       nc_reset_period);
+NC_RANGE_PARAM(max_sites, 8, 1 << 16, 0444, "rows in the table of sites (2048)");
 
 /* Each row that goes too early lengthens the period a little, and each second halves it. */
 static void nc_adjust_period(bool crowded)
@@ -55,7 +55,8 @@ static void nc_adjust_period(bool crowded)
 int nc_site_table_init(void)
 {
 	BUILD_BUG_ON(offsetofend(struct nc_site_key, huge) != sizeof(struct nc_site_key));
-	return nc_sets_alloc(&nc_tables, nc_site_sets, NC_SITE_SETS);
+	nc_max_sites = roundup(nc_max_sites, NC_WAYS);
+	return nc_sets_alloc(&nc_tables, nc_site_sets, nc_max_sites / NC_WAYS);
 }
 
 static bool nc_is_fresh(const struct nc_site_row *row)
@@ -75,7 +76,8 @@ static bool nc_site_gives_way(const struct nc_site_row *row, const struct nc_sit
 /* Task context, with preemption off: no interrupt takes the lock. */
 void nc_site_add(const struct nc_site_key *key, const struct nc_site_counts *counts)
 {
-	struct nc_site_set *set = &nc_site_sets[jhash2((const u32 *)key, sizeof(*key) / 4, 0) % NC_SITE_SETS];
+	u32 hash = jhash2((const u32 *)key, sizeof(*key) / sizeof(u32), 0);
+	struct nc_site_set *set = &nc_site_sets[reciprocal_scale(hash, nc_max_sites / NC_WAYS)];
 	struct nc_site_row *row, *other, *end = set->rows + NC_WAYS;
 	bool crowded = false;
 
@@ -122,7 +124,7 @@ static void nc_show_sites(struct seq_file *file, struct nc_scratch *scratch)
 	unsigned int i, scope = scratch->ledger->bit;
 	struct nc_site_row row;
 
-	for (i = 0; i < NC_SITE_SETS * NC_WAYS; i++) {
+	for (i = 0; i < nc_max_sites; i++) {
 		struct nc_site_set *set = &nc_site_sets[i / NC_WAYS];
 
 		raw_spin_lock(&set->lock);
@@ -144,6 +146,6 @@ int nc_sites_add_files(void)
 
 void nc_sites_put_info(struct seq_file *file)
 {
-	seq_printf(file, " sample_us=%u counts_reads=%d", READ_ONCE(nc_sample_us),
+	seq_printf(file, " sample_us=%u max_sites=%u counts_reads=%d", READ_ONCE(nc_sample_us), nc_max_sites,
 		   IS_ENABLED(CONFIG_TASK_IO_ACCOUNTING));
 }

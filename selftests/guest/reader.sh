@@ -266,16 +266,17 @@ anonymous_kib() {
 test_recorder_does_not_grow() {
 	local early late
 
-	# Each poll below is a new process, and a larger table would take them all in.
-	load slow_us=60000000 max_processes=8
+	# Each poll below is a new process, and larger tables would take them all in. Their programs'
+	# symbols are read once, which the dense sample brings about before the first look.
+	load slow_us=60000000 max_processes=8 max_sites=8 sample_us=10
 	later unload
 	: >recording
 	background numacost record -o recording 0.01
-	eventually has_samples 20
+	eventually has_samples 60
 	early=$(anonymous_kib $!)
-	eventually has_samples 170
+	eventually has_samples 210
 	late=$(anonymous_kib $!)
-	echo "# $early KiB after 20 samples, $late KiB after 170"
+	echo "# $early KiB after 60 samples, $late KiB after 210"
 	at_most 255 $((late - early)) 'KiB of growth'
 }
 

@@ -151,7 +151,8 @@ cycle() {
 	pick_probes
 	step load "$picked"
 	insmod "$NUMACOST_KO" "probes=$picked" max_tasks=$((64 << RANDOM % 8)) \
-		max_processes=$((8 << RANDOM % 8)) max_fates=$((448 << RANDOM % 5))
+		max_processes=$((8 << RANDOM % 8)) max_fates=$((448 << RANDOM % 5)) \
+		max_sites=$((8 << RANDOM % 9)) sample_us=$((10 << RANDOM % 8))
 	poke $params/slow_us $((1 + RANDOM % 2000))
 	poke $params/pingpong_ms $((100 + RANDOM))
 	poke $params/fate_ms $((100 + RANDOM % 1000))

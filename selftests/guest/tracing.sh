@@ -71,9 +71,9 @@ test_bpftrace() {
 # The manual's commands, on a fault whose line is known.
 test_perf_shows_the_line_that_faulted() {
 	perf record -a -g -e numacost:fault --filter 'other_sleep_ns > 50000000' -- workload hold 7 100
-	perf report --stdio --no-children -g none >report
-	says report '100.00% .*\[\.\] touch_one'
-	never_says report nc_trace_add
+	perf report --stdio --no-children -g none >shares
+	says shares '100.00% .*\[\.\] touch_one'
+	never_says shares nc_trace_add
 	perf script -F ip,sym,dso,srcline >stacks
 	equal 7 "$(grep -A1 ' touch_one ' stacks | grep -c 'held.c:[0-9]')"
 }

@@ -26,6 +26,7 @@ test_throttling_above_memory_high() {
 	shows 'names_it("memory_high") and found == ["memory_high"]'
 	shows '$it.throttle_ns | near($own.pressure_ns)'
 	shows '.throttling.causes.other_sleep_ns >= $own.asleep_ns * 0.9 and $own.asleep_ns >= 1e9'
+	shows 'any(.slow_events[]; .kind == "throttle" and (.slept_in | endswith("mem_cgroup_handle_over_high")))'
 	shows 'any(.cgroups[]; .cgroup == "/numacost-test" and .throttle_ns == $it.throttle_ns)'
 	adds_up
 

@@ -178,6 +178,10 @@ test_waits_for_storage_are_told_apart() {
 	found ''
 	sampled "$process" "$file slept_in=balance_dirty_pages count=1000"
 	found dirty_limit
+	file=${file/asleep_ns*/asleep_ns=290ms @300}
+	sampled "$process" "${file/file_id=7 path=\/d\/db/} file_id="{1..10}" slept_in=filemap_fault count=100 read_bytes=11059200 scattered_bytes=9900000"
+	found read_around
+	file=${file/asleep_ns*/asleep_ns=2900ms @3000}
 	sampled "$process" "$file slept_in=filemap_fault count=1000 read_bytes=4096000 symbol=get code_offset=1"
 	found io
 	says text 'It slept 2.9s in filemap_fault, for its file db \(999M\). The dearest code there is get, with 100%'

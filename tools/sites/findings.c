@@ -10,14 +10,19 @@
 /* The kernel reads at least so many pages at once when it reads ahead or around. */
 #define READ_AHEAD_PAGES 8
 
-static bool site_matters(const struct facts *facts, const struct site_cost_row *cost, u64 ns)
+static bool is_much(const struct facts *facts, u64 ns)
 {
-	return cost->samples >= ENOUGH_SAMPLES && ns >= 10 * MIN_NS && ns >= facts->sum->window_ns / 20;
+	return ns >= 10 * MIN_NS && ns >= facts->sum->window_ns / 20;
 }
 
 static u64 without_queue(const struct site_cost_row *cost)
 {
 	return minus(cost->total_ns, cost->runqueue_ns);
+}
+
+static bool carries_a_finding(const struct facts *facts, const struct site_cost_row *cost)
+{
+	return cost->samples >= ENOUGH_SAMPLES && is_much(facts, without_queue(cost));
 }
 
 /* And notes the dearest of them as the finding's. */
@@ -30,17 +35,26 @@ static struct phrase name_users(const struct facts *facts, const struct site_gro
 			   phrase("%s (pid %lld)", group->row->comm, group->row->pid);
 }
 
-/* The text of @judge on the dearest area for which it has one, or NULL. */
-static char *judge_areas(const struct facts *facts,
-			 char *(*judge)(const struct facts *facts, const struct site_group *area))
+/* The text of @judge on the dearest of the groups by those @keys for which it has one, or NULL. */
+static char *judge_groups(const struct facts *facts, unsigned int keys,
+			  char *(*judge)(const struct facts *facts, const struct site_group *group))
 {
-	struct site_list areas __sites = sites_by(facts->window, BY_AREA | WITH_MAPPING);
+	struct site_list list __sites = sites_by(facts->window, keys);
 	char *text = NULL;
 
-	for_each_group(area, areas)
-		if (!text && area->sites->size && site_matters(facts, &area->cost, without_queue(&area->cost)))
-			text = judge(facts, area);
+	for_each_group(group, list)
+		if (!text && is_much(facts, group->ns))
+			text = judge(facts, group);
 	return text;
+}
+
+/* Its dearest memory, and how much other there is. */
+static struct phrase describe_memories(const struct site_group *group)
+{
+	struct site_list list __sites = sites_within(group, BY_MEMORY);
+
+	return phrase("%.200s%s", describe_memory(list.groups->sites).s, list.count == 1 ? "" :
+		      phrase(" and %zu more mapping%s", list.count - 1, list.count > 2 ? "s" : "").s);
 }
 
 /* The faults that put a page into an area. Others, such as a write after a fork, recur by nature. */
@@ -74,10 +88,10 @@ static char *repeats_in(const struct facts *facts, const struct site_group *area
 {
 	struct fills fills = fills_of(facts, area);
 	size_t processes = count_processes(area);
-	u64 ns = without_queue(&fills.cost), times = fills.bytes / area->sites->size;
+	u64 ns = without_queue(&fills.cost), times = fills.bytes / MAX(area->sites->size, 1);
 	const char *mapping = area->row->mapping;
 
-	if (!site_matters(facts, &fills.cost, ns) || same(mapping, "stack"))
+	if (!carries_a_finding(facts, &fills.cost) || !area->sites->size || same(mapping, "stack"))
 		return NULL;
 	if (same(mapping, "shared") && processes >= MANY_PROCESSES && fills.base_faults >= 8 * MIN_PAGES)
 		return aprintf("%s each map the same %s a page at a time, as each has its own page tables. That took about %llu faults and %s.%s"
@@ -94,71 +108,71 @@ static char *repeats_in(const struct facts *facts, const struct site_group *area
 
 static char *repeated_faults(const struct facts *facts)
 {
-	return judge_areas(facts, repeats_in);
+	return judge_groups(facts, BY_AREA | WITH_MAPPING, repeats_in);
 }
 
-/* A program's own text is read so at each cold start, and nobody can advise the kernel on it. */
-static bool reads_ahead(const struct site_group *area, u64 page_size)
+static bool reads_ahead(const struct site_cost_row *cost, u64 page_size)
 {
-	return same(area->row->mapping, "file") && !area->row->executable &&
-	       area->cost.read_bytes >= MAX(area->cost.count * READ_AHEAD_PAGES * page_size, 4 * MIB);
+	return cost->read_bytes >= MAX(cost->count * READ_AHEAD_PAGES * page_size, 4 * MIB);
 }
 
-static char *reads_around_in(const struct facts *facts, const struct site_group *area)
+static char *reads_around_in(const struct facts *facts, const struct site_group *files)
 {
-	const struct site_cost_row *cost = &area->cost;
+	const struct site_cost_row *cost = &files->cost;
 
-	if (!reads_ahead(area, facts->sum->page_size) || cost->scattered_bytes < cost->read_bytes / 3)
+	if (!carries_a_finding(facts, cost) || !reads_ahead(cost, facts->sum->page_size) ||
+	    cost->scattered_bytes < cost->read_bytes / 3)
 		return NULL;
 	return aprintf("%s read %s of the %s in about %llu faults, which is %llu times the pages that faulted, and took %s. Those lay far apart, but the kernel reads around each.%s"
-		       REMEDY(random_reads, "advise that mapping MADV_RANDOM."),
-		       name_users(facts, area).s, text_bytes(cost->read_bytes).s, describe_memory(area->sites).s, cost->count,
-		       cost->read_bytes / MAX(cost->count * facts->sum->page_size, 1), text_ns(without_queue(cost)).s,
-		       describe_code_of(area).s);
+		       REMEDY(random_reads, "advise such mappings MADV_RANDOM."),
+		       name_users(facts, files).s, text_bytes(cost->read_bytes).s, describe_memories(files).s,
+		       cost->count, cost->read_bytes / MAX(cost->count * facts->sum->page_size, 1),
+		       text_ns(without_queue(cost)).s, describe_code_of(files).s);
 }
 
+/* In one file, or in many together. A program's text is read so at each cold start, and is left out. */
 static char *read_around(const struct facts *facts)
 {
-	return judge_areas(facts, reads_around_in);
+	return judge_groups(facts, BY_AREA | WITH_DATA, reads_around_in) ?:
+	       judge_groups(facts, BY_COMM | WITH_DATA, reads_around_in);
 }
 
 /* A few long pauses are each timed whole, so this needs no number of samples. */
+static char *pauses_in(const struct facts *facts, const struct site_group *sleep)
+{
+	if (!starts(sleep->row->slept_in, DIRTY_LIMIT))
+		return NULL;
+	return aprintf("%s slept %s in " DIRTY_LIMIT ": stores to the %s pause at the limit of dirty pages, until storage has caught up.%s"
+		       REMEDY(stores_at_the_dirty_limit, "if memory can hold what is written, raise vm.dirty_ratio or vm.dirty_bytes."),
+		       name_users(facts, sleep).s, text_ns(sleep->ns).s, describe_memories(sleep).s,
+		       describe_code_of(sleep).s);
+}
+
 static char *dirty_limit(const struct facts *facts)
 {
-	struct site_list sleeps __sites = sites_by(facts->window, BY_COMM | BY_MEMORY | BY_SLEEP | WITH_SLEEP);
-
-	for_each_group(sleep, sleeps)
-		if (starts(sleep->row->slept_in, DIRTY_LIMIT) &&
-		    sleep->ns >= MAX(10 * MIN_NS, facts->sum->window_ns / 20))
-			return aprintf("%s slept %s in " DIRTY_LIMIT ": stores to the %s pause at the limit of dirty pages, until storage has caught up.%s"
-				       REMEDY(stores_at_the_dirty_limit, "if memory can hold what is written, raise vm.dirty_ratio or vm.dirty_bytes."),
-				       name_users(facts, sleep).s, text_ns(sleep->ns).s, describe_memory(sleep->sites).s,
-				       describe_code_of(sleep).s);
-	return NULL;
+	return judge_groups(facts, KERNEL_TABLE, pauses_in);
 }
 
 /* The part of a process's waits for storage that is a finding above, or is a healthy read in order. */
 u64 explained_io_ns(const struct snapshot *window, s64 pid)
 {
-	struct site_list areas __sites = sites_by(window, BY_PID | BY_AREA | WITH_MAPPING);
-	u64 ns = 0;
+	struct site_list files __sites = sites_by(window, BY_PID | WITH_DATA);
 
-	for_each_group(area, areas)
-		for_each(site, area->sites, area->row->pid == pid ? area->count : 0)
-			if (reads_ahead(area, GET(window, machine)->page_size) || starts(site->row->slept_in, DIRTY_LIMIT))
-				ns += site->row->asleep_ns;
-	return ns;
+	for_each_group(own, files)
+		if (own->row->pid == pid && reads_ahead(&own->cost, GET(window, machine)->page_size))
+			return own->cost.asleep_ns;
+	return sum_rows(row, window, site, asleep_ns, row->pid == pid && starts(row->slept_in, DIRTY_LIMIT));
 }
 
 /* A sentence on where the process slept longest, if that is known. */
 struct phrase describe_sleep_of(const struct snapshot *window, s64 pid)
 {
-	struct site_list sleeps __sites = sites_by(window, BY_PID | BY_MEMORY | BY_SLEEP | WITH_MAPPING | WITH_SLEEP);
+	struct site_list sleeps __sites = sites_by(window, BY_PID | BY_SLEEP | WITH_MAPPING | WITH_SLEEP);
 
 	for_each_group(sleep, sleeps)
 		if (sleep->row->pid == pid)
 			return phrase(" It slept %s in %.60s, for its %s.%s", text_ns(sleep->ns).s, sleep->row->slept_in,
-				      describe_memory(sleep->sites).s, describe_code_of(sleep).s);
+				      describe_memories(sleep).s, describe_code_of(sleep).s);
 	return (struct phrase) {};
 }
 

@@ -74,6 +74,7 @@ static int by_keys_and_time(const void *a, const void *b, void *keys)
 static bool is_wanted(const struct site_row *row, unsigned int keys)
 {
 	return (*row->mapping || !(keys & WITH_MAPPING)) && (row->code_offset || !(keys & WITH_CODE)) &&
+	       ((same(row->mapping, "file") && !row->executable) || !(keys & WITH_DATA)) &&
 	       (*row->slept_in || !(keys & WITH_SLEEP));
 }
 

@@ -52,8 +52,8 @@ struct phrase name_site(const struct site_group *group, unsigned int keys, bool 
 /* Those on whose CPUs its events began, as in "0-2,5". */
 struct phrase name_nodes(const struct site_group *group)
 {
-	bool used[NC_MAX_NODES + 1] = {};
 	char *list __free = NULL;
+	bool used[NC_MAX_NODES + 1] = {};
 
 	for_each(site, group->sites, group->count)
 		used[site->row->node % NC_MAX_NODES] = true;

@@ -58,7 +58,8 @@ enum site_key {
 	/* These leave out the sites that lack one. */
 	WITH_MAPPING = 1 << 9,
 	WITH_CODE = 1 << 10,
-	WITH_SLEEP = 1 << 11,	/* and order the groups by their time asleep */
+	WITH_DATA = 1 << 11,	/* a mapped file that is not a program's text */
+	WITH_SLEEP = 1 << 12,	/* and order the groups by their time asleep */
 };
 
 /* The three tables, in a form that adds up short-lived processes, and holds from run to run. */

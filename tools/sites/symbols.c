@@ -41,7 +41,7 @@ static bool find_segment(Elf *elf, u64 address, GElf_Phdr *segment)
 /* Takes them from the table of that @type in @elf. Only the @program itself has their offsets. */
 static bool add_symbols(struct symbols *symbols, Elf *elf, GElf_Word type, Elf *program)
 {
-	GElf_Shdr header;
+	GElf_Shdr header = {};
 	Elf_Data *data = elf_getdata(next_section(elf, NULL, type, &header), NULL);
 	GElf_Phdr segment;
 	GElf_Sym symbol;
@@ -110,8 +110,8 @@ void symbols_load(struct symbols *symbols, int fd, const char *root)
 /* Empty between functions: in a stripped file, the nearest name would be another function's. */
 struct phrase symbols_find(const struct symbols *symbols, u64 offset)
 {
-	size_t low = 0, end = symbols->count;
 	char *plain __free = NULL;
+	size_t low = 0, end = symbols->count;
 
 	while (low < end) {
 		size_t middle = (low + end) / 2;

@@ -3,7 +3,6 @@
 #include "sites/sites.h"
 
 #define MEMORY_COLUMNS 26
-#define PROCESS_COLUMNS 12
 
 /* Puts a row whose widest cell takes at most so many @columns. */
 typedef void put_fn(struct grid *grid, const struct site_group *group, size_t columns);
@@ -58,7 +57,7 @@ static void put_where(struct grid *grid, const struct site_group *group, size_t 
 	struct site_list sleeps __sites = sites_within(group, BY_SLEEP | WITH_SLEEP);
 	bool slept = sleeps.count && sleeps.groups->ns > group->ns / 2;
 
-	grid_name(grid, "WHERE", group->row->comm, PROCESS_COLUMNS);
+	grid_name(grid, "WHERE", group->row->comm, COMMAND_COLUMNS);
 	put_memory(grid, "MEMORY", group->sites, MEMORY_COLUMNS);
 	grid_name(grid, "NODES", name_nodes(group).s, 7);
 	grid_name(grid, "CODE", slept ? phrase("slept in %s", sleeps.groups->row->slept_in).s :
@@ -76,7 +75,7 @@ static void put_processes(struct grid *grid, const struct site_group *group)
 	char *comm __free = output_safe(grid->out, group->row->comm);
 	size_t count = count_processes(group);
 
-	text_clip(comm, PROCESS_COLUMNS);
+	text_clip(comm, COMMAND_COLUMNS);
 	grid_cell(grid, "PROCESS", "%s %s", comm,
 		  count > 1 ? phrase("x%zu", count).s : phrase("%lld", group->row->pid).s);
 }

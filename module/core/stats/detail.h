@@ -36,7 +36,11 @@ const char *nc_mapping_of(const struct nc_fault_record *fault);
 
 static inline const char *nc_slept_in(const struct nc_event *event)
 {
-	return (event->delays ? nc_subjects_ask(name_sleep, event->delays->site) : NULL) ?: "";
+	const char *name = "";
+
+	if (event->delays)
+		nc_subjects_call(name_sleep, event->delays->site, &name);
+	return name;
 }
 
 /* Other threads may be moving its borders. */

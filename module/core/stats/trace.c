@@ -6,10 +6,18 @@
 #include "core/stats/detail.h"
 
 /*
- * perf would credit each sample to the function that fires it, which is always the one below. As a
+ * perf would credit each sample to the function that fires it, which is always nc_trace_add(). As a
  * uprobe does, we give it the user's registers instead, where the thread has any.
  */
-#define perf_fetch_caller_regs(regs) 	(nc_has_user_code(current) ? (void)(*(regs) = *task_pt_regs(current)) : perf_fetch_caller_regs(regs))
+static __always_inline void nc_fetch_regs(struct pt_regs *regs)
+{
+	if (nc_has_user_code(current))
+		*regs = *task_pt_regs(current);
+	else
+		perf_fetch_caller_regs(regs);
+}
+
+#define perf_fetch_caller_regs nc_fetch_regs
 
 #define CREATE_TRACE_POINTS
 #include "core/stats/trace.h"

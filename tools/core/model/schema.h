@@ -180,7 +180,8 @@ struct field {
 	F(VALUE, U64, pingpong_ms, .sparse = true)					\
 	F(VALUE, U64, max_tasks) F(VALUE, U64, max_processes) F(VALUE, U64, table_bytes)	\
 	F(VALUE, U64, fate_ms, .sparse = true) F(VALUE, U64, max_fates, .sparse = true)	\
-	F(VALUE, U64, sample_us, .sparse = true) F(VALUE, U64, counts_reads, .internal = true, .sparse = true)
+	F(VALUE, U64, sample_us, .sparse = true) F(VALUE, U64, max_sites, .sparse = true)	\
+	F(VALUE, U64, counts_reads, .internal = true, .sparse = true)
 #define FIELDS_clock(F) F(VALUE, U64, now_ns)
 #define FIELDS_probe(F)								\
 	F(KEY, WORD, name) F(VALUE, WORD, state) F(VALUE, WORD, hook)		\

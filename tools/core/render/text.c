@@ -57,9 +57,9 @@ static void render_balancing(const struct view *view)
 
 static void render_fault_cost(const struct view *view, bool leads)
 {
+	char *dearest __free = leads ? ask_subjects(name_dearest, view->report) : NULL;
 	const struct summary *sum = view->sum;
 	u64 queued_ns = sum->fault_causes[NC_RUNQUEUE];
-	char *dearest __free = leads ? ask_subjects(name_dearest, view->report) : NULL;
 
 	if (ROWS(view->window, node) == 1 && has(sum, FIGURE_DETAIL))
 		say(view, "Page faults took %s; first touches of huge pages %s; compaction moved %s",
