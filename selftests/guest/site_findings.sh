@@ -29,10 +29,10 @@ test_processes_that_share_memory() {
 
 	stage "${calm[@]}" workload sharers
 	shows 'found == ["repeated_faults"]'
-	says out '7 processes, such as workload .* the same shared memory /dev/zero \(126M\)'
+	says out '7 processes, such as workload .* the same shared memory /dev/zero \(128M\)'
 
 	advises MAP_HUGETLB
-	setting /proc/sys/vm/nr_hugepages 63
+	setting /proc/sys/vm/nr_hugepages $(((128 << 10) / $(awk '/^Hugepagesize/ { print $2 }' /proc/meminfo)))
 	stage "${calm[@]}" workload sharers huge
 	shows 'found == [] and sum(.faults[].count) < 5003'
 

@@ -43,7 +43,7 @@ test_hint_faults_and_migrations() {
 
 test_shared_memory_is_one_row() {
 	stage workload sharers
-	shows '[.mappings[] | select(.mapping == "shared" and .size_bytes == 126 * 1048576)] |
+	shows '[.mappings[] | select(.mapping == "shared" and .size_bytes == 128 * 1048576)] |
 		length == 1 and (.[0] | .file == "/dev/zero" and (.processes | length) == 7)'
 }
 
@@ -62,8 +62,7 @@ test_sites_are_found_while_mmap_lock_is_contended() {
 }
 
 test_the_function_that_slept() {
-	calmly
-	stage "${calm[@]}" workload hold 7 300
+	stage workload hold 7 300
 	holds out 'sum(.kernel_sites[] | select(.symbol == "handle_userfault").total_ns) >= 7 * 3e8'
 	holds out '[.slow_events[] | select(.slept_in == "handle_userfault" and .symbol == "touch_one")] | length == 7'
 	holds out 'all(.kernel_sites[].symbol; test("^[a-z_]") and (test("schedule|rwsem") | not))'

@@ -176,6 +176,10 @@ test_waits_for_storage_are_told_apart() {
 	says text '27 times'
 	sampled "$process" "$file slept_in=filemap_fault count=1000 read_bytes=110592000"
 	found ''
+	sampled "$process" "$file slept_in=filemap_fault count=50000 read_bytes=$((3333 * M))"
+	found io
+	page_size=65536 sampled "$process" "$file slept_in=filemap_fault count=1000 read_bytes=65536000"
+	found ''
 	sampled "$process" "$file slept_in=balance_dirty_pages count=1000"
 	found dirty_limit
 	file=${file/asleep_ns*/asleep_ns=290ms @300}

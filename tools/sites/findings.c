@@ -7,8 +7,8 @@
 /* Faults that map so many times the size of their memory cannot be chance, or its growth. */
 #define MANY_TIMES 3
 #define MANY_PROCESSES 4
-/* The kernel reads at least so many pages at once when it reads ahead or around. */
-#define READ_AHEAD_PAGES 8
+/* Half of what a fault maps around itself, and so of what each fault of a read in order comes to. */
+#define READ_AHEAD_BYTES (32 << 10)
 
 static bool is_much(const struct facts *facts, u64 ns)
 {
@@ -111,17 +111,37 @@ static char *repeated_faults(const struct facts *facts)
 	return judge_groups(facts, BY_AREA | WITH_MAPPING, repeats_in);
 }
 
-static bool reads_ahead(const struct site_cost_row *cost, u64 page_size)
+static bool reads_ahead(const struct site_cost_row *cost)
 {
-	return cost->read_bytes >= MAX(cost->count * READ_AHEAD_PAGES * page_size, 4 * MIB);
+	return cost->read_bytes >= MAX(cost->count * READ_AHEAD_BYTES, 4 * MIB);
+}
+
+static bool is_scattered(const struct site_cost_row *cost)
+{
+	return cost->scattered_bytes >= cost->read_bytes / 3;
+}
+
+static bool reads_around(const struct site_cost_row *cost, u64 page_size)
+{
+	return reads_ahead(cost) && is_scattered(cost) && cost->read_bytes >= 2 * cost->count * page_size;
+}
+
+/* And about once: files that are read again and again do not fit into memory. */
+static bool reads_in_order(const struct site_group *files)
+{
+	struct site_list areas __sites = sites_within(files, BY_AREA);
+	u64 size = 0;
+
+	for_each_group(area, areas)
+		size += area->sites->size;
+	return reads_ahead(&files->cost) && !is_scattered(&files->cost) && files->cost.read_bytes / 2 <= size;
 }
 
 static char *reads_around_in(const struct facts *facts, const struct site_group *files)
 {
 	const struct site_cost_row *cost = &files->cost;
 
-	if (!carries_a_finding(facts, cost) || !reads_ahead(cost, facts->sum->page_size) ||
-	    cost->scattered_bytes < cost->read_bytes / 3)
+	if (!carries_a_finding(facts, cost) || !reads_around(cost, facts->sum->page_size))
 		return NULL;
 	return aprintf("%s read %s of the %s in about %llu faults, which is %llu times the pages that faulted, and took %s. Those lay far apart, but the kernel reads around each.%s"
 		       REMEDY(random_reads, "advise such mappings MADV_RANDOM."),
@@ -159,7 +179,8 @@ u64 explained_io_ns(const struct snapshot *window, s64 pid)
 	struct site_list files __sites = sites_by(window, BY_PID | WITH_DATA);
 
 	for_each_group(own, files)
-		if (own->row->pid == pid && reads_ahead(&own->cost, GET(window, machine)->page_size))
+		if (own->row->pid == pid &&
+		    (reads_in_order(own) || reads_around(&own->cost, GET(window, machine)->page_size)))
 			return own->cost.asleep_ns;
 	return sum_rows(row, window, site, asleep_ns, row->pid == pid && starts(row->slept_in, DIRTY_LIMIT));
 }

@@ -5,12 +5,12 @@
 # recording: of the samples on standard input, which blank lines part. The first gets
 # a machine of two nodes, with $machine among its fields, and a module with $module and all probes.
 recording() {
-	awk -v machine="${machine:-balancing=1 thp=always}" -v module="${module:-}" '
+	awk -v machine="${machine:-balancing=1 thp=always}" -v module="${module:-}" -v page_size="${page_size:-4096}" '
 		function put(line) { print line; lines++ }
 		function end() { if (lines) print "end lines=" lines; lines = 0 }
 		BEGIN {
 			print "numacost-recording version=1"
-			put("machine kernel=6.12 arch=arm64 page_size=4096 nr_cpus=4 thp_size=2097152 " machine)
+			put("machine kernel=6.12 arch=arm64 page_size=" page_size " nr_cpus=4 thp_size=2097152 " machine)
 			put("node id=0 memory_bytes=1000000000 cpus=" ("first_cpus" in ENVIRON ? ENVIRON["first_cpus"] : "0-1"))
 			put("node id=1 cpus=2-3 memory_bytes=" ("second_node" in ENVIRON ? ENVIRON["second_node"] : 1e9))
 			put("module probes=default pingpong_ms=10000 max_tasks=64" (module ? " " module : ""))

@@ -107,11 +107,11 @@ static void *use_buffers(void *unused)
 	return NULL;
 }
 
-/* Seven processes write all of the same 126 MiB. In the control they are threads. */
+/* Seven processes write all of the same 128 MiB. In the control they are threads. */
 SCENARIO_WITH_FIGURES(sharers)
 {
-	buffers.pages = 126 * MIB / page_size;
-	buffers.start = mmap(NULL, 126 * MIB, PROT_READ | PROT_WRITE,
+	buffers.pages = 128 * MIB / page_size;
+	buffers.start = mmap(NULL, 128 * MIB, PROT_READ | PROT_WRITE,
 			     MAP_SHARED | MAP_ANONYMOUS | (has_word("huge") ? MAP_HUGETLB : 0), -1, 0);
 	if (buffers.start == MAP_FAILED)
 		fatal("mmap");
