@@ -55,16 +55,21 @@ static void switch_to(const char *groups)
 }
 
 /* No horizon passes until outlast_horizon(), however slow the machine is. */
-static void begin(const char *size)
+static void begin_on(int src, int dst, const char *size)
 {
 	set_fast_scans();
 	set(PARAM "fate_ms", "3600000");
 	switch_to("default,fates");
-	snprintf(route, sizeof(route), "fate src=%d dst=%d size=%s", nodes[0], nodes[1], size);
+	snprintf(route, sizeof(route), "fate src=%d dst=%d size=%s", src, dst, size);
 	for (int id = 0; id < FIELDS; id++)
 		before[id] = total("migrations", route, fields[id]);
 	variance_before = on_all_routes(VARIANCE);
 	set(BALANCING, "1");
+}
+
+static void begin(void)
+{
+	begin_on(nodes[0], nodes[1], "base");
 }
 
 static void outlast_horizon(void)
@@ -112,7 +117,7 @@ NC_TEST(each_fate)
 	struct region region;
 
 	NEEDS_BALANCING();
-	begin("base");
+	begin();
 	region = pulled(place_pages(nodes[0], 503 + 701 + 1601, false), nodes[1]);
 	ASSERT_EQ(503, move_to(cut(&region, 503), nodes[0]));
 	release(cut(&region, 701));
@@ -138,7 +143,7 @@ NC_TEST(there_and_back)
 	struct region region;
 
 	NEEDS_BALANCING();
-	begin("base");
+	begin();
 	region = pulled(place_pages(nodes[0], 2003, false), nodes[1]);
 	pulled(region, nodes[0]);
 	outlast_horizon();
@@ -152,7 +157,7 @@ NC_TEST(next_hint_of_kept_pages)
 	struct region region;
 
 	NEEDS_BALANCING();
-	begin("base");
+	begin();
 	region = pulled(place_pages(nodes[0], 1301 + 907, false), nodes[1]);
 	outlast_horizon();
 	add_idle_thread();
@@ -171,7 +176,7 @@ NC_TEST(a_process_ends)
 	pid_t pid;
 
 	NEEDS_BALANCING();
-	begin("base");
+	begin();
 	pid = fork();
 	if (!pid) {
 		pulled(place_pages(nodes[0], 2003, false), nodes[1]);
@@ -189,15 +194,19 @@ NC_TEST(huge_pages_whole_and_split)
 	struct region region;
 	long pages = thp_count() * thp_pages();
 	long long splits = vmstat("thp_split_page");
+	int src, dst;
 
 	NEEDS_BALANCING();
 	NEEDS_THP();
-	begin("large");
-	release(pulled(place_pages(nodes[0], pages, true), nodes[1]));
+	/* Other tests leave stray pages on the first two, and a THP of 512 MiB then comes from elsewhere. */
+	src = nodes[nr_nodes - 1];
+	dst = nodes[nr_nodes - 2];
+	begin_on(src, dst, "large");
+	release(pulled(place_pages(src, pages, true), dst));
 	EXPECT_EQ(pages, fate(FREED));
 	EXPECT_EQ(0, fate(VARIANCE));
 
-	region = pulled(place_pages(nodes[0], pages, true), nodes[1]);
+	region = pulled(place_pages(src, pages, true), dst);
 	flush_to_lru();
 	for (long i = 0; i < thp_count(); i++)
 		age_pages(region.start + i * thp_size, page_size);
@@ -227,7 +236,7 @@ NC_TEST(compaction_decides_nothing)
 	long long waiting;
 
 	NEEDS_BALANCING();
-	begin("base");
+	begin();
 	region = compacted_fragments(take_by_balancer);
 	waiting = pending();
 	EXPECT_GE(waiting, COMPACTED_PAGES * 9 / 10);
@@ -242,7 +251,7 @@ NC_TEST(more_pages_than_fit)
 	struct region region;
 
 	NEEDS_BALANCING();
-	begin("base");
+	begin();
 	region = pulled(place_pages(nodes[0], 3 * third, false), nodes[1]);
 	release(cut(&region, third));
 	ASSERT_EQ(third, move_to(cut(&region, third), nodes[0]));
@@ -260,7 +269,7 @@ NC_TEST(another_group_decides_nothing)
 	struct region region;
 
 	NEEDS_BALANCING();
-	begin("base");
+	begin();
 	region = pulled(place_pages(nodes[0], 503, false), nodes[1]);
 	switch_to("default,fates,phases");
 	release(region);
@@ -270,7 +279,7 @@ NC_TEST(another_group_decides_nothing)
 NC_TEST(only_the_balancer_and_only_when_on)
 {
 	NEEDS_BALANCING();
-	begin("base");
+	begin();
 	ASSERT_EQ(101, move_to(place_pages(nodes[0], 101, false), nodes[1]));
 	EXPECT_EQ(0, own(MOVED));
 

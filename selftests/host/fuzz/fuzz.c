@@ -10,6 +10,7 @@
 #include "libfuzzer.h"
 #include "core/model/snapshot.h"
 #include "core/render/json.h"
+#include "sites/sites.h"
 #include "export/export.h"
 
 static const char *input;
@@ -38,6 +39,8 @@ static void render(const struct report *report)
 	render_text(&out, report);
 	render_json(&out, report);
 	render_html(&out, report);
+	if (has(&report->summary, FIGURE_SITES))
+		render_folded(&out, report);
 	render_prometheus(&out, report);
 }
 

@@ -24,12 +24,17 @@ TOUCHER(touch_seldom, 2)
 static void touch_in_turns(long turns)
 {
 	struct region often = map_pages(3 * turns, false), seldom = map_pages(turns, false);
+	long long all_ns = now_ns(), seldom_ns = 0;
 
-	for (long i = 0; i < 3 * turns; i++) {
-		touch_often(often.start + i * page_size);
-		if (i % 3 == 2)
-			touch_seldom(seldom.start + i / 3 * page_size);
+	for (long turn = 0; turn < turns; turn++) {
+		for (long i = 0; i < 3; i++)
+			touch_often(often.start + (3 * turn + i) * page_size);
+		seldom_ns -= now_ns();
+		touch_seldom(seldom.start + turn * page_size);
+		seldom_ns += now_ns();
 	}
+	write_figure("all_ns", now_ns() - all_ns);
+	write_figure("seldom_ns", seldom_ns);
 	write_figure("often", (long)often.start);
 	write_figure("seldom", (long)seldom.start);
 }
@@ -41,19 +46,28 @@ SCENARIO_WITH_FIGURES(turns)
 }
 
 /* NUMBER processes of 61 faults each. Every fourth takes them in the other function. */
-SCENARIO(brief)
+SCENARIO_WITH_FIGURES(brief)
 {
+	long long *spent_ns = mmap(NULL, page_size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 	struct region region = map_pages(61, false);
 
 	for (long i = 0; i < number; i++) {
 		pid_t child = fork();
+		long long ns;
 
-		for (long page = 0; !child && page < region.pages; page++)
+		if (child) {
+			child_succeeded(child);
+			continue;
+		}
+		ns = now_ns();
+		for (long page = 0; page < region.pages; page++)
 			(i % 4 ? touch_often : touch_seldom)(region.start + page * page_size);
-		if (!child)
-			_exit(0);
-		child_succeeded(child);
+		ns = now_ns() - ns;
+		spent_ns[!(i % 4)] += ns;
+		_exit(0);
 	}
+	write_figure("all_ns", spent_ns[0] + spent_ns[1]);
+	write_figure("seldom_ns", spent_ns[1]);
 }
 
 static void *use_stack(void *barrier)
