@@ -39,9 +39,11 @@ static struct phrase name_users(const struct facts *facts, const struct site_gro
 static char *judge_groups(const struct facts *facts, unsigned int keys,
 			  char *(*judge)(const struct facts *facts, const struct site_group *group))
 {
-	struct site_list list __sites = sites_by(facts->window, keys);
+	struct site_list list __sites = {};
 	char *text = NULL;
 
+	if (is_much(facts, sum_rows(row, facts->window, site, total_ns, true)))
+		list = sites_by(facts->window, keys);
 	for_each_group(group, list)
 		if (!text && is_much(facts, group->ns))
 			text = judge(facts, group);
