@@ -25,7 +25,8 @@ libraries := json-c:libjson-c-dev:json-c-devel smartcols:libsmartcols-dev:libsma
 names = $(foreach l,$2,$(word $1,$(subst :, ,$l)))
 linked := $(call names,1,$(libraries))
 missing := $(strip $(foreach l,$(libraries),$(shell \
-	$(PKG_CONFIG) --exists $(call names,1,$l) 2>/dev/null || echo $l)))
+	$(PKG_CONFIG) --exists $(call names,1,$l) 2>/dev/null || echo $l)) \
+	$(foreach s,$(subjects),$($s_missing)))
 remedy = $(if $(shell command -v apt-get),apt install gcc pkgconf $(call names,2,$(missing)),dnf \
 	install gcc pkgconf $(call names,3,$(missing)))
 
