@@ -15,7 +15,7 @@
 #define NC_MAX_GUARD SZ_128K
 #define NC_THREAD_DATA max_t(unsigned long, SZ_8K, PAGE_SIZE)
 
-static struct nc_finder {
+struct nc_finder {
 	struct irq_work unlock;
 	struct rw_semaphore *locked;	/* until that work has run */
 	unsigned int next;
@@ -23,7 +23,9 @@ static struct nc_finder {
 		u64 image;		/* see nc_image() */
 		struct nc_area area;
 	} recent[NC_RECENT];
-} __percpu *nc_finders;
+};
+
+static struct nc_finder __percpu *nc_finders;
 
 static void nc_unlock_later(struct irq_work *work)
 {
