@@ -40,9 +40,7 @@ static noinline struct nc_hook *nc_hook_named_at(unsigned long ip)
 	const char *list;
 	unsigned int i;
 
-	snprintf(wanted, sizeof(wanted), "%ps", (void *)ip);
-	/* A module's name may follow. */
-	strreplace(wanted, ' ', '\0');
+	nc_name_function(wanted, ip);
 	for (i = 0; (hook = READ_ONCE(nc_hooks[i])); i++)
 		for (list = hook->symbol; (list = nc_next_name(list, name));)
 			if (!strcmp(name, wanted))
