@@ -53,7 +53,4 @@ struct nc_site_counts {
 int nc_site_table_init(void);
 void nc_site_add(const struct nc_site_key *key, const struct nc_site_counts *counts);
 
-/* A reader that looks once a second has seen an entry that has been idle for longer than this. */
-#define NC_FRESH_JIFFIES (2 * HZ)
-
 #endif

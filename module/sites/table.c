@@ -9,6 +9,9 @@
 #include "core/stats/processes.h"
 #include "sites/sites.h"
 
+/* A reader that looks once a second has seen an entry that has been idle for longer than this. */
+#define NC_FRESH_JIFFIES (2 * HZ)
+
 struct nc_site_row {
 	u64 id;			/* 0 if it is empty */
 	unsigned long used;	/* in jiffies */
