@@ -138,7 +138,7 @@ static void try_path(struct known_file *file, s64 pid, const char *path)
 
 static void try_mounts(struct known_file *file)
 {
-	for_each(mount, mounts, file->opened ? 0 : nr_mounts) {
+	for_each(mount, mounts, nr_mounts) {
 		char *path __free = path_through(mount, &file->row);
 		char *rooted __free = path ? aprintf("root%s", path) : NULL;
 
@@ -154,11 +154,14 @@ static void open_file(struct known_file *file, s64 pid)
 	for (const char *end = strchr(file->row.path, '/'); end; end = strchr(end + 1, '/'))
 		try_path(file, pid, phrase("root%s", end).s);
 	try_path(file, pid, "exe");
+	if (file->opened)
+		return;
 	gather_mounts(READER);
 	gather_mounts(pid);
 	try_mounts(file);
-	if (!file->opened)
-		gather_all_mounts();
+	if (file->opened)
+		return;
+	gather_all_mounts();
 	try_mounts(file);
 	file->missing = !file->opened;
 }
