@@ -178,25 +178,24 @@ static char *dirty_limit(const struct facts *facts)
 /* The part of a process's waits for storage that is a finding above, or is a healthy read in order. */
 u64 explained_io_ns(const struct snapshot *window, s64 pid)
 {
-	struct site_list files __sites = sites_by(window, BY_PID | WITH_DATA);
+	struct site_list files __sites = sites_of(window, pid, WITH_DATA);
+	const struct site_group *all = files.groups;
 
-	for_each_group(own, files)
-		if (own->row->pid == pid &&
-		    (reads_in_order(own) || reads_around(&own->cost, GET(window, machine)->page_size)))
-			return own->cost.asleep_ns;
+	if (all && (reads_in_order(all) || reads_around(&all->cost, GET(window, machine)->page_size)))
+		return all->cost.asleep_ns;
 	return sum_rows(row, window, site, asleep_ns, row->pid == pid && starts(row->slept_in, DIRTY_LIMIT));
 }
 
 /* A sentence on where the process slept longest, if that is known. */
 struct phrase describe_sleep_of(const struct snapshot *window, s64 pid)
 {
-	struct site_list sleeps __sites = sites_by(window, BY_PID | BY_SLEEP | WITH_MAPPING | WITH_SLEEP);
+	struct site_list sleeps __sites = sites_of(window, pid, BY_SLEEP | WITH_MAPPING | WITH_SLEEP);
+	const struct site_group *longest = sleeps.groups;
 
-	for_each_group(sleep, sleeps)
-		if (sleep->row->pid == pid)
-			return phrase(" It slept %s in %.60s, for its %s.%s", text_ns(sleep->ns).s, sleep->row->slept_in,
-				      describe_memories(sleep).s, describe_code_of(sleep).s);
-	return (struct phrase) {};
+	if (!longest)
+		return (struct phrase) {};
+	return phrase(" It slept %s in %.60s, for its %s.%s", text_ns(longest->ns).s, longest->row->slept_in,
+		      describe_memories(longest).s, describe_code_of(longest).s);
 }
 
 const struct rule sites_rules[] = {

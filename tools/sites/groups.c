@@ -104,15 +104,17 @@ struct site_list sites_within(const struct site_group *group, unsigned int keys)
 	return list;
 }
 
-struct site_list sites_by(const struct snapshot *window, unsigned int keys)
+/* Those of one process, or with 0 of all. */
+struct site_list sites_of(const struct snapshot *window, s64 pid, unsigned int keys)
 {
 	struct site *sites __free = NULL;
 	size_t count = 0;
 
 	for_each_row(row, window, site)
-		*push(sites, count) = (struct site) {
-			row, 0, row->file_id ? row->file_offset : row->start, minus(row->end, row->start)
-		};
+		if (!pid || row->pid == pid)
+			*push(sites, count) = (struct site) {
+				row, 0, row->file_id ? row->file_offset : row->start, minus(row->end, row->start)
+			};
 	if (count)
 		find_areas(sites, count);
 	return sites_within(&(struct site_group) { sites, count }, keys);

@@ -86,7 +86,9 @@ struct site_list {
 #define for_each_group(group, list) for_each(group, (list).groups, (list).count)
 
 /* groups.c */
-struct site_list sites_by(const struct snapshot *window, unsigned int keys);
+#define sites_by(window, keys) sites_of(window, 0, keys)
+
+struct site_list sites_of(const struct snapshot *window, s64 pid, unsigned int keys);
 struct site_list sites_within(const struct site_group *group, unsigned int keys);
 void site_list_free(struct site_list *list);
 size_t count_processes(const struct site_group *group);
