@@ -218,10 +218,6 @@ test_a_full_top_tier_is_normal() {
 	says text 'top tier full [0-9]+ times.* That is normal'
 }
 
-until_finding() {
-	until_report "any(.findings[]; .id == \"$1\")"
-}
-
 test_mode_1_makes_no_room() {
 	leave_free 48
 	background tiering cold $((($(spare_mib) - 4) * 256)) 0
@@ -229,7 +225,8 @@ test_mode_1_makes_no_room() {
 	setting $demotion false
 	begin 1
 	background tiering hot 4001 2
-	until_finding promotion_blocked
+	# Twice as many as can ever be promoted.
+	until_report '.tier_moves.top_full_pages >= 2 * 4001'
 	stop $! || true
 	conclude
 	says text 'stay on the slower nodes 2-3'
@@ -242,6 +239,14 @@ test_mode_1_makes_no_room() {
 	holds out '.tier_moves.demoted_pages > 0 and (found | index("promotion_blocked") | not)'
 }
 
+# That share dips whenever kswapd pauses, so a finding that has only just come can go again.
+most_moves_are_returns() {
+	local returns
+
+	returns=$(($(field migrations '^pair ' pingpong_pages) + $(field migrations '^pair ' tier_return_pages)))
+	((returns > $(field migrations '^migration ' pages) / 2))
+}
+
 test_thrashing() {
 	leave_free 48
 	begin 2
@@ -252,7 +257,7 @@ test_thrashing() {
 	conclude
 	holds out 'found | index("tier_thrashing") | not'
 	background tiering hot 24000 2
-	until_finding tier_thrashing
+	eventually most_moves_are_returns
 	stop $! || true
 	conclude
 	holds out '(found | index("pingpong") | not) and .tier_moves.back_down_pages >= 256'
