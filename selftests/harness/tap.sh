@@ -11,8 +11,9 @@ params=/sys/module/numacost/parameters
 balancing=/proc/sys/kernel/numa_balancing
 thp=/sys/kernel/mm/transparent_hugepage
 
+# fail LINE...: the claim that failed comes last, as a suite's summary repeats only the last lines.
 fail() {
-	echo "$*" >&2
+	printf '%s\n' "$@" >&2
 	exit 1
 }
 
@@ -203,7 +204,7 @@ at_most() {
 
 # says FILE REGEX: line breaks count as spaces, so that wrapping does not matter.
 says() {
-	tr -s '\n ' ' ' <"$1" | grep -Eq -- "$2" || fail "no '$2' in: $(head -c 3000 "$1")"
+	tr -s '\n ' ' ' <"$1" | grep -Eq -- "$2" || fail "$(head -c 3000 "$1")" "no '$2' in that"
 }
 
 never_says() {
@@ -220,7 +221,7 @@ exits() {
 	local status=0
 
 	"${@:2}" >out 2>err || status=$?
-	[[ $status == @($1) ]] || fail "status $status, not $1: ${*:2}: $(cat err; tail -n 20 out)"
+	[[ $status == @($1) ]] || fail "$(tail -n 20 out; cat err)" "status $status, not $1: ${*:2}"
 }
 
 # refuses REGEX COMMAND...: an error, with that message.

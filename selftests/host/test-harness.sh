@@ -182,6 +182,14 @@ test_a_failure_is_summed_up_with_its_last_words() {
 		'# failed: [a] three' 'mine: 1 passed, 2 failed' | diff - <(tail -n 6 out)
 }
 
+test_a_failure_ends_with_its_claim() {
+	seq 9 >text
+	exits 1 bash -c '. "$0"; says text ten' "$selftests/harness/tap.sh"
+	equal "no 'ten' in that" "$(tail -n 1 err)"
+	exits 1 bash -c '. "$0"; mkdir inner; cd inner; exits 3 seq 9' "$selftests/harness/tap.sh"
+	equal 'status 0, not 3: seq 9' "$(tail -n 1 err)"
+}
+
 # A copy of the suite, whose guests each pass a test and skip one, and a tree that has everything.
 fake_tree() {
 	local option
