@@ -4,8 +4,8 @@
  * cannot wait. So each CPU remembers the last areas that it found, for when a writer is in the way.
  */
 #include <linux/irq_work.h>
-#include <linux/magic.h>
 
+#include "compat/files.h"
 #include "compat/tasks.h"
 #include "core/stats/detail.h"
 #include "sites/sites.h"
@@ -111,8 +111,7 @@ static unsigned long nc_stack_end(const struct vm_area_struct *vma, unsigned lon
 
 static struct nc_area nc_area_of(const struct vm_area_struct *vma, unsigned long address)
 {
-	unsigned long magic, end;
-	bool shared;
+	unsigned long end;
 
 	if (!vma->vm_file && nc_is_heap(vma->vm_mm, address))
 		return (struct nc_area) { "heap", vma->vm_start, vma->vm_end };
@@ -120,11 +119,9 @@ static struct nc_area nc_area_of(const struct vm_area_struct *vma, unsigned long
 		end = nc_stack_end(vma, address);
 		return (struct nc_area) { end ? "stack" : "anonymous", vma->vm_start, end ?: vma->vm_end };
 	}
-	magic = file_inode(vma->vm_file)->i_sb->s_magic;
-	shared = vma->vm_flags & VM_MAYSHARE && (magic == TMPFS_MAGIC || magic == HUGETLBFS_MAGIC);
 	return (struct nc_area) {
-		shared ? "shared" : "file", vma->vm_start, vma->vm_end, nc_file_id(vma),
-		(u64)vma->vm_pgoff << PAGE_SHIFT,
+		nc_is_shared_memory(vma) ? "shared" : "file", vma->vm_start, vma->vm_end,
+		nc_file_id(vma), (u64)vma->vm_pgoff << PAGE_SHIFT,
 	};
 }
 

@@ -143,6 +143,13 @@ test_slow_events_name_their_mapping() {
 	never_says "$debugfs/slow" $'\033'
 }
 
+test_hugetlb_can_be_shared_memory() {
+	setting /sys/kernel/mm/hugepages/hugepages-2048kB/nr_hugepages 4
+	setting "$params/slow_us" 1
+	observe workload shared_hugetlb
+	shows '[.slow_events[] | select(.address == $own.start).mapping] | unique == ["shared"]'
+}
+
 test_collapse_and_split_of_a_huge_page() {
 	[[ -d $thp ]] || lacks THP
 	let_madvise_split

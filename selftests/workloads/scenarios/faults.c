@@ -109,6 +109,14 @@ SCENARIO_WITH_FIGURES(places)
 	write_figure("shared", (long)shared.start);
 }
 
+/* The pool must have a page of 2 MiB. */
+SCENARIO_WITH_FIGURES(shared_hugetlb)
+{
+	int flags = MAP_SHARED | MAP_ANONYMOUS | MAP_HUGETLB | 21 << MAP_HUGE_SHIFT;
+
+	write_figure("start", (long)place_mapping(nodes[0], 2 * MIB / page_size, flags, -1).start);
+}
+
 /* NUMBER faults, for WORD ms or until SIGUSR1. It prints a time at which all were held. */
 SCENARIO(hold)
 {
