@@ -20,7 +20,7 @@ fill_node_1() {
 }
 
 test_confined_by_a_cpuset() {
-	! grep -q 'skip_cpuset state=attached' $debugfs/health || lacks 'scans of confined tasks'
+	needs_scans_of_confined_tasks
 	fast_scans
 	make_cpuset
 	stage sh -c "echo 0 >$cpuset/cgroup.procs; exec workload hinted"

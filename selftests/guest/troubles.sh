@@ -163,10 +163,15 @@ futile_by() {
 	(($(field processes "^process .* pid=$1 .* futility=$2 " futile_count) >= 1009))
 }
 
-test_other_reasons_that_nothing_can_move() {
+test_a_memory_policy_as_the_reason() {
 	fast_scans
 	background numactl --balancing --membind 1 workload steady 600000
 	eventually futile_by $! policy
+}
+
+test_a_cpuset_as_the_reason() {
+	needs_scans_of_confined_tasks
+	fast_scans
 	make_cpuset
 	background sh -c 'echo 0 >"$0" && exec workload steady 600000' "$cpuset/cgroup.procs"
 	eventually futile_by $! cpuset

@@ -8,6 +8,11 @@ calmly() {
 	calm=(numactl --localalloc)
 }
 
+# Newer kernels skip a task whose cpuset has one node, and have a tracepoint to say so.
+needs_scans_of_confined_tasks() {
+	! grep -q 'skip_cpuset state=attached' "$debugfs/health" || lacks 'scans of confined tasks'
+}
+
 leave_running() {
 	mkdir "$1"
 	background env -C "$1" numactl --localalloc workload "$1" >"$1/ready"
