@@ -41,7 +41,7 @@ kswapd_rests() {
 	[[ ! -s out ]]
 }
 
-# On a full node, the reader's own memory can set kswapd going again.
+# kswapd may only have been taking the nap that comes before its rest.
 reads_at_rest() {
 	kswapd_rests || return
 	kernel_counts >after
@@ -84,6 +84,8 @@ leave_free() {
 	local pool=$sys/node0/hugepages/hugepages-2048kB/nr_hugepages
 
 	needs_tiers
+	# The reader's memory would wake kswapd there, which gives up after 16 rounds that free nothing.
+	taskset -pc "$(<$sys/node1/cpulist)" $BASHPID >/dev/null
 	# The CPUs would hoard free pages.
 	setting /proc/sys/vm/percpu_pagelist_high_fraction 100000
 	sync
@@ -239,28 +241,18 @@ test_mode_1_makes_no_room() {
 	holds out '.tier_moves.demoted_pages > 0 and (found | index("promotion_blocked") | not)'
 }
 
-# That share dips whenever kswapd pauses, so a finding that has only just come can go again.
-most_moves_are_returns() {
-	local returns
-
-	returns=$(($(field migrations '^pair ' pingpong_pages) + $(field migrations '^pair ' tier_return_pages)))
-	((returns > $(field migrations '^migration ' pages) / 2))
-}
-
 test_thrashing() {
 	leave_free 48
 	begin 2
 	# The control fits.
-	background tiering hot 2003 2
-	eventually is_all_on_top $! 2003
-	stop $! || true
+	tiering rotate 2003 2
 	conclude
-	holds out 'found | index("tier_thrashing") | not'
-	background tiering hot 24000 2
-	eventually most_moves_are_returns
-	stop $! || true
+	holds out '(found | index("tier_thrashing") | not) and .tier_moves.promoted_pages >= 3 * 2003'
+	tiering rotate 8009 2
 	conclude
-	holds out '(found | index("pingpong") | not) and .tier_moves.back_down_pages >= 256'
+	# At most 64 MiB fit. The rest must go down in the first round, and come up in the second.
+	holds out '.tier_moves | [.back_down_pages, .back_up_pages] | min >= 3 * 8009 - 64 * 256'
+	holds out 'found | index("pingpong") | not'
 	says text 'Pages thrash between tiers.* does not fit the top tier'
 }
 
