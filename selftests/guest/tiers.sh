@@ -20,6 +20,8 @@ kernel_counts() {
 
 needs_tiers() {
 	[[ $(cat /sys/devices/virtual/memory_tiering/*/nodelist | xargs) == '0-1 2-3' ]] || lacks tiers
+	# The CPUs would hoard what one test frees, and hand it in during the next.
+	setting /proc/sys/vm/percpu_pagelist_high_fraction 100000
 }
 
 # begin MODE: counting starts here.
@@ -72,10 +74,10 @@ conclude() {
 		.tier_moves.demoted_pages == of(""; .demoted_pages)'
 }
 
-# Of node 0, above what kswapd keeps free.
+# Of node 0, above what kswapd keeps free, and with what is on the CPUs' own lists.
 spare_mib() {
 	poke /proc/sys/vm/stat_refresh 1
-	awk '/^Node/ { mine = $2 == "0," } mine && /pages free/ { pages += $3 }
+	awk '/^Node/ { mine = $2 == "0," } mine && /pages free|count:/ { pages += $NF }
 		mine && $1 == "high" { pages -= $2 } END { print int(pages / 256) }' /proc/zoneinfo
 }
 
@@ -84,17 +86,15 @@ leave_free() {
 	local pool=$sys/node0/hugepages/hugepages-2048kB/nr_hugepages
 
 	needs_tiers
-	# The reader's memory would wake kswapd there, which gives up after 16 rounds that free nothing.
-	taskset -pc "$(<$sys/node1/cpulist)" $BASHPID >/dev/null
-	# The CPUs would hoard free pages.
-	setting /proc/sys/vm/percpu_pagelist_high_fraction 100000
 	sync
 	poke /proc/sys/vm/drop_caches 3
 	later poke $pool 0
 	poke $pool $((($(spare_mib) - $1 - 128) / 2))
 	background tiering locked $((($(spare_mib) - $1) * 256)) 0
 	eventually is_stopped $!
-	at_most $(($1 + 16)) "$(spare_mib)" 'spare MiB'
+	# The reader's memory would wake kswapd, which gives up after 16 rounds that free nothing.
+	taskset -pc "$(<$sys/node1/cpulist)" $BASHPID >/dev/null
+	at_most $(($1 + 4)) "$(spare_mib)" 'spare MiB'
 }
 
 test_check_knows_the_tiers_and_modes() {
@@ -250,8 +250,8 @@ test_thrashing() {
 	holds out '(found | index("tier_thrashing") | not) and .tier_moves.promoted_pages >= 3 * 2003'
 	tiering rotate 8009 2
 	conclude
-	# At most 64 MiB fit. The rest must go down in the first round, and come up in the second.
-	holds out '.tier_moves | [.back_down_pages, .back_up_pages] | min >= 3 * 8009 - 64 * 256'
+	# At most 52 MiB fit. The rest must go down in the first round, and come up in the second.
+	holds out '.tier_moves | [.back_down_pages, .back_up_pages] | min >= 3 * 8009 - 52 * 256'
 	holds out 'found | index("pingpong") | not'
 	says text 'Pages thrash between tiers.* does not fit the top tier'
 }
