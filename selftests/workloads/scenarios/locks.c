@@ -34,8 +34,11 @@ SCENARIO_WITH_FIGURES(smaps)
 	struct clocks start;
 
 	run_on(nodes[0]);
-	/* For the agent to walk. */
-	touch(map_pages(128 * MIB / page_size, false));
+	/*
+	 * For the agent to walk. That must take far longer than a busy host's time slice: the writer
+	 * is rightly blamed for the time that it takes to wake up.
+	 */
+	touch(map_pages(768 * MIB / page_size, false));
 	/* Even with a lock for each VMA, its first fault needs mmap_lock. */
 	touch(page_of(fresh, 0));
 	add_mmap_writer(nodes[2]);
