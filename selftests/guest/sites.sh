@@ -85,12 +85,17 @@ test_code_in_a_container_that_has_ended() {
 }
 
 # The program has ended, and only another process of its container still sees its file.
+# Its mount comes late in a list as long as a host of containers has.
 test_code_that_only_its_container_sees() {
+	local deep
+
 	sample_densely
-	mkdir inside
-	background unshare -m sh -c 'mount -t tmpfs none inside && cp "$0" inside && inside/workload turns 1009 &&
-		touch ended && exec sleep 600' "$(command -v workload)"
+	printf -v deep '%0250d/' {1..14}
+	mkdir -p inside "$deep"
+	background unshare -m sh -c 'for at in $1 $1 $1 $1 $1 inside; do mount -t tmpfs none $at || exit; done &&
+		cp "$0" inside && inside/workload turns 1009 && touch ended && exec sleep 600' "$(command -v workload)" "$deep"
 	eventually test -e ended
+	at_least 17000 "$(wc -c </proc/$!/mountinfo)" 'bytes of mounts'
 	exits '0|1' numacost show --json
 	names_its_code
 }

@@ -22,21 +22,21 @@ bool system_has(const char *path)
 	return !access(system_path("%s", path).s, F_OK);
 }
 
-/* A small file's text, without its last line ends; NULL, with errno, if unreadable. */
+/* A file's text, without its last line ends; NULL, with errno, if unreadable. */
 char *system_read(const char *path)
 {
+	char *text __free = NULL;
 	FILE *file = fopen(system_path("%s", path).s, "re");
-	char text[16384];
-	size_t len;
+	ssize_t len;
 
 	if (!file)
 		return NULL;
-	len = fread(text, 1, sizeof(text), file);
+	len = getdelim(&text, &(size_t) { 0 }, '\0', file);
 	fclose(file);
 	/* Old kernels add one to that of a module's parameter. */
-	while (len && text[len - 1] == '\n')
+	while (len > 0 && text[len - 1] == '\n')
 		len--;
-	return must(strndup(text, len));
+	return must(len > 0 ? strndup(text, len) : strdup(""));
 }
 
 /* Writes one @line to a file that exists. If it fails, it sets errno. */
