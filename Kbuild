@@ -8,11 +8,12 @@ endif
 nc-known := $(shell sed -n 's/^.ifdef NC_WITH_//p' $(src)/module/subjects.h)
 SUBJECTS ?= $(nc-known)
 
-# A subject's figures would be wrong without these. Each line names all, also the indirect ones.
+# A subject calls these, or would be wrong without them. Each line names all, also the indirect ones.
 nc-needs-causes := thp
 nc-needs-fates := causes thp
 nc-needs-kvm := scanner
 nc-needs-thp := causes
+nc-needs-uses := causes scanner sites thp
 nc-subjects := $(filter $(SUBJECTS) $(foreach s,$(SUBJECTS),$(nc-needs-$s)),$(nc-known))
 
 nc-sources := $(wildcard $(patsubst %,$(src)/module/%/*.c,hooks core core/* $(nc-subjects)))

@@ -41,5 +41,8 @@
 #ifdef NC_WITH_tiers
 #include "tiers/subject.h"
 #endif
+#ifdef NC_WITH_uses
+#include "uses/subject.h"
+#endif
 
 #endif

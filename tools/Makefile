@@ -11,8 +11,8 @@ O ?= .
 # subjects and libraries that one uses. A folder without a subject.c only serves other subjects.
 # SUBJECTS= builds the core alone; names that are not here are the module's.
 all_subjects := record compare runs check nodes loader knobs lines evidence scope cgroups export \
-	causes kvm thp timeline moments balancer tiers pingpong phases movers scanner slow fates \
-	sites placement findings
+	memory causes kvm thp timeline moments balancer tiers pingpong phases movers scanner slow \
+	fates sites uses placement findings
 SUBJECTS ?= $(all_subjects)
 
 include $(wildcard $(all_subjects:=/subject.mk))

@@ -41,11 +41,15 @@
 #define nc_misplaced_vma(arg) ((struct vm_area_struct *)(arg))
 #endif
 
-/* 5.14 took a policy's nodes out of a union. */
+/* 5.14 took a policy's nodes out of a union, and made the local policy a mode of its own. */
 #ifdef NC_HAVE_POLICY_NODES
 #define nc_policy_nodes(policy) (&(policy)->nodes)
+#define nc_policy_mode(policy) ((policy)->mode)
+#define nc_preferred_node(policy) first_node((policy)->nodes)
 #else
 #define nc_policy_nodes(policy) (&(policy)->v.nodes)
+#define nc_policy_mode(policy) ((policy)->flags & MPOL_F_LOCAL ? MPOL_LOCAL : (policy)->mode)
+#define nc_preferred_node(policy) ((policy)->v.preferred_node)
 #endif
 
 /* 5.7 told sched_stick_numa the task that was to be swapped with. */

@@ -11,6 +11,7 @@
 
 /* 4.11 split these off. */
 #ifdef NC_HAVE_SCHED_HEADERS
+#include <linux/sched/clock.h>
 #include <linux/sched/signal.h>
 #include <linux/sched/task_stack.h>
 #endif
@@ -20,6 +21,13 @@
 #define nc_task_cpus(task) ((task)->cpus_ptr)
 #else
 #define nc_task_cpus(task) (&(task)->cpus_allowed)
+#endif
+
+/* How busy it has lately been, up to 1024. Until 6.17 only an SMP kernel kept that. */
+#ifdef CONFIG_SMP
+#define nc_task_load(task) ((task)->se.avg.util_avg)
+#else
+#define nc_task_load(task) 0
 #endif
 
 /* 5.8 renamed this field. */

@@ -3,12 +3,14 @@
 #include "core/pages.h"
 
 /* The page may be freed meanwhile, so only its own flags are read. */
-static struct nc_mapped nc_describe(struct page *page, bool huge)
+static struct nc_mapped nc_describe(struct page *page, bool huge, bool marked)
 {
 	struct page *head = compound_head(page);
 	bool anonymous = PageAnon(head), cached = !anonymous && head->mapping;
 
 	return (struct nc_mapped) {
+		.head = head,
+		.marked = marked,
 		.anonymous = anonymous,
 		.shared = cached && folio_test_swapbacked((nc_folio_t *)head),
 		.file = cached && !folio_test_swapbacked((nc_folio_t *)head),
@@ -25,7 +27,7 @@ static struct nc_mapped nc_walk_pmd(pmd_t pmd, unsigned long address)
 	if (!pmd_present(pmd))
 		return (struct nc_mapped) { .absent = !pmd_none(pmd) };
 	if (pmd_trans_huge(pmd) && pfn_valid(pmd_pfn(pmd)))
-		return nc_describe(pmd_page(pmd), true);
+		return nc_describe(pmd_page(pmd), true, pmd_protnone(pmd));
 	if (pmd_bad(pmd))
 		return (struct nc_mapped) {};
 	pte = READ_ONCE(*pte_offset_kernel(&pmd, address));
@@ -33,7 +35,7 @@ static struct nc_mapped nc_walk_pmd(pmd_t pmd, unsigned long address)
 		return (struct nc_mapped) { .absent = !pte_none(pte) };
 	if (pte_special(pte) || !pfn_valid(pte_pfn(pte)))
 		return (struct nc_mapped) { .anonymous = is_zero_pfn(pte_pfn(pte)) };
-	return nc_describe(pte_page(pte), false);
+	return nc_describe(pte_page(pte), false, pte_protnone(pte));
 }
 
 static struct nc_mapped nc_walk(struct mm_struct *mm, unsigned long address)

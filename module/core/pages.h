@@ -6,6 +6,8 @@
 #include "compat/pages.h"
 
 struct nc_mapped {
+	struct page *head;	/* of its folio, to which this is no reference; or NULL */
+	bool marked;		/* by the scanner, and not touched since */
 	bool absent;		/* it is being moved, or is in swap */
 	bool anonymous, shared, file;	/* at most one of these */
 	bool huge;

@@ -105,6 +105,9 @@ enum nc_loss { NC_LOSS_LIST(NC_ENUM) NC_LOSSES };
 /* A cgroup's id is its inode number, with that of its v1 hierarchy from this bit up. */
 #define NC_HIERARCHY_SHIFT 40
 
+/* A mapping is cut into so many equal parts, to show who uses which. */
+#define NC_PARTS 32
+
 /* So many readers can have a scope at once. */
 #define NC_SCOPES 8
 

@@ -54,13 +54,25 @@ static void nc_on_ptes(u64 ns, long ptes)
 		thread->nonfault.pages += ptes;
 }
 
+static __maybe_unused void nc_count_skip(unsigned int reason)
+{
+	struct nc_set_guard guard;
+	struct nc_cpu *cpu;
+
+	nc_for_each_own_part(cpu) {
+		nc_add(&cpu->totals.scanner.skips[reason], 1);
+		nc_add(&nc_lock_own_row(&guard, cpu)->scanner.totals.skips[reason], 1);
+		nc_set_unlock(&guard);
+	}
+}
+
 #if defined(NC_HAVE_SKIP_VMA) && defined(CONFIG_NUMA_BALANCING)
 static void nc_on_skip_vma(void *hook, struct mm_struct *mm, struct vm_area_struct *vma,
 			   enum numa_vmaskip_reason reason)
 {
 	check_trace_callback_type_sched_skip_vma_numa(nc_on_skip_vma);
 	if (NC_SKIP_OF(reason) < NC_SKIPS)
-		nc_gated(hook, nc_count(scanner.skips[NC_SKIP_OF(reason)], 1));
+		nc_gated(hook, nc_count_skip(NC_SKIP_OF(reason)));
 }
 #else
 #define nc_on_skip_vma NULL
@@ -70,7 +82,7 @@ static void nc_on_skip_vma(void *hook, struct mm_struct *mm, struct vm_area_stru
 static void nc_on_skip_cpuset(void *hook, struct task_struct *task, nodemask_t *allowed)
 {
 	check_trace_callback_type_sched_skip_cpuset_numa(nc_on_skip_cpuset);
-	nc_gated(hook, nc_count(scanner.skips[NC_SKIP_CPUSET], 1));
+	nc_gated(hook, nc_count_skip(NC_SKIP_CPUSET));
 }
 #else
 #define nc_on_skip_cpuset NULL
@@ -109,6 +121,18 @@ int nc_scanner_init(void)
 	nc_probes_add(nc_task_probes, NC_GROUP_TASKS, NC_LACKS(CONFIG_NUMA_BALANCING));
 	nc_vmstats_add(nc_scanner_vmstats);
 	return 0;
+}
+
+void nc_scanner_put_process(struct seq_file *file, const struct nc_process *row)
+{
+	const struct nc_scanner_totals *totals = &row->scanner.totals;
+	unsigned int i;
+
+	nc_put_number(file, " scans=", row->scanner.scans);
+	nc_put_number(file, " marked_pages=", totals->ptes);
+	for (i = 0; i < NC_SKIPS; i++)
+		if (totals->skips[i])
+			seq_printf(file, " skips_%s=%llu", nc_skip_names[i], totals->skips[i]);
 }
 
 static void nc_show_scanner(struct seq_file *file, struct nc_scratch *scratch)

@@ -8,6 +8,7 @@
 #include "compat/files.h"
 #include "compat/tasks.h"
 #include "core/stats/detail.h"
+#include "sites/policy.h"
 #include "sites/sites.h"
 
 #define NC_RECENT 8
@@ -63,15 +64,18 @@ void nc_areas_exit(void)
  * not, so with interrupts off that is left to an interrupt, as BPF does. It comes before the thread
  * can let go of its address space, except on PREEMPT_RT, which runs such work in a thread.
  */
-static bool nc_try_lock(const struct nc_finder *finder, struct rw_semaphore *lock)
+bool nc_lock_areas(void)
 {
-	if (irqs_disabled() && (IS_ENABLED(CONFIG_PREEMPT_RT) || READ_ONCE(finder->locked)))
+	if (irqs_disabled() && (IS_ENABLED(CONFIG_PREEMPT_RT) || READ_ONCE(this_cpu_ptr(nc_finders)->locked)))
 		return false;
-	return down_read_trylock(lock);
+	return down_read_trylock(&current->mm->mmap_lock);
 }
 
-static void nc_unlock(struct nc_finder *finder, struct rw_semaphore *lock)
+void nc_unlock_areas(void)
 {
+	struct nc_finder *finder = this_cpu_ptr(nc_finders);
+	struct rw_semaphore *lock = &current->mm->mmap_lock;
+
 	if (!irqs_disabled()) {
 		up_read(lock);
 		return;
@@ -109,20 +113,21 @@ static unsigned long nc_stack_end(const struct vm_area_struct *vma, unsigned lon
 	       guard->vm_end - guard->vm_start <= NC_MAX_GUARD ? vma->vm_end : 0;
 }
 
-static struct nc_area nc_area_of(const struct vm_area_struct *vma, unsigned long address)
+struct nc_area nc_area_of(const struct vm_area_struct *vma, unsigned long address)
 {
-	unsigned long end;
+	struct nc_area area = { "heap", vma->vm_start, vma->vm_end, .policy = nc_policy_of_vma(vma).name };
+	unsigned long stack_end;
 
-	if (!vma->vm_file && nc_is_heap(vma->vm_mm, address))
-		return (struct nc_area) { "heap", vma->vm_start, vma->vm_end };
-	if (!vma->vm_file) {
-		end = nc_stack_end(vma, address);
-		return (struct nc_area) { end ? "stack" : "anonymous", vma->vm_start, end ?: vma->vm_end };
+	if (vma->vm_file) {
+		area.mapping = nc_is_shared_memory(vma) ? "shared" : "file";
+		area.file = nc_file_id(vma);
+		area.offset = (u64)vma->vm_pgoff << PAGE_SHIFT;
+	} else if (!nc_is_heap(vma->vm_mm, address)) {
+		stack_end = nc_stack_end(vma, address);
+		area.mapping = stack_end ? "stack" : "anonymous";
+		area.end = stack_end ?: vma->vm_end;
 	}
-	return (struct nc_area) {
-		nc_is_shared_memory(vma) ? "shared" : "file", vma->vm_start, vma->vm_end,
-		nc_file_id(vma), (u64)vma->vm_pgoff << PAGE_SHIFT,
-	};
+	return area;
 }
 
 /* It differs for each process, and after each exec. */
@@ -151,24 +156,23 @@ static void nc_find_area(struct nc_finder *finder, bool locked, unsigned long ad
 		*area = recent->area;
 }
 
-/* Finds the user's instruction that the thread is at, and with an @area, what is at @address. */
+/* With a @code, finds the user's instruction that the thread is at; with an @area, what is at @address. */
 void nc_find_areas(struct nc_code *code, struct nc_area *area, unsigned long address)
 {
 	struct nc_finder *finder = this_cpu_ptr(nc_finders);
 	unsigned long pc = instruction_pointer(task_pt_regs(current));
-	struct mm_struct *mm = current->mm;
 	struct nc_area text = {};
 	bool locked;
 
-	if (!mm)
+	if (!current->mm)
 		return;
-	locked = nc_try_lock(finder, &mm->mmap_lock);
-	if (nc_has_user_code(current))
+	locked = nc_lock_areas();
+	if (code && nc_has_user_code(current))
 		nc_find_area(finder, locked, pc, &text);
 	if (area)
 		nc_find_area(finder, locked, address, area);
 	if (locked)
-		nc_unlock(finder, &mm->mmap_lock);
+		nc_unlock_areas();
 	if (text.end)
 		*code = (struct nc_code) { text.file, text.file ? pc - text.start + text.offset : pc };
 }

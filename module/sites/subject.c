@@ -2,6 +2,7 @@
 /* Makes a site of each event that is drawn. That runs in the event's thread, with preemption off. */
 #include "compat/files.h"
 #include "core/pages.h"
+#include "core/params.h"
 #include "core/probes/threads.h"
 #include "core/stats/detail.h"
 #include "core/stats/processes.h"
@@ -10,13 +11,48 @@
 /* A fault maps the cached pages around its own, by default within an aligned block of this size. */
 #define NC_FAULT_AROUND max_t(unsigned long, SZ_64K, PAGE_SIZE)
 
+/* All but the samples are estimates, for the events that the drawn ones stand for. */
+#define NC_SITE_COUNTS(X)								\
+	NC_SAMPLE_COUNTS(X) X(count) X(runqueue_ns)					\
+	X(asleep_ns)		/* in the function that the key names */		\
+	X(read_bytes)		/* asked of storage */					\
+	X(scattered_bytes)	/* those of faults far from any page that was mapped */	\
+	X(variance)		/* of total_ns, in square microseconds */
+
+struct nc_site_counts {
+	NC_SITE_COUNTS(NC_SITE_COUNT)
+};
+
+unsigned int nc_max_sites __read_mostly = 2048;
+
+NC_RANGE_PARAM(max_sites, 8, 1 << 16, 0444, "rows in the table of sites (2048)");
+
+static void nc_put_site_counts(struct seq_file *file, const void *row)
+{
+	const struct nc_site_counts *counts = row;
+
+	NC_SITE_COUNTS(NC_PUT_COUNT)
+}
+
+static struct nc_site_table nc_sites __read_mostly = { "site", sizeof(struct nc_site_counts), nc_put_site_counts };
+
 int nc_sites_init(void)
 {
-	return nc_areas_init() ?: nc_paths_init() ?: nc_site_table_init();
+	nc_max_sites = roundup(nc_max_sites, NC_WAYS);
+	return nc_areas_init() ?: nc_paths_init() ?: nc_site_table_alloc(&nc_sites, nc_max_sites);
+}
+
+/* One that says who, and not yet where or what. */
+struct nc_site_key nc_own_site_key(void)
+{
+	return (struct nc_site_key) {
+		.cgroup_id = nc_cgroup_id(current), .task = nc_actor(), .scopes = nc_own_scopes(),
+		.class = "", .kind = "", .slept_in = "",
+	};
 }
 
 /* What a @value of this event comes to for all that it stands for. Rounding at random keeps sums true. */
-static u64 nc_scale(const struct nc_event *event, u64 value)
+u64 nc_scale(const struct nc_event *event, u64 value)
 {
 	if (event->weight_ns == event->ns || !value)
 		return value;
@@ -60,18 +96,16 @@ void nc_sites_record(const struct nc_event *event)
 	const struct nc_delays *delays = event->delays;
 	u64 weight_us = event->weight_ns / NSEC_PER_USEC;
 	struct nc_site_counts counts = {
-		1, nc_scale(event, 1), event->weight_ns,
+		1, event->weight_ns, nc_scale(event, 1),
 		nc_scale(event, event->ns - nc_event_cost(event)),
 		.variance = event->weight_ns == event->ns ? 0 : weight_us * weight_us,
 	};
-	struct nc_site_key key = {
-		.cgroup_id = nc_cgroup_id(current), .task = nc_actor(), .scopes = nc_own_scopes(),
-		.slept_in = nc_slept_in(event),
-	};
+	struct nc_site_key key = nc_own_site_key();
 
 	/* The time of a migration inside a fault is that fault's, which has its own chance. */
 	if (!nc_is_fault(event) && nc_fault_is_open(thread))
 		return;
+	key.slept_in = nc_slept_in(event);
 	if (*key.slept_in)
 		counts.asleep_ns = nc_scale(event, min((u64)delays->site_units << NC_UNIT_SHIFT,
 						       nc_event_cost(event)));
@@ -83,5 +117,24 @@ void nc_sites_record(const struct nc_event *event)
 		key.kind = nc_reason_names[event->reason] ?: "unknown";
 		key.node = numa_node_id();
 	}
-	nc_site_add(&key, &counts);
+	nc_adjust_period(nc_site_add(&nc_sites, &key, &counts));
+}
+
+static void nc_show_sites(struct seq_file *file, struct nc_scratch *scratch)
+{
+	nc_put_site_table(file, &nc_sites, scratch->ledger->bit);
+	nc_put_paths(file);
+}
+
+int nc_sites_add_files(void)
+{
+	static const struct nc_file nc_sites_file = { "sites", SZ_1M, nc_show_sites, .scoped = true };
+
+	return nc_debugfs_add(&nc_sites_file);
+}
+
+void nc_sites_put_info(struct seq_file *file)
+{
+	seq_printf(file, " sample_us=%u max_sites=%u counts_reads=%d", READ_ONCE(nc_sample_us), nc_max_sites,
+		   IS_ENABLED(CONFIG_TASK_IO_ACCOUNTING));
 }

@@ -1,11 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * The table of sites, and its file. If rows give way before a reader can have seen them, the varied
- * work would be missed and the steady work not. So the sample then thins out until they fit.
- */
+/* Tables whose rows are found by a site. Each has its own counters, and a fixed number of rows. */
 #include <linux/jhash.h>
 
-#include "core/params.h"
 #include "core/stats/processes.h"
 #include "sites/sites.h"
 
@@ -14,103 +10,113 @@
 
 struct nc_site_row {
 	u64 id;			/* 0 if it is empty */
-	unsigned long used;	/* in jiffies */
+	u32 used;		/* in jiffies */
+	pid_t tid;		/* of its latest sample */
 	struct nc_site_key key;
-	struct nc_site_counts counts;
+	/* The table's other counters follow these. */
+	struct { NC_SAMPLE_COUNTS(NC_SITE_COUNT) } counts;
 };
 
-static struct nc_site_set {
-	raw_spinlock_t lock;
-	struct nc_site_row rows[NC_WAYS];
-} *nc_site_sets __read_mostly;
-
-static unsigned int nc_max_sites __read_mostly = 2048;
-static unsigned int nc_sample_us = USEC_PER_MSEC;
-static unsigned long nc_relaxed_at;
-
-/* CPUs may overwrite each other's period. Any is valid, and the next draws correct it. */
-static void nc_set_period(u64 ns)
+static size_t nc_row_size(const struct nc_site_table *table)
 {
-	WRITE_ONCE(nc_period_ns, clamp_t(u64, ns, READ_ONCE(nc_sample_us) * NSEC_PER_USEC, NC_MAX_PERIOD_NS));
+	return offsetof(struct nc_site_row, counts) + table->counts_size;
 }
 
-static void nc_reset_period(void)
+static struct nc_site_row *nc_site_row(const struct nc_site_table *table, unsigned int set, unsigned int way)
 {
-	nc_set_period(0);
+	return table->rows + (set * NC_WAYS + way) * nc_row_size(table);
 }
 
-NC_RANGE_PARAM(sample_us, 10, USEC_PER_SEC, 0644, "draw a site in each so much time of a CPU's events (1000)",
-	       nc_reset_period);
-NC_RANGE_PARAM(max_sites, 8, 1 << 16, 0444, "rows in the table of sites (2048)");
-
-/* Each row that goes too early lengthens the period a little, and each second halves it. */
-static void nc_adjust_period(bool crowded)
-{
-	unsigned long seconds = (jiffies - READ_ONCE(nc_relaxed_at)) / HZ;
-	u64 ns = READ_ONCE(nc_period_ns);
-
-	if (seconds)
-		WRITE_ONCE(nc_relaxed_at, jiffies);
-	if (seconds || crowded)
-		nc_set_period((ns + crowded * ns / 64) >> min(seconds, 32UL));
-}
-
-int nc_site_table_init(void)
+int nc_site_table_alloc(struct nc_site_table *table, unsigned int rows)
 {
 	BUILD_BUG_ON(offsetofend(struct nc_site_key, huge) != sizeof(struct nc_site_key));
-	nc_max_sites = roundup(nc_max_sites, NC_WAYS);
-	return nc_sets_alloc(&nc_tables, nc_site_sets, nc_max_sites / NC_WAYS);
+	table->nr_sets = DIV_ROUND_UP(rows, NC_WAYS);
+	table->rows = nc_table_alloc(&nc_tables, table->nr_sets * NC_WAYS, nc_row_size(table), NUMA_NO_NODE);
+	return table->rows ? nc_sets_alloc(&nc_tables, table->locks, table->nr_sets) : -ENOMEM;
+}
+
+static u32 nc_idle_jiffies(const struct nc_site_row *row)
+{
+	return row->id ? (u32)jiffies - row->used : U32_MAX;
 }
 
 static bool nc_is_fresh(const struct nc_site_row *row)
 {
-	return row->id && jiffies - row->used <= NC_FRESH_JIFFIES;
+	return nc_idle_jiffies(row) <= NC_FRESH_JIFFIES;
 }
 
 /* The lightest idle row goes first, so that the dearest sites stay for a reader that comes late. */
 static bool nc_site_gives_way(const struct nc_site_row *row, const struct nc_site_row *other)
 {
-	if (nc_is_fresh(row) != nc_is_fresh(other))
-		return nc_is_fresh(other);
-	return nc_is_fresh(row) ? time_before(row->used, other->used) :
-				  row->counts.total_ns < other->counts.total_ns;
+	if (nc_is_fresh(row) || nc_is_fresh(other) || row->counts.total_ns == other->counts.total_ns)
+		return nc_idle_jiffies(row) > nc_idle_jiffies(other);
+	return row->counts.total_ns < other->counts.total_ns;
 }
 
-/* Task context, with preemption off: no interrupt takes the lock. */
-void nc_site_add(const struct nc_site_key *key, const struct nc_site_counts *counts)
+static struct nc_site_row *nc_site_find(const struct nc_site_table *table, unsigned int set,
+					const struct nc_site_key *key)
 {
-	u32 hash = jhash2((const u32 *)key, sizeof(*key) / sizeof(u32), 0);
-	struct nc_site_set *set = &nc_site_sets[reciprocal_scale(hash, nc_max_sites / NC_WAYS)];
-	struct nc_site_row *row, *other, *end = set->rows + NC_WAYS;
+	unsigned int way;
+
+	for (way = 0; way < NC_WAYS; way++) {
+		struct nc_site_row *row = nc_site_row(table, set, way);
+
+		if (row->id && row->key.task.pid == key->task.pid && !memcmp(&row->key, key, sizeof(*key)))
+			return row;
+	}
+	return NULL;
+}
+
+static struct nc_site_row *nc_weakest_site(const struct nc_site_table *table, unsigned int set)
+{
+	struct nc_site_row *weakest = nc_site_row(table, set, 0);
+	unsigned int way;
+
+	for (way = 1; way < NC_WAYS; way++)
+		if (nc_site_gives_way(nc_site_row(table, set, way), weakest))
+			weakest = nc_site_row(table, set, way);
+	return weakest;
+}
+
+/*
+ * Returns whether a row had to go that no reader may have seen. Task context, with preemption
+ * off: no interrupt takes the lock.
+ */
+bool nc_site_add(const struct nc_site_table *table, const struct nc_site_key *key, const void *counts)
+{
+	u32 set = reciprocal_scale(jhash2((const u32 *)key, sizeof(*key) / sizeof(u32), 0), table->nr_sets);
+	struct nc_site_row *row;
 	bool crowded = false;
 
-	raw_spin_lock(&set->lock);
-	for (row = set->rows; row < end; row++)
-		if (row->id && row->key.task.pid == key->task.pid && !memcmp(&row->key, key, sizeof(*key)))
-			break;
-	if (row == end) {
-		for (row = other = set->rows; other < end; other++)
-			if (nc_site_gives_way(other, row))
-				row = other;
+	raw_spin_lock(&table->locks[set].lock);
+	row = nc_site_find(table, set, key);
+	if (!row) {
+		row = nc_weakest_site(table, set);
 		crowded = nc_is_fresh(row);
-		*row = (struct nc_site_row) { nc_new_row_id(), .key = *key };
+		memset((void *)row, 0, nc_row_size(table));
+		row->id = nc_new_row_id();
+		row->key = *key;
 	}
 	row->used = jiffies;
-	nc_sum(&row->counts, counts, sizeof(*counts));
-	raw_spin_unlock(&set->lock);
-	nc_adjust_period(crowded);
+	if (((const typeof(row->counts) *)counts)->samples)
+		row->tid = current->pid;
+	nc_sum(&row->counts, counts, table->counts_size);
+	raw_spin_unlock(&table->locks[set].lock);
+	return crowded;
 }
 
-#define NC_PUT_COUNT(name) nc_put_number(file, " " #name "=", row->counts.name);
-
-static void nc_put_site(struct seq_file *file, const struct nc_site_row *row)
+static void nc_put_site(struct seq_file *file, const struct nc_site_table *table, const struct nc_site_row *row)
 {
 	const struct nc_site_key *key = &row->key;
 
-	nc_put_number(file, "site id=", row->id);
+	seq_puts(file, table->line);
+	nc_put_number(file, " id=", row->id);
 	nc_put_task(file, "pid", key->task.pid, "comm", key->task.comm);
+	nc_put_number(file, " tid=", row->tid);
 	seq_printf(file, " node=%u class=%s kind=%s mapping=%s", key->node, key->class, key->kind,
 		   key->area.mapping ?: "");
+	if (key->area.policy)
+		seq_printf(file, " policy=%s", key->area.policy);
 	nc_put_number(file, " huge=", key->huge);
 	nc_put_number(file, " start=", key->area.start);
 	nc_put_number(file, " end=", key->area.end);
@@ -118,37 +124,25 @@ static void nc_put_site(struct seq_file *file, const struct nc_site_row *row)
 	nc_put_number(file, " file_offset=", key->area.offset);
 	nc_put_number(file, " cgroup_id=", key->cgroup_id);
 	nc_put_sites(file, &key->code, key->slept_in);
-	NC_SITE_COUNTS(NC_PUT_COUNT)
+	table->put(file, &row->counts);
 	seq_putc(file, '\n');
 }
 
-static void nc_show_sites(struct seq_file *file, struct nc_scratch *scratch)
+/* A line for each row that is in @scope. */
+void nc_put_site_table(struct seq_file *file, const struct nc_site_table *table, unsigned int scope)
 {
-	unsigned int i, scope = scratch->ledger->bit;
-	struct nc_site_row row;
+	u64 copy[sizeof(struct nc_site_row) / sizeof(u64) + NC_MAX_COUNTS];
+	const struct nc_site_row *row = (void *)copy;
+	unsigned int set, way;
 
-	for (i = 0; i < nc_max_sites; i++) {
-		struct nc_site_set *set = &nc_site_sets[i / NC_WAYS];
-
-		raw_spin_lock(&set->lock);
-		row = set->rows[i % NC_WAYS];
-		raw_spin_unlock(&set->lock);
-		if (row.id && (row.key.scopes & scope) == scope)
-			nc_put_site(file, &row);
+	for (set = 0; set < table->nr_sets; set++) {
+		for (way = 0; way < NC_WAYS; way++) {
+			raw_spin_lock(&table->locks[set].lock);
+			memcpy(copy, nc_site_row(table, set, way), nc_row_size(table));
+			raw_spin_unlock(&table->locks[set].lock);
+			if (row->id && (row->key.scopes & scope) == scope)
+				nc_put_site(file, table, row);
+		}
 		cond_resched();
 	}
-	nc_put_paths(file);
-}
-
-int nc_sites_add_files(void)
-{
-	static const struct nc_file nc_sites_file = { "sites", SZ_1M, nc_show_sites, .scoped = true };
-
-	return nc_debugfs_add(&nc_sites_file);
-}
-
-void nc_sites_put_info(struct seq_file *file)
-{
-	seq_printf(file, " sample_us=%u max_sites=%u counts_reads=%d", READ_ONCE(nc_sample_us), nc_max_sites,
-		   IS_ENABLED(CONFIG_TASK_IO_ACCOUNTING));
 }

@@ -6,19 +6,6 @@
 # shellcheck source=selftests/guest/lib/stage.sh
 . "$(dirname "$0")/stage.sh"
 
-node1=/sys/devices/system/node/node1
-pool=$node1/hugepages/hugepages-2048kB/nr_hugepages
-
-# Leaves some 64 MiB of it free, and next to nothing to reclaim. Asking for all of it first has
-# the CPUs hand in the free pages that they hoard, which MemFree does not show.
-fill_node_1() {
-	local hoard=/proc/sys/vm/percpu_pagelist_high_fraction
-
-	[[ ! -e $hoard ]] || setting $hoard 100000
-	setting $pool 1000000
-	poke $pool $(($(<$pool) - 32))
-}
-
 test_confined_by_a_cpuset() {
 	needs_scans_of_confined_tasks
 	fast_scans
@@ -95,30 +82,6 @@ test_destination_is_full() {
 	poke $pool 0
 	stage workload pull 2003
 	holds out '(found | index("node_full") | not) and sum(.migrations[] | select(.dst == 1).pages) >= 2003'
-}
-
-# Page cache fills what is left of the node, and a process there then needs 61 MiB.
-grow_beside_a_full_cache() {
-	local there=(numactl --cpunodebind 1 --localalloc)
-
-	truncate -s 160M /var/tmp/cached
-	later rm -f /var/tmp/cached
-	"${there[@]}" cat /var/tmp/cached >/dev/null
-	stage "${there[@]}" workload fresh
-}
-
-test_zone_reclaim() {
-	setting $balancing 1
-	fill_node_1
-	setting /proc/sys/vm/zone_reclaim_mode 1
-	grow_beside_a_full_cache
-	shows 'names_it("reclaim") and .machine.zone_reclaim_mode == "1"'
-	never_says out 'short of free memory'
-
-	advises 'sysctl .*'
-	eval "$advice"
-	grow_beside_a_full_cache
-	shows '$it.causes.reclaim_ns == 0 and (found | index("reclaim") | not)'
 }
 
 test_compaction() {
@@ -198,6 +161,15 @@ test_left_changed() {
 	eval "$(jq -r '.findings[].text' out | grep -Eo 'echo [^)]*')"
 	exits 0 numacost check
 	equal madvise "$(current $thp/enabled)"
+}
+
+# But its command has neither the reader's policy nor its ban on huge pages.
+test_the_reader_hides_from_the_balancer_and_khugepaged() {
+	local show='head -n 1 /proc/$0/numa_maps | cut -d " " -f 2; grep THP_enabled /proc/$0/status'
+
+	setting $thp/enabled always
+	exits 0 numacost run -o report -- sh -c 'sh -c "$0" $PPID; sh -c "$0" $$' "$show"
+	equal 'local THP_enabled: 0 default THP_enabled: 1' "$(xargs <out)"
 }
 
 test_idle_machine_has_none() {

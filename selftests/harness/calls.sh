@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2154
 # Calls run one way, as includes do. The linker's symbols show them, whatever declares a function.
 
 # calls OBJECT...: a line "caller callee function" for each call from one of them into another.
@@ -17,13 +17,15 @@ calls() {
 }
 
 # calls_run_one_way OBJECT...: each is named from the module's folder, which is the current one.
-# Only a function that a subject has on the list may be called from outside that subject.
+# Only a function that a subject has on the list may be called from outside that subject,
+# unless Kbuild says that the caller needs it.
 calls_run_one_way() {
 	local caller callee function subject
 
 	calls "$@" | while read -r caller callee function; do
 		subject=${callee%%/*}
-		if [[ $subject == core || ! -e $subject/subject.h || $subject == "${caller%%/*}" ]]; then
+		if [[ $subject == core || ! -e $subject/subject.h || $subject == "${caller%%/*}" ]] ||
+			grep -qE "^nc-needs-${caller%%/*} :=.* $subject( |$)" "$top/Kbuild"; then
 			echo "$caller $callee"
 		elif ! grep -q "= $function,$" "$subject/subject.h"; then
 			echo "$caller calls $function, which is not on the list" >&2

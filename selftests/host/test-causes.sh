@@ -202,8 +202,9 @@ test_brief_fits_one_screen_whatever_there_is_to_say() {
 	one_screen
 	says out 'FAULTS .* MOSTLY .* MiB MOVED .* PID COMMAND .* Slowest: '
 	all+=' reclaim_ns=1500ms compaction_ns=1500ms io_ns=1500ms mmu_notifier_ns=1500ms cow_thp_count=99'
-	all+=' page_lock_ns=1500ms other_sleep_ns=1500ms'
+	all+=' page_lock_ns=1500ms other_sleep_ns=1500ms mmap_lock_ns=1500ms'
 	explain "$(for pid in {4194000..4194020}; do job "$all pinned_count=99" "$pid"; done)" \
+		"$(job 'hint_faults=999 cost_ns=900ms' 9)" \
 		"$(for class in hint_{local,remote,migrated,failed} followup thp_alloc major minor; do
 			faults "$class" 99999999 20 | sed '1s/$/ compaction_ns=5/' | tee base
 			[[ $class != hint* ]] || sed s/size=base/size=large/ base

@@ -36,7 +36,8 @@ test_findings_keep_their_order() {
 		"$(moves 0 0 compaction 9000)" "$(moves 1 0 numa_misplaced 1000)" \
 		'pair src=1 dst=0 pingpong_pages=900' 'stayed src=0 dst=1 stage=refused cause=node_full pages=7001' \
 		"$(stalled 7 900 'cost_ns=900ms scan_ns=800ms hint_faults=500 futile_count=500 guest_cost_count=1')" \
-		"$(stalled 8 0 'fault_ns=3000ms io_ns=1500ms runqueue_ns=1500ms cow_thp_count=9')"
+		"$(stalled 8 0 'fault_ns=3000ms io_ns=1500ms runqueue_ns=1500ms cow_thp_count=9')" \
+		"$(stalled 9 800 'cost_ns=800ms hint_faults=500')"
 	found "${order[*]}"
 }
 

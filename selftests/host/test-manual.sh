@@ -82,7 +82,8 @@ test_reference_explains_every_line_field_and_key() {
 	local data=$top/selftests/host/data
 
 	numacost record --input "$data/sites.rec" -o sites.rec
-	cat sites.rec "$data"/root$debugfs/* "$data"/{causes,worth,servers,run,odd/{dated,gaps}}.rec | grep -Ev '^(#|numacost format)' |
+	numacost record --input "$data/uses.rec" -o uses.rec
+	cat sites.rec uses.rec "$data"/root$debugfs/* "$data"/{causes,worth,servers,run,odd/{dated,gaps}}.rec | grep -Ev '^(#|numacost format)' |
 		grep -Eo '^[a-z_]+ | [a-z_]+=' | tr -d ' =' >words
 	exits '0|1' numacost report --json "$data/version-1.rec"
 	{
@@ -90,12 +91,14 @@ test_reference_explains_every_line_field_and_key() {
 		numacost report --json "$data/worth.rec" || (($? == 1))
 		numacost report --json "$data/servers.rec" || (($? == 1))
 		numacost report --json sites.rec || (($? == 1))
+		numacost report --json uses.rec || (($? == 1))
 		cat "$data/nodes.json"
 		numacost report --json "$data/run.rec" || (($? == 1))
 		numacost diff --json --fail-if 'moved>1%' "$data"/version-1.rec{,} || (($? == 125))
 		numacost check --json --config "$data/stock.config"
 	} >>out
 	jq -r 'del(.format) | .. | objects | keys[]' out >>words
+	sed -Ei 's/^part[0-9]+$/part0/' words
 	equal "" "$(unexplained "$top/docs/reference.md")"
 	grep -v '`unplaced_pages`' "$top/docs/reference.md" >less
 	equal unplaced_pages "$(unexplained less)"

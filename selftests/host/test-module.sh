@@ -22,12 +22,18 @@ rules='
 	main.c		hooks/|core/|subjects.h|version.h
 '
 
-# strays MODULE: the includes that no rule allows. A subject may use itself and the core.
+# strays MODULE: the includes that no rule allows. A subject may use itself, the core and what it needs.
 strays() (
 	cd "$1" && grep -rE --include='*.[ch]' '^#include "' . | sed -E 's|^\./||; s/:[^"]*"([^"]*)".*/ \1/' |
-		awk -v rules="$rules" 'BEGIN { n = split(rules, rule) }
+		awk -v rules="$rules" -v kbuild="$top/Kbuild" 'BEGIN {
+			n = split(rules, rule)
+			while ((getline <kbuild) > 0)
+				for (i = 3; $1 ~ /^nc-needs-/ && i <= NF; i++)
+					needs[substr($1, 10) "/"] = needs[substr($1, 10) "/"] "|" $i "/"
+		}
 		{
-			allowed = "compat/|hooks/|core/|subjects.h|" substr($1, 1, index($1, "/"))
+			folder = substr($1, 1, index($1, "/"))
+			allowed = "compat/|hooks/|core/|subjects.h|" folder needs[folder]
 			for (i = n - 1; i > 0; i -= 2)
 				if (index($1, rule[i]) == 1)
 					allowed = rule[i + 1]

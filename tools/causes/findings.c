@@ -4,12 +4,6 @@
 #include "sites/sites.h"
 #include "thp/thp.h"
 
-/* For a cause that a healthy machine hardly has, so that a little of it is trouble. */
-static bool is_notable(const struct facts *facts, const struct process_row *row, u64 ns)
-{
-	return time_matters(facts, ns) && ns >= minus(row->fault_ns, row->causes[NC_RUNQUEUE]) / 20;
-}
-
 /* For a cause that any busy machine has, which must take a tenth of a thread's time. */
 static bool dominates(const struct facts *facts, const struct process_row *row, u64 ns)
 {
@@ -64,12 +58,8 @@ static char *reclaim(const struct facts *facts, const struct victim *victim)
 			     REMEDY(reclaim_at_memory_max, "raise that limit."),
 			     v1 ? "memory.limit_in_bytes" : "memory.max",
 			     whose_limit(facts, victim, v1 ? "memory.failcnt" : "memory.events").s);
-	if (*mode && !same(mode, "0"))
-		return spent(victim, "on direct reclaim. vm.zone_reclaim_mode is %s, so a fault reclaims on its own node before it takes free memory from another."
-			     REMEDY(zone_reclaim, "if numastat -m shows free memory on other nodes that it may use, run sysctl vm.zone_reclaim_mode=0"),
-			     mode);
 	return spent(victim, "on direct reclaim%s. See numastat -m.",
-		     *mode ? ", because the nodes that it may use were short of free memory" : "");
+		     same(mode, "0") ? ", because the nodes that it may use were short of free memory" : "");
 }
 
 static char *direct_compaction(const struct facts *facts, const struct victim *victim)

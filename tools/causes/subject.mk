@@ -1,2 +1,2 @@
 # SPDX-License-Identifier: GPL-2.0
-causes_needs := findings sites thp
+causes_needs := findings memory sites thp

@@ -8,6 +8,7 @@
 #include "core/render/grid.h"
 #include "knobs/knobs.h"
 #include "loader/loader.h"
+#include "memory/memory.h"
 #include "thp/thp.h"
 #include "tiers/tiers.h"
 
@@ -56,6 +57,17 @@ static void tier_facts(const struct snapshot *machine)
 		return;
 	scan_fact("hot_threshold_ms", "hot_threshold_ms");
 	scan_fact("promote_rate_limit_MBps", "rate limit, MB/s");
+}
+
+static void reclaim_fact(const struct snapshot *machine)
+{
+	const char *mode = GET(machine, machine)->zone_reclaim_mode;
+
+	if (*mode)
+		fact("zone_reclaim_mode", "Zone reclaim mode", mode);
+	if (nodes_reclaim(machine))
+		findings_add(&check.findings, "zone_reclaim",
+			     explain_zone_reclaim(machine, "", "", "unless each job and its files fit one node, "));
 }
 
 static void module_facts(struct kconfig *config, bool has_config)
@@ -157,6 +169,7 @@ void check_machine(void)
 	for_each(name, scan_settings, machine->balancing < 0 ? 0 : ARRAY_SIZE(scan_settings))
 		scan_fact(*name, *name);
 	tier_facts(&snapshot);
+	reclaim_fact(&snapshot);
 	boot_fact();
 	thp_facts(machine);
 	fact("page_size", "Page size", text_bytes(machine->page_size).s);

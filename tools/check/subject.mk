@@ -1,2 +1,2 @@
 # SPDX-License-Identifier: GPL-2.0
-check_needs := findings knobs thp tiers loader lines
+check_needs := findings knobs memory thp tiers loader lines

@@ -1,16 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The report as one page: inline SVG, no script, nothing fetched. */
-#include <math.h>
-
 #include "export/export.h"
 #include "findings/findings.h"
 #include "sites/sites.h"
 #include "timeline/timeline.h"
 
-/* A chart's plot area, in SVG units. */
-#define LEFT 64
-#define PLOT 880
-#define TALL 180
 #define SMALL_PLOT 400
 /* A site has a line, with its name to the left of its bar. */
 #define SITE_LINE 20
@@ -36,15 +30,6 @@ static const char head[] =
 #define PLACED (LEADING | CHAPTER_FINDINGS | CHAPTER_FAULTS | CHAPTER_CAUSES | CHAPTER_TIMELINE | \
 		CHAPTER_SITES | CHAPTER_MATRIX | CHAPTER_HISTOGRAMS)
 
-/* @text, as text, between two pieces of markup. */
-static void put_escaped(FILE *file, const char *before, const char *text, const char *after)
-{
-	fputs(before, file);
-	for (; *text; text++)
-		fprintf(file, strchr("<>&\"'", *text) ? "&#%d;" : "%c", *text);
-	fputs(after, file);
-}
-
 static const struct output page = { .unicode = true, .width = 110, .max_payers = 20 };
 
 /* Tables are the text report's own, so that the two cannot disagree. */
@@ -53,36 +38,6 @@ static void put_text(FILE *file, const struct report *report, unsigned int chapt
 	char *text __free = CAPTURE(&page, render_chapters, report, chapters);
 
 	put_escaped(file, "<pre>", text, "</pre>\n");
-}
-
-static void label(FILE *file, double x, double y, const char *anchor, const char *text)
-{
-	fprintf(file, "<text x='%.1f' y='%.1f' text-anchor='%s'>", x, y, anchor);
-	put_escaped(file, "", text, "</text>\n");
-}
-
-static void box(FILE *file, double x, double y, double width, double height, double opacity,
-		const char *tip)
-{
-	fprintf(file, "<rect x='%.1f' y='%.1f' width='%.1f' height='%.1f' opacity='%.2f'>", x, y,
-		width, height, opacity);
-	put_escaped(file, "<title>", tip, "</title></rect>\n");
-}
-
-static double time_x(const struct report *report, u64 ns)
-{
-	return LEFT + (double)PLOT * ns / MAX(report->span.ns, 1);
-}
-
-static void open_time_chart(FILE *file, const struct report *report, const char *id)
-{
-	fprintf(file, "<svg id='%s' role='img' viewBox='0 -10 %d %d'>", id, 2 * LEFT + PLOT,
-		TALL + 34);
-	fprintf(file, "<rect class='back' x='%d' width='%d' height='%d'/>\n", LEFT, PLOT, TALL);
-	for (int i = 0; i <= 5; i++)
-		label(file, LEFT + PLOT * i / 5.0, TALL + 18, "middle",
-		      span_time(&report->span, report->span.ns / 5 * i,
-				report->span.ns < 5 * NS_PER_S ? 3 : 1).s);
 }
 
 static void put_heat_map(FILE *file, const struct report *report, bool hints)
@@ -251,10 +206,14 @@ void render_html(const struct output *out, const struct report *report)
 	fputs(findings->count ? "<h2>Findings</h2>\n<ul>" : "<p>No findings.\n<ul>", file);
 	for_each(finding, findings->items, findings->count) {
 		char *text __free = text_escape(finding->text, TEXT_UNICODE);
+		char *policy __free = text_escape(describe_policy(findings, finding).s, TEXT_UNICODE);
 
 		put_escaped(file, "<li>", text, "");
+		if (*policy)
+			put_escaped(file, "<br>", policy, "");
 	}
 	fputs("</ul>\n", file);
+	put_pictures(file, report);
 	if (ROWS(&report->window, site)) {
 		fputs("<h2>Where the time went</h2>\n", file);
 		put_sites(file, report, "Memory", MEMORY_TABLE);

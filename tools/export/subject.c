@@ -4,6 +4,8 @@
 #include "export/export.h"
 #include "knobs/knobs.h"
 
+DEFINE_TABLES(EXPORT_TABLES)
+
 static bool html, prometheus;
 
 static const struct flag flags[] = {
@@ -31,7 +33,21 @@ static void take_options(struct options *options)
 		error_warn(idle);
 }
 
+static void add(struct report *report, const struct snapshot *window, bool skipped)
+{
+	if (html && !skipped)
+		add_strokes(report, window);
+}
+
+static void release(struct report *report)
+{
+	snapshot_free(report_strokes(report));
+}
+
 const struct subject export_subject = {
 	.flags = flags,
 	.take_options = take_options,
+	.state_size = sizeof(struct snapshot),
+	.add = add,
+	.release = release,
 };

@@ -1,2 +1,2 @@
 # SPDX-License-Identifier: GPL-2.0
-export_needs := findings knobs sites tiers timeline
+export_needs := findings knobs sites tiers timeline uses

@@ -17,7 +17,7 @@ static struct phrase suggest_experiment(const struct facts *facts)
 
 static bool loses_much(const struct facts *facts, const struct process_row *row, u64 ns)
 {
-	return is_costly(facts->sum, ns, 1) && enough(row->hint_faults);
+	return is_costly(facts->sum, ns, 1) && enough(row->hint_faults) && explained_ns(facts, row) < ns / 2;
 }
 
 static char *costly_process(const struct facts *facts, const struct victim *victim)
@@ -41,11 +41,17 @@ static char *costly_cgroup(const struct facts *facts)
 	u64 cpus = MAX(facts->machine->nr_cpus, 1);
 	const struct summary *sum = facts->sum;
 	const struct cgroup *worst = NULL;
+	u64 known_ns = 0;
 
 	for_each(cgroup, facts->cgroups->items, facts->cgroups->count)
 		if (!worst || COST_OF(sum, &(*cgroup)->cost) > COST_OF(sum, &worst->cost))
 			worst = *cgroup;
 	if (!worst || !is_costly(sum, COST_OF(sum, &worst->cost), cpus) || !enough(sum->hints))
+		return NULL;
+	for_each_row(row, facts->window, process)
+		if (time_matters(facts, COST_OF(sum, row)) && same(cgroup_path(facts->cgroups, row->cgroup_id), worst->path))
+			known_ns += explained_ns(facts, row);
+	if (known_ns >= COST_OF(sum, &worst->cost) / 2)
 		return NULL;
 	return aprintf("The processes of cgroup %s lost %s to balancing in %s, which is %.1f%% of the time of all %llu CPUs. %s",
 		       name_cgroup(worst->path).s, text_ns(COST_OF(sum, &worst->cost)).s,
@@ -100,7 +106,7 @@ static char *balancing_off(const struct facts *facts)
 
 	if (facts->machine->balancing || !could_balance(facts) || placed_by_hand >= MIN_PAGES)
 		return NULL;
-	return aprintf("NUMA balancing is off on a machine with %llu memory nodes, so pages do not follow their threads. Unless you place memory yourself, measure what balancing would gain: numacost ab --vary numa_balancing=%s -- COMMAND",
+	return aprintf("NUMA balancing is off on a machine with %llu memory nodes, so pages do not follow their threads, and memory that lies remote causes no event; --placement finds it. Unless you place memory yourself, measure what balancing would gain: numacost ab --vary numa_balancing=%s -- COMMAND",
 		       facts->sum->memory_nodes, facts->sum->tiered && *modes ? modes : "0,1");
 }
 
@@ -134,28 +140,6 @@ static char *cpuset_confined(const struct facts *facts)
 		       REMEDY(confined_by_a_cpuset, "start its processes under numactl --localalloc, which stops the scans."),
 		       name_cgroup(cgroup_path(facts->cgroups, worst->cgroup_id)).s,
 		       worst->hint_faults, text_ns(worst->stall_ns).s);
-}
-
-static bool refusals_matter(const struct facts *facts, u64 pages)
-{
-	return pages >= MIN_PAGES && pages >= facts->sum->balancer_pages / 10;
-}
-
-static char *node_full(const struct facts *facts)
-{
-	const struct snapshot *window = facts->window;
-	const struct node_row *node = max_row_by(row, window, node,
-						 pages_turned_away(window, row->id), true);
-	u64 refused = node ? pages_turned_away(window, node->id) : 0;
-
-	/* The top tier is meant to be full, and each refusal wakes kswapd to make room. */
-	if (!node || (facts->sum->tiered && mode_has(window, MODE_TIERING)) ||
-	    !refusals_matter(facts, refused))
-		return NULL;
-	return aprintf("Node %lld is full: the balancer could not move a page there %llu times, counting each base page at each attempt. vmstat's pgmigrate_fail leaves out moves that are refused before they start, and rose by %llu%s."
-		       REMEDY(destination_is_full, "free memory there; numastat -m shows what holds it."),
-		       node->id, refused, GET(window, vmstat, .name = "pgmigrate_fail")->events,
-		       ROWS(window, scope) ? " on the whole machine" : "");
 }
 
 static char *rate_limit(const struct facts *facts)
@@ -248,11 +232,10 @@ static char *lost_events(const struct facts *facts)
 const struct rule findings_rules[] = {
 	{ 11, "balancing_costly", costly_process, loses_much, balancing_cost_ns },
 	{ 11, "balancing_costly", .judge = costly_cgroup },
-	{ 41, "balancing_futile", balancing_futile, faults_are_futile, FIELD(futile_ns) },
+	{ 41, "balancing_futile", balancing_futile, faults_are_futile, FIELD(futile_ns), .explains = balancing_cost_ns },
 	{ 42, "balancing_off", .judge = balancing_off, .of_machine = true },
 	{ 43, "balancing_not_built", .judge = balancing_not_built, .of_machine = true },
 	{ 50, "cpuset_confined", .judge = cpuset_confined },
-	{ 53, "node_full", .judge = node_full },
 	{ 54, "rate_limit", .judge = rate_limit },
 	{ 60, "compaction", .judge = compaction, .of_machine = true },
 	{ 63, "migration_waits", .judge = migration_waits },

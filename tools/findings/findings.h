@@ -13,6 +13,9 @@ struct findings {
 		const char *id;
 		s64 pid;	/* of the process that it is about, or 0 */
 		char text[640];	/* may hold users' text, unescaped */
+		/* The process's. The policy is empty if these are not known. */
+		char comm[32], policy[32];
+		u64 policy_nodes, cpuset_nodes;
 	} items[MAX_FINDINGS];
 	size_t count;
 };
@@ -21,6 +24,7 @@ void findings_add(struct findings *findings, const char *id, char *text);
 void findings_judge(struct findings *findings, const struct snapshot *window,
 		    const struct summary *summary, const struct cgroup_costs *cgroups,
 		    const struct report *whole);
+struct phrase describe_policy(const struct findings *findings, const struct finding *finding);
 void render_findings(const struct output *out, const struct findings *findings);
 void json_add_findings(struct json_object *parent, const struct findings *findings);
 
@@ -74,6 +78,8 @@ struct rule {	/* NOLINT(clang-analyzer-optin.performance.Padding): in the order 
 	bool by_cgroup;	/* if it applies to no process, add up those of each cgroup */
 	bool of_machine;	/* it says nothing about a scope */
 	char *(*judge)(const struct facts *facts);
+	/* The part of what balancing cost a process that the rule's finding would account for. */
+	u64 (*explains)(const struct facts *facts, const struct process_row *row);
 };
 
 /* The table NAME_rules of each NAME/findings.c that is built, then NULL; see subject.mk. */
@@ -92,12 +98,25 @@ extern const struct rule *const rule_tables[];
 	(row)->why##_count * MIN(pages_ / MAX(folios_, 1), (facts)->sum->thp_pages);	\
 })
 
+/* A set of nodes. The last place stays empty. */
+struct nodes {
+	bool has[NC_MAX_NODES + 1];
+};
+
+u64 explained_ns(const struct facts *facts, const struct process_row *row);
+bool is_notable(const struct facts *facts, const struct process_row *row, u64 ns);
 bool time_matters(const struct facts *facts, u64 ns);
 bool returns_matter(u64 back, u64 moved_pages, u64 moved_folios);
 u64 balancing_cost_ns(const struct facts *facts, const struct process_row *row);
+bool refusals_matter(const struct facts *facts, u64 pages);
+bool holds_cold_pages(const struct snapshot *window, s64 node);
 u64 pages_turned_away(const struct snapshot *window, s64 node);
 const char *name_wider(const struct facts *facts);
 struct phrase balanced_nodes(const struct snapshot *window);
+struct nodes nodes_of_mask(u64 mask);
+struct phrase list_nodes(struct nodes nodes);
+struct phrase describe_nodes(struct nodes nodes);
+const struct process_row *latest_row_of(const struct snapshot *window, s64 pid);
 struct phrase name_process(const struct process_row *row);
 struct phrase name_cgroup(const char *path);
 struct phrase name_mover(const struct snapshot *window, const char *reason);

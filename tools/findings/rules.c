@@ -11,6 +11,24 @@ bool time_matters(const struct facts *facts, u64 ns)
 	return ns >= MIN_NS && ns >= facts->sum->window_ns / 1000;
 }
 
+/* For a cause that a healthy machine hardly has, so that a little of it is trouble. */
+bool is_notable(const struct facts *facts, const struct process_row *row, u64 ns)
+{
+	return time_matters(facts, ns) && ns >= minus(row->fault_ns, row->causes[NC_RUNQUEUE]) / 20;
+}
+
+bool refusals_matter(const struct facts *facts, u64 pages)
+{
+	return pages >= MIN_PAGES && pages >= facts->sum->balancer_pages / 10;
+}
+
+/* A slow tier is meant to hold remote memory, if the kernel demotes to it or promotes from it. */
+bool holds_cold_pages(const struct snapshot *window, s64 node)
+{
+	return node_is_slow(window, node) &&
+	       (mode_has(window, MODE_TIERING) || !demotion_is_off(window));
+}
+
 /* Whether pages that moved @back are a pattern. One huge page that goes back is not. */
 bool returns_matter(u64 back, u64 moved_pages, u64 moved_folios)
 {
@@ -43,6 +61,43 @@ struct phrase balanced_nodes(const struct snapshot *window)
 const char *name_wider(const struct facts *facts)
 {
 	return ROWS(facts->wider, scope) ? "In all that was measured" : "On the whole machine";
+}
+
+struct nodes nodes_of_mask(u64 mask)
+{
+	struct nodes nodes = {};
+
+	for (int node = 0; node < 64; node++)
+		nodes.has[node] = mask >> node & 1;
+	return nodes;
+}
+
+/* As in "0-2,5". */
+struct phrase list_nodes(struct nodes nodes)
+{
+	char *list __free = NULL;
+
+	for (int first = 0, end; first < NC_MAX_NODES; first = end + 1) {
+		for (end = first; nodes.has[end];)
+			end++;
+		if (end > first)
+			append(&list, ",", end - first > 1 ? "%d-%d" : "%d", first, end - 1);
+	}
+	return phrase("%s", list ?: "");
+}
+
+/* For a sentence, as in "nodes 0-2,5". */
+struct phrase describe_nodes(struct nodes nodes)
+{
+	struct phrase list = list_nodes(nodes);
+
+	return phrase("node%s %.40s", strpbrk(list.s, ",-") ? "s" : "", list.s);
+}
+
+/* The one that has the process's present policy, or one of zeroes. */
+const struct process_row *latest_row_of(const struct snapshot *window, s64 pid)
+{
+	return max_row(row, window, process, id, row->pid == pid && *row->policy) ?: GET(window, process);
 }
 
 struct phrase name_process(const struct process_row *row)

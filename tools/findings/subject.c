@@ -13,6 +13,18 @@ static u64 measure(const struct rule *rule, const struct facts *facts,
 	return *(const u64 *)((const char *)row + rule->field);
 }
 
+/* What the findings account for, of all that balancing cost the process. */
+u64 explained_ns(const struct facts *facts, const struct process_row *row)
+{
+	u64 ns = 0;
+
+	for (size_t i = 0; rule_tables[i]; i++)
+		for (const struct rule *rule = rule_tables[i]; rule->id; rule++)
+			if (rule->explains && (rule->judge || rule->applies(facts, row, measure(rule, facts, row))))
+				ns += rule->explains(facts, row);
+	return ns;
+}
+
 /* Among the process rows of @rows. Of equals, the first is the victim. */
 static bool find_victim(struct victim *victim, const struct rule *rule, const struct facts *facts,
 			const struct snapshot *rows)
@@ -82,14 +94,23 @@ static bool is_last(const struct findings *findings, const char *id)
 	return findings->count && same(findings->items[findings->count - 1].id, id);
 }
 
+static void note_process(struct finding *finding, const struct process_row *row, s64 pid)
+{
+	finding->pid = pid;
+	COPY(finding->comm, row->comm);
+	COPY(finding->policy, row->policy);
+	finding->policy_nodes = row->policy_nodes;
+	finding->cpuset_nodes = row->cpuset_nodes;
+}
+
 static void try_rule(struct findings *findings, const struct rule *rule, struct facts facts)
 {
 	s64 pid = 0;
 
 	facts.pid = &pid;
 	findings_add(findings, rule->id, apply(rule, &facts));
-	if (is_last(findings, rule->id))
-		findings->items[findings->count - 1].pid = pid;
+	if (pid && is_last(findings, rule->id))
+		note_process(&findings->items[findings->count - 1], latest_row_of(facts.window, pid), pid);
 }
 
 void findings_judge(struct findings *findings, const struct snapshot *window,
@@ -116,11 +137,34 @@ static void finish(struct report *report)
 		report->status = EXIT_FINDING;
 }
 
+/* A sentence on the process that @finding names, unless an earlier one does too. */
+struct phrase describe_policy(const struct findings *findings, const struct finding *finding)
+{
+	const struct finding *first = findings->items;
+
+	while (first->pid != finding->pid)
+		first++;
+	if (first != finding || !*finding->policy)
+		return (struct phrase) {};
+	return phrase("%s (pid %lld) has the %s memory policy%s, and a cpuset with %s.", finding->comm, finding->pid,
+		      finding->policy, !finding->policy_nodes ? "" :
+		      phrase(" for %s", describe_nodes(nodes_of_mask(finding->policy_nodes)).s).s,
+		      describe_nodes(nodes_of_mask(finding->cpuset_nodes)).s);
+}
+
+static void put_findings(const struct output *out, const struct findings *findings, size_t count)
+{
+	for_each(finding, findings->items, count)
+		output_item(out, finding->text);
+	for_each(finding, findings->items, count)
+		if (*describe_policy(findings, finding).s)
+			output_wrap(out, "%s", describe_policy(findings, finding).s);
+}
+
 void render_findings(const struct output *out, const struct findings *findings)
 {
 	output_heading(out, BOLD, findings->count ? "FINDINGS" : "No findings.", "");
-	for_each(finding, findings->items, findings->count)
-		output_item(out, finding->text);
+	put_findings(out, findings, findings->count);
 }
 
 static void render_all(const struct view *view)
@@ -133,8 +177,7 @@ static void render_first(const struct output *out, const struct findings *findin
 {
 	char *rest __free = NULL;
 
-	for_each(finding, findings->items, count)
-		output_item(out, finding->text);
+	put_findings(out, findings, count);
 	for (size_t i = count; i < findings->count; i++)
 		append(&rest, ", ", "%s", findings->items[i].id);
 	if (rest)
@@ -165,6 +208,11 @@ void json_add_findings(struct json_object *parent, const struct findings *findin
 		json_add_text(object, "id", finding->id);
 		json_add_if(object, "pid", finding->pid, finding->pid);
 		json_add_text(object, "text", finding->text);
+		json_add_text(object, "policy", *finding->policy ? finding->policy : NULL);
+		json_add_text(object, "policy_nodes",
+			      *finding->policy ? list_nodes(nodes_of_mask(finding->policy_nodes)).s : NULL);
+		json_add_text(object, "cpuset_nodes",
+			      *finding->policy ? list_nodes(nodes_of_mask(finding->cpuset_nodes)).s : NULL);
 	}
 }
 

@@ -26,6 +26,6 @@ static char *vm_balancing(const struct facts *facts, const struct victim *victim
 }
 
 const struct rule kvm_rules[] = {
-	{ 10, "vm_balancing", vm_balancing, guest_stalls, balancing_cost_ns },
+	{ 10, "vm_balancing", vm_balancing, guest_stalls, balancing_cost_ns, .explains = balancing_cost_ns },
 	{}
 };

@@ -29,13 +29,6 @@ static const struct kind {
 	{ "file", "file" }, { "hugetlb", "hugetlb" },
 };
 
-/* A slow tier is meant to hold remote memory, if the kernel demotes to it or promotes from it. */
-static bool holds_cold_pages(const struct snapshot *window, s64 node)
-{
-	return node_is_slow(window, node) &&
-	       (mode_has(window, MODE_TIERING) || !demotion_is_off(window));
-}
-
 static struct stranded find_stranded(const struct snapshot *window,
 				     const struct watched_row *process, const struct kind *kind)
 {
@@ -163,6 +156,7 @@ static char *memory_stays_remote(const struct facts *facts)
 	}
 	if (!worst.why)
 		return NULL;
+	*facts->pid = worst.process->pid;
 	return aprintf("%s (pid %lld) has %s MiB of %s memory that stays remote, mostly on node %lld, while its threads ran on node %lld for %s. %s.%s%s",
 		       worst.process->comm, worst.process->pid, text_mib(worst.sum.bytes).s,
 		       worst.kind->label, worst.sum.node, worst.home, text_ns(worst.away_ns).s,

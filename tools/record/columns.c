@@ -4,7 +4,7 @@
 
 #include "record/small.h"
 
-/* These bound the memory that a file can ask for. The schema needs under a third of them. */
+/* These bound the memory that a file can ask for. The schema needs under half of them. */
 #define MAX_TABLE_COLUMNS 256
 #define MAX_COLUMNS 2048
 

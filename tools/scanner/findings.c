@@ -28,6 +28,6 @@ static char *scanner_dominates(const struct facts *facts, const struct victim *v
 }
 
 const struct rule scanner_rules[] = {
-	{ 51, "scanner_dominates", scanner_dominates, scans_dominate, FIELD(scan_ns) },
+	{ 51, "scanner_dominates", scanner_dominates, scans_dominate, FIELD(scan_ns), .explains = balancing_cost_ns },
 	{}
 };

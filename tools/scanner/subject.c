@@ -2,6 +2,8 @@
 /* The balancer's scans, and its moves of tasks. The core has the scans' time. */
 #include "core/render/sections.h"
 
+#define LISTED_REASONS 2
+
 #define FIELDS_skip(F) F(KEY, WORD, reason) F(COUNTER, U64, count)
 #define FIELDS_task_move(F)							\
 	ROUTE(F) F(KEY, WORD, kind)						\
@@ -37,8 +39,45 @@ static void render_scheduling(const struct view *view)
 		    sum_rows(row, view->window, task_move, count, same(row->kind, "stick")));
 }
 
+#define SKIP_COUNT(row, reason) { #reason, (row)->skips_##reason },
+
+/* The reasons that can keep memory from being scanned come first. */
+static struct phrase list_skips(const struct process_row *row)
+{
+	const struct {
+		const char *reason;
+		u64 count;
+	} skips[] = { SKIP_REASONS(SKIP_COUNT, row) };
+	char *list __free = NULL;
+	size_t listed = 0;
+
+	for_each_in(skip, skips)
+		if (skip->count && listed++ < LISTED_REASONS)
+			append(&list, ", ", "%s %s", skip->reason, text_count(skip->count).s);
+	return phrase("%s", list ?: "");
+}
+
+static void render_processes(const struct view *view)
+{
+	static const struct sort_key by_scans = { "scan", offsetof(struct process_row, scan_ns), -1 };
+	struct payer *list __free = payers_list(view->report, false, &by_scans, view->out->max_payers);
+
+	for_each_payer(payer, list) {
+		const struct process_row *row = &payer->row;
+
+		if (payer->other || !row->scans)
+			continue;
+		grid_name(view->grid, "SCANNED", row->comm, COMMAND_COLUMNS);
+		grid_cell(view->grid, ">PID", "%lld", row->pid);
+		grid_figure(view->grid, ">SCANS", UNIT_COUNT, row->scans);
+		grid_figure_if(view->grid, ">MiB MARKED", UNIT_PAGES, row->marked_pages, FIGURE_PTES);
+		grid_name(view->grid, "MAPPINGS PASSED OVER", has(view->sum, FIGURE_SKIPS) ? list_skips(row).s : "-", 38);
+	}
+}
+
 const struct subject scanner_subject = {
 	.sections = {
 		{ CHAPTER_BALANCER, render_scheduling },
+		{ CHAPTER_BALANCER, render_processes },
 	},
 };

@@ -211,18 +211,24 @@ static void forget(const struct snapshot *now)
 	all_gathered = false;
 }
 
+static void name_files(struct site_row *row, const struct snapshot *now, bool with_symbols)
+{
+	const struct known_file *file = find_file(now, row->file_id, row->pid);
+
+	if (file) {
+		COPY(row->path, file->path);
+		row->executable = file->row.mtime_ns != 0;
+	}
+	NAME_CODE(row, now, with_symbols);
+}
+
 /* The @window ends with the sample @now. */
 void sites_resolve(struct snapshot *window, const struct snapshot *now, bool with_symbols)
 {
-	for_each_row(row, window, site) {
-		const struct known_file *file = find_file(now, row->file_id, row->pid);
-
-		if (file) {
-			COPY(row->path, file->path);
-			row->executable = file->row.mtime_ns != 0;
-		}
-		NAME_CODE(row, now, with_symbols);
-	}
+	for (enum table_id table = 0; table < nr_tables; table++)
+		if (has_sites(table))
+			for_each_row_as(struct site_row, row, window, table)
+				name_files(row, now, with_symbols);
 	for_each_row(row, window, slow)
 		NAME_CODE(row, now, with_symbols);
 	forget(now);

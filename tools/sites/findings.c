@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The rules on sites. Much time in faults is no finding: each needs a sign that the time was avoidable. */
-#include "findings/findings.h"
 #include "sites/sites.h"
 
 #define DIRTY_LIMIT "balance_dirty_pages"
@@ -23,16 +22,6 @@ static u64 without_queue(const struct site_cost_row *cost)
 static bool carries_a_finding(const struct facts *facts, const struct site_cost_row *cost)
 {
 	return cost->samples >= ENOUGH_SAMPLES && is_much(facts, without_queue(cost));
-}
-
-/* And notes the dearest of them as the finding's. */
-static struct phrase name_users(const struct facts *facts, const struct site_group *group)
-{
-	size_t count = count_processes(group);
-
-	*facts->pid = group->row->pid;
-	return count > 1 ? phrase("%zu processes, such as %s (pid %lld),", count, group->row->comm, group->row->pid) :
-			   phrase("%s (pid %lld)", group->row->comm, group->row->pid);
 }
 
 /* The text of @judge on the dearest of the groups by those @keys for which it has one, or NULL. */

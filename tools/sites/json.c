@@ -41,21 +41,29 @@ static void add_node(struct json_object *object, const struct site_row *row)
 	json_add_u64(object, "node", row->node);
 }
 
-static void add_mapping(struct json_object *object, const struct site_group *group)
+/* Says which mapping it is, as its dearest process has it. */
+void json_add_area(struct json_object *object, const struct site_group *area)
 {
-	struct site_list processes __sites = sites_within(group, BY_PID);
+	struct site_list processes __sites = sites_within(area, BY_PID);
 	const struct site_row *row = processes.groups->row;
-	const struct site *site = group->sites;
-	u64 huge_ns = 0;
+	const struct site *site = area->sites;
 
-	for_each(each, group->sites, group->count)
-		huge_ns += each->row->huge ? each->row->total_ns : 0;
 	add_process(object, row);
 	json_add_text(object, "mapping", row->mapping);
 	add_file(object, row->path);
 	json_add_u64(object, "start", row->file_id ? row->start : site->start);
 	json_add_u64(object, "end", row->file_id ? row->end : site->start + site->size);
 	json_add_if(object, "size_bytes", site->size, site->size);
+	json_add_text(object, "own_policy", row->policy);
+}
+
+static void add_mapping(struct json_object *object, const struct site_group *group)
+{
+	u64 huge_ns = 0;
+
+	for_each(each, group->sites, group->count)
+		huge_ns += each->row->huge ? each->row->total_ns : 0;
+	json_add_area(object, group);
 	json_add_u64(object, "huge_ns", huge_ns);
 	add_parts(object, "processes", group, BY_PID, add_process);
 	add_parts(object, "classes", group, BY_CLASS, add_class);

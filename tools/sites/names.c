@@ -52,18 +52,21 @@ struct phrase name_site(const struct site_group *group, unsigned int keys, bool 
 /* Those on whose CPUs its events began, as in "0-2,5". */
 struct phrase name_nodes(const struct site_group *group)
 {
-	char *list __free = NULL;
-	bool used[NC_MAX_NODES + 1] = {};
+	struct nodes nodes = {};
 
 	for_each(site, group->sites, group->count)
-		used[site->row->node % NC_MAX_NODES] = true;
-	for (int first = 0, end; first < NC_MAX_NODES; first = end + 1) {
-		for (end = first; used[end];)
-			end++;
-		if (end > first)
-			append(&list, ",", end - first > 1 ? "%d-%d" : "%d", first, end - 1);
-	}
-	return phrase("%s", list ?: "");
+		nodes.has[site->row->node % NC_MAX_NODES] = true;
+	return list_nodes(nodes);
+}
+
+/* The processes of a @group. This notes the dearest of them as the finding's. */
+struct phrase name_users(const struct facts *facts, const struct site_group *group)
+{
+	size_t count = count_processes(group);
+
+	*facts->pid = group->row->pid;
+	return count > 1 ? phrase("%zu processes, such as %s (pid %lld),", count, group->row->comm, group->row->pid) :
+			   phrase("%s (pid %lld)", group->row->comm, group->row->pid);
 }
 
 /* A sentence on the code that most of a @group's time came from, if it is known. */

@@ -3,7 +3,7 @@
 #ifndef NC_SITES_SITES_H
 #define NC_SITES_SITES_H
 
-#include "core/render/json.h"
+#include "findings/findings.h"
 
 /* All but the first are estimates. The variance is that of total_ns, in square microseconds. */
 #define FIELDS_site_cost(F)									\
@@ -18,7 +18,8 @@
 	F(VALUE, WORD, mapping, .sparse = true) F(VALUE, U64, start, .sparse = true)		\
 	F(VALUE, U64, end, .sparse = true) F(VALUE, U64, file_id, .sparse = true)		\
 	F(VALUE, U64, file_offset, .sparse = true) F(VALUE, NAME, path, .sparse = true)		\
-	F(VALUE, U64, executable, .sparse = true) CODE(F) FIELDS_site_cost(F)
+	F(VALUE, U64, executable, .sparse = true) F(VALUE, WORD, policy, .sparse = true)	\
+	CODE(F) FIELDS_site_cost(F)
 /* A window has what these say in its own rows, so that it reads the same anywhere. */
 #define FIELDS_file(F)										\
 	F(KEY, U64, id) F(VALUE, U64, major) F(VALUE, U64, minor) F(VALUE, U64, inode)		\
@@ -27,6 +28,18 @@
 #define SITES_TABLES(T) T(site, COUNTS) T(file, NEVER) T(site_cost, DERIVED)
 
 SITES_TABLES(DECLARE_TABLE)
+
+/* The rows of some other tables begin as a site's do, and so can be grouped as sites. */
+static inline bool has_sites(enum table_id table)
+{
+	return schema_of(table)->presence == COUNTS && field_named(table, "file_offset");
+}
+
+/* Where the row's own mapping begins, among the addresses of its process or the offsets of its file. */
+static inline u64 start_of(const struct site_row *row)
+{
+	return row->file_id ? row->file_offset : row->start;
+}
 
 /* A row's counters, which are laid out as a struct site_cost_row. */
 static inline const u64 *costs_of(const struct site_row *row)
@@ -43,6 +56,13 @@ struct site {
 	size_t area;
 	u64 start, size;
 };
+
+/* Whether a @row, of any table, is of the process and in the area that @site has. */
+static inline bool is_in_area(const struct site_row *row, const struct site *site)
+{
+	return row->pid == site->row->pid && row->file_id == site->row->file_id &&
+	       start_of(row) < site->start + site->size && start_of(row) + minus(row->end, row->start) > site->start;
+}
 
 /* What the sites of a group have in common. They combine as bits. */
 enum site_key {
@@ -87,8 +107,9 @@ struct site_list {
 
 /* groups.c */
 #define sites_by(window, keys) sites_of(window, 0, keys)
+#define sites_of(window, pid, keys) sites_in(window, TABLE_site, pid, keys)
 
-struct site_list sites_of(const struct snapshot *window, s64 pid, unsigned int keys);
+struct site_list sites_in(const struct snapshot *window, enum table_id table, s64 pid, unsigned int keys);
 struct site_list sites_within(const struct site_group *group, unsigned int keys);
 void site_list_free(struct site_list *list);
 size_t count_processes(const struct site_group *group);
@@ -101,6 +122,7 @@ struct phrase name_memory(const struct site *site, bool with_size);
 struct phrase name_code(const char *file, u64 offset, const char *symbol);
 struct phrase name_site(const struct site_group *group, unsigned int keys, bool with_size);
 struct phrase name_nodes(const struct site_group *group);
+struct phrase name_users(const struct facts *facts, const struct site_group *group);
 struct phrase describe_memory(const struct site *site);
 struct phrase describe_code_of(const struct site_group *group);
 
@@ -108,11 +130,14 @@ struct phrase describe_code_of(const struct site_group *group);
 
 /* text.c */
 section_fn render_where, render_sites;
+void put_memory(struct grid *grid, const char *heading, const struct site *site, size_t columns);
+void put_processes(struct grid *grid, const struct site_group *group);
 render_fn render_folded;
 char *name_dearest_memory(const struct report *report);
 struct phrase describe_coverage(const struct report *report, const struct site_list *list, size_t shown);
 
 /* json.c */
+void json_add_area(struct json_object *object, const struct site_group *area);
 void json_add_sites(struct json_object *document, const struct report *report);
 
 /* files.c */

@@ -43,7 +43,7 @@ static void render_table(const struct view *view, unsigned int keys, put_fn put,
 }
 
 /* A file's name gives way before its sort and its size do. */
-static void put_memory(struct grid *grid, const char *heading, const struct site *site, size_t columns)
+void put_memory(struct grid *grid, const char *heading, const struct site *site, size_t columns)
 {
 	char *name __free = output_safe(grid->out, name_memory(site, true).s);
 	size_t sort = *site->row->path ? strcspn(name, " ") + 1 : 0;
@@ -70,7 +70,7 @@ void render_where(const struct view *view)
 	render_table(view, BY_COMM | BY_MEMORY | BY_FUNCTION, put_where, strlen("CODE"));
 }
 
-static void put_processes(struct grid *grid, const struct site_group *group)
+void put_processes(struct grid *grid, const struct site_group *group)
 {
 	char *comm __free = output_safe(grid->out, group->row->comm);
 	size_t count = count_processes(group);

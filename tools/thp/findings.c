@@ -64,6 +64,11 @@ static bool has_pinned(const struct facts *facts, const struct process_row *row,
 	       unmoved_pages(facts, row, pinned) >= MAX(MIN_PAGES, row->pages_migrated / 10);
 }
 
+static u64 pinned_ns(const struct facts *facts, const struct process_row *row)
+{
+	return row->pinned_ns;
+}
+
 static char *thp_pinned(const struct facts *facts, const struct victim *victim)
 {
 	return aprintf("%s has pinned huge pages, which the balancer tries to move after each scan: %llu attempts failed, in faults that took %s."
@@ -75,6 +80,11 @@ static bool lacks_huge(const struct facts *facts, const struct process_row *row,
 {
 	return count >= MIN_FAILED_MOVES &&
 	       unmoved_pages(facts, row, no_huge) >= MAX(MIN_PAGES, row->pages_migrated / 10);
+}
+
+static u64 no_huge_ns(const struct facts *facts, const struct process_row *row)
+{
+	return row->no_huge_ns;
 }
 
 static char *no_huge_page(const struct facts *facts, const struct victim *victim)
@@ -133,8 +143,8 @@ static char *thp_fallback(const struct facts *facts)
 const struct rule thp_rules[] = {
 	{ 30, "thp_cow", thp_cow, copies_often, FIELD(cow_thp_count) },
 	{ 31, "thp_splits", .judge = thp_splits },
-	{ 32, "thp_pinned", thp_pinned, has_pinned, FIELD(pinned_count) },
-	{ 33, "no_huge_page", no_huge_page, lacks_huge, FIELD(no_huge_count) },
+	{ 32, "thp_pinned", thp_pinned, has_pinned, FIELD(pinned_count), .explains = pinned_ns },
+	{ 33, "no_huge_page", no_huge_page, lacks_huge, FIELD(no_huge_count), .explains = no_huge_ns },
 	{ 61, "thp_first_touch", .judge = thp_first_touch },
 	{ 62, "thp_fallback", .judge = thp_fallback, .of_machine = true },
 	{}

@@ -13,6 +13,19 @@ needs_scans_of_confined_tasks() {
 	! grep -q 'skip_cpuset state=attached' "$debugfs/health" || lacks 'scans of confined tasks'
 }
 
+node1=/sys/devices/system/node/node1
+pool=$node1/hugepages/hugepages-2048kB/nr_hugepages
+
+# Leaves some 64 MiB of it free, and next to nothing to reclaim. Asking for all of it first has
+# the CPUs hand in the free pages that they hoard, which MemFree does not show.
+fill_node_1() {
+	local hoard=/proc/sys/vm/percpu_pagelist_high_fraction
+
+	[[ ! -e $hoard ]] || setting $hoard 100000
+	setting $pool 1000000
+	poke $pool $(($(<$pool) - 32))
+}
+
 leave_running() {
 	mkdir "$1"
 	background env -C "$1" numactl --localalloc workload "$1" >"$1/ready"
@@ -53,6 +66,17 @@ stage_in_cgroup() {
 # stage_the_rest PID: of a process that has stopped itself.
 stage_the_rest() {
 	stage sh -c 'kill -CONT $0 && tail -s 0.1 --pid $0 -f /dev/null' "$1"
+}
+
+# count_misses COMMAND...: $far becomes the remote cache misses meanwhile, in a guest that counts them.
+count_misses() {
+	local before
+
+	before=$(misses)
+	"$@"
+	far=$(misses)
+	far=$((${far#* } - ${before#* }))
+	echo "# $far remote misses: $*"
 }
 
 # advises REGEX: a remedy in ./out matches, and that part of it becomes $advice.

@@ -2,6 +2,7 @@
 /* Signals stay blocked, and are taken only while waiting. */
 #include <linux/mempolicy.h>
 #include <spawn.h>
+#include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 
@@ -10,12 +11,15 @@
 int stop_signal;
 sigset_t deferred_signals;
 static sigset_t original;
-static bool policy_was_default;
+static bool policy_was_default, thp_was_allowed;
 
-static void set_policy(int policy)
+/* A command inherits both, and so gets them as the reader did. */
+static void hide(bool hidden)
 {
 	if (policy_was_default)
-		syscall(SYS_set_mempolicy, policy, NULL, 0);
+		syscall(SYS_set_mempolicy, hidden ? MPOL_LOCAL : MPOL_DEFAULT, NULL, 0);
+	if (thp_was_allowed)
+		prctl(PR_SET_THP_DISABLE, hidden, 0, 0, 0);
 }
 
 /* The balancer passes over a process with a memory policy, which keeps the reader out of it. */
@@ -25,7 +29,14 @@ void hide_from_balancer(void)
 
 	policy_was_default = !syscall(SYS_get_mempolicy, &policy, NULL, 0, NULL, 0) &&
 			     policy == MPOL_DEFAULT;
-	set_policy(MPOL_LOCAL);
+	hide(true);
+}
+
+/* khugepaged would hold up a reader that measures, and the report would be about that. */
+void hide_from_khugepaged(void)
+{
+	thp_was_allowed |= !prctl(PR_GET_THP_DISABLE, 0, 0, 0, 0);
+	hide(true);
 }
 
 void signals_defer(void)
@@ -103,9 +114,9 @@ bool child_start(struct child *child, char *const *argv, int out, int errors, bo
 	if (detached)
 		posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
 	*child = (struct child) { .own_group = detached };
-	set_policy(MPOL_DEFAULT);
+	hide(false);
 	err = posix_spawnp(&child->pid, argv[0], &files, &attributes, argv, environ);
-	set_policy(MPOL_LOCAL);
+	hide(true);
 	posix_spawn_file_actions_destroy(&files);
 	posix_spawnattr_destroy(&attributes);
 	if (err) {

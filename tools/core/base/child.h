@@ -19,6 +19,7 @@ struct child {
 };
 
 void hide_from_balancer(void);
+void hide_from_khugepaged(void);
 void signals_defer(void);
 bool sleep_until(u64 deadline_ns);
 u64 next_tick(u64 *tick_ns, u64 interval_ns);

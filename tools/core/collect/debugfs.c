@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Takes snapshots from the module's files, and holds its probes on. */
 #include "../module/version.h"
+#include "core/base/child.h"
 #include "core/collect/debugfs.h"
 #include "core/collect/rows.h"
 #include "core/collect/system.h"
@@ -8,7 +9,7 @@
 
 #define DIRECTORY PATH_DEBUGFS "/numacost"
 /* A module lacks these if it was built without their subject. */
-#define OPTIONAL_FILES "scanner,task_moves,movers,sites"
+#define OPTIONAL_FILES "scanner,task_moves,movers,uses,sites"
 
 static int holds[16];
 static size_t nr_holds;
@@ -123,7 +124,7 @@ static struct error *read_files(struct snapshot *snapshot)
 {
 	static const char *const files[] = {
 		"hints", "scanner", "faults", "migrations", "task_moves", "movers", "processes",
-		"vmstat", "slow", "sites", "health", "info",
+		"vmstat", "slow", "uses", "sites", "health", "info",
 	};
 	struct snapshot first __cleanup(snapshot_free) = {};
 	struct error *error;
@@ -167,6 +168,7 @@ struct error *sampler_next(struct sampler *sampler)
 /* Takes the first sample, and finds out early whether the subjects' rows fit this machine. */
 struct error *sampler_start(struct sampler *sampler)
 {
+	hide_from_khugepaged();
 	return sampler_next(sampler) ?: ask_subjects(attach, &sampler->window);
 }
 

@@ -68,7 +68,7 @@ enum presence {
 enum {
 	FIGURES(DECLARE_BIT)
 	BIT_STALL, BIT_KINDS, BIT_TIERING, BIT_PINGPONG, BIT_DETAIL, BIT_MACHINE, BIT_SITES,
-	BIT_READS, BIT_CAUSES
+	BIT_READS, BIT_USES, BIT_OWN_SCANS, BIT_CAUSES
 };
 
 #define FIGURE_CAUSE(cause) (1ULL << (BIT_CAUSES + (cause)))
@@ -84,6 +84,8 @@ enum figure {
 	FIGURE_MACHINE = 1ULL << BIT_MACHINE,	/* the report has no scope */
 	FIGURE_SITES = 1ULL << BIT_SITES,
 	FIGURE_READS = 1ULL << BIT_READS,	/* what the faults of a site read */
+	FIGURE_USES = 1ULL << BIT_USES,
+	FIGURE_OWN_SCANS = 1ULL << BIT_OWN_SCANS,	/* each process's part of the scanner's counts */
 	FIGURE_COST = FIGURE_CAUSE(NC_RUNQUEUE),	/* without it, no cause is measured */
 	FIGURE_HINT_TIME = FIGURE_FAULTS | FIGURE_HINTS,
 	/* What no process's row has. */
@@ -131,6 +133,13 @@ struct field {
 #define TIER_MOVES(F, name)							\
 	EVIDENCE(F, COUNTER, U64, name##_pages, FIGURE_TIERING)			\
 	EVIDENCE(F, COUNTER, U64, name##_ns, FIGURE_TIERING)
+/* The kernel's reasons to pass over a mapping, or the whole process. */
+#define SKIP_REASONS(X, F)							\
+	X(F, pid_inactive) X(F, scan_delay) X(F, unsuitable) X(F, cpuset)	\
+	X(F, shared_ro) X(F, inaccessible) X(F, seq_completed) X(F, ignore_pid_inactive)
+#define SKIPS(F, reason) EVIDENCE(F, COUNTER, U64, skips_##reason, FIGURE_OWN_SCANS | FIGURE_SKIPS)
+/* Its bits are nodes. */
+#define NODE_MASK(F, name) F(VALUE, U64, name, .internal = true, .sparse = true)
 #define HOLDER(F)								\
 	EVIDENCE(F, VALUE, S64, holder_pid, FIGURE_COST)			\
 	EVIDENCE(F, VALUE, WORD, holder_comm, FIGURE_COST)
@@ -181,7 +190,8 @@ struct field {
 	F(VALUE, U64, max_tasks) F(VALUE, U64, max_processes) F(VALUE, U64, table_bytes)	\
 	F(VALUE, U64, fate_ms, .sparse = true) F(VALUE, U64, max_fates, .sparse = true)	\
 	F(VALUE, U64, sample_us, .sparse = true) F(VALUE, U64, max_sites, .sparse = true)	\
-	F(VALUE, U64, counts_reads, .internal = true, .sparse = true)
+	F(VALUE, U64, counts_reads, .internal = true, .sparse = true)		\
+	F(VALUE, U64, max_uses, .internal = true, .sparse = true)
 #define FIELDS_clock(F) F(VALUE, U64, now_ns)
 #define FIELDS_probe(F)								\
 	F(KEY, WORD, name) F(VALUE, WORD, state) F(VALUE, WORD, hook)		\
@@ -263,7 +273,11 @@ struct field {
 	EVIDENCE(F, VALUE, WORD, vcpu_comm, FIGURE_GUESTS)			\
 	TALLY(F, notifier, FIGURE_CAUSE(NC_MMU_NOTIFIER))			\
 	TIER_MOVES(F, promoted) TIER_MOVES(F, demoted)				\
-	INTERNAL(F, called_pages) INTERNAL(F, called_ns)
+	INTERNAL(F, called_pages) INTERNAL(F, called_ns)			\
+	EVIDENCE(F, COUNTER, U64, scans, FIGURE_OWN_SCANS)			\
+	EVIDENCE(F, COUNTER, U64, marked_pages, FIGURE_OWN_SCANS | FIGURE_PTES)	\
+	SKIP_REASONS(SKIPS, F) F(VALUE, WORD, policy, .internal = true, .sparse = true)	\
+	NODE_MASK(F, policy_nodes) NODE_MASK(F, cpuset_nodes) NODE_MASK(F, busy_nodes)
 #define FIELDS_process_total(F) COST(F)
 #define FIELDS_slow_total(F) F(COUNTER, U64, count) INTERNAL(F, maybe_dropped)
 #define FIELDS_slow(F)								\

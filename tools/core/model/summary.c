@@ -236,6 +236,12 @@ void summarize(struct summary *summary, const struct snapshot *window)
 		summary->measured |= FIGURE_SITES;
 	if (GET(window, module)->counts_reads && has(summary, FIGURE_KINDS))
 		summary->measured |= FIGURE_READS;
+	if (GET(window, module)->max_uses && has(summary, FIGURE_FAULT_PAYERS))
+		summary->measured |= FIGURE_USES;
+	/* An older recording has the time of a process's scans, and no more. */
+	if (has(summary, FIGURE_SCANS) &&
+	    (sum_rows(row, window, process, scans, true) || !sum_rows(row, window, process, scan_ns, true)))
+		summary->measured |= FIGURE_OWN_SCANS;
 	add_tiers(summary, window);
 }
 
