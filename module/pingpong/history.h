@@ -28,7 +28,7 @@ struct nc_history {
 
 /* A folio's move from one node to another. */
 struct nc_move {
-	u64 hash;		/* nc_mix() of what identifies its contents */
+	u64 hash;		/* of what identifies its contents */
 	unsigned long old_pfn, new_pfn;	/* or any other numbers of its frames */
 	u8 src;
 };

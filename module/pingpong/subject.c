@@ -8,6 +8,8 @@
 #include "core/tables.h"
 #include "pingpong/history.h"
 
+#define NC_RUN_BITS 9
+
 static struct nc_locked_history {
 	raw_spinlock_t lock;
 	struct nc_history history;
@@ -49,11 +51,23 @@ static noinline void nc_count_return(nc_folio_t *new, nc_folio_t *old, int from,
 
 #define nc_window() (READ_ONCE(nc_pingpong_ms) / NC_TICK_MS)
 
+/*
+ * Pages mostly move in order. So neighbours share a set in pairs, and a run of them takes the sets in
+ * turn, which halves the cache lines that a CPU must take from another.
+ */
+static __always_inline u64 nc_hash_of(nc_folio_t *folio)
+{
+	u64 place = (unsigned long)folio->mapping * GOLDEN_RATIO_64 + folio->index;
+	u64 set = (nc_mix(place >> NC_RUN_BITS) >> (64 - NC_HISTORY_BITS)) + place / 2;
+
+	return set << (64 - NC_HISTORY_BITS) | nc_mix(place) >> NC_HISTORY_BITS;
+}
+
 /* The address of a page's structure tells frames apart as well as the PFN, and is cheaper. */
 static __always_inline struct nc_move nc_move_of(nc_folio_t *new, nc_folio_t *old)
 {
 	return (struct nc_move) {
-		.hash = nc_mix((unsigned long)new->mapping * GOLDEN_RATIO_64 + new->index),
+		.hash = nc_hash_of(new),
 		.old_pfn = (unsigned long)old / sizeof(struct page),
 		.new_pfn = (unsigned long)new / sizeof(struct page),
 		.src = folio_nid(old),

@@ -22,6 +22,7 @@ struct nc_finder {
 	unsigned int next;
 	struct nc_recent {
 		u64 image;		/* see nc_image() */
+		unsigned long found_at;	/* in jiffies */
 		struct nc_area area;
 	} recent[NC_RECENT];
 };
@@ -136,21 +137,29 @@ static u64 nc_image(void)
 	return nc_mix(current->self_exec_id + (unsigned long)current->mm) + current->tgid;
 }
 
+/* Beyond the last one, if none has @address. */
+static struct nc_recent *nc_recent_at(struct nc_finder *finder, unsigned long address)
+{
+	struct nc_recent *recent;
+	u64 image = nc_image();
+
+	for (recent = finder->recent; recent < finder->recent + NC_RECENT; recent++)
+		if (recent->image == image && address >= recent->area.start && address < recent->area.end)
+			break;
+	return recent;
+}
+
 /* Leaves @area as it is if nothing is known of @address. */
 static void nc_find_area(struct nc_finder *finder, bool locked, unsigned long address,
 			 struct nc_area *area)
 {
 	const struct vm_area_struct *vma = locked ? nc_vma_at(address) : NULL;
-	struct nc_recent *recent, *end = finder->recent + NC_RECENT;
-	u64 image = nc_image();
+	struct nc_recent *recent = nc_recent_at(finder, address), *end = finder->recent + NC_RECENT;
 
-	for (recent = finder->recent; recent < end; recent++)
-		if (recent->image == image && address >= recent->area.start && address < recent->area.end)
-			break;
 	if (vma) {
 		if (recent == end)
 			recent = &finder->recent[finder->next++ % NC_RECENT];
-		*recent = (struct nc_recent) { image, nc_area_of(vma, address) };
+		*recent = (struct nc_recent) { nc_image(), jiffies, nc_area_of(vma, address) };
 	}
 	if (vma || (!locked && recent < end))
 		*area = recent->area;
@@ -175,6 +184,18 @@ void nc_find_areas(struct nc_code *code, struct nc_area *area, unsigned long add
 		nc_unlock_areas();
 	if (text.end)
 		*code = (struct nc_code) { text.file, text.file ? pc - text.start + text.offset : pc };
+}
+
+/* What this CPU has found in the present tick will do, which spares the lock that all threads share. */
+void nc_find_data(struct nc_area *area, unsigned long address)
+{
+	struct nc_finder *finder = this_cpu_ptr(nc_finders);
+	const struct nc_recent *recent = nc_recent_at(finder, address);
+
+	if (recent < finder->recent + NC_RECENT && recent->found_at == jiffies)
+		*area = recent->area;
+	else
+		nc_find_areas(NULL, area, address);
 }
 
 void nc_find_code(struct nc_code *code)

@@ -22,6 +22,7 @@ bool nc_lock_areas(void);
 void nc_unlock_areas(void);
 struct nc_area nc_area_of(const struct vm_area_struct *vma, unsigned long address);
 void nc_find_areas(struct nc_code *code, struct nc_area *area, unsigned long address);
+void nc_find_data(struct nc_area *area, unsigned long address);
 
 /* paths.c */
 int nc_paths_init(void);

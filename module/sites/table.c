@@ -78,6 +78,21 @@ static struct nc_site_row *nc_weakest_site(const struct nc_site_table *table, un
 	return weakest;
 }
 
+/* CPUs share a row, so this writes only what changes. The first of the @counts is the samples. */
+static void nc_update_site(struct nc_site_row *row, const u64 *counts, unsigned int nr_counts)
+{
+	u64 *sums = (void *)row + offsetof(struct nc_site_row, counts);
+	unsigned int i;
+
+	if (nc_idle_jiffies(row))
+		row->used = jiffies;
+	if (*counts && row->tid != current->pid)
+		row->tid = current->pid;
+	for (i = 0; i < nr_counts; i++)
+		if (counts[i])
+			sums[i] += counts[i];
+}
+
 /*
  * Returns whether a row had to go that no reader may have seen. Task context, with preemption
  * off: no interrupt takes the lock.
@@ -97,10 +112,7 @@ bool nc_site_add(const struct nc_site_table *table, const struct nc_site_key *ke
 		row->id = nc_new_row_id();
 		row->key = *key;
 	}
-	row->used = jiffies;
-	if (((const typeof(row->counts) *)counts)->samples)
-		row->tid = current->pid;
-	nc_sum(&row->counts, counts, table->counts_size);
+	nc_update_site(row, counts, table->counts_size / sizeof(u64));
 	raw_spin_unlock(&table->locks[set].lock);
 	return crowded;
 }

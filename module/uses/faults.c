@@ -60,7 +60,10 @@ static void nc_count_hint(const struct nc_site_key *key, struct nc_use_counts *c
 	if (event->fault.moved_pages) {
 		counts->move_samples = 1;
 		nc_add_at(key, event->src, left_pages, pages);
-		nc_add_at(key, event->dst, arrived_pages, pages);
+		if (event->dst == key->node)
+			counts->arrived_pages = pages;
+		else
+			nc_add_at(key, event->dst, arrived_pages, pages);
 	}
 	if (!last.tid)
 		return;
@@ -111,7 +114,7 @@ void nc_note_use(const struct nc_event *event)
 
 	if (!fill && !nc_is_hint(event) && fault->class != NC_FOLLOWUP)
 		return;
-	nc_find_areas(NULL, &key.area, fault->address);
+	nc_find_data(&key.area, fault->address);
 	size = key.area.end - key.area.start;
 	if (size < NC_MIN_AREA)
 		return;

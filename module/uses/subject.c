@@ -28,28 +28,38 @@ static bool nc_claim_look(struct nc_uses_process *state)
 	return due;
 }
 
+/* Stands for what this CPU has last noted. To note it again would only take a line that CPUs share. */
+static DEFINE_PER_CPU(u64, nc_noted);
+
 /* In each row that the process has. After a look, @looked has what that found. */
 static void nc_note_state(const struct nc_uses_process *looked)
 {
 	struct nc_policy policy = nc_own_policy();
+	/* A cpuset may be changing the mask; either answer will do. */
+	unsigned long cpuset_nodes = data_race(*nodes_addr(cpuset_current_mems_allowed));
+	u64 note = nc_mix(nc_mix(nc_mix(jiffies / HZ + (unsigned long)policy.name) + policy.nodes) + cpuset_nodes) +
+		   nc_cgroups_of(current) + current->tgid;
 	struct nc_set_guard guard;
 	struct nc_process *row;
 	struct nc_cpu *cpu;
 
+	if (!looked && note == __this_cpu_read(nc_noted))
+		return;
 	nc_for_each_own_part(cpu) {
 		row = nc_row_of(nc_set_lock(&guard, cpu, current->tgid), current, NC_NO_ROW);
 		if (row) {
 			WRITE_ONCE(row->uses.policy, policy.name ?: "default");
 			WRITE_ONCE(row->uses.policy_nodes, policy.nodes);
-			/* A cpuset may be changing the mask; either answer will do. */
-			WRITE_ONCE(row->uses.cpuset_nodes, data_race(*nodes_addr(cpuset_current_mems_allowed)));
+			WRITE_ONCE(row->uses.cpuset_nodes, cpuset_nodes);
 		}
 		if (row && looked) {
 			WRITE_ONCE(row->uses.busy_nodes, looked->busy_nodes);
 			WRITE_ONCE(row->uses.look_from, looked->look_from);
 		}
+		note = row ? note : 0;
 		nc_set_unlock(&guard);
 	}
+	__this_cpu_write(nc_noted, note);
 }
 
 void nc_uses_record(const struct nc_event *event)
@@ -62,7 +72,8 @@ void nc_uses_record(const struct nc_event *event)
 		nc_look(&state);
 	else if (has_nodes && nc_is_fault(event))
 		nc_note_use(event);
-	nc_note_state(looks ? &state : NULL);
+	if (event->weight_ns || event->type == NC_SCAN)
+		nc_note_state(looks ? &state : NULL);
 }
 
 void nc_uses_put_info(struct seq_file *file)

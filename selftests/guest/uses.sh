@@ -131,6 +131,8 @@ slower_scans() {
 	fast_scans
 	setting /sys/kernel/debug/sched/numa_balancing/scan_period_max_ms 600
 	setting /sys/kernel/debug/sched/numa_balancing/scan_period_min_ms 500
+	# It is also a new thread's first period.
+	setting /sys/kernel/debug/sched/numa_balancing/scan_delay_ms 400
 }
 
 test_old_arenas_are_passed_over() {
@@ -140,7 +142,7 @@ test_old_arenas_are_passed_over() {
 	watch_arenas arenas 1
 	poke $balancing 0
 	note '.unreached'
-	shows 'names_it("scanner_skips") and $it.skips_pid_inactive > 64'
+	shows 'names_it("scanner_skips") and $it.skips_pid_inactive > 32'
 	shows '.machine.page_size as $page | first(.unreached[] | select(.pid == $own.pid and .why == "pid_inactive")) |
 		.stranded_nodes == "0" and (.stranded_bytes | near($own.on_node_0 * $page))'
 	[[ ! ${REMOTE_NS:-} ]] || count_misses sleep 2

@@ -22,7 +22,7 @@ render_fn render_html, render_prometheus;
 /* svg.c */
 void put_escaped(FILE *file, const char *before, const char *text, const char *after);
 void label(FILE *file, double x, double y, const char *anchor, const char *text);
-void box(FILE *file, double x, double y, double width, double height, double opacity, const char *tip);
+void bar(FILE *file, double x, double y, double width, double height, double opacity, const char *tip);
 double time_x(const struct report *report, u64 ns);
 void open_time_chart(FILE *file, const struct report *report, const char *id);
 

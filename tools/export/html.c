@@ -66,7 +66,7 @@ static void put_heat_map(FILE *file, const struct report *report, bool hints)
 			u64 count = (hints ? point->hint_octaves : point->fault_octaves)[i];
 
 			if (count)
-				box(file, time_x(report, point->start_ns),
+				bar(file, time_x(report, point->start_ns),
 				    TALL - (row + 1) * height,
 				    time_x(report, point->window_ns) - LEFT, height,
 				    0.1 + 0.9 * log1p(count) / log1p(extent.peak),
@@ -96,7 +96,7 @@ static void put_locality(FILE *file, const struct report *report)
 	for_each(point, timeline->points, timeline->count) {
 		double height = (double)TALL * point->pages_migrated / peak;
 
-		box(file, time_x(report, point->start_ns), TALL - height,
+		bar(file, time_x(report, point->start_ns), TALL - height,
 		    time_x(report, point->window_ns) - LEFT, height, 0.4,
 		    phrase("%s MiB", text_mib(point->pages_migrated * page_size).s).s);
 	}
@@ -153,7 +153,7 @@ static void put_sites(FILE *file, const struct report *report, const char *title
 		char *name __free = text_escape(name_site(group, keys, true).s, TEXT_UNICODE);
 		double width = scale * group->ns, error = scale * site_error_ns(group);
 
-		box(file, SITE_LEFT, y + 3, width, SITE_LINE - 6, 0.7, name);
+		bar(file, SITE_LEFT, y + 3, width, SITE_LINE - 6, 0.7, name);
 		fprintf(file, "<line x1='%.1f' x2='%.1f' y1='%.0f' y2='%.0f'/>", SITE_LEFT + fmax(width - error, 0),
 			SITE_LEFT + fmin(width + error, plot), y + SITE_LINE / 2.0, y + SITE_LINE / 2.0);
 		label(file, SITE_LEFT - 6, y + 14, "end", text_clip(name, 62));
@@ -186,7 +186,7 @@ static void put_histogram(const struct output *out, const char *title,
 		double height = fmax(80.0 * buckets[i] / extent.peak, 1);
 
 		if (buckets[i])
-			box(file, (i - low) * width, 84 - height, width, height, 1,
+			bar(file, (i - low) * width, 84 - height, width, height, 1,
 			    phrase("%llu from %s", buckets[i], text_ns(nc_bucket_start(i)).s).s);
 		if ((i - low) % (1 + (high - low) / 5) == 0)
 			label(file, (i - low) * width, 100, "middle",

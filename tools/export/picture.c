@@ -14,8 +14,10 @@ static const char *const colours[] = {
 
 #define COLOURS ARRAY_SIZE(colours)
 
-/* The samples of a cell, by colour: first touches, and then hint faults. */
-typedef u64 cell[2][COLOURS];
+/* The samples of each part, by colour: first touches, and then hint faults. */
+struct stripe {
+	u64 parts[NC_PARTS][2 * COLOURS];
+};
 
 static u64 samples_of(const void *stroke, const void *unused)
 {
@@ -65,8 +67,8 @@ static int by_id(const void *a, const void *b)
 	return COMPARE(((const struct site *)a)->row->id, ((const struct site *)b)->row->id);
 }
 
-/* A column has so many @points of the timeline. */
-static void fill_cells(cell (*cells)[NC_PARTS], const struct report *report, const struct site_group *area,
+/* A stripe has so many @points of the timeline. */
+static void fill_stripes(struct stripe *stripes, const struct report *report, const struct site_group *area,
 		       size_t points)
 {
 	struct site *sites __free = must(calloc(area->count, sizeof(*sites)));
@@ -78,21 +80,22 @@ static void fill_cells(cell (*cells)[NC_PARTS], const struct report *report, con
 		size_t column = (stroke->sample >> report_timeline(report)->mergers) / points;
 
 		for (int part = 0; site && column < COLUMNS && part < NC_PARTS; part++)
-			cells[column][part_in_area(site, part)][is_hint(site->row)]
-			     [colour_of(&report->window, site->row->node)] += PARTS_OF(stroke)[part];
+			stripes[column].parts[part_in_area(site, part)]
+				[is_hint(site->row) * COLOURS + colour_of(&report->window, site->row->node)] +=
+				PARTS_OF(stroke)[part];
 	}
 }
 
 /* The nodes share a cell's width as they share its samples. */
-static void put_cell(FILE *file, const cell samples, double x, double width, int part)
+static void put_cell(FILE *file, const u64 *samples, double x, double width, int part)
 {
 	double height = (double)TALL / NC_PARTS;
 	u64 all = 0;
 
 	for (size_t i = 0; i < 2 * COLOURS; i++)
-		all += samples[i / COLOURS][i % COLOURS];
+		all += samples[i];
 	for (size_t i = 0; i < 2 * COLOURS; i++) {
-		double share = width * samples[i / COLOURS][i % COLOURS] / MAX(all, 1);
+		double share = width * samples[i] / MAX(all, 1);
 
 		if (share > 0)
 			fprintf(file, "<path fill='%s'%s d='M%.1f %.1fh%.1fv%.1fh-%.1fz'/>", colours[i % COLOURS],
@@ -115,11 +118,11 @@ static void put_title(FILE *file, const struct report *report, const struct site
 
 static void put_picture(FILE *file, const struct report *report, const struct site_group *area, size_t index)
 {
-	cell (*cells)[NC_PARTS] __free = must(calloc(COLUMNS, sizeof(*cells)));
+	struct stripe *stripes __free = must(calloc(COLUMNS, sizeof(*stripes)));
 	const struct timeline *timeline = report_timeline(report);
 	size_t points = (timeline->count + COLUMNS - 1) / COLUMNS;
 
-	fill_cells(cells, report, area, MAX(points, 1));
+	fill_stripes(stripes, report, area, MAX(points, 1));
 	put_title(file, report, area);
 	open_time_chart(file, report, phrase("use-%zu", index).s);
 	for (int i = 0; i <= 4; i++)
@@ -129,7 +132,7 @@ static void put_picture(FILE *file, const struct report *report, const struct si
 		double end = time_x(report, point_end_ns(&timeline->points[MIN(first + points, timeline->count) - 1]));
 
 		for (int part = 0; part < NC_PARTS; part++)
-			put_cell(file, cells[first / points][part], x, end - x, part);
+			put_cell(file, stripes[first / points].parts[part], x, end - x, part);
 		fputc('\n', file);
 	}
 	fputs("</svg>\n", file);

@@ -17,7 +17,7 @@ void label(FILE *file, double x, double y, const char *anchor, const char *text)
 	put_escaped(file, "", text, "</text>\n");
 }
 
-void box(FILE *file, double x, double y, double width, double height, double opacity,
+void bar(FILE *file, double x, double y, double width, double height, double opacity,
 		const char *tip)
 {
 	fprintf(file, "<rect x='%.1f' y='%.1f' width='%.1f' height='%.1f' opacity='%.2f'>", x, y,

@@ -59,9 +59,9 @@ static struct cases find_fills(const struct facts *facts, s64 pid)
 
 static struct phrase describe_others(const struct cases *cases)
 {
-	return cases->count == 1 ? (struct phrase) {} :
-	       phrase(" There %s %zu more such case%s.", cases->count > 2 ? "are" : "is", cases->count - 1,
-		      cases->count > 2 ? "s" : "");
+	if (cases->count == 1)
+		return (struct phrase) {};
+	return phrase(" Others like it: %zu.", cases->count - 1);
 }
 
 static struct phrase describe_moves(const struct facts *facts, const struct use *use)

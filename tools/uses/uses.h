@@ -66,7 +66,7 @@ static inline bool is_hint(const struct site_row *row)
 	return same(row->class, "hint");
 }
 
-/* Of the pages that had had a hint fault before. */
+/* Of the pages that had an earlier hint fault. */
 static inline u64 known_pages(const struct use_sum_row *sum)
 {
 	return sum->again_pages + sum->followed_pages + sum->taken_pages;
@@ -87,12 +87,12 @@ extern const struct obstacle_words {
 /* The mappings of one process that the scanner has not reached, for one reason. */
 struct unreached {
 	const struct process_row *process;
-	enum obstacle why;
 	u64 mappings;
 	u64 bytes;
 	u64 stranded_bytes;	/* those that lay away from its threads, if they are worth a finding */
-	struct nodes nodes;	/* on which those lay */
 	struct site largest;
+	enum obstacle why;
+	struct nodes nodes;	/* on which the stranded bytes lay */
 };
 
 /* unreached.c */

@@ -2,6 +2,7 @@
 /* Memory that is on the wrong node for a known reason, and the same work once that is cured. */
 #include <numaif.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -9,7 +10,9 @@
 #include "scenario.h"
 
 #define MAX_WORKERS 4
-#define ARENAS 64
+#define ARENAS 32
+/* For a smaller range, arm64 flushes the TLB page by page, which takes an emulator a second. */
+#define ARENA_PAGES (2 * MIB / page_size)
 /* For work that waits for no scan. */
 #define UNSCANNED_MS 1500
 #define TIMED_MS 12000
@@ -165,7 +168,7 @@ static void map_arenas(void)
 {
 	add_idle_crowd(100);
 	for (int arena = 0; arena < ARENAS; arena++)
-		arenas[arena] = map_pages(MIB / page_size, false);
+		arenas[arena] = map_pages(ARENA_PAGES, false);
 	run_on(nodes[0]);
 }
 
@@ -182,7 +185,7 @@ static void *work_on_arenas(void *index)
 }
 
 /*
- * Beside 100 idle threads, NUMBER new ones take over 64 old mappings of the first node, and work on
+ * Beside 100 idle threads, NUMBER new ones take over 32 old mappings of the first node, and work on
  * them from the next nodes until it is killed. In the control they fill those themselves.
  */
 SCENARIO(arenas)
@@ -190,7 +193,7 @@ SCENARIO(arenas)
 	nr_workers = number;
 	map_arenas();
 	/* The first two passes over a mapping skip nothing. The last round leaves no page marked. */
-	marks_wanted = vmstat("numa_pte_updates") + 2 * ARENAS * MIB / page_size;
+	marks_wanted = vmstat("numa_pte_updates") + 2 * ARENAS * ARENA_PAGES;
 	for (bool last = control; !last;) {
 		last = vmstat("numa_pte_updates") >= marks_wanted;
 		opt_out_of_balancing(last);
@@ -211,10 +214,12 @@ static void *work_and_swap(void *index)
 
 	if (hand_over(work_and_swap, index))
 		return NULL;
+	opt_out_of_balancing(true);
 	run_on(nodes[1 + worker]);
+	touch_arenas(worker, 2);
+	pthread_barrier_wait(&swapped);
 	for (; is_running(); sleep_ms(50))
 		touch_arenas(worker, 2);
-	opt_out_of_balancing(true);
 	pthread_barrier_wait(&swapped);
 	touch_arenas(worker, 2);
 	run_on(nodes[2 - worker]);
@@ -224,19 +229,27 @@ static void *work_and_swap(void *index)
 	return NULL;
 }
 
+static long scanner_passes(void)
+{
+	return atol(strchr(strstr(slurp("/proc/self/sched"), "numa_scan_seq"), ':') + 1);
+}
+
 /*
  * Two threads fill and use their own mappings, and then swap nodes, so that both nodes stay in use.
- * From then on only the first thread scans, which has touched none of that memory.
+ * Only the first thread scans, which touches none of that memory.
  */
 SCENARIO(swapped)
 {
-	long long hints_wanted = vmstat("numa_hint_faults") + 2 * ARENAS * MIB / page_size;
+	long long hints_wanted = vmstat("numa_hint_faults") + ARENAS * ARENA_PAGES;
 
 	map_arenas();
 	pthread_barrier_init(&swapped, NULL, 3);
 	for (long i = 0; i < 2; i++)
 		start_thread(work_and_swap, (void *)i);
+	pthread_barrier_wait(&swapped);
 	while (vmstat("numa_hint_faults") < hints_wanted)
+		spin_ms(10);
+	for (long old = scanner_passes() + 2; scanner_passes() < old;)
 		spin_ms(10);
 	__atomic_store_n(&ended, true, __ATOMIC_RELAXED);
 	pthread_barrier_wait(&swapped);

@@ -55,7 +55,7 @@ struct payer *payers_list(const struct report *report, bool by_cgroup,
 	size_t count = by_cgroup ? ask_subjects(list_cgroups, report, &list) :
 				   list_processes(report, &list);
 
-	list = grow(list, count, sizeof(*list));
+	list = must(reallocarray(list, count + 1, sizeof(*list)));
 	qsort_r(list, count, sizeof(*list), by_key, (void *)sort);
 	other = list + MIN(count, limit ?: count);
 	for (const struct payer *payer = list; payer < other; payer++)

@@ -42,7 +42,7 @@ struct cost_limits {
 /* From best to worst. */
 enum verdict { AGREES, IN_FLIGHT, DIFFERS };
 
-struct vmstat_check {
+struct vmstat_check {	/* NOLINT(clang-analyzer-optin.performance.Padding): in the order of a row */
 	const char *counters;	/* of vmstat, with commas between them */
 	const char *label;
 	u64 module;
