@@ -56,9 +56,9 @@ test_two_nodes() {
 }
 
 test_huge_pages_that_fan_out() {
-	[[ -d $thp ]] || lacks THP
+	grep -qsx $((2 << 20)) $thp/hpage_pmd_size || lacks THP
 	fast_scans
-	fans_out 4 $((32 * $(<$thp/hpage_pmd_size) >> 20)) huge
+	fans_out 4 64 huge
 	shows "$array"' | .huge_pages == .pages + .filled_pages and .filled_pages == $own.pages'
 	says out 'of huge pages'
 }

@@ -54,7 +54,13 @@ test_what_only_looks_like_a_serial_fill() {
 	used "$job" "${half_moves[@]/tid=11/tid=10}"
 	found balancing_costly
 	# Both nodes filled it, and it all landed on one.
-	used "$job" "${half_moves[@]}" "use $where class=fill node="{0,1}' samples=50 pages=8000'
+	used "$job" "${half_moves[@]}" "use $where class=fill "{'node=0 tid=10','node=1 tid=11'}' samples=50 pages=8000'
+	found balancing_costly
+	# The control: one thread filled it from both.
+	used "$job" "${half_moves[@]}" "use $where class=fill tid=10 node="{0,1}' samples=50 pages=8000'
+	found serial_fill
+	# Its pages are being promoted.
+	first_cpus='' used "$job" "${half_moves[@]}" 'tier id=4 nodes=1' 'tier id=22 nodes=0'
 	found balancing_costly
 	# In one pass, parts that both use may be shared or not.
 	used "$job" "$(hints 0 10 0 31 local_pages=16384 left_pages=16384)" "$(hints 1 11 0 31 move_samples=256 arrived_pages=16384)"
@@ -136,10 +142,12 @@ test_stranded_memory_needs_a_reason_and_no_hint_faults() {
 	looked mapping=anonymous cpuset_nodes=3
 	found ''
 	exits 0 numacost report recorded
-	says out 'The scanner has not reached about 64.0 MiB of the memory of job \(pid 7\), in 1 mapping; its turn may not have come'
+	says out 'The scanner has not reached about 64.0 MiB of the memory of job \(pid 7\), in 1 mapping; its turn may not have come. About 64.0 MiB lie on node 0'
 	looked mapping=anonymous "$old" "$(hints 1 7 0 31)"
 	found ''
 	looked mapping=anonymous "${old/=3/=1}"
+	found ''
+	looked mapping=anonymous "$old" 'process id=2 pid=7 policy=default cpuset_nodes=3 busy_nodes=1 skips_pid_inactive=1'
 	found ''
 	looks=100 looked mapping=anonymous "$old"
 	found ''
@@ -180,7 +188,7 @@ colours_by_part() {
 test_the_picture_has_bands_or_a_mixture() {
 	used "$job" "${half_moves[@]}"
 	equal '32 1' "$(colours_by_part)"
-	says out 'job \(pid 7\): anonymous memory \(64M\), which was filled from one node'
+	says out 'job \(pid 7\): anonymous memory \(64M\), which was filled in one place'
 	used "$job" "$(hints 0 10 0 31)" "$(hints 1 11 0 31)"
 	equal '32 2' "$(colours_by_part)"
 }

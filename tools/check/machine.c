@@ -65,7 +65,7 @@ static void reclaim_fact(const struct snapshot *machine)
 
 	if (*mode)
 		fact("zone_reclaim_mode", "Zone reclaim mode", mode);
-	if (nodes_reclaim(machine))
+	if (nodes_reclaim(machine) && ROWS(machine, node) > 1)
 		findings_add(&check.findings, "zone_reclaim",
 			     explain_zone_reclaim(machine, "", "", "unless each job and its files fit one node, "));
 }

@@ -2,10 +2,19 @@
 /* The rules on why memory is on the wrong node: by how it is used, and by what the scanner does not reach. */
 #include "uses/uses.h"
 
+/* Pages that leave a slow tier are being promoted, and may have been demoted before. */
+static bool is_promoted(const struct facts *facts, const struct use *use)
+{
+	for_each_node_use(node, use)
+		if (node_is_slow(facts->window, (s64)node->node) && node->sum.left_pages > use->all.left_pages / 4)
+			return true;
+	return false;
+}
+
 /* Sharing goes on costing hint faults after the kernel has stopped moving its pages. */
 static bool matters(const struct facts *facts, const struct use *use, enum use_verdict verdict)
 {
-	return use->verdict == verdict && time_matters(facts, use->all.total_ns) &&
+	return use->verdict == verdict && time_matters(facts, use->all.total_ns) && !is_promoted(facts, use) &&
 	       (use->all.left_pages * facts->sum->page_size >= MIN_USE_BYTES ||
 		(verdict == USE_WANDERS && use->all.total_ns >= MAX(10 * MIN_NS, facts->sum->window_ns / 100)));
 }
@@ -98,7 +107,8 @@ static char *serial_fill(const struct facts *facts)
 	return aprintf("%s %s its %s%s %s %s, but threads on %s each use their own part. So the balancer had to move %s, and the hint faults there cost %s.%s%s"
 		       REMEDY(filled_by_one_thread, "bind the threads to their CPUs, and have each fill the part that it will use. Under numactl --localalloc they then need no scans either."),
 		       name_users(facts, use->area).s, seen ? "filled" : "had", describe_memory(use->area->sites).s,
-		       use->mappings > 1 ? " and other mappings" : "", seen ? "from" : "on", describe_nodes(seen ? nodes_with(use, filled_pages) : nodes_with(use, left_pages)).s,
+		       use->mappings > 1 ? " and other mappings" : "", seen ? "from" : "on",
+		       describe_nodes(seen ? nodes_with(use, filled_pages) : nodes_with(use, left_pages)).s,
 		       describe_nodes(nodes_with(use, pages)).s, describe_moves(facts, use).s,
 		       text_ns(use->all.total_ns).s, describe_filler(facts, use->area->sites).s, describe_others(&cases).s);
 }
@@ -170,7 +180,7 @@ static char *scanner_skips(const struct facts *facts)
 	busy = item.process->busy_nodes;
 	return aprintf("%s The scanner passes over old mappings in which the scanning thread has had no recent hint fault (pid_inactive, %llu times), so that memory causes no event, and hardly moves.%s",
 		       describe_stranded(facts, &item).s, item.process->skips_pid_inactive,
-		       busy & (busy - 1) || item.nodes.has[__builtin_ctzll(busy)] ?
+		       busy & (busy - 1) ?
 		       REMEDY(threads_that_left_old_arenas, "bind each thread to its node before it fills its memory.") :
 		       phrase(REMEDY(old_arenas_are_passed_over, "migratepages %lld %.40s %d"), item.process->pid,
 			      list_nodes(item.nodes).s, __builtin_ctzll(busy)).s);

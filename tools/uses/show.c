@@ -54,9 +54,11 @@ void render_unreached(const struct view *view)
 	size_t count = find_unreached(view->window, &list);
 
 	for_each(item, list, MIN(count, view->out->max_payers ?: count))
-		say(view, "The scanner has not reached about %s MiB of the %s of %s, in %llu mapping%s; %s.",
+		say(view, "The scanner has not reached about %s MiB of the %s of %s, in %llu mapping%s; %s.%s",
 		    text_mib(item->bytes).s, obstacles[item->why].memory, name_process(item->process).s,
-		    item->mappings, item->mappings > 1 ? "s" : "", obstacles[item->why].reason);
+		    item->mappings, item->mappings > 1 ? "s" : "", obstacles[item->why].reason,
+		    !item->stranded_bytes ? "" : phrase(" About %s MiB lie on %s, away from its threads.",
+							text_mib(item->stranded_bytes).s, describe_nodes(item->nodes).s).s);
 }
 
 static struct json_object *json_use(const struct use *use)

@@ -26,10 +26,10 @@ struct looked {
 	u64 hinted_pages, remote_pages;
 };
 
-/* Shared memory is not stranded on a node from which another process has looked at it. */
-static struct nodes nodes_of_others(const struct snapshot *window, const struct site *area)
+/* Nothing is stranded on the one node where a process has ended up, or where another process maps it. */
+static struct nodes nodes_in_use(const struct snapshot *window, const struct site *area, u64 busy_nodes)
 {
-	struct nodes nodes = {};
+	struct nodes nodes = nodes_of_mask(busy_nodes & (busy_nodes - 1) ? 0 : busy_nodes);
 
 	if (area->row->file_id)
 		for_each_row(row, window, look)
@@ -39,9 +39,9 @@ static struct nodes nodes_of_others(const struct snapshot *window, const struct 
 }
 
 static struct looked add_looks(const struct snapshot *window, const struct site_group *looks,
-			       const struct site_list *uses)
+			       const struct site_list *uses, u64 busy_nodes)
 {
-	struct nodes used = nodes_of_others(window, looks->sites);
+	struct nodes used = nodes_in_use(window, looks->sites, busy_nodes);
 	struct looked looked = {};
 
 	for_each(site, looks->sites, looks->count) {
@@ -110,7 +110,7 @@ static void add_process(const struct snapshot *window, const struct site_group *
 	struct unreached items[NR_OBSTACLES] = {};
 
 	for_each_group(area, areas) {
-		struct looked looked = add_looks(window, area, &uses);
+		struct looked looked = add_looks(window, area, &uses, process->busy_nodes);
 
 		add_mapping(&items[why_unreached(&looked.sum, process)], &looked, area->sites, page_size);
 		resident_bytes += looked.sum.pages / MAX(looked.sum.samples, 1) * page_size;

@@ -46,7 +46,7 @@ struct use {
 	size_t mappings;
 	struct node_use {
 		u64 node;
-		s64 tid;		/* that last took a hint fault from there */
+		s64 tid, filler;	/* the threads that last took a hint fault, and a first touch, there */
 		struct use_sum_row sum;
 		u64 parts[NC_PARTS];	/* the samples of hint faults */
 	} *nodes;

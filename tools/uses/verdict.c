@@ -8,7 +8,7 @@
 const struct verdict_words verdicts[] = {
 	[USE_UNCLEAR] = { NULL, "", "" },
 	[USE_WANDERS] = { "wanders", "wanders", "threads on several nodes share" },
-	[USE_FANS_OUT] = { "fans_out", "fans out", "was filled from one node, and is used in parts from several" },
+	[USE_FANS_OUT] = { "fans_out", "fans out", "was filled in one place, and is used in parts from several nodes" },
 	[USE_FOLLOWS] = { "follows", "follows", "follows its threads from node to node" },
 	[USE_SETTLED] = { "settled", "settled", "lies where it is used" },
 };
@@ -34,6 +34,8 @@ static void add_site(struct node_use *node, const struct site *site)
 		node->tid = node->tid ?: row->tid;
 		for (int part = 0; part < NC_PARTS; part++)
 			node->parts[part_in_area(site, part)] += PARTS_OF(row)[part];
+	} else {
+		node->filler = node->filler ?: row->tid;
 	}
 	sum.huge_pages = row->huge ? row->pages : 0;
 	row_add(TABLE_use_sum, &node->sum, &sum);
@@ -165,12 +167,16 @@ static bool fans_out(const struct use *use)
 	bool saw_fill = all->filled_pages >= all->left_pages / 2;
 	const struct node_use *source = saw_fill ? leader_in(use, filled_pages) : leader_in(use, left_pages);
 	const struct node_use *target = leader_in(use, arrived_pages);
-	u64 net_pages = 0;
+	u64 net_pages = 0, filled_pages = 0;
 
-	for_each_node_use(node, use)
+	for_each_node_use(node, use) {
 		if (saw_fill || node == source)
 			net_pages += minus(node->sum.left_pages, node->sum.arrived_pages);
-	if ((saw_fill && source->sum.filled_pages < all->filled_pages / 5 * 4) || target == source ||
+		/* The scheduler may move a thread as it fills. */
+		if (node->filler == source->filler)
+			filled_pages += node->sum.filled_pages;
+	}
+	if ((saw_fill && filled_pages < all->filled_pages / 5 * 4) || target == source ||
 	    net_pages <= all->left_pages / 2 || all->followed_pages >= net_pages / 2 || !is_partitioned(use))
 		return false;
 	return has_other_user(use, target, source) ||
