@@ -67,8 +67,8 @@ test_shared_by_all_nodes() {
 	fast_scans
 	stage workload array 16 shared
 	note "$array | del(.nodes)"
-	shows 'names_it("true_sharing") and (found | index("serial_fill") | not) and $own.moved > $own.pages / 2'
-	shows "$array"' | .verdict == "wanders" and .followed_pages == 0 and (.left_pages | near($own.moved))'
+	shows 'names_it("true_sharing") and (found | index("serial_fill") | not)'
+	shows "$array"' | .verdict == "wanders" and .followed_pages == 0 and .left_pages > 0 and .left_pages == .arrived_pages'
 
 	advises 'numactl --interleave 0-3'
 	# shellcheck disable=SC2086
@@ -188,7 +188,11 @@ causes_no_event() {
 		background workload stranded $words lasting >ready
 		eventually test -s ready
 		stage_looks $!
-		[[ $words == "$1" ]] || { shows "$no_cause" && { stop $! || true; }; }
+		[[ $words != "$1" ]] || break
+		shows "$no_cause"
+		[[ $1 != shmem ]] || (($(field processes " pid=$! " hint_faults) < 1024)) ||
+			lacks 'a scanner that skips shared memory'
+		stop $! || true
 	done
 	shows 'names_it("never_scanned") and .placement == null and (first(.unreached[] | select(.pid == $own.pid)) |
 		.why == "'"$2"'" and .stranded_nodes == "0" and (.stranded_bytes | near(24 * 1048576)))'

@@ -96,7 +96,7 @@ static const char *why_it_stays(const struct facts *facts, struct stranded *foun
 		return "The likely reason is that it is pinned, as for RDMA or io_uring";
 	found->movable = true;
 	if (same(found->kind->name, "shmem"))
-		return "The balancer skips shared memory";
+		return "In most kernels the balancer skips shared memory";
 	if (facts->machine->balancing == MODE_TIERING)
 		return "Mode 2 of NUMA balancing moves no page within the top tier";
 	if (!mode_has(window, MODE_NORMAL))

@@ -195,7 +195,7 @@ static char *never_scanned(const struct facts *facts)
 	if ((placement < nr_tables && facts->wider->tables[placement].count + facts->window->tables[placement].count) ||
 	    !find_stranded(facts, 1 << WHY_PINNED | 1 << WHY_SHARED | 1 << WHY_HUGETLB, &item))
 		return NULL;
-	return aprintf("%s The scanner will not help, as %s, so that memory causes no event. This is from a few pages of each mapping; to count them all, and for a remedy, run numacost again with --placement.",
+	return aprintf("%s That memory causes no event, as the scanner has not marked it; %s. This is from a few pages of each mapping; to count them all, and for a remedy, run numacost again with --placement.",
 		       describe_stranded(facts, &item).s, obstacles[item.why].reason);
 }
 

@@ -10,10 +10,10 @@
 const struct obstacle_words obstacles[] = {
 	[WHY_UNKNOWN] = { "unknown", "memory", "its turn may not have come" },
 	[WHY_PID_INACTIVE] = { "pid_inactive", "memory", "it passes over old mappings" },
-	[WHY_PINNED] = { "pinned", "pinned memory", "it never marks pinned pages" },
-	[WHY_SHARED] = { "shared", "shared memory", "it never marks shared memory" },
-	[WHY_HUGETLB] = { "hugetlb", "hugetlb memory", "it never marks hugetlb pages" },
-	[WHY_FILE] = { "file", "mapped files", "it never marks dirty pages of files" },
+	[WHY_PINNED] = { "pinned", "pinned memory", "it skips pinned pages" },
+	[WHY_SHARED] = { "shared", "shared memory", "in most kernels it skips shared memory" },
+	[WHY_HUGETLB] = { "hugetlb", "hugetlb memory", "it skips hugetlb pages" },
+	[WHY_FILE] = { "file", "mapped files", "it skips dirty pages of files" },
 };
 
 #define LOOK(site) ((const struct look_row *)(const void *)(site)->row)
