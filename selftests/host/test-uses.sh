@@ -161,8 +161,10 @@ test_shared_memory_that_another_node_uses_is_not_stranded() {
 	looked "$shared" cpuset_nodes=3
 	found never_scanned
 	says text 'with --placement'
-	looked "$shared" cpuset_nodes=3 "look pid=8 comm=job $shared start=$M end=$((65 * M)) node=0 samples=1"
+	looked "$shared" cpuset_nodes=3 "look pid=8 comm=job $shared start=$M end=$((65 * M)) node=2 samples=1"
 	found ''
+	looked "$shared" cpuset_nodes=3 "look pid=8 comm=job $shared start=$M end=$((65 * M)) node=1 samples=1"
+	found never_scanned
 }
 
 test_a_scope_has_its_own_uses_and_the_machines_nodes() {

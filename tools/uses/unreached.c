@@ -26,28 +26,25 @@ struct looked {
 	u64 hinted_pages, remote_pages;
 };
 
-/* Nothing is stranded on the one node where a process has ended up, or where another process maps it. */
-static struct nodes nodes_in_use(const struct snapshot *window, const struct site *area, u64 busy_nodes)
+/* Whether another busy process maps it from another node, in which case no node is right for it. */
+static bool is_used_elsewhere(const struct snapshot *window, const struct site_row *own, const struct nodes *busy)
 {
-	struct nodes nodes = nodes_of_mask(busy_nodes & (busy_nodes - 1) ? 0 : busy_nodes);
-
-	if (area->row->file_id)
-		for_each_row(row, window, look)
-			nodes.has[row->node % NC_MAX_NODES] |=
-				row->file_id == area->row->file_id && row->pid != area->row->pid && row->samples;
-	return nodes;
+	return own->file_id && sum_rows(row, window, look, samples, row->file_id == own->file_id &&
+					row->pid != own->pid && !busy->has[row->node % NC_MAX_NODES]);
 }
 
 static struct looked add_looks(const struct snapshot *window, const struct site_group *looks,
 			       const struct site_list *uses, u64 busy_nodes)
 {
-	struct nodes used = nodes_in_use(window, looks->sites, busy_nodes);
+	struct nodes busy = nodes_of_mask(busy_nodes);
+	bool shared = is_used_elsewhere(window, looks->row, &busy), on_one_node = !(busy_nodes & (busy_nodes - 1));
 	struct looked looked = {};
 
 	for_each(site, looks->sites, looks->count) {
 		struct look_row row = *LOOK(site);
 
-		if (used.has[row.node % NC_MAX_NODES] || holds_cold_pages(window, (s64)row.node))
+		/* The process may have come back to its memory since. */
+		if (shared || (on_one_node && busy.has[row.node % NC_MAX_NODES]) || holds_cold_pages(window, (s64)row.node))
 			row.stranded_pages = 0;
 		looked.nodes.has[row.node % NC_MAX_NODES] |= row.stranded_pages > 0;
 		row_add(TABLE_look, &looked.sum, &row);
