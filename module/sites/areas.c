@@ -192,7 +192,7 @@ void nc_find_data(struct nc_area *area, unsigned long address)
 	struct nc_finder *finder = this_cpu_ptr(nc_finders);
 	const struct nc_recent *recent = nc_recent_at(finder, address);
 
-	if (recent < finder->recent + NC_RECENT && recent->found_at == jiffies)
+	if (recent < finder->recent + NC_RECENT && time_before_eq(jiffies, recent->found_at))
 		*area = recent->area;
 	else
 		nc_find_areas(NULL, area, address);

@@ -66,7 +66,7 @@ test_more_cgroups_than_are_kept() {
 
 # The sanitizers take terabytes of address space, so this needs a plain build.
 test_a_day_of_new_cgroups_fits_128_mib() {
-	local flag
+	local flag mib
 
 	make -s -j"$(nproc)" -C "$tools" O="$PWD/plain" CFLAGS=-O0
 	farm 86400 2 /farm/job-%d.scope >day
@@ -74,6 +74,11 @@ test_a_day_of_new_cgroups_fits_128_mib() {
 		exits 0 prlimit --as=$((128 << 20)) plain/numacost report $flag day
 	done
 	holds out "$cgroups"' == [["/db", 2, 604800, 0], ["/farm", 172800, 172800, 172800], ["", 0, 0, 0]]'
+	# With too little, it says so or is whole.
+	for mib in 104 112; do
+		exits '0|2' prlimit --as=$((mib << 20)) plain/numacost report --json day
+		grep -q 'out of memory' err || holds out '.processes | length > 16384'
+	done
 }
 
 test_a_restarted_service_is_one_row_with_its_evicted_processes() {

@@ -69,7 +69,7 @@ static int by_id(const void *a, const void *b)
 
 /* A stripe has so many @points of the timeline. */
 static void fill_stripes(struct stripe *stripes, const struct report *report, const struct site_group *area,
-		       size_t points)
+			 size_t points)
 {
 	struct site *sites __free = must(calloc(area->count, sizeof(*sites)));
 
@@ -104,16 +104,17 @@ static void put_cell(FILE *file, const u64 *samples, double x, double width, int
 	}
 }
 
-static void put_title(FILE *file, const struct report *report, const struct site_group *area)
+static void put_title(FILE *file, const struct site_group *area)
 {
+	char *safe __free = NULL;
 	struct use use __use = use_of(area);
-	size_t count = count_processes(area);
-	char *title __free = text_escape(phrase("%s (%s): %s%s%s", area->row->comm, count > 1 ?
-						phrase("%zu processes", count).s : phrase("pid %lld", area->row->pid).s,
-						describe_memory(area->sites).s, use.verdict ? ", which " : "",
-						verdicts[use.verdict].meaning).s, TEXT_UNICODE);
+	struct phrase who = phrase("pid %lld", area->row->pid);
 
-	put_escaped(file, "<h3>", title, "</h3>\n");
+	if (count_processes(area) > 1)
+		who = phrase("%zu processes", count_processes(area));
+	safe = text_escape(phrase("%s (%s): %s%s%s", area->row->comm, who.s, describe_memory(area->sites).s,
+				  use.verdict ? ", which " : "", verdicts[use.verdict].meaning).s, TEXT_UNICODE);
+	put_escaped(file, "<h3>", safe, "</h3>\n");
 }
 
 static void put_picture(FILE *file, const struct report *report, const struct site_group *area, size_t index)
@@ -123,7 +124,7 @@ static void put_picture(FILE *file, const struct report *report, const struct si
 	size_t points = (timeline->count + COLUMNS - 1) / COLUMNS;
 
 	fill_stripes(stripes, report, area, MAX(points, 1));
-	put_title(file, report, area);
+	put_title(file, area);
 	open_time_chart(file, report, phrase("use-%zu", index).s);
 	for (int i = 0; i <= 4; i++)
 		label(file, LEFT - 6, TALL - TALL * i / 4.0 + 4, "end", text_bytes(area->sites->size / 4 * i).s);

@@ -161,6 +161,7 @@ void report_finish(struct report *report)
 {
 	if (report->payers.dropped)
 		drop_light_rows(report);
+	snapshot_trim(&report->window, TABLE_process);
 	reconcile_machine(&report->window);
 	summarize(&report->summary, &report->window);
 	if (!report->whole) {

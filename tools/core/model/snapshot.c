@@ -181,6 +181,15 @@ void snapshot_add(struct snapshot *sum, const struct snapshot *window)
 		snapshot_add_table(sum, window, id);
 }
 
+/* Frees the rows that are kept for reuse. */
+void snapshot_trim(struct snapshot *snapshot, enum table_id id)
+{
+	struct table *table = &snapshot->tables[id];
+
+	while (table->spare)
+		free(table->rows[table->count + --table->spare]);
+}
+
 void snapshot_clear(struct snapshot *snapshot, enum table_id id)
 {
 	struct table *table = &snapshot->tables[id];

@@ -72,6 +72,7 @@ void snapshot_add(struct snapshot *sum, const struct snapshot *window);
 bool row_subtract(enum table_id table, void *row, const void *before);
 void snapshot_window(struct snapshot *window, const struct snapshot *before,
 		     const struct snapshot *after);
+void snapshot_trim(struct snapshot *snapshot, enum table_id table);
 void snapshot_clear(struct snapshot *snapshot, enum table_id table);
 void snapshot_reuse(struct snapshot *snapshot);
 void snapshot_free(struct snapshot *snapshot);

@@ -175,22 +175,47 @@ void json_add_rows(struct json_object *parent, const char *key, enum table_id ta
 		json_add(array, NULL, json_row(table, row, ALL_MEASURED));
 }
 
+/* It lasts as long as the @value. */
+static const char *text_of(struct json_object *value)
+{
+	return must((char *)json_object_to_json_string_ext(value, JSON_C_TO_STRING_NOSLASHESCAPE));
+}
+
 /* Turns @object into its text, which takes a fraction of the memory. */
 struct json_object *json_seal(struct json_object *object)
 {
-	const char *text = json_object_to_json_string_ext(object, JSON_C_TO_STRING_NOSLASHESCAPE);
 	struct json_object *sealed = must(json_object_new_boolean(true));
 
-	json_object_set_serializer(sealed, json_object_userdata_to_json_string, must(strdup(text)),
+	json_object_set_serializer(sealed, json_object_userdata_to_json_string, must(strdup(text_of(object))),
 				   json_object_free_userdata);
 	json_object_put(object);
 	return sealed;
 }
 
-/* On one line, so that intervals make a JSON Lines stream. Frees @document. */
+/* Row by row, so that the text of a long array is never held whole. Frees its rows. */
+static void print_array(FILE *file, struct json_object *array)
+{
+	fputc('[', file);
+	for (size_t i = 0; i < (size_t)json_object_array_length(array); i++) {
+		fprintf(file, "%s%s", i ? "," : "", text_of(json_object_array_get_idx(array, i)));
+		json_object_array_put_idx(array, i, NULL);
+	}
+	fputc(']', file);
+}
+
+/* On one line, so that intervals make a JSON Lines stream. Frees @document, whose keys are plain names. */
 void json_print(const struct output *out, struct json_object *document)
 {
-	fprintf(out->file, "%s\n",
-		json_object_to_json_string_ext(document, JSON_C_TO_STRING_NOSLASHESCAPE));
+	char before = '{';
+
+	json_object_object_foreach(document, key, value) {
+		fprintf(out->file, "%c\"%s\":", before, key);
+		if (json_object_is_type(value, json_type_array))
+			print_array(out->file, value);
+		else
+			fputs(text_of(value), out->file);
+		before = ',';
+	}
+	fputs("}\n", out->file);
 	json_object_put(document);
 }
