@@ -29,9 +29,9 @@ test_a_node_full_of_page_cache() {
 
 	quiet_machine
 	fill_node_1
-	cache_on_node_1
+	make_file
 	before=$(node_says numastat numa_foreign)
-	stage workload job 24
+	stage sh -c "${there[*]} cat /var/tmp/cached >/dev/null && exec workload job 24"
 	note "[$node, \$own]"
 	shows '$own.remote > $own.pages / 2 and names_it("memory_spills")'
 	shows "$node"' | .spilled_pages >= $own.remote and

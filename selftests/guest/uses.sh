@@ -27,13 +27,13 @@ test_filled_by_one_thread() {
 		all(.nodes[]; .node as $node | [.parts | to_entries[] | select(.value > 0).key] == [range(8 * $node; 8 * $node + 8)])'
 	shows 'any(.findings[]; .pid == $own.pid and .policy == "default" and .cpuset_nodes == "0-3")'
 	# Its scans are ten times as frequent as they would be, and that cost is another.
-	shows '('"$array"'.total_ns < $it.cost_ns / 2) or (found | index("balancing_costly") | not)'
+	shows '('"$array"'.total_ns < $it.cost_ns / 2) or (names_it("balancing_costly") | not)'
 
 	advises 'have each fill the part that it will use. Under numactl --localalloc'
 	stage workload array 32 control
 	shows "$no_cause and ($array"' | .verdict == "settled" and .left_pages == 0) and $own.moved < $own.pages / 20'
 	stage numactl --localalloc workload array 32 control
-	shows '(found - ["runqueue"]) == [] and $it.hint_faults == 0'
+	shows "$no_cause"' and (found | index("balancing_futile") | not) and $it.marked_pages == 0 and $it.hint_faults == 0'
 }
 
 test_parts_that_take_turns() {

@@ -19,9 +19,11 @@ pool=$node1/hugepages/hugepages-2048kB/nr_hugepages
 # Leaves some 64 MiB of it free, and next to nothing to reclaim. Asking for all of it first has
 # the CPUs hand in the free pages that they hoard, which MemFree does not show.
 fill_node_1() {
-	local hoard=/proc/sys/vm/percpu_pagelist_high_fraction
+	local hoard=/proc/sys/vm/percpu_pagelist_high_fraction boost=/proc/sys/vm/watermark_boost_factor
 
 	[[ ! -e $hoard ]] || setting $hoard 100000
+	# A boosted watermark has kswapd make room later.
+	[[ ! -e $boost ]] || setting $boost 0
 	setting $pool 1000000
 	poke $pool $(($(<$pool) - 32))
 }
