@@ -54,8 +54,8 @@ test_a_node_full_of_page_cache() {
 test_the_balancer_cannot_bring_them_back() {
 	fast_scans
 	fill_node_1
-	cache_on_node_1
-	stage workload job 24
+	make_file
+	stage sh -c "${there[*]} --localalloc cat /var/tmp/cached >/dev/null && exec workload job 24"
 	shows 'names_it("memory_spills") and names_it("node_full")'
 	says out 'paid most, in its anonymous memory \(24M\)\. In its fullest sample, node 1 had .* of page cache'
 }

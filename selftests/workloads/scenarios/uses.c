@@ -131,13 +131,20 @@ SCENARIO_WITH_FIGURES(array)
 /* Fills NUMBER MiB on the second node, as far as that has room, and goes over it twenty times. */
 SCENARIO_WITH_FIGURES(job)
 {
-	struct region region = place_pages(nodes[1], number * MIB / page_size, false);
+	bool scanned = is_scanned();
+	struct region region;
 
+	/* One scan then marks all of it, also what is local. */
+	if (scanned) {
+		opt_out_of_balancing(true);
+		add_idle_thread();
+	}
+	region = place_pages(nodes[1], number * MIB / page_size, false);
 	write_figure("pages", region.pages);
 	write_figure("remote", region.pages - pages_on(region, nodes[1]));
 	for (int lap = 0; lap < 20; lap++)
 		touch(region);
-	if (is_scanned() && pages_on(region, nodes[1]) < region.pages / 2)
+	if (scanned)
 		take_hint_faults(region, page_size);
 }
 
