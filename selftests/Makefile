@@ -23,10 +23,10 @@ last := guest/torture.sh guest/cgroup_v1.sh guest/lockdown.sh
 TEST_GEN_PROGS := $(basename $(notdir $(sort $(wildcard guest/*.c))))
 TEST_PROGS := $(filter-out $(last),$(sort $(wildcard guest/*.sh))) $(last)
 TEST_GEN_PROGS_EXTENDED := $(basename $(notdir $(wildcard workloads/*.c bench/*.c)))
-TEST_PROGS_EXTENDED := bench/bench bench/investigate bench/stores bench/standard
+TEST_PROGS_EXTENDED := $(addprefix bench/,bench investigate scale standard startup stores survey)
 TEST_GEN_FILES := released-sample
 TEST_FILES := $(wildcard guest/lib/*.sh guest/lib/*.awk) harness/tap.sh harness/guard.sh \
-	harness/judge.awk bench/faults.bt bench/cgroup.bt
+	harness/judge.awk bench/common.sh bench/faults.bt bench/cgroup.bt
 
 library := $(patsubst %.c,$(OUTPUT)/%.o,$(wildcard workloads/lib/*.c))
 scenarios := $(patsubst %.c,$(OUTPUT)/%.o,$(wildcard workloads/scenarios/*.c))

@@ -3,7 +3,6 @@
  * The benchmark's workload.
  *   events EVENT THREADS ROUNDS   prints ns per event, and how many events it made
  *   events stores EVENT THREADS   prints the module's stores per event, and its shared ones
- *   events cost COMMAND...        prints the command's CPU ns and peak KiB
  * Each round is a fresh process, timed in stretches. The best stretch counts, as
  * timer ticks and other CPUs' work only add.
  */
@@ -11,13 +10,13 @@
 #include <limits.h>
 #include <numa.h>
 #include <numaif.h>
+#include <sched.h>
 #include <semaphore.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "balancer.h"
@@ -27,22 +26,138 @@
 #include "vcpu.h"
 
 #define PAGES 1009
-#define HUGE_PAGES 3
 /* Long enough to hold its share of the work that the kernel does in batches. */
 #define STRETCH 126
 
+/* What one thread works on. It has a page, or a huge one, for each event. */
+struct work {
+	int node;
+	struct region region;
+	void *pages[PAGES];
+	int targets[PAGES], status[PAGES];
+	int there[2], back[2];
+	struct vcpu vcpu;
+};
+
+static int other_node(const struct work *work)
+{
+	return nodes[nr_nodes > 1 && nodes[0] == work->node];
+}
+
+static void place_here(struct work *work)
+{
+	touch(work->region);
+	flush_to_lru();
+}
+
+static void place_away(struct work *work)
+{
+	run_on(other_node(work));
+	place_here(work);
+}
+
+static void map_cached_file(struct work *work)
+{
+	int fd = memfd_create("events", 0);
+
+	if (posix_fallocate(fd, 0, work->region.pages * page_size) ||
+	    mmap(work->region.start, work->region.pages * page_size, PROT_READ | PROT_WRITE,
+		 MAP_SHARED | MAP_FIXED, fd, 0) == MAP_FAILED)
+		fatal("a file in memory");
+}
+
+static void share_with_child(struct work *work)
+{
+	touch(work->region);
+	start_child("sharer", stay_idle);
+}
+
+/* Two threads on one CPU wake each other. Neither preempts, so each switch has its wake-up. */
+static void *echo(void *data)
+{
+	const struct work *work = data;
+	char byte;
+
+	while (read(work->there[0], &byte, 1) == 1 && write(work->back[1], &byte, 1) == 1)
+		;
+	return NULL;
+}
+
+static void start_echo(struct work *work)
+{
+	if (pipe(work->there) || pipe(work->back) ||
+	    sched_setscheduler(0, SCHED_BATCH, &(struct sched_param) {}))
+		fatal("pipe");
+	start_thread(echo, work);
+}
+
+static void create_guest(struct work *work)
+{
+	vcpu_create(&work->vcpu, work->region);
+}
+
+static void store(struct work *work, long i)
+{
+	__atomic_store_n((char *)work->pages[i], 1, __ATOMIC_RELAXED);
+}
+
+static void fork_and_wait(struct work *work, long i)
+{
+	pid_t pid = fork();
+
+	if (!pid)
+		_exit(0);
+	child_succeeded(pid);
+}
+
+/* A round trip is two wake-ups and two switches. */
+static void wake(struct work *work, long i)
+{
+	char byte = 0;
+
+	if (i % 2 && (write(work->there[1], &byte, 1) != 1 || read(work->back[0], &byte, 1) != 1))
+		fatal("the pipe");
+}
+
+static void store_in_guest(struct work *work, long i)
+{
+	vcpu_aim(&work->vcpu, i, 1);
+	vcpu_pass(&work->vcpu);
+}
+
+static long long time_guest(struct work *work)
+{
+	return vcpu_pass(&work->vcpu);
+}
+
+static long long time_move(struct work *work)
+{
+	long long start = now_ns();
+
+	move_pages(0, PAGES, work->pages, work->targets, work->status, MPOL_MF_MOVE);
+	return now_ns() - start;
+}
+
 static const struct event {
 	const char *name;
-	bool placed, remote, huge, scanned;
-	const char *counter;	/* must grow by the number of pages */
-	bool guest;
+	const char *counter;				/* must grow by the number of pages */
+	void (*prepare)(struct work *work);
+	void (*step)(struct work *work, long i);	/* makes one event */
+	long long (*time_all)(struct work *work);	/* or all of them */
+	long few;					/* so many, each timed alone */
+	bool huge, scanned;
 } events[] = {
-	{ "first-touch", .counter = "pgfault" },
-	{ "hint-local", true, .scanned = true, .counter = "numa_hint_faults_local" },
-	{ "hint-move", true, true, .scanned = true, .counter = "numa_pages_migrated" },
-	{ "hint-move-thp", true, true, true, true, "numa_pages_migrated" },
-	{ "move-pages", true, true, .counter = "pgmigrate_success" },
-	{ "guest-fault", .counter = "pgfault", .guest = true },
+	{ "first-touch", "pgfault", NULL, store },
+	{ "file", "pgfault", map_cached_file, store },
+	{ "cow", "pgfault", share_with_child, store },
+	{ "thp", "pgfault", NULL, store, .few = 3, .huge = true },
+	{ "fork", "pgfault", NULL, fork_and_wait, .few = 31 },
+	{ "switch", NULL, start_echo, wake },
+	{ "hint-local", "numa_hint_faults_local", place_here, store, .scanned = true },
+	{ "hint-move", "numa_pages_migrated", place_away, store, .scanned = true },
+	{ "hint-move-thp", "numa_pages_migrated", place_away, store, NULL, 3, true, true },
+	{ "move-pages", "pgmigrate_success", place_away, NULL, time_move },
+	{ "guest-fault", "pgfault", create_guest, store_in_guest, time_guest },
 }, *event;
 
 static pthread_barrier_t barrier;
@@ -71,19 +186,33 @@ static void wait_for_scan(long long marked)
 	}
 }
 
-/* The best stretch's time, scaled to all events. */
-static long long time_stores(void **pages)
+/*
+ * What it costs to split and merge free blocks depends on all that the machine has done before. So
+ * this CPU's own lists of free pages get enough for the round, and room for those that it frees.
+ */
+static void warm_free_lists(const struct work *work)
 {
-	long stretch = event->huge ? 1 : STRETCH;
+	struct region here = bind_to(map_pages(2 * PAGES, false), work->node);
+	struct region away = bind_to(map_pages(2 * PAGES, false), other_node(work));
+
+	touch(here);
+	touch(away);
+	unmap(here);
+	unmap(away);
+}
+
+/* The best stretch's time, scaled to all events. */
+static long long time_steps(struct work *work)
+{
+	long stretch = event->few ? 1 : STRETCH;
 	long long best = LLONG_MAX, start = now_ns();
 
-	for (long i = 1; i <= nr_events; i++) {
-		__atomic_store_n((char *)pages[i - 1], 1, __ATOMIC_RELAXED);
-		if (i % stretch == 0) {
+	for (long i = 0; i < nr_events; i++) {
+		event->step(work, i);
+		if ((i + 1) % stretch == 0) {
 			long long end = now_ns();
 
-			if (end - start < best)
-				best = end - start;
+			best = MIN(best, end - start);
 			start = end;
 		}
 	}
@@ -94,73 +223,55 @@ static long long time_stores(void **pages)
  * An emulator runs one CPU for thousands of events at a time. Here each event is on another
  * CPU than the last, as on a machine whose CPUs all fault at once.
  */
-static void take_turns(long thread, void **pages)
+static void take_turns(long thread, struct work *work)
 {
 	for (long i = 0; i < nr_events; i++) {
 		sem_wait(&turns[thread]);
-		__atomic_store_n((char *)pages[i], 1, __ATOMIC_RELAXED);
+		event->step(work, i);
 		sem_post(&turns[(thread + 1) % nr_threads]);
 	}
-}
-
-/* A guest's first touch of each page. */
-static long long time_guest(struct region region)
-{
-	struct vcpu vcpu;
-
-	vcpu_create(&vcpu, region);
-	return vcpu_pass(&vcpu);
 }
 
 static void *measure(void *data)
 {
 	static long long marked;
-	int cpu = cpu_of((long)data), node = numa_node_of_cpu(cpu), targets[PAGES], status[PAGES];
-	struct region region = map_pages(nr_pages, event->huge);
-	long step = nr_pages / nr_events * page_size;
-	void *pages[PAGES];
-	long long ns = 0;
+	struct work *work = calloc(1, sizeof(*work));
+	int cpu = cpu_of((long)data);
 
-	if (event->placed) {
-		run_on(event->remote ? nodes[nodes[0] == node] : node);
-		touch(region);
-		flush_to_lru();
-	}
+	work->node = numa_node_of_cpu(cpu);
+	work->region = map_pages(nr_pages, event->huge);
+	confine(0, cpu, -1);
+	if (event->prepare)
+		event->prepare(work);
 	confine(0, cpu, -1);
 	for (int i = 0; i < nr_events; i++) {
-		pages[i] = region.start + i * step;
-		targets[i] = node;
-		status[i] = 0;
+		work->pages[i] = work->region.start + i * (nr_pages / nr_events) * page_size;
+		work->targets[i] = work->status[i] = work->node;
 	}
 	pthread_barrier_wait(&barrier);
-	if (!data)
+	if (!data && event->scanned)
 		marked = vmstat("numa_pte_updates");
+	if (!event->huge && !turns)
+		warm_free_lists(work);
 	if (event->scanned) {
 		opt_out_of_balancing(false);
 		wait_for_scan(marked);
 	}
-	if (!data)
+	if (!data && event->counter)
 		counted = vmstat(event->counter);
 	if (!data && turns)
 		stores_before = count_stores();
 	pthread_barrier_wait(&barrier);
 
-	if (turns) {
-		take_turns((long)data, pages);
-	} else if (event->guest) {
-		ns = time_guest(region);
-	} else if (event->placed && !event->scanned) {
-		ns = -now_ns();
-		move_pages(0, nr_events, pages, targets, status, MPOL_MF_MOVE);
-		ns += now_ns();
-	} else {
-		ns = time_stores(pages);
-	}
-	__atomic_add_fetch(elapsed_ns, ns, __ATOMIC_RELAXED);
+	if (turns)
+		take_turns((long)data, work);
+	else
+		__atomic_add_fetch(elapsed_ns, (event->time_all ?: time_steps)(work), __ATOMIC_RELAXED);
 	return NULL;
 }
 
-static int run_round(void)
+/* Returns the part of the events that the kernel has counted. */
+static double run_round(void)
 {
 	pthread_t threads[nr_threads];
 
@@ -168,11 +279,14 @@ static int run_round(void)
 	alarm(PATIENCE_NS / MS / 1000);
 	pthread_barrier_init(&barrier, NULL, nr_threads);
 	for (long i = 1; i < nr_threads; i++)
-		pthread_create(&threads[i], NULL, measure, (void *)i);
+		threads[i] = start_thread(measure, (void *)i);
 	measure(NULL);
 	for (long i = 1; i < nr_threads; i++)
 		pthread_join(threads[i], NULL);
-	return vmstat(event->counter) - counted < nr_threads * nr_pages;
+	if (!event->counter)
+		return 1;
+	return (double)(vmstat(event->counter) - counted) / nr_threads /
+	       (event->scanned ? nr_pages : nr_events);
 }
 
 static bool choose_event(const char *name, const char *threads)
@@ -181,8 +295,8 @@ static bool choose_event(const char *name, const char *threads)
 	for (event = events; strcmp(name, event->name);)
 		if (++event == events + sizeof(events) / sizeof(*event))
 			return false;
-	nr_events = event->huge ? HUGE_PAGES : PAGES;
-	nr_pages = event->huge ? HUGE_PAGES * thp_size / page_size : PAGES;
+	nr_events = event->few ?: PAGES;
+	nr_pages = nr_events * (event->huge ? thp_size / page_size : 1);
 	elapsed_ns =
 		mmap(NULL, page_size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 	opt_out_of_balancing(true);
@@ -200,14 +314,12 @@ static int time_event(long rounds)
 		*elapsed_ns = 0;
 		pid = fork();
 		if (!pid)
-			_exit(run_round());
+			_exit(run_round() < 1);
 		if (child_succeeded(pid) && (!good++ || *elapsed_ns < best))
 			best = *elapsed_ns;
 	}
-	if (!good) {
-		fprintf(stderr, "events: %s never grew as it should have\n", event->counter);
-		return 1;
-	}
+	if (!good)
+		give_up("no round of %s did all that it should have", event->name);
 	printf("%lld %lld\n", best / nr_threads / nr_events, good * nr_threads * nr_events);
 	return 0;
 }
@@ -216,52 +328,28 @@ static int time_event(long rounds)
 static int stores_of_event(void)
 {
 	struct stores_counts after;
-	double count;
+	double part, count;
 
 	turns = calloc(nr_threads, sizeof(*turns));
 	for (long i = 0; i < nr_threads; i++)
 		sem_init(&turns[i], 0, !i);
 	watch_stores("numacost");
-	run_round();
+	part = run_round();
 	after = count_stores();
-	count = (double)(vmstat(event->counter) - counted) * nr_events / nr_pages;
-	if (count < nr_threads * nr_events / 2)
+	count = part * nr_threads * nr_events;
+	if (part < 0.5)
 		give_up("%s grew by only %.0f events", event->counter, count);
 	printf("%.1f %.3f\n", (after.all - stores_before.all) / count,
 	       (after.shared - stores_before.shared) / count);
 	return 0;
 }
 
-static int cost_of(char **command)
-{
-	struct rusage usage;
-	pid_t pid = fork();
-	int status;
-
-	if (!pid) {
-		dup2(open("/dev/null", O_WRONLY), STDOUT_FILENO);
-		execvp(command[0], command);
-		_exit(127);
-	}
-	/* 1 is numacost's status for a finding. */
-	if (wait4(pid, &status, 0, &usage) != pid || !WIFEXITED(status) || WEXITSTATUS(status) > 1)
-		return 1;
-	printf("%lld %ld\n",
-	       (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1000 * MS +
-		       (usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * 1000,
-	       usage.ru_maxrss);
-	return 0;
-}
-
 int main(int argc, char **argv)
 {
-	if (argc > 2 && !strcmp(argv[1], "cost"))
-		return cost_of(argv + 2);
-	if (argc == 4 && !strcmp(argv[1], "stores") && choose_event(argv[2], argv[3]))
+	if (argc == 4 && !strcmp(argv[1], "stores") && choose_event(argv[2], argv[3]) && event->step)
 		return stores_of_event();
 	if (argc == 4 && choose_event(argv[1], argv[2]))
 		return time_event(atol(argv[3]));
-	fputs("usage: events EVENT THREADS ROUNDS | stores EVENT THREADS | cost COMMAND...\n",
-	      stderr);
+	fputs("usage: events EVENT THREADS ROUNDS | stores EVENT THREADS\n", stderr);
 	return 2;
 }

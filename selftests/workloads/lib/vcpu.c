@@ -47,13 +47,8 @@ asm(".pushsection .rodata\n"
 	"	b 1b\n"
 	"guest_code_end: .popsection");
 
-static void set_up(struct vcpu *vcpu, const uint64_t *arguments)
+static void set_arguments(struct vcpu *vcpu, const uint64_t *arguments)
 {
-	struct kvm_vcpu_init init;
-	uint64_t hz;
-
-	KVM(vcpu->vm, KVM_ARM_PREFERRED_TARGET, &init);
-	KVM(vcpu->fd, KVM_ARM_VCPU_INIT, &init);
 	for (int i = 0; i < 4; i++) {
 		struct kvm_one_reg x = {
 			KVM_REG_ARM64 | KVM_REG_SIZE_U64 | KVM_REG_ARM_CORE | 2 * i,
@@ -62,6 +57,15 @@ static void set_up(struct vcpu *vcpu, const uint64_t *arguments)
 
 		KVM(vcpu->fd, KVM_SET_ONE_REG, &x);
 	}
+}
+
+static void set_up(struct vcpu *vcpu)
+{
+	struct kvm_vcpu_init init;
+	uint64_t hz;
+
+	KVM(vcpu->vm, KVM_ARM_PREFERRED_TARGET, &init);
+	KVM(vcpu->fd, KVM_ARM_VCPU_INIT, &init);
 	asm("mrs %0, cntfrq_el0" : "=r" (hz));
 	vcpu->tick_ns = 1e9 / hz;
 }
@@ -87,13 +91,22 @@ asm(".pushsection .rodata\n"
 	".code64\n"
 	"guest_code_end: .popsection");
 
-/* Protected mode, with flat segments. */
-static void set_up(struct vcpu *vcpu, const uint64_t *arguments)
+static void set_arguments(struct vcpu *vcpu, const uint64_t *arguments)
 {
-	struct kvm_regs regs = {
-		.rsi = arguments[0], .rdi = arguments[1], .rbp = arguments[2], .rbx = arguments[3],
-		.rflags = 2,
-	};
+	struct kvm_regs regs;
+
+	KVM(vcpu->fd, KVM_GET_REGS, &regs);
+	regs.rsi = arguments[0];
+	regs.rdi = arguments[1];
+	regs.rbp = arguments[2];
+	regs.rbx = arguments[3];
+	KVM(vcpu->fd, KVM_SET_REGS, &regs);
+}
+
+/* Protected mode, with flat segments. */
+static void set_up(struct vcpu *vcpu)
+{
+	struct kvm_regs regs = { .rflags = 2 };
 	struct kvm_segment flat = { .limit = ~0U, .type = 3, .present = 1, .db = 1, .s = 1, .g = 1 };
 	struct kvm_sregs sregs;
 
@@ -114,6 +127,14 @@ static void set_slot(struct vcpu *vcpu, long address, struct region region, int 
 	};
 
 	KVM(vcpu->vm, KVM_SET_USER_MEMORY_REGION, &slot);
+}
+
+/* The passes to come write to so many @pages, from the @first. */
+void vcpu_aim(struct vcpu *vcpu, long first, long pages)
+{
+	uint64_t start = MEMORY_ADDRESS + first * page_size;
+
+	set_arguments(vcpu, (uint64_t[]) { start, start + pages * page_size, page_size, MMIO_ADDRESS });
 }
 
 void vcpu_create(struct vcpu *vcpu, struct region memory)
@@ -137,9 +158,8 @@ void vcpu_create(struct vcpu *vcpu, struct region memory)
 			 MAP_SHARED, vcpu->fd, 0);
 	if (vcpu->run == MAP_FAILED)
 		fatal("the vCPU's page");
-	set_up(vcpu, (uint64_t[]) {
-		MEMORY_ADDRESS, MEMORY_ADDRESS + memory.pages * page_size, page_size, MMIO_ADDRESS
-	});
+	set_up(vcpu);
+	vcpu_aim(vcpu, 0, memory.pages);
 }
 
 /* Returns the time since the end of the last pass, by the guest's clock. It is one MMIO exit. */

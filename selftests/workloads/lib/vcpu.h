@@ -24,6 +24,7 @@ struct vcpu {
 
 /* The guest's code has one more page, which the VMM has touched. */
 void vcpu_create(struct vcpu *vcpu, struct region memory);
+void vcpu_aim(struct vcpu *vcpu, long first, long pages);
 long long vcpu_pass(struct vcpu *vcpu);
 void vcpu_log_writes(struct vcpu *vcpu);
 

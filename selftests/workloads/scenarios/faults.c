@@ -134,6 +134,14 @@ SCENARIO(hold)
 	release_faults(&held);
 }
 
+/* So many idle threads, until it is killed. */
+SCENARIO(crowd)
+{
+	add_idle_crowd(number);
+	announce("idle");
+	stay_idle(NULL);
+}
+
 /* The kernel faults on an address that it is given. */
 SCENARIO(efault)
 {
