@@ -197,7 +197,7 @@ void nc_present_cause(const struct nc_thread *thread, enum nc_cause *cause)
 /* A throttle may come inside a fault, and has one @cause beside the wait for a CPU. */
 void nc_throttle_start(struct nc_thread *thread, enum nc_cause cause, u64 now_ns)
 {
-	thread->causes.throttled_in = cause;
+	thread->throttled_in = cause;
 	thread->causes.throttled_at = nc_units(now_ns);
 	thread->causes.queued = 0;
 }
@@ -210,10 +210,10 @@ void nc_throttle_finish(struct nc_thread *thread, u64 now_ns)
 	struct nc_delays delays = { { [NC_RUNQUEUE] = queued } };
 	struct nc_event event = nc_new_event(NC_THROTTLE, (u64)units << NC_UNIT_SHIFT, 0);
 
-	delays.units[state->throttled_in] = units - queued;
-	if (state->throttled_in == NC_OTHER_SLEEP)
+	delays.units[thread->throttled_in] = units - queued;
+	if (thread->throttled_in == NC_OTHER_SLEEP)
 		nc_delays_add_sleep(&delays, thread->sleep_site, units - queued);
-	state->throttled_in = 0;
+	thread->throttled_in = 0;
 	event.delays = &delays;
 	event.caller = nc_fault_is_open(thread) ? NC_BY_FAULT : NC_BY_OTHER;
 	nc_emit(&event);

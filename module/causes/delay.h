@@ -30,12 +30,17 @@ static inline u32 nc_units(u64 ns)
 /* @thread is NULL where it has no slot. */
 static inline bool nc_can_be_delayed(const struct nc_thread *thread)
 {
-	return thread && (nc_has_open_event(thread) || thread->causes.throttled_in);
+	return thread && (nc_has_open_event(thread) || thread->throttled_in);
+}
+
+static __always_inline u64 nc_is_away(const struct nc_thread *thread)
+{
+	return thread->causes.away;
 }
 
 static inline bool nc_is_asleep(const struct nc_thread *thread)
 {
-	return thread && thread->causes.away && thread->causes.away_for != NC_RUNQUEUE;
+	return thread && nc_is_away(thread) && thread->causes.away_for != NC_RUNQUEUE;
 }
 
 static inline bool nc_waited_for_lock(const struct nc_delays *delays)

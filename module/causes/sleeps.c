@@ -16,7 +16,7 @@
 /* Of rwsem.c's own enum: a newcomer, and no holder, lets the queue join other readers. */
 #define NC_RWSEM_WAKE_READERS 1
 
-static noinline void nc_leave(struct nc_thread *thread, bool sleeps)
+static void nc_leave(struct nc_thread *thread, bool sleeps)
 {
 	enum nc_leave how = current->in_iowait ? NC_SLEEPS_FOR_IO : NC_SLEEPS;
 
@@ -32,7 +32,7 @@ static noinline void nc_leave(struct nc_thread *thread, bool sleeps)
  * The sleep for being above memory.high is an event of its own, which only its site tells. Few other
  * sleeps are killable and not for I/O. Returns the thread's slot.
  */
-static noinline struct nc_thread *nc_look_for_penalty(struct nc_thread *thread)
+static struct nc_thread *nc_look_for_penalty(struct nc_thread *thread)
 {
 	const char *site = "";
 
@@ -41,12 +41,12 @@ static noinline struct nc_thread *nc_look_for_penalty(struct nc_thread *thread)
 	if (!strstr(site, "_over_high"))
 		return thread;
 	thread = nc_thread_claim();
-	if (thread && !thread->causes.throttled_in)
+	if (thread && !thread->throttled_in)
 		nc_throttle_start(thread, NC_OTHER_SLEEP, nc_now());
 	return thread;
 }
 
-static noinline void nc_arrive(struct nc_thread *thread)
+static void nc_arrive(struct nc_thread *thread)
 {
 	if (nc_is_asleep(thread))
 		nc_lose(NC_WAKEUP_MISSED);
@@ -60,11 +60,11 @@ static noinline void nc_arrive(struct nc_thread *thread)
  * Under the run queue's lock, which orders this with @next's own use of its slot.
  * No record may be made here that is logged or traced.
  */
-static void nc_on_switch(void *hook, bool preempt, NC_SWITCH_ARGS)
+static noinline void nc_switch_threads(void *hook, bool preempt, struct task_struct *prev,
+				       struct task_struct *next)
 {
 	struct nc_thread *thread;
 
-	check_trace_callback_type_sched_switch(nc_on_switch);
 	if (!nc_hook_enter(hook))
 		return;
 	thread = nc_slot_lookup(prev);
@@ -72,7 +72,7 @@ static void nc_on_switch(void *hook, bool preempt, NC_SWITCH_ARGS)
 		thread = nc_look_for_penalty(thread);
 	if (unlikely(nc_can_be_delayed(thread)))
 		nc_leave(thread, nc_task_sleeps(prev, preempt));
-	if (unlikely(thread && thread->temporary) && !thread->causes.throttled_in)
+	if (unlikely(thread && thread->temporary) && !thread->throttled_in)
 		nc_thread_give_back(thread, nc_task_sleeps(prev, preempt));
 	thread = nc_slot_lookup(next);
 	if (unlikely(nc_can_be_delayed(thread)))
@@ -80,7 +80,16 @@ static void nc_on_switch(void *hook, bool preempt, NC_SWITCH_ARGS)
 	nc_hook_exit();
 }
 
-static noinline void nc_wake(struct nc_thread *thread, const struct task_struct *task)
+/* Every thread of the machine comes here. Most are in no event, and need not even pass the gate. */
+static void nc_on_switch(void *hook, bool preempt, NC_SWITCH_ARGS)
+{
+	check_trace_callback_type_sched_switch(nc_on_switch);
+	if (unlikely(nc_slot_may_be(prev, nc_is_busy) || nc_slot_may_be(next, nc_is_busy) ||
+		     nc_task_state(prev) == TASK_KILLABLE || !nc_hook_has_fired(hook)))
+		nc_switch_threads(hook, preempt, prev, next);
+}
+
+static void nc_wake(struct nc_thread *thread, const struct task_struct *task)
 {
 	u64 now_ns = nc_now();
 	struct nc_lock_wait sleep = nc_page_wait(thread, now_ns);
@@ -90,20 +99,26 @@ static noinline void nc_wake(struct nc_thread *thread, const struct task_struct 
 }
 
 /*
- * Likewise, in any context. The scheduler's own count of the wait, run_delay, would need
+ * Under the run queue's lock, in any context. The scheduler's own count of the wait, run_delay, would need
  * no hook; but 6.12 adds a whole sleep to it if the task was moved as it fell asleep.
  */
-static void nc_on_wakeup(void *hook, struct task_struct *task)
+static noinline void nc_wake_thread(void *hook, struct task_struct *task)
 {
 	struct nc_thread *thread;
 
-	check_trace_callback_type_sched_wakeup(nc_on_wakeup);
 	if (!nc_hook_enter(hook))
 		return;
 	thread = nc_slot_lookup(task);
 	if (unlikely(nc_is_asleep(thread)))
 		nc_wake(thread, task);
 	nc_hook_exit();
+}
+
+static void nc_on_wakeup(void *hook, struct task_struct *task)
+{
+	check_trace_callback_type_sched_wakeup(nc_on_wakeup);
+	if (unlikely(nc_slot_may_be(task, nc_is_away) || !nc_hook_has_fired(hook)))
+		nc_wake_thread(hook, task);
 }
 
 /* rwsem_down_*_slowpath(sem, ...). A fault only tries a VMA's lock, and then takes this one. */

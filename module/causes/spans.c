@@ -70,14 +70,14 @@ static void nc_on_memcg_reclaim(void *hook, NC_RECLAIM_BEGIN_ARGS)
 	if (!nc_hook_enter(hook))
 		return;
 	thread = nc_begin(NC_RECLAIM);
-	if (thread && !thread->causes.throttled_in)
+	if (thread && !thread->throttled_in)
 		nc_mark(thread, NC_MARK_LIMIT);
 	nc_hook_exit();
 }
 
 static void nc_end_throttle(struct nc_thread *thread, enum nc_cause cause)
 {
-	if (thread && thread->causes.throttled_in == cause)
+	if (thread && thread->throttled_in == cause)
 		nc_throttle_finish(thread, nc_now());
 }
 

@@ -21,6 +21,7 @@ void nc_causes_after_switch(void)
 		return;
 	nc_for_each_slot(thread) {
 		WRITE_ONCE(thread->spans, 0);
+		WRITE_ONCE(thread->throttled_in, 0);
 		/* A probe that stays may look at it meanwhile; either value will do. */
 		data_race(thread->causes = (struct nc_causes_thread) {});
 	}

@@ -20,7 +20,6 @@ struct nc_causes_thread {
 	struct nc_lock_wait lock_wait;	/* its event's longest */
 	bool away;			/* it is off its CPU */
 	u8 away_for;			/* and for this cause */
-	u8 throttled_in;		/* the cause that its throttle is, or 0 if none is open */
 };
 
 struct nc_causes_process {

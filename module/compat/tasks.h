@@ -5,6 +5,7 @@
 
 #include <linux/cgroup.h>
 #include <linux/mm_types.h>
+#include <linux/pid_namespace.h>
 #include <linux/ptrace.h>
 #include <linux/sched.h>
 #include <linux/workqueue.h>
@@ -44,6 +45,17 @@
 
 /* Whether its saved registers are of a program that is in its address space. */
 #define nc_has_user_code(task) ((task)->mm && !((task)->flags & PF_KTHREAD) && !(task)->in_execve)
+
+/* NULL if it has gone. Otherwise it lasts for the caller's RCU read section. */
+static inline const struct task_struct *nc_task_of(pid_t pid)
+{
+	const struct task_struct *task;
+
+	rcu_read_lock();
+	task = pid_task(find_pid_ns(pid, &init_pid_ns), PIDTYPE_PID);
+	rcu_read_unlock();
+	return task;
+}
 
 /* Only the memory controller keeps track of a task that uses an address space. Preemption is off. */
 static inline const struct task_struct *nc_mm_owner(const struct mm_struct *mm)

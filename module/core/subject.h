@@ -90,7 +90,7 @@ struct nc_subject {
 		nc_##name##_subject.op args;
 #define NC_CHARGE_ONE(name, row, event) NC_CALL_ONE(name, charge, (&(row)->name, event))
 #define NC_OFFER_FOLIO(name, op, args) \
-	if (NC_ASK_ONE(name, wants_folios, ()) !nc_##name##_subject.wants_folios) \
+	if (NC_ASK_ONE(name, wants_folios, ()) 0) \
 		NC_CALL_ONE(name, op, args)
 #define NC_OFFER_EVENT(name, op, args) \
 	if (NC_ASK_ONE(name, wants, args) 0) \

@@ -31,7 +31,7 @@ NC_RANGE_PARAM(max_fates, 448, 1 << 24, 0444, "moved folios that are followed at
 /* Read it under the set's lock, so that no entry is younger. */
 static struct nc_horizon nc_horizon_now(void)
 {
-	return (struct nc_horizon) { nc_ticks(), READ_ONCE(nc_fate_ms) / NC_TICK_MS };
+	return (struct nc_horizon) { nc_ticks(), nc_ms_to_ticks(READ_ONCE(nc_fate_ms)) };
 }
 
 /* One product spreads runs of frames more evenly than chance would. */

@@ -6,16 +6,15 @@
 
 #include "hooks/clock.h"
 
-u32 nc_clock_mult __read_mostly;
+u32 nc_clock_mult __read_mostly = BIT(NC_CLOCK_SHIFT);
+static bool nc_has_counter __read_mostly;
 DEFINE_STATIC_KEY_FALSE(nc_virtual_key);
 DEFINE_STATIC_KEY_FALSE(nc_physical_key);
 
 /* get_cycles() has the workarounds for errata, and is a third of the cost of the clock. */
-u64 nc_now_by_call(void)
+u64 nc_cycles_by_call(void)
 {
-	if (IS_ENABLED(CONFIG_ARM64) && likely(nc_clock_mult))
-		return mul_u64_u32_shr(get_cycles(), nc_clock_mult, NC_CLOCK_SHIFT);
-	return ktime_get_mono_fast_ns();
+	return likely(nc_has_counter) ? get_cycles() : ktime_get_mono_fast_ns();
 }
 
 #ifdef CONFIG_ARM64
@@ -41,16 +40,17 @@ void nc_clock_init(void)
 	nc_clock_mult = DIV_ROUND_CLOSEST_ULL((u64)NSEC_PER_SEC << NC_CLOCK_SHIFT, hz);
 
 	before = ktime_get_raw_ns();
-	ns = nc_now();
+	ns = nc_cycles_to_ns(get_cycles());
 	inner = ktime_get_raw_ns();
 	usleep_range(2000, 4000);
 	inner = ktime_get_raw_ns() - inner;
-	ns = nc_now() - ns;
+	ns = nc_cycles_to_ns(get_cycles()) - ns;
 	outer = ktime_get_raw_ns() - before;
-	if (ns < inner - inner / 1000 || ns > outer + outer / 1000)
-		nc_clock_mult = 0;
-	else
+	nc_has_counter = ns >= inner - inner / 1000 && ns <= outer + outer / 1000;
+	if (nc_has_counter)
 		nc_choose_counter();
+	else
+		nc_clock_mult = BIT(NC_CLOCK_SHIFT);
 }
 #else
 void nc_clock_init(void)

@@ -97,6 +97,12 @@ static inline bool nc_start_is_hooked(const struct nc_hook *hook)
  */
 extern unsigned int nc_armed;
 
+/* As a bool, the field would cost a probe one more instruction. */
+static __always_inline bool nc_hook_has_fired(const struct nc_hook *hook)
+{
+	return READ_ONCE(hook->fired);
+}
+
 static __always_inline bool nc_hook_enter(struct nc_hook *hook)
 {
 	preempt_disable_notrace();
@@ -104,8 +110,7 @@ static __always_inline bool nc_hook_enter(struct nc_hook *hook)
 		preempt_enable_notrace();
 		return false;
 	}
-	/* As a bool, this would cost a probe one more instruction. */
-	if (unlikely(!READ_ONCE(hook->fired)))
+	if (unlikely(!nc_hook_has_fired(hook)))
 		WRITE_ONCE(hook->fired, true);
 	nc_old_rcu_lock();
 	return true;

@@ -22,8 +22,9 @@ static void nc_guest_start(bool mapped)
 	}
 	nc_kvm_end_fault(thread);
 	nc_open_fault(thread, 0, numa_node_id(), NC_MARK_GUEST | (mapped ? NC_MARK_PRESENT : 0));
-	thread->kvm = (struct nc_kvm_thread) { nc_host_faults(current->maj_flt, current->min_flt) };
-	nc_fault_start(thread, nc_now());
+	thread->kvm.host_faults = nc_host_faults(current->maj_flt, current->min_flt);
+	thread->kvm.unmapped = false;
+	nc_fault_start(thread, nc_cycles());
 }
 
 /* The access is emulated, as it was to no memory. */

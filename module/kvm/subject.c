@@ -8,12 +8,27 @@
 #include "hooks/clock.h"
 #include "kvm/probes.h"
 
+static noinline void nc_vote_vcpu(u64 ns)
+{
+	struct nc_set_guard guard;
+	struct nc_cpu *cpu;
+
+	nc_for_each_own_part(cpu) {
+		nc_vote_task(&nc_lock_own_row(&guard, cpu)->kvm.vcpu, current->pid, current->comm, ns);
+		nc_set_unlock(&guard);
+	}
+}
+
 static noinline void nc_finish_guest_fault(struct nc_thread *thread)
 {
 	struct nc_event event =
 		nc_guest_fault_end(thread, nc_host_faults(current->maj_flt, current->min_flt), nc_now());
 
 	nc_emit(&event);
+	/* All vCPUs share the row. So only drawn faults vote, and the first, lest none be drawn. */
+	if (event.weight_ns || !thread->kvm.has_voted)
+		nc_vote_vcpu(event.weight_ns ?: event.ns);
+	thread->kvm.has_voted = true;
 }
 
 /* KVM has dealt with a guest's fault when its thread turns to anything else. @thread may be NULL. */
@@ -63,21 +78,12 @@ void nc_kvm_exit(void)
 
 void nc_kvm_show_faults(struct seq_file *file, struct nc_scratch *scratch)
 {
-	unsigned int i;
-	int node;
-
-	for (i = 0; i < NC_FAULT_ROWS; i++) {
-		for_each_node(node) {
-			nc_sum(nc_cleared(scratch->fault), &scratch->ledger->nodes[node].guest_faults[i],
-			       sizeof(scratch->fault));
-			nc_put_fault_row(file, "guest_fault", node, i, &scratch->fault);
-		}
-	}
+	nc_put_fault_rows(file, scratch, true);
 }
 
 void nc_kvm_put_process(struct seq_file *file, const struct nc_process *row)
 {
-	nc_put_amount(file, "guest", &row->kvm.faults);
-	nc_put_amount(file, "guest_cost", &row->kvm.cost);
+	nc_put_amount(file, "guest", &row->guest.faults);
+	nc_put_amount(file, "guest_cost", &row->guest.stall);
 	nc_put_task(file, "vcpu_tid", row->kvm.vcpu.pid.leader, "vcpu_comm", row->kvm.vcpu.comm);
 }

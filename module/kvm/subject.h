@@ -3,19 +3,17 @@
 #ifndef NC_KVM_SUBJECT_H
 #define NC_KVM_SUBJECT_H
 
-#include "core/stats/cost.h"
 #include "core/subject.h"
 
-/* For the guest's fault that is open. */
+/* The first two are for the guest's fault that is open. */
 struct nc_kvm_thread {
 	u8 host_faults;		/* nc_host_faults() at its start */
-	bool unmapped;		/* it is where the balancer had made KVM unmap the guest's pages */
+	bool unmapped : 1;	/* it is where the balancer had made KVM unmap the guest's pages */
+	bool has_voted : 1;	/* since it got its slot */
 };
 
 struct nc_kvm_process {
-	struct nc_amount faults;	/* of its guest */
-	struct nc_amount cost;		/* balancing's cost among those */
-	struct nc_task_vote vcpu;	/* the thread that has lately spent most in them */
+	struct nc_task_vote vcpu;	/* the thread that has lately spent most in its guest's faults */
 };
 
 struct nc_kvm_totals {};
@@ -28,23 +26,10 @@ void nc_kvm_end_fault(struct nc_thread *thread);
 void nc_kvm_show_faults(struct seq_file *file, struct nc_scratch *scratch);
 void nc_kvm_put_process(struct seq_file *file, const struct nc_process *row);
 
-static __always_inline void nc_kvm_charge(void *part, const struct nc_event *event)
-{
-	struct nc_kvm_process *own = part;
-
-	if (event->type != NC_GUEST_FAULT)
-		return;
-	nc_amount_add(&own->faults, 1, event->ns);
-	if (nc_is_stall(event))
-		nc_amount_add(&own->cost, 1, nc_event_cost(event));
-	nc_vote_task(&own->vcpu, current->pid, current->comm, event->ns);
-}
-
 static const struct nc_subject nc_kvm_subject __maybe_unused = {
 	.init = nc_kvm_init,
 	.exit = nc_kvm_exit,
 	.after_switch = nc_kvm_after_switch,
-	.charge = nc_kvm_charge,
 	.thread_moves_on = nc_kvm_end_fault,
 	.show_faults = nc_kvm_show_faults,
 	.put_process = nc_kvm_put_process,

@@ -25,17 +25,6 @@ static struct {
 	struct nc_task_name writer;
 } nc_cpuset_job;
 
-/* NULL if it has gone. Otherwise it lasts while preemption is off. */
-static const struct task_struct *nc_task_of(pid_t pid)
-{
-	const struct task_struct *task;
-
-	rcu_read_lock();
-	task = pid_task(find_pid_ns(pid, &init_pid_ns), PIDTYPE_PID);
-	rcu_read_unlock();
-	return task;
-}
-
 static struct nc_task_name nc_name_of(pid_t pid, const struct task_struct *task)
 {
 	struct nc_task_name name = { pid };
@@ -102,14 +91,6 @@ static void nc_flush_pages(struct nc_movers_thread *own)
 	own->pages = 0;
 }
 
-#define nc_folio_tag(folio) ((u16)((unsigned long)(folio) / sizeof(struct page) * 2))
-
-void nc_movers_folio_copied(struct nc_thread *thread, nc_folio_t *new, nc_folio_t *old)
-{
-	if (nc_open_call(thread) && !(thread->call.flags & NC_CALL_BALANCER))
-		thread->movers.folio = nc_folio_tag(new);
-}
-
 /* The folio that has just moved is counted in its @owner's scopes too, whoever moved it. */
 static noinline void nc_set_owners(struct nc_thread *thread, const struct task_struct *owner)
 {
@@ -125,6 +106,12 @@ static noinline void nc_set_owners(struct nc_thread *thread, const struct task_s
 		nc_call_make_room(thread, nc_now());
 }
 
+static __always_inline void nc_add_pages(struct nc_thread *thread, u32 pages)
+{
+	thread->last_folio |= NC_ADDED;
+	thread->movers.pages += pages;
+}
+
 static noinline void nc_guess_owner(struct nc_thread *thread, nc_folio_t *folio,
 				    const struct vm_area_struct *vma)
 {
@@ -133,17 +120,17 @@ static noinline void nc_guess_owner(struct nc_thread *thread, nc_folio_t *folio,
 	const struct task_struct *task;
 	pid_t owner;
 
-	if ((own->folio & ~NC_ADDED) != nc_folio_tag(folio) || folio_mapped(folio))
+	if (!nc_open_call(thread) || (thread->last_folio & ~NC_ADDED) != nc_folio_tag(folio) ||
+	    folio_mapped(folio))
 		return;
-	if (own->folio & NC_ADDED)
+	if (thread->last_folio & NC_ADDED)
 		own->pages -= min(own->pages, pages);
 	task = nc_mm_owner(vma->vm_mm);
 	owner = task ? task->tgid : 0;
 	if (owner != own->owner)
 		nc_flush_pages(own);
-	own->folio |= NC_ADDED;
 	own->owner = owner;
-	own->pages += pages;
+	nc_add_pages(thread, pages);
 	if (nc_subjects_ask(has_scopes))
 		nc_set_owners(thread, task);
 }
@@ -155,8 +142,19 @@ static noinline void nc_guess_owner(struct nc_thread *thread, nc_folio_t *folio,
  */
 static __always_inline void nc_remap(struct nc_thread *thread, const unsigned long *args)
 {
-	if (nc_open_call(thread) && !(thread->call.flags & NC_CALL_BALANCER))
-		nc_guess_owner(thread, (void *)args[0], (void *)args[1]);
+	const struct vm_area_struct *vma = (void *)args[1];
+	nc_folio_t *folio = (void *)args[0];
+	const struct task_struct *task;
+
+	if (!thread || thread->call.flags & NC_CALL_BALANCER)
+		return;
+	task = nc_mm_owner(vma->vm_mm);
+	/* Most are the first mapping of a base page, which has the same owner as the last. */
+	if (likely(thread->last_folio == nc_folio_tag(folio) && task && task->tgid == thread->movers.owner &&
+		   !folio_order(folio)) && !nc_subjects_ask(has_scopes))
+		nc_add_pages(thread, 1);
+	else
+		nc_guess_owner(thread, folio, vma);
 }
 
 NC_FREQUENT(nc_on_remap, nc_remap)
@@ -169,7 +167,7 @@ static void nc_record_call(const struct nc_event *event, struct nc_thread *threa
 	struct nc_mover_counts counts = { event->pages, { 1, event->ns } };
 
 	nc_flush_pages(&thread->movers);
-	thread->movers.folio = 0;
+	thread->last_folio = 0;
 	if (event->reason == MR_SYSCALL && nc_works_for_cpuset())
 		key.reason = NC_FOR_CPUSET;
 	if (event->migration.phase_ns)

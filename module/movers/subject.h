@@ -10,7 +10,6 @@
 
 /* The latest pages that it has moved, as long as they have one owner. */
 struct nc_movers_thread {
-	u16 folio;		/* a tag for the last of them; see nc_remap() */
 	pid_t owner;
 	u32 pages;
 } __packed;
@@ -24,7 +23,6 @@ struct nc_movers_pair {};
 
 int nc_movers_init(void);
 int nc_movers_add_files(void);
-void nc_movers_folio_copied(struct nc_thread *thread, nc_folio_t *new, nc_folio_t *old);
 void nc_movers_record(const struct nc_event *event);
 void nc_movers_name_client(struct nc_task_name *name);
 void nc_movers_put_process(struct seq_file *file, const struct nc_process *row);
@@ -33,7 +31,10 @@ static __always_inline bool nc_movers_wants(const struct nc_event *event)
 {
 	if (nc_is_fault(event))
 		return event->fault.class == NC_MIGRATION_WAIT;
-	return event->type == NC_MIGRATION && event->caller == NC_BY_OTHER;
+	/* In one expression, gcc would test both in one word, and so keep each record in memory. */
+	if (event->type != NC_MIGRATION)
+		return false;
+	return event->caller == NC_BY_OTHER;
 }
 
 static __always_inline void nc_movers_charge(void *part, const struct nc_event *event)
@@ -50,7 +51,6 @@ static const struct nc_subject nc_movers_subject __maybe_unused = {
 	.wants = nc_movers_wants,
 	.record = nc_movers_record,
 	.charge = nc_movers_charge,
-	.folio_copied = nc_movers_folio_copied,
 	.name_client = nc_movers_name_client,
 	.put_process = nc_movers_put_process,
 };

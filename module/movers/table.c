@@ -79,6 +79,7 @@ static void nc_show_movers(struct seq_file *file, struct nc_scratch *scratch)
 		raw_spin_unlock(&set->lock);
 		if (row.id)
 			nc_put_mover(file, &row, scratch->ledger->bit);
+		cond_resched();
 	}
 }
 

@@ -4,6 +4,9 @@
  * of recent moves that overflows raises its level, and from then on keeps one
  * move in 2^level, picked by hash; a return then counts 2^level times. That
  * keeps the estimate fair at any size of working set.
+ *
+ * There is no lock. Each move is one word, which has its own level. So whichever of two CPUs
+ * wins a word or sets the level, the weights stay right.
  */
 #ifndef NC_PINGPONG_HISTORY_H
 #define NC_PINGPONG_HISTORY_H
@@ -15,22 +18,30 @@
 #define NC_MAX_LEVEL 15
 #define NC_TICK_BITS 20
 
-struct nc_past_move {
-	u32 tag;		/* the folio and its frame; 0 if empty */
-	u32 tick : NC_TICK_BITS, level : 4, from : 8;
-};
+/* A past move. Its tag stands for the folio and its frame. An empty way is 0. */
+#define nc_past_move(tag, from, level, tick) \
+	((tag) | (u64)(from) << 32 | (u64)(level) << 40 | (u64)(tick) << (64 - NC_TICK_BITS))
+#define nc_past_tag(past) ((u32)(past))
+#define nc_past_from(past) ((u8)((past) >> 32))
+#define nc_past_level(past) ((past) >> 40 & NC_MAX_LEVEL)
+#define nc_past_tick(past) ((past) >> (64 - NC_TICK_BITS))
 
-/* One of the 2^NC_HISTORY_BITS sets. With a lock, it fills a cache line. */
+/* One of the 2^NC_HISTORY_BITS sets. It fills a cache line. */
 struct nc_history {
-	u32 level_tick : NC_TICK_BITS, level : 4;
-	struct nc_past_move ways[NC_HISTORY_WAYS];
+	u32 level, level_tick;
+	u64 ways[NC_HISTORY_WAYS];
 };
 
 /* A folio's move from one node to another. */
 struct nc_move {
-	u64 hash;		/* of what identifies its contents */
-	unsigned long old_pfn, new_pfn;	/* or any other numbers of its frames */
+	u32 hash;		/* of what identifies its contents */
+	u32 old_pfn, new_pfn;	/* or any other numbers of its frames */
 	u8 src;
+};
+
+/* In ticks. */
+struct nc_window {
+	u32 now, length;
 };
 
 struct nc_returns {
@@ -39,120 +50,109 @@ struct nc_returns {
 	bool sampled;		/* the set is not keeping every move */
 };
 
-static inline unsigned int nc_history_index(u64 hash)
-{
-	return hash >> (64 - NC_HISTORY_BITS);
-}
-
-/* From other bits of the hash than those that choose the set. */
-static inline u32 nc_move_tag(u64 hash, unsigned long pfn)
-{
-	return ((hash >> 20) ^ pfn) | BIT(31);
-}
+#define nc_move_tag(move, pfn) ((move)->hash ^ (move)->pfn)
 
 static inline bool nc_in_sample(u32 tag, unsigned int level)
 {
 	return !(tag & (BIT(level) - 1));
 }
 
-static inline bool nc_expired(u32 tick, u32 now, u32 window)
+static inline bool nc_expired(u32 tick, struct nc_window window)
 {
-	return ((now - tick) & (BIT(NC_TICK_BITS) - 1)) > window;
+	return ((window.now - tick) & (BIT(NC_TICK_BITS) - 1)) > window.length;
 }
 
-static inline struct nc_past_move *nc_history_find(struct nc_history *set, u32 tag)
+/* The folio's last move, and its @way; or 0. */
+static __always_inline u64 nc_history_find(struct nc_history *set, const struct nc_move *move, u64 **way)
 {
 	int i;
 
 #pragma GCC unroll 8
-	for (i = 0; i < NC_HISTORY_WAYS; i++)
-		if (set->ways[i].tag == tag)
-			return &set->ways[i];
-	return NULL;
-}
+	for (i = 0; i < NC_HISTORY_WAYS; i++) {
+		u64 past = READ_ONCE(set->ways[i]);
 
-static inline struct nc_past_move *nc_history_find_free(struct nc_history *set, u32 now, u32 window)
-{
-	struct nc_past_move *way;
-
-	for (way = set->ways; way < set->ways + NC_HISTORY_WAYS; way++)
-		if (!way->tag || nc_expired(way->tick, now, window))
-			return way;
-	return NULL;
-}
-
-/* Halves the sample of a full set. Returns a way that this freed, if any. */
-static inline struct nc_past_move *nc_history_halve(struct nc_history *set, u32 now)
-{
-	struct nc_past_move *way, *free = NULL;
-
-	set->level++;
-	set->level_tick = now;
-	for (way = set->ways; way < set->ways + NC_HISTORY_WAYS; way++) {
-		way->level = max_t(u32, way->level, set->level);
-		if (!nc_in_sample(way->tag, way->level)) {
-			way->tag = 0;
-			free = way;
-		}
+		*way = set->ways + i;
+		if (unlikely(nc_past_tag(past) == nc_move_tag(move, old_pfn)))
+			return past;
 	}
-	return free;
+	return 0;
 }
 
-/*
- * Whether nc_history_add() would do no more than say that the set samples. That holds for
- * most moves on a busy machine. It needs no lock, as the folio's own entry stays in its way.
- */
-static __always_inline bool nc_history_skips(struct nc_history *set, const struct nc_move *move,
-					     u32 now, u32 window)
+/* False if no way is free. */
+static __always_inline bool nc_history_put(struct nc_history *set, const struct nc_move *move, u32 level,
+					   struct nc_window window)
 {
-	return set->level && !nc_in_sample(nc_move_tag(move->hash, move->new_pfn), set->level) &&
-	       !nc_expired(set->level_tick, now, window) &&
-	       !nc_history_find(set, nc_move_tag(move->hash, move->old_pfn));
+	u64 new = nc_past_move(nc_move_tag(move, new_pfn), move->src, level, window.now);
+	int i;
+
+#pragma GCC unroll 8
+	for (i = 0; i < NC_HISTORY_WAYS; i++) {
+		u64 past = READ_ONCE(set->ways[i]);
+
+		if ((!past || nc_expired(nc_past_tick(past), window)) &&
+		    cmpxchg_relaxed(set->ways + i, past, new) == past)
+			return true;
+	}
+	return false;
+}
+
+/* Those that are outside the sample of a higher @level go, and the others stand for them. */
+static inline void nc_history_set_level(struct nc_history *set, u32 level, u32 now)
+{
+	u64 *way;
+
+	WRITE_ONCE(set->level_tick, now);
+	WRITE_ONCE(set->level, level);
+	for (way = set->ways; way < set->ways + NC_HISTORY_WAYS; way++) {
+		u64 past = READ_ONCE(*way), raised = past + nc_past_move(0, 0, level - nc_past_level(past), 0);
+
+		if (past && nc_past_level(past) < level)
+			cmpxchg_relaxed(way, past, nc_in_sample(nc_past_tag(past), level) ? raised : 0);
+	}
 }
 
 /* As nc_history_add(), for a folio's first move into a set that keeps all. False for any other. */
 static __always_inline bool nc_history_add_first(struct nc_history *set, const struct nc_move *move,
-						 u32 now, u32 window)
+						 struct nc_window window)
 {
-	struct nc_past_move *way;
+	u64 *way;
 
-	if (set->level || nc_history_find(set, nc_move_tag(move->hash, move->old_pfn)))
-		return false;
-	way = nc_history_find_free(set, now, window);
-	if (way)
-		*way = (struct nc_past_move) { nc_move_tag(move->hash, move->new_pfn), now, 0, move->src };
-	return way;
+	return !READ_ONCE(set->level) && !nc_history_find(set, move, &way) && nc_history_put(set, move, 0, window);
 }
 
-/* Enters @move, and finds the folio's move of the last @window ticks before @now. */
-static __always_inline struct nc_returns nc_history_add(struct nc_history *set,
-							const struct nc_move *move, u32 now,
-							u32 window)
+/* Enters @move, and finds the folio's last in the @window. On a busy machine it seldom writes. */
+static inline struct nc_returns nc_history_add(struct nc_history *set, const struct nc_move *move,
+					       struct nc_window window)
 {
-	struct nc_past_move *way = nc_history_find(set, nc_move_tag(move->hash, move->old_pfn));
-	u32 tag = nc_move_tag(move->hash, move->new_pfn);
+	u64 *way, last = nc_history_find(set, move, &way);
+	u32 level = READ_ONCE(set->level);
 	struct nc_returns returns = {};
 
-	if (way) {
-		if (!nc_expired(way->tick, now, window))
-			returns.folios = BIT(way->level);
-		returns.from = way->from;
-		returns.sampled = way->level;
-		way->tag = 0;
-	} else {
-		way = nc_history_find_free(set, now, window);
+	if (last && cmpxchg_relaxed(way, last, 0) == last) {
+		if (!nc_expired(nc_past_tick(last), window))
+			returns.folios = BIT(nc_past_level(last));
+		returns.from = nc_past_from(last);
+		returns.sampled = nc_past_level(last);
 	}
-
-	if (set->level && nc_expired(set->level_tick, now, window)) {
-		set->level--;
-		set->level_tick = now;
-	}
-	while (!way && set->level < NC_MAX_LEVEL && nc_in_sample(tag, set->level))
-		way = nc_history_halve(set, now);
-	if (way && nc_in_sample(tag, set->level))
-		*way = (struct nc_past_move) { tag, now, set->level, move->src };
-	returns.sampled |= set->level != 0;
+	if (level && nc_expired(READ_ONCE(set->level_tick), window))
+		nc_history_set_level(set, --level, window.now);
+	while (nc_in_sample(nc_move_tag(move, new_pfn), level) && !nc_history_put(set, move, level, window) &&
+	       level < NC_MAX_LEVEL)
+		nc_history_set_level(set, ++level, window.now);
+	returns.sampled |= level != 0;
 	return returns;
+}
+
+/*
+ * Pages mostly move in order. So neighbours share a set in pairs, and a run of 512 takes the sets in
+ * turn, which halves the cache lines that a CPU must take from another. Returns the set's number.
+ */
+static __always_inline u32 nc_history_place(struct nc_move *move, unsigned long mapping, unsigned long index)
+{
+	u64 run = (mapping + (index >> 9)) * GOLDEN_RATIO_64;
+
+	move->hash = (run >> 32) + (index << 22);
+	return ((run >> (64 - NC_HISTORY_BITS)) + index / 2) % BIT(NC_HISTORY_BITS);
 }
 
 #endif

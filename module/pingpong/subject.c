@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The table of recent moves, with a lock for each set. history.h has the method. */
+/* The table of recent moves. history.h has the method. */
 #include "compat/tiers.h"
 #include "core/debugfs/files.h"
 #include "core/nodes.h"
@@ -8,32 +8,30 @@
 #include "core/tables.h"
 #include "pingpong/history.h"
 
-#define NC_RUN_BITS 9
+static struct nc_history *nc_histories __read_mostly;
+static unsigned int nc_pingpong_ms = 10 * MSEC_PER_SEC;
+static u32 nc_window_ticks __read_mostly;
 
-static struct nc_locked_history {
-	raw_spinlock_t lock;
-	struct nc_history history;
-} *nc_histories __read_mostly;
-
-static unsigned int nc_pingpong_ms __read_mostly = 10 * MSEC_PER_SEC;
+static void nc_set_window(void)
+{
+	WRITE_ONCE(nc_window_ticks, nc_ms_to_ticks(READ_ONCE(nc_pingpong_ms)));
+}
 
 NC_RANGE_PARAM(pingpong_ms, 100, 3600 * MSEC_PER_SEC, 0644,
-	       "a page that returns within this time is ping-pong (10000)");
+	       "a page that returns within this time is ping-pong (10000)", nc_set_window);
 
 int nc_pingpong_init(void)
 {
-	return nc_sets_alloc(&nc_tables, nc_histories, BIT(NC_HISTORY_BITS));
+	nc_set_window();
+	nc_histories = nc_table_alloc(&nc_tables, BIT(NC_HISTORY_BITS), sizeof(*nc_histories), NUMA_NO_NODE);
+	return nc_histories ? 0 : -ENOMEM;
 }
 
 /* Moves that are made while the probe is off would make later ones look like returns. */
 void nc_pingpong_after_switch(void)
 {
-	unsigned int i;
-
-	if (nc_probe_is_attached("routes"))
-		return;
-	for (i = 0; i < BIT(NC_HISTORY_BITS); i++)
-		nc_histories[i].history = (struct nc_history) {};
+	if (!nc_probe_is_attached("routes"))
+		memset(nc_histories, 0, sizeof(*nc_histories) << NC_HISTORY_BITS);
 }
 
 /* Demotion picks any node of the next tier, and promotion the thread's own. */
@@ -49,70 +47,36 @@ static noinline void nc_count_return(nc_folio_t *new, nc_folio_t *old, int from,
 		nc_count_pair(src, dst, pingpong.tier_return_pages, pages);
 }
 
-#define nc_window() (READ_ONCE(nc_pingpong_ms) / NC_TICK_MS)
+#define nc_window_now() ((struct nc_window) { nc_ticks(), READ_ONCE(nc_window_ticks) })
 
-/*
- * Pages mostly move in order. So neighbours share a set in pairs, and a run of them takes the sets in
- * turn, which halves the cache lines that a CPU must take from another.
- */
-static __always_inline u64 nc_hash_of(nc_folio_t *folio)
+/* Returns its set. The address of a page's structure tells frames apart as well as the PFN, and is cheaper. */
+static __always_inline struct nc_history *nc_describe_move(struct nc_move *move, nc_folio_t *new, nc_folio_t *old)
 {
-	u64 place = (unsigned long)folio->mapping * GOLDEN_RATIO_64 + folio->index;
-	u64 set = (nc_mix(place >> NC_RUN_BITS) >> (64 - NC_HISTORY_BITS)) + place / 2;
-
-	return set << (64 - NC_HISTORY_BITS) | nc_mix(place) >> NC_HISTORY_BITS;
-}
-
-/* The address of a page's structure tells frames apart as well as the PFN, and is cheaper. */
-static __always_inline struct nc_move nc_move_of(nc_folio_t *new, nc_folio_t *old)
-{
-	return (struct nc_move) {
-		.hash = nc_hash_of(new),
-		.old_pfn = (unsigned long)old / sizeof(struct page),
-		.new_pfn = (unsigned long)new / sizeof(struct page),
-		.src = folio_nid(old),
-	};
+	move->old_pfn = (unsigned long)old / sizeof(struct page);
+	move->new_pfn = (unsigned long)new / sizeof(struct page);
+	move->src = folio_nid(old);
+	return nc_histories + nc_history_place(move, (unsigned long)new->mapping, new->index);
 }
 
 static noinline void nc_count_any_move(nc_folio_t *new, nc_folio_t *old)
 {
-	struct nc_move move = nc_move_of(new, old);
-	struct nc_locked_history *set = &nc_histories[nc_history_index(move.hash)];
-	u32 now = nc_ticks(), window = nc_window();
-	struct nc_returns returns = { .sampled = true };
+	struct nc_move move;
+	struct nc_history *set = nc_describe_move(&move, new, old);
+	struct nc_returns returns = nc_history_add(set, &move, nc_window_now());
 
-	/* Other folios come and go meanwhile. */
-	if (!data_race(nc_history_skips(&set->history, &move, now, window))) {
-		raw_spin_lock(&set->lock);
-		returns = nc_history_add(&set->history, &move, now, window);
-		raw_spin_unlock(&set->lock);
-	}
 	if (returns.sampled)
 		nc_count(pingpong.sampled_moves, 1);
 	if (returns.folios)
 		nc_count_return(new, old, returns.from, returns.folios);
 }
 
-/* Most moves on a quiet machine are a folio's first, which need no call. False for any other. */
-static __always_inline bool nc_count_first_move(struct nc_move move)
+/* Preemption is off. Most moves on a quiet machine are a folio's first, which need no call. */
+void nc_pingpong_count(nc_folio_t *new, nc_folio_t *old)
 {
-	struct nc_locked_history *set = &nc_histories[nc_history_index(move.hash)];
-	bool done;
+	struct nc_move move;
+	struct nc_history *set = nc_describe_move(&move, new, old);
 
-	/* The level may change meanwhile, and is tested again. */
-	if (data_race((bool)set->history.level))
-		return false;
-	if (!raw_spin_trylock(&set->lock))
-		return false;
-	done = nc_history_add_first(&set->history, &move, nc_ticks(), nc_window());
-	raw_spin_unlock(&set->lock);
-	return done;
-}
-
-/* Task context, with preemption off: no interrupt takes the lock. */
-void nc_pingpong_folio_left_node(nc_folio_t *new, nc_folio_t *old)
-{
-	if (unlikely(!nc_count_first_move(nc_move_of(new, old))))
+	if (unlikely(!nc_history_add_first(set, &move, nc_window_now())))
 		nc_count_any_move(new, old);
 }
 

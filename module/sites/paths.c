@@ -97,5 +97,6 @@ void nc_put_paths(struct seq_file *file)
 			   MAJOR(path.device), MINOR(path.device), path.inode, path.mtime_ns);
 		nc_put_text(file, "path", path.text + path.from, NC_PATH_LEN);
 		seq_putc(file, '\n');
+		cond_resched();
 	}
 }

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Tables whose rows are found by a site. Each has its own counters, and a fixed number of rows. */
-#include <linux/jhash.h>
-
 #include "core/stats/processes.h"
 #include "sites/sites.h"
 
@@ -93,13 +91,25 @@ static void nc_update_site(struct nc_site_row *row, const u64 *counts, unsigned 
 			sums[i] += counts[i];
 }
 
+static u32 nc_hash_key(const struct nc_site_key *key)
+{
+	const u64 *words = (const u64 *)key;
+	u64 hash = 0;
+	unsigned int i;
+
+#pragma GCC unroll 16
+	for (i = 0; i < sizeof(*key) / sizeof(u64); i++)
+		hash = (ror64(hash, 32) ^ words[i]) * GOLDEN_RATIO_64;
+	return hash >> 32;
+}
+
 /*
  * Returns whether a row had to go that no reader may have seen. Task context, with preemption
  * off: no interrupt takes the lock.
  */
 bool nc_site_add(const struct nc_site_table *table, const struct nc_site_key *key, const void *counts)
 {
-	u32 set = reciprocal_scale(jhash2((const u32 *)key, sizeof(*key) / sizeof(u32), 0), table->nr_sets);
+	u32 set = reciprocal_scale(nc_hash_key(key), table->nr_sets);
 	struct nc_site_row *row;
 	bool crowded = false;
 

@@ -3,8 +3,6 @@
  * Memory that the scanner does not mark causes no event. So after a scan, the thread looks at a few
  * random pages of each large mapping, and at where its process's threads run. Preemption is off.
  */
-#include <linux/pid_namespace.h>
-
 #include "compat/files.h"
 #include "compat/tasks.h"
 #include "core/stats/processes.h"
@@ -78,7 +76,7 @@ static noinline void nc_find_busy(struct nc_busy *busy)
 /* A folio on @node is so if its last @user has left since; or, failing that, if no thread is there. */
 static bool nc_is_stranded(const struct nc_busy *busy, struct nc_user user, int node)
 {
-	const struct task_struct *task = user.tid ? pid_task(find_pid_ns(user.tid, &init_pid_ns), PIDTYPE_PID) : NULL;
+	const struct task_struct *task = user.tid ? nc_task_of(user.tid) : NULL;
 	int now = task && task->tgid == current->tgid ? nc_node_of_thread(task) : NUMA_NO_NODE;
 
 	return now != node && ((now != NUMA_NO_NODE && now != user.node) || !test_bit(node, busy->nodes));

@@ -18,6 +18,8 @@ later rm -rf "$scratch"
 later unload
 cd "$scratch"
 quiet_machine
+# Writeback would run beside the events.
+sync
 
 can_migrate() {
 	[[ -e $balancing && $(expand /sys/devices/system/node/has_memory | wc -l) -gt 1 ]]

@@ -3,11 +3,10 @@
  * The benchmark's workload.
  *   events EVENT THREADS ROUNDS   prints ns per event, and how many events it made
  *   events stores EVENT THREADS   prints the module's stores per event, and its shared ones
- * Each round is a fresh process, timed in stretches. The best stretch counts, as
- * timer ticks and other CPUs' work only add.
+ * Each round is a fresh process, timed in stretches. The faster half of all stretches
+ * counts, as timer ticks and other CPUs' work only add.
  */
 #include <fcntl.h>
-#include <limits.h>
 #include <numa.h>
 #include <numaif.h>
 #include <sched.h>
@@ -16,7 +15,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/param.h>
 #include <unistd.h>
 
 #include "balancer.h"
@@ -38,6 +36,21 @@ struct work {
 	int there[2], back[2];
 	struct vcpu vcpu;
 };
+
+/* The rounds' processes share this. Each entry is the mean time of an event in one stretch. */
+static struct {
+	long count;
+	double ns[1 << 20];
+} *stretches;
+
+static void add_stretch(long long ns, long events)
+{
+	size_t i = __atomic_fetch_add(&stretches->count, 1, __ATOMIC_RELAXED);
+
+	if (i >= sizeof(stretches->ns) / sizeof(double))
+		give_up("there are too many rounds");
+	stretches->ns[i] = (double)ns / events;
+}
 
 static int other_node(const struct work *work)
 {
@@ -72,7 +85,7 @@ static void share_with_child(struct work *work)
 	start_child("sharer", stay_idle);
 }
 
-/* Two threads on one CPU wake each other. Neither preempts, so each switch has its wake-up. */
+/* Two threads on one CPU wake each other. As real-time ones they take the same way each time. */
 static void *echo(void *data)
 {
 	const struct work *work = data;
@@ -86,7 +99,7 @@ static void *echo(void *data)
 static void start_echo(struct work *work)
 {
 	if (pipe(work->there) || pipe(work->back) ||
-	    sched_setscheduler(0, SCHED_BATCH, &(struct sched_param) {}))
+	    sched_setscheduler(0, SCHED_FIFO, &(struct sched_param) { 1 }))
 		fatal("pipe");
 	start_thread(echo, work);
 }
@@ -125,17 +138,17 @@ static void store_in_guest(struct work *work, long i)
 	vcpu_pass(&work->vcpu);
 }
 
-static long long time_guest(struct work *work)
+static void time_guest(struct work *work)
 {
-	return vcpu_pass(&work->vcpu);
+	add_stretch(vcpu_pass(&work->vcpu), PAGES);
 }
 
-static long long time_move(struct work *work)
+static void time_move(struct work *work)
 {
 	long long start = now_ns();
 
 	move_pages(0, PAGES, work->pages, work->targets, work->status, MPOL_MF_MOVE);
-	return now_ns() - start;
+	add_stretch(now_ns() - start, PAGES);
 }
 
 static const struct event {
@@ -143,7 +156,7 @@ static const struct event {
 	const char *counter;				/* must grow by the number of pages */
 	void (*prepare)(struct work *work);
 	void (*step)(struct work *work, long i);	/* makes one event */
-	long long (*time_all)(struct work *work);	/* or all of them */
+	void (*time_all)(struct work *work);		/* or all of them */
 	long few;					/* so many, each timed alone */
 	bool huge, scanned;
 } events[] = {
@@ -162,7 +175,7 @@ static const struct event {
 
 static pthread_barrier_t barrier;
 static long nr_threads, nr_pages, nr_events;
-static long long counted, *elapsed_ns;
+static long long counted;
 static sem_t *turns;
 static struct stores_counts stores_before;
 
@@ -201,22 +214,22 @@ static void warm_free_lists(const struct work *work)
 	unmap(away);
 }
 
-/* The best stretch's time, scaled to all events. */
-static long long time_steps(struct work *work)
+/* The first stretch begins with the kernel's batches empty, and is left out. */
+static void time_steps(struct work *work)
 {
 	long stretch = event->few ? 1 : STRETCH;
-	long long best = LLONG_MAX, start = now_ns();
+	long long start = now_ns();
 
 	for (long i = 0; i < nr_events; i++) {
 		event->step(work, i);
 		if ((i + 1) % stretch == 0) {
 			long long end = now_ns();
 
-			best = MIN(best, end - start);
-			start = end;
+			if (i >= stretch)
+				add_stretch(end - start, stretch);
+			start = now_ns();
 		}
 	}
-	return best * nr_events / stretch;
 }
 
 /*
@@ -266,7 +279,7 @@ static void *measure(void *data)
 	if (turns)
 		take_turns((long)data, work);
 	else
-		__atomic_add_fetch(elapsed_ns, (event->time_all ?: time_steps)(work), __ATOMIC_RELAXED);
+		(event->time_all ?: time_steps)(work);
 	return NULL;
 }
 
@@ -297,30 +310,46 @@ static bool choose_event(const char *name, const char *threads)
 			return false;
 	nr_events = event->few ?: PAGES;
 	nr_pages = nr_events * (event->huge ? thp_size / page_size : 1);
-	elapsed_ns =
-		mmap(NULL, page_size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	stretches = mmap(NULL, sizeof(*stretches), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 	opt_out_of_balancing(true);
 	return nr_threads > 0;
 }
 
+static int faster_first(const void *a, const void *b)
+{
+	const double *x = a, *y = b;
+
+	return (*x > *y) - (*x < *y);
+}
+
 static int time_event(long rounds)
 {
-	long long best = 0, good = 0;
+	long good = 0, kept = 0, half;
+	double ns = 0;
 
 	/* A round in which the kernel did not do all that was asked is not a measurement. */
 	for (long tries = 0; good < rounds && tries < 4 * rounds; tries++) {
 		pid_t pid;
 
-		*elapsed_ns = 0;
+		/* As a real program's would, each round's pages lie at other addresses. */
+		if (mmap(NULL, 64 * MIB, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) == MAP_FAILED)
+			fatal("mmap");
+		stretches->count = kept;
 		pid = fork();
 		if (!pid)
 			_exit(run_round() < 1);
-		if (child_succeeded(pid) && (!good++ || *elapsed_ns < best))
-			best = *elapsed_ns;
+		if (child_succeeded(pid)) {
+			kept = stretches->count;
+			good++;
+		}
 	}
 	if (!good)
 		give_up("no round of %s did all that it should have", event->name);
-	printf("%lld %lld\n", best / nr_threads / nr_events, good * nr_threads * nr_events);
+	qsort(stretches->ns, kept, sizeof(double), faster_first);
+	half = (kept + 1) / 2;
+	for (long i = 0; i < half; i++)
+		ns += stretches->ns[i] / half;
+	printf("%.0f %ld\n", ns, good * nr_threads * nr_events);
 	return 0;
 }
 

@@ -22,6 +22,12 @@ test_faults_share_next_to_nothing() {
 	at_most 25 "$stores" 'shared stores for 100 local hint faults'
 }
 
+test_a_guests_fault_shares_one_line_at_most() {
+	[[ -e /dev/kvm ]] || lacks KVM
+	shared guest-fault
+	at_most 100 "$stores" "shared stores for 100 guests' faults"
+}
+
 test_a_moved_page_shares_one_line_at_most() {
 	shared hint-move
 	at_most 100 "$stores" 'shared stores for 100 moved pages'

@@ -38,6 +38,7 @@ void nc_debugfs_exit(void);
 int nc_debugfs_add(const struct nc_file *topic);
 int nc_debugfs_create(const char *name, const struct file_operations *fops, const void *data);
 int nc_show_ledger(struct seq_file *file, const struct nc_ledger *ledger, const struct nc_file *only);
+void nc_put_fault_rows(struct seq_file *file, struct nc_scratch *scratch, bool guests);
 void nc_put_open_faults(struct seq_file *file, const struct nc_ledger *ledger);
 
 /* Clears a structure that is about to take a sum, and gives its address. */
@@ -52,8 +53,6 @@ void nc_put_open_faults(struct seq_file *file, const struct nc_ledger *ledger);
 void nc_put_hist(struct seq_file *file, const u64 *buckets, u64 total_ns);
 void nc_put_causes(struct seq_file *file, const u64 *causes);
 void nc_put_cause_hist(struct seq_file *file, const struct nc_cause_hist *times);
-void nc_put_fault_row(struct seq_file *file, const char *word, int node, unsigned int index,
-		      const struct nc_fault_row *row);
 void nc_put_timed(struct seq_file *file, const char *word, u64 count, const u64 *causes);
 void nc_put_amount(struct seq_file *file, const char *name, const struct nc_amount *amount);
 void nc_put_pages(struct seq_file *file, const char *name, const struct nc_amount *amount);

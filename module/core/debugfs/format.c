@@ -30,18 +30,6 @@ void nc_put_cause_hist(struct seq_file *file, const struct nc_cause_hist *times)
 	nc_put_hist(file, times->buckets, nc_causes_total(times->causes));
 }
 
-/* The lines of one row of faults, if it has any. */
-void nc_put_fault_row(struct seq_file *file, const char *word, int node, unsigned int index,
-		      const struct nc_fault_row *row)
-{
-	if (!nc_hist_count(row->times.buckets))
-		return;
-	seq_printf(file, "%s class=%s node=%d size=%s", word, nc_class_names[index % NC_CLASSES],
-		   node, nc_size_name(index >= NC_CLASSES));
-	seq_printf(file, " offcpu_count=%llu offcpu_ns=%llu", row->offcpu_count, row->offcpu_ns);
-	nc_put_cause_hist(file, &row->times);
-}
-
 /* Starts a line about events that have causes, and no histogram. */
 void nc_put_timed(struct seq_file *file, const char *word, u64 count, const u64 *causes)
 {

@@ -21,18 +21,21 @@ struct nc_open_fault {
 /* The longest, in no order. They are too large for the stack; nc_control_lock protects them. */
 static struct nc_open_fault nc_listed[NC_LISTED_OPEN];
 
-static bool nc_look_at(const struct task_struct *task, struct nc_open_fault *fault)
+/* Whether the slot has a slow fault of the @ledger's. Preemption is off, as it is for a probe. */
+static bool nc_look_at(const struct nc_thread *thread, const struct nc_ledger *ledger,
+		       struct nc_open_fault *fault)
 {
-	const struct nc_thread *thread = nc_slot_peek(task);
 	/* The thread may be going on, or its slot changing hands: see the end. */
-	u64 start_ns = thread ? data_race(thread->fault.start_ns) : 0;
+	u64 start = data_race(thread->fault.start);
+	u64 ns = start ? nc_cycles_to_ns(nc_since(start, nc_cycles())) : 0;
+	const struct task_struct *task = ns >= READ_ONCE(nc_slow_ns) ? nc_thread_task(thread) : NULL;
 
-	if (!start_ns)
+	if (!task || (nc_scopes_of(task) & ledger->bit) != ledger->bit)
 		return false;
 	/* Likewise, and another thread may be renaming it. */
 	data_race(({
 		*fault = (struct nc_open_fault) {
-			nc_since(start_ns, nc_now()), thread->fault.address, task->tgid, task->pid,
+			ns, thread->fault.address, task->tgid, task->pid, nc_cgroup_id(task),
 			.cause = NC_RUNNING,
 		};
 		nc_subjects_call(present_cause, thread, &fault->cause);
@@ -41,20 +44,7 @@ static bool nc_look_at(const struct task_struct *task, struct nc_open_fault *fau
 	/* All that holds if the same fault is open afterwards. */
 	smp_rmb();
 	/* A read that overlaps a write only drops it from the list. */
-	return READ_ONCE(thread->owner) == task && data_race(thread->fault.start_ns) == start_ns;
-}
-
-/* Also notes the cgroup. What a probe knows of a task, it knows with preemption off. */
-static bool nc_is_in(const struct nc_ledger *ledger, const struct task_struct *task,
-		     struct nc_open_fault *fault)
-{
-	unsigned int scopes;
-
-	rcu_read_lock_sched();
-	scopes = nc_scopes_of(task);
-	fault->cgroup_id = nc_cgroup_id(task);
-	rcu_read_unlock_sched();
-	return (scopes & ledger->bit) == ledger->bit;
+	return READ_ONCE(thread->owner) == task && data_race(thread->fault.start) == start;
 }
 
 static void nc_list(const struct nc_open_fault *fault)
@@ -70,20 +60,22 @@ static void nc_list(const struct nc_open_fault *fault)
 
 static void nc_put_slow_open_faults(struct seq_file *file, const struct nc_ledger *ledger)
 {
-	struct task_struct *process, *task;
+	const struct nc_thread *thread;
 	struct nc_open_fault found, *fault;
 	struct nc_amount all = {};
 
 	memset(nc_listed, 0, sizeof(nc_listed));
-	rcu_read_lock();
-	for_each_process_thread(process, task) {
-		if (nc_look_at(task, &found) && found.open_ns >= READ_ONCE(nc_slow_ns) &&
-		    nc_is_in(ledger, task, &found)) {
+	nc_for_each_slot(thread) {
+		rcu_read_lock_sched();
+		nc_old_rcu_lock();
+		if (nc_look_at(thread, ledger, &found)) {
 			nc_amount_add(&all, 1, found.open_ns);
 			nc_list(&found);
 		}
+		nc_old_rcu_unlock();
+		rcu_read_unlock_sched();
+		cond_resched();
 	}
-	rcu_read_unlock();
 	seq_printf(file, "open_total count=%llu total_ns=%llu\n", all.count, all.ns);
 	for (fault = nc_listed; fault < nc_listed + NC_LISTED_OPEN && fault->open_ns; fault++) {
 		seq_printf(file, "open_fault tid=%d pid=%d", fault->tid, fault->pid);

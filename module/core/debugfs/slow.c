@@ -20,6 +20,7 @@ static void nc_put_event(struct seq_file *file, u64 seq, const struct nc_detail 
 	nc_put_sites(file, &detail->code, detail->slept_in);
 	nc_put_causes(file, detail->causes);
 	seq_putc(file, '\n');
+	cond_resched();
 }
 
 /* The latest events, and among and before them the slowest. */

@@ -70,7 +70,7 @@ static noinline void nc_put_faults(struct seq_file *file, struct nc_fault_row *r
 		memset(row, 0, sizeof(*row));
 		for (index = class; index < NC_FAULT_ROWS; index += NC_CLASSES)
 			for_each_node(node)
-				nc_sum_faults(&nc_machine, row, node, index);
+				nc_sum_faults(&nc_machine, row, node, false, index);
 		count = nc_hist_count(row->times.buckets);
 		ns = nc_causes_total(row->times.causes);
 		if (count)

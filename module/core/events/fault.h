@@ -4,6 +4,7 @@
 #define NC_CORE_EVENTS_FAULT_H
 
 #include "core/events/hint.h"
+#include "hooks/clock.h"
 
 void nc_fault_abandon(struct nc_thread *thread);
 void nc_fault_finish(struct nc_thread *thread, enum nc_class outcome, u64 now_ns);
@@ -13,22 +14,21 @@ void nc_thread_finish(struct nc_thread *thread);
 static __always_inline void nc_fault_open(struct nc_thread *thread, unsigned long address, int node,
 					  u32 marks)
 {
-	if (unlikely(thread->fault.start_ns))
+	if (unlikely(thread->fault.start))
 		nc_fault_abandon(thread);
 	thread->fault.address = address;
 	thread->fault.marks = marks;
 	thread->fault.node = node;
 }
 
-/* @now_ns is never 0. */
-static inline void nc_fault_start(struct nc_thread *thread, u64 now_ns)
+static inline void nc_fault_start(struct nc_thread *thread, u64 cycles)
 {
-	thread->fault.start_ns = now_ns;
+	thread->fault.start = cycles;
 }
 
 static inline void nc_fault_close(struct nc_thread *thread)
 {
-	thread->fault.start_ns = 0;
+	thread->fault.start = 0;
 }
 
 /* A fault that was aborted before it met a handler had no mapping, or no right to it. */
@@ -110,7 +110,7 @@ static __always_inline struct nc_event nc_fault_end(struct nc_thread *thread,
 						    enum nc_event_type type, enum nc_class outcome,
 						    u64 now_ns)
 {
-	u64 ns = nc_since(thread->fault.start_ns, now_ns);
+	u64 ns = nc_since(nc_cycles_to_ns(thread->fault.start), now_ns);
 
 	nc_fault_close(thread);
 	if (nc_is_marked(thread, NC_MARK_HINT))
@@ -118,10 +118,10 @@ static __always_inline struct nc_event nc_fault_end(struct nc_thread *thread,
 	return nc_fault_record(thread, type, thread->fault.marks, outcome, ns);
 }
 
-/* The marks that change what is counted and charged. The others only describe single events. */
+/* Beside the kinds, the marks that change what is counted. The others only describe single events. */
 static inline u32 nc_counted_marks(const struct nc_thread *thread)
 {
-	return thread->fault.marks & (NC_MARK_HINT | NC_MARK_WAIT | NC_MARK_FOLLOWUP |
+	return thread->fault.marks & (NC_MARK_HINT | NC_MARK_WAIT | NC_MARK_FOLLOWUP | NC_MARK_THP |
 				      NC_MARK_DELAYED | NC_MARK_OFFCPU | NC_MARK_GUEST);
 }
 

@@ -5,6 +5,9 @@
 
 #include "core/events/thread.h"
 
+/* In a thread's batch key: its next fault may lose a race, which only the general path notices. */
+#define NC_MAY_RACE 1
+
 void nc_hint_untimed(struct nc_thread *thread, unsigned long address, int node,
 		     unsigned int order, bool local);
 void nc_hint_stayed(struct nc_thread *thread, enum nc_stage stage);
@@ -27,8 +30,7 @@ static inline void nc_hint_replace(struct nc_thread *thread, unsigned long addre
 	thread->hint = (struct nc_hint) {
 		.address = address, .src = node, .dst = node, .order = order,
 	};
-	/* Its next fault may lose a race for a page, which only the general path notices. */
-	thread->batch_key = 0;
+	thread->batch_key |= NC_MAY_RACE;
 }
 
 /* Whether a hint for a folio at @address is the open fault's own. */

@@ -65,6 +65,31 @@ static noinline void nc_call_resume(struct nc_thread *thread, u64 now_ns)
 	}
 }
 
+/*
+ * Adds any @folio that has moved. False if the call has no room for another route:
+ * add it again after nc_call_make_room(). Its tally becomes the last.
+ */
+bool nc_call_add_folio(struct nc_call *call, struct nc_tally folio)
+{
+	struct nc_tally *tally = call->tallies, *end = tally + call->nr_tallies;
+
+	while (tally < end && tally->sort != folio.sort)
+		tally++;
+	if (tally < end)
+		swap(*tally, end[-1]);
+	else if (call->nr_tallies < NC_TALLIES)
+		call->tallies[call->nr_tallies++] = (struct nc_tally) { .sort = folio.sort };
+	return nc_call_add_like(call, folio);
+}
+
+static void nc_note_sizes(struct nc_call *call)
+{
+	const struct nc_tally *tally, *end = call->tallies + call->nr_tallies;
+
+	for (tally = call->tallies; tally < end && !(call->flags & NC_CALL_BALANCER); tally++)
+		call->flags |= tally->order ? NC_CALL_MOVED_LARGE : NC_CALL_MOVED_BASE;
+}
+
 /* With more routes than tallies, the open call's time is shared stretch by stretch. */
 void nc_call_make_room(struct nc_thread *thread, u64 now_ns)
 {
@@ -73,6 +98,7 @@ void nc_call_make_room(struct nc_thread *thread, u64 now_ns)
 	nc_call_tick(thread, now_ns);
 	nc_share_time(call, nc_call_ns(call) - call->shared_ns);
 	call->shared_ns = nc_call_ns(call);
+	nc_note_sizes(call);
 	call->nr_tallies = 0;
 }
 
@@ -92,9 +118,13 @@ void nc_call_finish(struct nc_thread *thread, unsigned int reason, struct nc_out
 	nc_call_border(thread, now_ns);
 	if (likely(call)) {
 		nc_call_tick(thread, now_ns);
-		nc_describe_call(&event, thread, nc_call_ns(call));
-		if (call->flags & NC_CALL_BALANCER)
+		nc_note_sizes(call);
+		nc_describe_call(&event, call, call->flags, nc_call_ns(call));
+		nc_place_call(&event, call, call->nr_tallies, call->seen_pages);
+		if (call->flags & NC_CALL_BALANCER) {
+			event.caller = nc_balancer_caller(thread);
 			nc_hint_migrated(thread, &event);
+		}
 		if (likely(call->nr_tallies == 1))
 			nc_emit_route(NC_ROUTE, call->tallies[0], call->reason,
 				      event.ns - call->shared_ns);

@@ -20,6 +20,7 @@ struct nc_outcome {
 void nc_call_finish(struct nc_thread *thread, unsigned int reason, struct nc_outcome outcome,
 		    u64 now_ns);
 void nc_call_suspend(struct nc_thread *thread, u64 now_ns);
+bool nc_call_add_folio(struct nc_call *call, struct nc_tally folio);
 void nc_call_make_room(struct nc_thread *thread, u64 now_ns);
 void nc_folio_untimed(struct nc_tally folio);
 
@@ -54,60 +55,60 @@ static __always_inline void nc_call_border(struct nc_thread *thread, u64 now_ns)
 		nc_subjects_call(call_border, thread, now_ns);
 }
 
+/* Tells a folio from the others of its batch. The lowest bit is for whoever reads it. */
+#define nc_folio_tag(folio) ((u16)((unsigned long)(folio) / sizeof(struct page) * 2))
+#define nc_one_folio(from, to, size) ((struct nc_tally) { .folios = 1, .src = from, .dst = to, .order = size })
 #define nc_tally_pages(tally) ((tally).folios << (tally).order)
 #define nc_phased_flag() (nc_subjects_ask(wants_phases) ? NC_CALL_PHASED : 0)
 
-/* @flags are of &enum nc_call_flag. False if the call cannot be timed. */
-static __always_inline bool nc_call_start(struct nc_thread *thread, unsigned int reason,
-					  unsigned int flags, u64 now_ns)
+/* For a thread that is in no call or span, or has dealt with those. @flags are of &enum nc_call_flag. */
+static __always_inline void nc_call_open(struct nc_thread *thread, unsigned int reason,
+					 unsigned int flags, u64 now_ns)
 {
-	struct nc_call *call;
+	struct nc_call *call = &thread->call;
 	int phase;
 
-	nc_call_border(thread, now_ns);
-	if (unlikely(nc_open_call(thread)))
-		nc_call_suspend(thread, now_ns);
-	if (unlikely(!thread || ++thread->depth > NC_NESTING))
-		return false;
-
 	/* Field by field, as the compiler would call memset() for the whole. */
-	call = &thread->call;
 #pragma GCC unroll 8
 	for (phase = 0; phase < NC_PHASES; phase++)
 		call->phase_ns[phase] = 0;
 	call->shared_ns = 0;
 	call->seen_pages = 0;
-	call->reason = min_t(unsigned int, reason, NC_REASON_UNKNOWN);
 	call->flags = flags;
-	call->phase = NC_ALLOCATE;
 	call->nr_tallies = 0;
+	call->reason = min_t(unsigned int, reason, NC_REASON_UNKNOWN);
+	call->phase = NC_ALLOCATE;
 	thread->call_since_ns = now_ns;
+	thread->last_folio = 0;
+}
+
+/* The same for any thread. False if the call cannot be timed. */
+static inline bool nc_call_start(struct nc_thread *thread, unsigned int reason, unsigned int flags,
+				 u64 now_ns)
+{
+	nc_call_border(thread, now_ns);
+	if (unlikely(nc_open_call(thread)))
+		nc_call_suspend(thread, now_ns);
+	if (unlikely(!thread || ++thread->depth > NC_NESTING))
+		return false;
+	nc_call_open(thread, reason, flags, now_ns);
 	return true;
 }
 
-/*
- * Adds a @folio that has moved. False if the call has no room for another route:
- * add it again after nc_call_make_room(). Its tally becomes the last.
- */
-static __always_inline bool nc_call_add_folio(struct nc_call *call, struct nc_tally folio)
+/* Adds a @folio that has moved. False unless it is the call's first, or is like the one before. */
+static __always_inline bool nc_call_add_like(struct nc_call *call, struct nc_tally folio)
 {
-	struct nc_tally *tally, *end = call->tallies + call->nr_tallies;
-	u32 pages = BIT(folio.order);
+	struct nc_tally *end = call->tallies + call->nr_tallies;
 
-	for (tally = call->tallies; tally < end; tally++) {
-		if (tally->src == folio.src && tally->dst == folio.dst &&
-		    tally->order == folio.order && tally->owners == folio.owners) {
-			tally->folios++;
-			if (unlikely(tally != end - 1))
-				swap(*tally, end[-1]);
-			call->seen_pages += pages;
-			return true;
-		}
-	}
-	if (unlikely(call->nr_tallies == NC_TALLIES))
+	if (!call->nr_tallies) {
+		call->tallies[0] = folio;
+		call->nr_tallies = 1;
+	} else if (likely(end[-1].sort == folio.sort)) {
+		end[-1].folios++;
+	} else {
 		return false;
-	call->tallies[call->nr_tallies++] = folio;
-	call->seen_pages += pages;
+	}
+	call->seen_pages += BIT(folio.order);
 	return true;
 }
 
@@ -162,32 +163,28 @@ static __always_inline struct nc_event nc_call_record(unsigned int reason, struc
 	return event;
 }
 
-/* Completes that from the thread's open call, which took @ns. */
-static __always_inline void nc_describe_call(struct nc_event *event, const struct nc_thread *thread,
-					     u64 ns)
+/* Completes that from the open @call, which took @ns. The fast path knows its @flags. */
+static __always_inline void nc_describe_call(struct nc_event *event, const struct nc_call *call,
+					     unsigned int flags, u64 ns)
 {
-	const struct nc_call *call = &thread->call;
-
 	event->type = NC_MIGRATION;
 	event->ns = ns;
-	event->migration.unplaced_pages -= min(event->pages, call->seen_pages);
-	event->migration.sizes = call->flags / NC_CALL_MOVED_BASE;
-	if (unlikely(call->flags & NC_CALL_DELAYED))
+	event->migration.sizes = flags / NC_CALL_MOVED_BASE;
+	if (unlikely(flags & NC_CALL_DELAYED))
 		event->delays = &call->delays;
-	if (call->flags & NC_CALL_PHASED)
+	if (flags & NC_CALL_PHASED)
 		event->migration.phase_ns = call->phase_ns;
-	if (call->flags & NC_CALL_BALANCER)
-		event->caller = nc_balancer_caller(thread);
-	if (call->nr_tallies) {
+}
+
+/* And from its routes. The fast path knows the last two arguments. */
+static __always_inline void nc_place_call(struct nc_event *event, const struct nc_call *call,
+					  unsigned int nr_tallies, u32 seen_pages)
+{
+	event->migration.unplaced_pages -= min(event->pages, seen_pages);
+	if (nr_tallies) {
 		event->src = call->tallies[0].src;
 		event->dst = call->tallies[0].dst;
 	}
-}
-
-/* The usual call is the balancer's, is inside no other, and is neither phased nor delayed. */
-static __always_inline bool nc_in_usual_call(const struct nc_thread *thread)
-{
-	return thread->depth == 1 && thread->call.flags == NC_CALL_BALANCER;
 }
 
 #endif

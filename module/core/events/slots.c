@@ -2,7 +2,7 @@
 /* Finds, claims and releases a thread's slot. */
 #include "core/events/slots.h"
 
-struct nc_slots nc_slots __read_mostly;
+struct nc_slots nc_slots __read_mostly = { .multiplier = GOLDEN_RATIO_64 };
 
 /* Triangular steps form no runs, so the table takes threads until it is nearly full. */
 static unsigned long nc_place(unsigned long home, unsigned int step)
@@ -40,15 +40,6 @@ struct nc_thread *nc_slot_claim(const void *owner)
 		return &nc_slots.threads[i];
 	}
 	return NULL;
-}
-
-/* For a reader, while @owner may be running, or just claiming its slot. */
-struct nc_thread *nc_slot_peek(const void *owner)
-{
-	struct nc_thread *thread = nc_slot_lookup(owner);
-
-	/* Pairs with the release in nc_slot_publish(). */
-	return thread && smp_load_acquire(&thread->owner) == owner ? thread : NULL;
 }
 
 void nc_slot_release(struct nc_thread *thread)

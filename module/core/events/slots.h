@@ -14,27 +14,27 @@
  */
 extern struct nc_slots {
 	const void **owners;
-	unsigned long *displaced;	/* for each home, a bit for each further place in use */
 	struct nc_thread *threads;
-	unsigned int shift;
+	unsigned long multiplier;	/* as a constant, it would take four instructions on arm64 */
+	unsigned long shift;
+	unsigned long *displaced;	/* for each home, a bit for each further place in use */
 } nc_slots;
 
 struct nc_thread *nc_slot_search(const void *owner);
 struct nc_thread *nc_slot_claim(const void *owner);
-struct nc_thread *nc_slot_peek(const void *owner);
 void nc_slot_release(struct nc_thread *thread);
 
 /* A slot that has been claimed and set up is now for readers, and for its CPU to remember. */
 static inline void nc_slot_publish(struct nc_thread *thread, const void *owner)
 {
-	/* Pairs with the acquire in nc_slot_peek(). */
+	/* Pairs with the acquire in nc_thread_task(). */
 	smp_store_release(&thread->owner, owner);
 }
 
 /* As hash_ptr(), which would work the shift out anew for each fault. */
 static __always_inline unsigned long nc_slot_home(const void *owner)
 {
-	return (unsigned long)owner * GOLDEN_RATIO_64 >> nc_slots.shift;
+	return (unsigned long)owner * nc_slots.multiplier >> nc_slots.shift;
 }
 
 /* @owner's slot, or NULL. Most threads have none, and that is as quick to tell. */
@@ -45,6 +45,17 @@ static __always_inline struct nc_thread *nc_slot_lookup(const void *owner)
 	if (likely(READ_ONCE(nc_slots.owners[home]) == owner))
 		return &nc_slots.threads[home];
 	return READ_ONCE(nc_slots.displaced[home]) ? nc_slot_search(owner) : NULL;
+}
+
+/* 0 only if @owner has no slot for which @test holds. It makes no call, and writes nothing. */
+static __always_inline u64 nc_slot_may_be(const void *owner, u64 (*test)(const struct nc_thread *thread))
+{
+	unsigned long home = nc_slot_home(owner);
+
+	if (likely(READ_ONCE(nc_slots.owners[home]) == owner))
+		/* Outside a gate, the slot may be in the middle of being cleared. */
+		return data_race(test(&nc_slots.threads[home]));
+	return READ_ONCE(nc_slots.displaced[home]);
 }
 
 #endif

@@ -35,12 +35,13 @@ enum nc_mark {
 /* It did what makes a fault of that kind. */
 #define NC_KIND_SHIFT 16
 #define NC_MARK_KIND(kind) (1U << (NC_KIND_SHIFT + (kind)))
+#define NC_MARKS_KINDS (NC_MARK_KIND(NC_OTHER) - NC_MARK_KIND(0))
 
 /* The probes that set one of these have seen the fault's VMA, and so what it was for. */
-#define NC_MARKS_SEEN (NC_MARK_HINT | NC_MARK_THP | ~0U << NC_KIND_SHIFT)
+#define NC_MARKS_SEEN (NC_MARK_HINT | NC_MARK_THP | NC_MARKS_KINDS)
 
 struct nc_fault {
-	u64 start_ns;			/* 0 outside a fault */
+	u64 start;			/* in cycles, which spares it a product; 0 outside a fault */
 	unsigned long address;
 	u32 marks;
 	u16 context_switches;		/* the thread's count at the start, if a probe sets it */
@@ -60,8 +61,13 @@ struct nc_hint {
 /* Folios of one size on one route. */
 struct nc_tally {
 	u32 folios;
-	u8 src, dst, order;
-	u8 owners;			/* as in their record */
+	union {
+		struct {
+			u8 src, dst, order;
+			u8 owners;	/* as in their record */
+		};
+		u32 sort;		/* compares all those at once */
+	};
 };
 
 enum nc_call_flag {
@@ -80,7 +86,7 @@ struct nc_call {
 	u64 phase_ns[NC_PHASES];
 	u64 shared_ns;			/* already given to routes */
 	u32 seen_pages;			/* on its routes */
-	u8 reason, flags, phase, nr_tallies;
+	u8 flags, nr_tallies, reason, phase;
 	struct nc_tally tallies[NC_TALLIES];
 	struct nc_delays delays;	/* valid with NC_CALL_DELAYED */
 };
@@ -94,18 +100,25 @@ struct nc_nonfault {
 /* Its size, times max_tasks, is a third of the module's memory. */
 struct nc_thread {
 	const void *owner;		/* of the slot, once that is ready; see slots.h */
+	union {
+		struct {
+			u8 depth;		/* of migration calls; beyond NC_NESTING they are untimed */
+			u8 nonfault_type;	/* of its open non-fault event, or 0 */
+			u8 throttled_in;	/* the cause that its throttle is, or 0 if none is open */
+			bool temporary;		/* it has the slot only while it runs or is in an event */
+		};
+		u32 unusual;			/* tests all those at once */
+	};
+	u8 spans;			/* BIT(cause) for each that it is inside, such as reclaim */
+	bool move_pending;		/* the hint's move is wanted, and has no outcome yet */
+	u16 sleep_site;			/* as &nc_delays.site, for its latest sleep in an event */
 	struct nc_fault fault;
 	u64 batch_key;			/* of a batch that it knows to be its own; see probes/faults.c */
-	u8 depth;			/* of migration calls; beyond NC_NESTING they are untimed */
-	bool move_pending;		/* the hint's move is wanted, and has no outcome yet */
-	u8 nonfault_type;		/* of its open non-fault event, or 0 */
-	u8 spans;			/* BIT(cause) for each that it is inside, such as reclaim */
-	bool temporary;			/* it has the slot only while it runs or is in an event */
-	u16 sleep_site;			/* as &nc_delays.site, for its latest sleep in an event */
 	struct nc_hint hint;
 
 	NC_SUBJECTS_STATE(thread)
 
+	u16 last_folio;			/* nc_folio_tag() of the one that its call has just moved */
 	u32 sectors_read;
 	struct nc_delays delays;	/* of its fault or non-fault event */
 	u64 call_since_ns;		/* the innermost call has its time up to here */
@@ -119,12 +132,18 @@ struct nc_thread {
 /* @thread is NULL where it has no slot. */
 static inline bool nc_fault_is_open(const struct nc_thread *thread)
 {
-	return thread && thread->fault.start_ns;
+	return thread && thread->fault.start;
 }
 
 static inline bool nc_has_open_event(const struct nc_thread *thread)
 {
-	return thread && (thread->fault.start_ns || thread->depth || thread->nonfault_type);
+	return thread && (thread->fault.start || thread->depth || thread->nonfault_type);
+}
+
+/* Whether a switch concerns the thread. */
+static __always_inline u64 nc_is_busy(const struct nc_thread *thread)
+{
+	return thread->unusual | thread->fault.start;
 }
 
 static inline bool nc_in_guest_fault(const struct nc_thread *thread)

@@ -99,12 +99,12 @@ static void nc_attach(unsigned int groups)
  * When this returns, none of the module's code runs on behalf of a probe that is
  * off, and none will. With no @groups it is then safe to free the tables, or unload:
  *
- * 1. A probe touches the tables only inside its gate, and all that while
+ * 1. A probe writes the tables only inside its gate, and all that while
  *    preemption is off. The flip waits for an RCU grace period, so each probe
  *    that got in has left, and each later one turns back at the gate.
  * 2. Outside the gate a callback may be preempted, but it uses only its hook and
- *    its source's own data. Each source's detach() or finish() waits for its
- *    callbacks, preempted ones too, before it frees that data.
+ *    its source's own data, or reads a slot. Each source's detach() or finish() waits
+ *    for its callbacks, preempted ones too, before any of those is freed.
  * 3. A thread that is asleep in an event holds no pointer into the module, as each
  *    probe finds its slot anew. One that is inside a kretprobed function returns
  *    through the kernel's trampoline, which finds that the probe has gone.

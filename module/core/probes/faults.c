@@ -26,19 +26,19 @@ static noinline void nc_start_slowly(unsigned long address, u32 marks)
 		nc_fault_finish(thread, NC_ABORTED, nc_now());
 	}
 	nc_open_fault(thread, address, numa_node_id(), marks);
-	nc_fault_start(thread, nc_now());
+	nc_fault_start(thread, nc_cycles());
 }
 
 static __always_inline void nc_on_start(unsigned long address, u32 marks)
 {
 	struct nc_cpu *cpu = nc_this_cpu();
 	struct nc_thread *thread;
-	u64 now_ns;
+	u64 now;
 
 	if (nc_thread_is_cached(cpu, &thread) && likely(!nc_fault_is_open(thread))) {
 		nc_open_fault(thread, address, cpu->node, marks);
-		if (nc_now_inline(&now_ns)) {
-			nc_fault_start(thread, now_ns);
+		if (nc_cycles_inline(&now)) {
+			nc_fault_start(thread, now);
 			return;
 		}
 	}
@@ -46,17 +46,17 @@ static __always_inline void nc_on_start(unsigned long address, u32 marks)
 }
 
 /*
- * To find that this CPU's batch is its process's, a thread reads a dozen words. A first touch is
- * too frequent for that, so the thread remembers this key instead. It holds until the batch changes
- * hands, or the thread its cgroups.
+ * To find that this CPU's batch is its process's, a thread reads a dozen words. Faults are too
+ * frequent for that, so the thread remembers this key instead. It holds until the batch changes
+ * hands, or the thread its cgroups. Its lowest bit is left for %NC_MAY_RACE.
  */
 static __always_inline u64 nc_batch_key(const struct nc_batch *batch)
 {
-	return batch->id ^ nc_cgroups_of(current);
+	return batch->id << 1 ^ nc_cgroups_of(current);
 }
 
-/* The general path, which can end any fault. */
-static noinline void nc_end_any(struct nc_thread *thread, u64 now_ns, enum nc_class outcome)
+/* The general path, which can end any fault. Here and below, @now is in cycles. */
+static noinline void nc_end_any(struct nc_thread *thread, u64 now, enum nc_class outcome)
 {
 	const struct nc_batch *batch = &nc_this_cpu()->batch;
 	u64 key;
@@ -67,12 +67,12 @@ static noinline void nc_end_any(struct nc_thread *thread, u64 now_ns, enum nc_cl
 	}
 	if (!nc_is_marked(thread, NC_MARKS_SEEN))
 		nc_note_lost_race(thread);
-	nc_fault_finish(thread, outcome, now_ns);
-	if (thread->fault.marks)
-		return;
-	/* The key comes first, as the cgroups may change. */
+	nc_fault_finish(thread, outcome, nc_cycles_to_ns(now));
+	/* The key comes first, as the cgroups may change. Only a first touch shows that a race is over. */
 	key = nc_batch_key(batch);
-	thread->batch_key = !thread->hint.address && nc_batch_is_own(batch) ? key : 0;
+	if (thread->hint.address || (thread->fault.marks && thread->batch_key != key))
+		key |= NC_MAY_RACE;
+	thread->batch_key = nc_batch_is_own(batch) ? key : 0;
 }
 
 /* The fast path has counted this fault of @ns for the machine. Most have no @marks. */
@@ -94,58 +94,62 @@ static noinline void nc_end_in_scopes(struct nc_thread *thread, u64 ns, u32 mark
  * @all_known, it knows the cause map too. If no fault is open, or the clock has stepped back,
  * the difference is so large that the fault counts as slow.
  */
-static __always_inline void nc_end_fast(struct nc_thread *thread, u64 now_ns, struct nc_cpu *cpu,
+static __always_inline void nc_end_fast(struct nc_thread *thread, u64 now, struct nc_cpu *cpu,
 					u32 marks, bool all_known)
 {
-	struct nc_event event =
-		nc_fault_record(thread, NC_FAULT, marks, NC_MINOR, now_ns - thread->fault.start_ns);
+	u64 ns = nc_cycles_to_ns(now - thread->fault.start);
+	struct nc_event event = nc_fault_record(thread, NC_FAULT, marks, NC_MINOR, ns);
 
+	/* The hint was for a base page. */
+	event.pages = 1;
 	if (all_known) {
 		event.own_cause = NC_RUNNING;
 		event.fault.kind = NC_ANON;
 	}
 	if (!nc_try_emit_fault(cpu, &event)) {
-		nc_end_any(thread, now_ns, NC_MINOR);
+		nc_end_any(thread, now, NC_MINOR);
 		return;
 	}
 	nc_fault_close(thread);
 	if (nc_subjects_ask(may_be_scoped))
-		nc_end_in_scopes(thread, event.ns, marks);
+		nc_end_in_scopes(thread, ns, marks);
 }
 
-static noinline void nc_end_marked(struct nc_thread *thread, u64 now_ns, struct nc_cpu *cpu)
+static noinline void nc_end_marked(struct nc_thread *thread, u64 now, struct nc_cpu *cpu)
 {
 	u32 marks = nc_counted_marks(thread), all = thread->fault.marks;
-	bool hint = marks == NC_MARK_HINT && !thread->hint.order && !thread->move_pending;
 
-	if (!(hint || marks == NC_MARK_FOLLOWUP) || !nc_batch_is_own(&cpu->batch))
-		nc_end_any(thread, now_ns, NC_MINOR);
-	else if (!hint)
-		nc_end_fast(thread, now_ns, cpu, NC_MARK_FOLLOWUP, false);
+	if (unlikely((thread->batch_key ^ nc_batch_key(&cpu->batch)) > NC_MAY_RACE))
+		nc_end_any(thread, now, NC_MINOR);
+	else if (marks == NC_MARK_FOLLOWUP)
+		nc_end_fast(thread, now, cpu, NC_MARK_FOLLOWUP, false);
+	else if (!marks && all & NC_MARKS_KINDS)
+		nc_end_fast(thread, now, cpu, all & NC_MARKS_KINDS, false);
+	else if (unlikely(marks != NC_MARK_HINT || thread->hint.order || thread->move_pending))
+		nc_end_any(thread, now, NC_MINOR);
 	else if (thread->hint.moved_pages)
-		nc_end_fast(thread, now_ns, cpu, NC_MARK_HINT | (all & NC_MARK_LOCAL), false);
+		nc_end_fast(thread, now, cpu, NC_MARK_HINT | (all & NC_MARK_LOCAL), false);
 	else
-		nc_end_fast(thread, now_ns, cpu,
-			    NC_MARK_HINT | (all & (NC_MARK_LOCAL | NC_MARK_WANTED)), false);
+		nc_end_fast(thread, now, cpu, NC_MARK_HINT | (all & (NC_MARK_LOCAL | NC_MARK_WANTED)), false);
 }
 
 /* A fault without a mark is a first touch of anonymous memory, as far as the probes can tell. */
-static __always_inline void __nc_end_minor(struct nc_thread *thread, u64 now_ns, struct nc_cpu *cpu,
+static __always_inline void __nc_end_minor(struct nc_thread *thread, u64 now, struct nc_cpu *cpu,
 					   bool all_known)
 {
 	if (likely(!thread->fault.marks && thread->batch_key == nc_batch_key(&cpu->batch)))
-		nc_end_fast(thread, now_ns, cpu, 0, all_known);
+		nc_end_fast(thread, now, cpu, 0, all_known);
 	else
-		nc_end_marked(thread, now_ns, cpu);
+		nc_end_marked(thread, now, cpu);
 }
 
-static __always_inline void nc_end_minor(struct nc_thread *thread, u64 now_ns, struct nc_cpu *cpu)
+static __always_inline void nc_end_minor(struct nc_thread *thread, u64 now, struct nc_cpu *cpu)
 {
 	if (static_branch_likely(&nc_all_known_key)) {
-		__nc_end_minor(thread, now_ns, cpu, true);
+		__nc_end_minor(thread, now, cpu, true);
 	} else {
 		nc_note_switches(thread);
-		__nc_end_minor(thread, now_ns, cpu, false);
+		__nc_end_minor(thread, now, cpu, false);
 	}
 }
 
@@ -157,22 +161,22 @@ static noinline void nc_end_slowly(enum nc_class outcome, unsigned long address)
 	if (__is_defined(NC_HAVE_LATE_START) && thread)
 		thread->fault.address = address;
 	if (thread && outcome == NC_MINOR) {
-		nc_end_minor(thread, nc_now(), nc_this_cpu());
+		nc_end_minor(thread, nc_cycles(), nc_this_cpu());
 		return;
 	}
 	if (thread)
 		nc_note_switches(thread);
-	nc_end_any(thread, nc_now(), outcome);
+	nc_end_any(thread, nc_cycles(), outcome);
 }
 
 static __always_inline void nc_on_end(enum nc_class outcome, const unsigned long *args)
 {
 	struct nc_cpu *cpu = nc_this_cpu();
 	struct nc_thread *thread;
-	u64 now_ns;
+	u64 now;
 
-	if (outcome == NC_MINOR && nc_thread_is_cached(cpu, &thread) && nc_now_inline(&now_ns))
-		nc_end_minor(thread, now_ns, cpu);
+	if (outcome == NC_MINOR && nc_thread_is_cached(cpu, &thread) && nc_cycles_inline(&now))
+		nc_end_minor(thread, now, cpu);
 	else
 		nc_end_slowly(outcome, args[3]);
 }

@@ -100,10 +100,8 @@ void nc_note_lost_race(struct nc_thread *thread)
 		mapped = nc_mapped_at(thread->fault.address);
 	lost = mapped.absent || (present ? mapped.anonymous : mapped.hinted) ||
 	       (mapped.moved && hint->address);
-	if (lost) {
+	if (lost)
 		nc_mark(thread, NC_MARK_FOLLOWUP);
-		thread->batch_key = 0;
-	}
 	if (!present)
 		hint->address = lost ? hint->address ?: thread->fault.address : 0;
 }

@@ -7,12 +7,11 @@
 void nc_note_file(struct nc_thread *thread, const struct vm_area_struct *vma)
 {
 	const char *name = READ_ONCE(vma->vm_file->f_path.dentry->d_name.name);
-	unsigned int i;
 
-	/* A rename may mix two names. It always ends in a NUL. */
-	for (i = 0; i < NC_FILE_LEN - 1 && (thread->file[i] = READ_ONCE(name[i])); i++)
-		;
-	thread->file[i] = '\0';
+	/* A name lies in its dentry, or else is longer than the room there. A rename may mix two. */
+	BUILD_BUG_ON(DNAME_INLINE_LEN < NC_FILE_LEN);
+	data_race(__builtin_memcpy(thread->file, name, NC_FILE_LEN));
+	thread->file[NC_FILE_LEN - 1] = '\0';
 	nc_mark(thread, NC_MARK_FILE);
 	if (nc_is_shared_memory(vma))
 		nc_mark(thread, NC_MARK_SHARED);

@@ -22,14 +22,16 @@ static noinline void nc_start_slowly(unsigned int reason)
 static __always_inline void nc_start(unsigned int reason)
 {
 	struct nc_thread *thread;
-	u64 now_ns;
+	u64 now;
 
 	if (reason == MR_NUMA_MISPLACED && !nc_phased_flag() &&
-	    nc_thread_is_cached(nc_this_cpu(), &thread) && nc_now_inline(&now_ns) &&
-	    likely(!thread->depth && !thread->spans))
-		nc_call_start(thread, MR_NUMA_MISPLACED, NC_CALL_BALANCER, now_ns);
-	else
+	    nc_thread_is_cached(nc_this_cpu(), &thread) && likely(!thread->depth && !thread->spans) &&
+	    nc_cycles_inline(&now)) {
+		thread->depth = 1;
+		nc_call_open(thread, MR_NUMA_MISPLACED, NC_CALL_BALANCER, nc_cycles_to_ns(now));
+	} else {
 		nc_start_slowly(reason);
+	}
 }
 
 #ifdef NC_HAVE_MIGRATE_START
@@ -52,7 +54,7 @@ static void nc_on_start(const unsigned long *args)
 
 static noinline void nc_add_folio(nc_folio_t *new, nc_folio_t *old)
 {
-	struct nc_tally folio = { 1, folio_nid(old), folio_nid(new), folio_order(old) };
+	struct nc_tally folio = nc_one_folio(folio_nid(old), folio_nid(new), folio_order(old));
 	struct nc_thread *thread = nc_thread_find();
 	struct nc_call *call = nc_open_call(thread);
 
@@ -62,10 +64,9 @@ static noinline void nc_add_folio(nc_folio_t *new, nc_folio_t *old)
 	} else {
 		if (NC_MAY_COUNT_FOLIOS && folio.order && nc_may_count_as_one(old))
 			call->flags |= NC_CALL_HUGE;
-		if (!(call->flags & NC_CALL_BALANCER))
-			call->flags |= folio.order ? NC_CALL_MOVED_LARGE : NC_CALL_MOVED_BASE;
 		while (!nc_call_add_folio(call, folio))
 			nc_call_make_room(thread, nc_now());
+		thread->last_folio = nc_folio_tag(new);
 	}
 	if (folio.src != folio.dst)
 		nc_subjects_call(folio_left_node, new, old);
@@ -75,17 +76,17 @@ static noinline void nc_add_folio(nc_folio_t *new, nc_folio_t *old)
 static void nc_on_folio(const unsigned long *args)
 {
 	nc_folio_t *new = (void *)args[0], *old = (void *)args[1];
-	struct nc_tally page = { 1, folio_nid(old), folio_nid(new), 0 };
+	struct nc_tally page = nc_one_folio(folio_nid(old), folio_nid(new), 0);
 	struct nc_thread *thread;
 
-	if (nc_thread_is_cached(nc_this_cpu(), &thread) && !nc_subjects_ask(wants_folios) &&
-	    likely(nc_in_usual_call(thread) && !thread->call.nr_tallies && !folio_order(old) &&
-		   page.src != page.dst)) {
-		nc_call_add_folio(&thread->call, page);
-		nc_subjects_call(folio_left_node, new, old);
-	} else {
+	if (unlikely(!nc_thread_is_cached(nc_this_cpu(), &thread) || nc_subjects_ask(wants_folios) ||
+		     thread->depth != 1 || folio_order(old) || !nc_call_add_like(&thread->call, page))) {
 		nc_add_folio(new, old);
+		return;
 	}
+	thread->last_folio = nc_folio_tag(new);
+	if (page.src != page.dst)
+		nc_subjects_call(folio_left_node, new, old);
 }
 
 /* The general path, which can end any call. */
@@ -102,34 +103,45 @@ static noinline void nc_end_any(struct nc_thread *thread, unsigned int reason,
 	nc_call_finish(thread, reason, outcome, now_ns);
 }
 
-/* The fast path has counted this call of @ns for the machine. */
-static noinline void nc_end_in_scopes(const struct nc_thread *thread, u64 ns)
+/* These make the two records of a hint fault's call that has moved its one base page in @ns. */
+static __always_inline struct nc_event nc_page_route(const struct nc_thread *thread, u64 ns)
 {
-	struct nc_tally page = { 1, thread->call.tallies[0].src, thread->call.tallies[0].dst, 0 };
-	struct nc_event route = nc_route_record(NC_ROUTE, page, MR_NUMA_MISPLACED, ns);
+	const struct nc_tally *page = thread->call.tallies;
+
+	return nc_route_record(NC_ROUTE, nc_one_folio(page->src, page->dst, 0), MR_NUMA_MISPLACED, ns);
+}
+
+static __always_inline struct nc_event nc_page_call(const struct nc_thread *thread, u64 ns)
+{
 	struct nc_event event = nc_call_record(MR_NUMA_MISPLACED, (struct nc_outcome) { 1 });
 
-	nc_describe_call(&event, thread, ns);
+	nc_describe_call(&event, &thread->call, NC_CALL_BALANCER, ns);
+	nc_place_call(&event, &thread->call, 1, 1);
+	event.caller = NC_BY_FAULT;
+	return event;
+}
+
+/* The fast path has counted such a call for the machine. */
+static noinline void nc_end_in_scopes(const struct nc_thread *thread, u64 ns)
+{
+	struct nc_event route = nc_page_route(thread, ns), event = nc_page_call(thread, ns);
+
 	nc_emit_in_scopes(&route);
 	nc_emit_in_scopes(&event);
 }
 
-/* The fast path, for a hint fault's call that has moved its one base page. False for any other. */
+/* The fast path. False for any other call. */
 static __always_inline bool nc_end_fast(struct nc_thread *thread, struct nc_outcome outcome,
 					u64 now_ns, struct nc_cpu *cpu)
 {
 	const struct nc_call *call = &thread->call;
-	struct nc_tally page = { 1, call->tallies[0].src, call->tallies[0].dst, 0 };
 	u64 ns = call->phase_ns[0] + now_ns - thread->call_since_ns;
-	struct nc_event route = nc_route_record(NC_ROUTE, page, MR_NUMA_MISPLACED, ns);
-	struct nc_event event = nc_call_record(MR_NUMA_MISPLACED, (struct nc_outcome) { 1 });
+	struct nc_event route = nc_page_route(thread, ns), event = nc_page_call(thread, ns);
 
-	if (unlikely(outcome.moved_pages != 1 || outcome.failed_pages || !nc_in_usual_call(thread) ||
-		     call->seen_pages != 1 || !call->nr_tallies || thread->spans ||
-		     nc_balancer_caller(thread) != NC_BY_FAULT))
-		return false;
-	nc_describe_call(&event, thread, ns);
-	if (!nc_try_emit_move(cpu, &route, &event))
+	if (unlikely(outcome.moved_pages != 1 || outcome.failed_pages || thread->depth != 1 ||
+		     thread->spans || call->seen_pages != 1 || call->flags != NC_CALL_BALANCER ||
+		     call->nr_tallies != 1 || nc_balancer_caller(thread) != NC_BY_FAULT) ||
+	    !nc_try_emit_move(cpu, &route, &event))
 		return false;
 	nc_hint_migrated(thread, &event);
 	thread->depth = 0;
@@ -155,14 +167,14 @@ static void nc_on_end(void *hook, unsigned long succeeded, unsigned long failed,
 	};
 	struct nc_thread *thread;
 	struct nc_cpu *cpu;
-	u64 now_ns;
+	u64 now;
 
 	check_trace_callback_type_mm_migrate_pages(nc_on_end);
 	if (!nc_hook_enter(hook))
 		return;
 	cpu = nc_this_cpu();
-	if (succeeded != 1 || !nc_thread_is_cached(cpu, &thread) || !nc_now_inline(&now_ns) ||
-	    !nc_end_fast(thread, outcome, now_ns, cpu))
+	if (succeeded != 1 || !nc_thread_is_cached(cpu, &thread) || !nc_cycles_inline(&now) ||
+	    !nc_end_fast(thread, outcome, nc_cycles_to_ns(now), cpu))
 		nc_end_slowly(reason, outcome);
 	nc_hook_exit();
 }

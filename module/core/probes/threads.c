@@ -21,6 +21,8 @@ unsigned int nc_max_tasks;
 /* So that a CPU's cached slot need not be tested for NULL. */
 static struct nc_thread nc_no_slot;
 static atomic_t nc_nr_permanent;
+/* For each slot. A reader cannot follow its owner, which may be freed at any time. */
+static pid_t *nc_tids;
 
 #define nc_slot_table(type) nc_table_alloc(&nc_tables, nc_max_tasks, sizeof(type), NUMA_NO_NODE)
 
@@ -33,7 +35,8 @@ int nc_threads_init(void)
 	nc_slots.owners = nc_slot_table(*nc_slots.owners);
 	nc_slots.displaced = nc_slot_table(long);
 	nc_slots.threads = nc_slot_table(*nc_slots.threads);
-	return nc_slots.owners && nc_slots.displaced && nc_slots.threads ? 0 : -ENOMEM;
+	nc_tids = nc_slot_table(*nc_tids);
+	return nc_slots.owners && nc_slots.displaced && nc_slots.threads && nc_tids ? 0 : -ENOMEM;
 }
 
 /* No probe that uses slots may be running. */
@@ -74,6 +77,17 @@ void nc_threads_forget(void)
 	}
 }
 
+#define nc_tid_of(thread) nc_tids[(thread) - nc_slots.threads]
+
+/* For a reader, with preemption off: the slot's owner, or NULL. */
+const struct task_struct *nc_thread_task(const struct nc_thread *thread)
+{
+	/* Pairs with the release in nc_slot_publish(). */
+	const void *owner = smp_load_acquire(&thread->owner);
+
+	return owner == nc_task_of(READ_ONCE(nc_tid_of(thread))) ? owner : NULL;
+}
+
 static struct nc_thread *nc_thread_admit(void)
 {
 	struct nc_thread *thread = nc_slot_claim(current);
@@ -83,6 +97,7 @@ static struct nc_thread *nc_thread_admit(void)
 	thread->temporary = atomic_read(&nc_nr_permanent) >= nc_max_tasks / 4;
 	if (!thread->temporary)
 		atomic_inc(&nc_nr_permanent);
+	WRITE_ONCE(nc_tid_of(thread), current->pid);
 	nc_slot_publish(thread, current);
 	return thread;
 }
@@ -119,12 +134,22 @@ static void nc_on_switch(void *hook, bool preempt, NC_SWITCH_ARGS)
 	nc_hook_exit();
 }
 
+/* An exec gives the thread its process's id, and then renames it. */
+static void nc_rename_leader(const struct task_struct *task, const char *comm)
+{
+	const struct nc_thread *thread = task == current ? nc_thread_find() : NULL;
+
+	if (thread)
+		WRITE_ONCE(nc_tid_of(thread), task->pid);
+	nc_processes_rename(task, comm);
+}
+
 /* In the task itself, or in another thread of its process. */
 static void nc_on_rename(void *hook, struct task_struct *task, const char *comm)
 {
 	check_trace_callback_type_task_rename(nc_on_rename);
 	if (thread_group_leader(task))
-		nc_gated(hook, nc_processes_rename(task, comm));
+		nc_gated(hook, nc_rename_leader(task, comm));
 }
 
 static void nc_on_exit(void *hook, NC_EXIT_ARGS)
@@ -161,7 +186,6 @@ struct nc_probe nc_thread_probes[] = {
 		.hook = { NC_TRACEPOINT, "sched_process_exit", .on_trace = nc_on_exit },
 	}, {
 		.name = "task_name",
-		.groups = NC_GROUP_FAULTS,
 		.hook = { NC_TRACEPOINT, "task_rename", .on_trace = nc_on_rename },
 	}, {
 		.name = "task_leave",

@@ -18,6 +18,7 @@ void nc_threads_clear(void);
 void nc_threads_forget(void);
 void nc_thread_give_back(struct nc_thread *thread, bool sleeps);
 struct nc_thread *nc_thread_search(bool claim);
+const struct task_struct *nc_thread_task(const struct nc_thread *thread);
 
 /* Most probes run in the same thread as the last on their CPU, and so need no search. */
 static __always_inline bool nc_thread_is_cached(const struct nc_cpu *cpu, struct nc_thread **thread)

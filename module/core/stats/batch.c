@@ -28,6 +28,7 @@ void nc_row_charge_batch(struct nc_process *row, const struct nc_batch_counts *p
 
 	nc_add(&row->weight, nc_causes_total(pending->cost.fault_ns));
 	nc_sum(&row->cost, &pending->cost, sizeof(row->cost));
+	nc_sum(&row->guest, &pending->guest, sizeof(row->guest));
 	for (i = 0; i < NC_CPU_ROUTES; i++)
 		if (pending->pages_from[i])
 			nc_vote_flow(row, i, node, pending->pages_from[i]);

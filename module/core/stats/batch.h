@@ -23,6 +23,7 @@
 
 struct nc_batch_counts {
 	struct nc_cost cost;
+	struct nc_guest_cost guest;
 	/* The flush casts these as votes. */
 	u64 pages_from[NC_CPU_ROUTES];
 	struct nc_amount futile[NC_FUTILITIES];
@@ -48,14 +49,14 @@ static inline bool nc_is_cpu_route(unsigned int src, unsigned int dst, unsigned 
 /* Whether a batch on @node has a place for all that nc_row_charge() would keep of @event. */
 static __always_inline bool nc_is_batched(const struct nc_event *event, unsigned int node)
 {
-	return event->type == NC_FAULT && !event->delays && event->pages == 1 &&
+	return nc_is_fault(event) && !event->delays && event->pages == 1 &&
 	       (!event->fault.moved_pages || nc_is_cpu_route(event->src, event->dst, node));
 }
 
-/* Every process takes minor faults, so one of those evicts a row only if it fills the batch. */
+/* Every process takes minor faults, so one of the host's evicts a row only if it fills the batch. */
 static __always_inline bool nc_claims_row(const struct nc_event *event)
 {
-	return event->fault.class < NC_MINOR;
+	return event->fault.class < NC_MINOR || event->type == NC_GUEST_FAULT;
 }
 
 /* The chance that an event fills the batch is in proportion to its time. */
@@ -73,6 +74,7 @@ static __always_inline void nc_batch_add(struct nc_batch *batch, const struct nc
 	if (event->weight_ns)
 		batch->drawn_ns += event->weight_ns;
 	nc_cost_add(&counts->cost, event);
+	nc_guest_cost_add(&counts->guest, event);
 	if (nc_moved_pages(event))
 		nc_add(counts->pages_from + event->src, nc_moved_pages(event));
 	if (nc_futility(event))

@@ -45,5 +45,6 @@ void nc_batches_flush(const struct nc_ledger *ledger)
 		raw_spin_lock_irq(&ledger->cpus[cpu]->flushed.lock);
 		nc_batch_flush(ledger->cpus[cpu]);
 		raw_spin_unlock_irq(&ledger->cpus[cpu]->flushed.lock);
+		cond_resched();
 	}
 }

@@ -25,6 +25,12 @@ struct nc_cost {
 	u64 fault_ns[NC_CAUSES];	/* in faults of every class */
 };
 
+/* What a process that runs a guest has beside that. */
+struct nc_guest_cost {
+	struct nc_amount faults;
+	struct nc_amount stall;		/* balancing's cost among those */
+};
+
 static __always_inline bool nc_is_same_payer(const struct nc_payer *a, const struct nc_payer *b)
 {
 	return a->pid == b->pid && a->start_ns == b->start_ns && a->cgroup_id == b->cgroup_id;
@@ -84,6 +90,15 @@ static __always_inline void nc_cost_add(struct nc_cost *cost, const struct nc_ev
 		nc_add(&cost->throttle_ns, event->ns);
 	else if (nc_is_fault(event) && event->fault.class == NC_MIGRATION_WAIT)
 		nc_add(&cost->wait_ns, event->ns);
+}
+
+static __always_inline void nc_guest_cost_add(struct nc_guest_cost *cost, const struct nc_event *event)
+{
+	if (event->type != NC_GUEST_FAULT)
+		return;
+	nc_amount_add(&cost->faults, 1, event->ns);
+	if (nc_is_stall(event))
+		nc_amount_add(&cost->stall, 1, nc_event_cost(event));
 }
 
 #endif

@@ -25,7 +25,7 @@ static __always_inline void nc_count_kind(struct nc_cpu *cpu, const struct nc_ev
 		nc_amount_add(cpu->totals.kinds + event->fault.kind, 1, event->ns);
 }
 
-static __always_inline void nc_cause_hist_add(struct nc_cause_hist *hist, const struct nc_event *event)
+static __always_inline void nc_quick_add(struct nc_quick_faults *hist, const struct nc_event *event)
 {
 	nc_add(hist->buckets + nc_bucket(event->ns), 1);
 	nc_causes_add(hist->causes, event);
@@ -34,42 +34,32 @@ static __always_inline void nc_cause_hist_add(struct nc_cause_hist *hist, const 
 static __always_inline void nc_count_fault(struct nc_cpu *cpu, const struct nc_event *event)
 {
 	const struct nc_fault_record *fault = &event->fault;
-	unsigned int index = nc_fault_row_index(event), own = nc_cpu_row(index), kind = fault->kind;
-	struct nc_fault_row *row = cpu->faults + own;
+	unsigned int index = nc_fault_row_index(event), own = nc_cpu_row(index);
+	bool guest = event->type == NC_GUEST_FAULT;
+	/* A thread that was switched out may have woken on another node. */
+	bool quick = likely(!fault->offcpu) && nc_is_quick(event) && own < NC_CPU_ROWS;
 
-	if (index == NC_MINOR && kind == NC_ANON && !fault->offcpu) {
-		nc_cause_hist_add(&cpu->first_touches, event);
+	if (quick && !guest && index == NC_MINOR && fault->kind == NC_ANON) {
+		nc_quick_add(&cpu->first_touches, event);
 		return;
 	}
 	nc_count_kind(cpu, event);
-	if (likely(!fault->offcpu && own < NC_CPU_ROWS)) {
-		nc_cause_hist_add(&row->times, event);
-		return;
-	}
-	/* The thread may have woken on another node, whose CPUs keep other rows. */
-	if (own == NC_CPU_ROWS || fault->node != cpu->node)
-		row = &cpu->ledger->nodes[fault->node].faults[index];
-	nc_fault_row_add_shared(row, event->delays, event->ns, fault->offcpu);
-}
-
-static __always_inline void nc_count_guest_fault(struct nc_cpu *cpu, const struct nc_event *event)
-{
-	struct nc_fault_row *rows = cpu->ledger->nodes[event->fault.node].guest_faults;
-
-	nc_count_kind(cpu, event);
-	if (nc_is_hint(event))
+	if (guest && nc_is_hint(event))
 		nc_add(&cpu->totals.guest_hints, 1);
-	else if (event->fault.class == NC_THP_ALLOC)
+	else if (guest && fault->class == NC_THP_ALLOC)
 		nc_add(&cpu->totals.guest_thp, 1);
-	nc_fault_row_add_shared(rows + nc_fault_row_index(event), event->delays, event->ns,
-				event->fault.offcpu);
+	if (quick)
+		nc_quick_add(cpu->faults[guest] + own, event);
+	else
+		nc_fault_row_add_shared(cpu->ledger->nodes[fault->node].faults[guest] + index,
+					event->delays, event->ns, fault->offcpu);
 }
 
 /* Whether a route is of the frequent sort, for which @cpu has counters of its own. */
 static __always_inline bool nc_route_is_per_cpu(const struct nc_cpu *cpu,
 						const struct nc_event *route)
 {
-	return route->reason == MR_NUMA_MISPLACED && route->pages == route->folios &&
+	return route->reason == MR_NUMA_MISPLACED && route->pages == route->folios && nc_is_quick(route) &&
 	       nc_is_cpu_route(route->src, route->dst, cpu->node);
 }
 
@@ -79,14 +69,15 @@ static __always_inline void nc_count_route(struct nc_cpu *cpu, const struct nc_e
 {
 	u64 ns = event->ns, pages = event->pages, folios = event->folios;
 	unsigned long bucket = nc_bucket(ns / folios);
+	struct nc_quick_moves *own;
 	struct nc_route *route;
 	struct nc_hist *moves;
 	struct nc_pair *pair;
 
 	if (per_cpu) {
-		moves = &cpu->routes[(unsigned long)event->src].moves;
-		nc_add(moves->buckets + bucket, folios);
-		nc_add(&moves->total_ns, ns);
+		own = &cpu->routes[(unsigned long)event->src].moves;
+		nc_add(own->buckets + bucket, folios);
+		nc_add(&own->total_ns, ns);
 		return;
 	}
 	pair = nc_pair(cpu->ledger, event->src, event->dst);
@@ -138,10 +129,8 @@ static __always_inline void nc_count_event(struct nc_cpu *cpu, const struct nc_e
 
 	switch (event->type) {
 	case NC_FAULT:
-		nc_count_fault(cpu, event);
-		break;
 	case NC_GUEST_FAULT:
-		nc_count_guest_fault(cpu, event);
+		nc_count_fault(cpu, event);
 		break;
 	case NC_SCAN:
 		nc_cause_hist_add_shared(&cpu->ledger->nodes[cpu->node].scans, event->delays, event->ns);

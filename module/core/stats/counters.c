@@ -135,46 +135,59 @@ u64 nc_hist_count(const u64 *buckets)
 	return count;
 }
 
+/* Over the counters of all CPUs, of which there may be hundreds. */
+#define nc_for_each_cpu(ledger, cpu, own)	\
+	for_each_possible_cpu(cpu)		\
+		if (cond_resched(), (own) = (ledger)->cpus[cpu])
+
 void nc_sum_totals(const struct nc_ledger *ledger, struct nc_totals *sum)
 {
+	const struct nc_cpu *own;
 	int cpu;
 
-	for_each_possible_cpu(cpu) {
-		const struct nc_cause_hist *first = &ledger->cpus[cpu]->first_touches;
+	nc_for_each_cpu(ledger, cpu, own)
+		nc_sum(sum, &own->totals, sizeof(*sum));
+}
 
-		nc_sum(sum, &ledger->cpus[cpu]->totals, sizeof(*sum));
-		nc_amount_add(&sum->kinds[NC_ANON], nc_hist_count(first->buckets), nc_causes_total(first->causes));
-	}
+void nc_sum_first_touches(const struct nc_ledger *ledger, struct nc_cause_hist *sum)
+{
+	const struct nc_cpu *own;
+	int cpu;
+
+	nc_for_each_cpu(ledger, cpu, own)
+		nc_sum(sum, &own->first_touches, sizeof(own->first_touches));
 }
 
 void nc_sum_faults(const struct nc_ledger *ledger, struct nc_fault_row *sum, int node,
-		   unsigned int row)
+		   bool guests, unsigned int row)
 {
 	int cpu;
 
-	nc_sum(sum, &ledger->nodes[node].faults[row], sizeof(*sum));
+	nc_sum(sum, &ledger->nodes[node].faults[guests][row], sizeof(*sum));
 	for_each_possible_cpu(cpu) {
 		const struct nc_cpu *own = ledger->cpus[cpu];
 
 		if (nc_cpu_row(row) == NC_CPU_ROWS || READ_ONCE(own->node) != node)
 			continue;
-		nc_sum(sum, &own->faults[nc_cpu_row(row)], sizeof(*sum));
-		if (row == NC_MINOR)
-			nc_sum(&sum->times, &own->first_touches, sizeof(sum->times));
+		nc_sum(sum, &own->faults[guests][nc_cpu_row(row)], sizeof(struct nc_quick_faults));
+		if (row == NC_MINOR && !guests)
+			nc_sum(sum, &own->first_touches, sizeof(own->first_touches));
 	}
+	cond_resched();
 }
 
 void nc_sum_moves(const struct nc_ledger *ledger, struct nc_hist *sum, unsigned int reason,
 		  bool large)
 {
+	const struct nc_cpu *own;
 	int node, cpu;
 
 	for_each_node(node) {
 		nc_sum(sum, &ledger->nodes[node].moves[reason][large], sizeof(*sum));
 		if (reason != MR_NUMA_MISPLACED || large || node >= NC_CPU_ROUTES)
 			continue;
-		for_each_possible_cpu(cpu)
-			nc_sum(sum, &ledger->cpus[cpu]->routes[node].moves, sizeof(*sum));
+		nc_for_each_cpu(ledger, cpu, own)
+			nc_sum(sum, &own->routes[node].moves, sizeof(struct nc_quick_moves));
 	}
 }
 
@@ -183,7 +196,7 @@ static void nc_sum_cpu_route(struct nc_pair *sum, const struct nc_cpu_route *own
 	struct nc_route *route = &sum->routes[MR_NUMA_MISPLACED];
 	unsigned int i;
 
-	for (i = 0; i < NC_BUCKETS; i++) {
+	for (i = 0; i < NC_QUICK_BUCKETS; i++) {
 		u64 count = READ_ONCE(own->moves.buckets[i]);
 
 		sum->buckets[i] += count;

@@ -42,6 +42,21 @@ struct nc_cause_hist {
 	u64 buckets[NC_BUCKETS];
 };
 
+/* A CPU's own histograms end at 2 ms, which halves their size. Otherwise they are as those two. */
+#define NC_QUICK_SHIFT 21
+#define NC_QUICK_BUCKETS (((NC_QUICK_SHIFT - NC_MIN_SHIFT) << NC_SUB_BITS) + 1)
+#define nc_is_quick(event) ((event)->ns < BIT_ULL(NC_QUICK_SHIFT))
+
+struct nc_quick_moves {
+	u64 total_ns;
+	u64 buckets[NC_QUICK_BUCKETS];
+};
+
+struct nc_quick_faults {
+	u64 causes[NC_CAUSES];
+	u64 buckets[NC_QUICK_BUCKETS];
+};
+
 struct nc_fault_row {
 	struct nc_cause_hist times;
 	u64 offcpu_count;	/* faults during which the thread was switched out */
@@ -99,7 +114,7 @@ struct nc_pair {
 
 /* A CPU's own part of the pair from some node to its own, which is where the balancer moves. */
 struct nc_cpu_route {
-	struct nc_hist moves;	/* the balancer's, of base pages */
+	struct nc_quick_moves moves;	/* the balancer's, of base pages */
 	struct nc_pair_counts counts;
 };
 
@@ -117,17 +132,16 @@ struct nc_cpu {
 	const struct nc_ledger *ledger;
 	struct nc_draw draw;		/* only the machine's is used */
 	struct nc_batch batch;
-	struct nc_cause_hist first_touches;	/* minor faults of that kind, which no other count has */
+	struct nc_quick_faults first_touches;	/* minor faults of that kind, which no other count has */
 	struct nc_totals totals;
-	struct nc_fault_row faults[NC_CPU_ROWS];
+	struct nc_quick_faults faults[2][NC_CPU_ROWS];	/* the host's, and the guests' */
 	struct nc_flushed flushed;
 	struct nc_cpu_route routes[];	/* by source node, up to NC_CPU_ROUTES */
 };
 
 struct nc_node {
-	/* The rare rows, and faults that began here and ended on another node. */
-	struct nc_fault_row faults[NC_FAULT_ROWS];
-	struct nc_fault_row guest_faults[NC_FAULT_ROWS];
+	/* Of the host and of guests: all that began here, and for which a CPU has no row. */
+	struct nc_fault_row faults[2][NC_FAULT_ROWS];
 	struct nc_cause_hist scans;
 	struct nc_hist moves[NC_REASONS][2];
 	u64 calls[NC_REASONS][4];	/* by &nc_migration_record.sizes, unless that is 0 */
@@ -165,10 +179,11 @@ void nc_fault_row_add_shared(struct nc_fault_row *row, const struct nc_delays *d
 
 u64 nc_hist_count(const u64 *buckets);
 
-/* Each of these adds to @sum. */
+/* Each of these adds to @sum, and may sleep. */
 void nc_sum_totals(const struct nc_ledger *ledger, struct nc_totals *sum);
 void nc_sum_faults(const struct nc_ledger *ledger, struct nc_fault_row *sum, int node,
-		   unsigned int row);
+		   bool guests, unsigned int row);
+void nc_sum_first_touches(const struct nc_ledger *ledger, struct nc_cause_hist *sum);
 void nc_sum_moves(const struct nc_ledger *ledger, struct nc_hist *sum, unsigned int reason,
 		  bool large);
 

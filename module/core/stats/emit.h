@@ -15,10 +15,10 @@ int nc_ledger_alloc(struct nc_ledger *ledger);
 int nc_stats_init(void);
 void nc_emit_rare(struct nc_event event);
 
-/* Whether the slow log, a tracepoint or a subject wants to see this single event. */
-static __always_inline bool nc_is_rare(const struct nc_event *event)
+/* Whether a tracepoint or a subject wants to see this single event. */
+static __always_inline bool nc_is_watched(const struct nc_event *event)
 {
-	return nc_slow_wants(event) || nc_trace_wants(event) || nc_subjects_ask(wants, event);
+	return nc_trace_wants(event) || nc_subjects_ask(wants, event);
 }
 
 static __always_inline void nc_emit(struct nc_event *event)
@@ -28,7 +28,8 @@ static __always_inline void nc_emit(struct nc_event *event)
 	event->weight_ns = nc_draw(&cpu->draw, event);
 	nc_count_event(cpu, event);
 	nc_charge_event(cpu, event);
-	if (unlikely(nc_is_rare(event) || nc_subjects_ask(may_be_scoped) || nc_owners_of(event)))
+	if (unlikely(nc_slow_wants(event) || nc_is_watched(event) || nc_subjects_ask(may_be_scoped) ||
+		     nc_owners_of(event)))
 		nc_emit_rare(*event);
 }
 
@@ -47,13 +48,12 @@ static __always_inline void nc_emit_in_scopes(const struct nc_event *event)
 	}
 }
 
-/* Such a time is in neither the first bucket nor the last, which spares nc_bucket() two tests. */
+/* It is quick, not slow, and beyond the first bucket. That spares the counting its own tests. */
 static __always_inline bool nc_is_usual(const struct nc_event *event)
 {
-	BUILD_BUG_ON((u64)NC_MAX_SLOW_US * NSEC_PER_USEC >> NC_MAX_SHIFT);
-	if (event->ns < BIT_ULL(NC_MIN_SHIFT) || nc_is_rare(event))
+	if (event->ns < BIT_ULL(NC_MIN_SHIFT) || event->ns >= READ_ONCE(nc_usual_ns) || nc_is_watched(event))
 		return false;
-	if (event->ns >= BIT_ULL(NC_MAX_SHIFT))
+	if (!nc_is_quick(event))
 		__builtin_unreachable();
 	return true;
 }

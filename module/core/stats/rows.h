@@ -16,6 +16,7 @@ struct nc_process {
 	struct nc_cgroup cgroup;
 	u64 weight;		/* its claim to the row */
 	struct nc_cost cost;
+	struct nc_guest_cost guest;
 	char comm[TASK_COMM_LEN];
 	pid_t reapers[NC_REAPERS];	/* its nearest ancestors that are subreapers */
 	u16 nr_mems;		/* the nodes that it may use */
@@ -71,6 +72,7 @@ static __always_inline void nc_row_charge(struct nc_process *row, const struct n
 
 	nc_add(&row->weight, event->ns);
 	nc_cost_add(&row->cost, event);
+	nc_guest_cost_add(&row->guest, event);
 	if (nc_moved_pages(event))
 		nc_vote_flow(row, event->src, event->dst, nc_moved_pages(event));
 	if (nc_futility(event))

@@ -15,7 +15,7 @@ struct nc_slow_log {
 };
 
 unsigned int nc_slow_us = USEC_PER_MSEC;
-u64 nc_slow_ns __read_mostly = NSEC_PER_MSEC;
+u64 nc_slow_ns __read_mostly = NSEC_PER_MSEC, nc_usual_ns __read_mostly = NSEC_PER_MSEC;
 
 int nc_slow_alloc(struct nc_ledger *ledger)
 {
@@ -23,10 +23,11 @@ int nc_slow_alloc(struct nc_ledger *ledger)
 	return ledger->slow_log ? 0 : -ENOMEM;
 }
 
-/* Each fault compares with nc_slow_ns, and so is spared the product. */
+/* Each fault compares with one of these, and so is spared the arithmetic. */
 void nc_slow_changed(void)
 {
 	WRITE_ONCE(nc_slow_ns, (u64)nc_slow_us * NSEC_PER_USEC);
+	WRITE_ONCE(nc_usual_ns, min_t(u64, nc_slow_ns, BIT_ULL(NC_QUICK_SHIFT)));
 }
 
 /* Returns the event's number. */

@@ -13,6 +13,8 @@
 
 extern unsigned int nc_slow_us;
 extern u64 nc_slow_ns;
+/* An event that is shorter than this is quick, and not slow. */
+extern u64 nc_usual_ns;
 
 int nc_slow_alloc(struct nc_ledger *ledger);
 void nc_slow_changed(void);

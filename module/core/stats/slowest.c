@@ -130,6 +130,7 @@ const struct nc_kept *nc_slowest_begin(struct nc_slowest *slowest, unsigned int 
 		}
 		raw_spin_unlock_irq(&own->lock);
 		nc_make_room(slowest);
+		cond_resched();
 	}
 	nc_prune(slowest, NC_PLACES_IN_WINDOW);
 	sort(slowest->kept, slowest->count, sizeof(*slowest->kept), nc_earlier_first, NULL);

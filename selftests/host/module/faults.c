@@ -352,7 +352,7 @@ TEST(unfinished_fault_lends_no_start)
 TEST(clock_that_steps_back)
 {
 	play("(");
-	nc_fault_finish(&thread, NC_MINOR, thread.fault.start_ns - 3);
+	nc_fault_finish(&thread, NC_MINOR, thread.fault.start - 3);
 	EXPECT_EQ(0, find(NC_FAULT, 0)->ns);
 }
 

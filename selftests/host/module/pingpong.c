@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Which moves are returns, and how well a table that overflows estimates their number. */
+#include <pthread.h>
+
 #include "pingpong/history.h"
 #include "test.h"
 
@@ -17,19 +19,17 @@ static void reset(void)
 	firsts = 0;
 }
 
-static void move(u64 identity, unsigned long old_pfn, unsigned long new_pfn, int src, int dst,
+static void move(unsigned long mapping, unsigned long index, u32 old_pfn, u32 new_pfn, int src, int dst,
 		 u32 now)
 {
-	struct nc_move move = { nc_mix(identity), old_pfn, new_pfn, src };
-	struct nc_history *set = &table[nc_history_index(move.hash)], short_cut = *set;
-	bool skips = nc_history_skips(&short_cut, &move, now, WINDOW);
-	bool first = nc_history_add_first(&short_cut, &move, now, WINDOW);
-	struct nc_returns seen = nc_history_add(set, &move, now, WINDOW);
+	struct nc_move move = { 0, old_pfn, new_pfn, src };
+	struct nc_history *set = &table[nc_history_place(&move, mapping, index)], before = *set, short_cut = *set;
+	bool first = nc_history_add_first(&short_cut, &move, (struct nc_window) { now, WINDOW });
+	struct nc_returns seen = nc_history_add(set, &move, (struct nc_window) { now, WINDOW });
 
-	/* Either short cut must leave the set as the whole method does, and say the same. */
-	assert(!(skips || first) ||
-	       (!memcmp(set, &short_cut, sizeof(*set)) && !seen.folios && seen.sampled == skips));
-	skipped += skips;
+	/* The short cut must leave the set as the whole method does, and say the same. */
+	assert(!first || (!memcmp(set, &short_cut, sizeof(*set)) && !seen.folios && !seen.sampled));
+	skipped += !memcmp(set, &before, sizeof(*set));
 	firsts += first;
 	returns += seen.from == dst ? seen.folios : 0;
 	sampled += seen.sampled;
@@ -51,6 +51,7 @@ TEST(what_is_a_return)
 		  { { 1, 10, 20, 0, 1 }, { 1, 20, 30, 1, 2 }, { 1, 30, 10, 2, 0 } } },
 		{ "opposite flows", 0, { { 1, 10, 20, 0, 1 }, { 2, 21, 11, 1, 0 } } },
 		{ "a reused frame", 0, { { 1, 10, 20, 0, 1 }, { 2, 20, 11, 1, 0 } } },
+		{ "a frame that its neighbour reuses", 0, { { 2, 10, 20, 0, 1 }, { 3, 20, 11, 1, 0 } } },
 		{ "a reused address", 0, { { 1, 10, 20, 0, 1 }, { 1, 21, 11, 1, 0 } } },
 		{ "just in time", 1, { { 1, 10, 20, 0, 1, 7 }, { 1, 20, 11, 1, 0, 7 + WINDOW } } },
 		{ "too late", 0, { { 1, 10, 20, 0, 1, 7 }, { 1, 20, 11, 1, 0, 8 + WINDOW } } },
@@ -63,7 +64,7 @@ TEST(what_is_a_return)
 	for (int i = 0; i < ARRAY_SIZE(cases); i++) {
 		reset();
 		for (typeof(&cases[0].moves[0]) m = cases[i].moves; m->identity; m++)
-			move(m->identity, m->old_pfn, m->new_pfn, m->src, m->dst, m->now);
+			move(0, m->identity, m->old_pfn, m->new_pfn, m->src, m->dst, m->now);
 		EXPECT_IN(cases[i].what, cases[i].returns, returns);
 		EXPECT_IN(cases[i].what, 0, sampled);
 	}
@@ -77,7 +78,7 @@ static void circle(long pages, int laps, int nr_nodes, u32 now)
 	for (int lap = 0; lap < laps; lap++, from = to) {
 		to = below(1 << 24);
 		for (long i = 0; i < pages; i++)
-			move(mapping * GOLDEN_RATIO_64 + i, from + i, to + i, lap % nr_nodes,
+			move(mapping * 64, i, from + i, to + i, lap % nr_nodes,
 			     (lap + 1) % nr_nodes, now);
 	}
 }
@@ -140,6 +141,36 @@ TEST(sampling_ends_after_the_crowd)
 	circle(503, 2, 2, now + WINDOW + 1);
 	EXPECT_EQ(503, returns);
 	EXPECT_EQ(0, sampled);
+}
+
+#define RIVALS 2
+#define LAPS 100003
+
+/* Each has one page, and all those share a set. */
+static void *go_to_and_fro(void *data)
+{
+	long seen = 0;
+
+	for (u32 lap = 0; lap < LAPS; lap++) {
+		struct nc_move move = { (long)data << 20, lap, lap + 1, lap % 2 };
+
+		seen += nc_history_add(table, &move, (struct nc_window) { 0, WINDOW }).folios;
+	}
+	return (void *)seen;
+}
+
+TEST(cpus_that_share_a_set_lose_no_move)
+{
+	pthread_t threads[RIVALS];
+	void *seen;
+
+	reset();
+	for (long i = 0; i < RIVALS; i++)
+		pthread_create(&threads[i], NULL, go_to_and_fro, (void *)i);
+	for (long i = 0; i < RIVALS; i++) {
+		pthread_join(threads[i], &seen);
+		EXPECT_EQ(LAPS - 1, (long)seen);
+	}
 }
 
 TEST_HARNESS_MAIN

@@ -46,7 +46,7 @@ static struct nc_thread slots[SLOTS];
 static void __attribute__((__constructor__)) set_up(void)
 {
 	nc_cause_map_set(0);
-	nc_slots = (struct nc_slots) { owners, displaced, slots, 64 - SLOT_BITS };
+	nc_slots = (struct nc_slots) { owners, slots, GOLDEN_RATIO_64, 64 - SLOT_BITS, displaced };
 }
 
 void nc_emit(struct nc_event *event)

@@ -51,6 +51,7 @@ extern struct task_struct {
 #define READ_ONCE(x) __atomic_load_n(&(x), __ATOMIC_RELAXED)
 #define WRITE_ONCE(x, value) __atomic_store_n(&(x), value, __ATOMIC_RELAXED)
 #define cmpxchg(p, old, new) __sync_val_compare_and_swap(p, old, new)
+#define cmpxchg_relaxed cmpxchg
 #define set_bit(n, p) __atomic_fetch_or(p, BIT(n), __ATOMIC_RELAXED)
 #define clear_bit(n, p) __atomic_fetch_and(p, ~BIT(n), __ATOMIC_RELAXED)
 /* The kernel's callers say what they pair it with. */
