@@ -3,20 +3,35 @@
 #include "../module/version.h"
 #include "record/record.h"
 
+/* fprintf() would take more than half of the time of writing text. */
+static void write_number(FILE *out, u64 value, bool negative)
+{
+	char digits[sizeof("-18446744073709551615")], *end = digits + sizeof(digits), *at = end;
+
+	for (value = negative ? -value : value; value || at == end; value /= 10)
+		*--at = (char)('0' + value % 10);
+	if (negative)
+		*--at = '-';
+	fwrite_unlocked(at, 1, end - at, out);
+}
+
 /* A sparse field, and each cause, is left out if it is 0 or empty. */
 static void write_cell(FILE *out, const struct cell *cell, const void *value)
 {
-	bool sparse = cell->field->sparse || cell->field->type == TYPE_CAUSES;
+	enum type type = cell->field->type;
+	char *word __free = NULL;
 
-	if (cell->field->type == TYPE_TEXT) {
-		char *word __free = text_escape(value, TEXT_WORD);
-
-		if (*word || !sparse)
-			fprintf(out, " %s=%s", cell->name, word);
-	} else if (*(const u64 *)value || !sparse) {
-		fprintf(out, cell->field->type == TYPE_S64 ? " %s=%lld" : " %s=%llu", cell->name,
-			*(const u64 *)value);
-	}
+	if ((cell->field->sparse || type == TYPE_CAUSES) &&
+	    (type == TYPE_TEXT ? !*(const char *)value : !*(const u64 *)value))
+		return;
+	fputc_unlocked(' ', out);
+	fputs_unlocked(cell->name, out);
+	fputc_unlocked('=', out);
+	word = type == TYPE_TEXT ? text_escape(value, TEXT_WORD) : NULL;
+	if (word)
+		fputs_unlocked(word, out);
+	else
+		write_number(out, *(const u64 *)value, type == TYPE_S64 && *(const s64 *)value < 0);
 }
 
 /* Writes a row as text, and returns the number of lines that it took. */
