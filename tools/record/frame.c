@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Writes and reads frames, and tells a file that is cut off from one that is damaged. */
 #include <endian.h>
-#include <stdint.h>
 
 #include "record/small.h"
 
@@ -11,6 +10,8 @@
 #define MIN_BLOCK 512
 /* Raw bits are moved eight or nine bytes at a time, which may reach past their end. */
 #define PADDING 16
+/* The default level saves at most 2% more space, and takes a fifth more time. */
+#define LEVEL 5
 
 struct header {
 	uint32_t symbols, deflated, raw, crc;
@@ -30,8 +31,8 @@ static struct decoding {
 void frame_init(struct frame *frame, bool writing)
 {
 	*frame = (struct frame) { .writing = writing };
-	if (writing ? deflateInit2(&frame->zlib, Z_DEFAULT_COMPRESSION, Z_DEFLATED, -MAX_WBITS, 8,
-				   Z_FILTERED) : inflateInit2(&frame->zlib, -MAX_WBITS))
+	if (writing ? deflateInit2(&frame->zlib, LEVEL, Z_DEFLATED, -MAX_WBITS, 8, Z_FILTERED) :
+		      inflateInit2(&frame->zlib, -MAX_WBITS))
 		must(NULL);
 	for (u64 symbol = 0; symbol < ARRAY_SIZE(decodings); symbol++) {
 		u64 class = symbol / 2, bits = class < 8 ? 0 : class / 2 - 2;
