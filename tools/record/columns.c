@@ -32,11 +32,22 @@ static void clear_dictionary(struct column *column)
 	column->string_bytes = 0;
 }
 
-/* The column's last value for each value of the first column, modulo KEY_SLOTS. */
-u64 *column_key_slots(struct column *column)
+/* Once the first column has its values. Few tables use many of the KEY_SLOTS. */
+void column_table_number_keys(struct column_table *table)
 {
-	if (!column->by_key)
-		column->by_key = must(calloc(KEY_SLOTS, sizeof(u64)));
+	for (size_t i = 0; i < table->nr_rows; i++) {
+		uint16_t *number = &table->key_numbers[table->columns->values[i] % KEY_SLOTS];
+
+		*number = *number ?: ++table->nr_keys;
+		table->keys[i] = *number - 1;
+	}
+}
+
+/* The column's last value for each of the table's keys. */
+u64 *column_key_slots(const struct column_table *table, struct column *column)
+{
+	while (column->nr_keys < MAX(table->nr_keys, 1))
+		*push(column->by_key, column->nr_keys) = 0;
 	return column->by_key;
 }
 
@@ -72,6 +83,7 @@ struct column_table *column_table_add(struct column_store *store, const char *he
 	struct cells cells;
 
 	*table = (struct column_table) { table_named(strsep(&rest, " ")) };
+	table->key_numbers = must(calloc(KEY_SLOTS, sizeof(*table->key_numbers)));
 	cells = table->id < nr_tables ? *cells_of(table->id) : (struct cells) {};
 	while (rest)
 		if (table->nr_columns == MAX_TABLE_COLUMNS || store->nr_columns++ == MAX_COLUMNS ||
@@ -87,9 +99,11 @@ struct column_table *column_table_add(struct column_store *store, const char *he
 void column_table_begin(struct column_table *table, size_t nr_rows)
 {
 	table->nr_rows = nr_rows;
-	table->values = must(reallocarray(NULL, table->nr_columns * nr_rows, sizeof(u64)));
+	table->keys = must(reallocarray(NULL, (2 + table->nr_columns) * nr_rows, sizeof(u64)));
+	table->sums = table->keys + nr_rows;
+	memset(table->keys, 0, nr_rows * sizeof(u64));
 	for (size_t i = 0; i < table->nr_columns; i++)
-		table->columns[i].values = table->values + i * nr_rows;
+		table->columns[i].values = table->keys + (2 + i) * nr_rows;
 }
 
 void column_table_end(struct column_table *table)
@@ -97,18 +111,19 @@ void column_table_end(struct column_table *table)
 	for_each(column, table->columns, table->nr_columns)
 		if (column->string_bytes > MAX_DICTIONARY_BYTES)
 			clear_dictionary(column);
-	free(table->values);
+	free(table->keys);
 }
 
-/* Sums @count columns, starting at @first, for each row. */
-void column_table_sum(const struct column_table *table, size_t first, size_t count, u64 *sums)
+/* Sums @count columns, starting at @first, for each row. The next call overwrites that. */
+const u64 *column_table_sum(struct column_table *table, size_t first, size_t count)
 {
 	size_t size = table->nr_rows * sizeof(u64);
 
-	memset(sums, 0, size);
+	memset(table->sums, 0, size);
 	for_each(column, table->columns + first, count)
 		if (!column->empty)
-			add_counters(sums, column->values, size);
+			add_counters(table->sums, column->values, size);
+	return table->sums;
 }
 
 void column_store_free(struct column_store *store)
@@ -120,6 +135,7 @@ void column_store_free(struct column_store *store)
 			free(column->by_key);
 		}
 		free(table->columns);
+		free(table->key_numbers);
 	}
 	free(store->tables);
 	frame_free(&store->frame);

@@ -95,21 +95,20 @@ static void keep_cheaper(struct prediction *best, const u64 *values, size_t coun
 		*best = next;
 }
 
-/* @zeroes has room for four columns, of which this fills the last three. */
+/* @zeroes has room for three columns, of which this fills the last two. */
 static struct prediction predict(struct column_table *table, struct column *column, u64 *zeroes)
 {
 	size_t count = table->nr_rows, index = column - table->columns;
-	u64 *previous = zeroes + count, *same_key = previous + count, *sums = same_key + count;
+	u64 *previous = zeroes + count, *same_key = previous + count;
+	u64 *slots = column_key_slots(table, column);
 	struct prediction best = { PREDICT_ZERO, zeroes, -1ULL };
 	const u64 *values = column->values;
 
 	for (size_t i = 0; i < count; i++) {
-		u64 *slot = column_key_slots(column) + table->values[i] % KEY_SLOTS;
-
 		previous[i] = column->previous;
-		same_key[i] = *slot;
+		same_key[i] = slots[table->keys[i]];
 		column->previous = values[i];
-		*slot = values[i];
+		slots[table->keys[i]] = values[i];
 	}
 	keep_cheaper(&best, values, count, (struct prediction) { PREDICT_ZERO, zeroes });
 	keep_cheaper(&best, values, count, (struct prediction) { PREDICT_PREVIOUS, previous });
@@ -124,11 +123,9 @@ static struct prediction predict(struct column_table *table, struct column *colu
 			keep_cheaper(&best, values, count,
 				     (struct prediction) { PREDICT_SUM, other->values, 8, i, 1 });
 		if (other->field->type == TYPE_CAUSES && other->offset == other->field->offset &&
-		    i + NC_CAUSES <= index) {
-			column_table_sum(table, i, NC_CAUSES, sums);
-			keep_cheaper(&best, values, count,
-				     (struct prediction) { PREDICT_SUM, sums, 8, i, NC_CAUSES });
-		}
+		    i + NC_CAUSES <= index)
+			keep_cheaper(&best, values, count, (struct prediction) {
+				PREDICT_SUM, column_table_sum(table, i, NC_CAUSES), 8, i, NC_CAUSES });
 	}
 	return best;
 }
@@ -140,7 +137,7 @@ static u64 gcd(u64 a, u64 b)
 
 static void put_column(struct frame *frame, struct column_table *table, struct column *column)
 {
-	u64 *zeroes __free = must(calloc(4 * table->nr_rows, sizeof(u64)));
+	u64 *zeroes __free = must(calloc(3 * table->nr_rows, sizeof(u64)));
 	struct prediction best = predict(table, column, zeroes);
 	u64 unit = 0;
 
@@ -182,6 +179,8 @@ void pack_table(struct column_store *store, enum table_id id, const struct table
 			frame_put(frame, PREDICT_EMPTY);
 		else
 			put_column(frame, table, column);
+		if (column == table->columns)
+			column_table_number_keys(table);
 	}
 	for_each(row, rows->rows, rows->count)
 		for_each(column, table->columns, table->nr_columns)

@@ -66,6 +66,7 @@ struct column {
 	u64 *values;			/* in the current sample */
 	bool empty;
 	u64 previous, *by_key;		/* what the predictors remember */
+	size_t nr_keys;
 
 	/* The dictionary. A text's value is its position in it, from 1; that of no text is 0. */
 	char **strings;
@@ -78,8 +79,10 @@ struct column_table {
 	struct column *columns;
 	size_t nr_columns;
 	bool has_hist;
+	uint16_t *key_numbers;		/* for each of KEY_SLOTS, from 1 as they are first used */
+	size_t nr_keys;
 	size_t nr_rows;			/* in the current sample */
-	u64 *values;			/* of all columns, starting with the first */
+	u64 *keys, *sums;		/* for each of those rows: its key's index, and room for a sum */
 };
 
 /* What the writer or the reader of a small recording keeps from one sample to the next. */
@@ -91,11 +94,12 @@ struct column_store {
 
 const char *column_suffix(enum type type);
 void column_add_string(struct column *column, const char *text);
-u64 *column_key_slots(struct column *column);
+void column_table_number_keys(struct column_table *table);
+u64 *column_key_slots(const struct column_table *table, struct column *column);
 struct column_table *column_table_add(struct column_store *store, const char *heading);
 void column_table_begin(struct column_table *table, size_t nr_rows);
 void column_table_end(struct column_table *table);
-void column_table_sum(const struct column_table *table, size_t first, size_t count, u64 *sums);
+const u64 *column_table_sum(struct column_table *table, size_t first, size_t count);
 void column_store_free(struct column_store *store);
 
 void pack_table(struct column_store *store, enum table_id id, const struct table *rows);

@@ -19,20 +19,18 @@ static void get_new_strings(struct frame *frame, struct column *column)
 	}
 }
 
-/* Turns residuals into values. It is inlined for each @predictor, so that its loop has no tests. */
-static __always_inline void add_predictions(const struct column_table *table, struct column *column,
-					    enum predictor predictor, u64 unit, const u64 *sums)
+/* Turns residuals into values. */
+static void add_predictions(const struct column_table *table, struct column *column,
+			    enum predictor predictor, u64 unit, const u64 *sums)
 {
-	u64 *values = column->values, *slots = column_key_slots(column), value = column->previous;
-	const u64 *keys = table->values;
+	u64 *values = column->values, *slots = column_key_slots(table, column), value = column->previous;
 	size_t count = table->nr_rows;
 
 	for (size_t i = 0; i < count; i++) {
-		u64 *slot = &slots[keys[i] % KEY_SLOTS];
+		u64 *slot = &slots[table->keys[i]];
 
 		value = values[i] * unit + (predictor == PREDICT_PREVIOUS ? value :
-					    predictor == PREDICT_SAME_KEY ? *slot :
-					    predictor == PREDICT_SUM ? sums[i] : 0);
+					    predictor == PREDICT_SAME_KEY ? *slot : sums ? sums[i] : 0);
 		values[i] = value;
 		*slot = value;
 	}
@@ -43,28 +41,22 @@ static void get_column(struct frame *frame, struct column_table *table, struct c
 {
 	size_t count = table->nr_rows, index = column - table->columns;
 	enum predictor predictor = frame_get(frame, index ? PREDICT_SUM : PREDICT_PREVIOUS);
-	u64 unit, *sums __free = NULL;
+	size_t first = predictor == PREDICT_SUM ? frame_get(frame, index) : 0;
+	const u64 *sums = NULL;
+	u64 unit;
 
-	if (predictor == PREDICT_SUM) {
-		size_t first = frame_get(frame, index);
-
-		sums = must(reallocarray(NULL, count, sizeof(*sums)));
-		column_table_sum(table, first, frame_get(frame, index - first), sums);
-	}
+	if (predictor == PREDICT_SUM)
+		sums = column_table_sum(table, first, frame_get(frame, index - first));
 	column->empty = predictor == PREDICT_EMPTY;
 	unit = column->empty ? 0 : frame_get(frame, -1ULL);
 	if (unit)
 		frame_get_many(frame, column->values, count);
 	else
 		memset(column->values, 0, count * sizeof(u64));
-	if (predictor == PREDICT_ZERO)
-		add_predictions(table, column, PREDICT_ZERO, unit, NULL);
-	else if (predictor == PREDICT_PREVIOUS)
-		add_predictions(table, column, PREDICT_PREVIOUS, unit, NULL);
-	else if (predictor == PREDICT_SAME_KEY)
-		add_predictions(table, column, PREDICT_SAME_KEY, unit, NULL);
-	else if (predictor == PREDICT_SUM)
-		add_predictions(table, column, PREDICT_SUM, unit, sums);
+	if (!column->empty)
+		add_predictions(table, column, predictor, unit, sums);
+	if (!index)
+		column_table_number_keys(table);
 }
 
 /* A signed number must be small, and a text must be in the dictionary. A key must have a text. */
