@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Keeps the points, and finds trends. Scans come in bursts, so one burst or lull makes no trend. */
-#include "evidence/estimate.h"
 #include "timeline/timeline.h"
 
 #define BATCHES 10
 #define SHUFFLES 4000
 /* In percentage points. */
 #define MIN_LOCALITY_CHANGE 10
+/* One time in twenty, chance goes further than this many standard errors. */
+#define Z_95 1.96
 
 struct point_row timeline_merge(const struct point_row *points, size_t count)
 {
@@ -93,9 +94,19 @@ static double median(double *values, size_t count)
 	return count ? values[(count - 1) / 2] : 0;
 }
 
-static struct estimate locality(const struct point_row *point)
+/* In percent. */
+static double locality(const struct point_row *point)
 {
-	return estimate_share(point->hint_local, point->hint_faults);
+	return 100.0 * point->hint_local / point->hint_faults;
+}
+
+/* Its standard error. Two made-up faults on each side give 0% and 100% one too (Agresti-Coull). */
+static double locality_error(const struct point_row *point)
+{
+	double faults = point->hint_faults + 4.0;
+	double share = (MIN(point->hint_local, point->hint_faults) + 2.0) / faults;
+
+	return 100 * sqrt(share * (1 - share) / faults);
 }
 
 /*
@@ -108,7 +119,7 @@ static bool is_one_way(const struct point_row *batches, size_t count, double fro
 	size_t crossings = 0;
 
 	for (size_t i = 1; i < count; i++) {
-		double before = locality(&batches[i - 1]).value, after = locality(&batches[i]).value;
+		double before = locality(&batches[i - 1]), after = locality(&batches[i]);
 
 		steps[i - 1] = fabs(after - before);
 		crossings += (before < halfway) != (after < halfway);
@@ -129,15 +140,14 @@ static bool find_locality_change(struct trend *trend, const struct timeline *tim
 		return false;
 	trend->first = batches[0];
 	trend->last = batches[count - 1];
-	from = locality(&trend->first).value;
-	to = locality(&trend->last).value;
-	if (difference_support(locality(&trend->first), locality(&trend->last)) != BEYOND_NOISE ||
+	from = locality(&trend->first);
+	to = locality(&trend->last);
+	if (fabs(to - from) <= Z_95 * hypot(locality_error(&trend->first), locality_error(&trend->last)) ||
 	    fabs(to - from) < MIN_LOCALITY_CHANGE || !is_one_way(batches, count, from, to))
 		return false;
 	for_each(point, timeline->points, timeline->count)
 		if (point->hint_faults)
-			marks[places++] = (100.0 * point->hint_local / point->hint_faults <
-					   (from + to) / 2) == (from < to);
+			marks[places++] = (locality(point) < (from + to) / 2) == (from < to);
 	return marks_come_early(marks, places);
 }
 
