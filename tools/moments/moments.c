@@ -48,13 +48,6 @@ static void close_stretch(struct sufferer *who, u64 samples)
 		*least = who->open;
 }
 
-static void sufferer_free(struct sufferer *who)
-{
-	if (who)
-		free(who->cgroup);
-	free(who);
-}
-
 /* In a full set, the one whose rates have been least gives way, unless it is in this sample. */
 static struct sufferer *find_sufferer(struct moments *moments, const char *cgroup, const char *comm)
 {
@@ -63,7 +56,7 @@ static struct sufferer *find_sufferer(struct moments *moments, const char *cgrou
 
 	for (const char *at = comm; *at; at++)
 		hash = 31 * hash + *at;
-	set = moments->sets[(hash * 0x9e3779b97f4a7c15 >> 32) % SUFFERER_SETS];
+	set = moments->sufferers + (hash * 0x9e3779b97f4a7c15 >> 32) % SUFFERER_SETS * SUFFERER_WAYS;
 	for_each(way, set, SUFFERER_WAYS) {
 		if (*way && (*way)->key == cgroup && same((*way)->comm, comm))
 			return *way;
@@ -74,10 +67,10 @@ static struct sufferer *find_sufferer(struct moments *moments, const char *cgrou
 	}
 	if (!least)
 		return NULL;
-	sufferer_free(*least);
-	*least = must(calloc(1, sizeof(**least)));
+	free(*least);
+	*least = must(calloc(1, sizeof(**least) + strlen(cgroup) + 1));
 	(*least)->key = cgroup;
-	(*least)->cgroup = must(strdup(cgroup));
+	memcpy((*least)->cgroup, cgroup, strlen(cgroup));
 	COPY((*least)->comm, comm);
 	return *least;
 }
@@ -162,17 +155,15 @@ void moments_add(struct report *report, const struct snapshot *window, bool skip
 		end_sample(list, &sample, report->samples);
 }
 
-static bool touch(const struct span *a, const struct span *b)
-{
-	return a->offset_ns <= b->offset_ns + b->ns && b->offset_ns <= a->offset_ns + a->ns;
-}
-
 /* Whether a chosen moment is in the same cgroup: at the same time, or with @ever at any. */
 static bool is_covered(const struct moments *moments, const struct stretch *stretch, bool ever)
 {
+	u64 from_ns = stretch->span.offset_ns, to_ns = from_ns + stretch->span.ns;
+
 	for_each(chosen, moments->items, moments->count)
 		if (same(chosen->who->cgroup, stretch->who->cgroup) &&
-		    (ever || touch(&chosen->span, &stretch->span)))
+		    (ever || (chosen->span.offset_ns <= to_ns &&
+			      from_ns <= chosen->span.offset_ns + chosen->span.ns)))
 			return true;
 	return false;
 }
@@ -189,13 +180,11 @@ void moments_choose(struct report *report)
 	struct stretch *all __free = NULL;
 	size_t count = 0;
 
-	for (size_t i = 0; report->samples >= MIN_SAMPLES && i < SUFFERER_SETS * SUFFERER_WAYS; i++) {
-		struct sufferer *who = moments->sets[i / SUFFERER_WAYS][i % SUFFERER_WAYS];
-
-		if (!who)
+	for_each_in(who, moments->sufferers) {
+		if (!*who || report->samples < MIN_SAMPLES)
 			continue;
-		close_stretch(who, report->samples);
-		for_each_in(stretch, who->worst)
+		close_stretch(*who, report->samples);
+		for_each_in(stretch, (*who)->worst)
 			if (judge(stretch, report->samples) >= MIN_SCORE)
 				*push(all, count) = *stretch;
 	}
@@ -209,7 +198,6 @@ void moments_choose(struct report *report)
 
 void moments_free(struct report *report)
 {
-	for_each_in(set, report_moments(report)->sets)
-		for_each_in(way, *set)
-			sufferer_free(*way);
+	for_each_in(who, report_moments(report)->sufferers)
+		free(*who);
 }

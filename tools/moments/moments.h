@@ -31,11 +31,11 @@ struct stretch {
 
 struct sufferer {
 	const char *key;	/* the cgroup's path in the report, which is only compared */
-	char *cgroup;
 	char comm[32];
 	struct rates rates;
 	struct stretch present, open, worst[KEPT_STRETCHES];
 	struct sufferer *next;	/* among those of the present sample */
+	char cgroup[];
 };
 
 #define SUFFERER_SETS 1024
@@ -43,7 +43,7 @@ struct sufferer {
 #define MAX_MOMENTS 5
 
 struct moments {
-	struct sufferer *sets[SUFFERER_SETS][SUFFERER_WAYS];
+	struct sufferer *sufferers[SUFFERER_SETS * SUFFERER_WAYS];
 	/* Once the report is finished. */
 	struct stretch items[MAX_MOMENTS];
 	size_t count;
