@@ -3,8 +3,6 @@
  * Reads configs in the forms in which they are kept: generated, as a defconfig, in fragments,
  * as Ubuntu's annotations, and as patches. The form decides what a missing option means.
  */
-#include <ctype.h>
-
 #include "check/check.h"
 
 /* No defconfig of a server has fewer settings, and hardly a fragment has more. */

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Checks the running machine: its config, settings, tiers and nodes, and the module. */
-#include <unistd.h>
-
 #include "check/check.h"
 #include "core/collect/debugfs.h"
 #include "core/collect/system.h"

@@ -4,11 +4,6 @@
  * SIGKILL leaves a trace. The journal is in /run, which a reboot clears along with
  * the settings. Its lock tells a live experiment from a dead one.
  */
-#include <errno.h>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include "core/collect/debugfs.h"
 #include "core/collect/system.h"
 #include "core/subject.h"

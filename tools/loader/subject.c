@@ -3,16 +3,12 @@
  * A reader loads the module as transient, with its probes off, and holds them on through
  * open files. Those also pin the module, so of several readers the last one unloads it.
  */
-#include <errno.h>
-#include <fcntl.h>
 #include <libgen.h>
 #include <sys/file.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 #include "core/base/child.h"
 #include "core/collect/debugfs.h"

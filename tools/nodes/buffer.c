@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Sizes a buffer, binds it to its node, and checks that it is there. */
-#include <errno.h>
 #include <linux/mempolicy.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
-#include <unistd.h>
 
 #include "cgroups/cgroups.h"
 #include "core/collect/system.h"

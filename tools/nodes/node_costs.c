@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reads the JSON of numacost nodes, and checks that it is of the same machine. */
 #include <json.h>
-#include <math.h>
 
 #include "lines/lines.h"
 #include "nodes/nodes.h"

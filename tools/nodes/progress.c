@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Shows progress on standard error: a bar on a terminal, and otherwise a line for each step. */
-#include <unistd.h>
-
 #include "nodes/nodes.h"
 
 #define BAR_WIDTH 30

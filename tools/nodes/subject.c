@@ -3,8 +3,6 @@
  * numacost nodes measures each pair of nodes that this process may use, and notes why it leaves
  * any out. --nodes brings its result into a report.
  */
-#include <unistd.h>
-
 #include "core/collect/system.h"
 #include "nodes/nodes.h"
 

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Times loads from a buffer: their latency on one CPU, and the bandwidth of all a node's CPUs. */
-#include <errno.h>
 #include <pthread.h>
 #include <sched.h>
 

@@ -3,8 +3,6 @@
  * Parses --from and --to, and adds the samples between them to a report. Times of day are
  * those of the machine that made the recording, as in its logs.
  */
-#include <time.h>
-
 #include "record/folder.h"
 
 #define NS_PER_MINUTE (60 * NS_PER_S)
