@@ -51,10 +51,10 @@ static void parse_variable(struct variable *variable, const char *flag, const ch
 
 static void plan_varied(const char *text)
 {
+	char *now __free = NULL;
 	struct variable *varied = &ab.varied[ab.nr_varied++];
 	const struct machine_row *machine = GET(&ab.machine, machine);
 	struct knob *knob = &varied->knob;
-	char *now __free = NULL;
 
 	parse_variable(varied, "--vary", text);
 	if (!knob_find(knob, varied->name) || same(knob->path, PATH_PROBES))

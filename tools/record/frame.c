@@ -10,7 +10,7 @@
 #define MIN_BLOCK 512
 /* Raw bits are moved eight or nine bytes at a time, which may reach past their end. */
 #define PADDING 16
-/* The default level saves at most 2% more space, and takes a fifth more time. */
+/* The default level saves about 1% more space, and takes a fifth more time. */
 #define LEVEL 5
 
 struct header {

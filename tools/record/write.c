@@ -18,8 +18,8 @@ static void write_number(FILE *out, u64 value, bool negative)
 /* A sparse field, and each cause, is left out if it is 0 or empty. */
 static void write_cell(FILE *out, const struct cell *cell, const void *value)
 {
-	enum type type = cell->field->type;
 	char *word __free = NULL;
+	enum type type = cell->field->type;
 
 	if ((cell->field->sparse || type == TYPE_CAUSES) &&
 	    (type == TYPE_TEXT ? !*(const char *)value : !*(const u64 *)value))
