@@ -53,16 +53,7 @@ static struct cgroup *cgroup_at(struct cgroup_costs *cgroups, const char *path)
 /* True if @id is there; either way *index is where it belongs. */
 static bool search(const struct cgroup_costs *cgroups, u64 id, size_t *index)
 {
-	size_t end = cgroups->nr_names;
-
-	for (*index = 0; *index < end;) {
-		size_t middle = (*index + end) / 2;
-
-		if (cgroups->names[middle].id < id)
-			*index = middle + 1;
-		else
-			end = middle;
-	}
+	*index = BISECT(i, cgroups->nr_names, cgroups->names[i].id >= id);
 	return *index < cgroups->nr_names && cgroups->names[*index].id == id;
 }
 

@@ -12,10 +12,9 @@
 
 /* A row of uses, in the report's samples from this one up to the timeline's next point. */
 #define FIELDS_stroke(F) F(KEY, U64, sample) F(KEY, U64, id) F(COUNTER, U64, samples) PARTS(F)
-#define EXPORT_TABLES(T) T(stroke, NEVER)
+#define EXPORT_TABLES(T) T(stroke, NEVER, .unsummed = true)
 
 EXPORT_TABLES(DECLARE_TABLE)
-DECLARE_STATE(export, struct snapshot, report_strokes)
 
 render_fn render_html, render_prometheus;
 

@@ -19,37 +19,32 @@ struct stripe {
 	u64 parts[NC_PARTS][2 * COLOURS];
 };
 
-static u64 samples_of(const void *stroke, const void *unused)
-{
-	return ((const struct stroke_row *)stroke)->samples;
-}
-
-static void add_stroke(struct snapshot *strokes, const struct report *report, struct stroke_row stroke)
+static void add_stroke(struct report *report, struct stroke_row stroke)
 {
 	unsigned int mergers = report_timeline(report)->mergers;
 
 	stroke.sample = stroke.sample >> mergers << mergers;
-	snapshot_add_row(strokes, TABLE_stroke, &stroke);
+	snapshot_add_row(&report->window, TABLE_stroke, &stroke);
 }
 
 /* When there are too many, those of one point merge, and then the lightest go. */
 void add_strokes(struct report *report, const struct snapshot *window)
 {
-	struct snapshot *strokes = report_strokes(report), old __cleanup(snapshot_free) = {};
+	struct snapshot old __cleanup(snapshot_free) = {};
 
 	for_each_row(row, window, use) {
 		struct stroke_row stroke = { report->samples, row->id, row->samples };
 
 		memcpy(PARTS_OF(&stroke), PARTS_OF(row), NC_PARTS * sizeof(u64));
 		if (row->samples)
-			add_stroke(strokes, report, stroke);
+			add_stroke(report, stroke);
 	}
-	if (ROWS(strokes, stroke) <= 2 * MAX_STROKES)
+	if (ROWS(&report->window, stroke) <= 2 * MAX_STROKES)
 		return;
-	SWAP(*strokes, old);
+	SWAP(report->window.tables[TABLE_stroke], old.tables[TABLE_stroke]);
 	for_each_row(stroke, &old, stroke)
-		add_stroke(strokes, report, *stroke);
-	snapshot_keep(strokes, TABLE_stroke, MAX_STROKES, samples_of, NULL);
+		add_stroke(report, *stroke);
+	keep_rows(row, &report->window, stroke, MAX_STROKES, row->samples);
 }
 
 /* Nodes with CPUs get the colours in their order. */
@@ -74,7 +69,7 @@ static void fill_stripes(struct stripe *stripes, const struct report *report, co
 	struct site *sites __free = must(calloc(area->count, sizeof(*sites)));
 
 	qsort(memcpy(sites, area->sites, area->count * sizeof(*sites)), area->count, sizeof(*sites), by_id);
-	for_each_row(stroke, report_strokes(report), stroke) {
+	for_each_row(stroke, &report->window, stroke) {
 		const struct site *site = bsearch(&(struct site) { &(struct site_row) { stroke->id } }, sites,
 						  area->count, sizeof(*sites), by_id);
 		size_t column = (stroke->sample >> report_timeline(report)->mergers) / points;

@@ -39,15 +39,8 @@ static void add(struct report *report, const struct snapshot *window, bool skipp
 		add_strokes(report, window);
 }
 
-static void release(struct report *report)
-{
-	snapshot_free(report_strokes(report));
-}
-
 const struct subject export_subject = {
 	.flags = flags,
 	.take_options = take_options,
-	.state_size = sizeof(struct snapshot),
 	.add = add,
-	.release = release,
 };

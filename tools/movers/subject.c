@@ -10,51 +10,29 @@
 
 DEFINE_TABLES(MOVERS_TABLES)
 
-struct listed {
-	u64 weight;
-	struct move_row move;
-};
-
-static u64 time_of_mover(const void *row, const void *unused)
-{
-	return ((const struct mover_row *)row)->total_ns;
-}
-
-/* A page counts as a microsecond, and a scope's rows come first. */
-static u64 weight_of_owner(const void *row, const void *unused)
-{
-	const struct owner_row *owner = row;
-
-	return owner->in_scope << 63 | (owner->wait_ns + owner->pages * 1000);
-}
-
 static void add(struct report *report, const struct snapshot *window, bool skipped)
 {
 	if (ROWS(&report->window, mover) > 2 * MAX_MOVERS)
-		snapshot_keep(&report->window, TABLE_mover, MAX_MOVERS, time_of_mover, NULL);
+		keep_rows(row, &report->window, mover, MAX_MOVERS, row->total_ns);
+	/* A page counts as a microsecond, and a scope's rows come first. */
 	if (ROWS(&report->window, owner) > 2 * MAX_MOVERS)
-		snapshot_keep(&report->window, TABLE_owner, MAX_MOVERS, weight_of_owner, NULL);
+		keep_rows(row, &report->window, owner, MAX_MOVERS,
+			  row->in_scope << 63 | (row->wait_ns + row->pages * 1000));
 }
 
-/* The costliest first. No row shows more than the whole machine had, which was read earlier. */
-static struct listed *list_moves(const struct report *report, size_t *count)
+/* Fills @moves, and ranks them. No row shows more than the whole machine had, which was read earlier. */
+static struct move_row **list_moves(struct snapshot *moves, const struct report *report)
 {
-	struct snapshot moves __cleanup(snapshot_free) = {};
 	const struct process_total_row *machine = &report->limits.machine;
-	struct listed *list = NULL;
 
-	*count = 0;
 	if (has(&report->summary, FIGURE_OWNERS))
-		find_moves(&moves, &report->window);
-	for_each_row(move, &moves, move) {
+		find_moves(moves, &report->window);
+	for_each_row(move, moves, move) {
 		cap(&move->pages, machine->pages_migrated);
 		cap(&move->total_ns, machine->migrate_ns);
 		cap(&move->wait_ns, machine->wait_ns);
-		*push(list, *count) = (struct listed) { move->total_ns + move->wait_ns, *move };
 	}
-	if (list)
-		SORT_BY(list, *count, weight);
-	return list;
+	return rank_rows(move, moves, move, move->total_ns + move->wait_ns);
 }
 
 static u64 phased_ns(const struct move_row *move)
@@ -91,40 +69,39 @@ static void put_move(struct grid *grid, const struct move_row *move, bool with_p
 }
 
 /* What the balancer moved for a process is in the list of who paid, unless threads waited for it. */
-static void put_moves(const struct view *view, const struct listed *list, size_t count, bool with_pids)
+static void put_moves(const struct view *view, struct move_row **list, size_t count, bool with_pids)
 {
 	size_t shown = 0;
 
-	for_each(each, list, count) {
-		u64 news_ns = same(each->move.reason, BALANCER) ? each->move.wait_ns : each->weight;
+	for_each(move, list, count) {
+		u64 news_ns = (*move)->wait_ns + (same((*move)->reason, BALANCER) ? 0 : (*move)->total_ns);
 
 		if (news_ns >= (view->out->brief ? BRIEF_NS : 1) &&
 		    shown++ < (view->out->max_payers ?: count))
-			put_move(view->grid, &each->move, with_pids);
+			put_move(view->grid, *move, with_pids);
 	}
 }
 
 static void render_movers(const struct view *view)
 {
-	size_t count;
-	struct listed *list __free = list_moves(view->report, &count);
+	struct snapshot moves __cleanup(snapshot_free) = {};
+	struct move_row **list __free = list_moves(&moves, view->report);
 
-	put_moves(view, list, count, true);
-	put_moves(view, list, count, grid_discard(view->grid) <= view->out->width);
+	put_moves(view, list, ROWS(&moves, move), true);
+	put_moves(view, list, ROWS(&moves, move), grid_discard(view->grid) <= view->out->width);
 }
 
-#define ADD_PHASE(role, type, name, ...) json_add_if(object, #name, move->name, move->name);
+#define ADD_PHASE(role, type, name, ...) json_add_if(object, #name, (*move)->name, (*move)->name);
 
 static void add_json(struct json_object *document, const struct report *report)
 {
-	size_t count;
-	struct listed *list __free = list_moves(report, &count);
+	struct snapshot moves __cleanup(snapshot_free) = {};
+	struct move_row **list __free = list_moves(&moves, report);
 	struct json_object *array = has(&report->summary, FIGURE_OWNERS) ?
 				    json_add_array(document, "movers") : json_add(document, "movers", NULL);
 
-	for_each(each, list, count) {
-		const struct move_row *move = &each->move;
-		struct json_object *object = json_row(TABLE_move, move, ALL_MEASURED);
+	for_each(move, list, ROWS(&moves, move)) {
+		struct json_object *object = json_row(TABLE_move, *move, ALL_MEASURED);
 
 		PHASE_TIMES(ADD_PHASE)
 		json_add(array, NULL, json_seal(object));

@@ -22,11 +22,9 @@ struct stranded {
 	bool movable;			/* the balancer leaves it, but migratepages would not */
 };
 
-static const struct kind {
-	const char *name, *label;
-} kinds[] = {
-	{ "anon", "anonymous" }, { "shmem", "shared" },
-	{ "file", "file" }, { "hugetlb", "hugetlb" },
+const struct kind memory_kinds[] = {
+	{ "anon", "anonymous", ">ANON" }, { "shmem", "shared", ">SHARED" },
+	{ "file", "file", ">FILE" }, { "hugetlb", "hugetlb", ">HUGETLB" },
 };
 
 static struct stranded find_stranded(const struct snapshot *window,
@@ -68,7 +66,7 @@ static bool is_worth_reporting(const struct snapshot *window, const struct stran
 
 	return found->home >= 0 &&
 	       bytes >= (same(found->kind->name, "file") ? MIN_FILE_BYTES : MIN_BYTES) &&
-	       bytes >= sum_rows(row, window, placement, bytes, row->pid == pid) / 10 &&
+	       bytes >= size_of_process(window, pid) / 10 &&
 	       sum_rows(row, window, residence, cpu_ns, row->pid == pid) >=
 	       found->process->busy_ns / 20;
 }
@@ -143,7 +141,7 @@ static char *memory_stays_remote(const struct facts *facts)
 	for_each_row(process, facts->window, watched) {
 		bool any = false;
 
-		for_each_in(kind, kinds) {
+		for_each_in(kind, memory_kinds) {
 			struct stranded found = find_stranded(facts->window, process, kind);
 
 			if (is_worth_reporting(facts->window, &found))

@@ -23,6 +23,12 @@
 
 PLACEMENT_TABLES(DECLARE_TABLE)
 
+#define size_of_process(window, pid_) sum_rows(row, window, placement, bytes, row->pid == (pid_))
+
+extern const struct kind {
+	const char *name, *label, *heading;
+} memory_kinds[4];
+
 struct task {
 	s64 id;
 	char comm[32];

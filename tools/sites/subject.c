@@ -38,10 +38,9 @@ static void scale(struct site_row *row, double factor)
 }
 
 /* A row's time, over a number up to 1 that is as good as random, and differs for each @round. */
-static u64 priority_of(const void *site, const void *round)
+static u64 priority_of(const struct site_row *row, u64 round)
 {
-	const struct site_row *row = site;
-	u64 mixed = (row->id + (*(const u64 *)round << 40)) * 0x9e3779b97f4a7c15;
+	u64 mixed = (row->id + (round << 40)) * 0x9e3779b97f4a7c15;
 
 	mixed = (mixed ^ mixed >> 32) * 0x9e3779b97f4a7c15;
 	return (u64)fmin((double)row->total_ns * 0x1p32 / (double)((mixed >> 32) + 1), 0x1p63);
@@ -58,9 +57,9 @@ static void add(struct report *report, const struct snapshot *window, bool skipp
 
 	if (ROWS(sum, site) <= 2 * MAX_SITES)
 		return;
-	snapshot_keep(sum, TABLE_site, MAX_SITES, priority_of, &report->samples);
+	keep_rows(row, sum, site, MAX_SITES, priority_of(row, report->samples));
 	for_each_row(row, sum, site)
-		least_ns = MIN(least_ns, priority_of(row, &report->samples));
+		least_ns = MIN(least_ns, priority_of(row, report->samples));
 	for_each_row(row, sum, site) {
 		u64 ns = row->total_ns;
 

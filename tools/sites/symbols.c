@@ -111,16 +111,8 @@ void symbols_load(struct symbols *symbols, int fd, const char *root)
 struct phrase symbols_find(const struct symbols *symbols, u64 offset)
 {
 	char *plain __free = NULL;
-	size_t low = 0, end = symbols->count;
+	size_t low = BISECT(i, symbols->count, symbols->items[i].offset <= offset);
 
-	while (low < end) {
-		size_t middle = (low + end) / 2;
-
-		if (symbols->items[middle].offset > offset)
-			low = middle + 1;
-		else
-			end = middle;
-	}
 	if (low == symbols->count || offset - symbols->items[low].offset >= symbols->items[low].size)
 		return (struct phrase) {};
 	plain = cplus_demangle(symbols->items[low].name, 0);

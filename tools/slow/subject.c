@@ -108,18 +108,6 @@ static void put_slow(const struct view *view, const struct slow_row *row)
 		  row->pages ? text_bytes(row->pages * view->sum->page_size).s : "-");
 }
 
-static struct slow_row *slowest_first(const struct snapshot *window)
-{
-	struct slow_row *rows = NULL;
-	size_t count = 0;
-
-	for_each_row(row, window, slow)
-		*push(rows, count) = *row;
-	if (rows)
-		SORT_BY(rows, count, latency_ns);
-	return rows;
-}
-
 static struct phrase describe_total(const struct report *report)
 {
 	return phrase("%s%llu events took %s or more",
@@ -131,14 +119,14 @@ static struct phrase describe_total(const struct report *report)
 /* In place of the report. Its lines are not wrapped, so that grep finds whole events. */
 static void render_list(const struct output *out, const struct report *report)
 {
-	struct slow_row *rows __free = slowest_first(&report->window);
+	struct slow_row **rows __free = rank_rows(row, &report->window, slow, row->latency_ns);
 	size_t count = MIN(ROWS(&report->window, slow), wanted);
 
 	render_section(out, report, render_heading);
 	for_each(row, rows, count) {
-		char *text __free = output_safe(out, explain(&report->summary, row).s);
+		char *text __free = output_safe(out, explain(&report->summary, *row).s);
 
-		fprintf(out->file, "%s %s\n", describe_end(report, row).s, text);
+		fprintf(out->file, "%s %s\n", describe_end(report, *row).s, text);
 	}
 	output_wrap(out, "\n%s; these are the %zu slowest, each after the time of its end.%s", describe_total(report).s,
 		    count, !report_log(report)->dropped ? "" :
@@ -159,17 +147,17 @@ static void take_options(struct options *options)
 
 static void render_slow(const struct view *view)
 {
-	struct slow_row *rows __free = slowest_first(view->window);
-	size_t count = ROWS(view->window, slow);
+	struct slow_row **rows __free = rank_rows(row, view->window, slow, row->latency_ns);
+	size_t count = MIN(ROWS(view->window, slow), LISTED_SLOW);
 
 	if (!count)
 		return;
-	for_each(row, rows, MIN(count, LISTED_SLOW))
-		put_slow(view, row);
+	for_each(row, rows, count)
+		put_slow(view, *row);
 	say(view, "%s; --slow N lists more of them.", describe_total(view->report).s);
 	if (has(view->sum, FIGURE_COST))
-		for_each(row, rows, MIN(count, LISTED_SLOW))
-			output_bullet(view->out, "- ", explain(view->sum, row).s);
+		for_each(row, rows, count)
+			output_bullet(view->out, "- ", explain(view->sum, *row).s);
 }
 
 /* Only its end tells a wait for storage from one for a page. */

@@ -7,25 +7,14 @@
 
 DEFINE_TABLES(USES_TABLES)
 
-/* A node that only gave or lost pages has a row without samples. */
-static u64 weight_of_use(const void *use, const void *unused)
-{
-	const struct use_row *row = use;
-
-	return row->pages + row->spilled_pages + row->left_pages + row->given_pages;
-}
-
-static u64 weight_of_look(const void *look, const void *unused)
-{
-	return ((const struct look_row *)look)->pages;
-}
-
 static void add(struct report *report, const struct snapshot *window, bool skipped)
 {
+	/* A node that only gave or lost pages has a row without samples. */
 	if (ROWS(&report->window, use) > 2 * MAX_USES)
-		snapshot_keep(&report->window, TABLE_use, MAX_USES, weight_of_use, NULL);
+		keep_rows(row, &report->window, use, MAX_USES,
+			  row->pages + row->spilled_pages + row->left_pages + row->given_pages);
 	if (ROWS(&report->window, look) > 2 * MAX_USES)
-		snapshot_keep(&report->window, TABLE_look, MAX_USES, weight_of_look, NULL);
+		keep_rows(row, &report->window, look, MAX_USES, row->pages);
 }
 
 const struct subject uses_subject = {

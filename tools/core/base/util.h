@@ -53,6 +53,18 @@ typedef long long s64;
 	qsort_r(items, count, sizeof(*(items)), greater_first,	\
 		&(size_t) { offsetof(typeof(*(items)), member) })
 
+/* The first index @i for which @condition holds, as it must for all later ones; or @count. */
+#define BISECT(i, count, condition) ({			\
+	size_t low_ = 0, end_ = (count);		\
+							\
+	for (size_t i; i = (low_ + end_) / 2, low_ < end_;)	\
+		if (condition)				\
+			end_ = (i);			\
+		else					\
+			low_ = (i) + 1;			\
+	low_;						\
+})
+
 /* In a function like printf(), its arguments as a string. */
 #define format_arguments(format) ({	\
 	va_list args;			\

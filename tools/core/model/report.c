@@ -38,27 +38,17 @@ void report_free(struct report *report)
 	free(report);
 }
 
-static u64 latency_of(const void *row, const void *unused)
-{
-	return ((const struct slow_row *)row)->latency_ns;
-}
-
 /* Whether it is run's command, or one of its descendants. */
 bool process_is_marked(const struct selection *selection, const struct process_row *row)
 {
 	return selection->reaper && list_has(row->reapers, phrase("%llu", selection->reaper).s);
 }
 
-static u64 weight_of(const void *process, const void *unused)
-{
-	return WEIGHT((const struct process_row *)process);
-}
-
 static void drop_light_rows(struct report *report)
 {
 	report->payers.dropped += minus(ROWS(&report->window, process), MAX_PROCESSES);
 	report->payers.dropped_id = report->payers.highest_id;
-	snapshot_keep(&report->window, TABLE_process, MAX_PROCESSES, weight_of, NULL);
+	keep_rows(row, &report->window, process, MAX_PROCESSES, WEIGHT(row));
 }
 
 static void add_processes(struct report *report, const struct snapshot *window)
@@ -139,7 +129,7 @@ void report_add(struct report *report, const struct snapshot *window)
 	}
 	add_processes(report, window);
 	if (ROWS(sum, slow) > 2 * slow)
-		snapshot_keep(sum, TABLE_slow, slow, latency_of, NULL);
+		keep_rows(row, sum, slow, slow, row->latency_ns);
 	/* What one sample missed at its end the next one has, so only the outer ends are unsure. */
 	for_each_row(row, sum, vmstat) {
 		const struct vmstat_row *start = snapshot_get(&report->first, TABLE_vmstat, row);

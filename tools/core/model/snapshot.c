@@ -118,20 +118,13 @@ static u64 weight_at(const u64 *weights, size_t count, size_t *rank)
 	return found;
 }
 
-/* Drops all but the heaviest @count rows. Of equals, the first ones stay. */
-void snapshot_keep(struct snapshot *snapshot, enum table_id id, size_t count,
-		   u64 (*weigh)(const void *row, const void *data), const void *data)
+/* See keep_rows(). Frees the @weights. */
+void snapshot_keep(struct snapshot *snapshot, enum table_id id, size_t count, u64 *weights)
 {
 	struct table *table = &snapshot->tables[id];
-	size_t kept = 0, equals = count;
-	u64 least, *weights __free = NULL;
+	size_t kept = 0, equals = MIN(count, table->count);
+	u64 least = weight_at(weights, table->count, &equals);
 
-	if (table->count <= count)
-		return;
-	weights = must(reallocarray(NULL, table->count, sizeof(*weights)));
-	for (size_t i = 0; i < table->count; i++)
-		weights[i] = weigh(table->rows[i], data);
-	least = weight_at(weights, table->count, &equals);
 	for (size_t i = 0; i < table->count; i++) {
 		if (weights[i] < least || (weights[i] == least && !equals))
 			continue;
@@ -141,6 +134,26 @@ void snapshot_keep(struct snapshot *snapshot, enum table_id id, size_t count,
 	}
 	table->spare += table->count - kept;
 	table->count = kept;
+	free(weights);
+}
+
+/* See rank_rows(). Frees the @weights. */
+void *snapshot_rank(const struct snapshot *snapshot, enum table_id id, u64 *weights)
+{
+	const struct table *table = &snapshot->tables[id];
+	void **rows = must(calloc(table->count + 1, sizeof(*rows)));
+	struct weighed {
+		u64 weight;
+		void *row;
+	} *all __free = must(calloc(table->count + 1, sizeof(*all)));
+
+	for (size_t i = 0; i < table->count; i++)
+		all[i] = (struct weighed) { weights[i], table->rows[i] };
+	SORT_BY(all, table->count, weight);
+	for (size_t i = 0; i < table->count; i++)
+		rows[i] = all[i].row;
+	free(weights);
+	return rows;
 }
 
 /* Margins do not add up; report_add() sets them. */

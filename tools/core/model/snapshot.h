@@ -53,6 +53,21 @@ struct snapshot {
 #define max_row(row, snapshot, name, member, condition) \
 	max_row_by(row, snapshot, name, (row)->member, condition)
 
+/* An array with the @weight of each row, for the two below. */
+#define weigh_rows(type, row, snapshot, id, weight) ({						\
+	u64 *all_ = must(calloc((snapshot)->tables[id].count + 1, sizeof(u64))), *next_ = all_;	\
+												\
+	for_each_row_as(type, row, snapshot, id)						\
+		*next_++ = (weight);								\
+	all_;											\
+})
+/* Drops all but the @count rows with the greatest @weight. Of equals, the first ones stay. */
+#define keep_rows(row, snapshot, name, count, weight) \
+	snapshot_keep(snapshot, TABLE_##name, count, weigh_rows(struct name##_row, row, snapshot, TABLE_##name, weight))
+/* Pointers to the rows, the greatest @weight first, in an array that the caller frees. */
+#define rank_rows(row, snapshot, name, weight) \
+	snapshot_rank(snapshot, TABLE_##name, weigh_rows(struct name##_row, row, snapshot, TABLE_##name, weight))
+
 /* The row with the given keys, or one of zeroes. Without keys, a table's only row. */
 #define GET(snapshot, name, ...) \
 	((const struct name##_row *)snapshot_get(snapshot, TABLE_##name, \
@@ -64,8 +79,8 @@ void *snapshot_find_next(const struct snapshot *snapshot, enum table_id table, c
 			 size_t *next);
 const void *snapshot_get(const struct snapshot *snapshot, enum table_id table, const void *key);
 void *snapshot_put(struct snapshot *snapshot, enum table_id table, const void *row);
-void snapshot_keep(struct snapshot *snapshot, enum table_id table, size_t count,
-		   u64 (*weigh)(const void *row, const void *data), const void *data);
+void snapshot_keep(struct snapshot *snapshot, enum table_id table, size_t count, u64 *weights);
+void *snapshot_rank(const struct snapshot *snapshot, enum table_id table, u64 *weights);
 void snapshot_add_row(struct snapshot *sum, enum table_id table, const void *row);
 void snapshot_add_table(struct snapshot *sum, const struct snapshot *window, enum table_id table);
 void snapshot_add(struct snapshot *sum, const struct snapshot *window);
