@@ -45,10 +45,9 @@ static void render_locality(const struct view *view)
 
 	for_each_row(node, view->window, node) {
 		s64 id = node->id;
-		u64 count = sum_rows(row, view->window, hint, count, row->cpu_node == id);
-		const struct hint_row *remote =
-			max_row(row, view->window, hint, count,
-				row->cpu_node == id && row->memory_node != id);
+		struct snapshot own = snapshot_where(view->window, TABLE_hint, "cpu_node", id);
+		const struct hint_row *remote = max_row(row, &own, hint, count, row->memory_node != id);
+		u64 count = sum_rows(row, &own, hint, count, true);
 
 		if (!count || listed++ >= LISTED_NODES)
 			continue;

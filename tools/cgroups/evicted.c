@@ -15,12 +15,7 @@ static void sum_by_cgroup(struct snapshot *sums, const struct snapshot *snapshot
 {
 	for_each_row(row, snapshot, process)
 		snapshot_add_cgroup_cost(sums, row);
-	for_each_row(row, snapshot, evicted) {
-		struct evicted_row sum = *row;
-
-		sum.set = 0;
-		snapshot_add_row(sums, TABLE_evicted, &sum);
-	}
+	snapshot_sum(sums, snapshot, TABLE_evicted, "set");
 }
 
 /* Takes from each counter of both rows as much as both have. */

@@ -113,7 +113,7 @@ static void put_locality(FILE *file, const struct report *report)
 static void put_matrix(FILE *file, const struct report *report)
 {
 	const struct snapshot *window = &report->window;
-	u64 total = MAX(pages_between(window, -1, -1), 1);
+	u64 total = MAX(sum_rows(row, window, migration, pages, true), 1);
 
 	fputs("<h2>MiB moved</h2>\n<div class=wide><table id=matrix><tr><th>", file);
 	for_each_row(dst, window, node)

@@ -144,18 +144,16 @@ static void add_sum(struct json_object *object, struct fates fates)
 
 static void add_all_fates(struct json_object *all, const struct snapshot *window)
 {
-	const struct fate_row *last = NULL;
-	struct json_object *routes, *route;
+	struct snapshot routes __cleanup(snapshot_free) = {};
+	struct json_object *array;
 
 	add_sum(all, fates_sum(window, NULL));
 	json_add_u64(all, "horizon_ns", GET(window, module)->fate_ms * NS_PER_MS);
-	routes = json_add_array(all, "routes");
-	/* The rows are sorted by route. */
-	for_each_row(row, window, fate) {
-		if (last && last->src == row->src && last->dst == row->dst)
-			continue;
-		last = row;
-		route = json_add_object(routes, NULL);
+	array = json_add_array(all, "routes");
+	snapshot_sum(&routes, window, TABLE_fate, "size");
+	for_each_row(row, &routes, fate) {
+		struct json_object *route = json_add_object(array, NULL);
+
 		json_add_u64(route, "src", row->src);
 		json_add_u64(route, "dst", row->dst);
 		add_sum(route, fates_of_route(window, row->src, row->dst, NULL));

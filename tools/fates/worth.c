@@ -31,21 +31,21 @@ static u64 add_pending(const struct fate_row *whole, u64 sum, struct fates part)
 	return whole->fate_variance ? MAX(sum, part.pending_pages) : sum + part.pending_pages;
 }
 
-/* A @src of -1 is any route, and a @size of NULL any size. */
-static struct fate_row add_rows(const struct snapshot *window, s64 src, s64 dst, const char *size)
+/* A @size of NULL is any. */
+static struct fate_row add_rows(const struct snapshot *window, const char *size)
 {
 	struct fate_row sum = {};
 
 	for_each_row(row, window, fate)
-		if ((src < 0 || (row->src == src && row->dst == dst)) &&
-		    (!size || same(row->size, size)))
+		if (!size || same(row->size, size))
 			row_add(TABLE_fate, &sum, row);
 	return sum;
 }
 
 struct fates fates_of_route(const struct snapshot *window, s64 src, s64 dst, const char *size)
 {
-	struct fate_row sum = add_rows(window, src, dst, size);
+	struct snapshot route = on_route(window, TABLE_fate, src, dst);
+	struct fate_row sum = add_rows(&route, size);
 
 	cap(&sum.moved_pages, GET(window, migration, src, dst, BALANCER)->pages);
 	return balance(sum, 0);
@@ -53,7 +53,7 @@ struct fates fates_of_route(const struct snapshot *window, s64 src, s64 dst, con
 
 struct fates fates_sum(const struct snapshot *window, const char *size)
 {
-	struct fate_row sum = add_rows(window, -1, -1, size);
+	struct fate_row sum = add_rows(window, size);
 	u64 on_routes = 0, in_processes = 0;
 
 	sum.moved_pages = 0;

@@ -93,11 +93,19 @@ struct phrase describe_scope(const struct snapshot *window)
 	return phrase("%s", text ?: "");
 }
 
-/* A node of -1 stands for any. */
+/* A view in which a @table that starts with ROUTE() has only this route. */
+struct snapshot on_route(const struct snapshot *window, enum table_id table, s64 src, s64 dst)
+{
+	struct snapshot from = snapshot_where(window, table, "src", src);
+
+	return snapshot_where(&from, table, "dst", dst);
+}
+
 u64 pages_between(const struct snapshot *window, s64 src, s64 dst)
 {
-	return sum_rows(row, window, migration, pages,
-			(src < 0 || row->src == src) && (dst < 0 || row->dst == dst));
+	struct snapshot route = on_route(window, TABLE_migration, src, dst);
+
+	return sum_rows(row, &route, migration, pages, true);
 }
 
 /* With those that the kernel moved on no route. NULL is any reason. */
@@ -153,13 +161,15 @@ struct latency latency_of_reason(const struct snapshot *window, const struct lat
 	return batched(LATENCY(row), row->count * batch_of(window, row->reason, row->count));
 }
 
-struct latency latency_of_pair(const struct snapshot *window, const struct pair_row *pair)
+/* @totals has the calls and migrations of @window. For many pairs, it pays to add the routes up there. */
+struct latency latency_of_pair(const struct snapshot *window, const struct snapshot *totals,
+			       const struct pair_row *pair)
 {
+	struct snapshot routes = on_route(window, TABLE_migration, pair->src, pair->dst);
 	double weight = pair->count;
 
-	for_each_row(route, window, migration)
-		if (route->src == pair->src && route->dst == pair->dst)
-			weight += route->folios * (batch_of(window, route->reason, route->folios) - 1);
+	for_each_row(route, &routes, migration)
+		weight += route->folios * (batch_of(totals, route->reason, route->folios) - 1);
 	return batched(LATENCY(pair), weight);
 }
 

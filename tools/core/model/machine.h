@@ -38,12 +38,14 @@ static inline bool demotion_is_off(const struct snapshot *window)
 #define BALANCER "numa_misplaced"
 #define DEMOTION "demotion"
 
+struct snapshot on_route(const struct snapshot *window, enum table_id table, s64 src, s64 dst);
 u64 pages_between(const struct snapshot *window, s64 src, s64 dst);
 u64 pages_in_all(const struct snapshot *window, const char *reason);
 u64 pages_moved(const struct snapshot *window, const char *reason);
 u64 time_of_moves(const struct snapshot *window, const char *reason);
 const char *describe_sampling(const struct snapshot *window);
 struct latency latency_of_reason(const struct snapshot *window, const struct latency_row *row);
-struct latency latency_of_pair(const struct snapshot *window, const struct pair_row *pair);
+struct latency latency_of_pair(const struct snapshot *window, const struct snapshot *totals,
+			       const struct pair_row *pair);
 
 #endif

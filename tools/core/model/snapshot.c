@@ -69,6 +69,22 @@ const void *snapshot_get(const struct snapshot *snapshot, enum table_id table, c
 	return snapshot_find(snapshot, table, key) ?: (const void *)&zeroes;
 }
 
+/*
+ * A view of @snapshot, which borrows its rows. The table @id has only those with this @value in
+ * the field @name, and must be sorted by that field.
+ */
+struct snapshot snapshot_where(const struct snapshot *snapshot, enum table_id id, const char *name, s64 value)
+{
+	const struct table *table = &snapshot->tables[id];
+	const struct field *field = field_named(id, name);
+	size_t first = BISECT(i, table->count, (s64)field_u64(field, table->rows[i]) >= value);
+	size_t end = BISECT(i, table->count, (s64)field_u64(field, table->rows[i]) > value);
+	struct snapshot view = *snapshot;
+
+	view.tables[id] = (struct table) { first < end ? table->rows + first : NULL, end - first };
+	return view;
+}
+
 static void *insert(struct table *table, size_t index, const void *row, size_t size)
 {
 	void *copy = table->spare ? table->rows[table->count] : must(malloc(size));
@@ -192,6 +208,20 @@ void snapshot_add(struct snapshot *sum, const struct snapshot *window)
 {
 	for (enum table_id id = 0; id < nr_tables; id++)
 		snapshot_add_table(sum, window, id);
+}
+
+/* Adds up the rows that differ only in @keys, which has commas between them. Those become zeroes. */
+void snapshot_sum(struct snapshot *sums, const struct snapshot *window, enum table_id table, const char *keys)
+{
+	union any_row sum;
+
+	for_each_row_as(char, row, window, table) {
+		memcpy(&sum, row, schema_of(table)->row_size);
+		for_each_field(field, table)
+			if (field->role == KEY && list_has(keys, field->name))
+				memset(field_in(field, &sum), 0, field->size);
+		snapshot_add_row(sums, table, &sum);
+	}
 }
 
 /* Frees the rows that are kept for reuse. */

@@ -78,12 +78,14 @@ void *snapshot_find(const struct snapshot *snapshot, enum table_id table, const 
 void *snapshot_find_next(const struct snapshot *snapshot, enum table_id table, const void *key,
 			 size_t *next);
 const void *snapshot_get(const struct snapshot *snapshot, enum table_id table, const void *key);
+struct snapshot snapshot_where(const struct snapshot *snapshot, enum table_id table, const char *name, s64 value);
 void *snapshot_put(struct snapshot *snapshot, enum table_id table, const void *row);
 void snapshot_keep(struct snapshot *snapshot, enum table_id table, size_t count, u64 *weights);
 void *snapshot_rank(const struct snapshot *snapshot, enum table_id table, u64 *weights);
 void snapshot_add_row(struct snapshot *sum, enum table_id table, const void *row);
 void snapshot_add_table(struct snapshot *sum, const struct snapshot *window, enum table_id table);
 void snapshot_add(struct snapshot *sum, const struct snapshot *window);
+void snapshot_sum(struct snapshot *sums, const struct snapshot *window, enum table_id table, const char *keys);
 bool row_subtract(enum table_id table, void *row, const void *before);
 void snapshot_window(struct snapshot *window, const struct snapshot *before,
 		     const struct snapshot *after);

@@ -131,6 +131,7 @@ struct json_object *json_row(enum table_id table, const void *row, u64 measured)
 struct json_object *json_table(const struct snapshot *window, enum table_id table,
 			       u64 measured)
 {
+	struct snapshot totals __cleanup(snapshot_free) = {};
 	struct json_object *array;
 
 	if ((schema_of(table)->needs | (schema_of(table)->presence == COUNTS ? FIGURE_DETAIL : 0)) &
@@ -139,15 +140,20 @@ struct json_object *json_table(const struct snapshot *window, enum table_id tabl
 		return NULL;
 	if (schema_of(table)->fields->role != KEY)
 		return json_row(table, snapshot_get(window, table, ""), measured);
+	if (table == TABLE_pair) {
+		snapshot_add_table(&totals, window, TABLE_calls);
+		snapshot_sum(&totals, window, TABLE_migration, "src,dst");
+	}
 	array = must(json_object_new_array());
 	for_each(row, window->tables[table].rows, window->tables[table].count) {
-		struct json_object *object = json_add(array, NULL, json_row(table, *row, measured));
+		struct json_object *object = json_row(table, *row, measured);
 
 		/* A row alone does not tell whether its folios moved in batches. */
 		if (table == TABLE_latency)
 			add_percentiles(object, latency_of_reason(window, *row));
 		if (table == TABLE_pair)
-			add_percentiles(object, latency_of_pair(window, *row));
+			add_percentiles(object, latency_of_pair(window, &totals, *row));
+		json_add(array, NULL, json_seal(object));
 	}
 	return array;
 }

@@ -43,7 +43,7 @@ static void render_flows(const struct view *view, size_t limit)
 	SORT_BY(flows, count, pages);
 	for_each(flow, flows, MIN(count, limit)) {
 		const struct pair_row *pair = GET(view->window, pair, flow->src, flow->dst);
-		struct latency latency = latency_of_pair(view->window, pair);
+		struct latency latency = latency_of_pair(view->window, view->window, pair);
 
 		grid_cell(view->grid, "BUSIEST FLOWS", "%lld->%lld", flow->src, flow->dst);
 		grid_figure(view->grid, ">MiB", UNIT_PAGES, flow->pages);
