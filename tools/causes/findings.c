@@ -30,7 +30,7 @@ static struct phrase whose_limit(const struct facts *facts, const struct victim 
 /* For a wait that has no remedy of its own. Its site says what there is to say. */
 static char *waited(const struct facts *facts, const struct victim *victim, const char *how)
 {
-	return spent(victim, "%s.%s", how, describe_sleep_of(facts->window, victim->row.pid).s);
+	return spent(victim, "%s.%s", how, describe_sleep_of(facts, victim->row.pid).s);
 }
 
 static char *memory_high(const struct facts *facts, const struct victim *victim)
@@ -145,7 +145,7 @@ static char *page_lock(const struct facts *facts, const struct victim *victim)
 
 static bool io_dominates(const struct facts *facts, const struct process_row *row, u64 ns)
 {
-	return dominates(facts, row, ns) && explained_io_ns(facts->window, row->pid) < ns / 2;
+	return dominates(facts, row, ns) && explained_io_ns(facts, row->pid) < ns / 2;
 }
 
 static char *io(const struct facts *facts, const struct victim *victim)

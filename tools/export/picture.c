@@ -136,7 +136,7 @@ static void put_picture(FILE *file, const struct report *report, const struct si
 
 void put_pictures(FILE *file, const struct report *report)
 {
-	struct site_list areas __sites = sites_in(&report->window, TABLE_use, 0, BY_AREA);
+	struct site_list areas __sites = sites_in(&report->window, TABLE_use, BY_AREA);
 	size_t count = 0;
 
 	for_each_group(area, areas) {

@@ -22,6 +22,7 @@ static void take_options(struct options *options)
 
 	if (!prometheus)
 		return;
+	options->selection.figures_only = true;
 	if (list_has(options->given, "placement") || list_has(options->given, "nodes"))
 		die("--prometheus writes the module's counters, and takes no --placement or --nodes");
 	/* A scope's totals last only as long as its reader. */

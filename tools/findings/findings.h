@@ -13,9 +13,7 @@ struct findings {
 		const char *id;
 		s64 pid;	/* of the process that it is about, or 0 */
 		char text[640];	/* may hold users' text, unescaped */
-		/* The process's. The policy is empty if these are not known. */
-		char comm[32], policy[32];
-		u64 policy_nodes, cpuset_nodes;
+		struct process_row process;	/* its latest that has a policy, or zeroes */
 	} items[MAX_FINDINGS];
 	size_t count;
 };
@@ -49,6 +47,12 @@ struct facts {
 	/* The first two; but a scope that is cut from wider figures gets its counts of events here. */
 	const struct snapshot *wider;
 	const struct summary *wider_sum;
+	/* Rules run for each process, so these are worked out before. */
+	struct snapshot by_pid;			/* for rows_of() */
+	struct process_row all_processes;
+	struct stayed_row all_stayed;		/* of the wider one */
+	const struct node_row *fullest;		/* the node that turned most pages away, or NULL */
+	u64 turned_away;			/* how many those were */
 	s64 *pid;	/* where a rule notes the process that its finding is about */
 };
 
@@ -91,12 +95,11 @@ extern const struct rule *const rule_tables[];
  * The pages of a process that failed to move for the reason @why. Its @row counts folios of any
  * size, so they are taken to have the mean size of all folios that failed for that reason.
  */
-#define unmoved_pages(facts, row, why) ({						\
-	u64 folios_ = sum_rows(each, (facts)->window, process, why##_count, true);	\
-	u64 pages_ = sum_rows(each, (facts)->wider, stayed, why##_pages, true);	\
-											\
-	(row)->why##_count * MIN(pages_ / MAX(folios_, 1), (facts)->sum->thp_pages);	\
-})
+#define unmoved_pages(facts, row, why) ((row)->why##_count * \
+	MIN((facts)->all_stayed.why##_pages / MAX((facts)->all_processes.why##_count, 1), (facts)->sum->thp_pages))
+
+/* A view of the window in which the table @name has only the rows of one process. */
+#define rows_of(facts, name, pid) snapshot_where(&(facts)->by_pid, TABLE_##name, "pid", pid)
 
 /* A set of nodes. The last place stays empty. */
 struct nodes {
@@ -111,7 +114,6 @@ u64 balancing_cost_ns(const struct facts *facts, const struct process_row *row);
 bool refusals_matter(const struct facts *facts, u64 pages);
 bool holds_cold_pages(const struct snapshot *window, s64 node);
 u64 pages_turned_away(const struct snapshot *window, s64 node);
-const char *name_wider(const struct facts *facts);
 struct phrase balanced_nodes(const struct snapshot *window);
 struct nodes nodes_of_mask(u64 mask);
 struct phrase list_nodes(struct nodes nodes);

@@ -58,11 +58,6 @@ struct phrase balanced_nodes(const struct snapshot *window)
 	return phrase("%s", list ?: "");
 }
 
-const char *name_wider(const struct facts *facts)
-{
-	return ROWS(facts->wider, scope) ? "In all that was measured" : "On the whole machine";
-}
-
 struct nodes nodes_of_mask(u64 mask)
 {
 	struct nodes nodes = {};

@@ -94,43 +94,60 @@ static bool is_last(const struct findings *findings, const char *id)
 	return findings->count && same(findings->items[findings->count - 1].id, id);
 }
 
-static void note_process(struct finding *finding, const struct process_row *row, s64 pid)
+static void try_rule(struct findings *findings, const struct rule *rule, const struct facts *facts)
 {
-	finding->pid = pid;
-	COPY(finding->comm, row->comm);
-	COPY(finding->policy, row->policy);
-	finding->policy_nodes = row->policy_nodes;
-	finding->cpuset_nodes = row->cpuset_nodes;
+	struct finding *next = &findings->items[findings->count];
+
+	*facts->pid = 0;
+	findings_add(findings, rule->id, apply(rule, facts));
+	if (*facts->pid && is_last(findings, rule->id)) {
+		next->pid = *facts->pid;
+		next->process = *latest_row_of(facts->window, next->pid);
+	}
 }
 
-static void try_rule(struct findings *findings, const struct rule *rule, struct facts facts)
+/* The caller frees each table's array of @facts->by_pid. */
+static void gather(struct facts *facts)
 {
-	s64 pid = 0;
+	const struct snapshot *window = facts->window;
 
-	facts.pid = &pid;
-	findings_add(findings, rule->id, apply(rule, &facts));
-	if (pid && is_last(findings, rule->id))
-		note_process(&findings->items[findings->count - 1], latest_row_of(facts.window, pid), pid);
+	for (enum table_id id = 0; id < nr_tables; id++) {
+		const struct field *pid = field_named(id, "pid");
+		u64 *weights = weigh_rows(char, row, window, id, pid ? INT64_MAX - field_u64(pid, row) : 0);
+
+		facts->by_pid.tables[id] = (struct table) { snapshot_rank(window, id, weights), window->tables[id].count };
+	}
+	for_each_row(row, window, process)
+		row_add(TABLE_process, &facts->all_processes, row);
+	for_each_row(row, facts->wider, stayed)
+		row_add(TABLE_stayed, &facts->all_stayed, row);
+	facts->fullest = max_row_by(row, window, node, pages_turned_away(window, row->id), true);
+	facts->turned_away = facts->fullest ? pages_turned_away(window, facts->fullest->id) : 0;
 }
 
 void findings_judge(struct findings *findings, const struct snapshot *window,
 		    const struct summary *summary, const struct cgroup_costs *cgroups,
 		    const struct report *whole)
 {
-	const struct facts facts = {
+	struct facts facts = {
 		window, summary, cgroups, GET(window, machine),
-		whole ? &whole->window : window, whole ? &whole->summary : summary,
+		whole ? &whole->window : window, whole ? &whole->summary : summary, .pid = &(s64) { 0 },
 	};
 
+	gather(&facts);
 	for (unsigned int rank = 0; rank <= UCHAR_MAX; rank++)
 		for (size_t i = 0; rule_tables[i]; i++)
 			for (const struct rule *rule = rule_tables[i]; rule->id; rule++)
 				if (rule->rank == rank && !is_last(findings, rule->id))
-					try_rule(findings, rule, facts);
+					try_rule(findings, rule, &facts);
+	for_each_in(table, facts.by_pid.tables)
+		free(table->rows);
 }
 
 static void finish(struct report *report)
 {
+	if (report->selection.figures_only)
+		return;
 	findings_judge(report_findings(report), &report->window, &report->summary,
 		       report_cgroups(report), report->whole);
 	if (report_findings(report)->count)
@@ -140,16 +157,17 @@ static void finish(struct report *report)
 /* A sentence on the process that @finding names, unless an earlier one does too. */
 struct phrase describe_policy(const struct findings *findings, const struct finding *finding)
 {
+	const struct process_row *process = &finding->process;
 	const struct finding *first = findings->items;
 
 	while (first->pid != finding->pid)
 		first++;
-	if (first != finding || !*finding->policy)
+	if (first != finding || !*process->policy)
 		return (struct phrase) {};
-	return phrase("%s (pid %lld) has the %s memory policy%s, and a cpuset with %s.", finding->comm, finding->pid,
-		      finding->policy, !finding->policy_nodes ? "" :
-		      phrase(" for %s", describe_nodes(nodes_of_mask(finding->policy_nodes)).s).s,
-		      describe_nodes(nodes_of_mask(finding->cpuset_nodes)).s);
+	return phrase("%s (pid %lld) has the %s memory policy%s, and a cpuset with %s.", process->comm, finding->pid,
+		      process->policy, !process->policy_nodes ? "" :
+		      phrase(" for %s", describe_nodes(nodes_of_mask(process->policy_nodes)).s).s,
+		      describe_nodes(nodes_of_mask(process->cpuset_nodes)).s);
 }
 
 static void put_findings(const struct output *out, const struct findings *findings, size_t count)
@@ -204,15 +222,16 @@ void json_add_findings(struct json_object *parent, const struct findings *findin
 
 	for_each(finding, findings->items, findings->count) {
 		struct json_object *object = json_add_object(array, NULL);
+		const struct process_row *process = &finding->process;
 
 		json_add_text(object, "id", finding->id);
 		json_add_if(object, "pid", finding->pid, finding->pid);
 		json_add_text(object, "text", finding->text);
-		json_add_text(object, "policy", *finding->policy ? finding->policy : NULL);
+		json_add_text(object, "policy", *process->policy ? process->policy : NULL);
 		json_add_text(object, "policy_nodes",
-			      *finding->policy ? list_nodes(nodes_of_mask(finding->policy_nodes)).s : NULL);
+			      *process->policy ? list_nodes(nodes_of_mask(process->policy_nodes)).s : NULL);
 		json_add_text(object, "cpuset_nodes",
-			      *finding->policy ? list_nodes(nodes_of_mask(finding->cpuset_nodes)).s : NULL);
+			      *process->policy ? list_nodes(nodes_of_mask(process->cpuset_nodes)).s : NULL);
 	}
 }
 

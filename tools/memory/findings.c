@@ -60,7 +60,7 @@ static bool has_spilled(const struct facts *facts, const struct node_use *node)
 /* A job is all processes of one name, so that short-lived ones count. */
 static char *memory_spills(const struct facts *facts)
 {
-	struct site_list jobs __sites = sites_in(facts->window, TABLE_use, 0, BY_COMM);
+	struct site_list jobs __sites = sites_in(facts->window, TABLE_use, BY_COMM);
 	const struct node_use *node = NULL;
 	struct use worst __use = {};
 
@@ -84,40 +84,29 @@ static char *memory_spills(const struct facts *facts)
 		       cache_is_in_the_way(facts, (s64)node->node, node->sum.spilled_pages) ? DROP_CACHE : "");
 }
 
-/* The sites of hint faults that wanted a page on @node, and did not get it. */
-static struct site_list refusals_at(const struct facts *facts, s64 node)
+/* Whether @row is of hint faults that wanted a page on the fullest node, and did not get it. */
+static bool was_refused(const struct facts *facts, const struct site_row *row)
 {
-	struct site_list all __sites = sites_by(facts->window, 0);
-	struct site *sites __free = NULL;
-	size_t count = 0;
-
-	for_each_group(group, all)
-		for_each(site, group->sites, group->count)
-			if (same(site->row->class, "hint_failed") && (s64)site->row->node == node)
-				*push(sites, count) = *site;
-	return sites_within(&(struct site_group) { sites, count }, BY_COMM | BY_MEMORY);
+	return (s64)row->node == facts->fullest->id && same(row->class, "hint_failed");
 }
 
-static const struct node_row *fullest_node(const struct facts *facts)
+static bool a_node_is_full(const struct facts *facts)
 {
-	const struct snapshot *window = facts->window;
-	const struct node_row *node = max_row_by(row, window, node, pages_turned_away(window, row->id), true);
-
-	return node && !is_meant_to_be_full(facts) && refusals_matter(facts, pages_turned_away(window, node->id)) ? node : NULL;
+	return facts->fullest && !is_meant_to_be_full(facts) && refusals_matter(facts, facts->turned_away);
 }
 
 static char *node_full(const struct facts *facts)
 {
 	const struct snapshot *window = facts->window;
-	const struct node_row *node = fullest_node(facts);
+	const struct node_row *node = facts->fullest;
 	struct site_list refused __sites = {};
 
-	if (!node)
+	if (!a_node_is_full(facts))
 		return NULL;
-	refused = refusals_at(facts, node->id);
+	refused = sites_where(site, window, BY_COMM | BY_MEMORY, was_refused(facts, site->row));
 	return aprintf("Node %lld is full: the balancer could not move a page there %llu times, counting each base page at each attempt.%s%s vmstat's pgmigrate_fail leaves out moves that are refused before they start, and rose by %llu%s."
 		       REMEDY(destination_is_full, "free memory there; numastat -m shows what holds it."),
-		       node->id, pages_turned_away(window, node->id), !refused.count ? "" :
+		       node->id, facts->turned_away, !refused.count ? "" :
 		       phrase(" %s paid most, in its %.80s.", name_users(facts, refused.groups).s,
 			      describe_memory(refused.groups->sites).s).s,
 		       describe_state(facts, node->id).s, GET(window, vmstat, .name = "pgmigrate_fail")->events,
@@ -127,10 +116,9 @@ static char *node_full(const struct facts *facts)
 /* The same faults come back after each scan. */
 static u64 refused_ns(const struct facts *facts, const struct process_row *process)
 {
-	const struct node_row *node = fullest_node(facts);
+	struct snapshot own = rows_of(facts, site, process->pid);
 
-	return !node ? 0 : sum_rows(row, facts->window, site, total_ns,
-				    row->pid == process->pid && (s64)row->node == node->id && same(row->class, "hint_failed"));
+	return a_node_is_full(facts) ? sum_rows(row, &own, site, total_ns, was_refused(facts, row)) : 0;
 }
 
 static const struct node_memory_row *roomiest_node(const struct facts *facts)

@@ -76,9 +76,9 @@ static const char *why_it_stays(const struct facts *facts, struct stranded *foun
 {
 	const struct snapshot *window = facts->window;
 	const struct watched_row *process = found->process;
-	const struct process_row *costs = max_row(row, window, process, pinned_count,
-						  row->pid == process->pid);
-	u64 moved = sum_rows(row, window, process, pages_migrated, row->pid == process->pid);
+	struct snapshot own = rows_of(facts, process, process->pid);
+	const struct process_row *costs = max_row(row, &own, process, pinned_count, true);
+	u64 moved = sum_rows(row, &own, process, pages_migrated, true);
 	u64 half = found->sum.bytes / 2;
 
 	if (!node_has_memory(window, found->home))

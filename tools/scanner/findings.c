@@ -7,13 +7,14 @@ static bool scans_dominate(const struct facts *facts, const struct process_row *
 	/* A settled process is still scanned now and then; the kernel's own cap is 3%. */
 	u64 min_ns = MAX(25 * NS_PER_MS, facts->sum->window_ns / 200);
 	const struct slow_row *longest;
+	struct snapshot own;
 
 	/* If hint faults are not timed, scans always seem to be the whole stall. */
 	if (!has(facts->wider_sum, FIGURE_HINT_TIME) || ns < min_ns || ns <= row->stall_ns / 2)
 		return false;
 	/* Latency is wall time, so any one scan may have been slow only for being preempted. */
-	longest = max_row(slow, facts->window, slow, latency_ns,
-			  slow->pid == row->pid && same(slow->kind, "scan"));
+	own = rows_of(facts, slow, row->pid);
+	longest = max_row(slow, &own, slow, latency_ns, same(slow->kind, "scan"));
 	return !longest || minus(ns, longest->latency_ns) >= min_ns;
 }
 

@@ -165,20 +165,22 @@ static char *dirty_limit(const struct facts *facts)
 }
 
 /* The part of a process's waits for storage that is a finding above, or is a healthy read in order. */
-u64 explained_io_ns(const struct snapshot *window, s64 pid)
+u64 explained_io_ns(const struct facts *facts, s64 pid)
 {
-	struct site_list files __sites = sites_of(window, pid, WITH_DATA);
+	struct snapshot own = rows_of(facts, site, pid);
+	struct site_list files __sites = sites_by(&own, WITH_DATA);
 	const struct site_group *all = files.groups;
 
-	if (all && (reads_in_order(all) || reads_around(&all->cost, GET(window, machine)->page_size)))
+	if (all && (reads_in_order(all) || reads_around(&all->cost, facts->sum->page_size)))
 		return all->cost.asleep_ns;
-	return sum_rows(row, window, site, asleep_ns, row->pid == pid && starts(row->slept_in, DIRTY_LIMIT));
+	return sum_rows(row, &own, site, asleep_ns, starts(row->slept_in, DIRTY_LIMIT));
 }
 
 /* A sentence on where the process slept longest, if that is known. */
-struct phrase describe_sleep_of(const struct snapshot *window, s64 pid)
+struct phrase describe_sleep_of(const struct facts *facts, s64 pid)
 {
-	struct site_list sleeps __sites = sites_of(window, pid, BY_SLEEP | WITH_MAPPING | WITH_SLEEP);
+	struct snapshot own = rows_of(facts, site, pid);
+	struct site_list sleeps __sites = sites_by(&own, BY_SLEEP | WITH_MAPPING | WITH_SLEEP);
 	const struct site_group *longest = sleeps.groups;
 
 	if (!longest)

@@ -104,15 +104,13 @@ struct site_list sites_within(const struct site_group *group, unsigned int keys)
 	return list;
 }
 
-/* Those of one process, or with 0 of all. */
-struct site_list sites_in(const struct snapshot *window, enum table_id table, s64 pid, unsigned int keys)
+struct site_list sites_in(const struct snapshot *window, enum table_id table, unsigned int keys)
 {
 	struct site *sites __free = NULL;
 	size_t count = 0;
 
 	for_each_row_as(struct site_row, row, window, table)
-		if (!pid || row->pid == pid)
-			*push(sites, count) = (struct site) { row, 0, start_of(row), minus(row->end, row->start) };
+		*push(sites, count) = (struct site) { row, 0, start_of(row), minus(row->end, row->start) };
 	if (count)
 		find_areas(sites, count);
 	return sites_within(&(struct site_group) { sites, count }, keys);

@@ -106,10 +106,19 @@ struct site_list {
 #define for_each_group(group, list) for_each(group, (list).groups, (list).count)
 
 /* groups.c */
-#define sites_by(window, keys) sites_of(window, 0, keys)
-#define sites_of(window, pid, keys) sites_in(window, TABLE_site, pid, keys)
+#define sites_by(window, keys) sites_in(window, TABLE_site, keys)
+/* Likewise, of the sites for which @condition holds. */
+#define sites_where(site, window, keys, condition) ({					\
+	struct site_list all_ __sites = sites_by(window, 0);				\
+	size_t count_ = 0;								\
+											\
+	for_each(site, all_.sites, all_.count ? all_.groups->count : 0)			\
+		if (condition)								\
+			all_.sites[count_++] = *(site);					\
+	sites_within(&(struct site_group) { all_.sites, count_ }, keys);		\
+})
 
-struct site_list sites_in(const struct snapshot *window, enum table_id table, s64 pid, unsigned int keys);
+struct site_list sites_in(const struct snapshot *window, enum table_id table, unsigned int keys);
 struct site_list sites_within(const struct site_group *group, unsigned int keys);
 void site_list_free(struct site_list *list);
 size_t count_processes(const struct site_group *group);
@@ -131,7 +140,6 @@ struct phrase describe_code_of(const struct site_group *group);
 /* text.c */
 section_fn render_where, render_sites;
 void put_memory(struct grid *grid, const char *heading, const struct site *site, size_t columns);
-void put_processes(struct grid *grid, const struct site_group *group);
 render_fn render_folded;
 char *name_dearest_memory(const struct report *report);
 struct phrase describe_coverage(const struct report *report, const struct site_list *list, size_t shown);
@@ -144,7 +152,7 @@ void json_add_sites(struct json_object *document, const struct report *report);
 void sites_resolve(struct snapshot *window, const struct snapshot *now, bool with_symbols);
 
 /* findings.c, for other rules */
-struct phrase describe_sleep_of(const struct snapshot *window, s64 pid);
-u64 explained_io_ns(const struct snapshot *window, s64 pid);
+struct phrase describe_sleep_of(const struct facts *facts, s64 pid);
+u64 explained_io_ns(const struct facts *facts, s64 pid);
 
 #endif

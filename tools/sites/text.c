@@ -70,7 +70,7 @@ void render_where(const struct view *view)
 	render_table(view, BY_COMM | BY_MEMORY | BY_FUNCTION, put_where, strlen("CODE"));
 }
 
-void put_processes(struct grid *grid, const struct site_group *group)
+static void put_processes(struct grid *grid, const struct site_group *group)
 {
 	char *comm __free = output_safe(grid->out, group->row->comm);
 	size_t count = count_processes(group);

@@ -17,7 +17,8 @@ static char *thp_cow(const struct facts *facts, const struct victim *victim)
 	return aprintf("%s wrote to %llu huge pages that it shared after a fork, as a server does during a snapshot. Each write split the mapping into base pages, which took %s in all. %s, copy-on-write of base pages took another %s."
 		       REMEDY(copy_on_write_of_thp, "mark memory that is written after a fork MADV_NOHUGEPAGE, before its first use."),
 		       victim->name.s, victim->amount, text_ns(victim->row.cow_thp_ns).s,
-		       name_wider(facts), text_ns(GET(facts->wider, fault_kind, .kind = "cow")->total_ns).s);
+		       ROWS(facts->wider, scope) ? "In all that was measured" : "On the whole machine",
+		       text_ns(GET(facts->wider, fault_kind, .kind = "cow")->total_ns).s);
 }
 
 /* Freeing part of a huge page is everyday work, so it must split a good share of those made. */

@@ -35,10 +35,11 @@ static void cases_free(struct cases *cases)
 
 #define __cases __cleanup(cases_free)
 
-/* Of one process, or with 0 of all. */
-static struct cases find_cases(const struct facts *facts, s64 pid, unsigned int keys, enum use_verdict verdict)
+/* Among the uses that @rows has. */
+static struct cases find_cases(const struct facts *facts, const struct snapshot *rows, unsigned int keys,
+			       enum use_verdict verdict)
 {
-	struct cases cases = { sites_in(facts->window, TABLE_use, pid, keys) };
+	struct cases cases = { sites_in(rows, TABLE_use, keys) };
 
 	for_each_group(group, cases.groups) {
 		struct use use __use = {};
@@ -56,10 +57,10 @@ static struct cases find_cases(const struct facts *facts, s64 pid, unsigned int 
 }
 
 /* If each thread has a mapping of its own, only the whole process shows the pattern. */
-static struct cases find_fills(const struct facts *facts, s64 pid)
+static struct cases find_fills(const struct facts *facts, const struct snapshot *rows)
 {
-	struct cases areas = find_cases(facts, pid, BY_AREA, USE_FANS_OUT);
-	struct cases other __cases = find_cases(facts, pid, BY_PID, USE_FANS_OUT);
+	struct cases areas = find_cases(facts, rows, BY_AREA, USE_FANS_OUT);
+	struct cases other __cases = find_cases(facts, rows, BY_PID, USE_FANS_OUT);
 
 	if (other.ns > areas.ns + areas.ns / 8)
 		SWAP(areas, other);
@@ -82,23 +83,17 @@ static struct phrase describe_moves(const struct facts *facts, const struct use 
 /* A sentence on the code whose first touches took most time in the mapping, if any was drawn. */
 static struct phrase describe_filler(const struct facts *facts, const struct site *area)
 {
-	struct site_list all __sites = sites_of(facts->window, area->row->pid, WITH_CODE), code __sites = {};
-	struct site *fills __free = NULL;
-	size_t count = 0;
+	struct snapshot own = rows_of(facts, site, area->row->pid);
+	struct site_list code __sites = sites_where(site, &own, BY_FUNCTION | WITH_CODE, is_in_area(site->row, area) &&
+						    (same(site->row->kind, "anon") || same(site->row->class, "thp_alloc")));
 
-	for_each_group(group, all)
-		for_each(site, group->sites, group->count)
-			if (is_in_area(site->row, area) &&
-			    (same(site->row->kind, "anon") || same(site->row->class, "thp_alloc")))
-				*push(fills, count) = *site;
-	code = sites_within(&(struct site_group) { fills, count }, BY_FUNCTION);
 	return !code.count ? (struct phrase) {} :
 	       phrase(" The code that filled it is %.80s.", name_code(CODE_OF(code.groups->row)).s);
 }
 
 static char *serial_fill(const struct facts *facts)
 {
-	struct cases cases __cases = find_fills(facts, 0);
+	struct cases cases __cases = find_fills(facts, facts->window);
 	const struct use *use = &cases.dearest;
 	bool seen = use->all.filled_pages >= use->all.left_pages / 2;
 
@@ -115,14 +110,15 @@ static char *serial_fill(const struct facts *facts)
 
 static u64 serial_fill_ns(const struct facts *facts, const struct process_row *row)
 {
-	struct cases cases __cases = find_fills(facts, row->pid);
+	struct snapshot own = rows_of(facts, use, row->pid);
+	struct cases cases __cases = find_fills(facts, &own);
 
 	return cases.ns;
 }
 
 static char *true_sharing(const struct facts *facts)
 {
-	struct cases cases __cases = find_cases(facts, 0, BY_AREA, USE_WANDERS);
+	struct cases cases __cases = find_cases(facts, facts->window, BY_AREA, USE_WANDERS);
 	const struct use *use = &cases.dearest;
 	struct nodes users, hinted;
 
@@ -143,7 +139,8 @@ static char *true_sharing(const struct facts *facts)
 
 static u64 true_sharing_ns(const struct facts *facts, const struct process_row *row)
 {
-	struct cases cases __cases = find_cases(facts, row->pid, BY_AREA, USE_WANDERS);
+	struct snapshot own = rows_of(facts, use, row->pid);
+	struct cases cases __cases = find_cases(facts, &own, BY_AREA, USE_WANDERS);
 
 	return cases.ns;
 }

@@ -29,7 +29,7 @@ static void put_use(struct grid *grid, const struct use *use)
 
 void render_uses(const struct view *view)
 {
-	struct site_list areas __sites = sites_in(view->window, TABLE_use, 0, BY_AREA);
+	struct site_list areas __sites = sites_in(view->window, TABLE_use, BY_AREA);
 	u64 samples = 0, ns = 0;
 	size_t shown = 0;
 
@@ -104,7 +104,7 @@ static struct json_object *add_array_if(struct json_object *document, const char
 
 void json_add_uses(struct json_object *document, const struct report *report)
 {
-	struct site_list areas __sites = sites_in(&report->window, TABLE_use, 0, BY_AREA);
+	struct site_list areas __sites = sites_in(&report->window, TABLE_use, BY_AREA);
 	struct json_object *uses = add_array_if(document, "mapping_uses", has(&report->summary, FIGURE_USES));
 	struct json_object *unreached = add_array_if(document, "unreached", has(&report->summary, FIGURE_USES | FIGURE_SCANS));
 

@@ -17,7 +17,6 @@ const struct obstacle_words obstacles[] = {
 };
 
 #define LOOK(site) ((const struct look_row *)(const void *)(site)->row)
-#define USE(site) ((const struct use_row *)(const void *)(site)->row)
 
 /* All that is known of one process's mapping. */
 struct looked {
@@ -34,7 +33,7 @@ static bool is_used_elsewhere(const struct snapshot *window, const struct site_r
 }
 
 static struct looked add_looks(const struct snapshot *window, const struct site_group *looks,
-			       const struct site_list *uses, u64 busy_nodes)
+			       const struct snapshot *uses, u64 busy_nodes)
 {
 	struct nodes busy = nodes_of_mask(busy_nodes);
 	bool shared = is_used_elsewhere(window, looks->row, &busy), on_one_node = !(busy_nodes & (busy_nodes - 1));
@@ -49,11 +48,11 @@ static struct looked add_looks(const struct snapshot *window, const struct site_
 		looked.nodes.has[row.node % NC_MAX_NODES] |= row.stranded_pages > 0;
 		row_add(TABLE_look, &looked.sum, &row);
 	}
-	for_each(site, uses->sites, uses->count ? uses->groups->count : 0) {
-		if (!is_in_area(site->row, looks->sites) || !is_hint(site->row))
+	for_each_row(use, uses, use) {
+		if (!is_in_area((const void *)use, looks->sites) || !is_hint((const void *)use))
 			continue;
-		looked.hinted_pages += USE(site)->pages;
-		looked.remote_pages += minus(USE(site)->pages, USE(site)->local_pages);
+		looked.hinted_pages += use->pages;
+		looked.remote_pages += minus(use->pages, use->local_pages);
 	}
 	return looked;
 }
@@ -97,11 +96,12 @@ static void add_mapping(struct unreached *item, const struct looked *looked, con
 		item->largest = *area;
 }
 
+/* The uses in @window are sorted by pid. */
 static void add_process(const struct snapshot *window, const struct site_group *looks, struct unreached **list,
 			size_t *count)
 {
 	struct site_list areas __sites = sites_within(looks, BY_AREA);
-	struct site_list uses __sites = sites_in(window, TABLE_use, looks->row->pid, 0);
+	struct snapshot uses = snapshot_where(window, TABLE_use, "pid", looks->row->pid);
 	const struct process_row *process = latest_row_of(window, looks->row->pid);
 	u64 page_size = GET(window, machine)->page_size, resident_bytes = 0;
 	struct unreached items[NR_OBSTACLES] = {};
@@ -129,17 +129,20 @@ static void add_process(const struct snapshot *window, const struct site_group *
 /* Returns their number. The largest come first, and the caller frees the @list. */
 size_t find_unreached(const struct snapshot *window, struct unreached **list)
 {
-	struct site_list processes __sites = sites_in(window, TABLE_look, 0, BY_PID);
+	struct site_list processes __sites = sites_in(window, TABLE_look, BY_PID);
+	void **uses __free = rank_rows(row, window, use, INT64_MAX - (u64)row->pid);
+	struct snapshot by_pid = *window;
 	size_t count = 0;
 
 	if (!processes.count || !mode_has(window, MODE_NORMAL))
 		return 0;
+	by_pid.tables[TABLE_use].rows = uses;
 	for_each_group(process, processes)
 		for_each(site, process->sites, process->count)
 			process->ns += LOOK(site)->stranded_pages + LOOK(site)->unmarked_pages / 16;
 	SORT_BY(processes.groups, processes.count, ns);
 	for_each(process, processes.groups, MIN(processes.count, JUDGED_PROCESSES))
-		add_process(window, process, list, &count);
+		add_process(&by_pid, process, list, &count);
 	if (count)
 		SORT_BY(*list, count, bytes);
 	return count;

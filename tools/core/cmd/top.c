@@ -95,6 +95,7 @@ int cmd_top(const struct options *options)
 	struct error *error = NULL;
 	struct output out;
 
+	selection.figures_only = true;
 	signals_defer();
 	die_on(module_use(options->probes));
 	die_on(sampler_next(&sampler));

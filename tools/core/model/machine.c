@@ -19,10 +19,11 @@ s64 tier_of(const struct snapshot *window, s64 node)
 /* The kernel counts every tier as the top, down to the slowest one that has CPUs. */
 bool node_is_slow(const struct snapshot *window, s64 node)
 {
-	s64 tier = tier_of(window, node);
+	s64 tier;
 
 	if (ROWS(window, tier) < 2)
 		return false;
+	tier = tier_of(window, node);
 	for_each_row(other, window, node)
 		if (*other->cpus && tier_of(window, other->id) >= tier)
 			return false;

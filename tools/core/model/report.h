@@ -18,6 +18,7 @@ struct selection {
 	u64 pid;		/* 0 for any */
 	const char *cgroup;	/* with its subtree; NULL for any */
 	bool only_command;
+	bool figures_only;	/* nobody will look at findings */
 	bool recorded;		/* the samples come from a recording */
 	u64 reaper;		/* marks this process's descendants */
 	u64 slow;		/* so many slow events are to be listed, or 0 */
