@@ -122,21 +122,21 @@ static void render_worth_tables(const struct view *view)
 	}
 }
 
-static void json_add_fates(struct json_object *object, const struct fates *fates)
+static void json_add_fates(struct json_object *object, struct fates fates)
 {
-	json_add_u64(object, "moved_pages", fates->counts.moved_pages);
-	json_add_u64(object, "earlier_pages", fates->earlier_pages);
-	json_add_u64(object, "moved_again_pages", fates->counts.moved_again_pages);
-	json_add_u64(object, "freed_pages", fates->counts.freed_pages);
-	json_add_u64(object, "kept_pages", fates->counts.kept_pages);
-	json_add_u64(object, "pending_pages", fates->pending_pages);
-	json_add_bool(object, "sampled", fates->error_pages);
-	json_add_u64(object, "error_pages", fates->error_pages);
+	json_add_u64(object, "moved_pages", fates.counts.moved_pages);
+	json_add_u64(object, "earlier_pages", fates.earlier_pages);
+	json_add_u64(object, "moved_again_pages", fates.counts.moved_again_pages);
+	json_add_u64(object, "freed_pages", fates.counts.freed_pages);
+	json_add_u64(object, "kept_pages", fates.counts.kept_pages);
+	json_add_u64(object, "pending_pages", fates.pending_pages);
+	json_add_bool(object, "sampled", fates.error_pages);
+	json_add_u64(object, "error_pages", fates.error_pages);
 }
 
 static void add_sum(struct json_object *object, struct fates fates)
 {
-	json_add_fates(object, &fates);
+	json_add_fates(object, fates);
 	json_add_u64(object, "freed_at_exit_pages", fates.counts.freed_at_exit_pages);
 	json_add_u64(object, "kept_local_pages", fates.counts.kept_local_pages);
 	json_add_u64(object, "kept_remote_pages", fates.counts.kept_remote_pages);
@@ -167,10 +167,7 @@ void json_add_worth(struct json_object *parent, const struct snapshot *window,
 	struct break_even_row *routes __free = break_evens(window, sum, &count);
 	char *text __free = worth_describe(window, sum);
 
-	if (has(sum, FIGURE_FATES))
-		add_all_fates(json_add_object(parent, "fates"), window);
-	else
-		json_add(parent, "fates", NULL);
+	add_all_fates(json_add_object_if(parent, "fates", has(sum, FIGURE_FATES)), window);
 	if (has(sum, FIGURE_ROUTES))
 		json_add_rows(parent, "break_even", TABLE_break_even, routes, count);
 	else
@@ -181,12 +178,8 @@ void json_add_worth(struct json_object *parent, const struct snapshot *window,
 static void add_process_fates(struct json_object *object, const struct report *report,
 			      const struct payer *payer)
 {
-	struct fates fates = fates_of_process(&payer->row);
-
-	if (has(&report->summary, FIGURE_FATES) && !payer->other)
-		json_add_fates(json_add_object(object, "fates"), &fates);
-	else
-		json_add(object, "fates", NULL);
+	json_add_fates(json_add_object_if(object, "fates", has(&report->summary, FIGURE_FATES) && !payer->other),
+		       fates_of_process(&payer->row));
 }
 
 static void add_json(struct json_object *document, const struct report *report)

@@ -97,8 +97,7 @@ static void add_json(struct json_object *document, const struct report *report)
 {
 	struct snapshot moves __cleanup(snapshot_free) = {};
 	struct move_row **list __free = list_moves(&moves, report);
-	struct json_object *array = has(&report->summary, FIGURE_OWNERS) ?
-				    json_add_array(document, "movers") : json_add(document, "movers", NULL);
+	struct json_object *array = json_add_array_if(document, "movers", has(&report->summary, FIGURE_OWNERS));
 
 	for_each(move, list, ROWS(&moves, move)) {
 		struct json_object *object = json_row(TABLE_move, *move, ALL_MEASURED);

@@ -20,13 +20,8 @@ static void render_pingpong(const struct view *view)
 
 static void add_json(struct json_object *document, const struct report *report)
 {
-	struct json_object *object;
+	struct json_object *object = json_add_object_if(document, "pingpong", has(&report->summary, FIGURE_PINGPONG));
 
-	if (!has(&report->summary, FIGURE_PINGPONG)) {
-		json_add(document, "pingpong", NULL);
-		return;
-	}
-	object = json_add_object(document, "pingpong");
 	json_add_u64(object, "pages", report->summary.pingpong_pages);
 	json_add_bool(object, "sampled", GET(&report->window, pingpong)->sampled_moves);
 }

@@ -15,24 +15,16 @@ struct json_object *json_document(void)
 	return document;
 }
 
-/* Without a @key, @parent is an array. A NULL @value is null. */
+/* Without a @key, @parent is an array. A NULL @value is null; and a null @parent takes nothing. */
 struct json_object *json_add(struct json_object *parent, const char *key, struct json_object *value)
 {
-	if (key)
+	if (!parent)
+		json_object_put(value);
+	else if (key)
 		json_object_object_add(parent, key, value);
 	else
 		json_object_array_add(parent, value);
-	return value;
-}
-
-struct json_object *json_add_object(struct json_object *parent, const char *key)
-{
-	return json_add(parent, key, must(json_object_new_object()));
-}
-
-struct json_object *json_add_array(struct json_object *parent, const char *key)
-{
-	return json_add(parent, key, must(json_object_new_array()));
+	return parent ? value : NULL;
 }
 
 /* Null unless it is @known. json-c has unsigned numbers only from 0.14. */

@@ -10,11 +10,15 @@
 #define JSON_FORMAT 1
 #define ALL_MEASURED (~0ULL)
 
+/* Each is null, in the document and as the result, unless it is @known. */
+#define json_add_object_if(parent, key, known) json_add(parent, key, (known) ? must(json_object_new_object()) : NULL)
+#define json_add_array_if(parent, key, known) json_add(parent, key, (known) ? must(json_object_new_array()) : NULL)
+#define json_add_object(parent, key) json_add_object_if(parent, key, true)
+#define json_add_array(parent, key) json_add_array_if(parent, key, true)
+
 struct json_object *json_document(void);
 struct json_object *json_add(struct json_object *parent, const char *key,
 			     struct json_object *value);
-struct json_object *json_add_object(struct json_object *parent, const char *key);
-struct json_object *json_add_array(struct json_object *parent, const char *key);
 void json_add_u64(struct json_object *parent, const char *key, u64 value);
 void json_add_if(struct json_object *parent, const char *key, bool known, u64 value);
 void json_add_real(struct json_object *parent, const char *key, double value);
