@@ -5,9 +5,6 @@
  *
  *   ffff8000 bind:0 file=/dev/shm/a\040b dirty=16 mapmax=2 N0=12 N1=4 kernelpagesize_kB=4
  */
-#include <dirent.h>
-#include <unistd.h>
-
 #include "cgroups/cgroups.h"
 #include "core/collect/system.h"
 #include "placement/placement.h"
@@ -136,17 +133,12 @@ bool task_read(struct task *task, const char *folder, s64 id)
 /* The processes of /proc, or the threads of /proc/PID/task. The caller frees the items. */
 struct tasks tasks_list(const char *folder)
 {
-	struct dirent **entries __free = NULL;
-	int count = scandir(system_path("%s", folder).s, &entries, NULL, versionsort);
 	struct tasks tasks = {};
 	struct task task;
-	u64 id;
 
-	for_each(entry, entries, count) {
-		if (parse_u64((*entry)->d_name, &id) && task_read(&task, folder, (s64)id))
+	for_each_numbered(id, folder, "")
+		if (task_read(&task, folder, *id))
 			*push(tasks.items, tasks.count) = task;
-		free(*entry);
-	}
 	return tasks;
 }
 

@@ -4,8 +4,6 @@
  * gives a path within a file system, so any mount of that will do, in any namespace. Nothing that is
  * read here takes a process's mmap_lock, as its maps would.
  */
-#include <glob.h>
-
 #include "core/collect/system.h"
 #include "sites/sites.h"
 #include "sites/symbols.h"
@@ -76,18 +74,6 @@ static void gather_mounts(s64 pid)
 		mount->root = take_path(&line);
 		mount->point = take_path(&line);
 	}
-}
-
-/* A process that has ended may have left others in its container. */
-static void gather_all_mounts(void)
-{
-	glob_t found = {};
-
-	if (!all_gathered && !glob(system_path("/proc/[1-9]*").s, GLOB_NOSORT, NULL, &found))
-		for_each(path, found.gl_pathv, found.gl_pathc)
-			gather_mounts(strtoll(basename(*path), NULL, 10));
-	all_gathered = true;
-	globfree(&found);
 }
 
 /* The path of the @file for the process that sees @mount, or NULL if that does not have it. */
@@ -161,7 +147,11 @@ static void open_file(struct known_file *file, s64 pid)
 	try_mounts(file);
 	if (file->opened)
 		return;
-	gather_all_mounts();
+	/* A process that has ended may have left others in its container. */
+	if (!all_gathered)
+		for_each_numbered(other, "/proc", "")
+			gather_mounts(*other);
+	all_gathered = true;
 	try_mounts(file);
 	file->missing = !file->opened;
 }

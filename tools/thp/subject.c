@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Huge pages: their settings, what a first touch of one costs, their splits, and collapses. */
-#include <glob.h>
-
 #include "core/collect/system.h"
 #include "core/render/sections.h"
 #include "thp/thp.h"
@@ -45,30 +43,20 @@ bool huge_pages_dominate(const struct snapshot *window, const struct summary *su
 	return summary->thp_ns > summary->fault_ns / 2 && summary->thp_fallbacks <= tries / 10;
 }
 
-static int smaller_first(const void *a, const void *b)
-{
-	return strverscmp(*(char *const *)a, *(char *const *)b);
-}
-
 /* Since 6.8 each size of anonymous huge page has a setting. */
 static void describe_thp_sizes(struct snapshot *snapshot)
 {
 	char *sizes __free = NULL;
 	struct machine_row *machine = snapshot_find(snapshot, TABLE_machine, NULL);
-	glob_t found;
 
-	if (glob(system_path(PATH_THP "/hugepages-*kB/enabled").s, GLOB_NOSORT, NULL, &found))
-		return;
-	qsort(found.gl_pathv, found.gl_pathc, sizeof(*found.gl_pathv), smaller_first);
-	for_each(path, found.gl_pathv, found.gl_pathc) {
-		char *setting __free = system_setting(*path + strlen(system_path("%s", "").s));
+	for_each_numbered(kib, PATH_THP, "hugepages-") {
+		struct phrase path = phrase(PATH_THP "/hugepages-%lldkB/enabled", *kib);
+		char *setting __free = system_setting(path.s);
 
-		append(&sizes, ",", "%s=%s",
-		       text_bytes(1024 * strtoull(strrchr(*path, '-') + 1, NULL, 10)).s,
-		       setting ?: "unknown");
+		if (system_has(path.s))
+			append(&sizes, ",", "%s=%s", text_bytes(1024ULL * *kib).s, setting ?: "unknown");
 	}
 	COPY(machine->thp_sizes, sizes ?: "");
-	globfree(&found);
 }
 
 static void reconcile(struct snapshot *window)

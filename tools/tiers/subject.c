@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Memory tiers: finds them, and shows what moved between them. */
-#include <glob.h>
-
 #include "core/collect/system.h"
 #include "core/render/json.h"
 #include "tiers/tiers.h"
@@ -27,23 +25,16 @@ static void tiers_by_cpus(struct snapshot *machine)
 /* From 5.15 to 6.0, a kernel that demotes does not list its tiers. */
 static void find_tiers(struct snapshot *snapshot)
 {
-	struct tier_row tier = {};
-	glob_t found;
+	struct tier_row tier = { -1 };
 
-	if (glob(system_path(PATH_TIERS "/memory_tier[0-9]*").s, 0, NULL, &found)) {
-		if (system_has(PATH_DEMOTION))
-			tiers_by_cpus(snapshot);
-		return;
-	}
-	for_each(path, found.gl_pathv, found.gl_pathc) {
-		const char *dir = strrchr(*path, '/');
-
-		tier.id = strtoll(dir + strlen("/memory_tier"), NULL, 10);
-		COPY_SETTING(tier.nodes, phrase(PATH_TIERS "%s/nodelist", dir).s, "");
+	for_each_numbered(id, PATH_TIERS, "memory_tier") {
+		tier.id = *id;
+		COPY_SETTING(tier.nodes, phrase(PATH_TIERS "/memory_tier%lld/nodelist", *id).s, "");
 		if (*tier.nodes)
 			snapshot_put(snapshot, TABLE_tier, &tier);
 	}
-	globfree(&found);
+	if (tier.id < 0 && system_has(PATH_DEMOTION))
+		tiers_by_cpus(snapshot);
 }
 
 static void reconcile(struct snapshot *window)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reads the machine's description. */
-#include <glob.h>
+#include <dirent.h>
 #include <sys/utsname.h>
 
 #include "core/collect/system.h"
@@ -20,6 +20,24 @@ struct path system_path(const char *format, ...)
 bool system_has(const char *path)
 {
 	return !access(system_path("%s", path).s, F_OK);
+}
+
+/* See for_each_numbered(). They end with -1. */
+s64 *system_numbered(const char *folder, const char *prefix)
+{
+	struct dirent **entries __free = NULL;
+	int count = scandir(system_path("%s", folder).s, &entries, NULL, versionsort);
+	s64 *numbers = must(calloc(MAX(count, 0) + 1, sizeof(*numbers))), *next = numbers;
+
+	for_each(entry, entries, count) {
+		const char *name = (*entry)->d_name;
+
+		if (starts(name, prefix) && isdigit((unsigned char)name[strlen(prefix)]))
+			*next++ = strtoll(name + strlen(prefix), NULL, 10);
+		free(*entry);
+	}
+	*next = -1;
+	return numbers;
 }
 
 /* A file's text, without its last line ends; NULL, with errno, if unreadable. */
@@ -91,26 +109,20 @@ char *process_status(s64 pid, const char *name)
 static void describe_nodes(struct snapshot *snapshot)
 {
 	struct node_row node = {};
-	glob_t found;
 
-	if (glob(system_path(PATH_NODES "/node[0-9]*").s, 0, NULL, &found)) {
-		/* A kernel without CONFIG_NUMA. */
-		COPY_SETTING(node.cpus, "/sys/devices/system/cpu/online", "");
-		node.memory_bytes = system_number("/proc/meminfo", "MemTotal:") * 1024;
+	for_each_numbered(id, PATH_NODES, "node") {
+		node.id = *id;
+		COPY_SETTING(node.cpus, phrase(PATH_NODES "/node%lld/cpulist", *id).s, "");
+		COPY_SETTING(node.distances, phrase(PATH_NODES "/node%lld/distance", *id).s, "");
+		node.memory_bytes = system_number(phrase(PATH_NODES "/node%lld/meminfo", *id).s, "MemTotal:") * 1024;
 		snapshot_put(snapshot, TABLE_node, &node);
+	}
+	if (ROWS(snapshot, node))
 		return;
-	}
-	for_each(path, found.gl_pathv, found.gl_pathc) {
-		const char *dir = strrchr(*path, '/');
-
-		node.id = strtoll(dir + strlen("/node"), NULL, 10);
-		COPY_SETTING(node.cpus, phrase(PATH_NODES "%s/cpulist", dir).s, "");
-		COPY_SETTING(node.distances, phrase(PATH_NODES "%s/distance", dir).s, "");
-		node.memory_bytes = system_number(phrase(PATH_NODES "%s/meminfo", dir).s,
-						  "MemTotal:") * 1024;
-		snapshot_put(snapshot, TABLE_node, &node);
-	}
-	globfree(&found);
+	/* A kernel without CONFIG_NUMA. */
+	COPY_SETTING(node.cpus, "/sys/devices/system/cpu/online", "");
+	node.memory_bytes = system_number("/proc/meminfo", "MemTotal:") * 1024;
+	snapshot_put(snapshot, TABLE_node, &node);
 }
 
 static void describe_date(struct snapshot *snapshot)

@@ -26,8 +26,13 @@ struct path {
 	COPY(array, setting_ ?: (otherwise));		\
 })
 
+/* In order, over the numbers *@number of the entries of @folder that are named @prefix and that. */
+#define for_each_numbered(number, folder, prefix) \
+	for (s64 *number##_all __free = system_numbered(folder, prefix), *number = number##_all; *(number) >= 0; (number)++)
+
 PRINTF(1) struct path system_path(const char *format, ...);
 bool system_has(const char *path);
+s64 *system_numbered(const char *folder, const char *prefix);
 char *system_read(const char *path);
 bool system_write(const char *path, const char *line);
 char *system_setting(const char *path);
