@@ -1,10 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The one place that reads text files. */
-#include <ctype.h>
-#include <errno.h>
-#include <fcntl.h>
-#include <unistd.h>
-
 #include "lines/lines.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"

@@ -3,8 +3,6 @@
  * A look reads maps, and so can hold up a process; the commands take it outside their
  * samples. Following reads only the threads' times, and is done every second.
  */
-#include <unistd.h>
-
 #include "core/base/child.h"
 #include "core/cmd/options.h"
 #include "core/collect/debugfs.h"

@@ -59,8 +59,7 @@ static struct phrase list_skips(const struct process_row *row)
 
 static void render_processes(const struct view *view)
 {
-	static const struct sort_key by_scans = { "scan", offsetof(struct process_row, scan_ns), -1 };
-	struct payer *list __free = payers_list(view->report, false, &by_scans, view->out->max_payers);
+	struct payer *list __free = payers_list(view->report, false, sort_key_named("scan"), view->out->max_payers);
 
 	for_each_payer(payer, list) {
 		const struct process_row *row = &payer->row;

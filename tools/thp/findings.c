@@ -55,7 +55,7 @@ static char *thp_splits(const struct facts *facts)
 		       splits->mappings, !splits->folios ? "" :
 		       phrase(", and %llu of the huge pages themselves", splits->folios).s,
 		       name_process(worst).s, worst->split_count,
-		       sum_rows(row, facts->window, process, split_count, true),
+		       facts->all_processes.split_count,
 		       why_split(facts, splits->trigger).s);
 }
 

@@ -135,14 +135,6 @@ static void parse_interval(void)
 		die("COUNT is a whole number from 1 up, not '%s'", args[1]);
 }
 
-static const struct sort_key *find_sort_key(const char *name)
-{
-	for (const struct sort_key *key = sort_keys; key->name; key++)
-		if (same(name, key->name))
-			return key;
-	die("--sort takes stall, hints, moved, scan, wait, faults or pid, not '%s'", name);
-}
-
 /* Either may be NULL. A terminal or a pipe can be both read and written. */
 void spare_input(const char *output, const char *input)
 {
@@ -188,8 +180,9 @@ static void check_options(const struct command *command)
 		die("usage: numacost %s [OPTION...]%s", command->name, command->usage);
 	if (options.brief && (options.full || options.format))
 		die("--brief is a form of the text report, and goes with no other");
-	if (options.sort)
-		options.selection.sort = find_sort_key(options.sort);
+	options.selection.sort = options.sort ? sort_key_named(options.sort) : NULL;
+	if (options.sort && !options.selection.sort)
+		die("--sort takes stall, hints, moved, scan, wait, faults or pid, not '%s'", options.sort);
 	if (options.nr_args && command->arguments >= INTERVAL_AND_COUNT)
 		parse_interval();
 	options.selection.recorded = command->arguments == ONE_FILE;

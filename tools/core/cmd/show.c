@@ -91,6 +91,9 @@ int cmd_show(const struct options *options)
 		if (done && !options->json)
 			fputc('\n', out.file);
 		die_on(ask_subjects(attach, &sampler.window));
+		/* No window follows, so the report can have that memory. */
+		if (!interval_ns)
+			snapshot_free(&sampler.last);
 		report = report_of(&sampler.window, &options->selection);
 		status |= print_report(&out, options, report);
 		report_free(report);

@@ -28,7 +28,7 @@ u64 hist_count(const struct hist *hist)
 }
 
 /* A bucket's middle is within 6.25% of anything in it; interpolation could be twice that off. */
-u64 bucket_value(int bucket)
+static u64 bucket_value(int bucket)
 {
 	if (bucket == NC_BUCKETS - 1)
 		return nc_bucket_start(bucket);

@@ -38,7 +38,6 @@ extern const struct percentile {
 
 struct extent extent_of(const u64 *counts, int size);
 u64 hist_count(const struct hist *hist);
-u64 bucket_value(int bucket);
 u64 hist_percentile(const struct hist *hist, double percent);
 u64 latency_percentile(const struct latency *latency, double percent);
 void hist_add_octaves(const struct hist *hist, u64 *octaves);

@@ -17,6 +17,15 @@ const struct sort_key sort_keys[] = {
 
 const struct sort_key by_weight = { "weight" };
 
+/* NULL if there is none. */
+const struct sort_key *sort_key_named(const char *name)
+{
+	for (const struct sort_key *key = sort_keys; key->name; key++)
+		if (same(name, key->name))
+			return key;
+	return NULL;
+}
+
 static int by_key(const void *a, const void *b, void *data)
 {
 	const struct process_row *x = a, *y = b;

@@ -152,6 +152,7 @@ struct payer {
 	bool marked, other;
 };
 
+const struct sort_key *sort_key_named(const char *name);
 struct payer *payers_list(const struct report *report, bool by_cgroup,
 			  const struct sort_key *usual_sort, size_t limit);
 
