@@ -11,7 +11,6 @@
 struct json_object;
 struct options;
 struct payer;
-struct process_row;
 struct report;
 struct sampler;
 struct snapshot;

@@ -229,4 +229,51 @@ TEST(a_window_has_what_evicted_processes_cost_in_it_and_no_more)
 	snapshot_free(&window);
 }
 
+/* With several reasons on the first, a middle and the last route. */
+static const char routes[] =
+	"numacost format=1\n"
+	"migration src=2 dst=0 reason=a pages=7\nmigration src=2 dst=0 reason=b pages=13\n"
+	"migration src=0 dst=1 reason=a pages=2\nmigration src=0 dst=1 reason=b pages=7\n"
+	"migration src=0 dst=3 reason=a pages=5\nmigration src=0 dst=3 reason=c pages=11\n";
+
+TEST(a_route_is_found_and_summed_with_all_its_rows)
+{
+	struct snapshot window = {}, sums = {};
+
+	EXPECT_EQ(0, pages_between(&window, 0, 1));
+	ASSERT_EQ(NULL, read_debugfs_text(routes, &window));
+	snapshot_sum(&sums, &window, TABLE_migration, "reason");
+	EXPECT_EQ(3, ROWS(&sums, migration));
+	for (s64 src = -1; src <= 3; src++) {
+		for (s64 dst = -1; dst <= 4; dst++) {
+			u64 pages = sum_rows(row, &window, migration, pages, row->src == src && row->dst == dst);
+
+			EXPECT_EQ(pages, pages_between(&window, src, dst));
+			EXPECT_EQ(pages, GET(&sums, migration, src, dst)->pages);
+		}
+	}
+	snapshot_free(&window);
+	snapshot_free(&sums);
+}
+
+TEST(of_equal_rows_the_first_ranks_higher_and_is_kept)
+{
+	struct migration_row **ranked __free = NULL;
+	struct snapshot window = {};
+
+	keep_rows(row, &window, migration, 3, row->pages);
+	ASSERT_EQ(NULL, read_debugfs_text(routes, &window));
+	ranked = rank_rows(row, &window, migration, row->pages);
+	EXPECT_EQ(13, ranked[0]->pages);
+	EXPECT_EQ(0, ranked[2]->src);
+	EXPECT_EQ(2, ranked[3]->src);
+	keep_rows(row, &window, migration, 9, row->pages);
+	EXPECT_EQ(6, ROWS(&window, migration));
+	keep_rows(row, &window, migration, 3, row->pages);
+	EXPECT_EQ(7, pages_between(&window, 0, 1));
+	EXPECT_EQ(11, pages_between(&window, 0, 3));
+	EXPECT_EQ(13, pages_between(&window, 2, 0));
+	snapshot_free(&window);
+}
+
 TEST_HARNESS_MAIN

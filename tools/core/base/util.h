@@ -54,15 +54,18 @@ typedef long long s64;
 		&(size_t) { offsetof(typeof(*(items)), member) })
 
 /* The first index @i for which @condition holds, as it must for all later ones; or @count. */
-#define BISECT(i, count, condition) ({			\
-	size_t low_ = 0, end_ = (count);		\
-							\
-	for (size_t i; i = (low_ + end_) / 2, low_ < end_;)	\
-		if (condition)				\
-			end_ = (i);			\
-		else					\
-			low_ = (i) + 1;			\
-	low_;						\
+#define BISECT(i, count, condition) ({		\
+	size_t low_ = 0, end_ = (count);	\
+						\
+	while (low_ < end_) {			\
+		size_t i = (low_ + end_) / 2;	\
+						\
+		if (condition)			\
+			end_ = (i);		\
+		else				\
+			low_ = (i) + 1;		\
+	}					\
+	low_;					\
 })
 
 /* In a function like printf(), its arguments as a string. */
