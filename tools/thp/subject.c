@@ -50,10 +50,10 @@ static void describe_thp_sizes(struct snapshot *snapshot)
 	struct machine_row *machine = snapshot_find(snapshot, TABLE_machine, NULL);
 
 	for_each_numbered(kib, PATH_THP, "hugepages-") {
-		struct phrase path = phrase(PATH_THP "/hugepages-%lldkB/enabled", *kib);
-		char *setting __free = system_setting(path.s);
+		char *path __free = aprintf(PATH_THP "/hugepages-%lldkB/enabled", *kib);
+		char *setting __free = system_setting(path);
 
-		if (system_has(path.s))
+		if (system_has(path))
 			append(&sizes, ",", "%s=%s", text_bytes(1024ULL * *kib).s, setting ?: "unknown");
 	}
 	COPY(machine->thp_sizes, sizes ?: "");
