@@ -28,7 +28,7 @@ static struct nc_frame {
 /* Place 0 stays empty, and stands for a function that is not known. */
 int nc_frames_init(void)
 {
-	nc_frames = nc_table_alloc(&nc_tables, BIT(NC_FRAME_BITS), sizeof(*nc_frames), NUMA_NO_NODE);
+	nc_frames = nc_table_alloc(&nc_tables, BIT(NC_FRAME_BITS), sizeof(*nc_frames));
 	return nc_frames ? 0 : -ENOMEM;
 }
 

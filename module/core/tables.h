@@ -13,7 +13,8 @@ struct nc_tables {
 /* Those that last from the load to the unloading. */
 extern struct nc_tables nc_tables;
 
-void *nc_table_alloc(struct nc_tables *tables, size_t count, size_t size, int node);
+void *nc_table_alloc(struct nc_tables *tables, size_t count, size_t size);
+void __percpu *nc_table_alloc_percpu(struct nc_tables *tables, size_t size);
 void nc_tables_free(struct nc_tables *tables);
 
 /*
@@ -23,7 +24,7 @@ void nc_tables_free(struct nc_tables *tables);
 #define nc_sets_alloc(tables, sets, count) ({					\
 	size_t nr_ = (count);							\
 										\
-	(sets) = nc_table_alloc(tables, nr_, sizeof(*(sets)), NUMA_NO_NODE);	\
+	(sets) = nc_table_alloc(tables, nr_, sizeof(*(sets)));		\
 	while ((sets) && nr_--)							\
 		raw_spin_lock_init(&(sets)[nr_].lock);				\
 	(sets) ? 0 : -ENOMEM;							\

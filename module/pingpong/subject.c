@@ -23,7 +23,7 @@ NC_RANGE_PARAM(pingpong_ms, 100, 3600 * MSEC_PER_SEC, 0644,
 int nc_pingpong_init(void)
 {
 	nc_set_window();
-	nc_histories = nc_table_alloc(&nc_tables, BIT(NC_HISTORY_BITS), sizeof(*nc_histories), NUMA_NO_NODE);
+	nc_histories = nc_table_alloc(&nc_tables, BIT(NC_HISTORY_BITS), sizeof(*nc_histories));
 	return nc_histories ? 0 : -ENOMEM;
 }
 

@@ -41,7 +41,7 @@ int nc_areas_init(void)
 {
 	int cpu;
 
-	nc_finders = alloc_percpu(struct nc_finder);
+	nc_finders = nc_table_alloc_percpu(&nc_tables, sizeof(struct nc_finder));
 	if (!nc_finders)
 		return -ENOMEM;
 	for_each_possible_cpu(cpu)
@@ -57,7 +57,6 @@ void nc_areas_exit(void)
 		return;
 	for_each_possible_cpu(cpu)
 		irq_work_sync(&per_cpu_ptr(nc_finders, cpu)->unlock);
-	free_percpu(nc_finders);
 }
 
 /*

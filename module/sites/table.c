@@ -29,7 +29,7 @@ int nc_site_table_alloc(struct nc_site_table *table, unsigned int rows)
 {
 	BUILD_BUG_ON(offsetofend(struct nc_site_key, huge) != sizeof(struct nc_site_key));
 	table->nr_sets = DIV_ROUND_UP(rows, NC_WAYS);
-	table->rows = nc_table_alloc(&nc_tables, table->nr_sets * NC_WAYS, nc_row_size(table), NUMA_NO_NODE);
+	table->rows = nc_table_alloc(&nc_tables, table->nr_sets * NC_WAYS, nc_row_size(table));
 	return table->rows ? nc_sets_alloc(&nc_tables, table->locks, table->nr_sets) : -ENOMEM;
 }
 

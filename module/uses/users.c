@@ -26,7 +26,7 @@ static u64 *nc_places __read_mostly;
 
 int nc_users_init(void)
 {
-	nc_places = nc_table_alloc(&nc_tables, BIT(NC_USERS_BITS), sizeof(*nc_places), NUMA_NO_NODE);
+	nc_places = nc_table_alloc(&nc_tables, BIT(NC_USERS_BITS), sizeof(*nc_places));
 	return nc_places ? 0 : -ENOMEM;
 }
 

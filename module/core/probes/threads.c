@@ -24,7 +24,7 @@ static atomic_t nc_nr_permanent;
 /* For each slot. A reader cannot follow its owner, which may be freed at any time. */
 static pid_t *nc_tids;
 
-#define nc_slot_table(type) nc_table_alloc(&nc_tables, nc_max_tasks, sizeof(type), NUMA_NO_NODE)
+#define nc_slot_table(type) nc_table_alloc(&nc_tables, nc_max_tasks, sizeof(type))
 
 int nc_threads_init(void)
 {
@@ -48,7 +48,7 @@ void nc_threads_clear(void)
 		if (nc_slots.owners[i])
 			nc_slot_release(&nc_slots.threads[i]);
 	for_each_possible_cpu(i)
-		per_cpu(nc_cpus, i)->cached_slot = &nc_no_slot;
+		nc_cpu_of(&nc_machine, i)->cached_slot = &nc_no_slot;
 	atomic_set(&nc_nr_permanent, 0);
 }
 

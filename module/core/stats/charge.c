@@ -42,9 +42,11 @@ void nc_batches_flush(const struct nc_ledger *ledger)
 	int cpu;
 
 	for_each_possible_cpu(cpu) {
-		raw_spin_lock_irq(&ledger->cpus[cpu]->flushed.lock);
-		nc_batch_flush(ledger->cpus[cpu]);
-		raw_spin_unlock_irq(&ledger->cpus[cpu]->flushed.lock);
+		struct nc_cpu *own = nc_cpu_of(ledger, cpu);
+
+		raw_spin_lock_irq(&own->flushed.lock);
+		nc_batch_flush(own);
+		raw_spin_unlock_irq(&own->flushed.lock);
 		cond_resched();
 	}
 }

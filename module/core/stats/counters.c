@@ -8,39 +8,21 @@
 
 struct nc_ledger nc_machine __read_mostly = { .tables = &nc_tables };
 struct nc_ledger *nc_scopes[NC_SCOPES] __read_mostly;
-DEFINE_PER_CPU(struct nc_cpu *, nc_cpus);
 
 static int nc_hotplug_state;
 
 /* arm64 forgets an offline CPU's node, and its counts must stay with that node. */
 static int nc_note_node(unsigned int cpu)
 {
-	WRITE_ONCE(per_cpu(nc_cpus, cpu)->node, cpu_to_node(cpu));
+	WRITE_ONCE(nc_cpu_of(&nc_machine, cpu)->node, cpu_to_node(cpu));
 	return 0;
-}
-
-static struct nc_cpu *nc_cpu_alloc(const struct nc_ledger *ledger, int cpu)
-{
-	unsigned int nr_routes = min_t(unsigned int, nr_node_ids, NC_CPU_ROUTES);
-	struct nc_cpu *own;
-	size_t size = struct_size(own, routes, nr_routes) + nr_node_ids * sizeof(u64);
-
-	own = nc_table_alloc(ledger->tables, 1, size, cpu_to_node(cpu));
-	if (own) {
-		own->node = max(cpu_to_node(cpu), 0);
-		own->hints = (u64 *)&own->routes[nr_routes];
-		own->ledger = ledger;
-		own->batch.id = nc_mix(cpu + 1);
-		own->draw.seed = nc_mix(ktime_get_ns()) + own->batch.id;
-		nc_draw_points(&own->draw, 1);
-		raw_spin_lock_init(&own->flushed.lock);
-	}
-	return own;
 }
 
 int nc_counters_alloc(struct nc_ledger *ledger)
 {
+	unsigned int nr_routes = min_t(unsigned int, nr_node_ids, NC_CPU_ROUTES);
 	struct nc_tables *tables = ledger->tables;
+	struct nc_cpu_route __percpu *routes;
 	int cpu;
 
 	if (nr_node_ids > NC_MAX_NODES) {
@@ -48,16 +30,24 @@ int nc_counters_alloc(struct nc_ledger *ledger)
 		       NC_MAX_NODES);
 		return -E2BIG;
 	}
-	ledger->cpus = nc_table_alloc(tables, nr_cpu_ids, sizeof(*ledger->cpus), NUMA_NO_NODE);
-	ledger->nodes = nc_table_alloc(tables, nr_node_ids, sizeof(*ledger->nodes), NUMA_NO_NODE);
-	ledger->pairs = nc_table_alloc(tables, (size_t)nr_node_ids * nr_node_ids,
-				       sizeof(*ledger->pairs), NUMA_NO_NODE);
-	if (!ledger->cpus || !ledger->nodes || !ledger->pairs)
+	BUILD_BUG_ON(sizeof(struct nc_cpu) > PCPU_MIN_UNIT_SIZE);
+	ledger->cpus = nc_table_alloc_percpu(tables, sizeof(struct nc_cpu));
+	routes = nc_table_alloc_percpu(tables, nr_routes * sizeof(*routes) + nr_node_ids * sizeof(u64));
+	ledger->nodes = nc_table_alloc(tables, nr_node_ids, sizeof(*ledger->nodes));
+	ledger->pairs = nc_table_alloc(tables, (size_t)nr_node_ids * nr_node_ids, sizeof(*ledger->pairs));
+	if (!ledger->cpus || !routes || !ledger->nodes || !ledger->pairs)
 		return -ENOMEM;
 	for_each_possible_cpu(cpu) {
-		ledger->cpus[cpu] = nc_cpu_alloc(ledger, cpu);
-		if (!ledger->cpus[cpu])
-			return -ENOMEM;
+		struct nc_cpu *own = nc_cpu_of(ledger, cpu);
+
+		own->node = max(cpu_to_node(cpu), 0);
+		own->routes = per_cpu_ptr(routes, cpu);
+		own->hints = (u64 *)&own->routes[nr_routes];
+		own->ledger = ledger;
+		own->batch.id = nc_mix(cpu + 1);
+		own->draw.seed = nc_mix(ktime_get_ns()) + own->batch.id;
+		nc_draw_points(&own->draw, 1);
+		raw_spin_lock_init(&own->flushed.lock);
 	}
 	return 0;
 }
@@ -65,10 +55,6 @@ int nc_counters_alloc(struct nc_ledger *ledger)
 /* The machine's have been allocated. */
 int nc_counters_init(void)
 {
-	int cpu;
-
-	for_each_possible_cpu(cpu)
-		per_cpu(nc_cpus, cpu) = nc_machine.cpus[cpu];
 	nc_hotplug_state = cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "numacost:online", nc_note_node,
 					     NULL);
 	return min(nc_hotplug_state, 0);
@@ -90,7 +76,7 @@ struct nc_cpu *nc_cpu_after(const struct nc_cpu *cpu, unsigned int scopes)
 
 		if (!ledger)
 			continue;
-		next = ledger->cpus[smp_processor_id()];
+		next = nc_cpu_of(ledger, smp_processor_id());
 		/* The CPU may have been offline when the scope opened. */
 		WRITE_ONCE(next->node, cpu->node);
 		return next;
@@ -138,7 +124,7 @@ u64 nc_hist_count(const u64 *buckets)
 /* Over the counters of all CPUs, of which there may be hundreds. */
 #define nc_for_each_cpu(ledger, cpu, own)	\
 	for_each_possible_cpu(cpu)		\
-		if (cond_resched(), (own) = (ledger)->cpus[cpu])
+		if (cond_resched(), (own) = nc_cpu_of(ledger, cpu), true)
 
 void nc_sum_totals(const struct nc_ledger *ledger, struct nc_totals *sum)
 {
@@ -165,7 +151,7 @@ void nc_sum_faults(const struct nc_ledger *ledger, struct nc_fault_row *sum, int
 
 	nc_sum(sum, &ledger->nodes[node].faults[guests][row], sizeof(*sum));
 	for_each_possible_cpu(cpu) {
-		const struct nc_cpu *own = ledger->cpus[cpu];
+		const struct nc_cpu *own = nc_cpu_of(ledger, cpu);
 
 		if (nc_cpu_row(row) == NC_CPU_ROWS || READ_ONCE(own->node) != node)
 			continue;
@@ -214,8 +200,8 @@ void nc_read_pair(const struct nc_ledger *ledger, struct nc_pair *sum, int src, 
 	memset(sum, 0, sizeof(*sum));
 	nc_sum(sum, nc_pair(ledger, src, dst), sizeof(*sum));
 	for_each_possible_cpu(cpu)
-		if (nc_is_cpu_route(src, dst, READ_ONCE(ledger->cpus[cpu]->node)))
-			nc_sum_cpu_route(sum, &ledger->cpus[cpu]->routes[src]);
+		if (nc_is_cpu_route(src, dst, READ_ONCE(nc_cpu_of(ledger, cpu)->node)))
+			nc_sum_cpu_route(sum, &nc_cpu_of(ledger, cpu)->routes[src]);
 }
 
 u64 nc_read_hints(const struct nc_ledger *ledger, int cpu_node, int memory_node)
@@ -224,7 +210,7 @@ u64 nc_read_hints(const struct nc_ledger *ledger, int cpu_node, int memory_node)
 	int cpu;
 
 	for_each_possible_cpu(cpu)
-		if (READ_ONCE(ledger->cpus[cpu]->node) == cpu_node)
-			sum += READ_ONCE(ledger->cpus[cpu]->hints[memory_node]);
+		if (READ_ONCE(nc_cpu_of(ledger, cpu)->node) == cpu_node)
+			sum += READ_ONCE(nc_cpu_of(ledger, cpu)->hints[memory_node]);
 	return sum;
 }

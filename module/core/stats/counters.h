@@ -42,8 +42,8 @@ struct nc_cause_hist {
 	u64 buckets[NC_BUCKETS];
 };
 
-/* A CPU's own histograms end at 2 ms, which halves their size. Otherwise they are as those two. */
-#define NC_QUICK_SHIFT 21
+/* A CPU's own histograms end at 1 ms, which halves their size. Otherwise they are as those two. */
+#define NC_QUICK_SHIFT 20
 #define NC_QUICK_BUCKETS (((NC_QUICK_SHIFT - NC_MIN_SHIFT) << NC_SUB_BITS) + 1)
 #define nc_is_quick(event) ((event)->ns < BIT_ULL(NC_QUICK_SHIFT))
 
@@ -128,7 +128,8 @@ struct nc_flushed {
 struct nc_cpu {
 	int node;
 	struct nc_thread *cached_slot;	/* the probes need it along with the counters */
-	u64 *hints;			/* by memory node; they follow the routes */
+	struct nc_cpu_route *routes;	/* by source node, up to NC_CPU_ROUTES */
+	u64 *hints;			/* by memory node */
 	const struct nc_ledger *ledger;
 	struct nc_draw draw;		/* only the machine's is used */
 	struct nc_batch batch;
@@ -136,7 +137,6 @@ struct nc_cpu {
 	struct nc_totals totals;
 	struct nc_quick_faults faults[2][NC_CPU_ROWS];	/* the host's, and the guests' */
 	struct nc_flushed flushed;
-	struct nc_cpu_route routes[];	/* by source node, up to NC_CPU_ROUTES */
 };
 
 struct nc_node {
@@ -154,7 +154,7 @@ struct nc_node {
 struct nc_ledger {
 	unsigned int bit;		/* of its scope, or 0 */
 	struct nc_tables *tables;	/* that hold the rest */
-	struct nc_cpu **cpus;
+	struct nc_cpu __percpu *cpus;
 	struct nc_node *nodes;
 	struct nc_pair *pairs;
 	struct nc_set *sets;		/* of processes */
@@ -165,8 +165,6 @@ struct nc_ledger {
 extern struct nc_ledger nc_machine;
 /* By the number of their bits, or NULL. A grace period passes before one is freed. */
 extern struct nc_ledger *nc_scopes[NC_SCOPES];
-/* The machine's, as the fast path needs them. */
-DECLARE_PER_CPU(struct nc_cpu *, nc_cpus);
 
 int nc_counters_alloc(struct nc_ledger *ledger);
 int nc_counters_init(void);
@@ -191,10 +189,12 @@ void nc_sum_moves(const struct nc_ledger *ledger, struct nc_hist *sum, unsigned 
 void nc_read_pair(const struct nc_ledger *ledger, struct nc_pair *sum, int src, int dst);
 u64 nc_read_hints(const struct nc_ledger *ledger, int cpu_node, int memory_node);
 
+#define nc_cpu_of(ledger, cpu) per_cpu_ptr((ledger)->cpus, cpu)
+
 /* Here and below, preemption must be off. */
 static inline struct nc_cpu *nc_this_cpu(void)
 {
-	return __this_cpu_read(nc_cpus);
+	return this_cpu_ptr(nc_machine.cpus);
 }
 
 static __always_inline struct nc_cpu *nc_next_cpu(const struct nc_cpu *cpu, unsigned int scopes)

@@ -19,7 +19,7 @@ u64 nc_slow_ns __read_mostly = NSEC_PER_MSEC, nc_usual_ns __read_mostly = NSEC_P
 
 int nc_slow_alloc(struct nc_ledger *ledger)
 {
-	ledger->slow_log = nc_table_alloc(ledger->tables, 1, sizeof(*ledger->slow_log), NUMA_NO_NODE);
+	ledger->slow_log = nc_table_alloc(ledger->tables, 1, sizeof(*ledger->slow_log));
 	return ledger->slow_log ? 0 : -ENOMEM;
 }
 

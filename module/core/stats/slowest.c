@@ -30,7 +30,7 @@ struct nc_slowest {
 
 int nc_slowest_alloc(struct nc_ledger *ledger)
 {
-	ledger->slowest = nc_table_alloc(ledger->tables, 1, sizeof(*ledger->slowest), NUMA_NO_NODE);
+	ledger->slowest = nc_table_alloc(ledger->tables, 1, sizeof(*ledger->slowest));
 	if (!ledger->slowest)
 		return -ENOMEM;
 	mutex_init(&ledger->slowest->lock);
