@@ -170,6 +170,17 @@ test_a_short_spike_is_found_beside_a_noisy_neighbour() {
 		[.slow_events[].latency_ns] == [200e6]'
 }
 
+# The crowd's jobs are equally bad.
+test_equal_moments_are_chosen_alike_each_time() {
+	an_hour 200000000 | recording >hour
+	for _ in {1..5}; do
+		exits '0|1' numacost report --json hour
+		jq -c '[.moments[].comm]' out
+	done | sort -u >chosen
+	says chosen task
+	equal 1 "$(wc -l <chosen)"
+}
+
 test_slow_events_follow_a_change_of_the_clock() {
 	an_hour 200000000 | awk '/^date/ && ++seen > 700 { sub(/=3600/, "=7200") } 1' | recording >hour
 	exits '0|1' numacost report --slow 1 --cgroup /web hour

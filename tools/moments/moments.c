@@ -48,14 +48,19 @@ static void close_stretch(struct sufferer *who, u64 samples)
 		*least = who->open;
 }
 
+static u64 hash_text(u64 hash, const char *text)
+{
+	while (*text)
+		hash = 31 * hash + *text++;
+	return hash;
+}
+
 /* In a full set, the one whose rates have been least gives way, unless it is in this sample. */
 static struct sufferer *find_sufferer(struct moments *moments, const char *cgroup, const char *comm)
 {
-	u64 hash = (uintptr_t)cgroup;
+	u64 hash = hash_text(hash_text(0, cgroup), comm);
 	struct sufferer **set, **least = NULL;
 
-	for (const char *at = comm; *at; at++)
-		hash = 31 * hash + *at;
 	set = moments->sufferers + (hash * 0x9e3779b97f4a7c15 >> 32) % SUFFERER_SETS * SUFFERER_WAYS;
 	for_each(way, set, SUFFERER_WAYS) {
 		if (*way && (*way)->key == cgroup && same((*way)->comm, comm))
