@@ -1,0 +1,39 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# The one command for a real machine, and the file that it leaves.
+# shellcheck source=selftests/harness/tap.sh
+. "$(dirname "$0")/tap.sh"
+
+survey=$(realpath "$(dirname "$0")/survey")
+
+test_one_file_has_the_machine_the_results_and_the_overhead() {
+	unload
+	exits 0 env -u NUMACOST_GUARDED -u ONLY ROUNDS=1 TOOLS='untraced default' "$survey" faults
+	equal "err $(echo numacost-survey-*.txt) out" "$(echo *)"
+	says out "Please read $(echo numacost-survey-*.txt)"
+	mv numacost-survey-*.txt file
+	says file "is an emulator.*== kernel Linux $(uname -r | sed 's/+/[+]/g') .*== topology .* node distances"
+	says file '== probes .*name=faults state=attached.*== selftests .*ok 1 selftests: numacost: faults'
+	says file '== overhead, one thread .* 1 thread\(s\): ns per event.* untraced( [0-9]+)+ default( [-+][0-9]+)+'
+	says file "== overhead, all CPUs .* $(nproc) thread.* busy [0-9.]+ [0-9.]+ .* 10000 show .*all parts passed"
+	[[ ! -d $debugfs ]] || fail 'it left the module loaded'
+}
+
+test_a_part_that_fails_is_named_and_stops_no_other() {
+	unload
+	cp "$survey" .
+	ln -s /bin/false run-tests
+	for part in bench startup scale; do
+		ln -s /bin/true $part
+	done
+	exits 1 ./survey
+	equal 'failed: selftests' "$(head -n -1 out)"
+	says numacost-survey-*.txt '== reading == kernel warnings == result failed: selftests $'
+}
+
+test_it_takes_nobodys_module_away() {
+	refuses 'the module is in use' "$survey"
+	[[ -d $debugfs ]] || fail 'the module has gone'
+}
+
+run_tests
