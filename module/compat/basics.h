@@ -12,12 +12,11 @@
 #include <linux/seqlock.h>
 #include <linux/string.h>
 
-/* 4.18 introduced these. The module's sizes are bounded by its parameters' ranges. */
+/* 4.18 introduced this. The module's sizes are bounded by its parameters' ranges. */
 #ifdef NC_HAVE_OVERFLOW_H
 #include <linux/overflow.h>
 #else
 #define array_size(count, size) ((size_t)(count) * (size))
-#define struct_size(p, member, count) (sizeof(*(p)) + array_size(count, sizeof(*(p)->member)))
 #endif
 
 /* 4.20 made RCU wait for code that runs with preemption off. */

@@ -43,7 +43,7 @@ static inline u64 nc_mix(u64 value)
 
 /* Tables that remember moves keep their age in ticks of 13 to 20 ms, which take no division. */
 #define NC_TICK_SHIFT ilog2(HZ / 50)
-#define nc_ticks() ((u32)(jiffies >> NC_TICK_SHIFT))
+#define nc_ticks() ((u32)(jiffies / BIT(NC_TICK_SHIFT)))
 #define nc_ms_to_ticks(ms) ((u32)((u64)(ms) * HZ / MSEC_PER_SEC >> NC_TICK_SHIFT))
 
 /* The fast clock may step back by a few nanoseconds. */

@@ -22,8 +22,7 @@ static void nc_guest_start(bool mapped)
 	}
 	nc_kvm_end_fault(thread);
 	nc_open_fault(thread, 0, numa_node_id(), NC_MARK_GUEST | (mapped ? NC_MARK_PRESENT : 0));
-	thread->kvm.host_faults = nc_host_faults(current->maj_flt, current->min_flt);
-	thread->kvm.unmapped = false;
+	thread->kvm = (struct nc_kvm_thread) { nc_host_faults(current->maj_flt, current->min_flt) };
 	nc_fault_start(thread, nc_cycles());
 }
 

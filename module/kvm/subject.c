@@ -8,27 +8,34 @@
 #include "hooks/clock.h"
 #include "kvm/probes.h"
 
-static noinline void nc_vote_vcpu(u64 ns)
+/* All vCPUs share their process's row. So beside the drawn faults, only a batch's first votes there. */
+static __always_inline bool nc_votes(const struct nc_cpu *cpu, const struct nc_event *event)
+{
+	/* A reader may be flushing the batch. */
+	u64 flushed = data_race(cpu->flushed.counts.guest.faults.count);
+
+	return event->weight_ns || !nc_is_batched(event, cpu->node) ||
+	       cpu->batch.counts.guest.faults.count - flushed <= 1;
+}
+
+static noinline void nc_vote_vcpu(const struct nc_cpu *cpu, u64 ns)
 {
 	struct nc_set_guard guard;
-	struct nc_cpu *cpu;
 
-	nc_for_each_own_part(cpu) {
-		nc_vote_task(&nc_lock_own_row(&guard, cpu)->kvm.vcpu, current->pid, current->comm, ns);
-		nc_set_unlock(&guard);
-	}
+	nc_vote_task(&nc_lock_own_row(&guard, cpu)->kvm.vcpu, current->pid, current->comm, ns);
+	nc_set_unlock(&guard);
 }
 
 static noinline void nc_finish_guest_fault(struct nc_thread *thread)
 {
 	struct nc_event event =
 		nc_guest_fault_end(thread, nc_host_faults(current->maj_flt, current->min_flt), nc_now());
+	struct nc_cpu *cpu;
 
 	nc_emit(&event);
-	/* All vCPUs share the row. So only drawn faults vote, and the first, lest none be drawn. */
-	if (event.weight_ns || !thread->kvm.has_voted)
-		nc_vote_vcpu(event.weight_ns ?: event.ns);
-	thread->kvm.has_voted = true;
+	nc_for_each_own_part(cpu)
+		if (nc_votes(cpu, &event))
+			nc_vote_vcpu(cpu, event.weight_ns ?: event.ns);
 }
 
 /* KVM has dealt with a guest's fault when its thread turns to anything else. @thread may be NULL. */

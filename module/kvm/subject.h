@@ -5,11 +5,10 @@
 
 #include "core/subject.h"
 
-/* The first two are for the guest's fault that is open. */
+/* For the guest's fault that is open. */
 struct nc_kvm_thread {
 	u8 host_faults;		/* nc_host_faults() at its start */
-	bool unmapped : 1;	/* it is where the balancer had made KVM unmap the guest's pages */
-	bool has_voted : 1;	/* since it got its slot */
+	bool unmapped;		/* it is where the balancer had made KVM unmap the guest's pages */
 };
 
 struct nc_kvm_process {

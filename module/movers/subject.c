@@ -9,8 +9,6 @@
 #include "movers/table.h"
 
 #define NC_WRITER_BITS 10
-/* In a folio's tag: its pages have been added to the thread's. */
-#define NC_ADDED 1
 
 /*
  * A change of a cpuset rebinds each address space, and then has a kernel worker migrate it.
@@ -108,7 +106,7 @@ static noinline void nc_set_owners(struct nc_thread *thread, const struct task_s
 
 static __always_inline void nc_add_pages(struct nc_thread *thread, u32 pages)
 {
-	thread->last_folio |= NC_ADDED;
+	thread->last_folio |= NC_TAG_READ;
 	thread->movers.pages += pages;
 }
 
@@ -120,10 +118,10 @@ static noinline void nc_guess_owner(struct nc_thread *thread, nc_folio_t *folio,
 	const struct task_struct *task;
 	pid_t owner;
 
-	if (!nc_open_call(thread) || (thread->last_folio & ~NC_ADDED) != nc_folio_tag(folio) ||
+	if (!nc_open_call(thread) || (thread->last_folio & ~NC_TAG_READ) != nc_folio_tag(folio) ||
 	    folio_mapped(folio))
 		return;
-	if (thread->last_folio & NC_ADDED)
+	if (thread->last_folio & NC_TAG_READ)
 		own->pages -= min(own->pages, pages);
 	task = nc_mm_owner(vma->vm_mm);
 	owner = task ? task->tgid : 0;
@@ -167,7 +165,7 @@ static void nc_record_call(const struct nc_event *event, struct nc_thread *threa
 	struct nc_mover_counts counts = { event->pages, { 1, event->ns } };
 
 	nc_flush_pages(&thread->movers);
-	thread->last_folio = 0;
+	thread->last_folio = NC_TAG_READ;
 	if (event->reason == MR_SYSCALL && nc_works_for_cpuset())
 		key.reason = NC_FOR_CPUSET;
 	if (event->migration.phase_ns)

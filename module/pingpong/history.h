@@ -50,6 +50,8 @@ struct nc_returns {
 	bool sampled;		/* the set is not keeping every move */
 };
 
+/* Other CPUs go on meanwhile, but only a cmpxchg() acts on a way that this has seen. */
+#define nc_history_copy(set) data_race(*(set))
 #define nc_move_tag(move, pfn) ((move)->hash ^ (move)->pfn)
 
 static inline bool nc_in_sample(u32 tag, unsigned int level)
@@ -62,32 +64,28 @@ static inline bool nc_expired(u32 tick, struct nc_window window)
 	return ((window.now - tick) & (BIT(NC_TICK_BITS) - 1)) > window.length;
 }
 
-/* The folio's last move, and its @way; or 0. */
-static __always_inline u64 nc_history_find(struct nc_history *set, const struct nc_move *move, u64 **way)
+/* The way of the folio's last move in a copy of its set, or -1. */
+static __always_inline int nc_history_find(const struct nc_history *seen, const struct nc_move *move)
 {
 	int i;
 
 #pragma GCC unroll 8
-	for (i = 0; i < NC_HISTORY_WAYS; i++) {
-		u64 past = READ_ONCE(set->ways[i]);
-
-		*way = set->ways + i;
-		if (unlikely(nc_past_tag(past) == nc_move_tag(move, old_pfn)))
-			return past;
-	}
-	return 0;
+	for (i = 0; i < NC_HISTORY_WAYS; i++)
+		if (unlikely(nc_past_tag(seen->ways[i]) == nc_move_tag(move, old_pfn)))
+			return i;
+	return -1;
 }
 
-/* False if no way is free. */
-static __always_inline bool nc_history_put(struct nc_history *set, const struct nc_move *move, u32 level,
-					   struct nc_window window)
+/* False if no way is free that was so when the set was @seen. */
+static __always_inline bool nc_history_put(struct nc_history *set, const struct nc_history *seen,
+					   const struct nc_move *move, u32 level, struct nc_window window)
 {
 	u64 new = nc_past_move(nc_move_tag(move, new_pfn), move->src, level, window.now);
 	int i;
 
 #pragma GCC unroll 8
 	for (i = 0; i < NC_HISTORY_WAYS; i++) {
-		u64 past = READ_ONCE(set->ways[i]);
+		u64 past = seen->ways[i];
 
 		if ((!past || nc_expired(nc_past_tick(past), window)) &&
 		    cmpxchg_relaxed(set->ways + i, past, new) == past)
@@ -115,30 +113,35 @@ static inline void nc_history_set_level(struct nc_history *set, u32 level, u32 n
 static __always_inline bool nc_history_add_first(struct nc_history *set, const struct nc_move *move,
 						 struct nc_window window)
 {
-	u64 *way;
+	const struct nc_history seen = nc_history_copy(set);
 
-	return !READ_ONCE(set->level) && !nc_history_find(set, move, &way) && nc_history_put(set, move, 0, window);
+	return !seen.level && nc_history_find(&seen, move) < 0 && nc_history_put(set, &seen, move, 0, window);
 }
 
 /* Enters @move, and finds the folio's last in the @window. On a busy machine it seldom writes. */
 static inline struct nc_returns nc_history_add(struct nc_history *set, const struct nc_move *move,
 					       struct nc_window window)
 {
-	u64 *way, last = nc_history_find(set, move, &way);
-	u32 level = READ_ONCE(set->level);
+	struct nc_history seen = nc_history_copy(set);
+	int way = nc_history_find(&seen, move);
+	u64 last = way < 0 ? 0 : seen.ways[way];
+	u32 level = seen.level;
 	struct nc_returns returns = {};
 
-	if (last && cmpxchg_relaxed(way, last, 0) == last) {
+	if (last && cmpxchg_relaxed(set->ways + way, last, 0) == last) {
 		if (!nc_expired(nc_past_tick(last), window))
 			returns.folios = BIT(nc_past_level(last));
 		returns.from = nc_past_from(last);
 		returns.sampled = nc_past_level(last);
 	}
-	if (level && nc_expired(READ_ONCE(set->level_tick), window))
+	if (level && nc_expired(seen.level_tick, window))
 		nc_history_set_level(set, --level, window.now);
-	while (nc_in_sample(nc_move_tag(move, new_pfn), level) && !nc_history_put(set, move, level, window) &&
-	       level < NC_MAX_LEVEL)
+	while (nc_in_sample(nc_move_tag(move, new_pfn), level)) {
+		seen = nc_history_copy(set);
+		if (nc_history_put(set, &seen, move, level, window) || level == NC_MAX_LEVEL)
+			break;
 		nc_history_set_level(set, ++level, window.now);
+	}
 	returns.sampled |= level != 0;
 	return returns;
 }
@@ -151,8 +154,8 @@ static __always_inline u32 nc_history_place(struct nc_move *move, unsigned long 
 {
 	u64 run = (mapping + (index >> 9)) * GOLDEN_RATIO_64;
 
-	move->hash = (run >> 32) + (index << 22);
-	return ((run >> (64 - NC_HISTORY_BITS)) + index / 2) % BIT(NC_HISTORY_BITS);
+	move->hash = ((run ^ run >> 32) + index) * GOLDEN_RATIO_64 >> 32;
+	return ((run >> (64 - NC_HISTORY_BITS)) + index % 512 / 2) % BIT(NC_HISTORY_BITS);
 }
 
 #endif

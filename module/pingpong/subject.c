@@ -71,7 +71,7 @@ static noinline void nc_count_any_move(nc_folio_t *new, nc_folio_t *old)
 }
 
 /* Preemption is off. Most moves on a quiet machine are a folio's first, which need no call. */
-void nc_pingpong_count(nc_folio_t *new, nc_folio_t *old)
+void nc_pingpong_folio_left_node(nc_folio_t *new, nc_folio_t *old)
 {
 	struct nc_move move;
 	struct nc_history *set = nc_describe_move(&move, new, old);

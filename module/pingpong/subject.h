@@ -19,16 +19,10 @@ struct nc_pingpong_process {};
 
 int nc_pingpong_init(void);
 void nc_pingpong_after_switch(void);
-void nc_pingpong_count(nc_folio_t *new, nc_folio_t *old);
+void nc_pingpong_folio_left_node(nc_folio_t *new, nc_folio_t *old);
 void nc_pingpong_show_migrations(struct seq_file *file, struct nc_scratch *scratch);
 void nc_pingpong_put_info(struct seq_file *file);
 void nc_pingpong_put_pair(struct seq_file *file, const struct nc_pair_counts *counts);
-
-/* The kernel's flags make the compiler test the address of any function that is not static. */
-static __always_inline void nc_pingpong_folio_left_node(nc_folio_t *new, nc_folio_t *old)
-{
-	nc_pingpong_count(new, old);
-}
 
 static const struct nc_subject nc_pingpong_subject __maybe_unused = {
 	.init = nc_pingpong_init,

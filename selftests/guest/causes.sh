@@ -94,6 +94,14 @@ test_a_report_names_the_faults_that_are_still_open() {
 	adds_up
 }
 
+# The exec gives that thread its process's id.
+test_an_open_fault_after_an_exec_by_another_thread() {
+	! grep -q 'name=fault_fixup state=unavailable' "$debugfs/health" || lacks 'a safe fixup probe'
+	background workload exec_and_hang >holding
+	eventually test -s holding
+	eventually grep -q "^open_fault tid=$! pid=$! " "$debugfs/slow"
+}
+
 test_page_lock_and_its_holder() {
 	observe workload waits 13
 	holds out '[.slow_events[] | select(.detail == "migration_wait" and .causes.page_lock_ns >= 9e6)] |

@@ -115,6 +115,22 @@ test_huge_pages() {
 	counts 'any(.health.vmstat[]; (.name | test("thp")) and .verdict == "agrees")'
 }
 
+# Its thread had its first fault before the row was made, and next to none is drawn.
+test_a_new_row_names_its_vcpu() {
+	local vmm
+
+	needs_kvm
+	make_cgroup
+	load sample_us=1000000
+	background vmm 7 pass stop protect pass
+	vmm=$!
+	eventually is_stopped $vmm
+	poke "$cgroup/cgroup.procs" $vmm
+	kill -CONT $vmm
+	wait $vmm
+	equal $vmm "$(field processes " pid=$vmm .* cgroup_id=$(stat -c %i "$cgroup") " vcpu_tid)"
+}
+
 test_the_vcpu_and_the_cgroup_are_named() {
 	needs_kvm
 	make_cgroup

@@ -55,7 +55,8 @@ static __always_inline void nc_call_border(struct nc_thread *thread, u64 now_ns)
 		nc_subjects_call(call_border, thread, now_ns);
 }
 
-/* Tells a folio from the others of its batch. The lowest bit is for whoever reads it. */
+/* Tells a folio from the others of its batch. Its reader sets the lowest bit, to say that it has. */
+#define NC_TAG_READ 1
 #define nc_folio_tag(folio) ((u16)((unsigned long)(folio) / sizeof(struct page) * 2))
 #define nc_one_folio(from, to, size) ((struct nc_tally) { .folios = 1, .src = from, .dst = to, .order = size })
 #define nc_tally_pages(tally) ((tally).folios << (tally).order)
@@ -79,7 +80,7 @@ static __always_inline void nc_call_open(struct nc_thread *thread, unsigned int 
 	call->reason = min_t(unsigned int, reason, NC_REASON_UNKNOWN);
 	call->phase = NC_ALLOCATE;
 	thread->call_since_ns = now_ns;
-	thread->last_folio = 0;
+	thread->last_folio = NC_TAG_READ;
 }
 
 /* The same for any thread. False if the call cannot be timed. */

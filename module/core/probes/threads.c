@@ -134,7 +134,7 @@ static void nc_on_switch(void *hook, bool preempt, NC_SWITCH_ARGS)
 	nc_hook_exit();
 }
 
-/* An exec gives the thread its process's id, and then renames it. */
+/* An exec gives the thread its process's id, and soon renames it. Until then no reader finds it. */
 static void nc_rename_leader(const struct task_struct *task, const char *comm)
 {
 	const struct nc_thread *thread = task == current ? nc_thread_find() : NULL;

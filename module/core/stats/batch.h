@@ -15,8 +15,8 @@
 #define NC_CPU_ROUTES 16
 
 /*
- * A batch is full each time that its drawn faults stand for another 2^shift ns. A minor fault has
- * the shorter step, as that is how its process comes to claim a row.
+ * A batch is full each time that its drawn faults stand for another 2^shift ns. A minor fault of
+ * the host's has the shorter step, as that is how its process comes to claim a row.
  */
 #define NC_MINOR_SHIFT 21
 #define NC_BATCH_SHIFT 23

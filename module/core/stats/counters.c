@@ -121,27 +121,27 @@ u64 nc_hist_count(const u64 *buckets)
 	return count;
 }
 
-/* Over the counters of all CPUs, of which there may be hundreds. */
-#define nc_for_each_cpu(ledger, cpu, own)	\
-	for_each_possible_cpu(cpu)		\
-		if (cond_resched(), (own) = nc_cpu_of(ledger, cpu), true)
+/* For a reader that goes over all CPUs, of which there may be hundreds. */
+static const struct nc_cpu *nc_visit(const struct nc_ledger *ledger, int cpu)
+{
+	cond_resched();
+	return nc_cpu_of(ledger, cpu);
+}
 
 void nc_sum_totals(const struct nc_ledger *ledger, struct nc_totals *sum)
 {
-	const struct nc_cpu *own;
 	int cpu;
 
-	nc_for_each_cpu(ledger, cpu, own)
-		nc_sum(sum, &own->totals, sizeof(*sum));
+	for_each_possible_cpu(cpu)
+		nc_sum(sum, &nc_visit(ledger, cpu)->totals, sizeof(*sum));
 }
 
 void nc_sum_first_touches(const struct nc_ledger *ledger, struct nc_cause_hist *sum)
 {
-	const struct nc_cpu *own;
 	int cpu;
 
-	nc_for_each_cpu(ledger, cpu, own)
-		nc_sum(sum, &own->first_touches, sizeof(own->first_touches));
+	for_each_possible_cpu(cpu)
+		nc_sum(sum, &nc_visit(ledger, cpu)->first_touches, sizeof(struct nc_quick_faults));
 }
 
 void nc_sum_faults(const struct nc_ledger *ledger, struct nc_fault_row *sum, int node,
@@ -165,15 +165,14 @@ void nc_sum_faults(const struct nc_ledger *ledger, struct nc_fault_row *sum, int
 void nc_sum_moves(const struct nc_ledger *ledger, struct nc_hist *sum, unsigned int reason,
 		  bool large)
 {
-	const struct nc_cpu *own;
 	int node, cpu;
 
 	for_each_node(node) {
 		nc_sum(sum, &ledger->nodes[node].moves[reason][large], sizeof(*sum));
 		if (reason != MR_NUMA_MISPLACED || large || node >= NC_CPU_ROUTES)
 			continue;
-		nc_for_each_cpu(ledger, cpu, own)
-			nc_sum(sum, &own->routes[node].moves, sizeof(struct nc_quick_moves));
+		for_each_possible_cpu(cpu)
+			nc_sum(sum, &nc_visit(ledger, cpu)->routes[node].moves, sizeof(struct nc_quick_moves));
 	}
 }
 

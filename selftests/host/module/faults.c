@@ -164,7 +164,7 @@ TEST(classes_of_guest_faults)
 		call = find(NC_MIGRATION, 0);
 		EXPECT_IN(cases[i].facts, cases[i].class, last->fault.class);
 		EXPECT_IN(cases[i].facts, cases[i].kind, last->fault.kind);
-		EXPECT_IN(cases[i].facts, false, nc_is_batched(last, HOME));
+		EXPECT_IN(cases[i].facts, last->pages == 1, nc_is_batched(last, HOME));
 		EXPECT_IN(cases[i].facts, 0, count(NC_FAULT) + count(NC_UNTIMED_HINT));
 		EXPECT_IN(cases[i].facts, true, !call || call->caller == NC_BY_GUEST);
 	}

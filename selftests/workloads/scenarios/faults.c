@@ -134,6 +134,25 @@ SCENARIO(hold)
 	release_faults(&held);
 }
 
+static void *exec_again(void *unused)
+{
+	touch(map_pages(1, false));
+	execl("/proc/self/exe", "workload", "exec_and_hang", "again", NULL);
+	fatal("exec");
+}
+
+/* Another thread than the first calls exec, and then hangs in a fault. */
+SCENARIO(exec_and_hang)
+{
+	struct held held;
+
+	if (!has_word("again"))
+		run_in_thread(exec_again, NULL);
+	hold_faults(&held, 1);
+	announce("holding");
+	touch(held.region);
+}
+
 /* So many idle threads, until it is killed. */
 SCENARIO(crowd)
 {
