@@ -270,6 +270,7 @@ static void *measure(void *data)
 		opt_out_of_balancing(false);
 		wait_for_scan(marked);
 	}
+	pthread_barrier_wait(&barrier);
 	if (!data && event->counter)
 		counted = vmstat(event->counter);
 	if (!data && turns)

@@ -6,6 +6,16 @@
 
 survey=$(realpath "$(dirname "$0")/survey")
 
+# with_parts_that COMMAND: ./survey, whose selftests are that command, and whose benchmarks do nothing.
+with_parts_that() {
+	cp "$survey" .
+	printf '#!/bin/sh\n%s\n' "$1" >run-tests
+	chmod +x run-tests
+	ln -sf /bin/true bench
+	ln -sf /bin/true startup
+	ln -sf /bin/true scale
+}
+
 test_one_file_has_the_machine_the_results_and_the_overhead() {
 	unload
 	exits 0 env -u NUMACOST_GUARDED -u ONLY ROUNDS=1 TOOLS='untraced default' "$survey" faults
@@ -21,14 +31,21 @@ test_one_file_has_the_machine_the_results_and_the_overhead() {
 
 test_a_part_that_fails_is_named_and_stops_no_other() {
 	unload
-	cp "$survey" .
-	ln -s /bin/false run-tests
-	for part in bench startup scale; do
-		ln -s /bin/true $part
-	done
+	with_parts_that false
 	exits 1 ./survey
 	equal 'failed: selftests' "$(head -n -1 out)"
 	says numacost-survey-*.txt '== reading == kernel warnings == result failed: selftests $'
+}
+
+# The guest's runner takes any warning on the console for a real one, so this one stays off it.
+test_a_kernel_warning_fails_it() {
+	unload
+	setting /proc/sys/kernel/printk 4
+	with_parts_that 'echo "<7>WARNING: staged" >/dev/kmsg'
+	exits 1 ./survey
+	equal 'failed: kernel warnings' "$(head -n -1 out)"
+	with_parts_that true
+	exits 0 ./survey
 }
 
 test_it_takes_nobodys_module_away() {
