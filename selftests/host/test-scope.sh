@@ -199,6 +199,11 @@ test_control_what_is_usual_is_no_moment() {
 	holds out '.moments == []'
 }
 
+test_a_finding_that_names_no_mover_ends_with_its_sentence() {
+	exits 1 numacost report --json --cgroup /web --from 03:12:34 --to 03:12:51 "$top/selftests/host/data/flight"
+	holds out '(found | index("migration_waits")) and all(.findings[]; .text | endswith("."))'
+}
+
 # Each line that the manual quotes after a command is one that the command prints.
 test_the_manuals_walk_is_true() {
 	local line command count=0

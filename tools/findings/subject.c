@@ -82,6 +82,9 @@ static char *apply(const struct rule *rule, const struct facts *facts)
 void findings_add(struct findings *findings, const char *id, char *text)
 {
 	if (text && findings->count < MAX_FINDINGS) {
+		/* A text's last sentence may be one that is left out. */
+		for (char *end = strchr(text, '\0'); end > text && end[-1] == ' ';)
+			*--end = '\0';
 		findings->items[findings->count] = (struct finding) { id };
 		COPY(findings->items[findings->count].text, text);
 		findings->count++;

@@ -128,7 +128,7 @@ static void render_list(const struct output *out, const struct report *report)
 
 		fprintf(out->file, "%s %s\n", describe_end(report, *row).s, text);
 	}
-	output_wrap(out, "\n%s; these are the %zu slowest, each after the time of its end.%s", describe_total(report).s,
+	output_wrap(out, "\n%s; the list has the %zu slowest, each after the time of its end.%s", describe_total(report).s,
 		    count, !report_log(report)->dropped ? "" :
 		    phrase(" The module's log had no room for %llu%s, so some may be missing; a higher slow_us makes room.",
 			   report_log(report)->dropped, report->whole ? " events of any scope" : "").s);
