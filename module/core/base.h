@@ -46,6 +46,16 @@ static inline u64 nc_mix(u64 value)
 #define nc_ticks() ((u32)(jiffies / BIT(NC_TICK_SHIFT)))
 #define nc_ms_to_ticks(ms) ((u32)((u64)(ms) * HZ / MSEC_PER_SEC >> NC_TICK_SHIFT))
 
+#define NC_CLOCK_SHIFT 24
+
+/* Nanoseconds per cycle of the clock, shifted. Without arm64's counter, a cycle is a nanosecond. */
+extern u32 nc_clock_mult;
+
+static __always_inline u64 nc_cycles_to_ns(u64 cycles)
+{
+	return mul_u64_u32_shr(cycles, nc_clock_mult, NC_CLOCK_SHIFT);
+}
+
 /* The fast clock may step back by a few nanoseconds. */
 static inline u64 nc_since(u64 start_ns, u64 now_ns)
 {

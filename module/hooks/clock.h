@@ -4,14 +4,10 @@
 #define NC_HOOKS_CLOCK_H
 
 #include <linux/jump_label.h>
-#include <linux/math64.h>
 
 #include "compat/counter.h"
+#include "core/base.h"
 
-#define NC_CLOCK_SHIFT 24
-
-/* Nanoseconds per cycle, shifted. Without the architected counter, a cycle is a nanosecond. */
-extern u32 nc_clock_mult;
 DECLARE_STATIC_KEY_FALSE(nc_virtual_key);
 DECLARE_STATIC_KEY_FALSE(nc_physical_key);
 
@@ -36,11 +32,6 @@ static __always_inline u64 nc_cycles(void)
 	u64 cycles;
 
 	return nc_cycles_inline(&cycles) ? cycles : nc_cycles_by_call();
-}
-
-static __always_inline u64 nc_cycles_to_ns(u64 cycles)
-{
-	return mul_u64_u32_shr(cycles, nc_clock_mult, NC_CLOCK_SHIFT);
 }
 
 #define nc_now() nc_cycles_to_ns(nc_cycles())

@@ -4,7 +4,6 @@
 #define NC_CORE_EVENTS_FAULT_H
 
 #include "core/events/hint.h"
-#include "hooks/clock.h"
 
 void nc_fault_abandon(struct nc_thread *thread);
 void nc_fault_finish(struct nc_thread *thread, enum nc_class outcome, u64 now_ns);

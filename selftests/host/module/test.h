@@ -33,6 +33,9 @@ static struct record {
 	u64 causes[NC_CAUSES];
 } records[64];
 
+/* The tests give all times in nanoseconds. */
+u32 nc_clock_mult = BIT(NC_CLOCK_SHIFT);
+
 static int nr_records;
 static int full_node = NUMA_NO_NODE, fragmented_node = NUMA_NO_NODE;
 
