@@ -7,7 +7,7 @@ nc-have = $(shell grep -qsw $(3) $(addprefix $(srctree)/include/,$(2)) && echo -
 
 # basics.h
 nc-features := \
-	$(call nc-have,OVERFLOW_H,linux/overflow.h,struct_size) \
+	$(call nc-have,OVERFLOW_H,linux/overflow.h,array_size) \
 	$(call nc-have,STRSCPY_PAD,linux/string.h,strscpy_pad) \
 	$(call nc-have,RCU_FLAVOURS,linux/rcupdate.h,'^void synchronize_sched')
 
@@ -80,6 +80,7 @@ nc-features += \
 # tasks.h
 nc-features += \
 	$(call nc-have,SCHED_HEADERS,linux/sched/signal.h,signal_struct) \
+	$(call nc-have,RH_EXEC_ID,linux/sched.h,'RH_KABI_DEPRECATE.u32. self_exec_id') \
 	$(call nc-have,CPUS_PTR,linux/sched.h,cpus_ptr) \
 	$(call nc-have,MMAP_LOCK,linux/mm_types.h,'rw_semaphore mmap_lock') \
 	$(call nc-have,NESTED_RELEASE,linux/lockdep.h,'define rwsem_release.l. n') \

@@ -31,6 +31,13 @@
 #define nc_task_load(task) 0
 #endif
 
+/* It grows with each exec. RHEL 8 widened it, and so had to move it. */
+#ifdef NC_HAVE_RH_EXEC_ID
+#define nc_exec_id(task) ((task)->task_struct_rh->self_exec_id)
+#else
+#define nc_exec_id(task) ((task)->self_exec_id)
+#endif
+
 /* 5.8 renamed this field. */
 #ifndef NC_HAVE_MMAP_LOCK
 #define mmap_lock mmap_sem

@@ -109,16 +109,22 @@ static inline void nc_history_set_level(struct nc_history *set, u32 level, u32 n
 	}
 }
 
-/* As nc_history_add(), for a folio's first move into a set that keeps all. False for any other. */
+/* As nc_history_add(), for a first move that changes no level: that is most. False for any other. */
 static __always_inline bool nc_history_add_first(struct nc_history *set, const struct nc_move *move,
-						 struct nc_window window)
+						 struct nc_window window, bool *sampled)
 {
 	const struct nc_history seen = nc_history_copy(set);
 
-	return !seen.level && nc_history_find(&seen, move) < 0 && nc_history_put(set, &seen, move, 0, window);
+	*sampled = seen.level;
+	if (nc_history_find(&seen, move) >= 0)
+		return false;
+	if (!seen.level)
+		return nc_history_put(set, &seen, move, 0, window);
+	return !nc_expired(seen.level_tick, window) && (!nc_in_sample(nc_move_tag(move, new_pfn), seen.level) ||
+							nc_history_put(set, &seen, move, seen.level, window));
 }
 
-/* Enters @move, and finds the folio's last in the @window. On a busy machine it seldom writes. */
+/* Enters @move, and finds the folio's last in the @window. */
 static inline struct nc_returns nc_history_add(struct nc_history *set, const struct nc_move *move,
 					       struct nc_window window)
 {

@@ -58,6 +58,11 @@ static __always_inline struct nc_history *nc_describe_move(struct nc_move *move,
 	return nc_histories + nc_history_place(move, (unsigned long)new->mapping, new->index);
 }
 
+static noinline void nc_count_sampled(void)
+{
+	nc_count(pingpong.sampled_moves, 1);
+}
+
 static noinline void nc_count_any_move(nc_folio_t *new, nc_folio_t *old)
 {
 	struct nc_move move;
@@ -65,19 +70,22 @@ static noinline void nc_count_any_move(nc_folio_t *new, nc_folio_t *old)
 	struct nc_returns returns = nc_history_add(set, &move, nc_window_now());
 
 	if (returns.sampled)
-		nc_count(pingpong.sampled_moves, 1);
+		nc_count_sampled();
 	if (returns.folios)
 		nc_count_return(new, old, returns.from, returns.folios);
 }
 
-/* Preemption is off. Most moves on a quiet machine are a folio's first, which need no call. */
+/* Preemption is off. Whatever needs a stack frame is a tail call. */
 void nc_pingpong_folio_left_node(nc_folio_t *new, nc_folio_t *old)
 {
 	struct nc_move move;
 	struct nc_history *set = nc_describe_move(&move, new, old);
+	bool sampled;
 
-	if (unlikely(!nc_history_add_first(set, &move, nc_window_now())))
+	if (unlikely(!nc_history_add_first(set, &move, nc_window_now(), &sampled)))
 		nc_count_any_move(new, old);
+	else if (sampled)
+		nc_count_sampled();
 }
 
 void nc_pingpong_show_migrations(struct seq_file *file, struct nc_scratch *scratch)

@@ -133,7 +133,7 @@ struct nc_area nc_area_of(const struct vm_area_struct *vma, unsigned long addres
 /* It differs for each process, and after each exec. */
 static u64 nc_image(void)
 {
-	return nc_mix(current->self_exec_id + (unsigned long)current->mm) + current->tgid;
+	return nc_mix(nc_exec_id(current) + (unsigned long)current->mm) + current->tgid;
 }
 
 /* Beyond the last one, if none has @address. */

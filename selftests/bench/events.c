@@ -63,10 +63,12 @@ static void place_here(struct work *work)
 	flush_to_lru();
 }
 
+/* This CPU will free those pages, so it also allocates them; see warm_free_lists(). */
 static void place_away(struct work *work)
 {
-	run_on(other_node(work));
+	numa_set_preferred(other_node(work));
 	place_here(work);
+	opt_out_of_balancing(true);
 }
 
 static void map_cached_file(struct work *work)
@@ -143,10 +145,13 @@ static void time_guest(struct work *work)
 	add_stretch(vcpu_pass(&work->vcpu), PAGES);
 }
 
+/* It begins at a timer tick, so that it has the same number of them each time. */
 static void time_move(struct work *work)
 {
-	long long start = now_ns();
+	long long start;
 
+	spin_ticks(1);
+	start = now_ns();
 	move_pages(0, PAGES, work->pages, work->targets, work->status, MPOL_MF_MOVE);
 	add_stretch(now_ns() - start, PAGES);
 }
@@ -256,7 +261,6 @@ static void *measure(void *data)
 	confine(0, cpu, -1);
 	if (event->prepare)
 		event->prepare(work);
-	confine(0, cpu, -1);
 	for (int i = 0; i < nr_events; i++) {
 		work->pages[i] = work->region.start + i * (nr_pages / nr_events) * page_size;
 		work->targets[i] = work->status[i] = work->node;

@@ -4,6 +4,7 @@
  * beforehand, so they are all of a process's faults that vmstat does not call hint faults.
  */
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 #include "test.h"
 
@@ -24,8 +25,13 @@ static void *use(void *pattern)
 	return NULL;
 }
 
+/* The module's counts and vmstat's are the machine's, and so have a child's faults too. */
 static void read_counts(struct counts *counts, int sign)
 {
+	struct rusage children;
+
+	getrusage(RUSAGE_CHILDREN, &children);
+	counts->others += sign * (children.ru_minflt + children.ru_majflt);
 	counts->followups += sign * (total("faults", "fault class=followup", "count") +
 				     total("faults", "fault class=migration_wait", "count"));
 	counts->others += sign * (faults_of(getpid()) - vmstat("numa_hint_faults"));

@@ -12,6 +12,11 @@ can_stage_every_task_move() {
 	grep -qs dst_pid $tracing/events/sched/sched_stick_numa/format
 }
 
+# cgroup v2 has had them since 5.0.
+has_cpusets() {
+	grep -qw cpuset /sys/fs/cgroup/cgroup.controllers
+}
+
 # Notifiers need KVM, and with 64K pages there is nothing around a fault to map.
 unfired() {
 	local idle=nothing
@@ -22,6 +27,7 @@ unfired() {
 	[[ ! -e $tracing/events/migrate/mm_numa_migrate_ratelimit ]] || idle+='|rate_limit'
 	# Before 5.15, a cpuset of cgroup v2 moves no page.
 	[[ $(uname -r) != @(4|5.[0-9]|5.1[0-4]).* ]] || idle+='|cpuset_move'
+	has_cpusets || idle+='|cpuset_write'
 	(($(getconf PAGESIZE) < 65536)) || idle+='|file_around'
 	awk -v idle="^name=($idle)$" \
 		'/^probe/ && /state=attached/ && /fired=0/ && $2 !~ idle { print $2 }' $debugfs/health
@@ -146,7 +152,7 @@ test_every_attached_hook_fires() {
 	! is_attached thp_move || provoke_a_thp_move
 	workload waits 1
 	workload kinds
-	provoke_a_cpuset_move
+	! has_cpusets || provoke_a_cpuset_move
 	provoke_causes
 	[[ ! -e $balancing ]] || provoke_the_balancer
 	equal "" "$(unfired)"

@@ -24,12 +24,12 @@ static void move(unsigned long mapping, unsigned long index, u32 old_pfn, u32 ne
 {
 	struct nc_move move = { 0, old_pfn, new_pfn, src };
 	struct nc_history *set = &table[nc_history_place(&move, mapping, index)], before = *set, short_cut = *set;
-	bool first = nc_history_add_first(&short_cut, &move, (struct nc_window) { now, WINDOW });
+	bool samples, first = nc_history_add_first(&short_cut, &move, (struct nc_window) { now, WINDOW }, &samples);
 	struct nc_returns seen = nc_history_add(set, &move, (struct nc_window) { now, WINDOW });
 
 	/* The short cut must leave the set as the whole method does, and say the same. */
-	assert(!first || (!memcmp(set, &short_cut, sizeof(*set)) && !seen.folios && !seen.sampled));
-	skipped += !memcmp(set, &before, sizeof(*set));
+	assert(!first || (!memcmp(set, &short_cut, sizeof(*set)) && !seen.folios && seen.sampled == samples));
+	skipped += first && !memcmp(set, &before, sizeof(*set));
 	firsts += first;
 	returns += seen.from == dst ? seen.folios : 0;
 	sampled += seen.sampled;
