@@ -202,11 +202,34 @@ NC_TEST(migrate_pages)
 	expect_whole_process(_metadata, &got, region);
 }
 
+/* A line of /proc/cgroups has a controller's hierarchy, and then its number of cgroups. */
+static void await_cpusets(const char *format, int wanted)
+{
+	long long deadline = now_ns() + PATIENCE_NS;
+	int seen;
+
+	while (sscanf(strstr(slurp("/proc/cgroups"), "cpuset"), format, &seen) != 1 || seen != wanted) {
+		if (now_ns() > deadline)
+			give_up("cgroup v1 has kept the cpusets");
+		sleep_ms(10);
+	}
+}
+
+/* A hierarchy outlasts its mount if a cgroup in it is still dying, and v2 then lacks the controller. */
+static void give_cpusets_back(void)
+{
+	await_cpusets("cpuset %*d %d", 1);
+	if (umount(CGROUPS))
+		fatal("umount");
+	await_cpusets("cpuset %d", 0);
+}
+
 /* cgroup v2 has migrated a cpuset's memory only since 5.15; before that it takes v1. */
 NC_TEST(cpuset)
 {
 	bool v1 = strverscmp(slurp("/proc/sys/kernel/osrelease"), "5.15") < 0;
 	bool enabled = strstr(slurp(CGROUPS "/cgroup.subtree_control"), "cpuset");
+	bool v2_had_them = strstr(slurp(CGROUPS "/cgroup.controllers"), "cpuset");
 	struct matrix got = {};
 	struct region region;
 
@@ -232,6 +255,8 @@ NC_TEST(cpuset)
 		poke(CGROUPS "/cgroup.subtree_control", "-cpuset");
 	EXPECT_TRUE(poke(CGROUPS "/cgroup.procs", "0"));
 	EXPECT_EQ(0, rmdir(CPUSET));
+	if (v1 && v2_had_them)
+		give_cpusets_back();
 }
 
 NC_TEST(compaction)
