@@ -40,7 +40,7 @@ typedef long long s64;
 #define min(a, b) ((a) < (b) ? (a) : (b))
 #define min_t(type, a, b) min((type)(a), (type)(b))
 #define max_t(type, a, b) ((type)(a) > (type)(b) ? (type)(a) : (type)(b))
-#define mul_u64_u32_shr(a, b, shift) ((u64)((unsigned __int128)(a) * (b) >> (shift)))
+#define mul_u64_u32_shr(a, b, shift) ((u64)((__uint128_t)(a) * (b) >> (shift)))
 #define abs(n) llabs(n)
 #define swap(a, b) ({ typeof(a) a_ = (a); (a) = (b); (b) = a_; })
 
