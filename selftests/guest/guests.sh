@@ -109,6 +109,10 @@ test_huge_pages() {
 	[[ -d $thp ]] || lacks THP
 	size=$(<$thp/hpage_pmd_size)
 	count=$((size > 32 << 20 ? 1 : 3))
+	# After other tests, the guest's node may have no such large block, and the page would come from the next.
+	sync
+	poke /proc/sys/vm/drop_caches 1
+	poke /proc/sys/vm/compact_memory 1
 	vm $((count * size / $(getconf PAGESIZE))) count_aborts huge pass next_node pull
 	counts "$count"' as $n | of("thp_alloc") == $n and .untimed.thp_allocs == 0 and
 		sum(.guest_faults[] | select(.class == "hint_migrated" and .size == "large").count) == $n'

@@ -9,7 +9,7 @@ fuzz_one() {
 	case $1 in
 	debugfs) awk 'NR == 1 || FNR > 1' selftests/host/data/root/sys/kernel/debug/numacost/* >"$corpus/all" ;;
 	recording)
-		cp selftests/host/data/*.rec selftests/host/data/odd/*.rec "$corpus"
+		cp -r selftests/host/data/{*.rec,odd} "$corpus"
 		sed '1i #00:00|1h30m' selftests/host/data/odd/dated.rec >"$corpus/part"
 		;;
 	small) cp selftests/host/data/{version-2,odd/extremes}.rec "$corpus" ;;
