@@ -76,16 +76,26 @@ NC_TEST(open_faults_are_listed_until_they_end)
 
 static sigjmp_buf survived;
 
-static void on_segv(int number)
+static void survive(int number)
 {
 	siglongjmp(survived, 1);
 }
 
 static void take_segv(void)
 {
-	signal(SIGSEGV, on_segv);
+	signal(SIGSEGV, survive);
 	if (!sigsetjmp(survived, 1))
 		touch((struct region) { NULL, 1 });
+}
+
+/* Beyond a file's end. Unlike the others, this fails only after the kernel has handled and counted it. */
+static void take_sigbus(void)
+{
+	char *page = mmap(NULL, page_size, PROT_WRITE, MAP_SHARED, memfd_create("empty", 0), 0);
+
+	signal(SIGBUS, survive);
+	if (!sigsetjmp(survived, 1))
+		touch((struct region) { page, 1 });
 }
 
 static void take_efault(void)
@@ -113,6 +123,7 @@ NC_TEST(a_fault_ends_with_its_signal_or_error)
 {
 	NEEDS_ABORTS();
 	expect_end_at_once(_metadata, take_segv);
+	expect_end_at_once(_metadata, take_sigbus);
 	expect_end_at_once(_metadata, take_efault);
 }
 
