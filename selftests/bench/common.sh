@@ -21,6 +21,9 @@ quiet_machine
 # Writeback would run beside the events.
 sync
 
+# That takes two nodes that have both CPUs and memory.
 can_migrate() {
-	[[ -e $balancing && $(expand /sys/devices/system/node/has_memory | wc -l) -gt 1 ]]
+	local nodes=/sys/devices/system/node
+
+	[[ -e $balancing ]] && (($(sort <(expand $nodes/has_memory) <(expand $nodes/has_cpu) | uniq -d | wc -l) > 1))
 }
