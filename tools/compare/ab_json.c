@@ -11,6 +11,17 @@ static void add_setup(struct json_object *parent, const struct experiment *ab, s
 		json_add_text(object, varied->name, value_in(varied, setup));
 }
 
+static void add_side(struct json_object *object, const struct side *side)
+{
+	json_add_real(object, "mean",
+		      side->outcomes[NOT_CONVERGED] ? NAN : stats_mean(&side->score));
+	json_add_real(object, "deviation", stats_deviation(&side->score));
+	for (enum outcome outcome = 0; outcome < NR_OUTCOMES; outcome++)
+		json_add_u64(object, outcome_names[outcome].key, side->outcomes[outcome]);
+	for (enum activity_id id = 0; id < NR_ACTIVITIES; id++)
+		json_add_real(object, activities[id].key, stats_mean(&side->activity[id]));
+}
+
 static void add_result(struct json_object *object, const struct experiment *ab,
 		       const struct comparison *comparison, const struct result *result)
 {
@@ -19,16 +30,10 @@ static void add_result(struct json_object *object, const struct experiment *ab,
 	json_add_text(object, "test", result->test->test);
 	json_add_text(object, "unit", result->test->unit);
 	for (int i = 0; i < 2; i++) {
-		struct json_object *to = json_add_object(object, i ? "b" : "a");
-		const struct side *side = &result->sides[i];
+		struct json_object *side = json_add_object(object, i ? "b" : "a");
 
-		add_setup(to, ab, comparison->setups[i]);
-		json_add_real(to, "mean", side->outcomes[NOT_CONVERGED] ? NAN : stats_mean(&side->score));
-		json_add_real(to, "deviation", stats_deviation(&side->score));
-		for (enum outcome outcome = 0; outcome < NR_OUTCOMES; outcome++)
-			json_add_u64(to, outcome_names[outcome].key, side->outcomes[outcome]);
-		for (enum activity_id id = 0; id < NR_ACTIVITIES; id++)
-			json_add_real(to, activities[id].key, stats_mean(&side->activity[id]));
+		add_setup(side, ab, comparison->setups[i]);
+		add_side(side, &result->sides[i]);
 	}
 	json_add_real(object, "change_percent", result->change.percent);
 	json_add_real(object, "low_percent", result->change.low);

@@ -55,32 +55,53 @@ static struct phrase activity_of(const struct side *side, enum activity_id id)
 	return strstr(activities[id].key, "_ns") ? text_ns(mean) : text_count(mean);
 }
 
+static void put_activity(struct grid *grid, const struct result *result, enum activity_id id)
+{
+	grid_cell(grid, activities[id].heading, "%s / %s", activity_of(&result->sides[0], id).s,
+		  activity_of(&result->sides[1], id).s);
+}
+
 /* The tests with one value of the parameter come from the same runs, so those are shown once. */
 static bool first_of_param(const struct comparison *comparison, const struct result *result)
 {
 	return result == comparison->results || result->param != result[-1].param;
 }
 
-static void print_tables(const struct output *out, const struct comparison *comparison)
+static void print_text(const struct output *out, const struct comparison *comparison,
+		       const char *title)
 {
-	struct grid scores = { out }, events = { out }, costs = { out };
+	struct grid scores = { out }, activity = { out }, costs = { out };
 
 	for_each(result, comparison->results, comparison->count) {
+		const char *name = *result->param ? result->param : "command";
+
 		put_scores(&scores, comparison, result);
-		if (!out->markdown) {
-			if (!first_of_param(comparison, result))
-				continue;
-			grid_name(&events, "EVENTS PER RUN", *result->param ? result->param : "command", SIZE_MAX);
-			grid_name(&costs, "BALANCING", *result->param ? result->param : "command", SIZE_MAX);
-		}
+		if (!first_of_param(comparison, result))
+			continue;
+		grid_name(&activity, "EVENTS PER RUN", name, SIZE_MAX);
+		grid_name(&costs, "BALANCING", name, SIZE_MAX);
 		for (enum activity_id id = 0; id < NR_ACTIVITIES; id++)
-			grid_cell(out->markdown ? &scores : id < ACTIVITY_STALL ? &events : &costs,
-				  activities[id].heading, "%s / %s", activity_of(&result->sides[0], id).s,
-				  activity_of(&result->sides[1], id).s);
+			put_activity(id < ACTIVITY_STALL ? &activity : &costs, result, id);
 	}
+	output_heading(out, BOLD, title, "");
 	grid_print(&scores);
-	grid_print(&events);
+	grid_print(&activity);
 	grid_print(&costs);
+}
+
+static void print_markdown(const struct output *out, const struct comparison *comparison,
+			   const char *title)
+{
+	char *safe __free = output_safe(out, title);
+	struct grid grid = { out };
+
+	for_each(result, comparison->results, comparison->count) {
+		put_scores(&grid, comparison, result);
+		for (enum activity_id id = 0; id < NR_ACTIVITIES; id++)
+			put_activity(&grid, result, id);
+	}
+	fprintf(out->file, "\n### %s\n", safe);
+	grid_print(&grid);
 }
 
 static void print_caveats(const struct output *out, const struct comparison *comparison,
@@ -108,15 +129,12 @@ static void print_comparison(const struct output *out, const struct experiment *
 {
 	char *title __free = aprintf("%s: %s against %s", comparison->varied->name,
 				     side_value(comparison, 0), side_value(comparison, 1));
-	char *safe __free = NULL;
 
 	for_each(other, ab->varied, ab->nr_varied)
 		if (other != comparison->varied)
 			append(&title, ", with ", "%s=%s", other->name,
 			       value_in(other, comparison->setups[0]));
-	safe = output_safe(out, title);
-	output_heading(out, BOLD, out->markdown ? "### " : safe, out->markdown ? safe : "");
-	print_tables(out, comparison);
+	(out->markdown ? print_markdown : print_text)(out, comparison, title);
 	fputc('\n', out->file);
 	for_each(result, comparison->results, comparison->count)
 		print_caveats(out, comparison, result);

@@ -231,12 +231,14 @@ static void take_sites(struct taker *taker, const struct remarks *chosen, unsign
 	}
 }
 
+static double growth(const struct diff_figure *figure)
+{
+	return figure->total.sides[NEW].mean - figure->total.sides[OLD].mean;
+}
+
 static int by_growth(const void *a, const void *b)
 {
-	const struct stats *x = ((const struct diff_figure *)a)->total.sides;
-	const struct stats *y = ((const struct diff_figure *)b)->total.sides;
-
-	return COMPARE(y[NEW].mean - y[OLD].mean, x[NEW].mean - x[OLD].mean);
+	return COMPARE(growth(b), growth(a));
 }
 
 /* A sum that only some runs have a row for is 0 in the others. */
@@ -255,11 +257,13 @@ void diff_measure(struct diff *diff, const struct workload *workload)
 	size_t first = diff->nr_figures, first_site;
 
 	for_each_run(taker, diff, workload) {
-		take_run(&taker, &taker.report->window);
-		take_page_costs(&taker, taker.report);
-		take_times(&taker, &taker.report->window, &taker.report->summary);
-		take_moves(&taker, &taker.report->window, &taker.report->summary);
-		take_faults(&taker, &taker.report->window, &taker.report->summary);
+		const struct report *report = taker.report;
+
+		take_run(&taker, &report->window);
+		take_page_costs(&taker, report);
+		take_times(&taker, &report->window, &report->summary);
+		take_moves(&taker, &report->window, &report->summary);
+		take_faults(&taker, &report->window, &report->summary);
 	}
 	first_site = diff->nr_figures;
 	for_each(keys, site_tables, has_sites ? ARRAY_SIZE(site_tables) : 0) {

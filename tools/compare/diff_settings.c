@@ -1,22 +1,27 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Finds the settings that differ between the sides, or within one. */
 #include "compare/diff.h"
-#include "core/render/json.h"
 #include "runs/runs.h"
 
 #define KERNEL "kernel"
 
 /* A value is empty where a recording does not say. */
-static void add(struct json_object *settings, const char *name, const char *value)
+struct settings {
+	struct setting {
+		const char *name;
+		struct phrase value;
+	} items[32];
+	size_t count;
+};
+
+static void add(struct settings *settings, const char *name, const char *value)
 {
-	if (*value)
-		json_add_text(settings, name, phrase("%.200s", value).s);
+	if (*value && settings->count < ARRAY_SIZE(settings->items))
+		settings->items[settings->count++] = (struct setting) { name, phrase("%.200s", value) };
 }
 
-/* By name, in this order. */
-static struct json_object *list_settings(const struct snapshot *window)
+static void list_settings(struct settings *list, const struct snapshot *window)
 {
-	struct json_object *list = must(json_object_new_object());
 	const struct machine_row *machine = GET(window, machine);
 
 	add(list, KERNEL, machine->kernel);
@@ -38,25 +43,26 @@ static struct json_object *list_settings(const struct snapshot *window)
 	add(list, "command", GET(window, run)->command);
 	for_each_row(row, window, setting)
 		add(list, row->name, row->value);
-	return list;
 }
 
 /* Of two runs on the @side of that name; or with NULL, of an old and a new one. */
 static void compare(struct diff *diff, const struct report *a, const struct report *b, const char *side)
 {
-	struct json_object *first = list_settings(&a->window), *second = list_settings(&b->window);
+	struct settings first = {}, second = {};
 
-	json_object_object_foreach(first, name, value) {
-		const char *old = json_object_get_string(value);
-		const char *new = json_object_get_string(json_object_object_get(second, name)) ?: old;
-
-		if (!same(old, new) && side)
-			remark(&diff->notes, "%s: its runs differ in %s", side, name);
-		else if (!same(old, new) && !same(name, KERNEL))
-			remark(&diff->settings, "%s: was %s, is %s", name, old, new);
+	list_settings(&first, &a->window);
+	list_settings(&second, &b->window);
+	for_each(old, first.items, first.count) {
+		for_each(new, second.items, second.count) {
+			if (!same(old->name, new->name) || same(old->value.s, new->value.s))
+				continue;
+			if (side)
+				remark(&diff->notes, "%s: its runs differ in %s", side, old->name);
+			else if (!same(old->name, KERNEL))
+				remark(&diff->settings, "%s: was %s, is %s", old->name, old->value.s,
+				       new->value.s);
+		}
 	}
-	json_object_put(first);
-	json_object_put(second);
 }
 
 void diff_compare_settings(struct diff *diff)

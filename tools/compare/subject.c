@@ -49,23 +49,29 @@ static void parse_variable(struct variable *variable, const char *flag, const ch
 	}
 }
 
-static void plan_varied(const char *text)
+static void check_knob(struct knob *knob, const char *name)
 {
 	char *now __free = NULL;
-	struct variable *varied = &ab.varied[ab.nr_varied++];
-	const struct machine_row *machine = GET(&ab.machine, machine);
-	struct knob *knob = &varied->knob;
 
-	parse_variable(varied, "--vary", text);
-	if (!knob_find(knob, varied->name) || same(knob->path, PATH_PROBES))
+	if (!knob_find(knob, name) || same(knob->path, PATH_PROBES))
 		die("--vary takes numa_balancing, thp, a sysctl such as vm.swappiness, or a setting of the scanner or of khugepaged such as scan_size_mb or khugepaged.pages_to_scan; this machine has no '%s'%s",
-		    varied->name, geteuid() ? " that you can see, so try again with sudo" : "");
+		    name, geteuid() ? " that you can see, so try again with sudo" : "");
 	if (knob->option && !system_has(knob->path))
-		die("%s cannot be varied: this kernel lacks %s", knob->name, knob->option);
+		die("%s cannot be varied: this kernel lacks %s", name, knob->option);
 	now = knob_read(knob);
 	if (!now)
-		die("%s cannot be varied, as it could not be restored: cannot read %s: %s", knob->name,
+		die("%s cannot be varied, as it could not be restored: cannot read %s: %s", name,
 		    knob->path, strerror(errno));
+}
+
+static void plan_varied(const char *text)
+{
+	struct variable *varied = &ab.varied[ab.nr_varied++];
+	const struct machine_row *machine = GET(&ab.machine, machine);
+	const struct knob *knob = &varied->knob;
+
+	parse_variable(varied, "--vary", text);
+	check_knob(&varied->knob, varied->name);
 	if (varied->count < 2)
 		die("--vary %s needs two values to compare", knob->name);
 	for_each(value, varied->values, varied->count) {
