@@ -194,6 +194,14 @@ struct error *flight_close(struct flight *flight)
 	return error;
 }
 
+static void restore_cgroup(struct snapshot *sample, const struct snapshot *known, u64 id)
+{
+	const void *row = snapshot_find(known, TABLE_cgroup, &id);
+
+	if (row && !snapshot_find(sample, TABLE_cgroup, &id))
+		snapshot_put(sample, TABLE_cgroup, row);
+}
+
 /*
  * Gives a recorded @sample back the state that it does not repeat, which @known collects. Of
  * the cgroups, which can be many, it gets those that it has costs of.
@@ -204,6 +212,5 @@ void restore_state(struct snapshot *sample, struct snapshot *known)
 	add_state(sample, known, false);
 	for (enum table_id table = 0; table < nr_tables; table++)
 		for_each_cgroup_id(id, sample, table)
-			if (!snapshot_find(sample, TABLE_cgroup, id) && snapshot_find(known, TABLE_cgroup, id))
-				snapshot_put(sample, TABLE_cgroup, snapshot_find(known, TABLE_cgroup, id));
+			restore_cgroup(sample, known, *id);
 }

@@ -61,6 +61,8 @@ struct seam {
 	u64 clock_shift_ns, id_shift, cgroup_shift;
 };
 
+void seam_join(struct seam *seam, struct snapshot *sample, bool starts_part);
+
 /* A folder that is being read. */
 struct folder {
 	struct parts parts;

@@ -121,6 +121,14 @@ static void seek(struct folder *folder, struct range *range)
 	folder->sought = range;
 }
 
+static struct span span_of_folder(const struct folder *folder)
+{
+	struct span last = parts_outer_sample(&folder->parts, true, NULL), whole = folder->first;
+
+	whole.ns = minus(last.start.unix_ns + last.ns, whole.start.unix_ns);
+	return whole;
+}
+
 /* A sample cannot be divided, so it goes by its middle. */
 bool is_past(const struct moment *moment, const struct span *sample)
 {
@@ -179,14 +187,10 @@ bool recording_read(struct recording *recording, const struct range *range, stru
 	while (!recording->done && recording_next(recording))
 		if (!add_sample(recording, &whole, &dated, report))
 			return false;
-	if (recording->folder && recording->folder->sought) {
-		struct span last = parts_outer_sample(&recording->folder->parts, true, NULL);
-
-		whole = recording->folder->first;
-		whole.ns = minus(last.start.unix_ns + last.ns, whole.start.unix_ns);
-	} else if (!recording_is_usable(recording)) {
+	if (recording->folder && recording->folder->sought)
+		whole = span_of_folder(recording->folder);
+	else if (!recording_is_usable(recording))
 		return false;
-	}
 	if (!report->samples) {
 		/* This error replaces any about the cut. */
 		*lines->error = '\0';

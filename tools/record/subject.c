@@ -10,55 +10,56 @@
 struct range chosen_range;
 static const char *input, *from, *to, *max_size;
 static bool small;
-static struct recorder recorder;
-static struct output out;
-/* With --max-size, this takes the samples in place of those two. */
+/* With --max-size, this takes the samples in place of the recorder and its output. */
 static struct flight flight;
 static u64 max_bytes;
 
-static void begin(const char *path)
+static void begin(struct recorder *recorder, struct output *out, const struct options *options)
 {
-	output_open(&out, max_size ? NULL : path, false);
+	output_open(out, max_size ? NULL : options->output, false);
 	if (max_size)
-		die_on(flight_open(&flight, path, max_bytes));
+		die_on(flight_open(&flight, options->output, max_bytes));
 	else
-		recorder_begin(&recorder, out.file, small ? RECORDING_SMALL : RECORDING_TEXT);
+		recorder_begin(recorder, out->file, small ? RECORDING_SMALL : RECORDING_TEXT);
 }
 
-static void put(const struct snapshot *window, const struct snapshot *previous)
+static void put(struct recorder *recorder, const struct snapshot *window,
+		const struct snapshot *previous)
 {
-	die_on(max_size ? flight_write(&flight, window) : recorder_write(&recorder, window, previous));
+	die_on(max_size ? flight_write(&flight, window) : recorder_write(recorder, window, previous));
 }
 
-static void end(bool whole)
+static void end(struct recorder *recorder, struct output *out, bool whole)
 {
 	if (max_size)
 		die_on(flight_close(&flight));
 	else if (whole)
-		recorder_end(&recorder);
-	output_close(&out);
+		recorder_end(recorder);
+	output_close(out);
 }
 
 /* If the input is cut off or damaged, the copy ends after the last whole sample. */
 static int copy(const struct options *options)
 {
 	struct recording recording __cleanup(recording_free) = {};
+	struct recorder recorder __cleanup(recorder_free) = {};
 	struct snapshot known __cleanup(snapshot_free) = {};
 	bool writable = true, usable;
 	struct lines *lines;
+	struct output out;
 
 	die_on(lines_open(input, &lines));
 	if (!recording_open(&recording, lines))
 		die_on(lines_finish(lines, false));
-	begin(options->output);
+	begin(&recorder, &out, options);
 	while (writable && recording_next(&recording)) {
 		if (max_size)
 			restore_state(&recording.sample, &known);
-		put(&recording.sample, &(struct snapshot) {});
+		put(&recorder, &recording.sample, &(struct snapshot) {});
 		writable = output_flush(&out);
 	}
 	usable = !writable || recording_is_usable(&recording);
-	end(recording.done);
+	end(&recorder, &out, recording.done);
 	if (writable && usable)
 		recording_warn_if_cut(&recording, recording.samples);
 	if (!usable && recording.samples)
@@ -68,25 +69,33 @@ static int copy(const struct options *options)
 	return 0;
 }
 
+/* Waits for the next sample. True if it is the last. */
+static bool await_sample(struct job *job, u64 tick)
+{
+	if (job)
+		return job_wait(job, tick);
+	call_subjects(idle, tick);
+	return !sleep_until(tick);
+}
+
 /* Each sample is flushed before the next. One that a signal cuts short is kept too. */
-static struct error *take_samples(const struct options *options, struct sampler *sampler, struct job *job)
+static struct error *take_samples(const struct options *options, struct sampler *sampler,
+				  struct recorder *recorder, struct output *out, struct job *job)
 {
 	struct snapshot previous __cleanup(snapshot_free) = {};
 	struct error *about_scores = NULL;
 	u64 done = 0, tick = now_ns();
 	bool last = false;
 
-	while (!last && (output_flush(&out) || job)) {
-		next_tick(&tick, options->interval_ns ?: NS_PER_S);
-		if (!job)
-			call_subjects(idle, tick);
-		last = (job ? job_wait(job, tick) : !sleep_until(tick)) || ++done == options->count;
+	while (!last && (output_flush(out) || job)) {
+		last = await_sample(job, next_tick(&tick, options->interval_ns ?: NS_PER_S)) ||
+		       ++done == options->count;
 		die_on(sampler_next(sampler));
 		if (last)
 			call_subjects(look, false);
 		die_on(ask_subjects(attach, &sampler->window));
 		about_scores = job ? job_describe(job, &sampler->window) : NULL;
-		put(&sampler->window, &previous);
+		put(recorder, &sampler->window, &previous);
 		snapshot_free(&previous);
 		snapshot_add(&previous, &sampler->window);
 	}
@@ -95,9 +104,11 @@ static struct error *take_samples(const struct options *options, struct sampler 
 
 static int record(const struct options *options)
 {
+	struct recorder recorder __cleanup(recorder_free) = {};
 	struct sampler sampler __cleanup(sampler_free) = {};
 	struct job job = {};
 	struct error *error;
+	struct output out;
 
 	signals_defer();
 	die_on(module_use(options->probes ?: options->program ? "default,phases" : NULL));
@@ -107,15 +118,15 @@ static int record(const struct options *options)
 	die_on(sampler_start(&sampler));
 	if (!sleep_until(0))
 		return 128 + stop_signal;
-	begin(options->output);
+	begin(&recorder, &out, options);
 	if (options->program &&
 	    !job_start(&job, options->program, out.path ? STDOUT_FILENO : STDERR_FILENO))
 		return job.child.status;
 	if (!options->program && isatty(STDERR_FILENO))
 		warn("recording; Ctrl-C ends it%s",
 		     small || max_size ? "" : ". For a long one, --small takes far less space");
-	error = take_samples(options, &sampler, options->program ? &job : NULL);
-	end(true);
+	error = take_samples(options, &sampler, &recorder, &out, options->program ? &job : NULL);
+	end(&recorder, &out, true);
 	die_on(error);
 	return job.child.status;
 }
@@ -132,6 +143,7 @@ static int cmd_record(const struct options *options)
 static int cmd_report(const struct options *options)
 {
 	struct report *report = report_new(&options->selection);
+	struct output out;
 	int status;
 
 	die_on(recording_load(options->args[0], &chosen_range, report));
