@@ -94,8 +94,9 @@ struct experiment {
 	struct snapshot machine;
 	char *no_module;		/* why the module cannot be used; NULL if it can */
 
+	struct progress progress;
 	struct run *runs;
-	size_t nr_runs, planned_runs;
+	size_t nr_runs;
 	bool failed, interrupted;
 	struct error *error;		/* ends the experiment */
 

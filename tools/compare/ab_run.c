@@ -134,7 +134,7 @@ static void run_once(struct experiment *ab, size_t setup, const char *param, enu
 	struct finished command;
 	struct summary summary;
 
-	progress_show("run", ab->nr_runs, ab->planned_runs);
+	progress_show(&ab->progress, ab->nr_runs);
 	for_each(varied, ab->varied, ab->nr_varied)
 		die_on(knob_set(varied->name, value_in(varied, run.setup)));
 	as_set = read_varied(ab);
@@ -207,7 +207,9 @@ void ab_run(struct experiment *ab)
 	prepare_module(ab);
 	/* With the probes off for the scores, it takes one more round to measure the stall. */
 	stall_round = !ab->no_module && !ab->probed;
-	ab->planned_runs = (ab->warmup_rounds + ab->scored_rounds + stall_round) * cases;
+	ab->progress = (struct progress) {
+		"run", (ab->warmup_rounds + ab->scored_rounds + stall_round) * cases, now_ns(),
+	};
 	run_rounds(ab, ab->warmup_rounds, RUN_WARMUP);
 	run_rounds(ab, ab->scored_rounds, RUN_SCORE);
 	if (stall_round && !stop_signal && !ab->error) {

@@ -47,6 +47,14 @@ static struct error *parse_pair(const char *path, struct json_object *pair, stru
 	return NULL;
 }
 
+static void parse_node(struct json_object *node, struct snapshot *costs)
+{
+	struct node_row row = { (s64)fmax(number_in(node, "id", MAX_NODES - 1), 0) };
+
+	COPY(row.distances, json_object_get_string(json_object_object_get(node, "distances")) ?: "");
+	snapshot_put(costs, TABLE_node, &row);
+}
+
 /* A file that is written by hand needs only its pairs. */
 struct error *node_costs_load(const char *path, struct snapshot *costs)
 {
@@ -66,13 +74,8 @@ struct error *node_costs_load(const char *path, struct snapshot *costs)
 		error = error_new("%s holds no pairs of nodes" REMEDY, path);
 	for (size_t i = 0; !error && i < length_of(pairs); i++)
 		error = parse_pair(path, json_object_array_get_idx(pairs, i), costs);
-	for (size_t i = 0; i < length_of(nodes); i++) {
-		struct json_object *node = json_object_array_get_idx(nodes, i);
-		struct node_row row = { (s64)fmax(number_in(node, "id", MAX_NODES - 1), 0) };
-
-		COPY(row.distances, json_object_get_string(json_object_object_get(node, "distances")) ?: "");
-		snapshot_put(costs, TABLE_node, &row);
-	}
+	for (size_t i = 0; i < length_of(nodes); i++)
+		parse_node(json_object_array_get_idx(nodes, i), costs);
 	json_object_put(document);
 	return error;
 }

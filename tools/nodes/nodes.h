@@ -29,6 +29,14 @@ struct buffer {
 	u64 bytes;
 };
 
+/* What this process may use of a node. */
+struct usable_node {
+	s64 id;
+	int *cpus;
+	size_t nr_cpus;
+	bool memory;
+};
+
 struct node_results {
 	struct snapshot machine;	/* with a node_cost row for each pair that was measured */
 	struct omission {
@@ -47,7 +55,7 @@ void buffer_free(struct buffer *buffer);
 
 int run_on_cpu(int cpu);
 __must_check struct error *time_loads(struct node_cost_row *cost, const struct buffer *buffer,
-				      const int *cpus, size_t nr_cpus, u64 budget_ns);
+				      const struct usable_node *from, u64 budget_ns);
 
 void nodes_print_text(const struct output *out, const struct node_results *results);
 void nodes_print_json(const struct output *out, const struct node_results *results);
@@ -56,7 +64,13 @@ __must_check struct error *node_costs_load(const char *path, struct snapshot *co
 __must_check struct error *node_costs_attach(const struct snapshot *costs, struct snapshot *window);
 
 /* How far a long command has got. ab uses this too. */
-void progress_show(const char *noun, size_t done, size_t steps);
+struct progress {
+	const char *step;	/* what a step is called */
+	size_t steps;
+	u64 start_ns;
+};
+
+void progress_show(const struct progress *progress, size_t done);
 void progress_clear(void);
 
 #endif

@@ -5,20 +5,18 @@
 #define BAR_WIDTH 30
 
 /* Shows that @done steps are over, and that the next begins. */
-void progress_show(const char *noun, size_t done, size_t steps)
+void progress_show(const struct progress *progress, size_t done)
 {
-	static u64 start_ns;
-	u64 left_s = done ? (now_ns() - start_ns) / done * (steps - done) / NS_PER_S : 0;
-	struct phrase step = phrase("%s %zu of %zu", noun, done + 1, steps);
+	u64 each_ns = (now_ns() - progress->start_ns) / MAX(done, 1);
+	u64 left_s = each_ns * (progress->steps - done) / NS_PER_S;
+	struct phrase step = phrase("%s %zu of %zu", progress->step, done + 1, progress->steps);
 	char bar[BAR_WIDTH + 1] = {};
 
-	if (!done)
-		start_ns = now_ns();
 	if (!isatty(STDERR_FILENO)) {
 		fprintf(stderr, "numacost: %s\n", step.s);
 		return;
 	}
-	memset(bar, '#', BAR_WIDTH * done / MAX(steps, 1));
+	memset(bar, '#', BAR_WIDTH * done / MAX(progress->steps, 1));
 	fprintf(stderr, "\r[%-*s] %s%-24s", BAR_WIDTH, bar, step.s,
 		done ? phrase(", %llu:%02llu left", left_s / 60, left_s % 60).s : "");
 }

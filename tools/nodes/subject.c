@@ -11,7 +11,7 @@
 
 DEFINE_TABLES(NODES_TABLES)
 
-static const char *file, *allowed_cpus;
+static const char *file;
 static struct snapshot costs;
 static struct node_results results;
 
@@ -21,69 +21,74 @@ static void omit(s64 node, const char *part, const char *why)
 		(struct omission) { node, part, phrase("%s", why) };
 }
 
-/* Those of the @node's CPUs that this process could use as it started. */
-static size_t usable_cpus(const struct node_row *node, int *cpus)
+static struct usable_node find_usable(const struct node_row *node)
 {
-	size_t count = 0;
+	char *cpus __free = process_status(getpid(), "Cpus_allowed_list");
+	char *mems __free = process_status(getpid(), "Mems_allowed_list");
+	struct usable_node usable = { node->id };
 
-	for (int cpu = 0; cpu < (int)MIN(GET(&results.machine, machine)->nr_cpus, MAX_CPUS); cpu++)
-		if (ids_have(node->cpus, cpu) && (!allowed_cpus || ids_have(allowed_cpus, cpu)))
-			cpus[count++] = cpu;
-	return count;
+	/* A kernel without cpusets lists no allowed nodes. */
+	usable.memory = node->memory_bytes && (!mems || ids_have(mems, node->id));
+	for (int cpu = 0; cpu < (int)GET(&results.machine, machine)->nr_cpus; cpu++)
+		if (ids_have(node->cpus, cpu) && (!cpus || ids_have(cpus, cpu)))
+			*push(usable.cpus, usable.nr_cpus) = cpu;
+	if (!usable.nr_cpus)
+		omit(node->id, "cpus",
+		     *node->cpus ? "outside this process's cpuset or affinity" : "it has none");
+	if (!usable.memory)
+		omit(node->id, "memory",
+		     node->memory_bytes ? "outside this process's cpuset" : "it has none");
+	return usable;
 }
 
-static void measure_memory(const struct node_row *node, u64 budget_ns)
+/* Measures the memory of node @id from the CPUs of each of the machine's @nodes. */
+static void measure_memory(s64 id, const struct usable_node *nodes, u64 budget_ns)
 {
 	struct buffer buffer __cleanup(buffer_free) = {};
-	struct error *error __free = NULL;
-	int cpus[MAX_CPUS];
+	struct error *error __free = buffer_alloc(&buffer, id, &results);
 
-	/* A node's own CPUs fill its buffer soonest. */
-	if (usable_cpus(node, cpus))
-		run_on_cpu(cpus[0]);
-	error = buffer_alloc(&buffer, node->id, &results);
 	if (error) {
-		omit(node->id, "memory", error->text);
+		omit(id, "memory", error->text);
 		return;
 	}
 	results.min_buffer_bytes = MIN(results.min_buffer_bytes ?: buffer.bytes, buffer.bytes);
-	for_each_row(from, &results.machine, node) {
-		struct node_cost_row cost = { from->id, node->id };
-		size_t nr_cpus = usable_cpus(from, cpus);
+	for_each(from, nodes, ROWS(&results.machine, node)) {
+		struct node_cost_row cost = { from->id, id };
 
-		if (!nr_cpus)
+		if (!from->nr_cpus)
 			continue;
-		die_on(time_loads(&cost, &buffer, cpus, nr_cpus, budget_ns));
+		die_on(time_loads(&cost, &buffer, from, budget_ns));
 		snapshot_put(&results.machine, TABLE_node_cost, &cost);
 	}
 }
 
 static void measure_all(void)
 {
-	char *mems __free = process_status(getpid(), "Mems_allowed_list");
-	struct node_row *targets __free = NULL;
-	size_t count = 0, sources = 0;
-	int cpus[MAX_CPUS];
+	struct progress progress = { "node", .start_ns = now_ns() };
+	struct usable_node *nodes __free = NULL;
+	size_t count = 0, cpu_nodes = 0, done = 0;
+	u64 budget_ns;
 
-	allowed_cpus = process_status(getpid(), "Cpus_allowed_list");
 	system_describe(&results.machine);
 	results.cache_bytes = node_cache_bytes(&results.machine);
-	for_each_row(node, &results.machine, node) {
-		if (usable_cpus(node, cpus))
-			sources++;
-		else
-			omit(node->id, "cpus", *node->cpus ? "outside this process's cpuset or affinity" : "it has none");
-		/* A kernel without cpusets lists no allowed nodes. */
-		if (node->memory_bytes && (!mems || ids_have(mems, node->id)))
-			*push(targets, count) = *node;
-		else
-			omit(node->id, "memory", node->memory_bytes ? "outside this process's cpuset" : "it has none");
+	for_each_row(row, &results.machine, node) {
+		*push(nodes, count) = find_usable(row);
+		cpu_nodes += nodes[count - 1].nr_cpus != 0;
+		progress.steps += nodes[count - 1].memory;
 	}
-	for_each(node, targets, count) {
-		progress_show("node", node - targets, count);
-		measure_memory(node, MIN(PAIR_BUDGET_NS, TOTAL_BUDGET_NS / MAX(sources * count, 1)));
+	budget_ns = MIN(PAIR_BUDGET_NS, TOTAL_BUDGET_NS / MAX(cpu_nodes * progress.steps, 1));
+	for_each(node, nodes, count) {
+		if (!node->memory)
+			continue;
+		progress_show(&progress, done++);
+		/* A node's own CPUs fill its buffer soonest. */
+		if (node->nr_cpus)
+			run_on_cpu(node->cpus[0]);
+		measure_memory(node->id, nodes, budget_ns);
 	}
 	progress_clear();
+	for_each(node, nodes, count)
+		free(node->cpus);
 }
 
 static int cmd_nodes(const struct options *options)

@@ -22,6 +22,11 @@ struct worker {
 	u64 start_ns, end_ns, bytes;
 };
 
+static int ascending(const void *a, const void *b)
+{
+	return COMPARE(*(const u64 *)a, *(const u64 *)b);
+}
+
 /* Times @loads that each depend on the one before. It resumes the cycle, to meet cold lines. */
 static u64 chase_links(const struct buffer *buffer, u64 loads)
 {
@@ -37,7 +42,7 @@ static u64 chase_links(const struct buffer *buffer, u64 loads)
 
 static void measure_latency(struct node_cost_row *cost, const struct buffer *buffer, u64 budget_ns)
 {
-	static struct { u64 ns; } slices[MAX_SLICES];
+	static u64 slices[MAX_SLICES];
 	u64 end_ns = now_ns() + budget_ns, trial_ns = ~0ULL, loads;
 	size_t count = 0;
 
@@ -48,10 +53,10 @@ static void measure_latency(struct node_cost_row *cost, const struct buffer *buf
 	}
 	loads = SLICE_NS * (u64)TRIAL_LOADS / trial_ns + 1;
 	while (count < MIN_SLICES || (now_ns() < end_ns && count < MAX_SLICES))
-		slices[count++].ns = chase_links(buffer, loads);
-	SORT_BY(slices, count, ns);
-	cost->latency_ns = (slices[count / 2].ns + loads / 2) / loads;
-	cost->spread_ns = (slices[count / 4].ns - slices[count * 3 / 4].ns) / loads + 1;
+		slices[count++] = chase_links(buffer, loads);
+	qsort(slices, count, sizeof(*slices), ascending);
+	cost->latency_ns = (slices[count / 2] + loads / 2) / loads;
+	cost->spread_ns = (slices[count * 3 / 4] - slices[count / 4]) / loads + 1;
 }
 
 /* Reads its part of the buffer over and over. Loading one word of a line fetches all of it. */
@@ -85,16 +90,16 @@ int run_on_cpu(int cpu)
 }
 
 static int measure_bandwidth(struct node_cost_row *cost, const struct buffer *buffer,
-			     const int *cpus, size_t nr_cpus, u64 budget_ns)
+			     const struct usable_node *from, u64 budget_ns)
 {
 	u64 chunks = buffer->bytes / CHUNK_BYTES, first_ns = ~0ULL, last_ns = 0, bytes = 0;
-	size_t count = MIN(nr_cpus, chunks), started = 0;
+	size_t count = MIN(from->nr_cpus, chunks), started = 0;
 	struct worker *workers __free = must(calloc(count, sizeof(*workers)));
 	int err = 0;
 
 	for (; started < count && !err; started += !err) {
 		workers[started] = (struct worker) {
-			.buffer = buffer, .budget_ns = budget_ns, .cpu = cpus[started],
+			.buffer = buffer, .budget_ns = budget_ns, .cpu = from->cpus[started],
 			.from = chunks * started / count * CHUNK_BYTES,
 			.to = chunks * (started + 1) / count * CHUNK_BYTES,
 		};
@@ -113,13 +118,13 @@ static int measure_bandwidth(struct node_cost_row *cost, const struct buffer *bu
 
 /* Fills in the figures of @cost, in about @budget_ns. A node's last CPU takes fewest interrupts. */
 struct error *time_loads(struct node_cost_row *cost, const struct buffer *buffer,
-			 const int *cpus, size_t nr_cpus, u64 budget_ns)
+			 const struct usable_node *from, u64 budget_ns)
 {
-	int err = run_on_cpu(cpus[nr_cpus - 1]);
+	int err = run_on_cpu(from->cpus[from->nr_cpus - 1]);
 
 	if (!err) {
 		measure_latency(cost, buffer, budget_ns / 2);
-		err = measure_bandwidth(cost, buffer, cpus, nr_cpus, budget_ns / 2);
+		err = measure_bandwidth(cost, buffer, from, budget_ns / 2);
 	}
 	return err ? error_new("cannot run on the CPUs of node %lld: %s", cost->cpu_node,
 			       strerror(err)) : NULL;
