@@ -54,21 +54,18 @@ test_memory_policy() {
 	stays bound anon 'A memory policy keeps it'
 }
 
-# The kernel may give up on a few pages that the thread is just waiting for, and counts those.
 test_migratepages_brings_it_home() {
-	local kind failed
+	local kind
 
 	quiet_machine
 	for kind in shmem anon; do
 		strand_memory $kind lasting
 		exits 1 numacost show --placement --json --pid $! 3 1
 		advises "migratepages $! [0-9,]+ 1"
-		failed=$(vmstat pgmigrate_fail)
 		eval "$advice"
 		exits '0|1' numacost show --placement --json --pid $! 0.1 1
-		holds out '($failed * .machine.page_size) as $left | bytes($kind; 0; .bytes) <= $left and
-			$left < 1048576 and (bytes($kind; 1; .bytes) + $left | all_24_mib)' \
-			--arg kind $kind --argjson failed $(($(vmstat pgmigrate_fail) - failed))
+		holds out '(bytes($kind; 1; .bytes) | all_24_mib) and bytes($kind; 0; .bytes) < 1048576' \
+			--arg kind $kind
 		stop $! || true
 	done
 }

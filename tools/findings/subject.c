@@ -109,17 +109,15 @@ static void try_rule(struct findings *findings, const struct rule *rule, const s
 	}
 }
 
-/* The caller frees each table's array of @facts->by_pid. */
+/* The caller frees the arrays of the tables that are sorted by pid. */
 static void gather(struct facts *facts)
 {
 	const struct snapshot *window = facts->window;
 
-	for (enum table_id id = 0; id < nr_tables; id++) {
-		const struct field *pid = field_named(id, "pid");
-		u64 *weights = weigh_rows(char, row, window, id, pid ? INT64_MAX - field_u64(pid, row) : 0);
-
-		facts->by_pid.tables[id] = (struct table) { snapshot_rank(window, id, weights), window->tables[id].count };
-	}
+	facts->by_pid = *window;
+	for (enum table_id id = 0; id < nr_tables; id++)
+		if (field_named(id, "pid"))
+			facts->by_pid.tables[id] = snapshot_sorted(window, id, "pid");
 	for_each_row(row, window, process)
 		row_add(TABLE_process, &facts->all_processes, row);
 	for_each_row(row, facts->wider, stayed)
@@ -143,8 +141,9 @@ void findings_judge(struct findings *findings, const struct snapshot *window,
 			for (const struct rule *rule = rule_tables[i]; rule->id; rule++)
 				if (rule->rank == rank && !is_last(findings, rule->id))
 					try_rule(findings, rule, &facts);
-	for_each_in(table, facts.by_pid.tables)
-		free(table->rows);
+	for (enum table_id id = 0; id < nr_tables; id++)
+		if (field_named(id, "pid"))
+			free(facts.by_pid.tables[id].rows);
 }
 
 static void finish(struct report *report)

@@ -57,6 +57,11 @@ static void add(struct report *report, const struct snapshot *window, bool skipp
 	}
 }
 
+static const struct snapshot *machine_of(const struct report *report)
+{
+	return report->whole ? &report->whole->window : &report->window;
+}
+
 static void put_pages(struct grid *grid, const char *heading, const struct node_memory_row *row, u64 pages)
 {
 	grid_cell(grid, heading, "%s", row->counted ? text_bytes(pages * grid->summary->page_size).s : "-");
@@ -64,7 +69,7 @@ static void put_pages(struct grid *grid, const char *heading, const struct node_
 
 static void render_nodes(const struct view *view)
 {
-	const struct snapshot *machine = &(view->report->whole ?: view->report)->window;
+	const struct snapshot *machine = machine_of(view->report);
 	size_t listed = 0;
 
 	for_each_row(row, machine, node_memory) {
@@ -81,7 +86,7 @@ static void render_nodes(const struct view *view)
 
 static void add_json(struct json_object *document, const struct report *report)
 {
-	const struct snapshot *machine = &(report->whole ?: report)->window;
+	const struct snapshot *machine = machine_of(report);
 	struct json_object *array = json_add_array_if(document, "node_memory", ROWS(machine, node_memory));
 
 	for_each_row(row, machine, node_memory) {

@@ -160,15 +160,17 @@ void moments_add(struct report *report, const struct snapshot *window, bool skip
 		end_sample(list, &sample, report->samples);
 }
 
+static bool touch(const struct span *a, const struct span *b)
+{
+	return a->offset_ns <= b->offset_ns + b->ns && b->offset_ns <= a->offset_ns + a->ns;
+}
+
 /* Whether a chosen moment is in the same cgroup: at the same time, or with @ever at any. */
 static bool is_covered(const struct moments *moments, const struct stretch *stretch, bool ever)
 {
-	u64 from_ns = stretch->span.offset_ns, to_ns = from_ns + stretch->span.ns;
-
 	for_each(chosen, moments->items, moments->count)
 		if (same(chosen->who->cgroup, stretch->who->cgroup) &&
-		    (ever || (chosen->span.offset_ns <= to_ns &&
-			      from_ns <= chosen->span.offset_ns + chosen->span.ns)))
+		    (ever || touch(&chosen->span, &stretch->span)))
 			return true;
 	return false;
 }

@@ -12,14 +12,14 @@ static void put_change(struct grid *grid, const char *heading, struct phrase sta
 }
 
 static void put_node(struct grid *grid, const struct snapshot *window, const struct watched_row *process,
-		     s64 node)
+		     s64 node, u64 least_bytes)
 {
 	struct placement_row key = { process->pid, .node = node };
 	const struct residence_row *threads = GET(window, residence, key.pid, node);
 	u64 bytes = sum_rows(row, window, placement, bytes + row->start_bytes,
 			     row->pid == key.pid && row->node == node);
 
-	if (bytes <= size_of_process(window, key.pid) / 50 && !threads->threads && !threads->cpu_ns)
+	if (bytes <= least_bytes && !threads->threads && !threads->cpu_ns)
 		return;
 	grid_cell(grid, ">PID", "%lld", key.pid);
 	grid_name(grid, "COMMAND", process->comm, NAME_COLUMNS);
@@ -44,9 +44,12 @@ void render_placement(const struct view *view)
 
 	if (!looks->count)
 		return;
-	for_each(process, largest, MIN(count, limit ?: count))
+	for_each(process, largest, MIN(count, limit ?: count)) {
+		u64 least_bytes = size_of_process(window, (*process)->pid) / 50;
+
 		for_each_row(node, window, node)
-			put_node(view->grid, window, *process, node->id);
+			put_node(view->grid, window, *process, node->id, least_bytes);
+	}
 	if (view->out->brief)
 		return;
 	if (count)

@@ -130,19 +130,19 @@ static void add_process(const struct snapshot *window, const struct site_group *
 size_t find_unreached(const struct snapshot *window, struct unreached **list)
 {
 	struct site_list processes __sites = sites_in(window, TABLE_look, BY_PID);
-	void **uses __free = rank_rows(row, window, use, INT64_MAX - (u64)row->pid);
 	struct snapshot by_pid = *window;
 	size_t count = 0;
 
 	if (!processes.count || !mode_has(window, MODE_NORMAL))
 		return 0;
-	by_pid.tables[TABLE_use].rows = uses;
+	by_pid.tables[TABLE_use] = snapshot_sorted(window, TABLE_use, "pid");
 	for_each_group(process, processes)
 		for_each(site, process->sites, process->count)
 			process->ns += LOOK(site)->stranded_pages + LOOK(site)->unmarked_pages / 16;
 	SORT_BY(processes.groups, processes.count, ns);
 	for_each(process, processes.groups, MIN(processes.count, JUDGED_PROCESSES))
 		add_process(&by_pid, process, list, &count);
+	free(by_pid.tables[TABLE_use].rows);
 	if (count)
 		SORT_BY(*list, count, bytes);
 	return count;

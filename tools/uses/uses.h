@@ -98,4 +98,8 @@ struct unreached {
 /* unreached.c */
 size_t find_unreached(const struct snapshot *window, struct unreached **list);
 
+/* show.c */
+section_fn render_uses, render_unreached;
+void json_add_uses(struct json_object *document, const struct report *report);
+
 #endif

@@ -172,6 +172,16 @@ void *snapshot_rank(const struct snapshot *snapshot, enum table_id id, u64 *weig
 	return rows;
 }
 
+/* For snapshot_where(): a table that borrows the rows, sorted by a field. The caller frees its array. */
+struct table snapshot_sorted(const struct snapshot *snapshot, enum table_id id, const char *name)
+{
+	const struct field *field = field_named(id, name);
+	/* The greatest weight comes first. */
+	u64 *weights = weigh_rows(char, row, snapshot, id, INT64_MAX - field_u64(field, row));
+
+	return (struct table) { snapshot_rank(snapshot, id, weights), snapshot->tables[id].count };
+}
+
 /* Margins do not add up; report_add() sets them. */
 void row_add(enum table_id table, void *sum, const void *row)
 {
@@ -237,8 +247,9 @@ void snapshot_clear(struct snapshot *snapshot, enum table_id id)
 {
 	struct table *table = &snapshot->tables[id];
 
-	for_each(row, table->rows, table->count + table->spare)
-		free(*row);
+	table->spare += table->count;
+	table->count = 0;
+	snapshot_trim(snapshot, id);
 	free(table->rows);
 	*table = (struct table) {};
 }

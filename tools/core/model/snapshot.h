@@ -78,6 +78,7 @@ void *snapshot_find(const struct snapshot *snapshot, enum table_id table, const 
 void *snapshot_find_next(const struct snapshot *snapshot, enum table_id table, const void *key,
 			 size_t *next);
 const void *snapshot_get(const struct snapshot *snapshot, enum table_id table, const void *key);
+struct table snapshot_sorted(const struct snapshot *snapshot, enum table_id id, const char *name);
 struct snapshot snapshot_where(const struct snapshot *snapshot, enum table_id table, const char *name, s64 value);
 void *snapshot_put(struct snapshot *snapshot, enum table_id table, const void *row);
 void snapshot_keep(struct snapshot *snapshot, enum table_id table, size_t count, u64 *weights);
