@@ -46,6 +46,11 @@ static inline u64 nc_mix(u64 value)
 #define nc_ticks() ((u32)(jiffies / BIT(NC_TICK_SHIFT)))
 #define nc_ms_to_ticks(ms) ((u32)((u64)(ms) * HZ / MSEC_PER_SEC >> NC_TICK_SHIFT))
 
+/* How far back such a table looks, in ticks. */
+struct nc_window {
+	u32 now, length;
+};
+
 #define NC_CLOCK_SHIFT 24
 
 /* Nanoseconds per cycle of the clock, shifted. Without arm64's counter, a cycle is a nanosecond. */

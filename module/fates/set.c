@@ -26,7 +26,7 @@ static bool nc_fate_is_pending(const struct nc_followed *way)
 }
 
 /* Nothing watches the clock: a folio is found to be kept when its entry is next looked at. */
-void nc_fate_age(struct nc_followed *way, struct nc_horizon horizon)
+void nc_fate_age(struct nc_followed *way, struct nc_window horizon)
 {
 	u32 age = (horizon.now - way->tick) & (BIT(NC_FATE_TICK_BITS) - 1);
 
@@ -38,7 +38,7 @@ void nc_fate_age(struct nc_followed *way, struct nc_horizon horizon)
 	way->progress = NC_OUTLASTED;
 }
 
-void nc_fate_hint(struct nc_followed *way, bool local, struct nc_horizon horizon)
+void nc_fate_hint(struct nc_followed *way, bool local, struct nc_window horizon)
 {
 	nc_fate_age(way, horizon);
 	if (way->progress == NC_UNHINTED) {
@@ -51,7 +51,7 @@ void nc_fate_hint(struct nc_followed *way, bool local, struct nc_horizon horizon
 
 /* The folio, or its piece of 2^@order pages, has left its frame for good. */
 void nc_fate_end(struct nc_followed *way, enum nc_fate fate, unsigned int order,
-		 struct nc_horizon horizon)
+		 struct nc_window horizon)
 {
 	nc_fate_age(way, horizon);
 	if (nc_fate_is_pending(way))
@@ -83,7 +83,7 @@ static struct nc_followed *nc_fate_merge(struct nc_fate_set *set, struct nc_foll
 }
 
 /* A folio that only awaits a hint fault gives way to any other, and takes no other's place. */
-void nc_fate_enter(struct nc_fate_set *set, struct nc_followed folio, struct nc_horizon horizon)
+void nc_fate_enter(struct nc_fate_set *set, struct nc_followed folio, struct nc_window horizon)
 {
 	struct nc_followed *way, *place = NULL;
 

@@ -33,19 +33,14 @@ struct nc_fate_set {
 	struct nc_followed ways[NC_FATE_WAYS];
 };
 
-/* In ticks. */
-struct nc_horizon {
-	u32 now, length;
-};
-
 /* In counts.c. Each fate that becomes known is counted through this. */
 void nc_fate_count(const struct nc_followed *folio, enum nc_fate fate, u32 pages, u64 variance);
 
-void nc_fate_enter(struct nc_fate_set *set, struct nc_followed folio, struct nc_horizon horizon);
-void nc_fate_age(struct nc_followed *way, struct nc_horizon horizon);
-void nc_fate_hint(struct nc_followed *way, bool local, struct nc_horizon horizon);
+void nc_fate_enter(struct nc_fate_set *set, struct nc_followed folio, struct nc_window horizon);
+void nc_fate_age(struct nc_followed *way, struct nc_window horizon);
+void nc_fate_hint(struct nc_followed *way, bool local, struct nc_window horizon);
 void nc_fate_end(struct nc_followed *way, enum nc_fate fate, unsigned int order,
-		 struct nc_horizon horizon);
+		 struct nc_window horizon);
 
 /*
  * The base page by which a folio is followed. Each step draws one half, so if the

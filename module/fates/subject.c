@@ -29,9 +29,9 @@ NC_RANGE_PARAM(fate_ms, 100, 3600 * MSEC_PER_SEC, 0644,
 NC_RANGE_PARAM(max_fates, 448, 1 << 24, 0444, "moved folios that are followed at once (6272)");
 
 /* Read it under the set's lock, so that no entry is younger. */
-static struct nc_horizon nc_horizon_now(void)
+static struct nc_window nc_horizon_now(void)
 {
-	return (struct nc_horizon) { nc_ticks(), nc_ms_to_ticks(READ_ONCE(nc_fate_ms)) };
+	return (struct nc_window) { nc_ticks(), nc_ms_to_ticks(READ_ONCE(nc_fate_ms)) };
 }
 
 /* One product spreads runs of frames more evenly than chance would. */

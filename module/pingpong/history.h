@@ -39,11 +39,6 @@ struct nc_move {
 	u8 src;
 };
 
-/* In ticks. */
-struct nc_window {
-	u32 now, length;
-};
-
 struct nc_returns {
 	u32 folios;		/* that this move stands for, if its folio had just moved */
 	u8 from;		/* where it came from then; a move to there is a return */

@@ -66,6 +66,10 @@ static void nc_put_slow_open_faults(struct seq_file *file, const struct nc_ledge
 
 	memset(nc_listed, 0, sizeof(nc_listed));
 	nc_for_each_slot(thread) {
+		cond_resched();
+		/* Most slots are in no fault. nc_look_at() reads this again. */
+		if (!data_race(thread->fault.start))
+			continue;
 		rcu_read_lock_sched();
 		nc_old_rcu_lock();
 		if (nc_look_at(thread, ledger, &found)) {
@@ -74,7 +78,6 @@ static void nc_put_slow_open_faults(struct seq_file *file, const struct nc_ledge
 		}
 		nc_old_rcu_unlock();
 		rcu_read_unlock_sched();
-		cond_resched();
 	}
 	seq_printf(file, "open_total count=%llu total_ns=%llu\n", all.count, all.ns);
 	for (fault = nc_listed; fault < nc_listed + NC_LISTED_OPEN && fault->open_ns; fault++) {

@@ -16,9 +16,9 @@ static void reset(void)
 	fate_variance = 0;
 }
 
-static struct nc_horizon at(u32 now)
+static struct nc_window at(u32 now)
 {
-	return (struct nc_horizon) { now, HORIZON };
+	return (struct nc_window) { now, HORIZON };
 }
 
 static struct nc_fate_set *set_of(unsigned long frame)
