@@ -78,8 +78,12 @@ test_a_sleep_whose_end_is_missed_is_no_run_queue() {
 	holds out 'any(.health.lost_by_kind[]; .kind == "wakeup_missed" and .count >= 7)'
 }
 
-test_a_report_names_the_faults_that_are_still_open() {
+needs_fixup_probe() {
 	! grep -q 'name=fault_fixup state=unavailable' "$debugfs/health" || lacks 'a safe fixup probe'
+}
+
+test_a_report_names_the_faults_that_are_still_open() {
+	needs_fixup_probe
 	setting "$params/slow_us" 200000
 	background workload hold 3 600000 >holding
 	eventually test -s holding
@@ -96,7 +100,7 @@ test_a_report_names_the_faults_that_are_still_open() {
 
 # The exec gives that thread its process's id.
 test_an_open_fault_after_an_exec_by_another_thread() {
-	! grep -q 'name=fault_fixup state=unavailable' "$debugfs/health" || lacks 'a safe fixup probe'
+	needs_fixup_probe
 	background workload exec_and_hang >holding
 	eventually test -s holding
 	eventually grep -q "^open_fault tid=$! pid=$! " "$debugfs/slow"

@@ -12,9 +12,9 @@ can_stage_every_task_move() {
 	grep -qs dst_pid $tracing/events/sched/sched_stick_numa/format
 }
 
-# cgroup v2 has had them since 5.0.
+# cgroup v2 has had them since 5.0, and in some vendors' kernels before.
 has_cpusets() {
-	grep -qw cpuset /sys/fs/cgroup/cgroup.controllers
+	[[ $(uname -r) != 4.* ]] || grep -qw cpuset /sys/fs/cgroup/cgroup.controllers
 }
 
 # Notifiers need KVM, and with 64K pages there is nothing around a fault to map.

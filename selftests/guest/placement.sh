@@ -62,7 +62,11 @@ test_migratepages_brings_it_home() {
 		strand_memory $kind lasting
 		exits 1 numacost show --placement --json --pid $! 3 1
 		advises "migratepages $! [0-9,]+ 1"
+		# The kernel gives up on a page that a running thread keeps waiting for.
+		kill -STOP $!
+		eventually grep -q '^State:.T' /proc/$!/status
 		eval "$advice"
+		kill -CONT $!
 		exits '0|1' numacost show --placement --json --pid $! 0.1 1
 		holds out '(bytes($kind; 1; .bytes) | all_24_mib) and bytes($kind; 0; .bytes) < 1048576' \
 			--arg kind $kind

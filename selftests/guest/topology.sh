@@ -83,10 +83,6 @@ test_nodes_keeps_to_its_cpuset() {
 	fits out
 }
 
-kernel_kib() {
-	awk '/^(VmallocUsed|Percpu|SUnreclaim):/ { sum += $2 } END { print sum }' /proc/meminfo
-}
-
 test_memory_is_within_the_budget() {
 	local before used cpus nodes
 

@@ -48,8 +48,7 @@ unit_test() {
 
 # The module's logic, which needs no kernel.
 core_test() {
-	host_program "$1" -std=gnu11 -D_GNU_SOURCE -Wall -Wno-missing-braces \
-		-Iselftests/host/module/include -Imodule \
+	host_program "$1" -std=gnu11 -D_GNU_SOURCE -Wall -Iselftests/host/module/include -Imodule \
 		-DNC_WITH_{causes,fates,kvm} '-DNC_SUBJECTS(X,a,b)=X(causes,a,b) X(fates,a,b) X(kvm,a,b)' \
 		module/core/{causes,events/*,stats/{batch,draw,evicted,rows}}.c \
 		module/{causes/{delay,holder},fates/set,kvm/unmapped}.c -lm -pthread

@@ -179,6 +179,11 @@ is_stopped() {
 	grep -q '^State:.T' "/proc/$1/status"
 }
 
+# The kinds of memory that a module's tables take.
+kernel_kib() {
+	awk '/^(VmallocUsed|Percpu|SUnreclaim):/ { sum += $2 } END { print sum }' /proc/meminfo
+}
+
 # eventually COMMAND...: within $patience seconds. The default is for an overloaded emulator.
 eventually() {
 	local deadline=$((SECONDS + ${patience:-120}))

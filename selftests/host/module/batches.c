@@ -59,8 +59,8 @@ static void move(struct nc_tally folio)
 
 static void hint(unsigned long address)
 {
-	struct nc_tally folio = { 1, seldom() ? NC_CPU_ROUTES : below(4), seldom() ? 2 : HERE,
-				  seldom() * THP_ORDER };
+	struct nc_tally folio = TALLY(1, seldom() ? NC_CPU_ROUTES : below(4), seldom() ? 2 : HERE,
+				      seldom() * THP_ORDER);
 
 	nc_hint_seen(&thread, address + seldom() * BIT(PMD_SHIFT), folio.src, folio.order,
 		     folio.src == HERE);

@@ -185,7 +185,7 @@ static void border(void)
 static void folios(void)
 {
 	for (int i = below(8); i >= 0; i--) {
-		struct nc_tally folio = { 1, below(3), below(3), any_order() };
+		struct nc_tally folio = TALLY(1, below(3), below(3), any_order());
 
 		add_folio(&in.thread, folio, in.now_ns);
 		in.folio_pages += BIT(folio.order);

@@ -19,7 +19,7 @@ static void move(u32 pages)
 	nc_call_start(&thread, BALANCER, NC_CALL_BALANCER, now_ns);
 	now_ns += 700;
 	if (pages)
-		add_folio(&thread, (struct nc_tally) { 1, AWAY, HOME, thread.hint.order }, now_ns);
+		add_folio(&thread, TALLY(1, AWAY, HOME, thread.hint.order), now_ns);
 	nc_call_finish(&thread, BALANCER, (struct nc_outcome) { pages }, now_ns);
 }
 

@@ -7,8 +7,7 @@ static struct nc_thread thread;
 static void add_folios(struct nc_tally tally, u64 now_ns)
 {
 	for (u32 i = 0; i < tally.folios; i++)
-		add_folio(&thread, (struct nc_tally) { 1, tally.src, tally.dst, tally.order },
-			  now_ns);
+		add_folio(&thread, TALLY(1, tally.src, tally.dst, tally.order), now_ns);
 }
 
 static void finish(unsigned int reason, u32 moved_pages, u64 now_ns)
@@ -18,17 +17,17 @@ static void finish(unsigned int reason, u32 moved_pages, u64 now_ns)
 
 TEST(time_is_shared_by_size)
 {
-	static const struct {
+	const struct {
 		const char *what;
 		u64 ns;
 		struct nc_tally tallies[NC_TALLIES + 1];
 		u64 shares[NC_TALLIES];
 	} cases[] = {
-		{ "one route", 1009, { { 7, 0, 1 } }, { 1009 } },
-		{ "two routes", 4000, { { 1, 0, 1 }, { 3, 2, 1 } }, { 1000, 3000 } },
-		{ "two sizes", 5140, { { 2, 0, 1 }, { 1, 0, 1, THP_ORDER } }, { 20, 5120 } },
-		{ "a remainder", 11, { { 1, 0, 1 }, { 1, 1, 0 }, { 1, 2, 2 } }, { 3, 4, 4 } },
-		{ "less time than pages", 5, { { 9, 0, 1 }, { 9, 0, 2 } }, { 0, 5 } },
+		{ "one route", 1009, { TALLY(7, 0, 1) }, { 1009 } },
+		{ "two routes", 4000, { TALLY(1, 0, 1), TALLY(3, 2, 1) }, { 1000, 3000 } },
+		{ "two sizes", 5140, { TALLY(2, 0, 1), TALLY(1, 0, 1, THP_ORDER) }, { 20, 5120 } },
+		{ "a remainder", 11, { TALLY(1, 0, 1), TALLY(1, 1, 0), TALLY(1, 2, 2) }, { 3, 4, 4 } },
+		{ "less time than pages", 5, { TALLY(9, 0, 1), TALLY(9, 0, 2) }, { 0, 5 } },
 	};
 
 	for (int i = 0; i < ARRAY_SIZE(cases); i++) {
@@ -60,7 +59,7 @@ TEST(more_routes_than_tallies)
 {
 	nc_call_start(&thread, SYSCALL, 0, 1000);
 	for (int src = 0; src <= NC_TALLIES; src++)
-		add_folios((struct nc_tally) { 1, src, 9 }, 1000 + 100 * src);
+		add_folios(TALLY(1, src, 9), 1000 + 100 * src);
 	finish(SYSCALL, NC_TALLIES + 1, 2000);
 	ASSERT_EQ(NC_TALLIES + 1, count(NC_ROUTE));
 	for (int i = 0; i < NC_TALLIES; i++)
@@ -75,7 +74,7 @@ TEST(nested_time_is_taken_out)
 	EXPECT_TRUE(nc_call_start(&thread, SYSCALL, 0, 1000));
 	EXPECT_TRUE(nc_call_start(&thread, COMPACTION, 0, 1001));
 	EXPECT_FALSE(nc_call_start(&thread, COMPACTION, 0, 1021));
-	add_folios((struct nc_tally) { 1, 3, 3 }, 1100);
+	add_folios(TALLY(1, 3, 3), 1100);
 	finish(COMPACTION, 1, 1321);
 	finish(COMPACTION, 0, 5321);
 	finish(SYSCALL, 0, 55321);
@@ -122,7 +121,7 @@ TEST(end_without_a_start)
 TEST(pages_on_no_route)
 {
 	nc_call_start(&thread, SYSCALL, 0, 1000);
-	add_folios((struct nc_tally) { 5, 0, 1 }, 1000);
+	add_folios(TALLY(5, 0, 1), 1000);
 	finish(SYSCALL, 7, 2000);
 	EXPECT_EQ(2, find(NC_MIGRATION, 0)->migration.unplaced_pages);
 }
@@ -134,8 +133,8 @@ TEST(huge_pages_that_the_kernel_counts_as_one_or_whole)
 	for (int i = 0; i < ARRAY_SIZE(counts); i++) {
 		nr_records = 0;
 		nc_call_start(&thread, SYSCALL, 0, 1000);
-		add_folios((struct nc_tally) { 2, 0, 1, THP_ORDER }, 1000);
-		add_folios((struct nc_tally) { 5, 0, 1 }, 1000);
+		add_folios(TALLY(2, 0, 1, THP_ORDER), 1000);
+		add_folios(TALLY(5, 0, 1), 1000);
 		EXPECT_EQ(pages - counts[i], nc_call_reconcile(nc_open_call(&thread), counts[i]));
 		finish(SYSCALL, counts[i], 2000);
 		EXPECT_EQ(pages, find(NC_ROUTE, 0)->pages + find(NC_ROUTE, 1)->pages);
@@ -146,7 +145,7 @@ TEST(huge_pages_that_the_kernel_counts_as_one_or_whole)
 TEST(undone_copy_has_no_route)
 {
 	nc_call_start(&thread, BALANCER, NC_CALL_UNTRACED, 1000);
-	add_folios((struct nc_tally) { 1, 0, 1, THP_ORDER }, 1000);
+	add_folios(TALLY(1, 0, 1, THP_ORDER), 1000);
 	nc_call_undo(nc_open_call(&thread));
 	finish(BALANCER, 0, 2000);
 	ASSERT_EQ(1, nr_records);

@@ -114,6 +114,9 @@ static inline int count(enum nc_event_type type)
 }
 
 /* As the probe does. */
+/* The order and the owners may be left out. */
+#define TALLY(folios, ...) ((struct nc_tally) { folios, { { __VA_ARGS__ } } })
+
 static inline void add_folio(struct nc_thread *thread, struct nc_tally folio, u64 now_ns)
 {
 	struct nc_call *call = nc_open_call(thread);
