@@ -18,10 +18,11 @@ with_parts_that() {
 
 test_one_file_has_the_machine_the_results_and_the_overhead() {
 	unload
-	exits 0 env -u NUMACOST_GUARDED -u ONLY ROUNDS=1 TOOLS='untraced default' "$survey" faults
-	equal "err $(echo numacost-survey-*.txt) out" "$(echo *)"
-	says out "Please read $(echo numacost-survey-*.txt)"
-	mv numacost-survey-*.txt file
+	mkdir empty
+	exits 0 env -C empty -u NUMACOST_GUARDED -u ONLY ROUNDS=1 TOOLS='untraced default' "$survey" faults
+	equal 1 "$(find empty -mindepth 1 | wc -l)"
+	says out "Please read $(basename empty/numacost-survey-*.txt)"
+	mv empty/numacost-survey-*.txt file
 	says file "is an emulator.*== kernel Linux $(uname -r | sed 's/+/[+]/g') .*== topology .* node distances"
 	says file '== probes .*name=faults state=attached.*== selftests .*ok 1 selftests: numacost: faults'
 	says file '== overhead, one thread .* 1 thread\(s\): ns per event.* untraced( [0-9]+)+ default( [-+][0-9]+)+'
