@@ -32,7 +32,7 @@
 /* The scheduler looks again after a sixteenth of the scan period, here at most 200 ms. */
 #define PAUSE_MS 20
 
-enum { HEAVY = -20, LIGHT = 19 };
+enum { HEAVY = -20, MIDDLING = -10, LIGHT = 19 };
 enum { RIVAL_PRIORITY = 1, OWN_PRIORITY };
 
 static int home, home_cpu, away_cpu;
@@ -152,6 +152,9 @@ static void stick_swap_and_move(void)
 	home = nodes[0];
 	away_cpu = first_cpu(nodes[1]);
 	home_cpu = first_cpu(home);
+	/* On old kernels, a rival that has never run keeps the load of nice 0. Ours must be more. */
+	if (setpriority(PRIO_PROCESS, 0, MIDDLING))
+		fatal("setpriority");
 	prefer_home();
 	/* A real-time task keeps the load that it had until it changes CPU, so it swaps first. */
 	confine(0, away_cpu, -1);
