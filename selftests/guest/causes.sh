@@ -21,7 +21,8 @@ test_storage() {
 	note '[$it.causes.io_ns, $own.asleep_ns]'
 	shows '$own.majors >= 211 and sum(.faults[] | select(.class == "major").count) >= $own.majors'
 	shows 'any(.fault_kinds[]; .kind == "file" and .count >= 211)'
-	shows '$it.causes | .io_ns > 0 and .page_lock_ns == 0'
+	# An emulator's disk can be so quick that the thread never sleeps.
+	shows '$it.causes | (.io_ns > 0 or $own.sleeps == 0) and .page_lock_ns == 0'
 	adds_up
 }
 

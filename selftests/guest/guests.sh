@@ -97,9 +97,11 @@ test_swapped_memory_is_major() {
 	eventually is_swapped_out $pid 211
 	poke "$cgroup/memory.high" max
 	stage_the_rest $pid
-	# The first pass came before the report.
+	note '$own.sleeps_in_last_pass'
+	# The first pass came before the report. An emulator's disk can be so quick that no fault sleeps.
 	counts 'faults == $own.aborts - $own.passes - 212 and of("major") > 0 and
-		of("followup") == 0 and any(.guest_faults[]; .class == "major" and .causes.io_ns > 0) and
+		of("followup") == 0 and
+		any(.guest_faults[]; .class == "major" and .causes.io_ns > 0) == ($own.sleeps_in_last_pass > 0) and
 		any(.fault_kinds[]; .kind == "swap" and .count >= 211)'
 }
 

@@ -27,6 +27,7 @@ static struct region memory;
 static struct vcpu vcpu;
 static int node, aborts, own_policy;
 static long long passes, elapsed_ns;
+static long last_sleeps;
 static double usual_ns;
 static char **next_step;
 
@@ -56,7 +57,9 @@ static void pass(void)
 {
 	if (!vcpu.run)
 		vcpu_create(&vcpu, memory);
+	last_sleeps = -count_sleeps();
 	elapsed_ns += vcpu_pass(&vcpu);
+	last_sleeps += count_sleeps();
 	passes++;
 }
 
@@ -237,6 +240,7 @@ static void take_steps(void)
 	write_figure("pid", getpid());
 	write_figure("tid", syscall(SYS_gettid));
 	write_figure("passes", passes);
+	write_figure("sleeps_in_last_pass", last_sleeps);
 	write_figure("arrived", pages_on(memory, nodes[node % nr_nodes]));
 	if (usual_ns)
 		write_figure("lost_ns", elapsed_ns - passes * usual_ns);

@@ -4,11 +4,20 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "figures.h"
 #include "machine.h"
+
+long count_sleeps(void)
+{
+	struct rusage usage;
+
+	getrusage(RUSAGE_THREAD, &usage);
+	return usage.ru_nvcsw;
+}
 
 struct clocks clocks_now(void)
 {
@@ -16,7 +25,7 @@ struct clocks clocks_now(void)
 	struct timespec cpu;
 
 	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &cpu);
-	return (struct clocks) { now_ns(), cpu.tv_sec * 1000 * MS + cpu.tv_nsec, queued_ns };
+	return (struct clocks) { now_ns(), cpu.tv_sec * 1000 * MS + cpu.tv_nsec, queued_ns, count_sleeps() };
 }
 
 /* As a JSON object of its own, in the file "own". */
@@ -43,6 +52,7 @@ void write_clocks(struct clocks start)
 	write_figure("wall_ns", wall_ns);
 	write_figure("queued_ns", queued_ns);
 	write_figure("asleep_ns", wall_ns - queued_ns - (end.cpu_ns - start.cpu_ns));
+	write_figure("sleeps", end.sleeps - start.sleeps);
 }
 
 /*

@@ -5,8 +5,10 @@
 
 struct clocks {
 	long long wall_ns, cpu_ns, queued_ns;
+	long sleeps;
 };
 
+long count_sleeps(void);
 struct clocks clocks_now(void);
 void open_pressure_account(void);
 
