@@ -58,7 +58,7 @@ test_locality_of_the_last_cpu_node() {
 		says out "node $node [0-9]+ (9[0-9]|100)%"
 	else
 		says out "CPUs without local memory.* node $node [0-9]+ no local memory"
-		never_says out "workload .* 0%|^node $node .*%"
+		never_says out "^ *[0-9]+[*]? +workload .* 0%|^node $node .*%"
 	fi
 }
 

@@ -14,7 +14,7 @@ topology_table='
 	cpuless		62500000	flat		2:1024*2 0:1024*2
 	tiered		62500000	tiered		2:1024*2 0:1024*2
 	large		1000000000	flat		72:2048*4
-	wide		62500000	flat		1:512*4 0:128*32
+	wide		62500000	flat		1:512*4 0:192*32
 '
 
 topology_names() {
