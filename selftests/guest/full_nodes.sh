@@ -65,8 +65,23 @@ test_memory_that_is_meant_to_be_remote() {
 	quiet_machine
 	fill_node_1
 	make_file
-	stage sh -c "${there[*]} cat /var/tmp/cached >/dev/null && exec numactl --interleave 0,2,3 workload job 24"
+	# A read may fill the cache with large folios, and the node would count few spills.
+	stage sh -c "${there[*]} dd if=/dev/zero of=/var/tmp/cached bs=4k count=40k status=none &&
+		exec numactl --interleave 0,2,3 workload job 24"
 	shows '$own.remote == $own.pages and '"$node"'.spilled_pages > $own.pages and (found | index("memory_spills") | not)'
+}
+
+test_spills_are_shown_as_the_counts_that_they_are() {
+	local spills
+
+	quiet_machine
+	fill_node_1
+	exits 0 numacost record -o recorded -- workload job 80
+	exits '0|1' numacost report --json recorded
+	spills=$(jq "$node.spilled_pages" out)
+	at_least 1 "$spills" spills
+	exits '0|1' numacost report --full recorded
+	says out "SPILLS OUT .* node 1 [^ ]+ [^ ]+ [^ ]+ $spills [0-9]+ node 2"
 }
 
 test_a_finding_has_the_policy_and_the_cpuset() {

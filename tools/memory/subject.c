@@ -62,9 +62,10 @@ static const struct snapshot *machine_of(const struct report *report)
 	return report->whole ? &report->whole->window : &report->window;
 }
 
-static void put_pages(struct grid *grid, const char *heading, const struct node_memory_row *row, u64 pages)
+/* The kernel counts a folio of any size as one, so these cannot be given in bytes. */
+static void put_spills(struct grid *grid, const char *heading, const struct node_memory_row *row, u64 folios)
 {
-	grid_cell(grid, heading, "%s", row->counted ? text_bytes(pages * grid->summary->page_size).s : "-");
+	grid_cell(grid, heading, "%s", row->counted ? text_count(folios).s : "-");
 }
 
 static void render_nodes(const struct view *view)
@@ -79,8 +80,8 @@ static void render_nodes(const struct view *view)
 		grid_cell(view->grid, ">FREE", "%s", text_bytes(row->free_bytes).s);
 		grid_cell(view->grid, ">AT LEAST", "%s", text_bytes(row->least_free_bytes).s);
 		grid_cell(view->grid, ">PAGE CACHE", "%s", text_bytes(row->file_bytes).s);
-		put_pages(view->grid, ">SPILLED OUT", row, row->spilled_pages);
-		put_pages(view->grid, ">SPILLED IN", row, row->received_pages);
+		put_spills(view->grid, ">SPILLS OUT", row, row->spilled_pages);
+		put_spills(view->grid, ">SPILLS IN", row, row->received_pages);
 	}
 }
 
