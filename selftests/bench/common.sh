@@ -18,6 +18,7 @@ later rm -rf "$scratch"
 later unload
 cd "$scratch"
 quiet_machine
+stop_damon
 # Writeback would run beside the events.
 sync
 

@@ -54,6 +54,12 @@ test_a_setting_left_changed_is_a_failure() {
 	says out 'own.sh left settings changed: .*proactiveness:8 .* not ok 1 selftests: numacost: own.sh'
 }
 
+test_damon_rests_during_a_test() {
+	cat /proc/[0-9]*/comm >threads 2>/dev/null || true
+	says threads kthreadd
+	never_says threads '^kdamond'
+}
+
 test_a_test_that_times_out_is_tidied_up() {
 	local before
 

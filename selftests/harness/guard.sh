@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
-# guard.sh PROGRAM [ARG...]: runs a test program with a freshly loaded module, and
-# then puts the module back as it was. The program fails if it left a setting changed.
+# guard.sh PROGRAM [ARG...]: runs a test program with a freshly loaded module and without
+# DAMON, and then puts both back as they were. The program fails if it left a setting changed.
 # Each program of an installed suite starts itself through this, whoever runs it.
 set -u
 here=$(realpath "${0%/*}")
@@ -92,6 +92,9 @@ export NUMACOST_GUARDED=1 PATH=$here:$PATH:/usr/sbin:/sbin
 trap : INT TERM HUP PIPE
 
 mapfile -t found < <(module_state)
+undo=
+trap 'eval "$undo"' EXIT
+stop_damon
 before=$(settings)
 errors=$(mktemp)
 if load_for_test 2>"$errors"; then

@@ -97,6 +97,15 @@ no_proactive_compaction() {
 	[[ ! -e $knob ]] || setting $knob 0
 }
 
+# DAMON, which some kernels start by themselves, ages random pages. Each may then fault again.
+stop_damon() {
+	local knob
+
+	for knob in /sys/module/damon_*/parameters/enabled; do
+		[[ ! -e $knob || $(<"$knob") == N ]] || setting "$knob" N
+	done
+}
+
 # quiet_machine: nothing migrates or is collapsed unless the test makes it. With THP for all,
 # khugepaged would now and then hold up the reader or a shell, and the report would say so.
 quiet_machine() {
