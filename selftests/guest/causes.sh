@@ -26,11 +26,6 @@ test_storage() {
 	adds_up
 }
 
-swapped_out() {
-	poke "$cgroup/memory.high" 0
-	! grep -Eq '^(Anonymous|SwapCached): *[1-9]' "/proc/$1/smaps" /proc/meminfo
-}
-
 test_swap() {
 	local pid swapped reads
 
@@ -40,7 +35,7 @@ test_swap() {
 	background sh -c 'echo 0 >"$0" && exec workload swap' "$cgroup/cgroup.procs"
 	pid=$!
 	eventually is_stopped $pid
-	eventually swapped_out $pid
+	eventually is_swapped_out $pid 307
 	poke "$cgroup/memory.high" max
 	swapped=$(field faults kind=swap count) reads=$(vmstat pswpin)
 	kill -CONT $pid

@@ -78,13 +78,6 @@ test_other_refills_are_not_the_balancers() {
 	counts 'of("minor") == faults and any(.fault_kinds[]; .kind == "other" and .count >= 503)'
 }
 
-# is_swapped_out PID PAGES: its mapping of that size, with under 100 KiB still cached.
-is_swapped_out() {
-	poke "$cgroup/memory.high" 0
-	grep -Eq "^Swap: *$(($2 * $(getconf PAGESIZE) / 1024)) kB" "/proc/$1/smaps" &&
-		! grep -Eq '^SwapCached: *[0-9]{3}' /proc/meminfo
-}
-
 test_swapped_memory_is_major() {
 	local pid
 

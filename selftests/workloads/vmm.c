@@ -175,7 +175,7 @@ static void idle(void)
 /* Reclaim must be able to get at all its pages meanwhile. */
 static void stop(void)
 {
-	flush_to_lru();
+	deactivate(memory);
 	raise(SIGSTOP);
 }
 

@@ -43,6 +43,13 @@ fragment_node_1() {
 	leave_running fragment
 }
 
+# is_swapped_out PID PAGES: its mapping of that size in $cgroup, and nothing is still cached.
+is_swapped_out() {
+	poke "$cgroup/memory.high" 0
+	grep -Eq "^Swap: *$(($2 * $(getconf PAGESIZE) / 1024)) kB" "/proc/$1/smaps" &&
+		grep -Eq '^SwapCached: *0' /proc/meminfo
+}
+
 # stage COMMAND...: leaves the report in ./out. Balancing is off until the command starts,
 # as a fast scan that caught the reader would add its hint faults to the report.
 stage() {

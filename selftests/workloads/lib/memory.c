@@ -178,6 +178,17 @@ void flush_to_lru(void)
 		fatal("move_pages");
 }
 
+/*
+ * For reclaim to take every page. 5.10 leaves a cgroup's last few active ones alone, as the
+ * counts that it goes by are batched. Kernels that lack MADV_COLD go by exact ones.
+ */
+void deactivate(struct region region)
+{
+	flush_to_lru();
+	madvise(region.start, region.pages * page_size, MADV_COLD);
+	flush_to_lru();
+}
+
 struct region place_mapping(int node, long pages, int flags, int fd)
 {
 	struct region region = {

@@ -40,5 +40,6 @@ long move_to(struct region region, int node);
 long pages_on(struct region region, int node);
 int node_of(const char *address);
 void flush_to_lru(void);
+void deactivate(struct region region);
 
 #endif

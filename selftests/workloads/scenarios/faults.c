@@ -67,7 +67,7 @@ SCENARIO_WITH_FIGURES(swap)
 {
 	struct region region = place_pages(nodes[0], 307, false);
 
-	flush_to_lru();
+	deactivate(region);
 	raise(SIGSTOP);
 	peek(region);
 	raise(SIGSTOP);
