@@ -3,6 +3,8 @@
  * Finds the function in which the current thread is going to sleep. To name an address takes
  * thousands of instructions, so each is named once, and is then known by its place in a table.
  */
+#include <linux/hash.h>
+
 #include "causes/probes.h"
 #include "compat/waits.h"
 #include "core/tables.h"
@@ -32,7 +34,10 @@ int nc_frames_init(void)
 	return nc_frames ? 0 : -ENOMEM;
 }
 
-/* NULL if the table is full, or another CPU is just naming it. */
+/*
+ * NULL if the table is full. Threads often go to sleep together, and so find another CPU naming the
+ * frame. That one has interrupts off and takes no lock, so to wait is no slower than to name it.
+ */
 static const struct nc_frame *nc_frame_at(unsigned long address)
 {
 	unsigned int i, home = hash_long(address, NC_FRAME_BITS);
@@ -46,9 +51,12 @@ static const struct nc_frame *nc_frame_at(unsigned long address)
 			/* Pairs with the acquire below. */
 			smp_store_release(&frame->named, true);
 		}
-		if (READ_ONCE(frame->address) == address)
-			/* Pairs with the release above. */
-			return smp_load_acquire(&frame->named) ? frame : NULL;
+		if (READ_ONCE(frame->address) != address)
+			continue;
+		/* Pairs with the release above. */
+		while (!smp_load_acquire(&frame->named))
+			cpu_relax();
+		return frame;
 	}
 	return NULL;
 }

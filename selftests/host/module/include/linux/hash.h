@@ -4,5 +4,6 @@
 #define NC_HOST_HASH_H
 
 #define GOLDEN_RATIO_64 7046029254386353131ULL
+#define hash_long(value, bits) ((value) * GOLDEN_RATIO_64 >> (64 - (bits)))
 
 #endif
