@@ -3,6 +3,8 @@
 # The installed suite itself, under the kernel's runner: what guard.sh sets up and checks.
 # shellcheck source=selftests/harness/tap.sh disable=SC2016
 . "$(dirname "$0")/tap.sh"
+# shellcheck source=selftests/guest/lib/stage.sh
+. "$(dirname "$0")/stage.sh"
 
 installed=$(dirname "$(dirname "$(realpath "$0")")")
 
@@ -58,6 +60,13 @@ test_damon_rests_during_a_test() {
 	cat /proc/[0-9]*/comm >threads 2>/dev/null || true
 	says threads kthreadd
 	never_says threads '^kdamond'
+}
+
+test_a_staged_command_does_not_wait_for_the_disk() {
+	sync
+	poke /proc/sys/vm/drop_caches 1
+	stage numactl --localalloc sh -c 'echo "{\"pid\": $$}" >own && exec sleep 0.1'
+	shows '$it.pid == $own.pid and $it.causes.io_ns == 0'
 }
 
 test_a_test_that_times_out_is_tidied_up() {

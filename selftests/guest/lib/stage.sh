@@ -50,6 +50,18 @@ is_swapped_out() {
 		grep -Eq '^SwapCached: *0' /proc/meminfo
 }
 
+# cache_programs WORD...: reads those that are programs, and numactl's libraries. One that had to
+# come from a busy disk would wait for so long that the report would say so.
+cache_programs() {
+	local words
+
+	read -ra words <<<"$*"
+	{
+		LD_TRACE_LOADED_OBJECTS=1 numactl | grep -o '/[^ ]*'
+		type -P -- "${words[@]}" || true
+	} | xargs -d '\n' cat >/dev/null
+}
+
 # stage COMMAND...: leaves the report in ./out. Balancing is off until the command starts,
 # as a fast scan that caught the reader would add its hint faults to the report.
 stage() {
@@ -57,6 +69,7 @@ stage() {
 
 	[[ ! -e $balancing ]] || mode=$(<"$balancing") knob=$balancing
 	quiet_machine
+	cache_programs sh "$@"
 	exits 0 numacost run --json -- sh -c 'echo "$1" >"$0" && shift && exec "$@"' \
 		"$knob" "$mode" "$@"
 	jq -r '.findings[] | "# " + .text' out
