@@ -104,12 +104,7 @@ test_huge_pages() {
 	[[ -d $thp ]] || lacks THP
 	size=$(<$thp/hpage_pmd_size)
 	count=$((size > 32 << 20 ? 1 : 3))
-	# Other tests leave stray pages, most of them on the first two nodes. A THP of 512 MiB
-	# would then come from another node than the guest's.
-	sync
-	poke /proc/sys/vm/drop_caches 1
-	poke /proc/sys/vm/compact_memory 1
-	vm $((count * size / $(getconf PAGESIZE))) count_aborts next_node next_node huge pass next_node pull
+	vm $((count * size / $(getconf PAGESIZE))) count_aborts huge pass next_node pull
 	counts "$count"' as $n | of("thp_alloc") == $n and .untimed.thp_allocs == 0 and
 		sum(.guest_faults[] | select(.class == "hint_migrated" and .size == "large").count) == $n'
 	counts 'any(.health.vmstat[]; (.name | test("thp")) and .verdict == "agrees")'
