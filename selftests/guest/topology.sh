@@ -84,20 +84,18 @@ test_nodes_keeps_to_its_cpuset() {
 }
 
 test_memory_is_within_the_budget() {
-	local before used cpus nodes
+	local own seen cpus nodes
 
-	# On each new CPU, insmod itself would fill slab caches.
-	taskset -pc 0 $BASHPID >/dev/null
 	load
-	unload
-	before=$(kernel_kib)
-	load
-	used=$(($(kernel_kib) - before))
+	own=$(module_kib) seen=$(vmalloc_kib ' .numacost. ')
 	cpus=$(expand /sys/devices/system/cpu/possible | wc -l)
 	nodes=$(expand $sys/possible | wc -l)
-	echo "# $cpus CPUs, $nodes nodes: $used KiB measured, $(field info module table_bytes) bytes of tables"
-	((nodes > 4)) || at_most 8192 $used 'KiB with up to four nodes'
-	at_most 65536 $used KiB
+	echo "# $cpus CPUs, $nodes nodes: $own KiB, and the kernel has $(kretprobes_kib) KiB for kretprobes"
+	# The rest is the code, and the per-CPU counters.
+	at_most "$own" "$seen" 'KiB that the kernel lists as its tables'
+	at_most $((2 * seen)) "$own" 'KiB, against twice those'
+	((nodes > 4 || cpus > 64)) || at_most 8192 "$own" "KiB of the module's own, on a machine up to the D05's size"
+	at_most 65536 $((own + $(kretprobes_kib))) KiB
 }
 
 run_tests

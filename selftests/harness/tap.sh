@@ -188,9 +188,21 @@ is_stopped() {
 	grep -q '^State:.T' "/proc/$1/status"
 }
 
-# The kinds of memory that a module's tables take.
-kernel_kib() {
-	awk '/^(VmallocUsed|Percpu|SUnreclaim):/ { sum += $2 } END { print sum }' /proc/meminfo
+# vmalloc_kib REGEX: what such callers hold.
+vmalloc_kib() {
+	awk -v callers="$1" -v page="$(getconf PAGESIZE)" '$0 ~ callers && sub(/.* pages=/, "") { sum += $1 }
+		END { print sum * page / 1024 }' /proc/vmallocinfo
+}
+
+# Its code and its tables. /proc/meminfo will not do, as per-CPU pages come and go there in their own time.
+module_kib() {
+	awk -v tables="$(field info '^module ' table_bytes)" '$1 == "numacost" { print int(($2 + tables) / 1024) }' \
+		/proc/modules
+}
+
+# Since Linux 6.7, each kretprobe has a page or more for each possible CPU.
+kretprobes_kib() {
+	vmalloc_kib 'register_kretprobe|rethook_alloc|objpool_init'
 }
 
 # eventually COMMAND...: within $patience seconds. The default is for an overloaded emulator.
