@@ -14,12 +14,6 @@ make_file() {
 	later rm -f /var/tmp/cached
 }
 
-# Page cache takes what is left of the node.
-cache_on_node_1() {
-	make_file
-	"${there[@]}" cat /var/tmp/cached >/dev/null
-}
-
 node_says() {
 	awk -v name="$2" '$0 ~ name { print $2 == 1 ? $4 * 1024 : $2 }' "$node1/$1"
 }
@@ -87,10 +81,11 @@ test_spills_are_shown_as_the_counts_that_they_are() {
 test_a_finding_has_the_policy_and_the_cpuset() {
 	quiet_machine
 	fill_node_1
-	cache_on_node_1
+	make_file
 	make_cpuset
 	poke $cpuset/cpuset.mems 1-2
-	exits 0 numacost record -o recorded -- sh -c "echo 0 >$cpuset/cgroup.procs; exec numactl --preferred 1 workload job 24"
+	exits 0 numacost record -o recorded -- sh -c "${there[*]} cat /var/tmp/cached >/dev/null &&
+		echo 0 >$cpuset/cgroup.procs && exec numactl --preferred 1 workload job 24"
 	exits 1 numacost report --json recorded
 	shows 'any(.findings[]; .id == "memory_spills" and .policy == "preferred" and .policy_nodes == "1" and .cpuset_nodes == "1-2")'
 	exits 1 numacost report recorded
@@ -103,7 +98,8 @@ test_a_report_since_the_load_has_no_spills() {
 }
 
 grow_beside_a_full_cache() {
-	cache_on_node_1
+	make_file
+	"${there[@]}" cat /var/tmp/cached >/dev/null
 	stage "${there[@]}" --localalloc workload fresh
 }
 
